@@ -1,0 +1,6 @@
+//! A modular low-level Vulkan renderer: deferred toon and PBR, ink, reflections, and Tracy round every pass.
+
+pub mod scene;
+pub mod settings;
+
+pub use {ash, glam};

@@ -1,0 +1,62 @@
+use glam::{Affine3A, Vec3, Vec3A};
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The lowest corner.
+    pub min: Vec3,
+    /// The highest corner.
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// The box that holds nothing.
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    /// The smallest box that holds the points.
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+    }
+
+    /// Whether it holds no point.
+    pub fn is_empty(self) -> bool {
+        self.min.cmpgt(self.max).any()
+    }
+
+    /// The smallest box that holds both.
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The middle; the origin if empty.
+    pub fn center(self) -> Vec3 {
+        if self.is_empty() { Vec3::ZERO } else { self.min.midpoint(self.max) }
+    }
+
+    /// Half of each side; zero if empty.
+    pub fn half_size(self) -> Vec3 {
+        if self.is_empty() { Vec3::ZERO } else { (self.max - self.min) / 2.0 }
+    }
+
+    /// The radius of the sphere through its corners.
+    pub fn radius(self) -> f32 {
+        self.half_size().length()
+    }
+
+    /// The eight corners.
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|i| {
+            Vec3::select(glam::BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min)
+        })
+    }
+
+    /// The box round this one after a transform.
+    pub fn transformed(self, transform: &Affine3A) -> Self {
+        if self.is_empty() {
+            return self;
+        }
+        let center = transform.transform_point3(self.center());
+        let half = Vec3::from(transform.matrix3.abs() * Vec3A::from(self.half_size()));
+        Self { min: center - half, max: center + half }
+    }
+}

@@ -1,0 +1,76 @@
+use glam::{Mat3, Quat, Vec3};
+
+use super::Bounds;
+
+/// How a camera flattens the world. The width follows from the picture's aspect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Projection {
+    /// Sees to infinity.
+    Perspective {
+        /// The vertical angle, in radians.
+        fov: f32,
+    },
+    /// Parallel rays.
+    Orthographic {
+        /// The height of what it sees, in world units.
+        height: f32,
+    },
+}
+
+/// A point of view. It looks along its own -Z, with +Y up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// Where it stands.
+    pub position: Vec3,
+    /// Which way it faces.
+    pub rotation: Quat,
+    /// Its lens.
+    pub projection: Projection,
+    /// The distance of the near plane; `None` follows the scene's size.
+    pub near: Option<f32>,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        let projection = Projection::Perspective { fov: 45f32.to_radians() };
+        Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, projection, near: None }
+    }
+}
+
+impl Camera {
+    /// An upright camera at `eye` that faces `target`. Straight down, the top of its picture is -Z.
+    pub fn looking_at(eye: Vec3, target: Vec3) -> Self {
+        let back = (eye - target).normalize_or(Vec3::Z);
+        let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
+        let rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back));
+        Self { position: eye, rotation, ..Self::default() }
+    }
+
+    /// Sees all of `bounds` from the front and slightly above. `fov` is in radians.
+    pub fn framing(bounds: Bounds, fov: f32, aspect: f32) -> Self {
+        const MARGIN: f32 = 1.1;
+        let camera = Self::looking_at(Vec3::new(0.0, 0.25, 1.0), Vec3::ZERO).with_fov(fov);
+        let slope = (fov / 2.0).tan() / MARGIN;
+        let half = bounds.half_size();
+        let distance = Bounds { min: -half, max: half }
+            .corners()
+            .map(|corner| camera.rotation.inverse() * corner)
+            .map(|seen| seen.z + (seen.x.abs() / aspect).max(seen.y.abs()) / slope)
+            .into_iter()
+            .fold(bounds.radius() * MARGIN, f32::max);
+        let distance = if distance > 0.0 { distance } else { 1.0 };
+        Self { position: bounds.center() - camera.forward() * distance, ..camera }
+    }
+
+    /// The same camera in perspective, with this vertical angle in radians.
+    pub fn with_fov(self, fov: f32) -> Self {
+        Self { projection: Projection::Perspective { fov }, ..self }
+    }
+
+    /// The direction that it looks in.
+    pub fn forward(&self) -> Vec3 {
+        self.rotation * Vec3::NEG_Z
+    }
+}

@@ -1,0 +1,35 @@
+use glam::Affine3A;
+
+use super::{MaterialId, MeshId};
+
+/// A mesh placed in the world with a material.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Instance {
+    /// Its shape.
+    pub mesh: MeshId,
+    /// Its surface.
+    pub material: MaterialId,
+    /// From the mesh's space to the world's.
+    pub transform: Affine3A,
+    /// Whether it casts shadows.
+    pub casts_shadows: bool,
+    /// Marks ground, sea or scenery that is left out of the scene's size and of framing.
+    pub backdrop: bool,
+}
+
+impl Instance {
+    /// An instance that casts shadows.
+    pub fn new(mesh: MeshId, material: MaterialId, transform: Affine3A) -> Self {
+        Self { mesh, material, transform, casts_shadows: true, backdrop: false }
+    }
+}
+
+/// How an instance's mesh is deformed before its transform applies.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pose {
+    /// For each joint, from the mesh's space at rest to its space in this pose. Missing ones are identity.
+    pub joints: Vec<Affine3A>,
+    /// For each morph target. Missing ones are zero.
+    pub weights: Vec<f32>,
+}

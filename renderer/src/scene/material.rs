@@ -1,0 +1,259 @@
+use glam::{Affine2, Vec3, Vec4};
+
+use super::{Sampling, TextureId};
+
+/// How light is turned into color.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shading {
+    /// Physically based: GGX, Smith and Schlick.
+    #[default]
+    Pbr,
+    /// Flat bands of light.
+    Toon,
+    /// The base color as it is.
+    Unlit,
+}
+
+/// What the base color's alpha means.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Alpha {
+    /// Nothing.
+    #[default]
+    Opaque,
+    /// The surface is there where alpha reaches this cutoff.
+    Mask(f32),
+    /// Coverage.
+    Blend,
+}
+
+/// What a map is for. Channels are as glTF and its extensions define them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Slot {
+    /// Color and alpha.
+    BaseColor,
+    /// Roughness in green, metallic in blue.
+    MetallicRoughness,
+    /// A tangent-space normal.
+    Normal,
+    /// Ambient occlusion in red.
+    Occlusion,
+    /// Emitted color.
+    Emissive,
+    /// The coat's strength in red.
+    Clearcoat,
+    /// The coat's roughness in green.
+    ClearcoatRoughness,
+    /// The coat's normal.
+    ClearcoatNormal,
+    /// The sheen's color.
+    SheenColor,
+    /// The sheen's roughness in alpha.
+    SheenRoughness,
+    /// The reflection's strength in alpha.
+    Specular,
+    /// The reflection's tint.
+    SpecularColor,
+    /// Transmission in red.
+    Transmission,
+    /// Thickness in green.
+    Thickness,
+    /// The film's strength in red.
+    Iridescence,
+    /// The film's thickness in green.
+    IridescenceThickness,
+    /// Direction in red and green, strength in blue.
+    Anisotropy,
+    /// Specular color and glossiness in alpha, for [`Material::specular_glossiness`].
+    SpecularGlossiness,
+}
+
+impl Slot {
+    /// Whether the map holds sRGB color, not linear data.
+    pub fn is_color(self) -> bool {
+        use Slot::*;
+        matches!(self, BaseColor | Emissive | SheenColor | SpecularColor | SpecularGlossiness)
+    }
+}
+
+/// A texture as a material uses it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Map {
+    /// The picture.
+    pub texture: TextureId,
+    /// How it is read.
+    pub sampling: Sampling,
+    /// Which of the mesh's two sets of coordinates it reads.
+    pub second_uv: bool,
+    /// Applied to those coordinates.
+    pub transform: Affine2,
+}
+
+impl From<TextureId> for Map {
+    fn from(texture: TextureId) -> Self {
+        Self { texture, sampling: Sampling::default(), second_uv: false, transform: Affine2::IDENTITY }
+    }
+}
+
+/// glTF's material extensions. The defaults change nothing and cost nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Layers {
+    /// The index of refraction.
+    pub ior: f32,
+    /// Scales a non-metal's reflection.
+    pub specular: f32,
+    /// Tints a non-metal's reflection, seen head on.
+    pub specular_color: Vec3,
+    /// The strength of a clear coat.
+    pub clearcoat: f32,
+    /// The coat's roughness.
+    pub clearcoat_roughness: f32,
+    /// Scales the slopes of the coat's normal map.
+    pub clearcoat_normal_scale: f32,
+    /// The color of cloth's fuzz.
+    pub sheen_color: Vec3,
+    /// The fuzz's roughness.
+    pub sheen_roughness: f32,
+    /// The share of light that passes through.
+    pub transmission: f32,
+    /// The depth of the volume behind the surface, in the mesh's units; 0 is a thin wall.
+    pub thickness: f32,
+    /// What white light becomes after the attenuation distance.
+    pub attenuation_color: Vec3,
+    /// In world units.
+    pub attenuation_distance: f32,
+    /// 20 over the Abbe number.
+    pub dispersion: f32,
+    /// The strength of a thin film.
+    pub iridescence: f32,
+    /// The film's index of refraction.
+    pub iridescence_ior: f32,
+    /// The film's least and greatest thickness, in nanometres.
+    pub iridescence_thickness: [f32; 2],
+    /// How far highlights stretch.
+    pub anisotropy: f32,
+    /// The angle of that stretch from the tangent, in radians.
+    pub anisotropy_rotation: f32,
+}
+
+impl Default for Layers {
+    fn default() -> Self {
+        Self {
+            ior: 1.5,
+            specular: 1.0,
+            specular_color: Vec3::ONE,
+            clearcoat: 0.0,
+            clearcoat_roughness: 0.0,
+            clearcoat_normal_scale: 1.0,
+            sheen_color: Vec3::ZERO,
+            sheen_roughness: 0.0,
+            transmission: 0.0,
+            thickness: 0.0,
+            attenuation_color: Vec3::ONE,
+            attenuation_distance: f32::INFINITY,
+            dispersion: 0.0,
+            iridescence: 0.0,
+            iridescence_ior: 1.3,
+            iridescence_thickness: [100.0, 400.0],
+            anisotropy: 0.0,
+            anisotropy_rotation: 0.0,
+        }
+    }
+}
+
+/// A surface. Each factor multiplies its map, and colors are linear.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// For people and debuggers.
+    pub name: String,
+    /// The shading model.
+    pub shading: Shading,
+    /// Color and alpha.
+    pub base_color: Vec4,
+    /// 1 is bare metal.
+    pub metallic: f32,
+    /// 0 is polished.
+    pub roughness: f32,
+    /// Emitted radiance.
+    pub emissive: Vec3,
+    /// Scales the normal map's slopes.
+    pub normal_scale: f32,
+    /// How much of the occlusion map applies.
+    pub occlusion_strength: f32,
+    /// What alpha means.
+    pub alpha: Alpha,
+    /// Whether back faces are drawn.
+    pub double_sided: bool,
+    /// Makes a flat mesh reflect the scene, tinted by the base color.
+    pub mirror: bool,
+    /// Specular color and glossiness in place of metallic and roughness; the base color is then diffuse.
+    pub specular_glossiness: Option<Vec4>,
+    /// Coats, glass and the like.
+    pub layers: Layers,
+    /// Its textures.
+    pub maps: std::collections::BTreeMap<Slot, Map>,
+}
+
+impl Default for Material {
+    /// glTF's default: white, rough metal.
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            shading: Shading::Pbr,
+            base_color: Vec4::ONE,
+            metallic: 1.0,
+            roughness: 1.0,
+            emissive: Vec3::ZERO,
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
+            alpha: Alpha::Opaque,
+            double_sided: false,
+            mirror: false,
+            specular_glossiness: None,
+            layers: Layers::default(),
+            maps: Default::default(),
+        }
+    }
+}
+
+impl Material {
+    /// A physically based material.
+    pub fn pbr(color: Vec3, metallic: f32, roughness: f32) -> Self {
+        Self { base_color: color.extend(1.0), metallic, roughness, ..Self::default() }
+    }
+
+    /// A cel-shaded material.
+    pub fn toon(color: Vec3) -> Self {
+        Self { shading: Shading::Toon, ..Self::pbr(color, 0.0, 1.0) }
+    }
+
+    /// A material that light does not change.
+    pub fn unlit(color: Vec3) -> Self {
+        Self { shading: Shading::Unlit, ..Self::pbr(color, 0.0, 1.0) }
+    }
+
+    /// A mirror for a flat mesh; white is a perfect one.
+    pub fn mirror(tint: Vec3) -> Self {
+        Self { mirror: true, ..Self::pbr(tint, 1.0, 0.0) }
+    }
+
+    /// The same material with a map in `slot`.
+    pub fn with_map(mut self, slot: Slot, map: impl Into<Map>) -> Self {
+        self.maps.insert(slot, map.into());
+        self
+    }
+
+    /// The same material after an edit: `Material::toon(color).with(|m| m.double_sided = true)`.
+    pub fn with(mut self, edit: impl FnOnce(&mut Self)) -> Self {
+        edit(&mut self);
+        self
+    }
+
+    pub(crate) fn textures(&self) -> impl Iterator<Item = TextureId> + Clone {
+        self.maps.values().map(|map| map.texture)
+    }
+}

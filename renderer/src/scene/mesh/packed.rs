@@ -1,0 +1,74 @@
+//! Vertices as the GPU reads them.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+
+/// The directions at a vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Directions {
+    /// Octahedral, signed and normalized.
+    pub normal: [i16; 2],
+    /// The normal shared by all vertices at this position, along which an ink hull stays closed.
+    pub welded_normal: [i16; 2],
+    /// A2B10G10R10, mapped from -1..1. Alpha is the handedness.
+    pub tangent: u32,
+}
+
+impl Directions {
+    pub fn new(normal: Vec3, welded_normal: Vec3, tangent: Vec4) -> Self {
+        let [x, y, z] =
+            ((tangent.truncate().normalize_or(Vec3::X) * 0.5 + 0.5) * 1023.0).round().as_uvec3().to_array();
+        let handedness = if tangent.w < 0.0 { 0 } else { 3 };
+        let tangent = x | y << 10 | z << 20 | handedness << 30;
+        Self { normal: octahedral(normal), welded_normal: octahedral(welded_normal), tangent }
+    }
+}
+
+/// Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014.
+fn octahedral(direction: Vec3) -> [i16; 2] {
+    let on_octahedron = direction / direction.abs().element_sum();
+    let folded = (1.0 - on_octahedron.yx().abs()) * on_octahedron.xy().signum();
+    let flat = if on_octahedron.z >= 0.0 { on_octahedron.xy() } else { folded };
+    (flat * 32767.0).round().to_array().map(|value| value as i16)
+}
+
+/// What a material reads at a vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Paint {
+    pub uvs: [Vec2; 2],
+    /// Linear, unsigned and normalized.
+    pub color: [u16; 4],
+}
+
+/// Four joints' pull on a vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Influences {
+    pub joints: [u16; 4],
+    /// Unsigned and normalized. A vertex's weights sum to one over all of its sets.
+    pub weights: [u16; 4],
+}
+
+/// What one morph target at full weight adds to a vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct MorphDelta {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub tangent: Vec3,
+}
+
+/// A mesh's bulk: a list of points, lines or triangles whose indices are all in range.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Packed {
+    pub indices: Vec<u32>,
+    pub positions: Vec<Vec3>,
+    pub directions: Vec<Directions>,
+    pub paint: Vec<Paint>,
+    /// Set after set, each with one entry for every vertex.
+    pub influences: Vec<Influences>,
+    /// Target after target, each with one entry for every vertex.
+    pub morphs: Vec<MorphDelta>,
+}

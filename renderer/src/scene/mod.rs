@@ -1,0 +1,238 @@
+//! What to draw, as plain data: meshes, materials, textures, instances and lights.
+//!
+//! Units and axes are glTF's: metres, Y up, cameras and lights facing -Z.
+
+mod bounds;
+mod camera;
+mod error;
+mod instance;
+mod light;
+mod material;
+pub(crate) mod mesh;
+mod table;
+mod texture;
+
+use glam::Affine3A;
+
+pub use bounds::Bounds;
+pub use camera::{Camera, Projection};
+pub use error::SceneError;
+pub use instance::{Instance, Pose};
+pub use light::{Light, LightKind};
+pub use material::*;
+pub use mesh::{Mesh, MeshData, MorphTarget, Topology};
+use table::Table;
+pub use table::{Id, InstanceId, LightId, MaterialId, MeshId, TextureId};
+pub use texture::{Filter, Sampling, Texture, TextureFormat, Wrap};
+
+/// Everything that can be drawn. It notes each edit, so that a frame uploads only what changed.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub(crate) meshes: Table<Mesh>,
+    pub(crate) textures: Table<Texture>,
+    pub(crate) materials: Table<Material>,
+    pub(crate) instances: Table<Instance>,
+    pub(crate) lights: Table<Light>,
+    /// By the instance's slot. Kept apart because few instances have one.
+    pub(crate) poses: rustc_hash::FxHashMap<u32, Pose>,
+}
+
+impl Scene {
+    /// An empty scene.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a mesh that instances can share.
+    pub fn add_mesh(&mut self, mesh: Mesh) -> MeshId {
+        self.meshes.insert(mesh)
+    }
+
+    /// Rewrites a mesh's vertices and indices for all of its instances.
+    pub fn replace_mesh(&mut self, id: MeshId, mesh: Mesh) -> Result<(), SceneError> {
+        *self.meshes.get_mut(id)? = mesh;
+        Ok(())
+    }
+
+    /// Removes a mesh that no instance uses.
+    pub fn remove_mesh(&mut self, id: MeshId) -> Result<(), SceneError> {
+        self.meshes.remove(id).map(drop)
+    }
+
+    /// The mesh behind a handle.
+    pub fn mesh(&self, id: MeshId) -> Result<&Mesh, SceneError> {
+        self.meshes.get(id)
+    }
+
+    /// Adds a texture that materials can share.
+    pub fn add_texture(&mut self, texture: Texture) -> TextureId {
+        self.textures.insert(texture)
+    }
+
+    /// Replaces a texture's picture for all of its materials.
+    pub fn replace_texture(&mut self, id: TextureId, texture: Texture) -> Result<(), SceneError> {
+        *self.textures.get_mut(id)? = texture;
+        Ok(())
+    }
+
+    /// Removes a texture that no material uses.
+    pub fn remove_texture(&mut self, id: TextureId) -> Result<(), SceneError> {
+        self.textures.remove(id).map(drop)
+    }
+
+    /// The texture behind a handle.
+    pub fn texture(&self, id: TextureId) -> Result<&Texture, SceneError> {
+        self.textures.get(id)
+    }
+
+    /// Adds a material, whose textures must be in this scene.
+    pub fn add_material(&mut self, material: Material) -> Result<MaterialId, SceneError> {
+        self.textures.hold(material.textures())?;
+        Ok(self.materials.insert(material))
+    }
+
+    /// Replaces a material for all of its instances.
+    pub fn replace_material(&mut self, id: MaterialId, material: Material) -> Result<(), SceneError> {
+        self.materials.get(id)?;
+        self.textures.hold(material.textures())?;
+        let old = std::mem::replace(self.materials.get_mut(id)?, material);
+        self.textures.release(old.textures());
+        Ok(())
+    }
+
+    /// Removes a material that no instance uses.
+    pub fn remove_material(&mut self, id: MaterialId) -> Result<(), SceneError> {
+        let old = self.materials.remove(id)?;
+        self.textures.release(old.textures());
+        Ok(())
+    }
+
+    /// The material behind a handle.
+    pub fn material(&self, id: MaterialId) -> Result<&Material, SceneError> {
+        self.materials.get(id)
+    }
+
+    /// Every material.
+    pub fn materials(&self) -> impl Iterator<Item = (MaterialId, &Material)> {
+        self.materials.iter()
+    }
+
+    /// Places a mesh in the world.
+    pub fn add_instance(&mut self, instance: Instance) -> Result<InstanceId, SceneError> {
+        self.hold_parts(&instance)?;
+        Ok(self.instances.insert(instance))
+    }
+
+    /// Changes anything about an instance, keeping its handle and its pose.
+    pub fn replace_instance(&mut self, id: InstanceId, instance: Instance) -> Result<(), SceneError> {
+        self.instances.get(id)?;
+        self.hold_parts(&instance)?;
+        let old = std::mem::replace(self.instances.get_mut(id)?, instance);
+        self.release_parts(&old);
+        Ok(())
+    }
+
+    /// Moves an instance.
+    pub fn set_transform(&mut self, id: InstanceId, transform: Affine3A) -> Result<(), SceneError> {
+        finite(transform.is_finite(), "an instance's transform")?;
+        if self.instances.get(id)?.transform != transform {
+            self.instances.get_mut(id)?.transform = transform;
+        }
+        Ok(())
+    }
+
+    /// Skins and morphs an instance.
+    pub fn set_pose(&mut self, id: InstanceId, pose: Pose) -> Result<(), SceneError> {
+        self.instances.get(id)?;
+        finite(pose.joints.iter().all(Affine3A::is_finite), "a joint matrix")?;
+        finite(pose.weights.iter().all(|weight| weight.is_finite()), "a morph weight")?;
+        if self.poses.get(&id.slot()) != Some(&pose) {
+            self.poses.insert(id.slot(), pose);
+            self.instances.get_mut(id)?;
+        }
+        Ok(())
+    }
+
+    /// The pose last set on an instance.
+    pub fn pose(&self, id: InstanceId) -> Result<Option<&Pose>, SceneError> {
+        self.instances.get(id).map(|_| self.poses.get(&id.slot()))
+    }
+
+    /// Takes an instance out of the world.
+    pub fn remove_instance(&mut self, id: InstanceId) -> Result<(), SceneError> {
+        let old = self.instances.remove(id)?;
+        self.poses.remove(&id.slot());
+        self.release_parts(&old);
+        Ok(())
+    }
+
+    /// The instance behind a handle.
+    pub fn instance(&self, id: InstanceId) -> Result<&Instance, SceneError> {
+        self.instances.get(id)
+    }
+
+    /// Every instance.
+    pub fn instances(&self) -> impl Iterator<Item = (InstanceId, &Instance)> {
+        self.instances.iter()
+    }
+
+    /// Adds a light.
+    pub fn add_light(&mut self, light: Light) -> Result<LightId, SceneError> {
+        finite(light.is_finite(), "a light")?;
+        Ok(self.lights.insert(light))
+    }
+
+    /// Moves or changes a light.
+    pub fn replace_light(&mut self, id: LightId, light: Light) -> Result<(), SceneError> {
+        finite(light.is_finite(), "a light")?;
+        if *self.lights.get(id)? != light {
+            *self.lights.get_mut(id)? = light;
+        }
+        Ok(())
+    }
+
+    /// Removes a light.
+    pub fn remove_light(&mut self, id: LightId) -> Result<(), SceneError> {
+        self.lights.remove(id).map(drop)
+    }
+
+    /// The light behind a handle.
+    pub fn light(&self, id: LightId) -> Result<&Light, SceneError> {
+        self.lights.get(id)
+    }
+
+    /// Every light.
+    pub fn lights(&self) -> impl Iterator<Item = (LightId, &Light)> {
+        self.lights.iter()
+    }
+
+    /// The box round every instance in its present pose, backdrops aside. It visits them all.
+    pub fn bounds(&self) -> Bounds {
+        self.instances
+            .iter()
+            .filter(|(_, instance)| !instance.backdrop)
+            .map(|(id, instance)| self.local_bounds(id.slot(), instance).transformed(&instance.transform))
+            .fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    pub(crate) fn local_bounds(&self, slot: u32, instance: &Instance) -> Bounds {
+        let mesh = &self.meshes[instance.mesh];
+        self.poses.get(&slot).map_or(mesh.bounds(), |pose| mesh.posed_bounds(pose))
+    }
+
+    fn hold_parts(&mut self, instance: &Instance) -> Result<(), SceneError> {
+        finite(instance.transform.is_finite(), "an instance's transform")?;
+        self.materials.get(instance.material)?;
+        self.meshes.hold([instance.mesh].into_iter())?;
+        self.materials.hold([instance.material].into_iter())
+    }
+
+    fn release_parts(&mut self, instance: &Instance) {
+        self.meshes.release([instance.mesh].into_iter());
+        self.materials.release([instance.material].into_iter());
+    }
+}
+
+fn finite(is_finite: bool, what: &'static str) -> Result<(), SceneError> {
+    if is_finite { Ok(()) } else { Err(SceneError::NotFinite(what)) }
+}

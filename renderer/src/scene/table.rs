@@ -1,0 +1,194 @@
+//! Slots with checked handles, use counts and a list of what changed.
+
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+    marker::PhantomData,
+    ops::Index,
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use super::{Instance, Light, Material, Mesh, SceneError, Texture};
+
+/// A handle to an object in a [`Scene`](super::Scene). It never names another object after a removal.
+pub struct Id<T> {
+    slot: u32,
+    stamp: u64,
+    kind: PhantomData<fn() -> T>,
+}
+
+/// A handle to a [`Mesh`].
+pub type MeshId = Id<Mesh>;
+/// A handle to a [`Texture`].
+pub type TextureId = Id<Texture>;
+/// A handle to a [`Material`].
+pub type MaterialId = Id<Material>;
+/// A handle to an [`Instance`].
+pub type InstanceId = Id<Instance>;
+/// A handle to a [`Light`].
+pub type LightId = Id<Light>;
+
+impl<T> Id<T> {
+    /// The object's row in the GPU's tables.
+    pub(crate) fn slot(self) -> u32 {
+        self.slot
+    }
+}
+
+impl<T> Clone for Id<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Id<T> {}
+
+impl<T> PartialEq for Id<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.stamp == other.stamp
+    }
+}
+
+impl<T> Eq for Id<T> {}
+
+impl<T> Hash for Id<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.stamp.hash(state);
+    }
+}
+
+impl<T> fmt::Debug for Id<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}({})", kind::<T>(), self.slot)
+    }
+}
+
+fn kind<T>() -> &'static str {
+    std::any::type_name::<T>().rsplit(':').next().unwrap_or_default()
+}
+
+/// Unique in the process, so that a handle from one scene is stale in every other.
+fn fresh_stamp() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+#[derive(Clone, Debug)]
+struct Slot<T> {
+    value: Option<T>,
+    stamp: u64,
+    users: u32,
+    changed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Table<T> {
+    slots: Vec<Slot<T>>,
+    vacant: Vec<u32>,
+    changed: Vec<u32>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { slots: Vec::new(), vacant: Vec::new(), changed: Vec::new() }
+    }
+}
+
+impl<T> Table<T> {
+    pub fn insert(&mut self, value: T) -> Id<T> {
+        let slot = self.vacant.pop().unwrap_or_else(|| {
+            self.slots.push(Slot { value: None, stamp: 0, users: 0, changed: false });
+            self.slots.len() as u32 - 1
+        });
+        let stamp = fresh_stamp();
+        let entry = self.touch(slot);
+        entry.value = Some(value);
+        entry.stamp = stamp;
+        Id { slot, stamp, kind: PhantomData }
+    }
+
+    pub fn get(&self, id: Id<T>) -> Result<&T, SceneError> {
+        let entry = self.slots.get(id.slot as usize).filter(|entry| entry.stamp == id.stamp);
+        entry.and_then(|entry| entry.value.as_ref()).ok_or_else(|| SceneError::Stale(kind::<T>()))
+    }
+
+    /// Counts as a change.
+    pub fn get_mut(&mut self, id: Id<T>) -> Result<&mut T, SceneError> {
+        self.get(id)?;
+        self.touch(id.slot).value.as_mut().ok_or_else(|| SceneError::Stale(kind::<T>()))
+    }
+
+    pub fn remove(&mut self, id: Id<T>) -> Result<T, SceneError> {
+        self.get(id)?;
+        let users = self.slots[id.slot as usize].users;
+        if users > 0 {
+            return Err(SceneError::InUse { kind: kind::<T>(), users });
+        }
+        self.vacant.push(id.slot);
+        self.touch(id.slot).value.take().ok_or_else(|| SceneError::Stale(kind::<T>()))
+    }
+
+    /// Counts one more user of each, or of none if any is stale.
+    pub fn hold(&mut self, ids: impl Iterator<Item = Id<T>> + Clone) -> Result<(), SceneError> {
+        ids.clone().try_for_each(|id| self.get(id).map(drop))?;
+        ids.for_each(|id| self.slots[id.slot as usize].users += 1);
+        Ok(())
+    }
+
+    pub fn release(&mut self, ids: impl Iterator<Item = Id<T>>) {
+        ids.for_each(|id| self.slots[id.slot as usize].users -= 1);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Id<T>, &T)> {
+        (0..self.slot_count()).filter_map(|slot| self.at(slot))
+    }
+
+    /// One past the highest slot ever used.
+    pub fn slot_count(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
+    pub fn at(&self, slot: u32) -> Option<(Id<T>, &T)> {
+        let entry = self.slots.get(slot as usize)?;
+        Some((Id { slot, stamp: entry.stamp, kind: PhantomData }, entry.value.as_ref()?))
+    }
+
+    /// Does not count as a change: the renderer takes bulk data through it.
+    pub fn at_mut(&mut self, slot: u32) -> Option<&mut T> {
+        self.slots.get_mut(slot as usize)?.value.as_mut()
+    }
+
+    /// The slots added, edited or emptied and not yet settled, oldest first.
+    pub fn changed(&self) -> &[u32] {
+        &self.changed
+    }
+
+    /// Forgets the oldest `count` changes.
+    pub fn settle(&mut self, count: usize) {
+        for slot in self.changed.drain(..count) {
+            self.slots[slot as usize].changed = false;
+        }
+    }
+
+    /// Notes a slot as changed.
+    pub fn mark(&mut self, slot: u32) {
+        self.touch(slot);
+    }
+
+    fn touch(&mut self, slot: u32) -> &mut Slot<T> {
+        let entry = &mut self.slots[slot as usize];
+        if !std::mem::replace(&mut entry.changed, true) {
+            self.changed.push(slot);
+        }
+        entry
+    }
+}
+
+/// For handles that another object holds, which the use counts keep alive.
+impl<T> Index<Id<T>> for Table<T> {
+    type Output = T;
+
+    fn index(&self, id: Id<T>) -> &T {
+        self.get(id).expect("a held handle is alive")
+    }
+}

@@ -1,0 +1,125 @@
+use std::sync::Arc;
+
+use super::SceneError;
+
+/// How a texture's bytes are laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TextureFormat {
+    /// Four bytes a pixel. Color maps read it as sRGB, and other maps as linear.
+    Rgba8,
+    /// BC7 blocks, read as [`Rgba8`](Self::Rgba8) is.
+    Bc7,
+    /// Four linear half floats a pixel.
+    Rgba16Float,
+}
+
+impl TextureFormat {
+    /// The bytes in one level of this size.
+    pub fn byte_count(self, [width, height]: [u32; 2]) -> u64 {
+        match self {
+            Self::Rgba8 => u64::from(width) * u64::from(height) * 4,
+            Self::Rgba16Float => u64::from(width) * u64::from(height) * 8,
+            Self::Bc7 => u64::from(width.div_ceil(4)) * u64::from(height.div_ceil(4)) * 16,
+        }
+    }
+}
+
+/// A picture with its top row first. The renderer frees the pixels once it has uploaded them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    pub(crate) name: String,
+    pub(crate) size: [u32; 2],
+    pub(crate) format: TextureFormat,
+    pub(crate) levels: Option<Arc<Vec<Vec<u8>>>>,
+}
+
+impl Texture {
+    /// A texture from its mip levels, largest first. From one uncompressed level the rest are made.
+    pub fn new(
+        name: impl Into<String>,
+        size: [u32; 2],
+        format: TextureFormat,
+        levels: Vec<Vec<u8>>,
+    ) -> Result<Self, SceneError> {
+        let name = name.into();
+        let malformed = |cause: String| Err(SceneError::Malformed(format!("texture {name:?}: {cause}")));
+        if size.contains(&0) {
+            return malformed("it has no pixels".into());
+        }
+        if levels.is_empty() || levels.len() as u32 > size[0].max(size[1]).ilog2() + 1 {
+            return malformed(format!("{} mip levels do not fit its size", levels.len()));
+        }
+        for (level, bytes) in levels.iter().enumerate() {
+            let expected = format.byte_count(size.map(|side| (side >> level).max(1)));
+            if bytes.len() as u64 != expected {
+                return malformed(format!("level {level} has {} bytes, not {expected}", bytes.len()));
+            }
+        }
+        Ok(Self { name, size, format, levels: Some(Arc::new(levels)) })
+    }
+
+    /// An 8-bit texture from a function of column and row. Each side is at least 1.
+    pub fn from_fn(name: impl Into<String>, size: [u32; 2], pixel: impl Fn(u32, u32) -> [u8; 4]) -> Self {
+        let size = size.map(|side| side.max(1));
+        let bytes =
+            (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))).flat_map(|(x, y)| pixel(x, y));
+        let levels = Some(Arc::new(vec![bytes.collect()]));
+        Self { name: name.into(), size, format: TextureFormat::Rgba8, levels }
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// The layout of its bytes.
+    pub fn format(&self) -> TextureFormat {
+        self.format
+    }
+
+    /// Its mip levels, until they are uploaded.
+    pub fn levels(&self) -> Option<&[Vec<u8>]> {
+        self.levels.as_deref().map(Vec::as_slice)
+    }
+}
+
+/// How texels or mip levels are blended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Filter {
+    /// Takes the closest.
+    Nearest,
+    /// Blends neighbors.
+    Linear,
+}
+
+/// What lies outside 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// The picture again.
+    Repeat,
+    /// The picture, flipped each time.
+    Mirror,
+    /// The edge.
+    Clamp,
+}
+
+/// How a texture is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sampling {
+    /// When texels are larger than pixels.
+    pub magnify: Filter,
+    /// When texels are smaller than pixels.
+    pub minify: Filter,
+    /// Between mip levels; `None` reads the largest alone.
+    pub mipmap: Option<Filter>,
+    /// Across and down.
+    pub wrap: [Wrap; 2],
+}
+
+impl Default for Sampling {
+    fn default() -> Self {
+        let filter = Filter::Linear;
+        Self { magnify: filter, minify: filter, mipmap: Some(filter), wrap: [Wrap::Repeat; 2] }
+    }
+}

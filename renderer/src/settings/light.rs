@@ -1,0 +1,64 @@
+//! The environment, shadows and reflections.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::group;
+
+/// Where the light from all round comes from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum EnvironmentSource {
+    /// The built-in sky. It adds its sun if the scene has no light.
+    Sky,
+    /// The same linear radiance from every side.
+    #[serde(untagged)]
+    Uniform([f32; 3]),
+}
+
+group! {
+    /// The light that comes from all round.
+    pub struct Environment {
+        /// The sky, or uniform radiance.
+        pub source: EnvironmentSource = EnvironmentSource::Sky,
+        /// Multiplies its radiance.
+        #[schemars(range(min = 0.0, max = 1e6))]
+        pub intensity: f32 = 1.0,
+        /// The height of the sky's sun above the horizon, in degrees.
+        #[schemars(range(min = -10.0, max = 90.0))]
+        pub sun_elevation: f32 = 42.0,
+        /// The bearing of the sky's sun from +Z toward +X, in degrees.
+        #[schemars(range(min = -360.0, max = 360.0))]
+        pub sun_azimuth: f32 = -35.0,
+    }
+}
+
+group! {
+    /// Shadow maps.
+    pub struct Shadows {
+        /// Whether lights cast shadows.
+        pub enabled: bool = true,
+        /// How many maps the sun's shadow is split into.
+        #[schemars(range(min = 1, max = 4))]
+        pub cascades: u32 = 4,
+        /// The side of each of the sun's maps, in texels.
+        #[schemars(range(min = 64, max = 8192))]
+        pub size: u32 = 2048,
+        /// How far from the camera the sun's shadows reach; unset, it follows the scene's size.
+        #[schemars(range(min = 1e-6, max = 1e9))]
+        pub distance: Option<f32> = None,
+    }
+}
+
+group! {
+    /// Flat mirrors.
+    pub struct Reflections {
+        /// The size of a reflection's picture, as a share of the main one's.
+        #[schemars(range(min = 0.1, max = 1.0))]
+        pub resolution: f32 = 1.0,
+        /// The height of an endless perfect mirror.
+        #[schemars(range(min = -1e9, max = 1e9))]
+        pub mirror: Option<f32> = None,
+    }
+}

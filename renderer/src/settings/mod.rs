@@ -1,0 +1,122 @@
+//! How to draw, as plain data. Each field's doc comment is its help, and its `range` is checked.
+
+mod camera;
+mod light;
+mod toon;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use camera::*;
+pub use light::*;
+pub use toon::*;
+
+/// Declares a group of settings, with each default beside its field.
+macro_rules! group {
+    ($(#[$meta:meta])* pub struct $name:ident {
+        $($(#[$field_meta:meta])* pub $field:ident: $type:ty = $default:expr,)*
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[$field_meta])* pub $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+    };
+}
+pub(crate) use group;
+
+/// Declares a setting that is one of several words.
+macro_rules! choice {
+    ($(#[$meta:meta])* pub enum $name:ident { $($variants:tt)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[serde(rename_all = "kebab-case")]
+        #[non_exhaustive]
+        pub enum $name { $($variants)* }
+    };
+}
+pub(crate) use choice;
+
+group! {
+    /// Every parameter of the picture.
+    pub struct Settings {
+        /// One shading model for every lit material; unset, each has its own.
+        pub style: Option<Style> = None,
+        /// The light that comes from all round.
+        pub env: Environment = Environment::default(),
+        /// What shows where there is no surface.
+        pub background: Background = Background::Env,
+        /// Multiplies radiance.
+        pub exposure: Exposure = Exposure::Fixed(1.0),
+        /// How radiance is fitted to the screen.
+        pub tonemap: Tonemap = Tonemap::Neutral,
+        /// How edges are smoothed.
+        pub aa: Antialiasing = Antialiasing::Fxaa,
+        /// One buffer in place of the picture.
+        pub show: Option<Show> = None,
+        /// Off, nothing trades truth for speed: no culling, clustering, caches or reduced resolution.
+        pub shortcuts: bool = true,
+        /// Shadow maps.
+        pub shadows: Shadows = Shadows::default(),
+        /// Cel shading.
+        pub toon: Toon = Toon::default(),
+        /// Ink lines.
+        pub outline: Outline = Outline::default(),
+        /// Flat mirrors.
+        pub reflections: Reflections = Reflections::default(),
+    }
+}
+
+choice! {
+    /// A shading model.
+    pub enum Style {
+        /// Physically based.
+        Pbr,
+        /// Flat bands of light.
+        Toon,
+    }
+}
+
+choice! {
+    /// A buffer that can be shown in place of the picture.
+    pub enum Show {
+        /// Base color.
+        Albedo,
+        /// The shading normal in world space, mapped to 0..1.
+        Normal,
+        /// Roughness.
+        Roughness,
+        /// Metallic.
+        Metallic,
+        /// The material's ambient occlusion.
+        Occlusion,
+        /// Emitted radiance.
+        Emissive,
+        /// Distance, white near and black far.
+        Depth,
+        /// A color for each instance.
+        Id,
+    }
+}
+
+/// What shows where there is no surface.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Background {
+    /// The environment.
+    Env,
+    /// Nothing: the picture has straight alpha.
+    Transparent,
+    /// Linear radiance.
+    #[serde(untagged)]
+    Color([f32; 3]),
+}
