@@ -19,4 +19,14 @@ pub enum SceneError {
     /// A mesh's or a texture's data does not add up.
     #[error("{0}")]
     Malformed(String),
+    /// Nothing has the name or index that was asked for.
+    #[error("there is no {kind} {choice:?}; the choices are: {known}")]
+    Unknown {
+        /// What was sought.
+        kind: &'static str,
+        /// The name or index.
+        choice: String,
+        /// Those that exist.
+        known: String,
+    },
 }

@@ -2,6 +2,7 @@
 //!
 //! Units and axes are glTF's: metres, Y up, cameras and lights facing -Z.
 
+pub mod animation;
 mod bounds;
 mod camera;
 mod error;
@@ -9,11 +10,13 @@ mod instance;
 mod light;
 mod material;
 pub(crate) mod mesh;
+pub mod shapes;
 mod table;
 mod texture;
 
 use glam::Affine3A;
 
+pub use animation::Rig;
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
 pub use error::SceneError;

@@ -1,68 +1,21 @@
 //! Meshes: checked, completed and packed when they are made.
 
+mod check;
+mod data;
+mod normals;
 pub(crate) mod packed;
+mod reach;
+mod tangents;
+mod weights;
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
 use super::{Bounds, Pose, SceneError};
-use packed::{Directions, Packed, Paint};
-
-/// What the indices list.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Topology {
-    /// Three to a triangle, counter-clockwise from the front.
-    #[default]
-    Triangles,
-    /// Two to a line.
-    Lines,
-    /// One to a point.
-    Points,
-}
-
-/// What a morph target adds to each vertex. A list is empty or as long as the mesh's positions.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct MorphTarget {
-    /// Added to the positions.
-    pub positions: Vec<Vec3>,
-    /// Added to the normals.
-    pub normals: Vec<Vec3>,
-    /// Added to the tangents.
-    pub tangents: Vec<Vec3>,
-}
-
-/// The makings of a [`Mesh`]. A list of attributes is empty or as long as `positions`.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct MeshData {
-    /// What the indices list.
-    pub topology: Topology,
-    /// If empty, the vertices in order.
-    pub indices: Vec<u32>,
-    /// In the mesh's own space.
-    pub positions: Vec<Vec3>,
-    /// If empty, triangles are flat.
-    pub normals: Vec<Vec3>,
-    /// With the handedness in `w`. A normal map needs them.
-    pub tangents: Vec<Vec4>,
-    /// Two sets of texture coordinates.
-    pub uvs: [Vec<Vec2>; 2],
-    /// Linear; they multiply the base color.
-    pub colors: Vec<Vec4>,
-    /// Sets of four joints and their weights.
-    pub influences: Vec<Vec<([u16; 4], Vec4)>>,
-    /// Shapes to blend toward.
-    pub morph_targets: Vec<MorphTarget>,
-}
-
-impl MeshData {
-    /// Triangles with nothing but positions.
-    pub fn new(positions: Vec<Vec3>, indices: Vec<u32>) -> Self {
-        Self { positions, indices, ..Self::default() }
-    }
-}
+pub use data::{MeshData, MorphTarget, Topology};
+use packed::{Directions, MorphDelta, Packed, Paint};
+use reach::Reach;
 
 /// A shape that is ready for the GPU. The renderer frees its vertices once it has uploaded them.
 #[derive(Clone, Debug)]
@@ -76,29 +29,38 @@ pub struct Mesh {
     /// Points and lines without normals are unlit.
     pub(crate) has_normals: bool,
     bounds: Bounds,
+    reach: Reach,
 }
 
 impl Mesh {
     /// Checks the data and packs it. This is the slow step, and can run on any thread.
-    pub fn new(data: MeshData) -> Result<Self, SceneError> {
-        let count = data.positions.len();
-        let normal = |i: usize| data.normals.get(i).copied().unwrap_or(Vec3::Y);
-        let uv = |set: usize, i: usize| data.uvs[set].get(i).copied().unwrap_or_default();
+    pub fn new(mut data: MeshData) -> Result<Self, SceneError> {
+        data.check()?;
+        data.list_indices();
+        data.drop_unused_vertices();
+        data.complete_normals();
+        let bounds = Bounds::of(data.positions.iter().copied());
+        let (plane, welded) = (data.first_plane(), data.welded_normals(bounds));
+        if data.topology == Topology::Triangles && !data.keep_order && !data.indices.is_empty() {
+            meshopt::optimize_vertex_cache_in_place(&mut data.indices, data.positions.len());
+        }
         let packed = Packed {
-            directions: (0..count).map(|i| Directions::new(normal(i), normal(i), Vec4::X)).collect(),
-            paint: (0..count).map(|i| Paint { uvs: [uv(0, i), uv(1, i)], color: [u16::MAX; 4] }).collect(),
+            directions: directions(&data, &welded),
+            paint: paint(&data),
+            influences: weights::pack(&data),
+            morphs: morphs(&data),
             indices: data.indices,
-            positions: data.positions.clone(),
-            ..Packed::default()
+            positions: data.positions,
         };
-        let (bounds, plane) = (Bounds::of(data.positions.iter().copied()), (normal(0), data.positions[0]));
+        let reach = Reach::of(&packed);
         Ok(Self {
             topology: data.topology,
             packed: Some(Arc::new(packed)),
-            joint_count: 0,
+            joint_count: reach.joint_count(),
             plane,
-            has_normals: true,
+            has_normals: data.topology == Topology::Triangles || !data.normals.is_empty(),
             bounds,
+            reach,
         })
     }
 
@@ -108,7 +70,61 @@ impl Mesh {
     }
 
     /// A box that holds it in `pose`.
-    pub(crate) fn posed_bounds(&self, _pose: &Pose) -> Bounds {
-        self.bounds
+    pub(crate) fn posed_bounds(&self, pose: &Pose) -> Bounds {
+        self.reach.posed(self.bounds, pose)
     }
 }
+
+impl MeshData {
+    /// Parts often share one long list of vertices, which would swell each one's bounds and memory.
+    pub(crate) fn drop_unused_vertices(&mut self) {
+        const UNUSED: u32 = u32::MAX;
+        let mut renumbered = vec![UNUSED; self.positions.len()];
+        let mut sources = Vec::new();
+        for &index in &self.indices {
+            if renumbered[index as usize] == UNUSED {
+                renumbered[index as usize] = sources.len() as u32;
+                sources.push(index);
+            }
+        }
+        if sources.len() < self.positions.len() {
+            self.gather(&sources);
+            self.indices.iter_mut().for_each(|index| *index = renumbered[*index as usize]);
+        }
+    }
+}
+
+fn directions(data: &MeshData, welded: &[Vec3]) -> Vec<Directions> {
+    let pack = |vertex: usize| {
+        let normal = data.normals.get(vertex).copied().unwrap_or(Vec3::Y);
+        let tangent = tangents::usable(data.tangents.get(vertex).copied(), normal);
+        Directions::new(normal, welded[vertex].normalize_or(normal), tangent)
+    };
+    (0..data.positions.len()).map(pack).collect()
+}
+
+fn paint(data: &MeshData) -> Vec<Paint> {
+    let pack = |vertex: usize| {
+        let color = data.colors.get(vertex).copied().unwrap_or(Vec4::ONE);
+        Paint {
+            uvs: data.uvs.each_ref().map(|set| set.get(vertex).copied().unwrap_or_default()),
+            color: (color * 65535.0 + 0.5).as_u16vec4().to_array(),
+        }
+    };
+    (0..data.positions.len()).map(pack).collect()
+}
+
+fn morphs(data: &MeshData) -> Vec<MorphDelta> {
+    let mut deltas = Vec::with_capacity(data.morph_targets.len() * data.positions.len());
+    for target in &data.morph_targets {
+        deltas.extend((0..data.positions.len()).map(|vertex| {
+            let [position, normal, tangent] = [&target.positions, &target.normals, &target.tangents]
+                .map(|list| list.get(vertex).copied().unwrap_or_default());
+            MorphDelta { position, normal, tangent }
+        }));
+    }
+    deltas
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,127 @@
+use glam::{Quat, Vec4};
+
+use crate::scene::SceneError;
+
+/// What a channel drives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Property {
+    /// Three numbers a key.
+    Translation,
+    /// A quaternion: four numbers a key, `w` last.
+    Rotation,
+    /// Three numbers a key.
+    Scale,
+    /// One number a key for each morph target.
+    Weights,
+}
+
+/// How a channel passes from one key to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    /// It jumps on reaching the key.
+    Step,
+    /// At a steady speed; a rotation takes the shorter arc.
+    Linear,
+    /// Along a Hermite spline. Each key holds its slope on arrival, its value and its slope on leaving.
+    Cubic,
+}
+
+/// One property of one node over time. It holds its first value before its first key, and its last after.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Channel {
+    pub(super) node: usize,
+    pub(super) property: Property,
+    interpolation: Interpolation,
+    times: Vec<f32>,
+    values: Vec<f32>,
+    /// The numbers in one value.
+    width: usize,
+}
+
+impl Channel {
+    /// A channel for the rig's node of that index, from its keys' seconds and their values end to end.
+    pub fn new(
+        node: usize,
+        property: Property,
+        interpolation: Interpolation,
+        times: Vec<f32>,
+        values: Vec<f32>,
+    ) -> Result<Self, SceneError> {
+        if !times.iter().chain(&values).all(|number| number.is_finite()) {
+            return Err(SceneError::NotFinite("an animation channel"));
+        }
+        if times.is_empty() || !times.is_sorted() {
+            return Err(SceneError::Malformed("a channel needs keys whose times do not go back".into()));
+        }
+        let value_count = times.len() * if interpolation == Interpolation::Cubic { 3 } else { 1 };
+        let width = match property {
+            Property::Translation | Property::Scale => 3,
+            Property::Rotation => 4,
+            Property::Weights => (values.len() / value_count).max(1),
+        };
+        if values.len() != value_count * width {
+            let (keys, numbers, needed) = (times.len(), values.len(), value_count * width);
+            return Err(SceneError::Malformed(format!("{keys} keys need {needed} numbers, not {numbers}")));
+        }
+        Ok(Self { node, property, interpolation, times, values, width })
+    }
+
+    /// Replaces `value` with the channel's at `seconds`, by appendix C of the glTF specification.
+    pub(super) fn sample(&self, seconds: f32, value: &mut Vec<f32>) {
+        let reached = self.times.partition_point(|&time| time <= seconds);
+        let (from, to) = (reached.saturating_sub(1), reached.min(self.times.len() - 1));
+        let span = self.times[to] - self.times[from];
+        let t = if span > 0.0 { (seconds - self.times[from]) / span } else { 0.0 };
+        let row = |row: usize| &self.values[row * self.width..][..self.width];
+        value.clear();
+        match self.interpolation {
+            Interpolation::Step => value.extend(row(from)),
+            Interpolation::Linear if self.property == Property::Rotation => {
+                value.extend(rotation(row(from)).slerp(rotation(row(to)), t).to_array());
+            }
+            Interpolation::Linear => {
+                value.extend(row(from).iter().zip(row(to)).map(|(a, b)| a * (1.0 - t) + b * t));
+            }
+            Interpolation::Cubic => {
+                let (u, eased) = (1.0 - t, t * t * (3.0 - 2.0 * t));
+                let basis = Vec4::new(1.0 - eased, span * t * u * u, -span * t * t * u, eased);
+                let rows = [3 * from + 1, 3 * from + 2, 3 * to, 3 * to + 1].map(row);
+                value.extend((0..self.width).map(|i| basis.dot(rows.map(|row| row[i]).into())));
+            }
+        }
+    }
+}
+
+/// The unit quaternion nearest to four numbers.
+pub(super) fn rotation(numbers: &[f32]) -> Quat {
+    Quat::from_vec4(Vec4::from_slice(numbers).normalize_or(Vec4::W))
+}
+
+/// Channels that play together.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Clip {
+    /// What people choose it by.
+    pub name: String,
+    /// What it drives. The rest stays at rest.
+    pub channels: Vec<Channel>,
+}
+
+impl Clip {
+    /// A clip of these channels.
+    pub fn new(name: impl Into<String>, channels: Vec<Channel>) -> Self {
+        Self { name: name.into(), channels }
+    }
+
+    /// The time of its last key, in seconds.
+    pub fn duration(&self) -> f32 {
+        self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
+    }
+
+    /// Where in the clip one is after playing it over and over for `seconds`. Its very end is not wrapped.
+    pub fn looped(&self, seconds: f32) -> f32 {
+        let duration = self.duration();
+        if duration > 0.0 && seconds > duration { seconds % duration } else { seconds }
+    }
+}

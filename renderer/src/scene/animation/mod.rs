@@ -1,0 +1,150 @@
+//! Clips, and the nodes, skins and bindings through which they move a scene.
+
+mod clip;
+mod parts;
+
+use glam::{Affine3A, DAffine3, DVec3, Vec3};
+
+use super::{Camera, Pose, Scene, SceneError};
+pub use clip::{Channel, Clip, Interpolation, Property};
+pub use parts::{Binding, Bound, Node, Skin};
+
+/// The moving parts of a scene. What never moves needs no node.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Rig {
+    /// Parents before their children.
+    pub nodes: Vec<Node>,
+    /// What skinned instances bend by.
+    pub skins: Vec<Skin>,
+    /// What follows the nodes.
+    pub bindings: Vec<Binding>,
+    /// The animations.
+    pub clips: Vec<Clip>,
+    /// Cameras at rest, which a binding can move.
+    pub cameras: Vec<Camera>,
+}
+
+/// A node's transform to the world and its morph weights at one time.
+type Posed = (DAffine3, Vec<f32>);
+
+impl Rig {
+    /// The index of the clip with this name, or with this index written out.
+    pub fn find_clip(&self, choice: &str) -> Result<usize, SceneError> {
+        choose("animation", choice, self.clips.iter().map(|clip| clip.name.as_str()))
+    }
+
+    /// Puts all that is bound where `clip` has it at `seconds`, or at rest if there is no clip.
+    /// Past its end a clip holds still; see [`Clip::looped`]. What has left the scene is passed over.
+    pub fn pose(&self, scene: &mut Scene, clip: Option<usize>, seconds: f32) -> Result<(), SceneError> {
+        let nodes = self.posed_nodes(clip, seconds)?;
+        let skins = self.skins.iter().map(|skin| posed_skin(skin, &nodes)).collect::<Result<Vec<_>, _>>()?;
+        for binding in &self.bindings {
+            match apply(binding, &nodes, &skins, scene) {
+                Err(SceneError::Stale(_)) => {}
+                outcome => outcome?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The camera of that index as `clip` has it at `seconds`.
+    pub fn camera(&self, index: usize, clip: Option<usize>, seconds: f32) -> Result<Camera, SceneError> {
+        let camera = *part("camera", &self.cameras, index)?;
+        let Some(binding) = self.bindings.iter().find(|binding| binding.bound == Bound::Camera(index)) else {
+            return Ok(camera);
+        };
+        let world = part("node", &self.posed_nodes(clip, seconds)?, binding.node)?.0;
+        Ok(camera.placed(&(world * binding.offset).as_affine3a()))
+    }
+
+    fn posed_nodes(&self, clip: Option<usize>, seconds: f32) -> Result<Vec<Posed>, SceneError> {
+        let at_rest = |node: &Node| (node.scale, node.rotation, node.translation, node.weights.clone());
+        let mut locals: Vec<_> = self.nodes.iter().map(at_rest).collect();
+        let clip = clip.map(|clip| part("clip", &self.clips, clip)).transpose()?;
+        let mut value = Vec::new();
+        for channel in clip.iter().flat_map(|clip| &clip.channels) {
+            part("node", &locals, channel.node)?;
+            let (scale, rotation, translation, weights) = &mut locals[channel.node];
+            channel.sample(seconds, &mut value);
+            match channel.property {
+                Property::Translation => *translation = DVec3::from(Vec3::from_slice(&value)),
+                Property::Rotation => *rotation = clip::rotation(&value),
+                Property::Scale => *scale = Vec3::from_slice(&value),
+                Property::Weights => weights.clone_from(&value),
+            }
+        }
+        let mut posed: Vec<Posed> = Vec::with_capacity(locals.len());
+        for (node, (scale, rotation, translation, weights)) in self.nodes.iter().zip(locals) {
+            let parent = node.parent.map(|parent| part("earlier node", &posed, parent)).transpose()?;
+            let rotation = rotation.as_dquat().normalize();
+            let local = DAffine3::from_scale_rotation_translation(scale.into(), rotation, translation);
+            posed.push((parent.map_or(node.base, |parent| parent.0 * node.base) * local, weights));
+        }
+        Ok(posed)
+    }
+}
+
+/// The transform and the joints of a skin's instances. The transform takes over any mirroring, since
+/// it alone decides which faces are in front.
+fn posed_skin(skin: &Skin, nodes: &[Posed]) -> Result<(Affine3A, Vec<Affine3A>), SceneError> {
+    let joint = |&(node, inverse_bind): &(usize, Affine3A)| {
+        Ok((part("node", nodes, node)?.0 * inverse_bind.as_daffine3()).as_affine3a())
+    };
+    let joints = skin.joints.iter().map(joint).collect::<Result<Vec<_>, SceneError>>()?;
+    let mirrored = joints.iter().filter(|joint| joint.matrix3.determinant() < 0.0).count();
+    if mirrored * 2 <= joints.len() {
+        return Ok((Affine3A::IDENTITY, joints));
+    }
+    let mirror = Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0));
+    Ok((mirror, joints.into_iter().map(|joint| mirror * joint).collect()))
+}
+
+fn apply(
+    binding: &Binding,
+    nodes: &[Posed],
+    skins: &[(Affine3A, Vec<Affine3A>)],
+    scene: &mut Scene,
+) -> Result<(), SceneError> {
+    let (world, weights) = part("node", nodes, binding.node)?;
+    let transform = (*world * binding.offset).as_affine3a();
+    match binding.bound {
+        Bound::Instance(id) => scene.set_transform(id, transform),
+        Bound::Morphed(id) => {
+            scene.set_transform(id, transform)?;
+            scene.set_pose(id, Pose { joints: Vec::new(), weights: weights.clone() })
+        }
+        Bound::Skinned(id, skin) => {
+            let (transform, joints) = part("skin", skins, skin)?;
+            scene.set_transform(id, *transform)?;
+            scene.set_pose(id, Pose { joints: joints.clone(), weights: weights.clone() })
+        }
+        Bound::Light(id) => scene.replace_light(id, scene.light(id)?.placed(&transform)),
+        Bound::Camera(_) => Ok(()),
+    }
+}
+
+fn part<'a, T>(kind: &str, parts: &'a [T], index: usize) -> Result<&'a T, SceneError> {
+    parts.get(index).ok_or_else(|| SceneError::Malformed(format!("the rig has no {kind} {index}")))
+}
+
+/// The index that a person means by a name or a number. An exact name wins, then an index, then any case.
+pub(crate) fn choose<'a>(
+    kind: &'static str,
+    choice: &str,
+    names: impl ExactSizeIterator<Item = &'a str> + Clone,
+) -> Result<usize, SceneError> {
+    const MOST_LISTED: usize = 20;
+    let found = (names.clone().position(|name| name == choice))
+        .or_else(|| choice.parse().ok().filter(|&index| index < names.len()))
+        .or_else(|| names.clone().position(|name| name.to_lowercase() == choice.to_lowercase()));
+    found.ok_or_else(|| {
+        let listed = names.clone().take(MOST_LISTED).enumerate().map(|(i, name)| format!("{i} {name:?}"));
+        let known = match names.len() {
+            0 => "none".into(),
+            1..=MOST_LISTED => listed.collect::<Vec<_>>().join(", "),
+            count => format!("{} and so on to {}", listed.collect::<Vec<_>>().join(", "), count - 1),
+        };
+        SceneError::Unknown { kind, choice: choice.into(), known }
+    })
+}

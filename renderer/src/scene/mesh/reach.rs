@@ -1,0 +1,50 @@
+//! How far a pose can carry a mesh, known without its vertices.
+
+use glam::Affine3A;
+
+use super::{Bounds, Packed, Pose};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Reach {
+    /// For each joint, the box round the vertices that it pulls on.
+    joints: Vec<Bounds>,
+    /// For each morph target, the box round what it adds to positions.
+    morphs: Vec<Bounds>,
+}
+
+impl Reach {
+    pub fn of(packed: &Packed) -> Self {
+        let mut joints = Vec::new();
+        for (influences, &position) in packed.influences.iter().zip(packed.positions.iter().cycle()) {
+            for (joint, weight) in influences.joints.map(usize::from).into_iter().zip(influences.weights) {
+                if weight > 0 {
+                    joints.resize(joints.len().max(joint + 1), Bounds::EMPTY);
+                    joints[joint] = joints[joint].union(Bounds { min: position, max: position });
+                }
+            }
+        }
+        let targets = packed.morphs.chunks(packed.positions.len().max(1));
+        let morphs = targets.map(|deltas| Bounds::of(deltas.iter().map(|delta| delta.position))).collect();
+        Self { joints, morphs }
+    }
+
+    pub fn joint_count(&self) -> u32 {
+        self.joints.len() as u32
+    }
+
+    /// A skinned vertex is a mean of where its joints take it, so the box round those places holds it.
+    pub fn posed(&self, rest: Bounds, pose: &Pose) -> Bounds {
+        let morphed = |bounds: Bounds| {
+            self.morphs.iter().zip(&pose.weights).fold(bounds, |bounds, (deltas, &weight)| {
+                let (a, b) = (deltas.min * weight, deltas.max * weight);
+                Bounds { min: bounds.min + a.min(b), max: bounds.max + a.max(b) }
+            })
+        };
+        if self.joints.is_empty() || pose.joints.is_empty() {
+            return morphed(rest);
+        }
+        let matrices = pose.joints.iter().chain(std::iter::repeat(&Affine3A::IDENTITY));
+        let moved = self.joints.iter().zip(matrices).map(|(&held, matrix)| morphed(held).transformed(matrix));
+        moved.fold(Bounds::EMPTY, Bounds::union)
+    }
+}
