@@ -4,12 +4,24 @@ mod camera;
 mod light;
 mod toon;
 
+mod effects;
+mod error;
+mod json;
+mod keys;
+mod parameter;
+#[cfg(test)]
+mod tests;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use camera::*;
 pub use light::*;
 pub use toon::*;
+
+pub use effects::Quality;
+pub use error::SettingsError;
+pub use parameter::{Kind, Parameter};
 
 /// Declares a group of settings, with each default beside its field.
 macro_rules! group {

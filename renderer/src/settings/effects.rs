@@ -1,0 +1,49 @@
+//! Effects by name, and the presets made of them. An effect is a group with an `enabled` field.
+
+use super::keys::normalized;
+use super::{Settings, SettingsError, choice};
+
+choice! {
+    /// A preset of effects and anti-aliasing.
+    pub enum Quality {
+        /// Shadows and FXAA.
+        Low,
+        /// Also ambient occlusion and bloom, with TAA.
+        Medium,
+        /// Also indirect light and screen-space reflections, and a picture at rest refines.
+        High,
+    }
+}
+
+/// Each key's value at low, medium and high quality.
+const PRESETS: [(&str, [&str; 3]); 7] = [
+    ("shadows.enabled", ["true", "true", "true"]),
+    ("aa", ["fxaa", "taa", "taa"]),
+    ("ao.enabled", ["false", "true", "true"]),
+    ("bloom.enabled", ["false", "true", "true"]),
+    ("gi.enabled", ["false", "false", "true"]),
+    ("ssr.enabled", ["false", "false", "true"]),
+    ("refine", ["false", "false", "true"]),
+];
+
+impl Settings {
+    /// The names of the effects, such as `shadows`.
+    pub fn effects() -> Vec<String> {
+        let groups = Self::parameters().iter().filter_map(|parameter| parameter.key.strip_suffix(".enabled"));
+        groups.filter(|group| !group.contains('.')).map(|group| group.replace('_', "-")).collect()
+    }
+
+    /// Turns one of the [`effects`](Self::effects) on or off.
+    pub fn set_effect(&mut self, name: &str, enabled: bool) -> Result<(), SettingsError> {
+        self.set(&format!("{}.enabled", normalized(name)), &enabled.to_string())
+            .map_err(|_| SettingsError::UnknownEffect { name: name.into() })
+    }
+
+    /// Applies a preset. Effects that no preset names, such as `outline`, stay as they are.
+    pub fn set_quality(&mut self, quality: Quality) {
+        for (key, values) in PRESETS {
+            // What the preset names and the renderer lacks is left out.
+            self.set(key, values[quality as usize]).ok();
+        }
+    }
+}
