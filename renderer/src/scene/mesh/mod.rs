@@ -77,7 +77,7 @@ impl Mesh {
 
 impl MeshData {
     /// Parts often share one long list of vertices, which would swell each one's bounds and memory.
-    pub(crate) fn drop_unused_vertices(&mut self) {
+    fn drop_unused_vertices(&mut self) {
         const UNUSED: u32 = u32::MAX;
         let mut renumbered = vec![UNUSED; self.positions.len()];
         let mut sources = Vec::new();

@@ -1,0 +1,134 @@
+//! The whole import, in order: parse, choose, decode in parallel, place.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::data::Data;
+use super::error::{Result, item, printable};
+use super::file::fields::Fields;
+use super::geometry::{self, Recipe, Shape};
+use super::materials::Draft;
+use super::nodes::{self, Part, Tree};
+use super::pictures::Pictures;
+use super::{Model, Options, Progress, file};
+use crate::scene::animation::choose;
+
+/// A damaged file can have the same fault in each of its thousands of parts.
+const MOST_WARNINGS: usize = 100;
+
+pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> Result<Model> {
+    let mut model = Model::default();
+    let (mut document, binary) = file::open(bytes, &mut model.warnings)?;
+    nodes::show_bare_meshes(&mut document);
+    model.scene_names = document.scenes.iter().map(|scene| scene.name.clone()).collect();
+    model.variant_names = document.extensions.variants.variants.iter().map(|v| v.name.clone()).collect();
+    let chosen = |kind, choice: &Option<String>, names: &[String]| {
+        choice.as_ref().map(|choice| choose(kind, choice, names.iter().map(String::as_str))).transpose()
+    };
+    let tree = Tree::new(&document, chosen("scene", &options.scene, &model.scene_names)?)?;
+    let variant = chosen("variant", &options.variant, &model.variant_names)?;
+
+    let data = Data::new(&document, binary, folder);
+    let parts = Plan::new(&data, &tree, variant, &mut model)?.build(&data, options, &mut model)?;
+    nodes::place(&data, &tree, &parts, &mut model)?;
+
+    if model.scene.instances().next().is_none() {
+        model.warnings.push("the scene has nothing to draw".into());
+    }
+    let mut seen = FxHashSet::default();
+    model.warnings =
+        model.warnings.iter().filter(|text| seen.insert(*text)).map(|text| printable(text)).collect();
+    if let Some(more @ 2..) = model.warnings.len().checked_sub(MOST_WARNINGS) {
+        model.warnings.truncate(MOST_WARNINGS);
+        model.warnings.push(format!("and {more} more warnings"));
+    }
+    Ok(model)
+}
+
+/// What the chosen scene uses. Nothing else is read.
+#[derive(Default)]
+struct Plan<'a> {
+    /// By the file's index; `None` is glTF's default material.
+    drafts: BTreeMap<Option<usize>, Draft>,
+    /// Each with the first place that asks for it.
+    recipes: Vec<(Recipe<'a>, String)>,
+    /// For each primitive: its mesh in the file, its recipe and its material.
+    uses: Vec<(usize, usize, Option<usize>)>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(data: &Data<'a>, tree: &Tree, variant: Option<usize>, model: &mut Model) -> Result<Self> {
+        let (document, warnings) = (data.document, RefCell::default());
+        let (mut plan, mut known) = (Self::default(), FxHashMap::default());
+        for mesh in tree.shown_meshes()? {
+            for (index, primitive) in document.meshes[mesh].primitives.iter().enumerate() {
+                let place = format!("meshes[{mesh}].primitives[{index}]");
+                let mut mappings = primitive.extensions.variants.mappings.iter();
+                let mapping = variant.and_then(|variant| mappings.find(|m| m.variants.contains(&variant)));
+                let material = mapping.map(|mapping| mapping.material).or(primitive.material);
+                let json = material.map(|index| item("materials", &document.materials, index)).transpose();
+                let json = json.map_err(|error| error.at(&place))?.zip(material);
+                let read =
+                    |(json, index)| Draft::read(&Fields::new(json, format!("materials[{index}]"), &warnings));
+                let needs =
+                    plan.drafts.entry(material).or_insert_with(|| json.map(read).unwrap_or_default()).needs();
+                let recipe = *known.entry(Recipe::new(primitive, needs)).or_insert_with(|| {
+                    plan.recipes.push((Recipe::new(primitive, needs), place));
+                    plan.recipes.len() - 1
+                });
+                plan.uses.push((mesh, recipe, material));
+            }
+        }
+        model.warnings.extend(warnings.into_inner());
+        geometry::check_size(plan.recipes.iter().map(|(recipe, _)| recipe), data)?;
+        Ok(plan)
+    }
+
+    /// Fills the scene with meshes, textures and materials, and gives the parts of each of the file's meshes.
+    fn build(self, data: &Data, options: &Options, model: &mut Model) -> Result<Vec<Vec<Part>>> {
+        let mut pictures = Pictures::plan(data.document, self.drafts.values().flat_map(Draft::textures))?;
+        let (done, total) = (AtomicUsize::new(0), self.recipes.len() + pictures.pending().len());
+        let tick = || {
+            let done = (done.fetch_add(1, Ordering::Relaxed) + 1).min(total);
+            options.progress.iter().for_each(|report| report(Progress { done, total }));
+        };
+        let shape = |(recipe, place): &(Recipe, String)| {
+            recipe.build(data).map_err(|e| e.at(place)).inspect(|_| tick())
+        };
+        // Every outcome is kept, so that the error reported is the first in the file and not the fastest.
+        let shapes = || self.recipes.par_iter().map(shape).collect::<Vec<_>>();
+        let (decoded, shapes) = rayon::join(|| pictures.decode(data, options, &tick), shapes);
+        let shapes = shapes.into_iter().collect::<Result<Vec<_>>>()?;
+        decoded?;
+
+        let Model { scene, warnings, .. } = model;
+        let textures = pictures.add_to(scene, warnings);
+        let mut materials = FxHashMap::default();
+        for (index, draft) in self.drafts {
+            materials.insert(index, scene.add_material(draft.finish(data.document, &textures)?)?);
+        }
+        let mut meshes = Vec::new();
+        for (Shape { mesh, offset, morphs, warnings: more }, (_, place)) in
+            shapes.into_iter().zip(&self.recipes)
+        {
+            warnings.extend(more.iter().map(|warning| format!("{place}: {warning}")));
+            meshes.push((!mesh.bounds().is_empty()).then(|| (scene.add_mesh(mesh), offset, morphs)));
+        }
+        let mut parts = vec![Vec::new(); data.document.meshes.len()];
+        for (owner, recipe, material) in self.uses {
+            let material = materials[&material];
+            parts[owner].extend(meshes[recipe].map(|(mesh, offset, morphs)| Part {
+                mesh,
+                material,
+                offset,
+                morphs,
+            }));
+        }
+        Ok(parts)
+    }
+}

@@ -1,0 +1,120 @@
+//! JSON into the document, and whether Lavis can show what it needs.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::document::{Asset, Document};
+use crate::import::ErrorKind;
+use crate::import::error::{Result, malformed};
+
+/// Mending holds all of the JSON as a tree, at some twenty times its size.
+const MOST_MENDED_BYTES: usize = 16 << 20;
+
+const EXTENSIONS: &[&str] = &[
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    #[cfg(feature = "draco")]
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
+    "KHR_materials_dispersion",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    #[cfg(feature = "basis")]
+    "KHR_texture_basisu",
+    "KHR_texture_transform",
+    // Metadata, which changes nothing that is drawn.
+    "KHR_xmp",
+    "KHR_xmp_json_ld",
+];
+
+pub(super) fn document(text: &str, warnings: &mut Vec<String>) -> Result<Document> {
+    let document: Document = match serde_json::from_str(text) {
+        Ok(document) => document,
+        Err(error) if error.is_eof() => return Err(malformed(format!("the JSON is truncated: {error}"))),
+        Err(_) => mended(text)?,
+    };
+    check_needs(&document.asset, &document.extensions_required)?;
+    let unknown = document.extensions_used.iter().filter(|name| !EXTENSIONS.contains(&name.as_str()));
+    warnings.extend(
+        unknown.map(|name| format!("the optional extension {name} is not supported, and is ignored")),
+    );
+    Ok(document)
+}
+
+/// The slow way, which mends what it can and otherwise finds the place of the fault.
+fn mended(text: &str) -> Result<Document> {
+    #[derive(Default, Deserialize)]
+    #[serde(default, rename_all = "camelCase")]
+    struct Needs {
+        asset: Asset,
+        extensions_required: Vec<String>,
+    }
+    // Another version or an extension may be why the rest looks wrong.
+    if let Ok(needs) = serde_json::from_str::<Needs>(text) {
+        check_needs(&needs.asset, &needs.extensions_required)?;
+    }
+    let parsed = if text.len() <= MOST_MENDED_BYTES {
+        let mut value =
+            serde_json::from_str(text).map_err(|error| malformed(format!("invalid JSON: {error}")))?;
+        mend(&mut value);
+        serde_path_to_error::deserialize(value)
+    } else {
+        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
+    };
+    parsed.map_err(|error| malformed(error.inner()).at(error.path()))
+}
+
+/// Drops nulls, and turns 3.0 into 3, which glTF allows for any integer. The parser bounds the depth.
+fn mend(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(mend),
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(mend);
+        }
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|&number| number == f64::from(number as u32)) {
+                *value = (whole as u32).into();
+            }
+        }
+    }
+}
+
+fn check_needs(asset: &Asset, required: &[String]) -> Result<()> {
+    let refuse = |place: &str, cause: String| Err(ErrorKind::Unsupported.because(cause).at(place));
+    let text =
+        |version: &Value| version.as_str().map_or_else(|| version.to_string(), |text| text.trim().into());
+    let (version, least) = (text(&asset.version), text(&asset.min_version));
+    if asset.version.is_null() {
+        return Err(malformed("not a glTF file: its JSON has no asset.version"));
+    }
+    if version.split('.').next() != Some("2") {
+        return refuse("asset.version", format!("it is glTF {version}, and only glTF 2 is read"));
+    }
+    if !asset.min_version.is_null() && least.parse::<f32>() != Ok(2.0) {
+        return refuse("asset.minVersion", format!("it needs glTF {least}, and only 2.0 is read"));
+    }
+    let lacking: Vec<_> =
+        required.iter().map(String::as_str).filter(|name| !EXTENSIONS.contains(name)).collect();
+    if !lacking.is_empty() {
+        return refuse(
+            "extensionsRequired",
+            format!("it needs {}, which is not supported", lacking.join(" and ")),
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,44 @@
+//! The most that a file may ask for. `docs/gltf.md` states the same figures.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::ErrorKind;
+use super::error::Result;
+
+pub(super) struct Limit {
+    pub most: u64,
+    what: &'static str,
+}
+
+pub(super) const FILE_BYTES: Limit = Limit { most: 4 << 30, what: "bytes in one file" };
+pub(super) const JSON_BYTES: Limit = Limit { most: 1 << 30, what: "bytes of JSON" };
+pub(super) const DECODED_BYTES: Limit = Limit { most: 16 << 30, what: "bytes of decoded data" };
+pub(super) const NODES: Limit = Limit { most: 1 << 23, what: "nodes" };
+pub(super) const INSTANCES: Limit = Limit { most: 1 << 24, what: "instances" };
+pub(super) const VERTICES: Limit = Limit { most: 1 << 28, what: "vertices, morph targets' included" };
+pub(super) const INDICES: Limit = Limit { most: 1 << 30, what: "indices" };
+pub(super) const POSED_JOINTS: Limit = Limit { most: 1 << 24, what: "joints over all skinned instances" };
+pub(super) const UNBACKED: Limit = Limit { most: 1 << 20, what: "elements in an accessor with no data" };
+pub(super) const PICTURE_SIDE: Limit = Limit { most: 1 << 16, what: "pixels along a picture's side" };
+pub(super) const PICTURE_PIXELS: Limit = Limit { most: 1 << 28, what: "pixels in one picture" };
+
+impl Limit {
+    pub fn check(&self, count: u64) -> Result<()> {
+        let Self { most, what } = *self;
+        if count <= most {
+            return Ok(());
+        }
+        Err(ErrorKind::TooLarge.because(format!("too large: {count} {what}, where the limit is {most}")))
+    }
+}
+
+/// Counts what is about to be decoded, since a small file can ask for the same data many times.
+#[derive(Default)]
+pub(super) struct Budget(AtomicU64);
+
+impl Budget {
+    pub fn spend(&self, bytes: u64) -> Result<()> {
+        DECODED_BYTES.check(bytes)?;
+        DECODED_BYTES.check(self.0.fetch_add(bytes, Ordering::Relaxed) + bytes)
+    }
+}

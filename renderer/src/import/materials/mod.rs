@@ -1,0 +1,154 @@
+//! Materials. Each extension is a few lines that read its fields into a [`Draft`].
+
+mod layers;
+
+use glam::{Affine2, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::error::Result;
+use super::file::document::Document;
+use super::file::fields::{ANY, Fields, POSITIVE, UNIT};
+use super::pictures;
+use crate::scene::{Alpha, Map, Material, Shading, Slot, TextureId};
+
+/// A material whose pictures are not decoded yet.
+#[derive(Default)]
+pub(super) struct Draft {
+    material: Material,
+    maps: Vec<Reference>,
+}
+
+struct Reference {
+    slot: Slot,
+    texture: usize,
+    uv_set: usize,
+    transform: Affine2,
+}
+
+/// What a material asks of the meshes that wear it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Needs {
+    /// Which of the file's sets of texture coordinates become the mesh's two.
+    pub uv_sets: [usize; 2],
+    /// Whether tangents follow the second set, if it reads them at all.
+    pub tangents: Option<bool>,
+    pub keep_order: bool,
+}
+
+impl Draft {
+    pub fn read(json: &Fields) -> Self {
+        let mut draft = Self::default();
+        draft.surface(json);
+        let (glossy, unlit) = ["KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit"]
+            .map(|name| json.extension(name))
+            .into();
+        if glossy.exists() && !unlit.exists() {
+            draft.specular_glossiness(&glossy);
+        } else {
+            draft.metallic_roughness(&json.child("pbrMetallicRoughness"));
+        }
+        if unlit.exists() {
+            draft.material.shading = Shading::Unlit;
+            draft.material.emissive = Vec3::ZERO;
+            draft.maps.retain(|map| map.slot == Slot::BaseColor);
+        } else {
+            draft.layers(json);
+        }
+        let uv_sets = draft.uv_sets();
+        if draft.maps.iter().any(|map| !uv_sets.contains(&map.uv_set)) {
+            json.warn("texCoord", "names more than two sets; the maps on the others read the first");
+        }
+        draft
+    }
+
+    fn surface(&mut self, json: &Fields) {
+        let material = &mut self.material;
+        material.name = json.text("name").into();
+        material.double_sided = json.flag("doubleSided");
+        material.alpha = match json.text("alphaMode").to_ascii_uppercase().as_str() {
+            "MASK" => Alpha::Mask(json.number("alphaCutoff", 0.5, POSITIVE)),
+            "BLEND" => Alpha::Blend,
+            _ => Alpha::Opaque,
+        };
+        let strength =
+            json.extension("KHR_materials_emissive_strength").number("emissiveStrength", 1.0, POSITIVE);
+        material.emissive = Vec3::from(json.numbers("emissiveFactor", [0.0; 3], POSITIVE)) * strength;
+        material.normal_scale = json.child("normalTexture").number("scale", 1.0, ANY);
+        material.occlusion_strength = json.child("occlusionTexture").number("strength", 1.0, UNIT);
+        self.map(Slot::Normal, json, "normalTexture");
+        self.map(Slot::Occlusion, json, "occlusionTexture");
+        self.map(Slot::Emissive, json, "emissiveTexture");
+    }
+
+    fn metallic_roughness(&mut self, json: &Fields) {
+        self.material.base_color = json.numbers("baseColorFactor", [1.0; 4], UNIT).into();
+        self.material.metallic = json.number("metallicFactor", 1.0, UNIT);
+        self.material.roughness = json.number("roughnessFactor", 1.0, UNIT);
+        self.map(Slot::BaseColor, json, "baseColorTexture");
+        self.map(Slot::MetallicRoughness, json, "metallicRoughnessTexture");
+    }
+
+    fn specular_glossiness(&mut self, json: &Fields) {
+        let specular = Vec3::from(json.numbers("specularFactor", [1.0; 3], UNIT));
+        let glossiness = json.number("glossinessFactor", 1.0, UNIT);
+        self.material.base_color = json.numbers("diffuseFactor", [1.0; 4], UNIT).into();
+        self.material.specular_glossiness = Some(specular.extend(glossiness));
+        (self.material.metallic, self.material.roughness) = (0.0, 1.0 - glossiness);
+        self.map(Slot::BaseColor, json, "diffuseTexture");
+        self.map(Slot::SpecularGlossiness, json, "specularGlossinessTexture");
+    }
+
+    /// Notes the texture that `owner` has under `key`, if any.
+    fn map(&mut self, slot: Slot, owner: &Fields, key: &str) {
+        let info = owner.child(key);
+        let Some(texture) = info.index("index") else { return };
+        let moved = info.extension("KHR_texture_transform");
+        let uv_set = moved.index("texCoord").or(info.index("texCoord")).unwrap_or(0);
+        // The extension's angle is counter-clockwise as the picture is seen, with v running down.
+        let transform = Affine2::from_scale_angle_translation(
+            moved.numbers("scale", [1.0; 2], ANY).into(),
+            -moved.number("rotation", 0.0, ANY),
+            moved.numbers("offset", [0.0; 2], ANY).into(),
+        );
+        self.maps.push(Reference { slot, texture, uv_set, transform });
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = usize> {
+        self.maps.iter().map(|map| map.texture)
+    }
+
+    /// The first two sets, unless its maps read later ones in their place.
+    fn uv_sets(&self) -> [usize; 2] {
+        let mut sets: Vec<_> = self.maps.iter().map(|map| map.uv_set).collect();
+        sets.sort_unstable();
+        sets.dedup();
+        match sets[..] {
+            [first, second, ..] => [first, second],
+            [only] => [0, only.max(1)],
+            [] => [0, 1],
+        }
+    }
+
+    pub fn needs(&self) -> Needs {
+        let uv_sets = self.uv_sets();
+        let in_tangent_space = [Slot::Normal, Slot::ClearcoatNormal, Slot::Anisotropy];
+        let map = in_tangent_space.iter().find_map(|&slot| self.maps.iter().find(|map| map.slot == slot));
+        let anisotropic = (self.material.layers.anisotropy > 0.0).then_some(false);
+        let tangents = map.map(|map| map.uv_set == uv_sets[1]).or(anisotropic);
+        Needs { uv_sets, tangents, keep_order: self.material.alpha == Alpha::Blend }
+    }
+
+    /// A map whose picture is missing is left off, so its factor stands in; but it emits nothing.
+    pub fn finish(self, document: &Document, textures: &FxHashMap<usize, TextureId>) -> Result<Material> {
+        let (second, mut material) = (self.uv_sets()[1], self.material);
+        for Reference { slot, texture, uv_set, transform } in self.maps {
+            let sampling = pictures::sampling(document, texture)?;
+            if let Some(&texture) = textures.get(&texture) {
+                material.maps.insert(slot, Map { texture, sampling, second_uv: uv_set == second, transform });
+            } else if slot == Slot::Emissive {
+                material.emissive = Vec3::ZERO;
+            }
+        }
+        Ok(material)
+    }
+}

@@ -1,0 +1,95 @@
+//! KTX2: Basis Universal, and the plain formats that a texture can hold.
+
+use std::io::Read;
+
+use ktx2::{Format, SupercompressionScheme};
+
+use super::{Levels, admit};
+use crate::import::error::{Result, malformed};
+use crate::import::limits::Budget;
+use crate::import::{ErrorKind, Options};
+use crate::scene::TextureFormat;
+
+/// No format here takes more than this for a pixel or a block, which bounds what a level may claim.
+const MOST_BYTES_A_PIXEL: u64 = 16;
+
+pub(super) fn decode(bytes: &[u8], options: &Options, budget: &Budget) -> Result<Levels> {
+    let reader =
+        ktx2::Reader::new(bytes).map_err(|error| malformed(format!("the KTX2 file is damaged: {error}")))?;
+    let header = reader.header();
+    let size = [header.pixel_width, header.pixel_height.max(1)];
+    admit(size, TextureFormat::Rgba8, budget)?;
+    if header.pixel_depth > 1 || header.layer_count > 1 || header.face_count > 1 {
+        return Err(ErrorKind::Unsupported.because("it is a KTX2 volume, array or cube, not one picture"));
+    }
+    let most_bytes = u64::from(size[0]) * u64::from(size[1]) * MOST_BYTES_A_PIXEL;
+    if header.level_count > size[0].max(size[1]).ilog2() + 1
+        || reader.levels().any(|level| level.uncompressed_byte_length > most_bytes)
+    {
+        return Err(malformed("the KTX2 file's levels do not fit its size"));
+    }
+    let (format, channels) = match header.format {
+        #[cfg(feature = "basis")]
+        None => return basis(bytes, options),
+        Some(Format::R8_UNORM | Format::R8_SRGB) => (TextureFormat::Rgba8, 1),
+        Some(Format::R8G8B8_UNORM | Format::R8G8B8_SRGB) => (TextureFormat::Rgba8, 3),
+        Some(Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB) => (TextureFormat::Rgba8, 4),
+        Some(Format::R16G16B16A16_SFLOAT) => (TextureFormat::Rgba16Float, 4),
+        Some(Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK) if options.bc7 => (TextureFormat::Bc7, 4),
+        other => {
+            return Err(ErrorKind::Unsupported.because(format!("the KTX2 format {other:?} cannot be shown")));
+        }
+    };
+    let level = |(index, level): (usize, ktx2::Level)| {
+        let stored = inflate(&level, header.supercompression_scheme)?;
+        let bytes: Vec<u8> = match (format, channels) {
+            (_, 1) => stored.iter().flat_map(|&grey| [grey, grey, grey, 255]).collect(),
+            (_, 3) => stored.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect(),
+            (TextureFormat::Rgba16Float, _) => {
+                let number = |&bits| half::f16::from_le_bytes(bits).to_f32();
+                super::halves(&stored.as_chunks().0.iter().map(number).collect::<Vec<_>>(), 4)
+            }
+            _ => stored,
+        };
+        let fits = bytes.len() as u64 == format.byte_count(size.map(|side| (side >> index).max(1)));
+        if fits {
+            Ok(bytes)
+        } else {
+            Err(malformed(format!("the KTX2 file's level {index} has the wrong length")))
+        }
+    };
+    Ok(Levels { size, format, levels: reader.levels().enumerate().map(level).collect::<Result<_>>()? })
+}
+
+fn inflate(level: &ktx2::Level, scheme: Option<SupercompressionScheme>) -> Result<Vec<u8>> {
+    match scheme {
+        None => Ok(level.data.to_vec()),
+        Some(SupercompressionScheme::Zstandard) => {
+            let mut bytes = Vec::new();
+            let stream = ruzstd::decoding::StreamingDecoder::new(level.data).map_err(malformed)?;
+            stream.take(level.uncompressed_byte_length).read_to_end(&mut bytes).map_err(malformed)?;
+            Ok(bytes)
+        }
+        Some(other) => {
+            Err(ErrorKind::Unsupported.because(format!("KTX2 compressed with {other:?} is not read")))
+        }
+    }
+}
+
+#[cfg(feature = "basis")]
+fn basis(bytes: &[u8], options: &Options) -> Result<Levels> {
+    use basisu::{DecodeFlags, TargetFormat, Transcoder};
+    let damaged = |error| malformed(format!("the Basis Universal data cannot be decoded: {error:?}"));
+    let transcoder = Transcoder::new(bytes).map_err(damaged)?;
+    let (size, count) = (<[u32; 2]>::from(transcoder.base_dimensions()), transcoder.level_count());
+    // Blocks cannot be scaled, so a picture that needs mip levels made, or shrinking, is unpacked.
+    let keeps_blocks =
+        options.bc7 && count > 1 && size[0].max(size[1]) >> (count - 1) <= options.max_texture_side;
+    let (format, target) = match keeps_blocks {
+        true => (TextureFormat::Bc7, TargetFormat::Bc7Rgba),
+        false => (TextureFormat::Rgba8, TargetFormat::Rgba32),
+    };
+    let levels =
+        (0..count).map(|level| transcoder.transcode(level, target, DecodeFlags::NONE).map_err(damaged));
+    Ok(Levels { size, format, levels: levels.collect::<Result<_>>()? })
+}
