@@ -88,6 +88,12 @@ pub(super) fn within<T>(list_name: &str, index: usize, work: impl FnOnce() -> Re
     work().map_err(|error| error.at(format_args!("{list_name}[{index}]")))
 }
 
+/// Runs another crate's decoder, whose panic on damaged data must not end the host.
+pub(super) fn contained<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode))
+        .unwrap_or_else(|_| Err(malformed("the data is so damaged that its decoder failed")))
+}
+
 /// Escapes control characters, through which a name in a file could drive a terminal.
 pub(super) fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()

@@ -68,6 +68,6 @@ fn force(lazy: &Lazy, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<&[u8]> {
     lazy.get_or_init(make).as_deref().map_err(Clone::clone)
 }
 
-fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
+pub(super) fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
     bytes.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?)
 }

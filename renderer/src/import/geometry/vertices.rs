@@ -26,7 +26,7 @@ impl<'a> Vertices<'a> {
     pub fn find(recipe: &'a Recipe<'a>, data: &'a Data<'a>) -> Result<Self> {
         let decoded: Decoded = match recipe.draco {
             #[cfg(feature = "draco")]
-            Some(draco) => super::draco::decode(draco, recipe, data)?,
+            Some(draco) => crate::import::error::contained(|| super::draco::decode(draco, recipe, data))?,
             _ => Decoded::default(),
         };
         let count = match (decoded.0.get("POSITION"), recipe.attributes.get("POSITION")) {

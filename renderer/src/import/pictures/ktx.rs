@@ -2,9 +2,10 @@
 
 use std::io::Read;
 
-use ktx2::{Format, SupercompressionScheme};
+use ktx2::{Format, Header, Level, LevelIndex, SupercompressionScheme};
 
 use super::{Levels, admit};
+use crate::import::data::slice;
 use crate::import::error::{Result, malformed};
 use crate::import::limits::Budget;
 use crate::import::{ErrorKind, Options};
@@ -14,9 +15,7 @@ use crate::scene::TextureFormat;
 const MOST_BYTES_A_PIXEL: u64 = 16;
 
 pub(super) fn decode(bytes: &[u8], options: &Options, budget: &Budget) -> Result<Levels> {
-    let reader =
-        ktx2::Reader::new(bytes).map_err(|error| malformed(format!("the KTX2 file is damaged: {error}")))?;
-    let header = reader.header();
+    let (header, levels) = layout(bytes).ok_or_else(|| malformed("the KTX2 file is truncated or damaged"))?;
     let size = [header.pixel_width, header.pixel_height.max(1)];
     admit(size, TextureFormat::Rgba8, budget)?;
     if header.pixel_depth > 1 || header.layer_count > 1 || header.face_count > 1 {
@@ -24,7 +23,7 @@ pub(super) fn decode(bytes: &[u8], options: &Options, budget: &Budget) -> Result
     }
     let most_bytes = u64::from(size[0]) * u64::from(size[1]) * MOST_BYTES_A_PIXEL;
     if header.level_count > size[0].max(size[1]).ilog2() + 1
-        || reader.levels().any(|level| level.uncompressed_byte_length > most_bytes)
+        || levels.iter().any(|level| level.uncompressed_byte_length > most_bytes)
     {
         return Err(malformed("the KTX2 file's levels do not fit its size"));
     }
@@ -40,8 +39,8 @@ pub(super) fn decode(bytes: &[u8], options: &Options, budget: &Budget) -> Result
             return Err(ErrorKind::Unsupported.because(format!("the KTX2 format {other:?} cannot be shown")));
         }
     };
-    let level = |(index, level): (usize, ktx2::Level)| {
-        let stored = inflate(&level, header.supercompression_scheme)?;
+    let level = |(index, level): (usize, &Level)| {
+        let stored = inflate(level, header.supercompression_scheme)?;
         let bytes: Vec<u8> = match (format, channels) {
             (_, 1) => stored.iter().flat_map(|&grey| [grey, grey, grey, 255]).collect(),
             (_, 3) => stored.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect(),
@@ -58,10 +57,21 @@ pub(super) fn decode(bytes: &[u8], options: &Options, budget: &Budget) -> Result
             Err(malformed(format!("the KTX2 file's level {index} has the wrong length")))
         }
     };
-    Ok(Levels { size, format, levels: reader.levels().enumerate().map(level).collect::<Result<_>>()? })
+    Ok(Levels { size, format, levels: levels.iter().enumerate().map(level).collect::<Result<_>>()? })
 }
 
-fn inflate(level: &ktx2::Level, scheme: Option<SupercompressionScheme>) -> Result<Vec<u8>> {
+/// `ktx2::Reader` would also parse the color descriptor, which is not needed and overflows when damaged.
+fn layout(bytes: &[u8]) -> Option<(Header, Vec<Level<'_>>)> {
+    let (header, rest) = bytes.split_first_chunk()?;
+    let header = Header::from_bytes(header).ok()?;
+    let entries = rest.as_chunks().0.get(..header.level_count.max(1) as usize)?;
+    let level = |LevelIndex { byte_offset, byte_length, uncompressed_byte_length }| {
+        Some(Level { data: slice(bytes, byte_offset, byte_length)?, uncompressed_byte_length })
+    };
+    Some((header, entries.iter().map(LevelIndex::from_bytes).map(level).collect::<Option<_>>()?))
+}
+
+fn inflate(level: &Level, scheme: Option<SupercompressionScheme>) -> Result<Vec<u8>> {
     match scheme {
         None => Ok(level.data.to_vec()),
         Some(SupercompressionScheme::Zstandard) => {

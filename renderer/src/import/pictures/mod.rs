@@ -10,7 +10,7 @@ use half::f16;
 use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use super::error::{Result, malformed};
+use super::error::{Result, contained, malformed};
 use super::limits::{self, Budget};
 use super::{ErrorKind, Options};
 use crate::scene::{Texture, TextureFormat};
@@ -31,7 +31,8 @@ pub(super) fn decode(
     budget: &Budget,
 ) -> Result<(Texture, Option<String>)> {
     let is_ktx = bytes.starts_with(b"\xabKTX 20");
-    let mut picture = if is_ktx { ktx::decode(bytes, options, budget)? } else { plain(bytes, budget)? };
+    let mut picture =
+        contained(|| if is_ktx { ktx::decode(bytes, options, budget) } else { plain(bytes, budget) })?;
     let ([width, height], most) = (picture.size, options.max_texture_side.max(1));
     let warning = (width.max(height) > most)
         .then(|| format!("it is {width}×{height}, and was scaled down to the device's limit of {most}"));

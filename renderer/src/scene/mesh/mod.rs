@@ -69,6 +69,16 @@ impl Mesh {
         self.bounds
     }
 
+    /// What its indices list.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// Its positions at rest and its indices, until they are uploaded. Their order may have changed.
+    pub fn geometry(&self) -> Option<(&[Vec3], &[u32])> {
+        self.packed.as_deref().map(|packed| (&*packed.positions, &*packed.indices))
+    }
+
     /// A box that holds it in `pose`.
     pub(crate) fn posed_bounds(&self, pose: &Pose) -> Bounds {
         self.reach.posed(self.bounds, pose)

@@ -1,0 +1,119 @@
+//! Valid files with bytes and JSON values damaged: each ends in a model or a clean error.
+
+use lavis::import::{self, Model, Options};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{RngSeed, TestRunner};
+use serde_json::{Value, json};
+
+use crate::builder::Gltf;
+use crate::specimens;
+
+#[derive(Clone, Debug)]
+enum Harm {
+    /// Replaces a value anywhere in the JSON.
+    Value(Index, Value),
+    /// Overwrites a byte of the binary chunk.
+    Data(Index, u8),
+    /// Overwrites an aligned float of the binary chunk.
+    Float(Index, f32),
+    /// Overwrites a byte anywhere in the finished file.
+    File(Index, u8),
+}
+
+fn harm() -> impl Strategy<Value = Harm> {
+    let integers = [-1i64, 0, 1, 2, 3, 4, 5, 6, 255, 5120, 5121, 5123, 5125, 5126, 65536, 1 << 31, 1 << 32];
+    let others = json!([
+        null,
+        true,
+        "",
+        "VEC2",
+        "MAT4",
+        "SCALAR",
+        [],
+        {},
+        [0],
+        0.5,
+        1e-40,
+        1e30,
+        -3e38,
+        1e300,
+        u64::MAX
+    ]);
+    let values = [integers.map(Value::from).to_vec(), others.as_array().unwrap().clone()].concat();
+    let floats = vec![f32::NAN, f32::INFINITY, f32::MAX, f32::MIN, 1e20, 1e-42, -1.0, 0.0];
+    prop_oneof![
+        4 => (any::<Index>(), select(values)).prop_map(|(at, value)| Harm::Value(at, value)),
+        2 => (any::<Index>(), any::<u8>()).prop_map(|(at, byte)| Harm::Data(at, byte)),
+        2 => (any::<Index>(), select(floats)).prop_map(|(at, float)| Harm::Float(at, float)),
+        1 => (any::<Index>(), any::<u8>()).prop_map(|(at, byte)| Harm::File(at, byte)),
+    ]
+}
+
+fn pointers(value: &Value, pointer: String, found: &mut Vec<String>) {
+    for (key, field) in value.as_object().into_iter().flatten() {
+        pointers(field, format!("{pointer}/{key}"), found);
+    }
+    for (index, item) in value.as_array().into_iter().flatten().enumerate() {
+        pointers(item, format!("{pointer}/{index}"), found);
+    }
+    found.push(pointer);
+}
+
+fn damaged(mut file: Gltf, harms: &[Harm]) -> Vec<u8> {
+    for harm in harms {
+        match harm {
+            Harm::Value(at, value) => {
+                let mut found = Vec::new();
+                pointers(&file.json, String::new(), &mut found);
+                *file.json.pointer_mut(&found[at.index(found.len())]).unwrap() = value.clone();
+            }
+            Harm::Data(at, byte) => *at.get_mut(&mut file.binary) = *byte,
+            Harm::Float(at, float) => *at.get_mut(file.binary.as_chunks_mut().0) = float.to_le_bytes(),
+            Harm::File(..) => {}
+        }
+    }
+    let mut bytes = file.glb();
+    for harm in harms {
+        if let Harm::File(at, byte) = harm {
+            *at.get_mut(&mut bytes) = *byte;
+        }
+    }
+    bytes
+}
+
+/// Hands `check` each damaged file that still loads, in mid-animation.
+fn for_each_survivor(cases: u32, check: impl Fn(Model)) {
+    let config = ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Default::default()
+    };
+    let (files, survivors) = (specimens::all(), std::cell::Cell::new(0));
+    let case = (0..files.len(), prop::collection::vec(harm(), 1..4));
+    let outcome = TestRunner::new(config).run(&case, |(file, harms)| {
+        match import::from_bytes(damaged(files[file].clone(), &harms), None, &Options::default()) {
+            Ok(mut model) => {
+                // A pose that overflows is refused, and the scene stays drawable.
+                let _ = model.rig.pose(&mut model.scene, Some(0), 2.0);
+                survivors.set(survivors.get() + 1);
+                check(model);
+            }
+            Err(error) => prop_assert!(!error.cause.is_empty()),
+        }
+        Ok(())
+    });
+    outcome.unwrap();
+    assert!((cases / 10..cases * 9 / 10).contains(&survivors.get()), "{} of {cases} loaded", survivors.get());
+}
+
+#[test]
+fn what_survives_damage_is_safe_to_index() {
+    for_each_survivor(10_000, |model| {
+        for (_, instance) in model.scene.instances() {
+            let (positions, indices) = model.scene.mesh(instance.mesh).unwrap().geometry().unwrap();
+            assert!(indices.iter().all(|&index| positions[index as usize].is_finite()));
+        }
+    });
+}
