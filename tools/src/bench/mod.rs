@@ -1,0 +1,3 @@
+//! `lavis bench`.
+
+pub mod report;

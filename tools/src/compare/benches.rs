@@ -1,0 +1,72 @@
+//! The change in each time between two runs, set against its noise.
+
+use std::io::{Write, stdout};
+
+use anyhow::{Result, ensure};
+
+use super::Args;
+use crate::bench::report::{Report, Times};
+
+const DEFAULT_TOLERANCE: f32 = 0.05;
+/// Noise is this many standard errors. A run has dozens of rows, so two would cry wolf in most runs.
+const STANDARD_ERRORS: f64 = 3.0;
+/// A row that moves by less than this share of the frame is not worth failing a build for.
+const LEAST_SHARE_OF_FRAME: f64 = 0.005;
+
+pub fn compare(args: &Args) -> Result<()> {
+    let (a, b) = (Report::read(&args.a)?, Report::read(&args.b)?);
+    let conditions = [
+        ("device", a.device != b.device),
+        ("size", a.size != b.size),
+        ("timing", a.timing != b.timing),
+        ("settings", a.settings != b.settings),
+    ];
+    for (name, _) in conditions.iter().filter(|(_, differs)| *differs) {
+        log::warn!("the runs differ in their {name}");
+    }
+    let tolerance = f64::from(args.tolerance.unwrap_or(DEFAULT_TOLERANCE));
+    let least = a.frame_ms.median * LEAST_SHARE_OF_FRAME;
+
+    let (before, after) = (rows(&a), rows(&b));
+    let width = before.iter().chain(&after).map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+    let mut out = stdout().lock();
+    writeln!(out, "{:width$} {:>10} {:>10} {:>10} {:>9}", "median, ms", "A", "B", "change", "noise")?;
+    let mut slower = Vec::new();
+    for (name, old) in &before {
+        let Some((_, new)) = after.iter().find(|(other, _)| other == name) else {
+            writeln!(out, "{name:width$} {:10.3} {:>10}", old.median, "gone")?;
+            continue;
+        };
+        let change = new.median - old.median;
+        let noise = STANDARD_ERRORS * old.standard_error().hypot(new.standard_error());
+        let counts = change.abs() > (noise + tolerance * old.median).max(least);
+        let verdict = if !counts {
+            String::new()
+        } else {
+            format!(
+                "  {:+.0}% {}",
+                100.0 * change / old.median,
+                if change > 0.0 { "slower" } else { "faster" }
+            )
+        };
+        writeln!(
+            out,
+            "{name:width$} {:10.3} {:10.3} {change:+10.3} {noise:9.3}{verdict}",
+            old.median, new.median
+        )?;
+        slower.extend((counts && change > 0.0).then_some(name.as_str()));
+    }
+    for (name, new) in after.iter().filter(|(name, _)| before.iter().all(|(other, _)| other != name)) {
+        writeln!(out, "{name:width$} {:>10} {:10.3}", "new", new.median)?;
+    }
+    ensure!(slower.is_empty(), "slower beyond noise and tolerance: {}", slower.join(", "));
+    Ok(())
+}
+
+fn rows(report: &Report) -> Vec<(String, &Times)> {
+    let passes = report.passes.iter().filter_map(|pass| Some((pass.label(), pass.gpu_ms.as_ref()?)));
+    [("whole frame".into(), &report.frame_ms), ("whole CPU".into(), &report.cpu_ms)]
+        .into_iter()
+        .chain(passes)
+        .collect()
+}

@@ -1,0 +1,60 @@
+//! NVIDIA's FLIP: the difference that a viewer sees when flipping between two pictures.
+
+use std::io::{Write, stdout};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use image::{ColorType, ImageFormat, RgbImage, Rgba, RgbaImage, imageops};
+use nv_flip::FlipImageRgb8;
+
+use super::Args;
+use crate::files::{Output, read_picture};
+
+/// Transparent pictures are laid on this, so that the color of an unseen pixel does not count.
+const GREY: Rgba<u8> = Rgba([128, 128, 128, 255]);
+
+pub fn compare(args: &Args) -> Result<()> {
+    let map =
+        args.output.as_deref().map(|path| Output::claim_picture(path, &[ImageFormat::Png])).transpose()?;
+    let (a, b) = (flattened(&args.a)?, flattened(&args.b)?);
+    let (width, height) = a.dimensions();
+    ensure!(
+        a.dimensions() == b.dimensions(),
+        "the sizes differ: {width}x{height} and {}x{}",
+        b.width(),
+        b.height()
+    );
+    let [reference, test] = [&a, &b].map(|picture| FlipImageRgb8::with_data(width, height, picture));
+    let errors = nv_flip::flip(reference, test, nv_flip::DEFAULT_PIXELS_PER_DEGREE);
+
+    let mut sorted = errors.to_vec();
+    sorted.sort_by(f32::total_cmp);
+    let mean = sorted.iter().copied().map(f64::from).sum::<f64>() / sorted.len() as f64;
+    let (p99, most) = (sorted[sorted.len() * 99 / 100], sorted[sorted.len() - 1]);
+    let differing = a.pixels().zip(b.pixels()).filter(|(a, b)| a != b).count();
+    writeln!(
+        stdout(),
+        "FLIP mean {mean:.4}, p99 {p99:.4}, max {most:.4}; {differing} of {} pixels differ",
+        sorted.len()
+    )?;
+
+    if let Some((output, format)) = map {
+        let colors = errors.apply_color_lut(&nv_flip::magma_lut()).to_vec();
+        output.write_picture(
+            &RgbImage::from_raw(width, height, colors).context("no error map")?.into(),
+            format,
+        )?;
+    }
+    let tolerance = args.tolerance.unwrap_or(f32::INFINITY);
+    ensure!(mean <= tolerance.into(), "the mean error {mean:.4} is above the tolerance {tolerance}");
+    Ok(())
+}
+
+fn flattened(path: &Path) -> Result<RgbImage> {
+    let picture = read_picture(path)?;
+    let is_radiance = matches!(picture.color(), ColorType::Rgb32F | ColorType::Rgba32F);
+    ensure!(!is_radiance, "{} holds radiance; compare tone-mapped pictures, such as .png", path.display());
+    let mut flat = RgbaImage::from_pixel(picture.width(), picture.height(), GREY);
+    imageops::overlay(&mut flat, &picture.into_rgba8(), 0, 0);
+    Ok(image::DynamicImage::from(flat).into_rgb8())
+}

@@ -1,0 +1,21 @@
+//! The values of options.
+
+use std::ops::RangeInclusive;
+
+const LONGEST_SIDE: u32 = 16384;
+
+/// `WxH`, in pixels.
+pub fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or(format!("expected WIDTHxHEIGHT, each from 1 to {LONGEST_SIDE}"))
+}
+
+/// Makes a parser of numbers in a range.
+pub fn within(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or(format!("expected a number from {} to {}", range.start(), range.end()))
+    }
+}

@@ -1,0 +1,53 @@
+use image::{Rgba, RgbaImage};
+use serde_json::{Value, json};
+
+use crate::support::Folder;
+
+/// A file of the first version, which must always open.
+const BENCH: &str = include_str!("../data/bench-1.json");
+
+#[test]
+fn pictures_get_an_error_and_a_map_of_where_it_lies() {
+    let folder = Folder::new();
+    let halves = |left, right| RgbaImage::from_fn(96, 32, |x, _| Rgba(if x < 48 { left } else { right }));
+    let (white, black) = ([255; 4], [0, 0, 0, 255]);
+    folder.save("a.png", halves(white, white));
+    folder.save("b.png", halves(white, black));
+    assert!(folder.succeed("compare a.png a.png --tolerance 0").contains("mean 0.0000"));
+    let printed = folder.succeed("compare a.png b.png -o map.png");
+    let mean: f32 = printed["FLIP mean ".len()..][..6].parse().unwrap();
+    assert!((0.45..0.55).contains(&mean) && printed.contains("1536 of 3072"), "{printed}");
+    let map = folder.picture("map.png");
+    assert!(map[(4, 16)][0] < 10 && map[(90, 16)][0] > 240);
+    folder.refuse("compare a.png b.png --tolerance 0.1", "above the tolerance");
+
+    folder.save("c.png", halves(white, [255, 0, 0, 0]));
+    folder.save("d.png", halves(white, [0, 255, 0, 0]));
+    folder.succeed("compare c.png d.png --tolerance 0");
+    folder.save("small.png", RgbaImage::new(2, 2));
+    folder.refuse("compare a.png small.png", "96x32 and 2x2");
+}
+
+#[test]
+fn a_pass_fails_only_when_slower_beyond_its_noise() {
+    let folder = Folder::new();
+    folder.write("a.json", format!("\u{feff}{BENCH}"));
+    let with_light = |name: &str, median: f64, spread: f64| {
+        let mut report: Value = serde_json::from_str(BENCH).unwrap();
+        let samples = [-1.0, -0.5, 0.0, 0.5, 1.0].map(|step| median + step * spread);
+        report["passes"][0]["gpu_ms"] =
+            json!({"mean": median, "median": median, "p95": median, "samples": samples});
+        folder.write(name, report.to_string());
+    };
+    with_light("slow.json", 6.0, 0.1);
+    with_light("noisy.json", 6.0, 4.0);
+    folder.succeed("compare a.json a.json");
+    folder.refuse("compare a.json slow.json", "main: light");
+    folder.succeed("compare a.json noisy.json");
+    folder.succeed("compare a.json slow.json --tolerance 0.6");
+    assert!(folder.succeed("compare slow.json a.json").contains("-33% faster"));
+
+    folder.write("newer.json", r#"{"version": 99}"#);
+    folder.refuse("compare a.json newer.json", "version 99");
+    folder.refuse("compare a.json a.png", "one of each");
+}

@@ -1,0 +1,60 @@
+//! A folder to run the command in.
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use image::{DynamicImage, RgbaImage};
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// `lavis` with these arguments, which are split at spaces.
+    pub fn lavis(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_lavis"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    /// What a run that must succeed printed.
+    pub fn succeed(&self, arguments: &str) -> String {
+        let Output { status, stdout, stderr } = self.lavis(arguments).output().unwrap();
+        assert!(status.success(), "lavis {arguments}: {status}\n{}", String::from_utf8_lossy(&stderr));
+        String::from_utf8(stdout).unwrap()
+    }
+
+    /// Expects exit status 1, one message that holds `cause`, and no new file.
+    pub fn refuse(&self, arguments: &str, cause: &str) {
+        self.refuse_command(&mut self.lavis(arguments), cause);
+    }
+
+    pub fn refuse_command(&self, command: &mut Command, cause: &str) {
+        let count_files = || std::fs::read_dir(self.0.path()).unwrap().count();
+        let before = count_files();
+        let output = command.output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1), "{command:?}: {message}");
+        assert!(message.contains(cause) && message.lines().count() == 1, "{command:?}: {message}");
+        assert_eq!(count_files(), before, "{command:?} left a file");
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn save(&self, name: &str, picture: impl Into<DynamicImage>) {
+        picture.into().save(self.path(name)).unwrap();
+    }
+
+    pub fn picture(&self, name: &str) -> RgbaImage {
+        image::open(self.path(name)).unwrap().into_rgba8()
+    }
+}
