@@ -17,6 +17,9 @@ pub use data::{MeshData, MorphTarget, Topology};
 use packed::{Directions, MorphDelta, Packed, Paint};
 use reach::Reach;
 
+/// More corners than this at one place make a crowd, in which the libraries here take quadratic time.
+const CROWD: u32 = 512;
+
 /// A shape that is ready for the GPU. The renderer frees its vertices once it has uploaded them.
 #[derive(Clone, Debug)]
 pub struct Mesh {
@@ -41,9 +44,7 @@ impl Mesh {
         data.complete_normals();
         let bounds = Bounds::of(data.positions.iter().copied());
         let (plane, welded) = (data.first_plane(), data.welded_normals(bounds));
-        if data.topology == Topology::Triangles && !data.keep_order && !data.indices.is_empty() {
-            meshopt::optimize_vertex_cache_in_place(&mut data.indices, data.positions.len());
-        }
+        data.order_for_vertex_cache();
         let packed = Packed {
             directions: directions(&data, &welded),
             paint: paint(&data),
@@ -86,6 +87,19 @@ impl Mesh {
 }
 
 impl MeshData {
+    fn order_for_vertex_cache(&mut self) {
+        if self.topology != Topology::Triangles || self.keep_order || self.indices.is_empty() {
+            return;
+        }
+        let mut uses = vec![0; self.positions.len()];
+        self.indices.iter().for_each(|&index| uses[index as usize] += 1);
+        let is_calm = |triangle: &&[u32; 3]| triangle.iter().all(|&index| uses[index as usize] <= CROWD);
+        let (calm, crowded): (Vec<_>, Vec<[u32; 3]>) = self.indices.as_chunks().0.iter().partition(is_calm);
+        self.indices = calm.into_flattened();
+        meshopt::optimize_vertex_cache_in_place(&mut self.indices, self.positions.len());
+        self.indices.extend(crowded.as_flattened());
+    }
+
     /// Parts often share one long list of vertices, which would swell each one's bounds and memory.
     fn drop_unused_vertices(&mut self) {
         const UNUSED: u32 = u32::MAX;

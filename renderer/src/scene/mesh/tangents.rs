@@ -4,7 +4,10 @@ use bevy_mikktspace::{Geometry, TangentSpace};
 use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::{MeshData, SceneError, Topology};
+use super::{CROWD, MeshData, SceneError, Topology};
+
+/// MikkTSpace's time is quadratic in crowded and collapsed triangles, so it gets those a few at a time.
+const AWKWARD_BATCH: usize = 64;
 
 impl MeshData {
     /// Replaces the tangents with ones that follow the first or the second set of texture coordinates,
@@ -18,10 +21,17 @@ impl MeshData {
         }
         self.list_indices();
         self.complete_normals();
-        let mut corners = Corners { data: self, set, tangents: vec![Vec4::ZERO; self.indices.len()] };
-        bevy_mikktspace::generate_tangents(&mut corners)
+        let mut at_corners = vec![Vec4::ZERO; self.indices.len()];
+        let (ordinary, awkward) = self.sort_faces();
+        for faces in awkward.chunks(AWKWARD_BATCH).chain([&*ordinary]) {
+            bevy_mikktspace::generate_tangents(&mut Corners {
+                data: self,
+                set,
+                faces,
+                tangents: &mut at_corners,
+            })
             .map_err(|error| SceneError::Malformed(format!("no tangents can be made: {error:?}")))?;
-        let at_corners = corners.tangents;
+        }
 
         let (mut sources, mut tangents) = (Vec::new(), Vec::new());
         let mut vertices = FxHashMap::default();
@@ -37,6 +47,18 @@ impl MeshData {
         self.tangents = tangents;
         Ok(())
     }
+
+    /// The ordinary triangles, and those that have collapsed or meet in a crowd.
+    fn sort_faces(&self) -> (Vec<u32>, Vec<u32>) {
+        let place = |index: u32| (self.positions[index as usize] + 0.0).to_array().map(f32::to_bits);
+        let mut crowds = FxHashMap::<_, u32>::default();
+        self.indices.iter().for_each(|&index| *crowds.entry(place(index)).or_default() += 1);
+        let faces = self.indices.as_chunks::<3>().0;
+        (0..faces.len() as u32).partition(|&face| {
+            let [a, b, c] = faces[face as usize].map(place);
+            a != b && b != c && c != a && [a, b, c].iter().all(|corner| crowds[corner] <= CROWD)
+        })
+    }
 }
 
 /// The tangent, or any direction across the unit `normal` if it has no part that lies in the surface.
@@ -49,18 +71,19 @@ pub(super) fn usable(tangent: Option<Vec4>, normal: Vec3) -> Vec4 {
 struct Corners<'a> {
     data: &'a MeshData,
     set: usize,
-    tangents: Vec<Vec4>,
+    faces: &'a [u32],
+    tangents: &'a mut [Vec4],
 }
 
 impl Corners<'_> {
     fn vertex(&self, face: usize, corner: usize) -> usize {
-        self.data.indices[face * 3 + corner] as usize
+        self.data.indices[self.faces[face] as usize * 3 + corner] as usize
     }
 }
 
 impl Geometry for Corners<'_> {
     fn num_faces(&self) -> usize {
-        self.data.indices.len() / 3
+        self.faces.len()
     }
 
     fn num_vertices_of_face(&self, _: usize) -> usize {
@@ -82,6 +105,7 @@ impl Geometry for Corners<'_> {
     }
 
     fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
-        self.tangents[face * 3 + corner] = space.map_or(Vec4::ZERO, |space| space.tangent_encoded().into());
+        self.tangents[self.faces[face] as usize * 3 + corner] =
+            space.map_or(Vec4::ZERO, |space| space.tangent_encoded().into());
     }
 }

@@ -112,6 +112,16 @@ fn shapes_face_outward_and_agree_with_mikktspace_even_when_mirrored() {
     }
 }
 
+/// Done naively this takes minutes.
+#[test]
+fn a_crowd_of_triangles_at_one_vertex_keeps_its_tangents() {
+    let mut data = MeshData { indices: [0, 1, 2].repeat(100_000), normals: vec![Vec3::Z; 3], ..triangle() };
+    data.uvs[0] = vec![Vec2::ZERO, Vec2::Y, Vec2::X];
+    data.generate_tangents(false).unwrap();
+    assert_eq!(data.tangents, [Vec4::new(0.0, 1.0, 0.0, 1.0); 3]);
+    assert_eq!(packed(data).indices.len(), 300_000);
+}
+
 #[test]
 fn appending_fills_what_one_side_lacks() {
     let mut data = triangle();
