@@ -100,3 +100,18 @@ fn a_channel_that_makes_no_sense_costs_only_itself() {
         "animations[0].channels[0]",
     );
 }
+
+#[test]
+fn a_rig_built_in_code_swings_its_child_and_refuses_a_parent_that_comes_later() {
+    use lavis::scene::animation::{Binding, Bound, Channel, Clip, Interpolation, Node, Property};
+    let mut model = Gltf::triangle().load();
+    let (instance, rig) = (model.scene.instances().next().unwrap().0, &mut model.rig);
+    rig.nodes = vec![Node::new(None, Vec3::Z), Node::new(Some(0), Vec3::X * 4.0)];
+    rig.bindings.push(Binding::new(1, Bound::Instance(instance)));
+    let turn = Channel::new(0, Property::Rotation, Interpolation::Step, vec![0.0], vec![0., 0., 1., 1.]);
+    rig.clips.push(Clip::new("turn", vec![turn.unwrap()]));
+    assert_near(top(&mut model, 0.0), [0., 5., 1.]);
+
+    model.rig.nodes[0].parent = Some(1);
+    assert!(model.rig.pose(&mut model.scene, None, 0.0).unwrap_err().to_string().contains("earlier node 1"));
+}

@@ -16,11 +16,11 @@ fn from_bytes(bytes: Vec<u8>) -> Result<Model, ImportError> {
     import::from_bytes(bytes, None, &Options::default())
 }
 
-/// The triangle as a .gltf whose buffer has this uri, beside its data under `Maps/a b.bin`.
+/// The triangle as a .gltf whose buffer has this uri, beside its data under `Cartés/a b.bin`.
 fn beside(uri: impl Fn(&Path) -> String) -> Result<Model, ImportError> {
     let (folder, mut file) = (tempfile::tempdir().unwrap(), Gltf::triangle());
-    fs::create_dir(folder.path().join("Maps")).unwrap();
-    fs::write(folder.path().join("Maps/a b.bin"), &file.binary).unwrap();
+    fs::create_dir(folder.path().join("Cartés")).unwrap();
+    fs::write(folder.path().join("Cartés/a b.bin"), &file.binary).unwrap();
     file.json["buffers"][0]["uri"] = uri(folder.path()).into();
     fs::write(folder.path().join("model.gltf"), file.json.to_string()).unwrap();
     import::load(folder.path().join("model.gltf"), &Options::default())
@@ -42,11 +42,11 @@ fn each_broken_file_is_refused_with_its_name_and_cause() {
 fn uris_are_found_however_they_are_spelled() {
     let data = "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAA\r\nAAAAAAAAAAAAAAAAgD8AAAAA";
     for uri in [
-        "Maps/a%20b.bin",
-        "Maps/a b.bin",
-        ".\\maps\\A B.BIN",
-        "Maps/../Maps/a+b.bin",
-        "Maps/a b.bin?v=2",
+        "Cartés/a%20b.bin",
+        "Cartés/a b.bin",
+        ".\\CARTE\u{301}S\\A B.BIN",
+        "Cartés/../Cartés/a+b.bin",
+        "Cartés/a b.bin?v=2",
         data,
     ] {
         assert_eq!(faces(&beside(|_| uri.into()).unwrap()), faces(&Gltf::triangle().load()), "{uri}");
@@ -55,18 +55,18 @@ fn uris_are_found_however_they_are_spelled() {
 
 #[test]
 fn uris_reach_only_regular_files_by_relative_paths() {
-    let absolute = |folder: &Path| folder.join("Maps/a b.bin").display().to_string();
+    let absolute = |folder: &Path| folder.join("Cartés/a b.bin").display().to_string();
     let refusals = [
         beside(absolute),
         beside(|folder| absolute(folder).replace('/', "%2F")),
         beside(|folder| format!("file://{}", absolute(folder))),
-        beside(|_| "C:\\Maps\\a b.bin".into()),
+        beside(|_| "C:\\Cartés\\a b.bin".into()),
         beside(|_| "https://example.invalid/a.bin".into()),
     ];
     for refusal in refusals {
         assert!(refusal.unwrap_err().cause.contains("only a relative uri"));
     }
-    assert!(beside(|_| "Maps".into()).unwrap_err().cause.contains("not a regular file"));
+    assert!(beside(|_| "Cartés".into()).unwrap_err().cause.contains("not a regular file"));
     #[cfg(unix)]
     {
         let pipe = |folder: &Path| {
@@ -86,6 +86,7 @@ fn json_is_read_as_tools_write_it() {
     let spellings = [
         [b"\xef\xbb\xbf", text.as_bytes(), b"\r\n\0\0"].concat(),
         text.chars().map(|c| c as u8).collect(),
+        text.replace("\"count\":3", r#""count":3,"name":"\"NaN","min":[NaN,-Infinity,Infinity]"#).into(),
         format!("\u{feff}{text}{}", " ".repeat(text.chars().count() % 2 + 1))
             .encode_utf16()
             .flat_map(u16::to_le_bytes)

@@ -68,14 +68,29 @@ fn mended(text: &str) -> Result<Document> {
         check_needs(&needs.asset, &needs.extensions_required)?;
     }
     let parsed = if text.len() <= MOST_MENDED_BYTES {
-        let mut value =
-            serde_json::from_str(text).map_err(|error| malformed(format!("invalid JSON: {error}")))?;
+        let mut value = serde_json::from_str(&non_numbers_as_null(text))
+            .map_err(|error| malformed(format!("invalid JSON: {error}")))?;
         mend(&mut value);
         serde_path_to_error::deserialize(value)
     } else {
         serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
     };
     parsed.map_err(|error| malformed(error.inner()).at(error.path()))
+}
+
+/// JSON has no NaN or Infinity, but Python writes them, mostly into bounds that are not needed.
+fn non_numbers_as_null(text: &str) -> String {
+    let (mut in_string, mut mended) = (false, String::with_capacity(text.len()));
+    for piece in text.split_inclusive('"') {
+        if in_string {
+            mended += piece;
+        } else {
+            mended += &piece.replace("-Infinity", "null").replace("Infinity", "null").replace("NaN", "null");
+        }
+        let backslashes = piece.bytes().rev().skip(1).take_while(|&byte| byte == b'\\').count();
+        in_string ^= backslashes % 2 == 0;
+    }
+    mended
 }
 
 /// Drops nulls, and turns 3.0 into 3, which glTF allows for any integer. The parser bounds the depth.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::import::ErrorKind;
 use crate::import::error::{Result, malformed};
@@ -71,9 +72,11 @@ fn descend(folder: &Path, relative: &str) -> Option<PathBuf> {
             return None;
         }
         Some(path.join(name)).filter(|exact| exact.exists()).or_else(|| {
-            let lower = name.to_lowercase();
+            // macOS stores an accent apart from its letter, and other systems do not.
+            let folded = |name: &str| name.to_lowercase().nfc().collect::<String>();
+            let sought = folded(name);
             let entries = path.read_dir().ok()?.flatten();
-            let alike = entries.filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == lower);
+            let alike = entries.filter(|entry| folded(&entry.file_name().to_string_lossy()) == sought);
             alike.map(|entry| entry.path()).min()
         })
     })

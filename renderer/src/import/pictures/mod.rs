@@ -16,6 +16,9 @@ use super::{ErrorKind, Options};
 use crate::scene::{Texture, TextureFormat};
 pub(super) use textures::{Pictures, sampling};
 
+/// The empty chunk that closes a PNG. Browsers show a picture that lacks it, so people have such files.
+const PNG_END: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
+
 /// A picture as it was stored, before it is fitted to the device.
 struct Levels {
     size: [u32; 2],
@@ -52,6 +55,9 @@ fn admit(size @ [width, height]: [u32; 2], format: TextureFormat, budget: &Budge
 
 fn plain(bytes: &[u8], budget: &Budget) -> Result<Levels> {
     let known = image::guess_format(bytes).ok();
+    if known == Some(ImageFormat::Png) && !bytes.ends_with(PNG_END) {
+        return plain(&[bytes, PNG_END].concat(), budget);
+    }
     let refusal = |error: image::ImageError| match (known, error) {
         (_, image::ImageError::Limits(error)) => ErrorKind::TooLarge.because(format!("too large: {error}")),
         (None, _) if !bytes.starts_with(b"#?") => {
