@@ -9,3 +9,4 @@ mod materials;
 mod nodes;
 mod pictures;
 mod specimens;
+mod twins;
