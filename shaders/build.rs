@@ -1,2 +1,5 @@
-//! Build.
-fn main() {}
+//! Compiles the GLSL.
+
+fn main() {
+    lavis_shader_build::Shaders::new("glsl").built_in().build();
+}

@@ -1,1 +1,115 @@
-//! Lavis.
+//! Compiles a folder of GLSL in a build script, and writes Rust types from the SPIR-V.
+//!
+//! Each `NAME.comp`, `NAME.frag` or `NAME.vert` becomes a module `NAME` with a struct `Bindings`, which has
+//! a field for every resource, specialization constant and push constant that the shader uses. A `.frag`
+//! and a `.vert` of one name are one program. Files that end in `.glsl` are for `#include`, which takes each
+//! file once; their unindented `const uint` lines become Rust constants.
+//!
+//! ```no_run
+//! // build.rs
+//! lavis_shader_build::Shaders::new("glsl").build();
+//! // In the crate: mod shaders { include!(concat!(env!("OUT_DIR"), "/shaders.rs")); }
+//! ```
+
+mod bindings;
+mod compile;
+mod layouts;
+mod spirv;
+
+use std::{
+    collections::BTreeMap,
+    env, fs, io,
+    path::{Path, PathBuf},
+};
+
+use compile::Stage;
+
+/// Why the shaders could not be built.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The compiler's messages, each with its file and line.
+    #[error("{0}")]
+    Glsl(String),
+    /// A shader's interface has no Rust equivalent.
+    #[error("shader `{program}`: {cause}")]
+    Interface {
+        /// The shader's name.
+        program: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A file could not be read or written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// A folder of shaders to build.
+#[derive(Clone, Debug)]
+pub struct Shaders {
+    /// The shaders' own folder first.
+    folders: Vec<PathBuf>,
+    is_built_in: bool,
+}
+
+impl Shaders {
+    /// The shaders in `folder` and below it.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folders: vec![folder.into()], is_built_in: false }
+    }
+
+    /// Adds a folder in which `#include` looks.
+    pub fn include(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.folders.push(folder.into());
+        self
+    }
+
+    /// For `lavis-shaders` itself, which defines the types that other crates' shaders refer to.
+    #[doc(hidden)]
+    pub fn built_in(self) -> Self {
+        Self { is_built_in: true, ..self }
+    }
+
+    /// Writes `shaders.rs` into Cargo's `OUT_DIR`, or fails the build with the compiler's messages.
+    pub fn build(&self) {
+        for folder in &self.folders {
+            println!("cargo::rerun-if-changed={}", folder.display());
+        }
+        if let Err(error) = self.build_into(Path::new(&env::var_os("OUT_DIR").unwrap_or_default())) {
+            error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
+        }
+    }
+
+    /// Writes `shaders.rs` and the SPIR-V that it includes into `out`.
+    pub fn build_into(&self, out: &Path) -> Result<(), Error> {
+        let mut files = Vec::new();
+        list_files(&self.folders[0], &mut files)?;
+        files.sort();
+
+        let mut programs = BTreeMap::<String, Vec<compile::Module>>::new();
+        for path in &files {
+            let Some(stage) = Stage::of(path) else { continue };
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            programs.entry(name).or_default().push(compile::compile(path, stage, &self.folders, out)?);
+        }
+
+        let root = if self.is_built_in { "crate" } else { "::lavis::shaders" };
+        let mut generator = bindings::Generator::new(root);
+        for (program, modules) in programs {
+            generator.add(&program, &modules).map_err(|cause| Error::Interface { program, cause })?;
+        }
+        let mut code = generator.finish(self.is_built_in);
+        for path in files.iter().filter(|path| path.extension().is_some_and(|end| end == "glsl")) {
+            code.extend(fs::read_to_string(path)?.lines().filter_map(layouts::constant));
+        }
+        Ok(fs::write(out.join("shaders.rs"), code)?)
+    }
+}
+
+fn list_files(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() { list_files(&path, files)? } else { files.push(path) }
+    }
+    Ok(())
+}

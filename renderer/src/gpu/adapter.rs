@@ -1,0 +1,143 @@
+//! The machine's devices, and the choice among them.
+
+use std::ffi::CStr;
+
+use ash::vk;
+
+use super::Instance;
+use crate::{Error, Result};
+
+/// A physical device.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Adapter {
+    /// Its handle.
+    pub raw: vk::PhysicalDevice,
+    /// Its place in Vulkan's list.
+    pub index: usize,
+    /// As the driver gives it.
+    pub name: String,
+    /// The driver's name and version.
+    pub driver: String,
+    /// Its type, version and limits.
+    pub properties: vk::PhysicalDeviceProperties,
+    /// The features that it offers.
+    pub features: vk::PhysicalDeviceFeatures,
+    /// Its queue families.
+    pub queue_families: Vec<vk::QueueFamilyProperties>,
+    /// What Lavis needs and it lacks; empty if Lavis can use it.
+    pub missing: Vec<&'static str>,
+}
+
+impl Adapter {
+    /// The core features that Lavis needs, beside [`required_features_1_3`](Self::required_features_1_3).
+    pub fn required_features() -> vk::PhysicalDeviceFeatures {
+        vk::PhysicalDeviceFeatures::default()
+            .multi_draw_indirect(true)
+            .draw_indirect_first_instance(true)
+            .shader_clip_distance(true)
+            .depth_clamp(true)
+            .independent_blend(true)
+            .fill_mode_non_solid(true)
+            .full_draw_index_uint32(true)
+    }
+
+    /// The features of Vulkan 1.3 that Lavis needs. Every 1.3 device has them.
+    pub fn required_features_1_3() -> vk::PhysicalDeviceVulkan13Features<'static> {
+        vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true).maintenance4(true)
+    }
+
+    pub(super) fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice, index: usize) -> Self {
+        // SAFETY: `raw` came from this instance, and these calls only read.
+        let (properties, features, queue_families) = unsafe {
+            (
+                instance.get_physical_device_properties(raw),
+                instance.get_physical_device_features(raw),
+                instance.get_physical_device_queue_family_properties(raw),
+            )
+        };
+        let mut driver = vk::PhysicalDeviceDriverProperties::default();
+        if properties.api_version >= vk::API_VERSION_1_2 {
+            let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+            // SAFETY: the device's version has this structure.
+            unsafe { instance.get_physical_device_properties2(raw, &mut chain) };
+        }
+        let needs = [
+            ("Vulkan 1.3", properties.api_version >= vk::API_VERSION_1_3),
+            ("a graphics and compute queue", queue_families.iter().any(draws_and_computes)),
+            ("multiDrawIndirect", features.multi_draw_indirect != 0),
+            ("drawIndirectFirstInstance", features.draw_indirect_first_instance != 0),
+            ("shaderClipDistance", features.shader_clip_distance != 0),
+            ("depthClamp", features.depth_clamp != 0),
+            ("independentBlend", features.independent_blend != 0),
+            ("fillModeNonSolid", features.fill_mode_non_solid != 0),
+            ("fullDrawIndexUint32", features.full_draw_index_uint32 != 0),
+        ];
+        let text = |text: Result<&CStr, _>| text.unwrap_or_default().to_string_lossy().into_owned();
+        Self {
+            raw,
+            index,
+            name: text(properties.device_name_as_c_str()),
+            driver: format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str())),
+            missing: needs.into_iter().filter(|(_, is_met)| !is_met).map(|(name, _)| name).collect(),
+            properties,
+            features,
+            queue_families,
+        }
+    }
+
+    /// The queue families that Lavis can record for.
+    pub fn usable_queue_families(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.queue_families).filter(|(_, family)| draws_and_computes(family)).map(|(index, _)| index)
+    }
+
+    fn rank(&self) -> u8 {
+        match self.properties.device_type {
+            vk::PhysicalDeviceType::DISCRETE_GPU => 0,
+            vk::PhysicalDeviceType::INTEGRATED_GPU => 1,
+            vk::PhysicalDeviceType::CPU => 3,
+            _ => 2,
+        }
+    }
+}
+
+fn draws_and_computes(family: &vk::QueueFamilyProperties) -> bool {
+    family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
+}
+
+impl Instance {
+    /// Every device, usable or not.
+    pub fn adapters(&self) -> Result<Vec<Adapter>> {
+        // SAFETY: the instance is alive.
+        let devices = unsafe { self.raw().enumerate_physical_devices() }
+            .map_err(|result| Error::NoDriver(format!("{result:?}")))?;
+        if devices.is_empty() {
+            return Err(Error::NoDriver("Vulkan lists no device".into()));
+        }
+        Ok(devices.into_iter().enumerate().map(|(index, raw)| Adapter::describe(self.raw(), raw, index)).collect())
+    }
+
+    /// The usable devices, likely fastest first; with `choice`, those of that index or with it in their name.
+    pub fn choose_adapters(&self, choice: Option<&str>) -> Result<Vec<Adapter>> {
+        let all = self.adapters()?;
+        let index = choice.and_then(|choice| choice.parse().ok()).filter(|index| *index < all.len());
+        let is_chosen = |adapter: &Adapter| match (index, choice) {
+            (Some(index), _) => adapter.index == index,
+            // A short number is an index; a long one may be a model's, such as 4090.
+            (None, Some(number)) if number.parse::<u8>().is_ok() => false,
+            (None, name) => adapter.name.to_lowercase().contains(&name.unwrap_or_default().to_lowercase()),
+        };
+        let mut usable: Vec<_> = all.iter().filter(|a| is_chosen(a) && a.missing.is_empty()).cloned().collect();
+        usable.sort_by_key(Adapter::rank);
+        if usable.is_empty() {
+            let list = all.iter().map(|adapter| match adapter.missing.join(", ").as_str() {
+                "" => format!("{}: {}", adapter.index, adapter.name),
+                missing => format!("{}: {} (lacks {missing})", adapter.index, adapter.name),
+            });
+            let chosen = choice.map(|choice| format!(" matches {choice:?}")).unwrap_or_default();
+            let list = list.collect::<Vec<_>>().join("; ");
+            return Err(Error::NoDevice(format!("no usable Vulkan device{chosen}; the devices are {list}")));
+        }
+        Ok(usable)
+    }
+}

@@ -1,0 +1,150 @@
+//! Descriptor sets that return to their pool when dropped.
+
+use std::sync::{Arc, Mutex};
+
+use ash::vk::{self, DescriptorType as Kind};
+
+use super::{Device, Owned, lock};
+use crate::Result;
+
+const SETS_IN_A_POOL: u32 = 128;
+/// How many descriptors of each kind a pool has for each of its sets.
+const SHARES: [(Kind, u32); 5] = [
+    (Kind::SAMPLED_IMAGE, 16),
+    (Kind::SAMPLER, 6),
+    (Kind::STORAGE_BUFFER, 4),
+    (Kind::UNIFORM_BUFFER, 2),
+    (Kind::STORAGE_IMAGE, 1),
+];
+
+/// What one descriptor points to.
+#[derive(Clone, Copy, Debug)]
+pub struct Descriptor {
+    /// Its binding in the set.
+    pub binding: u32,
+    /// Its place in the binding's array.
+    pub element: u32,
+    /// Its type, which decides whether `image` or `buffer` is read.
+    pub kind: Kind,
+    /// For images and samplers.
+    pub image: vk::DescriptorImageInfo,
+    /// For buffers.
+    pub buffer: vk::DescriptorBufferInfo,
+}
+
+impl Descriptor {
+    /// A sampled or storage image.
+    pub fn image(binding: u32, kind: Kind, view: vk::ImageView, layout: vk::ImageLayout) -> Self {
+        let image = vk::DescriptorImageInfo::default().image_view(view).image_layout(layout);
+        Self { binding, element: 0, kind, image, buffer: Default::default() }
+    }
+
+    /// A sampler.
+    pub fn sampler(binding: u32, sampler: vk::Sampler) -> Self {
+        let image = vk::DescriptorImageInfo::default().sampler(sampler);
+        Self { binding, element: 0, kind: Kind::SAMPLER, image, buffer: Default::default() }
+    }
+
+    /// A range of a uniform or storage buffer.
+    pub fn buffer(binding: u32, kind: Kind, buffer: vk::DescriptorBufferInfo) -> Self {
+        Self { binding, element: 0, kind, image: Default::default(), buffer }
+    }
+}
+
+type Pool = Arc<Mutex<Owned<vk::DescriptorPool>>>;
+
+/// Hands out descriptor sets, adding pools as they fill.
+pub struct DescriptorAllocator {
+    device: Arc<Device>,
+    pools: Vec<Pool>,
+}
+
+/// A descriptor set that is written once.
+pub struct DescriptorSet {
+    raw: vk::DescriptorSet,
+    pool: Pool,
+}
+
+impl Device {
+    /// A set's layout.
+    ///
+    /// # Safety
+    /// The bindings must be valid for the device.
+    pub unsafe fn set_layout(self: &Arc<Self>, name: &str, bindings: &[vk::DescriptorSetLayoutBinding]) -> Result<Owned<vk::DescriptorSetLayout>> {
+        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings);
+        // SAFETY: the caller's promise; the handle is new.
+        Ok(unsafe { Owned::new(self, name, self.raw().create_descriptor_set_layout(&info, None)?) })
+    }
+}
+
+impl DescriptorAllocator {
+    /// An allocator with no pool yet.
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { device: device.clone(), pools: Vec::new() }
+    }
+
+    /// Allocates a set and writes it.
+    ///
+    /// # Safety
+    /// The descriptors must be valid and fit `layout`.
+    pub unsafe fn create(&mut self, name: &str, layout: vk::DescriptorSetLayout, descriptors: &[Descriptor]) -> Result<DescriptorSet> {
+        // Each set holds its pool, so the count of references is one more than the count of sets.
+        let mut with_room = self.pools.iter().rev().filter(|pool| Arc::strong_count(pool) <= SETS_IN_A_POOL as usize);
+        let set = match with_room.find_map(|pool| allocate(pool, layout).ok()) {
+            Some(set) => set,
+            None => allocate(self.add_pool()?, layout)?,
+        };
+        self.device.name(set.raw, name);
+        let writes: Vec<_> = descriptors
+            .iter()
+            .map(|descriptor| {
+                let write = vk::WriteDescriptorSet::default()
+                    .dst_set(set.raw)
+                    .dst_binding(descriptor.binding)
+                    .dst_array_element(descriptor.element)
+                    .descriptor_type(descriptor.kind);
+                match descriptor.kind {
+                    Kind::UNIFORM_BUFFER | Kind::STORAGE_BUFFER => write.buffer_info(std::slice::from_ref(&descriptor.buffer)),
+                    _ => write.image_info(std::slice::from_ref(&descriptor.image)),
+                }
+            })
+            .collect();
+        // SAFETY: the caller's promise; nothing uses the new set yet.
+        unsafe { self.device.raw().update_descriptor_sets(&writes, &[]) };
+        Ok(set)
+    }
+
+    fn add_pool(&mut self) -> Result<&Pool> {
+        let sizes = SHARES.map(|(ty, share)| vk::DescriptorPoolSize { ty, descriptor_count: share * SETS_IN_A_POOL });
+        let info = vk::DescriptorPoolCreateInfo::default()
+            .flags(vk::DescriptorPoolCreateFlags::FREE_DESCRIPTOR_SET)
+            .max_sets(SETS_IN_A_POOL)
+            .pool_sizes(&sizes);
+        // SAFETY: the description is valid, and the handle is new.
+        let pool = unsafe { Owned::new(&self.device, "descriptors", self.device.raw().create_descriptor_pool(&info, None)?) };
+        Ok(self.pools.push_mut(Arc::new(Mutex::new(pool))))
+    }
+}
+
+fn allocate(pool: &Pool, layout: vk::DescriptorSetLayout) -> Result<DescriptorSet> {
+    let (locked, layouts) = (lock(pool), [layout]);
+    let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(**locked).set_layouts(&layouts);
+    // SAFETY: the pool is locked, and a full one only makes the call fail.
+    let raw = unsafe { locked.device().raw().allocate_descriptor_sets(&info) }?[0];
+    Ok(DescriptorSet { raw, pool: pool.clone() })
+}
+
+impl DescriptorSet {
+    /// Its handle.
+    pub fn raw(&self) -> vk::DescriptorSet {
+        self.raw
+    }
+}
+
+impl Drop for DescriptorSet {
+    fn drop(&mut self) {
+        let pool = lock(&self.pool);
+        // SAFETY: the set came from this pool, which is locked. The call cannot fail.
+        let _ = unsafe { pool.device().raw().free_descriptor_sets(**pool, &[self.raw]) };
+    }
+}

@@ -1,0 +1,98 @@
+//! Device memory, sub-allocated from large blocks by gpu-allocator.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use ash::vk;
+pub use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+
+use super::{Device, lock, unique_id};
+use crate::{Error, Result};
+
+/// One live allocation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Allocated {
+    /// Never reused.
+    pub id: u64,
+    /// What it is for.
+    pub name: Arc<str>,
+    /// In bytes.
+    pub size: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    live: BTreeMap<u64, Allocated>,
+    bytes: u64,
+}
+
+impl Device {
+    /// The bytes in all of Lavis's live allocations.
+    pub fn allocated_bytes(&self) -> u64 {
+        lock(&self.ledger).bytes
+    }
+
+    /// Lavis's live allocations, oldest first.
+    pub fn allocations(&self) -> Vec<Allocated> {
+        lock(&self.ledger).live.values().cloned().collect()
+    }
+}
+
+/// A range of device memory. Where the host can see it, it is mapped and coherent.
+pub struct Memory {
+    allocation: Allocation,
+    id: u64,
+    device: Arc<Device>,
+}
+
+impl Memory {
+    /// Allocates memory for buffers (`linear`) or for optimally tiled images.
+    pub fn new(
+        device: &Arc<Device>,
+        name: &str,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        linear: bool,
+    ) -> Result<Self> {
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let allocation = lock(&device.allocator)
+            .allocate(&AllocationCreateDesc { name, requirements, location, linear, allocation_scheme })
+            .map_err(|_| Error::OutOfMemory(format!("{name} ({} MiB)", requirements.size.div_ceil(1 << 20))))?;
+        let (id, size) = (unique_id(), allocation.size());
+        let mut ledger = lock(&device.ledger);
+        ledger.live.insert(id, Allocated { id, name: name.into(), size });
+        ledger.bytes += size;
+        Ok(Self { allocation, id, device: device.clone() })
+    }
+
+    /// In bytes.
+    pub fn size(&self) -> u64 {
+        self.allocation.size()
+    }
+
+    /// The block that it lies in, and its offset there.
+    pub fn place(&self) -> (vk::DeviceMemory, u64) {
+        // SAFETY: the handle is only passed on; whoever uses it does so in a call that is itself unsafe.
+        (unsafe { self.allocation.memory() }, self.allocation.offset())
+    }
+
+    pub(crate) fn id(&self) -> u64 {
+        self.id
+    }
+
+    pub(super) fn mapped(&mut self) -> Option<&mut [u8]> {
+        self.allocation.mapped_slice_mut()
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        let mut ledger = lock(&self.device.ledger);
+        ledger.live.remove(&self.id);
+        ledger.bytes -= self.allocation.size();
+        if let Err(error) = lock(&self.device.allocator).free(std::mem::take(&mut self.allocation)) {
+            log::warn!("memory could not be freed: {error}");
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Vulkan objects that free themselves. This layer is usable alone.
+//!
+//! Dropping an object destroys it at once, so keep it, in a [`Retired`] for instance, until the frames that
+//! use it have finished.
+#![allow(unsafe_code)]
+
+mod adapter;
+mod buffer;
+mod commands;
+mod descriptors;
+mod device;
+mod image;
+mod instance;
+mod memory;
+mod owned;
+mod pipeline;
+mod staging;
+mod uploads;
+
+pub use adapter::Adapter;
+pub use buffer::Buffer;
+pub use commands::{Access, Commands, image_barrier, memory_barrier};
+pub use descriptors::{Descriptor, DescriptorAllocator, DescriptorSet};
+pub use device::{Device, DeviceOptions};
+pub use image::{Image, ImageDesc, ViewDesc};
+pub use instance::{Instance, InstanceOptions};
+pub use memory::{Allocated, Memory, MemoryLocation};
+pub use owned::{Destroy, Owned, Retired};
+pub use pipeline::{Blend, DepthState, RasterState, VertexLayout};
+pub use staging::{Staged, Staging};
+pub use uploads::Uploads;
+
+/// A number that nothing else in the process has, where Vulkan would reuse a handle.
+pub(crate) fn unique_id() -> u64 {
+    static NEXT: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(1);
+    NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed)
+}
+
+/// Locks even after a panic elsewhere: what these mutexes guard stays consistent, and `Drop` must not panic.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

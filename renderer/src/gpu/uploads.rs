@@ -1,0 +1,167 @@
+//! Copies to buffers and images, gathered now and recorded later.
+
+use std::{ops::Range, sync::Arc};
+
+use ash::vk;
+
+use super::{Access, Buffer, Device, Image, Staged, Staging, image_barrier, memory_barrier};
+use crate::{Error, Result};
+
+enum Step {
+    Copy { from: vk::Buffer, to: vk::Buffer, regions: Range<usize> },
+    Picture { image: Arc<Image>, levels: Vec<Staged> },
+    Fence,
+}
+
+/// Copies waiting to be recorded, with their data. They can be recorded again if a frame is abandoned.
+///
+/// The buffers named in them must live until they have run. Barriers round buffers are the caller's.
+pub struct Uploads {
+    device: Arc<Device>,
+    staging: Staging,
+    steps: Vec<Step>,
+    regions: Vec<vk::BufferCopy>,
+}
+
+impl Uploads {
+    /// No copies yet.
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { device: device.clone(), staging: Staging::new(device), steps: Vec::new(), regions: Vec::new() }
+    }
+
+    /// Whether there is nothing to record.
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// The bytes staged so far.
+    pub fn staged_bytes(&self) -> u64 {
+        self.staging.used()
+    }
+
+    /// Writes `bytes` at `offset`.
+    pub fn write(&mut self, to: &Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
+        if !bytes.is_empty() {
+            let staged = self.staging.push(bytes)?;
+            self.add_copy(staged.buffer, to.raw(), vk::BufferCopy { src_offset: staged.offset, dst_offset: offset, size: staged.size });
+        }
+        Ok(())
+    }
+
+    /// Writes a row of a table at each of `rows`, which must not repeat. Neighbors are copied together.
+    pub fn scatter<T: bytemuck::Pod>(&mut self, to: &Buffer, rows: &[u32], mut value: impl FnMut(u32) -> T) -> Result<()> {
+        if rows.is_empty() {
+            return Ok(());
+        }
+        let size = size_of::<T>() as u64;
+        let (staged, space) = self.staging.reserve(rows.len() as u64 * size)?;
+        for (row, bytes) in rows.iter().zip(space.chunks_exact_mut(size as usize)) {
+            bytes.copy_from_slice(bytemuck::bytes_of(&value(*row)));
+        }
+        for (src_offset, row) in (staged.offset..).step_by(size as usize).zip(rows) {
+            self.add_copy(staged.buffer, to.raw(), vk::BufferCopy { src_offset, dst_offset: u64::from(*row) * size, size });
+        }
+        Ok(())
+    }
+
+    /// Copies a range of bytes to the same place in another buffer.
+    pub fn copy(&mut self, from: &Buffer, to: &Buffer, bytes: Range<u64>) {
+        if !bytes.is_empty() {
+            let region = vk::BufferCopy { src_offset: bytes.start, dst_offset: bytes.start, size: bytes.end - bytes.start };
+            self.add_copy(from.raw(), to.raw(), region);
+        }
+    }
+
+    /// Orders the copies that follow after those so far, for when they touch the same bytes.
+    pub fn fence(&mut self) {
+        if !matches!(self.steps.last(), None | Some(Step::Fence)) {
+            self.steps.push(Step::Fence);
+        }
+    }
+
+    /// Fills a new image's first levels, blits the rest from them, and leaves it [`Access::SAMPLED`].
+    pub fn fill_image(&mut self, image: Arc<Image>, levels: &[impl AsRef<[u8]>]) -> Result<()> {
+        if levels.is_empty() || levels.len() > image.desc().mips as usize {
+            return Err(Error::Misuse("an upload needs between one and all of its image's levels".into()));
+        }
+        let levels = levels.iter().map(|bytes| self.staging.push(bytes.as_ref())).collect::<Result<_>>()?;
+        self.steps.push(Step::Picture { image, levels });
+        Ok(())
+    }
+
+    /// Forgets the copies, once they have run.
+    pub fn reset(&mut self) {
+        self.steps.clear();
+        self.regions.clear();
+        self.staging.reset();
+    }
+
+    fn add_copy(&mut self, source: vk::Buffer, target: vk::Buffer, region: vk::BufferCopy) {
+        match (self.steps.last_mut(), self.regions.last_mut()) {
+            (Some(Step::Copy { from, to, regions }), Some(last)) if (*from, *to) == (source, target) => {
+                if (last.src_offset + last.size, last.dst_offset + last.size) == (region.src_offset, region.dst_offset) {
+                    last.size += region.size;
+                    return;
+                }
+                regions.end += 1;
+            }
+            _ => self.steps.push(Step::Copy { from: source, to: target, regions: self.regions.len()..self.regions.len() + 1 }),
+        }
+        self.regions.push(region);
+    }
+
+    /// Records the copies, and then a barrier that orders later copies after them.
+    ///
+    /// # Safety
+    /// `commands` must be recording, outside rendering. Each copy must fit its target, and `self` and the
+    /// targets must live until the commands have run.
+    pub unsafe fn record(&self, commands: vk::CommandBuffer) {
+        let fence = [memory_barrier(Access::TRANSFER_WRITE, Access::TRANSFER_READ | Access::TRANSFER_WRITE)];
+        for step in self.steps.iter().chain([&Step::Fence]) {
+            // SAFETY: the caller's promise.
+            unsafe {
+                match step {
+                    Step::Copy { from, to, regions } => self.device.raw().cmd_copy_buffer(commands, *from, *to, &self.regions[regions.clone()]),
+                    Step::Picture { image, levels } => self.record_picture(commands, image, levels),
+                    Step::Fence => self.device.barriers(commands, &fence, &[]),
+                }
+            }
+        }
+    }
+
+    unsafe fn record_picture(&self, commands: vk::CommandBuffer, image: &Image, given: &[Staged]) {
+        let (device, desc, raw) = (self.device.raw(), image.desc(), image.raw());
+        let (read, write) = (Access::TRANSFER_READ, Access::TRANSFER_WRITE);
+        let level = |mip_level| vk::ImageSubresourceLayers { aspect_mask: desc.aspect(), mip_level, base_array_layer: 0, layer_count: desc.layers };
+        let sides = |mip: u32| desc.extent.map(|side| (side >> mip).max(1));
+        let corners = |mip| {
+            let [x, y, z] = sides(mip).map(|side| side as i32);
+            [vk::Offset3D::default(), vk::Offset3D { x, y, z }]
+        };
+        let change = |part, from, to| [image_barrier(raw, part, from, to)];
+        // SAFETY: the caller's promise; each level is written, made readable, and then read for the next.
+        unsafe {
+            self.device.barriers(commands, &[], &change(desc.whole(), Access::NONE, write));
+            for mip in 0..desc.mips {
+                if let Some(staged) = given.get(mip as usize) {
+                    let [width, height, depth] = sides(mip);
+                    let region = vk::BufferImageCopy::default()
+                        .buffer_offset(staged.offset)
+                        .image_subresource(level(mip))
+                        .image_extent(vk::Extent3D { width, height, depth });
+                    device.cmd_copy_buffer_to_image(commands, staged.buffer, raw, write.layout, &[region]);
+                } else {
+                    let region = vk::ImageBlit {
+                        src_subresource: level(mip - 1),
+                        src_offsets: corners(mip - 1),
+                        dst_subresource: level(mip),
+                        dst_offsets: corners(mip),
+                    };
+                    device.cmd_blit_image(commands, raw, read.layout, raw, write.layout, &[region], vk::Filter::LINEAR);
+                }
+                self.device.barriers(commands, &[], &change(desc.whole().base_mip_level(mip).level_count(1), write, read));
+            }
+            self.device.barriers(commands, &[], &change(desc.whole(), read, Access::SAMPLED));
+        }
+    }
+}

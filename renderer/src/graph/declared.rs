@@ -1,0 +1,133 @@
+//! What a frame declared, in flat lists that are reused from frame to frame.
+
+use std::{ops::Range, sync::Arc};
+
+use ash::vk;
+use lavis_shaders::{Image, Program, Resource};
+
+use super::plan::Shape;
+use crate::gpu::{self, RasterState};
+
+#[derive(Default)]
+pub(super) struct Declared {
+    /// All that the plan depends on.
+    pub shape: Shape,
+    /// By resource.
+    pub names: Vec<&'static str>,
+    /// By resource. Transient ones get theirs once they are placed.
+    pub bound: Vec<Bound>,
+    pub passes: Vec<DeclaredPass>,
+    /// What fills the shaders' slots, pass after pass.
+    pub arguments: Vec<Resource>,
+}
+
+impl Declared {
+    pub fn clear(&mut self) {
+        self.shape.clear();
+        self.names.clear();
+        self.bound.clear();
+        self.passes.clear();
+        self.arguments.clear();
+    }
+}
+
+/// The Vulkan object behind a handle. Holding it keeps the object alive.
+#[derive(Clone)]
+pub(super) enum Bound {
+    Nothing,
+    Image(Arc<gpu::Image>),
+    Buffer(Arc<gpu::Buffer>),
+    Staged(gpu::Staged),
+}
+
+impl Bound {
+    /// A buffer's range, and an id that is never reused.
+    pub fn buffer(&self) -> Option<(vk::DescriptorBufferInfo, u64)> {
+        let (buffer, offset, range, id) = match self {
+            Self::Buffer(buffer) => (buffer.raw(), 0, buffer.size(), buffer.id()),
+            Self::Staged(staged) => (staged.buffer, staged.offset, staged.size, staged.buffer_id),
+            _ => return None,
+        };
+        Some((vk::DescriptorBufferInfo { buffer, offset, range }, id))
+    }
+
+    pub fn image(&self) -> Option<&gpu::Image> {
+        if let Self::Image(image) = self { Some(image) } else { None }
+    }
+}
+
+pub(super) struct DeclaredPass {
+    pub name: &'static str,
+    pub scope: Scope,
+    pub shader: Option<Shader>,
+    pub work: Work,
+}
+
+pub(super) struct Shader {
+    pub program: &'static Program,
+    pub arguments: Range<usize>,
+    pub constants: [u32; 24],
+    pub pushed: [u8; 128],
+}
+
+#[expect(clippy::large_enum_variant, reason = "a box would be allocated in every frame")]
+pub(super) enum Work {
+    /// Only what its closure records.
+    Free,
+    /// Records the copies gathered for this frame.
+    Uploads,
+    Dispatch([u32; 3]),
+    Raster(Targets),
+}
+
+#[derive(Default)]
+pub(super) struct Targets {
+    pub colors: [Option<Attachment>; 4],
+    pub depth: Option<Attachment>,
+    pub state: RasterState,
+    pub area: Option<vk::Rect2D>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Attachment {
+    pub image: Image,
+    pub load: vk::AttachmentLoadOp,
+    pub clear: [f32; 4],
+    pub access: gpu::Access,
+}
+
+/// A view, or the frame as a whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Scope(usize);
+
+/// Every view that has been named so far.
+pub(super) struct Scopes(Vec<Named>);
+
+struct Named {
+    parent: Scope,
+    name: Box<str>,
+    number: Option<u32>,
+    path: Arc<str>,
+}
+
+impl Default for Scopes {
+    fn default() -> Self {
+        Self(vec![Named { parent: Scope(usize::MAX), name: "".into(), number: None, path: "frame".into() }])
+    }
+}
+
+impl Scopes {
+    pub fn enter(&mut self, parent: Scope, name: &str, number: Option<u32>) -> Scope {
+        let known = self.0.iter().position(|scope| (scope.parent, &*scope.name, scope.number) == (parent, name, number));
+        Scope(known.unwrap_or_else(|| {
+            let own = number.map_or(name.to_owned(), |number| format!("{name} {number}"));
+            let path = if parent == Scope::default() { own } else { format!("{}/{own}", self.path(parent)) };
+            self.0.push(Named { parent, name: name.into(), number, path: path.into() });
+            self.0.len() - 1
+        }))
+    }
+
+    pub fn path(&self, scope: Scope) -> &Arc<str> {
+        &self.0[scope.0].path
+    }
+}

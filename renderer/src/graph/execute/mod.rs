@@ -1,0 +1,187 @@
+//! Runs graphs on a device, and keeps what their frames need until the host says that they are done.
+#![allow(unsafe_code)]
+
+mod pipelines;
+mod record;
+mod recorder;
+mod sets;
+mod transfer;
+mod transients;
+
+use std::{collections::VecDeque, sync::Arc};
+
+use ash::vk;
+pub use recorder::{Recorder, Variant};
+
+use super::{
+    Graph,
+    declared::{Bound, Declared, Scopes},
+    kept::KeptResources,
+};
+use crate::{
+    Error, Result,
+    gpu::{self, Device, ImageDesc, Retired, Staging, Uploads},
+    profile::{FrameReport, Timestamps, Timing, Tracy},
+};
+
+/// A recorded frame. Hand it back once the device has finished the frame, or if it will never be submitted.
+#[derive(Debug, PartialEq, Eq)]
+#[must_use = "a frame's memory is held until its ticket is handed back"]
+pub struct Ticket(u64);
+
+/// What one frame holds on to.
+pub(super) struct InFlight {
+    ticket: u64,
+    pub staging: Staging,
+    /// Those of abandoned frames first, and this frame's own last.
+    uploads: Vec<Uploads>,
+    retired: Retired,
+    resources: Vec<Bound>,
+    heaps: Vec<Arc<gpu::Memory>>,
+    timestamps: Timestamps,
+    report: FrameReport,
+}
+
+impl InFlight {
+    fn new(device: &Arc<Device>) -> Self {
+        Self {
+            ticket: 0,
+            staging: Staging::new(device),
+            uploads: vec![Uploads::new(device)],
+            retired: Retired::default(),
+            resources: Vec::new(),
+            heaps: Vec::new(),
+            timestamps: Timestamps::default(),
+            report: FrameReport::default(),
+        }
+    }
+
+    fn release(&mut self) {
+        self.staging.reset();
+        self.uploads.truncate(1);
+        self.uploads.iter_mut().for_each(Uploads::reset);
+        self.retired.clear();
+        self.resources.clear();
+        self.heaps.clear();
+    }
+}
+
+/// Runs one [`Graph`] after another. It never submits or waits.
+///
+/// Every frame must have finished on the device before it is dropped.
+pub struct Executor {
+    pub(super) device: Arc<Device>,
+    pub(super) scopes: Scopes,
+    pub(super) kept: KeptResources,
+    pub(super) building: InFlight,
+    in_flight: VecDeque<InFlight>,
+    spare: Vec<InFlight>,
+    declared: Declared,
+    transients: transients::Transients,
+    pipelines: pipelines::Pipelines,
+    sets: sets::Sets,
+    /// Whether the last graph that was begun never reached the device.
+    is_frame_lost: bool,
+    timing: Timing,
+    tracy: Tracy,
+    last_report: FrameReport,
+}
+
+impl Executor {
+    /// An executor with nothing cached yet.
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self {
+            device: device.clone(),
+            scopes: Scopes::default(),
+            kept: KeptResources::default(),
+            building: InFlight::new(device),
+            in_flight: VecDeque::new(),
+            spare: Vec::new(),
+            declared: Declared::default(),
+            transients: Default::default(),
+            pipelines: pipelines::Pipelines::new(device),
+            sets: sets::Sets::new(device),
+            is_frame_lost: false,
+            timing: Timing::Off,
+            tracy: Tracy::default(),
+            last_report: FrameReport::default(),
+        }
+    }
+
+    /// Chooses how later frames' passes are timed.
+    pub fn set_timing(&mut self, timing: Timing) {
+        self.timing = timing;
+    }
+
+    /// Starts a frame.
+    pub fn begin(&mut self) -> Graph<'_> {
+        if std::mem::replace(&mut self.is_frame_lost, true) {
+            self.kept.forget();
+            self.transients.forget_last_frame();
+            self.building.staging.reset();
+        }
+        let mut declared = std::mem::take(&mut self.declared);
+        declared.clear();
+        let stamp = gpu::unique_id() as u32;
+        Graph { executor: self, declared, records: Vec::new(), scope: Default::default(), stamp, mistake: None }
+    }
+
+    /// Frees what the oldest frame in flight held, and tells what it cost.
+    ///
+    /// # Safety
+    /// The device must have finished the frame.
+    pub unsafe fn finish(&mut self, ticket: Ticket) -> Result<&FrameReport> {
+        let oldest = self.in_flight.pop_front_if(|frame| frame.ticket == ticket.0);
+        let mut frame = oldest.ok_or_else(|| Error::Misuse("frames must finish in the order that they were recorded".into()))?;
+        let ticks = frame.timestamps.read();
+        let period = f64::from(self.device.limits().timestamp_period);
+        for (pass, [start, end]) in frame.report.passes.iter_mut().zip(ticks.as_chunks().0) {
+            pass.gpu_ms = Some(end.wrapping_sub(*start) as f64 * period / 1e6);
+        }
+        self.tracy.report(&self.device, &frame.report, ticks);
+        std::mem::swap(&mut self.last_report, &mut frame.report);
+        frame.release();
+        self.spare.push(frame);
+        Ok(&self.last_report)
+    }
+
+    /// Takes back the newest frame. Its uploads go into the next one, and caches and history start afresh.
+    ///
+    /// # Safety
+    /// Its commands must never be submitted.
+    pub unsafe fn abandon(&mut self, ticket: Ticket) -> Result<()> {
+        let newest = self.in_flight.pop_back_if(|frame| frame.ticket == ticket.0);
+        let mut frame = newest.ok_or_else(|| Error::Misuse("only the newest frame can be abandoned".into()))?;
+        self.building.uploads.splice(..0, frame.uploads);
+        self.building.retired.append(&mut frame.retired);
+        self.is_frame_lost = true;
+        Ok(())
+    }
+
+    pub(crate) fn is_frame_lost(&self) -> bool {
+        self.is_frame_lost
+    }
+
+    pub(crate) fn has_uploads(&self) -> bool {
+        self.building.uploads.iter().any(|uploads| !uploads.is_empty())
+    }
+
+    /// Where the next frame's copies are gathered, and where what they replace waits to be freed.
+    pub(crate) fn next_frame(&mut self) -> (&mut Uploads, &mut Retired) {
+        let own = self.building.uploads.len() - 1;
+        (&mut self.building.uploads[own], &mut self.building.retired)
+    }
+
+    /// The layout of descriptor set 3, which must outlive the executor's use.
+    pub(crate) fn set_material_layout(&mut self, layout: vk::DescriptorSetLayout) {
+        self.pipelines.material_layout = Some(layout);
+    }
+}
+
+fn subresources(desc: ImageDesc, mips: [u16; 2], layers: [u16; 2]) -> vk::ImageSubresourceRange {
+    desc.whole()
+        .base_mip_level(mips[0].into())
+        .level_count((mips[1] - mips[0]).into())
+        .base_array_layer(layers[0].into())
+        .layer_count((layers[1] - layers[0]).into())
+}

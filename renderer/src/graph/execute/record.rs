@@ -1,0 +1,104 @@
+//! Turns a planned graph into commands.
+
+use std::time::Instant;
+
+use ash::vk;
+
+use super::{InFlight, Recorder, Ticket, subresources};
+use crate::{
+    Result,
+    gpu::{self, Access, Device, image_barrier, memory_barrier},
+    graph::{Graph, declared::Bound, plan::Barrier},
+    profile::{self, PassTime, Timing, Tracy},
+};
+
+impl Graph<'_> {
+    /// Plans the frame and records it. On an error, what was recorded must not be submitted.
+    ///
+    /// # Safety
+    /// `commands` must be a primary command buffer of the device's queue family that is recording, outside
+    /// rendering. Frames must be submitted to one queue, in the order that they were recorded. Imported
+    /// resources must be in the states declared, and each pass's draws and copies must stay in bounds.
+    pub unsafe fn record(self, commands: vk::CommandBuffer) -> Result<Ticket> {
+        let Self { executor, mut declared, mut records, stamp, mistake, .. } = self;
+        mistake.map_or(Ok(()), Err)?;
+        let device = &executor.device;
+        let (plan, follows_itself) = executor.transients.plan(device, &declared)?;
+        let frame = &mut executor.building;
+        frame.heaps.clear();
+        frame.heaps.extend(executor.transients.bind(device, &plan, &mut declared)?);
+
+        let is_timed = executor.timing != Timing::Off || Tracy::is_connected();
+        let report = &mut frame.report;
+        report.passes.clear();
+        report.draw_calls = 0;
+        report.transient_bytes = plan.heaps.iter().map(|heap| heap.size).sum();
+        // SAFETY: the caller's promise covers the command buffer, and the plan orders the passes.
+        unsafe {
+            let wait_for_everything = || device.barriers(commands, &[memory_barrier(Access::ANY, Access::ANY)], &[]);
+            let isolate = || (executor.timing == Timing::Isolated).then(wait_for_everything);
+            frame.timestamps.begin(device, commands, if is_timed { 2 * plan.steps.len() as u32 } else { 0 })?;
+            if !follows_itself {
+                wait_for_everything();
+            }
+            for step in &plan.steps {
+                let pass = &declared.passes[step.pass];
+                let (_zone, started) = (profile::zone(pass.name), is_timed.then(Instant::now));
+                isolate();
+                device.label(commands, Some(pass.name));
+                frame.timestamps.write(commands);
+                isolate();
+                record_barriers(device, commands, &plan.barriers[step.barriers.clone()], &declared.bound);
+                let mut recorder = Recorder::new(device, commands, &declared, step.pass, &mut executor.pipelines);
+                let recorded = recorder.run(&mut executor.sets, &frame.uploads, records[step.pass].take());
+                report.draw_calls += recorder.draw_calls;
+                isolate();
+                frame.timestamps.write(commands);
+                device.label(commands, None);
+                recorded?;
+                report.passes.extend(started.map(|started| PassTime {
+                    name: pass.name,
+                    view: executor.scopes.path(pass.scope).clone(),
+                    cpu_ms: started.elapsed().as_secs_f64() * 1e3,
+                    gpu_ms: None,
+                }));
+            }
+            record_barriers(device, commands, &plan.barriers[plan.exit_barriers.clone()], &declared.bound);
+        }
+
+        executor.sets.end_frame(&mut frame.retired);
+        executor.kept.keep_only(stamp);
+        frame.resources.append(&mut declared.bound);
+        frame.ticket = gpu::unique_id();
+        let ticket = Ticket(frame.ticket);
+        let next = executor.spare.pop().unwrap_or_else(|| InFlight::new(device));
+        executor.in_flight.push_back(std::mem::replace(frame, next));
+        executor.declared = declared;
+        executor.is_frame_lost = false;
+        Tracy::mark_frame();
+        Ok(ticket)
+    }
+}
+
+/// Images that change layout get a barrier each. One barrier for all memory does the rest, as drivers would.
+unsafe fn record_barriers(device: &Device, commands: vk::CommandBuffer, barriers: &[Barrier], bound: &[Bound]) {
+    const BATCH: usize = 16;
+    for batch in barriers.chunks(BATCH) {
+        let (mut images, mut count) = ([vk::ImageMemoryBarrier2::default(); BATCH], 0);
+        let (mut from, mut to) = (Access::NONE, Access::NONE);
+        for barrier in batch {
+            let image = bound[barrier.resource as usize].image().filter(|_| barrier.from.layout != barrier.to.layout);
+            if let Some(image) = image {
+                images[count] = image_barrier(image.raw(), subresources(image.desc(), barrier.mips, barrier.layers), barrier.from, barrier.to);
+                count += 1;
+            }
+            // Writes made through another image in the same memory are outside an image barrier's reach.
+            if image.is_none() || barrier.from.layout == vk::ImageLayout::UNDEFINED {
+                (from, to) = (from | barrier.from, to | barrier.to);
+            }
+        }
+        let memory = (!from.stages.is_empty()).then(|| memory_barrier(from, to));
+        // SAFETY: the caller's command buffer is recording, and the plan tracked these layouts.
+        unsafe { device.barriers(commands, memory.as_slice(), &images[..count]) };
+    }
+}

@@ -1,0 +1,257 @@
+//! Records one pass. Each `unsafe` block here rests on the promises made to `Graph::record`.
+
+use ash::vk;
+use lavis_shaders::{Buffer, Image, Shape};
+
+use super::{
+    pipelines::Pipelines,
+    sets::{Sets, view_of},
+};
+use crate::{
+    Error, Result,
+    gpu::{self, Device, RasterState, Uploads, VertexLayout},
+    graph::{
+        Record,
+        declared::{Attachment, Bound, Declared, DeclaredPass, Shader, Targets, Work},
+    },
+};
+
+/// What can differ between the pipelines of one pass.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Variant {
+    /// What the vertices make.
+    pub topology: vk::PrimitiveTopology,
+    /// Whether triangles are filled.
+    pub polygons: vk::PolygonMode,
+    /// Where the vertex shader's inputs lie.
+    pub vertices: Option<&'static VertexLayout>,
+    /// Specialization constants 20 to 23.
+    pub constants: [u32; 4],
+}
+
+impl Default for Variant {
+    fn default() -> Self {
+        Self { topology: vk::PrimitiveTopology::TRIANGLE_LIST, polygons: vk::PolygonMode::FILL, vertices: None, constants: [0; 4] }
+    }
+}
+
+/// What a pass records through. It reaches only the resources that the pass declared.
+pub struct Recorder<'a> {
+    device: &'a Device,
+    commands: vk::CommandBuffer,
+    declared: &'a Declared,
+    index: usize,
+    pass: &'a DeclaredPass,
+    pipelines: &'a mut Pipelines,
+    layout: vk::PipelineLayout,
+    pub(super) draw_calls: u32,
+}
+
+impl<'a> Recorder<'a> {
+    pub(super) fn new(device: &'a Device, commands: vk::CommandBuffer, declared: &'a Declared, index: usize, pipelines: &'a mut Pipelines) -> Self {
+        Self { device, commands, declared, index, pass: &declared.passes[index], pipelines, layout: Default::default(), draw_calls: 0 }
+    }
+
+    pub(super) fn run(&mut self, sets: &mut Sets, uploads: &[Uploads], record: Option<Record>) -> Result<()> {
+        match (&self.pass.work, &self.pass.shader) {
+            (Work::Dispatch([x, y, z]), Some(shader)) => {
+                self.bind_arguments(sets, shader, vk::PipelineBindPoint::COMPUTE)?;
+                let pipeline = self.pipelines.pipeline(shader.program, &shader.constants, RasterState::default(), None)?;
+                // SAFETY: the shader's sets and constants are bound.
+                unsafe {
+                    self.device.raw().cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::COMPUTE, pipeline);
+                    self.device.raw().cmd_dispatch(self.commands, *x, *y, *z);
+                }
+                Ok(())
+            }
+            (Work::Raster(targets), Some(shader)) => {
+                self.bind_arguments(sets, shader, vk::PipelineBindPoint::GRAPHICS)?;
+                self.begin_rendering(targets)?;
+                let recorded = match record {
+                    Some(record) => record(self),
+                    None => self.bind_pipeline(&Variant::default()).map(|()| self.draw(0..3, 0..1)),
+                };
+                // SAFETY: rendering was begun above.
+                unsafe { self.device.raw().cmd_end_rendering(self.commands) };
+                recorded
+            }
+            (Work::Uploads, _) => {
+                // SAFETY: the frame holds the uploads and their targets until it has finished.
+                uploads.iter().for_each(|uploads| unsafe { uploads.record(self.commands) });
+                Ok(())
+            }
+            _ => record.map_or(Ok(()), |record| record(self)),
+        }
+    }
+
+    fn bind_arguments(&mut self, sets: &mut Sets, shader: &Shader, point: vk::PipelineBindPoint) -> Result<()> {
+        let layout = self.pipelines.layout(shader.program)?;
+        self.layout = *layout.pipeline;
+        let mut arguments = &self.declared.arguments[shader.arguments.clone()];
+        for slots in shader.program.slots.chunk_by(|a, b| a.set == b.set) {
+            let (number, own) = (slots[0].set, arguments.split_off(..slots.len()).unwrap_or_default());
+            let set = sets.get(self.pass.name, *layout.sets[number as usize], slots, own, &self.declared.bound)?;
+            // SAFETY: the set has this layout, and is kept until the frame has finished.
+            unsafe { self.device.raw().cmd_bind_descriptor_sets(self.commands, point, self.layout, number, &[set], &[]) };
+        }
+        self.push(0, &shader.pushed);
+        Ok(())
+    }
+
+    fn begin_rendering(&mut self, targets: &Targets) -> Result<()> {
+        let mut extent = vk::Extent2D::default();
+        let mut describe = |target: &Attachment| -> Result<_> {
+            [extent.width, extent.height] = target.image.size();
+            Ok(vk::RenderingAttachmentInfo::default()
+                .image_view(view_of(self.image(target.image)?, target.image, Shape::Flat)?)
+                .image_layout(target.access.layout)
+                .load_op(target.load)
+                .store_op(if target.access.writes() { vk::AttachmentStoreOp::STORE } else { vk::AttachmentStoreOp::NONE })
+                .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32: target.clear } }))
+        };
+        let (mut colors, mut count) = ([vk::RenderingAttachmentInfo::default(); 4], 0);
+        for target in targets.colors.iter().flatten() {
+            colors[count] = describe(target)?;
+            count += 1;
+        }
+        let depth = targets.depth.as_ref().map(describe).transpose()?;
+        let area = targets.area.unwrap_or(extent.into());
+        let mut info = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&colors[..count]);
+        if let Some(depth) = &depth {
+            info = info.depth_attachment(depth);
+        }
+        // SAFETY: the graph has put the targets in these layouts.
+        unsafe { self.device.raw().cmd_begin_rendering(self.commands, &info) };
+        self.set_viewport(extent.into());
+        self.set_scissor(area);
+        self.set_culling(vk::CullModeFlags::NONE, vk::FrontFace::COUNTER_CLOCKWISE);
+        Ok(())
+    }
+
+    /// The device.
+    pub fn device(&self) -> &'a Device {
+        self.device
+    }
+
+    /// The command buffer, for anything that the other methods do not record.
+    pub fn raw(&self) -> vk::CommandBuffer {
+        self.commands
+    }
+
+    /// The image behind a handle.
+    pub fn image(&self, image: Image) -> Result<&'a gpu::Image> {
+        self.declared_resource(image.index, Bound::image)
+    }
+
+    /// The buffer and range behind a handle.
+    pub fn buffer(&self, buffer: Buffer) -> Result<vk::DescriptorBufferInfo> {
+        Ok(self.declared_resource(buffer.index, Bound::buffer)?.0)
+    }
+
+    fn declared_resource<T>(&self, index: u32, part: impl FnOnce(&'a Bound) -> Option<T>) -> Result<T> {
+        let is_declared = self.declared.shape.uses_of(self.index).iter().any(|used| used.resource == index);
+        is_declared.then(|| part(&self.declared.bound[index as usize])).flatten().ok_or_else(|| Error::Pass {
+            pass: self.pass.name,
+            resource: self.declared.names.get(index as usize).unwrap_or(&"a resource"),
+            cause: "the pass did not declare it",
+        })
+    }
+
+    /// Binds a pipeline of the pass's program, building it on first use.
+    pub fn bind_pipeline(&mut self, variant: &Variant) -> Result<()> {
+        let (Work::Raster(targets), Some(shader)) = (&self.pass.work, &self.pass.shader) else {
+            return Err(Error::Pass { pass: self.pass.name, resource: "a pipeline", cause: "the pass does not draw" });
+        };
+        let mut constants = shader.constants;
+        constants[20..].copy_from_slice(&variant.constants);
+        let state = RasterState { topology: variant.topology, polygons: variant.polygons, ..targets.state };
+        let pipeline = self.pipelines.pipeline(shader.program, &constants, state, variant.vertices)?;
+        // SAFETY: the pipeline was built for this pass's targets.
+        unsafe { self.device.raw().cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::GRAPHICS, pipeline) };
+        Ok(())
+    }
+
+    /// Binds set 3, if the program reads it. The set must live until the frame has finished.
+    pub(crate) fn bind_material(&mut self, set: &gpu::DescriptorSet) {
+        if self.pass.shader.as_ref().is_some_and(|shader| shader.program.has_material) {
+            let point = vk::PipelineBindPoint::GRAPHICS;
+            // SAFETY: the program's layout has the material's as set 3.
+            unsafe { self.device.raw().cmd_bind_descriptor_sets(self.commands, point, self.layout, 3, &[set.raw()], &[]) };
+        }
+    }
+
+    /// Sets the push constant at `offset`, such as one named `draw_*`.
+    pub fn push(&mut self, offset: u32, value: &impl bytemuck::Pod) {
+        let bytes = bytemuck::bytes_of(value);
+        // SAFETY: every layout has 128 bytes for all stages.
+        unsafe { self.device.raw().cmd_push_constants(self.commands, self.layout, vk::ShaderStageFlags::ALL, offset, bytes) };
+    }
+
+    /// Binds a vertex buffer.
+    pub fn bind_vertices(&mut self, binding: u32, buffer: Buffer) -> Result<()> {
+        let range = self.buffer(buffer)?;
+        // SAFETY: the buffer was declared, and allows every usage.
+        unsafe { self.device.raw().cmd_bind_vertex_buffers(self.commands, binding, &[range.buffer], &[range.offset]) };
+        Ok(())
+    }
+
+    /// Binds 32-bit indices.
+    pub fn bind_indices(&mut self, buffer: Buffer) -> Result<()> {
+        let range = self.buffer(buffer)?;
+        // SAFETY: the buffer was declared, and allows every usage.
+        unsafe { self.device.raw().cmd_bind_index_buffer(self.commands, range.buffer, range.offset, vk::IndexType::UINT32) };
+        Ok(())
+    }
+
+    /// Maps clip space onto `area`.
+    pub fn set_viewport(&mut self, vk::Rect2D { offset, extent }: vk::Rect2D) {
+        let (x, y, width, height) = (offset.x as f32, offset.y as f32, extent.width as f32, extent.height as f32);
+        let viewport = vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 };
+        // SAFETY: the state is dynamic in every pipeline.
+        unsafe { self.device.raw().cmd_set_viewport(self.commands, 0, &[viewport]) };
+    }
+
+    /// Draws only within `area`.
+    pub fn set_scissor(&mut self, area: vk::Rect2D) {
+        // SAFETY: the state is dynamic in every pipeline.
+        unsafe { self.device.raw().cmd_set_scissor(self.commands, 0, &[area]) };
+    }
+
+    /// Chooses which faces are dropped, and which winding is the front.
+    pub fn set_culling(&mut self, dropped: vk::CullModeFlags, front: vk::FrontFace) {
+        // SAFETY: the state is dynamic in every pipeline.
+        unsafe {
+            self.device.raw().cmd_set_cull_mode(self.commands, dropped);
+            self.device.raw().cmd_set_front_face(self.commands, front);
+        }
+    }
+
+    /// Draws without indices.
+    pub fn draw(&mut self, vertices: std::ops::Range<u32>, instances: std::ops::Range<u32>) {
+        self.draw_calls += 1;
+        // SAFETY: the ranges are the pass's to keep in bounds.
+        unsafe { self.device.raw().cmd_draw(self.commands, vertices.len() as u32, instances.len() as u32, vertices.start, instances.start) };
+    }
+
+    /// Draws with indices, each added to `first_vertex`.
+    pub fn draw_indexed(&mut self, indices: std::ops::Range<u32>, first_vertex: u32, instances: std::ops::Range<u32>) {
+        self.draw_calls += 1;
+        let (index_count, instance_count) = (indices.len() as u32, instances.len() as u32);
+        // SAFETY: the ranges are the pass's to keep in bounds.
+        unsafe { self.device.raw().cmd_draw_indexed(self.commands, index_count, instance_count, indices.start, first_vertex as i32, instances.start) };
+    }
+
+    /// Draws a range of the `VkDrawIndexedIndirectCommand`s in `buffer`.
+    pub fn draw_indexed_indirect(&mut self, buffer: Buffer, draws: std::ops::Range<u32>) -> Result<()> {
+        const STRIDE: u32 = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
+        let (range, most) = (self.buffer(buffer)?, self.device.limits().max_draw_indirect_count);
+        for first in draws.clone().step_by(most as usize) {
+            self.draw_calls += 1;
+            let (offset, count) = (range.offset + u64::from(first) * u64::from(STRIDE), most.min(draws.end - first));
+            // SAFETY: the ranges are the pass's to keep in bounds.
+            unsafe { self.device.raw().cmd_draw_indexed_indirect(self.commands, range.buffer, offset, count, STRIDE) };
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! Passes that only clear or copy.
+
+use ash::vk;
+
+use crate::graph::{Access, Buffer, Graph, Image};
+use crate::Error;
+
+impl Graph<'_> {
+    /// Adds a pass that fills a floating-point or normalized image; a depth image takes `value[0]`.
+    pub fn clear_image(&mut self, name: &'static str, image: Image, value: [f32; 4]) {
+        self.pass(name).image(image, Access::TRANSFER_WRITE).record(move |recorder| {
+            let (target, layout) = (recorder.image(image)?, Access::TRANSFER_WRITE.layout);
+            let (device, commands) = (recorder.device().raw(), recorder.raw());
+            let part = super::subresources(target.desc(), image.mips, image.layers);
+            // SAFETY: the graph has put this part of the image in this layout.
+            unsafe {
+                if part.aspect_mask == vk::ImageAspectFlags::DEPTH {
+                    let value = vk::ClearDepthStencilValue { depth: value[0], stencil: 0 };
+                    device.cmd_clear_depth_stencil_image(commands, target.raw(), layout, &value, &[part]);
+                } else {
+                    device.cmd_clear_color_image(commands, target.raw(), layout, &vk::ClearColorValue { float32: value }, &[part]);
+                }
+            }
+            Ok(())
+        });
+    }
+
+    /// Adds a pass that fills a buffer with one word.
+    pub fn clear_buffer(&mut self, name: &'static str, buffer: Buffer, word: u32) {
+        self.pass(name).buffer(buffer, Access::TRANSFER_WRITE).record(move |recorder| {
+            let range = recorder.buffer(buffer)?;
+            // SAFETY: the range is the buffer's own.
+            unsafe { recorder.device().raw().cmd_fill_buffer(recorder.raw(), range.buffer, range.offset, range.range & !3, word) };
+            Ok(())
+        });
+    }
+
+    /// Adds a pass that copies the first level of `from` to that of `to`. Their formats and sizes must match.
+    pub fn copy_image(&mut self, name: &'static str, from: Image, to: Image) {
+        if (self.format(from), from.extent(), from.layer_count()) != (self.format(to), to.extent(), to.layer_count()) {
+            self.fail(Error::Pass { pass: name, resource: "its target", cause: "it is not like the source" });
+        }
+        let (from, to) = (from.mip(from.mips[0].into()), to.mip(to.mips[0].into()));
+        let (read, write) = (Access::TRANSFER_READ, Access::TRANSFER_WRITE);
+        self.pass(name).image(from, read).image(to, write).record(move |recorder| {
+            let (source, target) = (recorder.image(from)?, recorder.image(to)?);
+            let region = vk::ImageCopy::default()
+                .src_subresource(first_level(source, from))
+                .dst_subresource(first_level(target, to))
+                .extent(extent(from));
+            // SAFETY: the images match, and the graph has put them in these layouts.
+            unsafe { recorder.device().raw().cmd_copy_image(recorder.raw(), source.raw(), read.layout, target.raw(), write.layout, &[region]) };
+            Ok(())
+        });
+    }
+
+    /// Adds a pass that copies the first level of `from` into `to`, row after row. `to` must have room.
+    pub fn read_image(&mut self, name: &'static str, from: Image, to: Buffer) {
+        let (from, read) = (from.mip(from.mips[0].into()), Access::TRANSFER_READ);
+        self.pass(name).image(from, read).buffer(to, Access::TRANSFER_WRITE).record(move |recorder| {
+            let (source, target) = (recorder.image(from)?, recorder.buffer(to)?);
+            let region = vk::BufferImageCopy::default().buffer_offset(target.offset).image_subresource(first_level(source, from)).image_extent(extent(from));
+            // SAFETY: the graph has put the image in this layout; whoever records the frame vouches for the room.
+            unsafe { recorder.device().raw().cmd_copy_image_to_buffer(recorder.raw(), source.raw(), read.layout, target.buffer, &[region]) };
+            Ok(())
+        });
+    }
+}
+
+fn first_level(image: &crate::gpu::Image, part: Image) -> vk::ImageSubresourceLayers {
+    vk::ImageSubresourceLayers {
+        aspect_mask: image.desc().aspect(),
+        mip_level: part.mips[0].into(),
+        base_array_layer: part.layers[0].into(),
+        layer_count: part.layer_count(),
+    }
+}
+
+fn extent(image: Image) -> vk::Extent3D {
+    let [width, height, depth] = image.extent();
+    vk::Extent3D { width, height, depth }
+}

@@ -1,0 +1,88 @@
+//! Declaring transient and imported resources.
+
+use std::sync::Arc;
+
+use ash::vk;
+use bytemuck::Pod;
+
+use super::{
+    Access, Buffer, Graph, Image, ImageDesc,
+    declared::Bound,
+    plan::{Kind, Life, ResourceShape},
+};
+use crate::gpu;
+
+impl Graph<'_> {
+    /// An image that lives within this frame. Its memory is shared, so it starts with no contents.
+    pub fn image(&mut self, name: &'static str, desc: ImageDesc) -> Image {
+        self.add_image(name, desc, Life::Transient, Bound::Nothing)
+    }
+
+    /// A transient image with the format and size of `other`.
+    pub fn image_like(&mut self, name: &'static str, other: Image) -> Image {
+        self.image(name, ImageDesc::new(self.format(other), other.size()))
+    }
+
+    /// A buffer of `count` elements that lives within this frame, and starts with no contents.
+    pub fn buffer<T>(&mut self, name: &'static str, count: usize) -> Buffer {
+        self.add_buffer(name, (count.max(1) * size_of::<T>()) as u64, Life::Transient, Bound::Nothing)
+    }
+
+    /// A buffer that holds `value`, for this frame's passes to read.
+    pub fn uniform<T: Pod>(&mut self, name: &'static str, value: &T) -> Buffer {
+        self.data(name, std::slice::from_ref(value))
+    }
+
+    /// A buffer that holds `values`, or one zeroed element if there are none, for this frame's passes to read.
+    pub fn data<T: Pod>(&mut self, name: &'static str, values: &[T]) -> Buffer {
+        let zeroed = [T::zeroed()];
+        let values = if values.is_empty() { &zeroed } else { values };
+        let staged = self.executor.building.staging.push(bytemuck::cast_slice(values));
+        let bound = self.or_fail(staged).map_or(Bound::Nothing, Bound::Staged);
+        // Submitting makes the host's writes visible, so no barrier is needed.
+        self.add_buffer(name, 0, Life::Outside { entry: Access::BUFFER_READ, exit: Access::NONE }, bound)
+    }
+
+    /// The host's own image. It was last used as `entry`, and is left ready for `exit`.
+    pub fn import_image(&mut self, name: &'static str, image: &Arc<gpu::Image>, entry: Access, exit: Access) -> Image {
+        self.add_image(name, image.desc(), Life::Outside { entry, exit }, Bound::Image(image.clone()))
+    }
+
+    /// The host's own buffer. It was last used as `entry`, and is left ready for `exit`.
+    pub fn import_buffer(&mut self, name: &'static str, buffer: &Arc<gpu::Buffer>, entry: Access, exit: Access) -> Buffer {
+        self.add_buffer(name, 0, Life::Outside { entry, exit }, Bound::Buffer(buffer.clone()))
+    }
+
+    /// An image's format.
+    pub fn format(&self, image: Image) -> vk::Format {
+        self.desc(image).map_or(vk::Format::UNDEFINED, |desc| desc.format)
+    }
+
+    pub(super) fn desc(&self, image: Image) -> Option<ImageDesc> {
+        match self.declared.shape.resources.get(image.index as usize)?.kind {
+            Kind::Image(desc) if image.graph == self.stamp => Some(desc),
+            _ => None,
+        }
+    }
+
+    pub(super) fn add_image(&mut self, name: &'static str, desc: ImageDesc, life: Life, bound: Bound) -> Image {
+        let index = self.add(name, ResourceShape { kind: Kind::Image(desc), life }, bound);
+        self.image_handle(index, desc)
+    }
+
+    pub(super) fn image_handle(&self, index: u32, desc: ImageDesc) -> Image {
+        Image { index, graph: self.stamp, full_size: desc.extent, mips: [0, desc.mips as u16], layers: [0, desc.layers as u16] }
+    }
+
+    /// Only a transient buffer's size matters to the plan.
+    pub(super) fn add_buffer(&mut self, name: &'static str, size: u64, life: Life, bound: Bound) -> Buffer {
+        Buffer { index: self.add(name, ResourceShape { kind: Kind::Buffer(size), life }, bound), graph: self.stamp }
+    }
+
+    fn add(&mut self, name: &'static str, shape: ResourceShape, bound: Bound) -> u32 {
+        self.declared.shape.resources.push(shape);
+        self.declared.names.push(name);
+        self.declared.bound.push(bound);
+        self.declared.names.len() as u32 - 1
+    }
+}

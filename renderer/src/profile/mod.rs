@@ -1,0 +1,51 @@
+//! What each pass costs: timestamp queries, and Tracy.
+#![allow(unsafe_code)]
+
+mod timestamps;
+#[cfg_attr(not(feature = "tracy"), path = "no_tracy.rs")]
+mod tracy;
+
+use std::sync::Arc;
+
+pub(crate) use timestamps::Timestamps;
+pub(crate) use tracy::Tracy;
+pub use tracy::{Zone, zone};
+
+/// How passes are timed. They are timed anyway while a Tracy viewer is connected.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Timing {
+    /// Not at all.
+    #[default]
+    Off,
+    /// As they run, so neighbors may overlap.
+    Overlapped,
+    /// With full barriers round each, which is slower but blames no pass for another's work.
+    Isolated,
+}
+
+/// One pass of a finished frame.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PassTime {
+    /// The pass's name.
+    pub name: &'static str,
+    /// The view that it drew for, such as `main` or `main/reflection 0`.
+    pub view: Arc<str>,
+    /// The time spent recording it.
+    pub cpu_ms: f64,
+    /// The time that the device spent on it; `None` if the queue has no timestamps.
+    pub gpu_ms: Option<f64>,
+}
+
+/// What a finished frame cost.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FrameReport {
+    /// The passes in the order that they ran; empty if they were not timed.
+    pub passes: Vec<PassTime>,
+    /// How many draw commands were recorded. One indirect command can draw many meshes.
+    pub draw_calls: u32,
+    /// The bytes of short-lived images and buffers, after sharing.
+    pub transient_bytes: u64,
+}

@@ -1,0 +1,206 @@
+//! A program's interface as a Rust struct that cannot be left incomplete.
+
+use std::collections::BTreeMap;
+
+use heck::{ToSnakeCase, ToUpperCamelCase};
+use spirq::{
+    ReflectConfig,
+    spirv::Dim,
+    ty::{AccessType, DescriptorType, Type},
+    var::Variable,
+};
+
+use crate::{
+    compile::{Module, Stage},
+    layouts::Layouts,
+    spirv,
+};
+
+/// Resources in this set and constants with these ids are fields of the shared struct `Lighting`.
+const LIGHTING_SET: u32 = 0;
+const LIGHTING_CONSTANTS: std::ops::Range<u32> = 8..20;
+/// These belong to each draw, as do push constants named `draw_*`.
+const MATERIAL_SET: u32 = 3;
+const MATERIAL_CONSTANTS: std::ops::Range<u32> = 20..24;
+
+/// Field names and their types.
+type Fields = BTreeMap<String, String>;
+
+#[derive(Default)]
+struct Interface {
+    fields: Fields,
+    /// By set and binding.
+    slots: BTreeMap<(u32, u32), Slot>,
+    /// Statements that hand over constants.
+    constants: BTreeMap<String, String>,
+    vertex_inputs: u32,
+    constant_ids: u32,
+    has_material: bool,
+}
+
+struct Slot {
+    name: String,
+    kind: String,
+    resource: String,
+    stages: u32,
+}
+
+pub struct Generator {
+    root: &'static str,
+    layouts: Layouts,
+    lighting: Fields,
+    modules: String,
+}
+
+impl Generator {
+    pub fn new(root: &'static str) -> Self {
+        Self { root, layouts: Layouts::new(root), lighting: Fields::new(), modules: String::new() }
+    }
+
+    pub fn finish(self, define_lighting: bool) -> String {
+        let lighting = format!(
+            "#[doc = \"What every lit shader reads.\"]\n#[derive(Clone, Copy, Debug)]\npub struct Lighting {{\n{}}}\n",
+            declare(&self.lighting)
+        );
+        self.layouts.code() + &self.modules + if define_lighting { &lighting } else { "" }
+    }
+
+    pub fn add(&mut self, name: &str, modules: &[Module]) -> Result<(), String> {
+        let mut interface = Interface::default();
+        for module in modules {
+            let entries = ReflectConfig::new().spv(module.words.as_slice()).ref_all_rscs(true).reflect();
+            for variable in entries.map_err(|error| error.to_string())?.iter().flat_map(|entry| &entry.vars) {
+                self.add_variable(&mut interface, module.stage, variable)?;
+            }
+        }
+        let root = self.root;
+        let code = |stage| match modules.iter().find(|module| module.stage == stage) {
+            Some(module) => format!("Some(include_bytes!({:?}))", module.file_name),
+            None => "None".into(),
+        };
+        let (vertex, fragment, compute) = (code(Stage::Vertex), code(Stage::Fragment), code(Stage::Compute));
+        let workgroup = modules.iter().find_map(|module| spirv::workgroup_size(&module.words)).unwrap_or([1; 3]);
+        let Interface { fields, slots, constants, vertex_inputs, constant_ids, has_material } = interface;
+        let (mut slot_list, mut statements) = (String::new(), constants.into_values().collect::<String>());
+        for ((set, binding), Slot { name, kind, resource, stages }) in slots {
+            slot_list += &format!(
+                "\n    {root}::Slot {{ name: {name:?}, set: {set}, binding: {binding}, stages: {stages}, \
+                 kind: {root}::SlotKind::{kind} }},"
+            );
+            statements += &format!("    arguments.resources.push({root}::Resource::{resource});\n");
+        }
+        let fields = declare(&fields);
+        self.modules += &format!(
+            "#[doc = \"The shader `{name}`.\"]\n#[allow(unused, clippy::all)]\npub mod {name} {{\nuse super::*;\nuse {root}::Shape;\n\
+             #[doc = \"Its code and interface.\"]\n\
+             pub static PROGRAM: {root}::Program = {root}::Program {{ name: {name:?}, vertex: {vertex}, \
+             fragment: {fragment}, compute: {compute}, workgroup: {workgroup:?}, vertex_inputs: {vertex_inputs}, \
+             constant_ids: {constant_ids}, has_material: {has_material}, slots: &[{slot_list}\n] }};\n\
+             #[doc = \"All that it must be given.\"]\n#[derive(Clone, Copy, Debug)]\npub struct Bindings {{\n{fields}}}\n\
+             impl {root}::Bind for Bindings {{\n  fn bind(&self, arguments: &mut {root}::Arguments) -> &'static {root}::Program {{\n\
+             {statements}    &PROGRAM\n  }}\n}}\n}}\n"
+        );
+        Ok(())
+    }
+
+    fn add_variable(&mut self, interface: &mut Interface, stage: Stage, variable: &Variable) -> Result<(), String> {
+        match variable {
+            Variable::Input { location, .. } if stage == Stage::Vertex => interface.vertex_inputs |= 1 << location.loc(),
+            Variable::Input { .. } | Variable::Output { .. } => {}
+            Variable::SpecConstant { name, spec_id, ty } => {
+                if *spec_id >= MATERIAL_CONSTANTS.end {
+                    return Err(format!("constant_id {spec_id} is too high; a pass has 0 to 7"));
+                }
+                interface.constant_ids |= 1 << spec_id;
+                if !MATERIAL_CONSTANTS.contains(spec_id) {
+                    let name = name.as_deref().unwrap_or_default().to_snake_case();
+                    let ty = self.layouts.of(ty)?.path;
+                    let convert = if ty == "f32" { ".to_bits()" } else { " as u32" };
+                    let value = self.add_field(interface, &name, ty, LIGHTING_CONSTANTS.contains(spec_id))?;
+                    interface.constants.insert(name, format!("    arguments.constants[{spec_id}] = {value}{convert};\n"));
+                }
+            }
+            Variable::PushConstant { ty, .. } => {
+                for member in ty.as_struct().iter().flat_map(|block| &block.members) {
+                    let (name, offset) = (member.name.clone().unwrap_or_default(), member.offset.unwrap_or(0));
+                    if offset + member.ty.nbyte().unwrap_or(0) > 128 {
+                        return Err(format!("push constant `{name}` ends past 128 bytes"));
+                    }
+                    if !name.starts_with("draw_") {
+                        let ty = self.layouts.of(&member.ty)?.path;
+                        let value = self.add_field(interface, &name, ty, false)?;
+                        interface.constants.insert(name, format!("    arguments.push({offset}, &{value});\n"));
+                    }
+                }
+            }
+            Variable::Descriptor { desc_bind, .. } if desc_bind.set() == MATERIAL_SET => interface.has_material = true,
+            Variable::Descriptor { name, desc_bind, desc_ty, ty, nbind } => {
+                // A block without an instance name goes by the block's name.
+                let block = ty.as_struct().and_then(|block| block.name());
+                let name = name.as_deref().filter(|name| !name.is_empty()).or(block).unwrap_or_default().to_snake_case();
+                if *nbind != 1 || desc_bind.set() > MATERIAL_SET {
+                    return Err(format!("`{name}` must be one descriptor, in set 0, 1 or 2"));
+                }
+                let (kind, handle) = slot_kind(desc_ty, ty).ok_or_else(|| {
+                    format!("`{name}` must be a texture, a sampler, an image or a buffer; bind samplers apart")
+                })?;
+                if handle == "Buffer" {
+                    self.layouts.define_block(ty)?;
+                }
+                let value = match handle {
+                    "Sampler" => format!("{}::Sampler::{}", self.root, name.to_upper_camel_case()),
+                    _ => self.add_field(interface, &name, format!("{}::{handle}", self.root), desc_bind.set() == LIGHTING_SET)?,
+                };
+                let slot = Slot { name: name.clone(), kind, resource: format!("{handle}({value})"), stages: 0 };
+                let slot = interface.slots.entry(desc_bind.into_inner()).or_insert(slot);
+                if slot.name != name {
+                    return Err(format!("`{name}` and `{}` share {desc_bind}", slot.name));
+                }
+                slot.stages |= stage.bit();
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the expression that reads the field.
+    fn add_field(&mut self, interface: &mut Interface, name: &str, ty: String, is_lighting: bool) -> Result<String, String> {
+        if is_lighting {
+            interface.fields.insert("lighting".into(), format!("{}::Lighting", self.root));
+        }
+        let (fields, owner) = if is_lighting { (&mut self.lighting, "self.lighting") } else { (&mut interface.fields, "self") };
+        if *fields.entry(name.into()).or_insert_with(|| ty.clone()) != ty {
+            return Err(format!("two things are named `{name}`"));
+        }
+        Ok(format!("{owner}.r#{name}"))
+    }
+}
+
+fn declare(fields: &Fields) -> String {
+    fields.iter().map(|(name, ty)| format!("    #[doc = \"GLSL's `{name}`.\"] pub r#{name}: {ty},\n")).collect()
+}
+
+/// The variant of `SlotKind`, and of `Resource`.
+fn slot_kind(descriptor: &DescriptorType, ty: &Type) -> Option<(String, &'static str)> {
+    let shape = |dim, is_array| match (dim, is_array) {
+        (Dim::Dim2D, false) => Some("Flat"),
+        (Dim::Dim2D, true) => Some("Array"),
+        (Dim::DimCube, false) => Some("Cube"),
+        (Dim::Dim3D, false) => Some("Volume"),
+        _ => None,
+    };
+    let access = |access: &AccessType| {
+        format!("reads: {}, writes: {}", *access != AccessType::WriteOnly, *access != AccessType::ReadOnly)
+    };
+    Some(match (descriptor, ty) {
+        (DescriptorType::Sampler(), _) => ("Sampler".into(), "Sampler"),
+        (DescriptorType::UniformBuffer(), _) => ("Uniform".into(), "Buffer"),
+        (DescriptorType::StorageBuffer(how), _) => (format!("Storage {{ {} }}", access(how)), "Buffer"),
+        (DescriptorType::SampledImage(), Type::SampledImage(image)) => {
+            (format!("Texture(Shape::{})", shape(image.dim, image.is_array)?), "Image")
+        }
+        (DescriptorType::StorageImage(how), Type::StorageImage(image)) => {
+            (format!("Image {{ shape: Shape::{}, {} }}", shape(image.dim, image.is_array)?, access(how)), "Image")
+        }
+        _ => return None,
+    })
+}

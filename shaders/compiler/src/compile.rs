@@ -1,0 +1,97 @@
+//! One GLSL file to SPIR-V.
+
+use std::{
+    cell::RefCell,
+    collections::HashSet,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
+
+use crate::{Error, spirv};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Vertex,
+    Fragment,
+    Compute,
+}
+
+impl Stage {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()? {
+            "vert" => Some(Self::Vertex),
+            "frag" => Some(Self::Fragment),
+            "comp" => Some(Self::Compute),
+            _ => None,
+        }
+    }
+
+    /// Its `VkShaderStageFlagBits`.
+    pub fn bit(self) -> u32 {
+        match self {
+            Self::Vertex => 0x1,
+            Self::Fragment => 0x10,
+            Self::Compute => 0x20,
+        }
+    }
+
+    fn kind(self) -> ShaderKind {
+        match self {
+            Self::Vertex => ShaderKind::Vertex,
+            Self::Fragment => ShaderKind::Fragment,
+            Self::Compute => ShaderKind::Compute,
+        }
+    }
+}
+
+pub struct Module {
+    pub stage: Stage,
+    pub words: Vec<u32>,
+    /// Beside `shaders.rs`.
+    pub file_name: String,
+}
+
+/// Compiles `path` into `out`, unless it and its includes are as they were last time.
+pub fn compile(path: &Path, stage: Stage, folders: &[PathBuf], out: &Path) -> Result<Module, Error> {
+    let glsl = |error: shaderc::Error| match error {
+        shaderc::Error::CompilationError(_, messages) => Error::Glsl(messages),
+        other => Error::Glsl(format!("{}: {other}", path.display())),
+    };
+    let included = RefCell::new(HashSet::new());
+    let mut options = CompileOptions::new().map_err(glsl)?;
+    // SPIR-V 1.5 states a workgroup's size as literals.
+    options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+    options.set_optimization_level(OptimizationLevel::Performance);
+    options.set_generate_debug_info(); // keeps the names that reflection reads
+    options.set_warnings_as_errors();
+    options.set_include_callback(|name, _, from, _| {
+        let beside = Path::new(from).parent().into_iter();
+        let mut candidates = beside.chain(folders.iter().map(PathBuf::as_path)).map(|folder| folder.join(name));
+        let found = candidates.find(|path| path.is_file()).ok_or_else(|| format!("no file {name}"))?;
+        let is_first = included.borrow_mut().insert(found.canonicalize().map_err(|error| error.to_string())?);
+        let content = if is_first { read_text(&found).map_err(|error| error.to_string())? } else { "\n".into() };
+        Ok(ResolvedInclude { resolved_name: found.display().to_string(), content })
+    });
+
+    let compiler = Compiler::new().map_err(glsl)?;
+    let (source, name) = (read_text(path)?, path.display().to_string());
+    let expanded = compiler.preprocess(&source, &name, "main", Some(&options)).map_err(glsl)?.as_text();
+    let file_name = format!("{}.spv", path.file_name().unwrap_or_default().display());
+    let (binary, last_source) = (out.join(&file_name), out.join(format!("{file_name}.source")));
+    if !fs::read_to_string(&last_source).is_ok_and(|last| last == expanded) {
+        included.borrow_mut().clear();
+        let artifact =
+            compiler.compile_into_spirv(&source, stage.kind(), &name, "main", Some(&options)).map_err(glsl)?;
+        let words = spirv::without_source(artifact.as_binary());
+        fs::write(&binary, words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?;
+        fs::write(&last_source, expanded)?;
+    }
+    let words = fs::read(&binary)?.as_chunks().0.iter().map(|bytes| u32::from_le_bytes(*bytes)).collect();
+    Ok(Module { stage, words, file_name })
+}
+
+fn read_text(path: &Path) -> std::io::Result<String> {
+    Ok(fs::read_to_string(path)?.trim_start_matches('\u{feff}').to_owned())
+}
