@@ -1,8 +1,18 @@
 //! A modular low-level Vulkan renderer: deferred toon and PBR, ink, reflections, and Tracy round every pass.
 
+mod error;
+mod frame;
+pub mod gpu;
+pub mod graph;
 #[cfg(feature = "import")]
 pub mod import;
+mod passes;
+pub mod profile;
+mod renderer;
+mod resident;
 pub mod scene;
 pub mod settings;
 
-pub use {ash, glam};
+pub use error::{Error, Result};
+pub use renderer::{Drawn, Frame, Renderer, Time, View};
+pub use {ash, glam, lavis_shaders as shaders};

@@ -1,1 +1,49 @@
-//! Lavis.
+//! The samples of the Lavis renderer: one short file for each technique.
+
+mod town;
+
+use lavis::{
+    Result,
+    scene::{Camera, Rig, Scene},
+    settings::Settings,
+};
+
+/// Every sample. The first is what `lavis` shows when it is given no file.
+pub const SAMPLES: &[Sample] =
+    &[Sample { name: "town", about: "A toon town beside still water", make: town::make }];
+
+/// A scene made in code.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    /// What `lavis samples NAME` knows it by.
+    pub name: &'static str,
+    /// One line on what it shows.
+    pub about: &'static str,
+    make: fn() -> Result<Made>,
+}
+
+impl Sample {
+    /// Builds it.
+    pub fn make(&self) -> Result<Made> {
+        (self.make)()
+    }
+}
+
+/// What a sample builds.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Made {
+    /// What to draw.
+    pub scene: Scene,
+    /// From where.
+    pub camera: Camera,
+    /// How.
+    pub settings: Settings,
+    /// What moves; its first clip plays.
+    pub rig: Rig,
+}
+
+/// The town by the water.
+pub fn town() -> &'static Sample {
+    &SAMPLES[0]
+}

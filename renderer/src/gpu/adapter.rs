@@ -44,7 +44,10 @@ impl Adapter {
 
     /// The features of Vulkan 1.3 that Lavis needs. Every 1.3 device has them.
     pub fn required_features_1_3() -> vk::PhysicalDeviceVulkan13Features<'static> {
-        vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true).maintenance4(true)
+        vk::PhysicalDeviceVulkan13Features::default()
+            .dynamic_rendering(true)
+            .synchronization2(true)
+            .maintenance4(true)
     }
 
     pub(super) fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice, index: usize) -> Self {
@@ -73,12 +76,16 @@ impl Adapter {
             ("fillModeNonSolid", features.fill_mode_non_solid != 0),
             ("fullDrawIndexUint32", features.full_draw_index_uint32 != 0),
         ];
-        let text = |text: Result<&CStr, _>| text.unwrap_or_default().to_string_lossy().into_owned();
+        let text = |text: Option<&CStr>| text.unwrap_or_default().to_string_lossy().into_owned();
         Self {
             raw,
             index,
-            name: text(properties.device_name_as_c_str()),
-            driver: format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str())),
+            name: text(properties.device_name_as_c_str().ok()),
+            driver: format!(
+                "{} {}",
+                text(driver.driver_name_as_c_str().ok()),
+                text(driver.driver_info_as_c_str().ok())
+            ),
             missing: needs.into_iter().filter(|(_, is_met)| !is_met).map(|(name, _)| name).collect(),
             properties,
             features,
@@ -88,7 +95,10 @@ impl Adapter {
 
     /// The queue families that Lavis can record for.
     pub fn usable_queue_families(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.queue_families).filter(|(_, family)| draws_and_computes(family)).map(|(index, _)| index)
+        (0..)
+            .zip(&self.queue_families)
+            .filter(|(_, family)| draws_and_computes(family))
+            .map(|(index, _)| index)
     }
 
     fn rank(&self) -> u8 {
@@ -114,20 +124,25 @@ impl Instance {
         if devices.is_empty() {
             return Err(Error::NoDriver("Vulkan lists no device".into()));
         }
-        Ok(devices.into_iter().enumerate().map(|(index, raw)| Adapter::describe(self.raw(), raw, index)).collect())
+        Ok(devices
+            .into_iter()
+            .enumerate()
+            .map(|(index, raw)| Adapter::describe(self.raw(), raw, index))
+            .collect())
     }
 
     /// The usable devices, likely fastest first; with `choice`, those of that index or with it in their name.
     pub fn choose_adapters(&self, choice: Option<&str>) -> Result<Vec<Adapter>> {
         let all = self.adapters()?;
-        let index = choice.and_then(|choice| choice.parse().ok()).filter(|index| *index < all.len());
+        let index = choice.and_then(|choice| choice.parse::<usize>().ok()).filter(|index| *index < all.len());
         let is_chosen = |adapter: &Adapter| match (index, choice) {
             (Some(index), _) => adapter.index == index,
             // A short number is an index; a long one may be a model's, such as 4090.
             (None, Some(number)) if number.parse::<u8>().is_ok() => false,
             (None, name) => adapter.name.to_lowercase().contains(&name.unwrap_or_default().to_lowercase()),
         };
-        let mut usable: Vec<_> = all.iter().filter(|a| is_chosen(a) && a.missing.is_empty()).cloned().collect();
+        let mut usable: Vec<_> =
+            all.iter().filter(|a| is_chosen(a) && a.missing.is_empty()).cloned().collect();
         usable.sort_by_key(Adapter::rank);
         if usable.is_empty() {
             let list = all.iter().map(|adapter| match adapter.missing.join(", ").as_str() {

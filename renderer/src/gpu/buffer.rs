@@ -41,7 +41,13 @@ impl Buffer {
     ///
     /// # Safety
     /// The place must meet [`requirements`](Self::requirements), and `memory` must outlive the buffer's use.
-    pub unsafe fn placed(device: &Arc<Device>, name: &str, size: u64, memory: &Memory, offset: u64) -> Result<Self> {
+    pub unsafe fn placed(
+        device: &Arc<Device>,
+        name: &str,
+        size: u64,
+        memory: &Memory,
+        offset: u64,
+    ) -> Result<Self> {
         let (block, start) = memory.place();
         // SAFETY: the description is valid, the handle is new, and the caller vouches for the place.
         unsafe {

@@ -70,7 +70,11 @@ impl Access {
     /// Sampled in `stages`. Depth takes the layout in which it can also be tested against.
     pub fn sampled(image: ImageDesc, stages: Stages) -> Self {
         let is_depth = image.aspect() == vk::ImageAspectFlags::DEPTH;
-        Self { stages, layout: if is_depth { Self::DEPTH_TEST.layout } else { Self::SAMPLED.layout }, ..Self::SAMPLED }
+        Self {
+            stages,
+            layout: if is_depth { Self::DEPTH_TEST.layout } else { Self::SAMPLED.layout },
+            ..Self::SAMPLED
+        }
     }
 
     /// Whether it changes the contents.
@@ -108,7 +112,12 @@ pub fn memory_barrier(from: Access, to: Access) -> vk::MemoryBarrier2<'static> {
 }
 
 /// Orders `to` after `from` for part of an image, and changes its layout.
-pub fn image_barrier(image: vk::Image, part: vk::ImageSubresourceRange, from: Access, to: Access) -> vk::ImageMemoryBarrier2<'static> {
+pub fn image_barrier(
+    image: vk::Image,
+    part: vk::ImageSubresourceRange,
+    from: Access,
+    to: Access,
+) -> vk::ImageMemoryBarrier2<'static> {
     vk::ImageMemoryBarrier2::default()
         .src_stage_mask(from.stages)
         .src_access_mask(from.only_writes().flags)
@@ -127,7 +136,12 @@ impl Device {
     ///
     /// # Safety
     /// `commands` must be recording, outside rendering, and the barriers must be valid there.
-    pub unsafe fn barriers(&self, commands: vk::CommandBuffer, memory: &[vk::MemoryBarrier2], images: &[vk::ImageMemoryBarrier2]) {
+    pub unsafe fn barriers(
+        &self,
+        commands: vk::CommandBuffer,
+        memory: &[vk::MemoryBarrier2],
+        images: &[vk::ImageMemoryBarrier2],
+    ) {
         let info = vk::DependencyInfo::default().memory_barriers(memory).image_memory_barriers(images);
         // SAFETY: the caller's promise.
         unsafe { self.raw().cmd_pipeline_barrier2(commands, &info) };
@@ -141,7 +155,8 @@ impl Device {
         let Some(debug) = &self.debug_utils else { return };
         let mut text = [0; 64];
         text.iter_mut().take(63).zip(name.unwrap_or_default().bytes()).for_each(|(to, from)| *to = from);
-        let label = vk::DebugUtilsLabelEXT::default().label_name(std::ffi::CStr::from_bytes_until_nul(&text).unwrap_or_default());
+        let label = vk::DebugUtilsLabelEXT::default()
+            .label_name(std::ffi::CStr::from_bytes_until_nul(&text).unwrap_or_default());
         // SAFETY: the caller's promise.
         unsafe {
             match name {
@@ -205,8 +220,14 @@ impl Commands {
     ///
     /// # Safety
     /// Recording must have begun, and everything that the commands use must live until they have run.
-    pub unsafe fn submit(&mut self, wait: Option<vk::Semaphore>, signal: Option<vk::Semaphore>) -> Result<()> {
-        let at = |stages| move |semaphore| vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stages);
+    pub unsafe fn submit(
+        &mut self,
+        wait: Option<vk::Semaphore>,
+        signal: Option<vk::Semaphore>,
+    ) -> Result<()> {
+        let at = |stages| {
+            move |semaphore| vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stages)
+        };
         let (wait, signal) = (wait.map(at(Access::ACQUIRED.stages)), signal.map(at(Stages::ALL_COMMANDS)));
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.raw)];
         let info = vk::SubmitInfo2::default()

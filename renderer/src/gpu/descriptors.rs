@@ -70,14 +70,50 @@ impl Device {
     ///
     /// # Safety
     /// The bindings must be valid for the device.
-    pub unsafe fn set_layout(self: &Arc<Self>, name: &str, bindings: &[vk::DescriptorSetLayoutBinding]) -> Result<Owned<vk::DescriptorSetLayout>> {
+    pub unsafe fn set_layout(
+        self: &Arc<Self>,
+        name: &str,
+        bindings: &[vk::DescriptorSetLayoutBinding],
+    ) -> Result<Owned<vk::DescriptorSetLayout>> {
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings);
         // SAFETY: the caller's promise; the handle is new.
         Ok(unsafe { Owned::new(self, name, self.raw().create_descriptor_set_layout(&info, None)?) })
     }
 }
 
+impl Device {
+    /// A layout for fragment shaders with an array of images at binding 0 and one of samplers at binding 1.
+    pub(crate) fn texture_set_layout(
+        self: &Arc<Self>,
+        name: &str,
+        images: u32,
+        samplers: u32,
+    ) -> Result<Owned<vk::DescriptorSetLayout>> {
+        let bindings =
+            [(0, Kind::SAMPLED_IMAGE, images), (1, Kind::SAMPLER, samplers)].map(|(binding, kind, count)| {
+                vk::DescriptorSetLayoutBinding::default()
+                    .binding(binding)
+                    .descriptor_type(kind)
+                    .descriptor_count(count)
+                    .stage_flags(vk::ShaderStageFlags::FRAGMENT)
+            });
+        // SAFETY: the bindings are distinct, and of types that every device has.
+        unsafe { self.set_layout(name, &bindings) }
+    }
+}
+
 impl DescriptorAllocator {
+    /// A set of a layout made by `texture_set_layout`, from live views and samplers that fill it.
+    pub(crate) fn create_texture_set(
+        &mut self,
+        name: &str,
+        layout: &Owned<vk::DescriptorSetLayout>,
+        descriptors: &[Descriptor],
+    ) -> Result<DescriptorSet> {
+        // SAFETY: the one caller makes the descriptors from images and samplers that it keeps with the set.
+        unsafe { self.create(name, **layout, descriptors) }
+    }
+
     /// An allocator with no pool yet.
     pub fn new(device: &Arc<Device>) -> Self {
         Self { device: device.clone(), pools: Vec::new() }
@@ -87,9 +123,15 @@ impl DescriptorAllocator {
     ///
     /// # Safety
     /// The descriptors must be valid and fit `layout`.
-    pub unsafe fn create(&mut self, name: &str, layout: vk::DescriptorSetLayout, descriptors: &[Descriptor]) -> Result<DescriptorSet> {
+    pub unsafe fn create(
+        &mut self,
+        name: &str,
+        layout: vk::DescriptorSetLayout,
+        descriptors: &[Descriptor],
+    ) -> Result<DescriptorSet> {
         // Each set holds its pool, so the count of references is one more than the count of sets.
-        let mut with_room = self.pools.iter().rev().filter(|pool| Arc::strong_count(pool) <= SETS_IN_A_POOL as usize);
+        let mut with_room =
+            self.pools.iter().rev().filter(|pool| Arc::strong_count(pool) <= SETS_IN_A_POOL as usize);
         let set = match with_room.find_map(|pool| allocate(pool, layout).ok()) {
             Some(set) => set,
             None => allocate(self.add_pool()?, layout)?,
@@ -104,7 +146,9 @@ impl DescriptorAllocator {
                     .dst_array_element(descriptor.element)
                     .descriptor_type(descriptor.kind);
                 match descriptor.kind {
-                    Kind::UNIFORM_BUFFER | Kind::STORAGE_BUFFER => write.buffer_info(std::slice::from_ref(&descriptor.buffer)),
+                    Kind::UNIFORM_BUFFER | Kind::STORAGE_BUFFER => {
+                        write.buffer_info(std::slice::from_ref(&descriptor.buffer))
+                    }
                     _ => write.image_info(std::slice::from_ref(&descriptor.image)),
                 }
             })
@@ -115,13 +159,16 @@ impl DescriptorAllocator {
     }
 
     fn add_pool(&mut self) -> Result<&Pool> {
-        let sizes = SHARES.map(|(ty, share)| vk::DescriptorPoolSize { ty, descriptor_count: share * SETS_IN_A_POOL });
+        let sizes =
+            SHARES.map(|(ty, share)| vk::DescriptorPoolSize { ty, descriptor_count: share * SETS_IN_A_POOL });
         let info = vk::DescriptorPoolCreateInfo::default()
             .flags(vk::DescriptorPoolCreateFlags::FREE_DESCRIPTOR_SET)
             .max_sets(SETS_IN_A_POOL)
             .pool_sizes(&sizes);
         // SAFETY: the description is valid, and the handle is new.
-        let pool = unsafe { Owned::new(&self.device, "descriptors", self.device.raw().create_descriptor_pool(&info, None)?) };
+        let pool = unsafe {
+            Owned::new(&self.device, "descriptors", self.device.raw().create_descriptor_pool(&info, None)?)
+        };
         Ok(self.pools.push_mut(Arc::new(Mutex::new(pool))))
     }
 }

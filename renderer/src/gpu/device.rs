@@ -55,7 +55,9 @@ impl Device {
             .usable_queue_families()
             .find(|family| options.queue_family.is_none_or(|wanted| wanted == *family))
             .filter(|_| adapter.missing.is_empty())
-            .ok_or_else(|| Error::NoDevice(format!("{} lacks a feature or queue that Lavis needs", adapter.name)))?;
+            .ok_or_else(|| {
+                Error::NoDevice(format!("{} lacks a feature or queue that Lavis needs", adapter.name))
+            })?;
         // SAFETY: the adapter came from this instance.
         let offered = unsafe { instance.raw().enumerate_device_extension_properties(adapter.raw) }?;
         let welcome = [khr::portability_subset::NAME, ext::calibrated_timestamps::NAME];
@@ -67,7 +69,8 @@ impl Device {
             ..Adapter::required_features()
         };
         let mut features_1_3 = Adapter::required_features_1_3();
-        let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
+        let queues =
+            [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
         let info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
@@ -81,13 +84,16 @@ impl Device {
             physical_device: adapter.raw,
             debug_settings: Default::default(),
             buffer_device_address: false,
-            allocation_sizes: AllocationSizes::new(32 << 20, 16 << 20).with_max_device_memblock_size(256 << 20),
+            allocation_sizes: AllocationSizes::new(32 << 20, 16 << 20)
+                .with_max_device_memblock_size(256 << 20),
         })
         .map_err(|error| Error::NoDevice(error.to_string()))?;
         Ok(Arc::new(Self {
             allocator: Mutex::new(allocator),
             ledger: Mutex::default(),
-            debug_utils: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(instance.raw(), &raw.0)),
+            debug_utils: instance
+                .has_debug_utils
+                .then(|| ext::debug_utils::Device::new(instance.raw(), &raw.0)),
             clock: offers(&offered, ext::calibrated_timestamps::NAME)
                 .then(|| ext::calibrated_timestamps::Device::new(instance.raw(), &raw.0)),
             // SAFETY: the device was created with this queue.

@@ -52,7 +52,10 @@ impl ImageDesc {
 
     /// All of its levels and layers.
     pub fn whole(&self) -> vk::ImageSubresourceRange {
-        vk::ImageSubresourceRange::default().aspect_mask(self.aspect()).level_count(self.mips).layer_count(self.layers)
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(self.aspect())
+            .level_count(self.mips)
+            .layer_count(self.layers)
     }
 
     /// Refuses an image that the device cannot make, then hands its description to `call`.
@@ -82,16 +85,35 @@ impl ImageDesc {
             flags |= vk::ImageCreateFlags::MUTABLE_FORMAT;
             info = info.push_next(&mut list);
         }
-        if self.extent.contains(&0) || self.layers == 0 || *self != self.with_mips(self.mips) || usage.is_empty() {
-            return Err(Error::Misuse(format!("image \"{name}\" is empty, has no usage or has too many mip levels")));
+        if self.extent.contains(&0)
+            || self.layers == 0
+            || *self != self.with_mips(self.mips)
+            || usage.is_empty()
+        {
+            return Err(Error::Misuse(format!(
+                "image \"{name}\" is empty, has no usage or has too many mip levels"
+            )));
         }
         let (instance, physical) = (device.instance().raw(), device.adapter().raw);
         // SAFETY: the call only reads.
         let most = unsafe {
-            instance.get_physical_device_image_format_properties(physical, self.format, info.image_type, info.tiling, usage, flags)
+            instance.get_physical_device_image_format_properties(
+                physical,
+                self.format,
+                info.image_type,
+                info.tiling,
+                usage,
+                flags,
+            )
         }
-        .map_err(|_| Error::Misuse(format!("the device cannot use {:?} as {usage:?} for \"{name}\"", self.format)))?;
-        let sides = [(width, most.max_extent.width), (height, most.max_extent.height), (depth, most.max_extent.depth)];
+        .map_err(|_| {
+            Error::Misuse(format!("the device cannot use {:?} as {usage:?} for \"{name}\"", self.format))
+        })?;
+        let sides = [
+            (width, most.max_extent.width),
+            (height, most.max_extent.height),
+            (depth, most.max_extent.depth),
+        ];
         for (asked, limit) in sides.into_iter().chain([(self.layers, most.max_array_layers)]) {
             Error::check_limit(|| format!("a side of image \"{name}\""), asked.into(), limit.into())?;
         }
@@ -128,7 +150,12 @@ pub struct Image {
 
 impl Image {
     /// An optimally tiled image with memory of its own.
-    pub fn new(device: &Arc<Device>, name: &str, desc: ImageDesc, usage: vk::ImageUsageFlags) -> Result<Self> {
+    pub fn new(
+        device: &Arc<Device>,
+        name: &str,
+        desc: ImageDesc,
+        usage: vk::ImageUsageFlags,
+    ) -> Result<Self> {
         let requirements = Self::requirements(device, name, desc, usage)?;
         let memory = Memory::new(device, name, requirements, MemoryLocation::GpuOnly, false)?;
         // SAFETY: the memory meets the requirements, and is kept with the image.
@@ -163,13 +190,34 @@ impl Image {
     ///
     /// # Safety
     /// It must belong to `device`, match `desc` and `usage`, and outlive the wrapper.
-    pub unsafe fn borrowed(device: &Arc<Device>, name: &str, raw: vk::Image, desc: ImageDesc, usage: vk::ImageUsageFlags) -> Self {
+    pub unsafe fn borrowed(
+        device: &Arc<Device>,
+        name: &str,
+        raw: vk::Image,
+        desc: ImageDesc,
+        usage: vk::ImageUsageFlags,
+    ) -> Self {
         let (views, device) = (Mutex::default(), device.clone());
-        Self { views, raw, _owned: None, memory: None, desc, usage, name: name.into(), id: unique_id(), device }
+        Self {
+            views,
+            raw,
+            _owned: None,
+            memory: None,
+            desc,
+            usage,
+            name: name.into(),
+            id: unique_id(),
+            device,
+        }
     }
 
     /// The memory that such an image needs.
-    pub fn requirements(device: &Device, name: &str, desc: ImageDesc, usage: vk::ImageUsageFlags) -> Result<vk::MemoryRequirements> {
+    pub fn requirements(
+        device: &Device,
+        name: &str,
+        desc: ImageDesc,
+        usage: vk::ImageUsageFlags,
+    ) -> Result<vk::MemoryRequirements> {
         desc.describe(device, name, usage, |info| {
             let question = vk::DeviceImageMemoryRequirements::default().create_info(info);
             let mut answer = vk::MemoryRequirements2::default();
@@ -195,9 +243,15 @@ impl Image {
             base_array_layer: desc.layers[0].into(),
             layer_count: (desc.layers[1] - desc.layers[0]).into(),
         };
-        let info = vk::ImageViewCreateInfo::default().image(self.raw).view_type(desc.kind).format(desc.format).subresource_range(range);
+        let info = vk::ImageViewCreateInfo::default()
+            .image(self.raw)
+            .view_type(desc.kind)
+            .format(desc.format)
+            .subresource_range(range);
         // SAFETY: the view was checked against the image, and the handle is new.
-        let view = unsafe { Owned::new(&self.device, &self.name, self.device.raw().create_image_view(&info, None)?) };
+        let view = unsafe {
+            Owned::new(&self.device, &self.name, self.device.raw().create_image_view(&info, None)?)
+        };
         Ok(*views.push_mut((desc, view)).1)
     }
 

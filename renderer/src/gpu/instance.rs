@@ -55,7 +55,10 @@ impl Instance {
         let settings = SYNCHRONIZATION_CHECKS.map(|name| vk::LayerSettingEXT {
             value_count: 1,
             p_values: std::ptr::from_ref(&vk::TRUE).cast(),
-            ..vk::LayerSettingEXT::default().layer_name(VALIDATION_LAYER).setting_name(name).ty(vk::LayerSettingTypeEXT::BOOL32)
+            ..vk::LayerSettingEXT::default()
+                .layer_name(VALIDATION_LAYER)
+                .setting_name(name)
+                .ty(vk::LayerSettingTypeEXT::BOOL32)
         });
         let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
         let mut features = vk::ValidationFeaturesEXT::default()
@@ -74,7 +77,8 @@ impl Instance {
             };
         }
 
-        let application = vk::ApplicationInfo::default().engine_name(c"Lavis").api_version(vk::API_VERSION_1_3);
+        let application =
+            vk::ApplicationInfo::default().engine_name(c"Lavis").api_version(vk::API_VERSION_1_3);
         let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
         let info = info.application_info(&application).enabled_extension_names(&extensions);
         // SAFETY: everything that `info` points to outlives the call.
@@ -82,7 +86,8 @@ impl Instance {
             vk::Result::ERROR_LAYER_NOT_PRESENT => Error::NoValidationLayer,
             other => Error::NoDriver(format!("{other:?}")),
         })?;
-        let mut instance = Self { entry, raw, has_debug_utils, messenger: Default::default(), messages: Arc::default() };
+        let mut instance =
+            Self { entry, raw, has_debug_utils, messenger: Default::default(), messages: Arc::default() };
         if options.validate {
             instance.listen()?;
         }
@@ -123,7 +128,8 @@ impl Drop for Instance {
         // SAFETY: every device holds the instance alive, so none is left.
         unsafe {
             if self.messenger != vk::DebugUtilsMessengerEXT::null() {
-                ext::debug_utils::Instance::new(&self.entry, &self.raw).destroy_debug_utils_messenger(self.messenger, None);
+                ext::debug_utils::Instance::new(&self.entry, &self.raw)
+                    .destroy_debug_utils_messenger(self.messenger, None);
             }
             self.raw.destroy_instance(None);
         }

@@ -58,7 +58,9 @@ impl Memory {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let allocation = lock(&device.allocator)
             .allocate(&AllocationCreateDesc { name, requirements, location, linear, allocation_scheme })
-            .map_err(|_| Error::OutOfMemory(format!("{name} ({} MiB)", requirements.size.div_ceil(1 << 20))))?;
+            .map_err(|_| {
+                Error::OutOfMemory(format!("{name} ({} MiB)", requirements.size.div_ceil(1 << 20)))
+            })?;
         let (id, size) = (unique_id(), allocation.size());
         let mut ledger = lock(&device.ledger);
         ledger.live.insert(id, Allocated { id, name: name.into(), size });

@@ -88,7 +88,11 @@ impl Device {
         Ok(unsafe { Owned::new(self, name, self.raw().create_semaphore(&Default::default(), None)?) })
     }
 
-    pub(crate) fn sampler(self: &Arc<Self>, name: &str, info: &vk::SamplerCreateInfo) -> Result<Owned<vk::Sampler>> {
+    pub(crate) fn sampler(
+        self: &Arc<Self>,
+        name: &str,
+        info: &vk::SamplerCreateInfo,
+    ) -> Result<Owned<vk::Sampler>> {
         // SAFETY: callers in this crate keep to the device's features and limits, and the handle is new.
         Ok(unsafe { Owned::new(self, name, self.raw().create_sampler(info, None)?) })
     }

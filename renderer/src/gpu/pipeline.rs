@@ -63,7 +63,11 @@ impl Device {
     ///
     /// # Safety
     /// The layouts must be this device's, and at most four.
-    pub unsafe fn pipeline_layout(self: &Arc<Self>, name: &str, sets: &[vk::DescriptorSetLayout]) -> Result<Owned<vk::PipelineLayout>> {
+    pub unsafe fn pipeline_layout(
+        self: &Arc<Self>,
+        name: &str,
+        sets: &[vk::DescriptorSetLayout],
+    ) -> Result<Owned<vk::PipelineLayout>> {
         let pushed = [vk::PushConstantRange { stage_flags: Stage::ALL, offset: 0, size: 128 }];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(sets).push_constant_ranges(&pushed);
         // SAFETY: the caller's promise; the handle is new.
@@ -74,13 +78,22 @@ impl Device {
     ///
     /// # Safety
     /// `spirv` must be a valid compute shader that fits `layout`.
-    pub unsafe fn compute_pipeline(self: &Arc<Self>, name: &str, layout: vk::PipelineLayout, spirv: &[u8], constants: &[u32]) -> Result<Owned<vk::Pipeline>> {
+    pub unsafe fn compute_pipeline(
+        self: &Arc<Self>,
+        name: &str,
+        layout: vk::PipelineLayout,
+        spirv: &[u8],
+        constants: &[u32],
+    ) -> Result<Owned<vk::Pipeline>> {
         let entries = map_entries(constants);
-        let special = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
+        let special =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         // SAFETY: the caller's promise; the handle is new.
         unsafe {
             let module = self.shader_module(name, spirv)?;
-            let info = vk::ComputePipelineCreateInfo::default().stage(stage(Stage::COMPUTE, &module, &special)).layout(layout);
+            let info = vk::ComputePipelineCreateInfo::default()
+                .stage(stage(Stage::COMPUTE, &module, &special))
+                .layout(layout);
             let made = self.raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
             Ok(Owned::new(self, name, made.map_err(|(_, error)| error)?[0]))
         }
@@ -100,7 +113,8 @@ impl Device {
         vertices: &vk::PipelineVertexInputStateCreateInfo,
     ) -> Result<Owned<vk::Pipeline>> {
         let entries = map_entries(constants);
-        let special = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
+        let special =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         // SAFETY: the caller's promise.
         let module = |spirv| unsafe { self.shader_module(name, spirv) };
         let (vertex, fragment) = (module(vertex)?, fragment.map(module).transpose()?);
@@ -108,13 +122,20 @@ impl Device {
         stages.extend(fragment.iter().map(|module| stage(Stage::FRAGMENT, module, &special)));
 
         let colors = state.colors.iter().take_while(|(format, _)| *format != vk::Format::UNDEFINED);
-        let (formats, blends): (Vec<_>, Vec<_>) = colors.map(|(format, blend)| (*format, blend.state())).unzip();
+        let (formats, blends): (Vec<_>, Vec<_>) =
+            colors.map(|(format, blend)| (*format, blend.state())).unzip();
         let depth = state.depth.unwrap_or_default();
-        let mut targets = vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&formats).depth_attachment_format(depth.format);
+        let mut targets = vk::PipelineRenderingCreateInfo::default()
+            .color_attachment_formats(&formats)
+            .depth_attachment_format(depth.format);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(state.topology);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let raster = vk::PipelineRasterizationStateCreateInfo::default().polygon_mode(state.polygons).depth_clamp_enable(depth.clamps).line_width(1.0);
-        let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default()
+            .polygon_mode(state.polygons)
+            .depth_clamp_enable(depth.clamps)
+            .line_width(1.0);
+        let samples = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(vk::SampleCountFlags::TYPE_1);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(state.depth.is_some())
             .depth_write_enable(depth.writes)
@@ -143,7 +164,8 @@ impl Device {
     }
 
     unsafe fn shader_module(self: &Arc<Self>, name: &str, spirv: &[u8]) -> Result<Owned<vk::ShaderModule>> {
-        let words = ash::util::read_spv(&mut std::io::Cursor::new(spirv)).map_err(|error| Error::Misuse(format!("shader \"{name}\": {error}")))?;
+        let words = ash::util::read_spv(&mut std::io::Cursor::new(spirv))
+            .map_err(|error| Error::Misuse(format!("shader \"{name}\": {error}")))?;
         let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: the caller vouches for the code, and the handle is new.
         Ok(unsafe { Owned::new(self, name, self.raw().create_shader_module(&info, None)?) })
@@ -151,11 +173,21 @@ impl Device {
 }
 
 fn map_entries(constants: &[u32]) -> Vec<vk::SpecializationMapEntry> {
-    (0..constants.len() as u32).map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 }).collect()
+    (0..constants.len() as u32)
+        .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 })
+        .collect()
 }
 
-fn stage<'a>(stage: Stage, module: &vk::ShaderModule, special: &'a vk::SpecializationInfo) -> vk::PipelineShaderStageCreateInfo<'a> {
-    vk::PipelineShaderStageCreateInfo::default().stage(stage).module(*module).name(c"main").specialization_info(special)
+fn stage<'a>(
+    stage: Stage,
+    module: &vk::ShaderModule,
+    special: &'a vk::SpecializationInfo,
+) -> vk::PipelineShaderStageCreateInfo<'a> {
+    vk::PipelineShaderStageCreateInfo::default()
+        .stage(stage)
+        .module(*module)
+        .name(c"main")
+        .specialization_info(special)
 }
 
 impl Blend {

@@ -43,8 +43,10 @@ impl Staging {
             Some(index) => index,
             None => {
                 // Small sizes are rounded up so that a block fits again when the next frame's data is a little larger.
-                let capacity = if size < 16 * BLOCK_SIZE { size.next_power_of_two().max(BLOCK_SIZE) } else { size };
-                self.blocks.push((Buffer::new(&self.device, "staging", capacity, MemoryLocation::CpuToGpu)?, 0));
+                let capacity =
+                    if size < 16 * BLOCK_SIZE { size.next_power_of_two().max(BLOCK_SIZE) } else { size };
+                self.blocks
+                    .push((Buffer::new(&self.device, "staging", capacity, MemoryLocation::CpuToGpu)?, 0));
                 self.blocks.len() - 1
             }
         };

@@ -43,13 +43,22 @@ impl Uploads {
     pub fn write(&mut self, to: &Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
         if !bytes.is_empty() {
             let staged = self.staging.push(bytes)?;
-            self.add_copy(staged.buffer, to.raw(), vk::BufferCopy { src_offset: staged.offset, dst_offset: offset, size: staged.size });
+            self.add_copy(
+                staged.buffer,
+                to.raw(),
+                vk::BufferCopy { src_offset: staged.offset, dst_offset: offset, size: staged.size },
+            );
         }
         Ok(())
     }
 
     /// Writes a row of a table at each of `rows`, which must not repeat. Neighbors are copied together.
-    pub fn scatter<T: bytemuck::Pod>(&mut self, to: &Buffer, rows: &[u32], mut value: impl FnMut(u32) -> T) -> Result<()> {
+    pub fn scatter<T: bytemuck::Pod>(
+        &mut self,
+        to: &Buffer,
+        rows: &[u32],
+        mut value: impl FnMut(u32) -> T,
+    ) -> Result<()> {
         if rows.is_empty() {
             return Ok(());
         }
@@ -59,7 +68,11 @@ impl Uploads {
             bytes.copy_from_slice(bytemuck::bytes_of(&value(*row)));
         }
         for (src_offset, row) in (staged.offset..).step_by(size as usize).zip(rows) {
-            self.add_copy(staged.buffer, to.raw(), vk::BufferCopy { src_offset, dst_offset: u64::from(*row) * size, size });
+            self.add_copy(
+                staged.buffer,
+                to.raw(),
+                vk::BufferCopy { src_offset, dst_offset: u64::from(*row) * size, size },
+            );
         }
         Ok(())
     }
@@ -67,7 +80,11 @@ impl Uploads {
     /// Copies a range of bytes to the same place in another buffer.
     pub fn copy(&mut self, from: &Buffer, to: &Buffer, bytes: Range<u64>) {
         if !bytes.is_empty() {
-            let region = vk::BufferCopy { src_offset: bytes.start, dst_offset: bytes.start, size: bytes.end - bytes.start };
+            let region = vk::BufferCopy {
+                src_offset: bytes.start,
+                dst_offset: bytes.start,
+                size: bytes.end - bytes.start,
+            };
             self.add_copy(from.raw(), to.raw(), region);
         }
     }
@@ -99,13 +116,19 @@ impl Uploads {
     fn add_copy(&mut self, source: vk::Buffer, target: vk::Buffer, region: vk::BufferCopy) {
         match (self.steps.last_mut(), self.regions.last_mut()) {
             (Some(Step::Copy { from, to, regions }), Some(last)) if (*from, *to) == (source, target) => {
-                if (last.src_offset + last.size, last.dst_offset + last.size) == (region.src_offset, region.dst_offset) {
+                if (last.src_offset + last.size, last.dst_offset + last.size)
+                    == (region.src_offset, region.dst_offset)
+                {
                     last.size += region.size;
                     return;
                 }
                 regions.end += 1;
             }
-            _ => self.steps.push(Step::Copy { from: source, to: target, regions: self.regions.len()..self.regions.len() + 1 }),
+            _ => self.steps.push(Step::Copy {
+                from: source,
+                to: target,
+                regions: self.regions.len()..self.regions.len() + 1,
+            }),
         }
         self.regions.push(region);
     }
@@ -121,7 +144,12 @@ impl Uploads {
             // SAFETY: the caller's promise.
             unsafe {
                 match step {
-                    Step::Copy { from, to, regions } => self.device.raw().cmd_copy_buffer(commands, *from, *to, &self.regions[regions.clone()]),
+                    Step::Copy { from, to, regions } => self.device.raw().cmd_copy_buffer(
+                        commands,
+                        *from,
+                        *to,
+                        &self.regions[regions.clone()],
+                    ),
                     Step::Picture { image, levels } => self.record_picture(commands, image, levels),
                     Step::Fence => self.device.barriers(commands, &fence, &[]),
                 }
@@ -132,7 +160,12 @@ impl Uploads {
     unsafe fn record_picture(&self, commands: vk::CommandBuffer, image: &Image, given: &[Staged]) {
         let (device, desc, raw) = (self.device.raw(), image.desc(), image.raw());
         let (read, write) = (Access::TRANSFER_READ, Access::TRANSFER_WRITE);
-        let level = |mip_level| vk::ImageSubresourceLayers { aspect_mask: desc.aspect(), mip_level, base_array_layer: 0, layer_count: desc.layers };
+        let level = |mip_level| vk::ImageSubresourceLayers {
+            aspect_mask: desc.aspect(),
+            mip_level,
+            base_array_layer: 0,
+            layer_count: desc.layers,
+        };
         let sides = |mip: u32| desc.extent.map(|side| (side >> mip).max(1));
         let corners = |mip| {
             let [x, y, z] = sides(mip).map(|side| side as i32);
@@ -157,9 +190,21 @@ impl Uploads {
                         dst_subresource: level(mip),
                         dst_offsets: corners(mip),
                     };
-                    device.cmd_blit_image(commands, raw, read.layout, raw, write.layout, &[region], vk::Filter::LINEAR);
+                    device.cmd_blit_image(
+                        commands,
+                        raw,
+                        read.layout,
+                        raw,
+                        write.layout,
+                        &[region],
+                        vk::Filter::LINEAR,
+                    );
                 }
-                self.device.barriers(commands, &[], &change(desc.whole().base_mip_level(mip).level_count(1), write, read));
+                self.device.barriers(
+                    commands,
+                    &[],
+                    &change(desc.whole().base_mip_level(mip).level_count(1), write, read),
+                );
             }
             self.device.barriers(commands, &[], &change(desc.whole(), read, Access::SAMPLED));
         }

@@ -118,7 +118,10 @@ impl Default for Scopes {
 
 impl Scopes {
     pub fn enter(&mut self, parent: Scope, name: &str, number: Option<u32>) -> Scope {
-        let known = self.0.iter().position(|scope| (scope.parent, &*scope.name, scope.number) == (parent, name, number));
+        let known = self
+            .0
+            .iter()
+            .position(|scope| (scope.parent, &*scope.name, scope.number) == (parent, name, number));
         Scope(known.unwrap_or_else(|| {
             let own = number.map_or(name.to_owned(), |number| format!("{name} {number}"));
             let path = if parent == Scope::default() { own } else { format!("{}/{own}", self.path(parent)) };

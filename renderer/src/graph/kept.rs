@@ -87,7 +87,10 @@ impl Graph<'_> {
         }
         let (current, _) = self.keep(current, Kind::Image(desc), 0);
         let (previous, is_new) = self.keep(previous, Kind::Image(desc), 0);
-        History { current: self.image_handle(current, desc), previous: (!is_new && !reset).then(|| self.image_handle(previous, desc)) }
+        History {
+            current: self.image_handle(current, desc),
+            previous: (!is_new && !reset).then(|| self.image_handle(previous, desc)),
+        }
     }
 
     /// One black, transparent texel, for a texture that a shader declares but is told not to read.
@@ -144,7 +147,9 @@ fn hash(source: impl Hash) -> u64 {
 fn create(device: &Arc<Device>, name: &str, kind: Kind) -> Result<Bound> {
     use vk::{FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
     match kind {
-        Kind::Buffer(size) => Ok(Bound::Buffer(Arc::new(gpu::Buffer::new(device, name, size, MemoryLocation::GpuOnly)?))),
+        Kind::Buffer(size) => {
+            Ok(Bound::Buffer(Arc::new(gpu::Buffer::new(device, name, size, MemoryLocation::GpuOnly)?)))
+        }
         Kind::Image(desc) => {
             let features = device.format_features(desc.format);
             let usage = [

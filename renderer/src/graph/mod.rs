@@ -17,8 +17,8 @@ pub use kept::{History, Kept};
 pub use lavis_shaders::{Buffer, Image};
 pub use pass::{ComputePass, Depth, Load, Pass, RasterPass};
 
-use crate::{Error, Result, gpu::Device};
 pub use crate::gpu::{Access, Blend, ImageDesc};
+use crate::{Error, Result, gpu::Device};
 use declared::{Declared, Scope};
 
 type Record<'a> = Box<dyn FnOnce(&mut Recorder) -> Result<()> + 'a>;

@@ -33,6 +33,8 @@ pub enum Depth {
     Test,
     /// Lets through only the very surface that it holds.
     Equal,
+    /// Lets through only what is farther: for a full-screen pass, the pixels that hold a surface.
+    Behind,
 }
 
 /// A pass that records whatever it likes on what it declares.
@@ -60,6 +62,15 @@ impl<'a> Graph<'a> {
         Pass { graph: self, name, shader: None }
     }
 
+    /// Adds the pass that records the copies gathered for this frame. Only buffers may have been declared so far.
+    pub(crate) fn upload_into_all_buffers(&mut self) {
+        let (count, graph) = (self.declared.names.len() as u32, self.stamp);
+        let access = Access::TRANSFER_WRITE | Access::TRANSFER_READ;
+        (0..count)
+            .fold(self.pass("upload"), |pass, index| pass.buffer(Buffer { index, graph }, access))
+            .add(Work::Uploads, None);
+    }
+
     /// Starts a compute pass.
     pub fn compute(&mut self, name: &'static str, bindings: impl Bind) -> ComputePass<'_, 'a> {
         ComputePass(self.pass(name).with_shader(&bindings, true))
@@ -82,7 +93,13 @@ impl<'a> Pass<'_, 'a> {
     pub fn buffer(mut self, buffer: Buffer, access: Access) -> Self {
         if buffer.graph == self.graph.stamp {
             let access = Access { layout: vk::ImageLayout::UNDEFINED, ..access };
-            self.add_use(Use { resource: buffer.index, mips: [0, 1], layers: [0, 1], access, needs_contents: access.reads() });
+            self.add_use(Use {
+                resource: buffer.index,
+                mips: [0, 1],
+                layers: [0, 1],
+                access,
+                needs_contents: access.reads(),
+            });
         } else {
             self.refuse("a buffer", "the handle is from another frame");
         }
@@ -92,11 +109,6 @@ impl<'a> Pass<'_, 'a> {
     /// Adds the pass. `record` runs later, and only if something uses what the pass writes.
     pub fn record(self, record: impl FnOnce(&mut Recorder) -> Result<()> + 'a) {
         self.add(Work::Free, Some(Box::new(record)));
-    }
-
-    /// Adds the pass that records the copies gathered for this frame, into the buffers declared.
-    pub(crate) fn uploads(self) {
-        self.add(Work::Uploads, None);
     }
 
     fn add(self, work: Work, record: Option<Record<'a>>) {
@@ -119,7 +131,9 @@ impl<'a> Pass<'_, 'a> {
             self = match self.graph.declared.arguments[argument] {
                 Resource::Buffer(buffer) => self.buffer(buffer, slot_access(slot)),
                 Resource::Image(image) => match (slot.kind, self.graph.desc(image)) {
-                    (SlotKind::Texture(_), Some(desc)) => self.image(image, Access::sampled(desc, slot_access(slot).stages)),
+                    (SlotKind::Texture(_), Some(desc)) => {
+                        self.image(image, Access::sampled(desc, slot_access(slot).stages))
+                    }
                     _ => self.image(image, slot_access(slot)),
                 },
                 Resource::Sampler(_) => self,
@@ -131,10 +145,21 @@ impl<'a> Pass<'_, 'a> {
     fn use_image(&mut self, image: Image, access: Access, needs_contents: bool) {
         match self.graph.desc(image) {
             None => self.refuse("an image", "the handle is from another frame"),
-            Some(desc) if u32::from(image.mips[1]) > desc.mips || u32::from(image.layers[1]) > desc.layers => {
-                self.refuse(self.graph.declared.names[image.index as usize], "it has no such mip level or layer");
+            Some(desc)
+                if u32::from(image.mips[1]) > desc.mips || u32::from(image.layers[1]) > desc.layers =>
+            {
+                self.refuse(
+                    self.graph.declared.names[image.index as usize],
+                    "it has no such mip level or layer",
+                );
             }
-            Some(_) => self.add_use(Use { resource: image.index, mips: image.mips, layers: image.layers, access, needs_contents }),
+            Some(_) => self.add_use(Use {
+                resource: image.index,
+                mips: image.mips,
+                layers: image.layers,
+                access,
+                needs_contents,
+            }),
         }
     }
 
@@ -142,7 +167,10 @@ impl<'a> Pass<'_, 'a> {
         let shape = &self.graph.declared.shape;
         let mut own = shape.uses[shape.first_open_use()..].iter();
         if own.any(|other| other.overlaps(&new) && other.access.layout != new.access.layout) {
-            self.refuse(self.graph.declared.names[new.resource as usize], "the pass needs it in two layouts at once");
+            self.refuse(
+                self.graph.declared.names[new.resource as usize],
+                "the pass needs it in two layouts at once",
+            );
         }
         self.graph.declared.shape.uses.push(new);
     }
@@ -154,14 +182,20 @@ impl<'a> Pass<'_, 'a> {
 
 fn slot_access(slot: &Slot) -> Access {
     use vk::ShaderStageFlags as Shader;
-    let stages = [(Shader::VERTEX, Stages::VERTEX_SHADER), (Shader::FRAGMENT, Stages::FRAGMENT_SHADER), (Shader::COMPUTE, Stages::COMPUTE_SHADER)]
-        .into_iter()
-        .filter(|(shader, _)| Shader::from_raw(slot.stages).contains(*shader))
-        .fold(Stages::NONE, |all, (_, stage)| all | stage);
+    let stages = [
+        (Shader::VERTEX, Stages::VERTEX_SHADER),
+        (Shader::FRAGMENT, Stages::FRAGMENT_SHADER),
+        (Shader::COMPUTE, Stages::COMPUTE_SHADER),
+    ]
+    .into_iter()
+    .filter(|(shader, _)| Shader::from_raw(slot.stages).contains(*shader))
+    .fold(Stages::NONE, |all, (_, stage)| all | stage);
     let flags = match slot.kind {
         SlotKind::Uniform => Flags::UNIFORM_READ,
         SlotKind::Storage { reads: false, .. } | SlotKind::Image { reads: false, .. } => Flags::SHADER_WRITE,
-        SlotKind::Storage { writes: true, .. } | SlotKind::Image { writes: true, .. } => Flags::SHADER_READ | Flags::SHADER_WRITE,
+        SlotKind::Storage { writes: true, .. } | SlotKind::Image { writes: true, .. } => {
+            Flags::SHADER_READ | Flags::SHADER_WRITE
+        }
         _ => Flags::SHADER_READ,
     };
     Access { stages, flags, layout: vk::ImageLayout::GENERAL }
@@ -177,7 +211,10 @@ impl ComputePass<'_, '_> {
     /// Adds the pass, with at least this many invocations along each axis.
     pub fn dispatch(self, invocations: [u32; 3]) {
         let workgroup = self.0.shader.as_ref().map_or([1; 3], |shader| shader.program.workgroup);
-        self.0.add(Work::Dispatch(std::array::from_fn(|axis| invocations[axis].div_ceil(workgroup[axis]))), None);
+        self.0.add(
+            Work::Dispatch(std::array::from_fn(|axis| invocations[axis].div_ceil(workgroup[axis]))),
+            None,
+        );
     }
 
     /// Adds the pass, with at least this many workgroups, which `linear_group()` in `groups.glsl` numbers.
@@ -210,10 +247,21 @@ impl<'a> RasterPass<'_, 'a> {
     /// Sets the depth target.
     pub fn depth(mut self, image: Image, depth: Depth) -> Self {
         let writes = matches!(depth, Depth::Clear | Depth::Write);
-        let load = if depth == Depth::Clear { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD };
-        let compare = if depth == Depth::Equal { vk::CompareOp::EQUAL } else { vk::CompareOp::GREATER_OR_EQUAL };
-        self.1.depth = Some(self.attach(image, load, [0.0; 4], if writes { Access::DEPTH_TARGET } else { Access::DEPTH_TEST }));
-        self.1.state.depth = Some(DepthState { format: self.0.graph.format(image), compare, writes, clamps: false });
+        let load =
+            if depth == Depth::Clear { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD };
+        let compare = match depth {
+            Depth::Equal => vk::CompareOp::EQUAL,
+            Depth::Behind => vk::CompareOp::LESS,
+            _ => vk::CompareOp::GREATER_OR_EQUAL,
+        };
+        self.1.depth = Some(self.attach(
+            image,
+            load,
+            [0.0; 4],
+            if writes { Access::DEPTH_TARGET } else { Access::DEPTH_TEST },
+        ));
+        self.1.state.depth =
+            Some(DepthState { format: self.0.graph.format(image), compare, writes, clamps: false });
         self
     }
 
@@ -245,15 +293,21 @@ impl<'a> RasterPass<'_, 'a> {
     }
 
     fn add(mut self, record: Option<Record<'a>>) {
-        let mut sizes = self.1.colors.iter().chain([&self.1.depth]).flatten().map(|target| target.image.size());
-        match sizes.next() {
-            Some(size) if sizes.all(|other| other == size) => {}
-            _ => self.0.refuse("its targets", "there must be one at least, and all of one size"),
+        let mut sizes =
+            self.1.colors.iter().chain([&self.1.depth]).flatten().map(|target| target.image.size());
+        if !sizes.next().is_some_and(move |size| sizes.all(|other| other == size)) {
+            self.0.refuse("its targets", "there must be one at least, and all of one size");
         }
         self.0.add(Work::Raster(self.1), record);
     }
 
-    fn attach(&mut self, image: Image, load: vk::AttachmentLoadOp, clear: [f32; 4], access: Access) -> Attachment {
+    fn attach(
+        &mut self,
+        image: Image,
+        load: vk::AttachmentLoadOp,
+        clear: [f32; 4],
+        access: Access,
+    ) -> Attachment {
         let image = image.mip(image.mips[0].into()).layer(image.layers[0].into());
         self.0.use_image(image, access, load == vk::AttachmentLoadOp::LOAD);
         Attachment { image, load, clear, access }

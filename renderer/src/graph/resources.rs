@@ -44,12 +44,24 @@ impl Graph<'_> {
     }
 
     /// The host's own image. It was last used as `entry`, and is left ready for `exit`.
-    pub fn import_image(&mut self, name: &'static str, image: &Arc<gpu::Image>, entry: Access, exit: Access) -> Image {
+    pub fn import_image(
+        &mut self,
+        name: &'static str,
+        image: &Arc<gpu::Image>,
+        entry: Access,
+        exit: Access,
+    ) -> Image {
         self.add_image(name, image.desc(), Life::Outside { entry, exit }, Bound::Image(image.clone()))
     }
 
     /// The host's own buffer. It was last used as `entry`, and is left ready for `exit`.
-    pub fn import_buffer(&mut self, name: &'static str, buffer: &Arc<gpu::Buffer>, entry: Access, exit: Access) -> Buffer {
+    pub fn import_buffer(
+        &mut self,
+        name: &'static str,
+        buffer: &Arc<gpu::Buffer>,
+        entry: Access,
+        exit: Access,
+    ) -> Buffer {
         self.add_buffer(name, 0, Life::Outside { entry, exit }, Bound::Buffer(buffer.clone()))
     }
 
@@ -65,18 +77,33 @@ impl Graph<'_> {
         }
     }
 
-    pub(super) fn add_image(&mut self, name: &'static str, desc: ImageDesc, life: Life, bound: Bound) -> Image {
+    pub(super) fn add_image(
+        &mut self,
+        name: &'static str,
+        desc: ImageDesc,
+        life: Life,
+        bound: Bound,
+    ) -> Image {
         let index = self.add(name, ResourceShape { kind: Kind::Image(desc), life }, bound);
         self.image_handle(index, desc)
     }
 
     pub(super) fn image_handle(&self, index: u32, desc: ImageDesc) -> Image {
-        Image { index, graph: self.stamp, full_size: desc.extent, mips: [0, desc.mips as u16], layers: [0, desc.layers as u16] }
+        Image {
+            index,
+            graph: self.stamp,
+            full_size: desc.extent,
+            mips: [0, desc.mips as u16],
+            layers: [0, desc.layers as u16],
+        }
     }
 
     /// Only a transient buffer's size matters to the plan.
     pub(super) fn add_buffer(&mut self, name: &'static str, size: u64, life: Life, bound: Bound) -> Buffer {
-        Buffer { index: self.add(name, ResourceShape { kind: Kind::Buffer(size), life }, bound), graph: self.stamp }
+        Buffer {
+            index: self.add(name, ResourceShape { kind: Kind::Buffer(size), life }, bound),
+            graph: self.stamp,
+        }
     }
 
     fn add(&mut self, name: &'static str, shape: ResourceShape, bound: Bound) -> u32 {

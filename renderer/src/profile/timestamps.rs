@@ -21,7 +21,12 @@ impl Timestamps {
     ///
     /// # Safety
     /// `commands` must be recording, outside rendering, and the last frame that used `self` must have finished.
-    pub unsafe fn begin(&mut self, device: &Arc<Device>, commands: vk::CommandBuffer, count: u32) -> Result<()> {
+    pub unsafe fn begin(
+        &mut self,
+        device: &Arc<Device>,
+        commands: vk::CommandBuffer,
+        count: u32,
+    ) -> Result<()> {
         self.written = 0;
         if count == 0 || valid_bits(device) == 0 {
             self.pool = None;
@@ -32,8 +37,13 @@ impl Timestamps {
             let (pool, _) = match &mut self.pool {
                 Some(known) if known.1 >= count => known,
                 place => {
-                    let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(count);
-                    place.insert((Owned::new(device, "timestamps", device.raw().create_query_pool(&info, None)?), count))
+                    let info = vk::QueryPoolCreateInfo::default()
+                        .query_type(vk::QueryType::TIMESTAMP)
+                        .query_count(count);
+                    place.insert((
+                        Owned::new(device, "timestamps", device.raw().create_query_pool(&info, None)?),
+                        count,
+                    ))
                 }
             };
             device.raw().cmd_reset_query_pool(commands, **pool, 0, count);
@@ -48,7 +58,14 @@ impl Timestamps {
     pub unsafe fn write(&mut self, commands: vk::CommandBuffer) {
         if let Some((pool, _)) = &self.pool {
             // SAFETY: the caller's promise.
-            unsafe { pool.device().raw().cmd_write_timestamp2(commands, vk::PipelineStageFlags2::ALL_COMMANDS, **pool, self.written) };
+            unsafe {
+                pool.device().raw().cmd_write_timestamp2(
+                    commands,
+                    vk::PipelineStageFlags2::ALL_COMMANDS,
+                    **pool,
+                    self.written,
+                )
+            };
             self.written += 1;
         }
     }
@@ -59,7 +76,14 @@ impl Timestamps {
         if let Some((pool, _)) = self.pool.as_ref().filter(|_| self.written > 0) {
             self.ticks.resize(self.written as usize, 0);
             // SAFETY: these queries were reset and written by the frame; without `WAIT` the call cannot block.
-            let read = unsafe { pool.device().raw().get_query_pool_results(**pool, 0, &mut self.ticks, vk::QueryResultFlags::TYPE_64) };
+            let read = unsafe {
+                pool.device().raw().get_query_pool_results(
+                    **pool,
+                    0,
+                    &mut self.ticks,
+                    vk::QueryResultFlags::TYPE_64,
+                )
+            };
             match read {
                 Ok(()) => unwrap_ticks(&mut self.ticks, valid_bits(pool.device())),
                 Err(_) => self.ticks.clear(),

@@ -22,7 +22,9 @@ pub struct Zone {
 #[must_use]
 pub fn zone(name: &str) -> Zone {
     let place = Location::caller();
-    Zone { _span: connected().map(|client| client.span_alloc(Some(name), name, place.file(), place.line(), 0)) }
+    Zone {
+        _span: connected().map(|client| client.span_alloc(Some(name), name, place.file(), place.line(), 0)),
+    }
 }
 
 fn connected() -> Option<Client> {
@@ -101,7 +103,13 @@ impl Tracy {
         });
         for allocation in live.iter().filter(|allocation| self.reported.insert(allocation.id)) {
             // SAFETY: as above.
-            unsafe { sys::___tracy_emit_memory_alloc_named(address(allocation.id), allocation.size as usize, POOL.as_ptr()) };
+            unsafe {
+                sys::___tracy_emit_memory_alloc_named(
+                    address(allocation.id),
+                    allocation.size as usize,
+                    POOL.as_ptr(),
+                )
+            };
         }
     }
 }

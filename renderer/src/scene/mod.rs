@@ -218,6 +218,15 @@ impl Scene {
             .fold(Bounds::EMPTY, Bounds::union)
     }
 
+    /// For a renderer that has seen none of it.
+    pub(crate) fn mark_all_changed(&mut self) {
+        self.meshes.mark_all();
+        self.textures.mark_all();
+        self.materials.mark_all();
+        self.instances.mark_all();
+        self.lights.mark_all();
+    }
+
     pub(crate) fn local_bounds(&self, slot: u32, instance: &Instance) -> Bounds {
         let mesh = &self.meshes[instance.mesh];
         self.poses.get(&slot).map_or(mesh.bounds(), |pose| mesh.posed_bounds(pose))

@@ -175,6 +175,10 @@ impl<T> Table<T> {
         self.touch(slot);
     }
 
+    pub fn mark_all(&mut self) {
+        (0..self.slot_count()).for_each(|slot| self.mark(slot));
+    }
+
     fn touch(&mut self, slot: u32) -> &mut Slot<T> {
         let entry = &mut self.slots[slot as usize];
         if !std::mem::replace(&mut entry.changed, true) {

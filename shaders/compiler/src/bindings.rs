@@ -68,7 +68,8 @@ impl Generator {
     pub fn add(&mut self, name: &str, modules: &[Module]) -> Result<(), String> {
         let mut interface = Interface::default();
         for module in modules {
-            let entries = ReflectConfig::new().spv(module.words.as_slice()).ref_all_rscs(true).reflect();
+            let entries =
+                ReflectConfig::new().spv(spirv::for_reflection(&module.words)).ref_all_rscs(true).reflect();
             for variable in entries.map_err(|error| error.to_string())?.iter().flat_map(|entry| &entry.vars) {
                 self.add_variable(&mut interface, module.stage, variable)?;
             }
@@ -79,7 +80,8 @@ impl Generator {
             None => "None".into(),
         };
         let (vertex, fragment, compute) = (code(Stage::Vertex), code(Stage::Fragment), code(Stage::Compute));
-        let workgroup = modules.iter().find_map(|module| spirv::workgroup_size(&module.words)).unwrap_or([1; 3]);
+        let workgroup =
+            modules.iter().find_map(|module| spirv::workgroup_size(&module.words)).unwrap_or([1; 3]);
         let Interface { fields, slots, constants, vertex_inputs, constant_ids, has_material } = interface;
         let (mut slot_list, mut statements) = (String::new(), constants.into_values().collect::<String>());
         for ((set, binding), Slot { name, kind, resource, stages }) in slots {
@@ -103,9 +105,16 @@ impl Generator {
         Ok(())
     }
 
-    fn add_variable(&mut self, interface: &mut Interface, stage: Stage, variable: &Variable) -> Result<(), String> {
+    fn add_variable(
+        &mut self,
+        interface: &mut Interface,
+        stage: Stage,
+        variable: &Variable,
+    ) -> Result<(), String> {
         match variable {
-            Variable::Input { location, .. } if stage == Stage::Vertex => interface.vertex_inputs |= 1 << location.loc(),
+            Variable::Input { location, .. } if stage == Stage::Vertex => {
+                interface.vertex_inputs |= 1 << location.loc()
+            }
             Variable::Input { .. } | Variable::Output { .. } => {}
             Variable::SpecConstant { name, spec_id, ty } => {
                 if *spec_id >= MATERIAL_CONSTANTS.end {
@@ -117,41 +126,61 @@ impl Generator {
                     let ty = self.layouts.of(ty)?.path;
                     let convert = if ty == "f32" { ".to_bits()" } else { " as u32" };
                     let value = self.add_field(interface, &name, ty, LIGHTING_CONSTANTS.contains(spec_id))?;
-                    interface.constants.insert(name, format!("    arguments.constants[{spec_id}] = {value}{convert};\n"));
+                    interface
+                        .constants
+                        .insert(name, format!("    arguments.constants[{spec_id}] = {value}{convert};\n"));
                 }
             }
             Variable::PushConstant { ty, .. } => {
                 for member in ty.as_struct().iter().flat_map(|block| &block.members) {
-                    let (name, offset) = (member.name.clone().unwrap_or_default(), member.offset.unwrap_or(0));
+                    let (name, offset) =
+                        (member.name.clone().unwrap_or_default(), member.offset.unwrap_or(0));
                     if offset + member.ty.nbyte().unwrap_or(0) > 128 {
                         return Err(format!("push constant `{name}` ends past 128 bytes"));
                     }
                     if !name.starts_with("draw_") {
                         let ty = self.layouts.of(&member.ty)?.path;
                         let value = self.add_field(interface, &name, ty, false)?;
-                        interface.constants.insert(name, format!("    arguments.push({offset}, &{value});\n"));
+                        interface
+                            .constants
+                            .insert(name, format!("    arguments.push({offset}, &{value});\n"));
                     }
                 }
             }
-            Variable::Descriptor { desc_bind, .. } if desc_bind.set() == MATERIAL_SET => interface.has_material = true,
+            Variable::Descriptor { desc_bind, .. } if desc_bind.set() == MATERIAL_SET => {
+                interface.has_material = true
+            }
             Variable::Descriptor { name, desc_bind, desc_ty, ty, nbind } => {
                 // A block without an instance name goes by the block's name.
                 let block = ty.as_struct().and_then(|block| block.name());
-                let name = name.as_deref().filter(|name| !name.is_empty()).or(block).unwrap_or_default().to_snake_case();
+                let name = name
+                    .as_deref()
+                    .filter(|name| !name.is_empty())
+                    .or(block)
+                    .unwrap_or_default()
+                    .to_snake_case();
                 if *nbind != 1 || desc_bind.set() > MATERIAL_SET {
                     return Err(format!("`{name}` must be one descriptor, in set 0, 1 or 2"));
                 }
                 let (kind, handle) = slot_kind(desc_ty, ty).ok_or_else(|| {
-                    format!("`{name}` must be a texture, a sampler, an image or a buffer; bind samplers apart")
+                    format!(
+                        "`{name}` must be a texture, a sampler, an image or a buffer; bind samplers apart"
+                    )
                 })?;
                 if handle == "Buffer" {
                     self.layouts.define_block(ty)?;
                 }
                 let value = match handle {
                     "Sampler" => format!("{}::Sampler::{}", self.root, name.to_upper_camel_case()),
-                    _ => self.add_field(interface, &name, format!("{}::{handle}", self.root), desc_bind.set() == LIGHTING_SET)?,
+                    _ => self.add_field(
+                        interface,
+                        &name,
+                        format!("{}::{handle}", self.root),
+                        desc_bind.set() == LIGHTING_SET,
+                    )?,
                 };
-                let slot = Slot { name: name.clone(), kind, resource: format!("{handle}({value})"), stages: 0 };
+                let slot =
+                    Slot { name: name.clone(), kind, resource: format!("{handle}({value})"), stages: 0 };
                 let slot = interface.slots.entry(desc_bind.into_inner()).or_insert(slot);
                 if slot.name != name {
                     return Err(format!("`{name}` and `{}` share {desc_bind}", slot.name));
@@ -163,11 +192,18 @@ impl Generator {
     }
 
     /// Returns the expression that reads the field.
-    fn add_field(&mut self, interface: &mut Interface, name: &str, ty: String, is_lighting: bool) -> Result<String, String> {
+    fn add_field(
+        &mut self,
+        interface: &mut Interface,
+        name: &str,
+        ty: String,
+        is_lighting: bool,
+    ) -> Result<String, String> {
         if is_lighting {
             interface.fields.insert("lighting".into(), format!("{}::Lighting", self.root));
         }
-        let (fields, owner) = if is_lighting { (&mut self.lighting, "self.lighting") } else { (&mut interface.fields, "self") };
+        let (fields, owner) =
+            if is_lighting { (&mut self.lighting, "self.lighting") } else { (&mut interface.fields, "self") };
         if *fields.entry(name.into()).or_insert_with(|| ty.clone()) != ty {
             return Err(format!("two things are named `{name}`"));
         }
@@ -176,7 +212,10 @@ impl Generator {
 }
 
 fn declare(fields: &Fields) -> String {
-    fields.iter().map(|(name, ty)| format!("    #[doc = \"GLSL's `{name}`.\"] pub r#{name}: {ty},\n")).collect()
+    fields
+        .iter()
+        .map(|(name, ty)| format!("    #[doc = \"GLSL's `{name}`.\"] pub r#{name}: {ty},\n"))
+        .collect()
 }
 
 /// The variant of `SlotKind`, and of `Resource`.
@@ -198,9 +237,10 @@ fn slot_kind(descriptor: &DescriptorType, ty: &Type) -> Option<(String, &'static
         (DescriptorType::SampledImage(), Type::SampledImage(image)) => {
             (format!("Texture(Shape::{})", shape(image.dim, image.is_array)?), "Image")
         }
-        (DescriptorType::StorageImage(how), Type::StorageImage(image)) => {
-            (format!("Image {{ shape: Shape::{}, {} }}", shape(image.dim, image.is_array)?, access(how)), "Image")
-        }
+        (DescriptorType::StorageImage(how), Type::StorageImage(image)) => (
+            format!("Image {{ shape: Shape::{}, {} }}", shape(image.dim, image.is_array)?, access(how)),
+            "Image",
+        ),
         _ => return None,
     })
 }

@@ -7,7 +7,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
+use shaderc::{
+    CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv,
+};
 
 use crate::{Error, spirv};
 
@@ -68,10 +70,12 @@ pub fn compile(path: &Path, stage: Stage, folders: &[PathBuf], out: &Path) -> Re
     options.set_warnings_as_errors();
     options.set_include_callback(|name, _, from, _| {
         let beside = Path::new(from).parent().into_iter();
-        let mut candidates = beside.chain(folders.iter().map(PathBuf::as_path)).map(|folder| folder.join(name));
+        let mut candidates =
+            beside.chain(folders.iter().map(PathBuf::as_path)).map(|folder| folder.join(name));
         let found = candidates.find(|path| path.is_file()).ok_or_else(|| format!("no file {name}"))?;
         let is_first = included.borrow_mut().insert(found.canonicalize().map_err(|error| error.to_string())?);
-        let content = if is_first { read_text(&found).map_err(|error| error.to_string())? } else { "\n".into() };
+        let content =
+            if is_first { read_text(&found).map_err(|error| error.to_string())? } else { "\n".into() };
         Ok(ResolvedInclude { resolved_name: found.display().to_string(), content })
     });
 
@@ -82,8 +86,9 @@ pub fn compile(path: &Path, stage: Stage, folders: &[PathBuf], out: &Path) -> Re
     let (binary, last_source) = (out.join(&file_name), out.join(format!("{file_name}.source")));
     if !fs::read_to_string(&last_source).is_ok_and(|last| last == expanded) {
         included.borrow_mut().clear();
-        let artifact =
-            compiler.compile_into_spirv(&source, stage.kind(), &name, "main", Some(&options)).map_err(glsl)?;
+        let artifact = compiler
+            .compile_into_spirv(&source, stage.kind(), &name, "main", Some(&options))
+            .map_err(glsl)?;
         let words = spirv::without_source(artifact.as_binary());
         fs::write(&binary, words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?;
         fs::write(&last_source, expanded)?;

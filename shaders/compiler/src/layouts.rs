@@ -28,7 +28,9 @@ impl Layouts {
     /// Defines the structs in a buffer. A block that ends in an open array has only its element defined.
     pub fn define_block(&mut self, block: &Type) -> Result<(), String> {
         match block.as_struct().and_then(|block| block.members.last()).map(|member| &member.ty) {
-            Some(Type::Array(array)) if array.nelement.is_none() => self.padded(&array.element_ty, array.stride),
+            Some(Type::Array(array)) if array.nelement.is_none() => {
+                self.padded(&array.element_ty, array.stride)
+            }
             _ => self.of(block),
         }
         .map(drop)
@@ -52,14 +54,19 @@ impl Layouts {
                 columns => Layout { path: format!("[{root}::glam::Vec4; {columns}]"), size: 16 * columns },
             },
             Type::Array(array) if array.nelement.is_some() => {
-                let (element, count) = (self.padded(&array.element_ty, array.stride)?, array.nelement.unwrap_or(0));
+                let (element, count) =
+                    (self.padded(&array.element_ty, array.stride)?, array.nelement.unwrap_or(0));
                 Layout { path: format!("[{}; {count}]", element.path), size: element.size * count as usize }
             }
             Type::Struct(fields) => self.define(fields, stride)?,
-            other => return Err(format!("`{other}` has no Rust layout; use 32-bit scalars and columns of four")),
+            other => {
+                return Err(format!("`{other}` has no Rust layout; use 32-bit scalars and columns of four"));
+            }
         };
         match stride {
-            Some(stride) if stride != layout.size => Err(format!("an array of `{ty}` has gaps; use vec4 or std430")),
+            Some(stride) if stride != layout.size => {
+                Err(format!("an array of `{ty}` has gaps; use vec4 or std430"))
+            }
             _ => Ok(layout),
         }
     }
@@ -111,5 +118,8 @@ pub fn scalar_names(scalar: &ScalarType) -> Result<(&'static str, &'static str),
 pub fn constant(line: &str) -> Option<String> {
     let (name, value) = line.strip_prefix("const uint ")?.split_once(';')?.0.split_once(" = ")?;
     let terms: Vec<_> = value.split(' ').map(|term| term.trim_end_matches('u')).collect();
-    Some(format!("#[doc = \"As in GLSL.\"] #[allow(dead_code)] pub const {name}: u32 = {};\n", terms.join(" ")))
+    Some(format!(
+        "#[doc = \"As in GLSL.\"] #[allow(dead_code)] pub const {name}: u32 = {};\n",
+        terms.join(" ")
+    ))
 }

@@ -1,4 +1,4 @@
-//! The two things read from raw SPIR-V that reflection does not offer.
+//! Work on raw SPIR-V that reflection does not offer.
 
 use spirq::spirv::{ExecutionMode, Op};
 
@@ -13,13 +13,19 @@ fn instructions(words: &[u32]) -> impl Iterator<Item = (Option<Op>, &[u32])> {
     })
 }
 
+fn without(words: &[u32], dropped: &[Op]) -> Vec<u32> {
+    let kept = instructions(words).filter(|(op, _)| op.is_none_or(|op| !dropped.contains(&op)));
+    words[..HEADER_WORDS].iter().chain(kept.flat_map(|(_, instruction)| instruction)).copied().collect()
+}
+
 /// Drops the source text and paths, and keeps the names.
 pub fn without_source(words: &[u32]) -> Vec<u32> {
-    use Op::{Line, ModuleProcessed, NoLine, Source, SourceContinued, String};
-    let kept = instructions(words)
-        .filter(|(op, _)| !matches!(op, Some(Source | SourceContinued | String | Line | NoLine | ModuleProcessed)))
-        .flat_map(|(_, instruction)| instruction);
-    words[..HEADER_WORDS].iter().chain(kept).copied().collect()
+    without(words, &[Op::Source, Op::SourceContinued, Op::String, Op::Line, Op::NoLine, Op::ModuleProcessed])
+}
+
+/// Drops expressions of specialization constants, some of which spirq fails on. No interface depends on them.
+pub fn for_reflection(words: &[u32]) -> Vec<u32> {
+    without(words, &[Op::SpecConstantOp, Op::SpecConstantComposite])
 }
 
 pub fn workgroup_size(words: &[u32]) -> Option<[u32; 3]> {

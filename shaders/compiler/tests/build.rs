@@ -15,7 +15,8 @@ fn build(files: &[(&str, &str)]) -> Result<String, Error> {
 
 #[test]
 fn an_error_in_an_include_names_its_file_and_line() {
-    let files = [("a.comp", "#version 460\n#include \"b.glsl\"\nvoid main() {}"), ("b.glsl", "\n\nfloat x = nope;")];
+    let files =
+        [("a.comp", "#version 460\n#include \"b.glsl\"\nvoid main() {}"), ("b.glsl", "\n\nfloat x = nope;")];
     let message = build(&files).unwrap_err().to_string();
     assert!(message.contains("b.glsl:3") && message.contains("nope"), "{message}");
 }
@@ -35,8 +36,11 @@ fn structs_are_padded_as_the_spirv_says() {
 #[test]
 fn one_name_with_two_layouts_is_refused() {
     let shader = |ty: &str| {
-        format!("#version 460\nlayout(set = 2, binding = 0) buffer Tally {{ {ty} n; }};\nvoid main() {{ n++; }}")
+        format!(
+            "#version 460\nlayout(set = 2, binding = 0) buffer Tally {{ {ty} n; }};\nvoid main() {{ n++; }}"
+        )
     };
-    let message = build(&[("a.comp", &shader("uint")), ("b.comp", &shader("float"))]).unwrap_err().to_string();
+    let message =
+        build(&[("a.comp", &shader("uint")), ("b.comp", &shader("float"))]).unwrap_err().to_string();
     assert!(message.contains("`Tally` has another layout"), "{message}");
 }

@@ -123,7 +123,14 @@ impl Executor {
         let mut declared = std::mem::take(&mut self.declared);
         declared.clear();
         let stamp = gpu::unique_id() as u32;
-        Graph { executor: self, declared, records: Vec::new(), scope: Default::default(), stamp, mistake: None }
+        Graph {
+            executor: self,
+            declared,
+            records: Vec::new(),
+            scope: Default::default(),
+            stamp,
+            mistake: None,
+        }
     }
 
     /// Frees what the oldest frame in flight held, and tells what it cost.
@@ -132,7 +139,8 @@ impl Executor {
     /// The device must have finished the frame.
     pub unsafe fn finish(&mut self, ticket: Ticket) -> Result<&FrameReport> {
         let oldest = self.in_flight.pop_front_if(|frame| frame.ticket == ticket.0);
-        let mut frame = oldest.ok_or_else(|| Error::Misuse("frames must finish in the order that they were recorded".into()))?;
+        let mut frame = oldest
+            .ok_or_else(|| Error::Misuse("frames must finish in the order that they were recorded".into()))?;
         let ticks = frame.timestamps.read();
         let period = f64::from(self.device.limits().timestamp_period);
         for (pass, [start, end]) in frame.report.passes.iter_mut().zip(ticks.as_chunks().0) {
@@ -151,7 +159,8 @@ impl Executor {
     /// Its commands must never be submitted.
     pub unsafe fn abandon(&mut self, ticket: Ticket) -> Result<()> {
         let newest = self.in_flight.pop_back_if(|frame| frame.ticket == ticket.0);
-        let mut frame = newest.ok_or_else(|| Error::Misuse("only the newest frame can be abandoned".into()))?;
+        let mut frame =
+            newest.ok_or_else(|| Error::Misuse("only the newest frame can be abandoned".into()))?;
         self.building.uploads.splice(..0, frame.uploads);
         self.building.retired.append(&mut frame.retired);
         self.is_frame_lost = true;

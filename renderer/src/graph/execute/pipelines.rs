@@ -30,7 +30,12 @@ pub(super) struct Pipelines {
 
 impl Pipelines {
     pub fn new(device: &Arc<Device>) -> Self {
-        Self { device: device.clone(), material_layout: None, layouts: Default::default(), pipelines: Default::default() }
+        Self {
+            device: device.clone(),
+            material_layout: None,
+            layouts: Default::default(),
+            pipelines: Default::default(),
+        }
     }
 
     pub fn layout(&mut self, program: &'static Program) -> Result<&Layout> {
@@ -55,7 +60,12 @@ impl Pipelines {
         let sets = (0..3).map(set_layout).collect::<Result<Vec<_>>>()?;
         let mut handles: Vec<_> = sets.iter().map(|set| **set).collect();
         if program.has_material {
-            let no_materials = || Error::Misuse(format!("shader \"{}\" uses set 3, which only a renderer's materials fill", program.name));
+            let no_materials = || {
+                Error::Misuse(format!(
+                    "shader \"{}\" uses set 3, which only a renderer's materials fill",
+                    program.name
+                ))
+            };
             handles.push(self.material_layout.ok_or_else(no_materials)?);
         }
         // SAFETY: there are at most four layouts, all this device's.
@@ -64,9 +74,16 @@ impl Pipelines {
     }
 
     /// `state` and `vertices` matter only to a program that draws.
-    pub fn pipeline(&mut self, program: &'static Program, constants: &[u32; 24], state: RasterState, vertices: Option<&'static VertexLayout>) -> Result<vk::Pipeline> {
+    pub fn pipeline(
+        &mut self,
+        program: &'static Program,
+        constants: &[u32; 24],
+        state: RasterState,
+        vertices: Option<&'static VertexLayout>,
+    ) -> Result<vk::Pipeline> {
         // Constants that the program does not read must not make a new pipeline.
-        let constants = std::array::from_fn(|id| if program.constant_ids & 1 << id == 0 { 0 } else { constants[id] });
+        let constants =
+            std::array::from_fn(|id| if program.constant_ids & 1 << id == 0 { 0 } else { constants[id] });
         let key = (address(program), constants, state, vertices.map_or(0, address));
         if let Some(known) = self.pipelines.get(&key) {
             return Ok(**known);
@@ -77,16 +94,33 @@ impl Pipelines {
             // SAFETY: the shader was compiled at build time, and the layout was read from it.
             Some(spirv) => unsafe { self.device.compute_pipeline(program.name, layout, spirv, &constants) },
             None => {
-                let VertexLayout { bindings, attributes } = *vertices.unwrap_or(&VertexLayout { bindings: &[], attributes: &[] });
-                let attributes: Vec<_> = attributes.iter().filter(|input| program.vertex_inputs & 1 << input.location != 0).copied().collect();
+                let VertexLayout { bindings, attributes } =
+                    *vertices.unwrap_or(&VertexLayout { bindings: &[], attributes: &[] });
+                let attributes: Vec<_> = attributes
+                    .iter()
+                    .filter(|input| program.vertex_inputs & 1 << input.location != 0)
+                    .copied()
+                    .collect();
                 if attributes.len() != program.vertex_inputs.count_ones() as usize {
-                    return Err(Error::Misuse(format!("the vertex layout lacks an input of shader \"{}\"", program.name)));
+                    return Err(Error::Misuse(format!(
+                        "the vertex layout lacks an input of shader \"{}\"",
+                        program.name
+                    )));
                 }
-                let bindings: Vec<_> = bindings.iter().filter(|buffer| attributes.iter().any(|input| input.binding == buffer.binding)).copied().collect();
-                let inputs = vk::PipelineVertexInputStateCreateInfo::default().vertex_binding_descriptions(&bindings).vertex_attribute_descriptions(&attributes);
-                let shaders = (program.vertex.or(fullscreen::PROGRAM.vertex).unwrap_or_default(), program.fragment);
+                let bindings: Vec<_> = bindings
+                    .iter()
+                    .filter(|buffer| attributes.iter().any(|input| input.binding == buffer.binding))
+                    .copied()
+                    .collect();
+                let inputs = vk::PipelineVertexInputStateCreateInfo::default()
+                    .vertex_binding_descriptions(&bindings)
+                    .vertex_attribute_descriptions(&attributes);
+                let shaders =
+                    (program.vertex.or(fullscreen::PROGRAM.vertex).unwrap_or_default(), program.fragment);
                 // SAFETY: as above, and every input has its attribute.
-                unsafe { self.device.graphics_pipeline(program.name, layout, shaders, &constants, &state, &inputs) }
+                unsafe {
+                    self.device.graphics_pipeline(program.name, layout, shaders, &constants, &state, &inputs)
+                }
             }
         }?;
         Ok(**self.pipelines.entry(key).or_insert(made))

@@ -35,9 +35,14 @@ impl Graph<'_> {
         report.transient_bytes = plan.heaps.iter().map(|heap| heap.size).sum();
         // SAFETY: the caller's promise covers the command buffer, and the plan orders the passes.
         unsafe {
-            let wait_for_everything = || device.barriers(commands, &[memory_barrier(Access::ANY, Access::ANY)], &[]);
+            let wait_for_everything =
+                || device.barriers(commands, &[memory_barrier(Access::ANY, Access::ANY)], &[]);
             let isolate = || (executor.timing == Timing::Isolated).then(wait_for_everything);
-            frame.timestamps.begin(device, commands, if is_timed { 2 * plan.steps.len() as u32 } else { 0 })?;
+            frame.timestamps.begin(
+                device,
+                commands,
+                if is_timed { 2 * plan.steps.len() as u32 } else { 0 },
+            )?;
             if !follows_itself {
                 wait_for_everything();
             }
@@ -49,7 +54,8 @@ impl Graph<'_> {
                 frame.timestamps.write(commands);
                 isolate();
                 record_barriers(device, commands, &plan.barriers[step.barriers.clone()], &declared.bound);
-                let mut recorder = Recorder::new(device, commands, &declared, step.pass, &mut executor.pipelines);
+                let mut recorder =
+                    Recorder::new(device, commands, &declared, step.pass, &mut executor.pipelines);
                 let recorded = recorder.run(&mut executor.sets, &frame.uploads, records[step.pass].take());
                 report.draw_calls += recorder.draw_calls;
                 isolate();
@@ -67,7 +73,10 @@ impl Graph<'_> {
         }
 
         executor.sets.end_frame(&mut frame.retired);
-        executor.kept.keep_only(stamp);
+        // A frame that only uploads or reads back says nothing about what the next one will need.
+        if declared.passes.iter().any(|pass| pass.scope != Default::default()) {
+            executor.kept.keep_only(stamp);
+        }
         frame.resources.append(&mut declared.bound);
         frame.ticket = gpu::unique_id();
         let ticket = Ticket(frame.ticket);
@@ -81,15 +90,26 @@ impl Graph<'_> {
 }
 
 /// Images that change layout get a barrier each. One barrier for all memory does the rest, as drivers would.
-unsafe fn record_barriers(device: &Device, commands: vk::CommandBuffer, barriers: &[Barrier], bound: &[Bound]) {
+unsafe fn record_barriers(
+    device: &Device,
+    commands: vk::CommandBuffer,
+    barriers: &[Barrier],
+    bound: &[Bound],
+) {
     const BATCH: usize = 16;
     for batch in barriers.chunks(BATCH) {
         let (mut images, mut count) = ([vk::ImageMemoryBarrier2::default(); BATCH], 0);
         let (mut from, mut to) = (Access::NONE, Access::NONE);
         for barrier in batch {
-            let image = bound[barrier.resource as usize].image().filter(|_| barrier.from.layout != barrier.to.layout);
+            let image =
+                bound[barrier.resource as usize].image().filter(|_| barrier.from.layout != barrier.to.layout);
             if let Some(image) = image {
-                images[count] = image_barrier(image.raw(), subresources(image.desc(), barrier.mips, barrier.layers), barrier.from, barrier.to);
+                images[count] = image_barrier(
+                    image.raw(),
+                    subresources(image.desc(), barrier.mips, barrier.layers),
+                    barrier.from,
+                    barrier.to,
+                );
                 count += 1;
             }
             // Writes made through another image in the same memory are outside an image barrier's reach.

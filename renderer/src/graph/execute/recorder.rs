@@ -32,7 +32,12 @@ pub struct Variant {
 
 impl Default for Variant {
     fn default() -> Self {
-        Self { topology: vk::PrimitiveTopology::TRIANGLE_LIST, polygons: vk::PolygonMode::FILL, vertices: None, constants: [0; 4] }
+        Self {
+            topology: vk::PrimitiveTopology::TRIANGLE_LIST,
+            polygons: vk::PolygonMode::FILL,
+            vertices: None,
+            constants: [0; 4],
+        }
     }
 }
 
@@ -49,18 +54,42 @@ pub struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub(super) fn new(device: &'a Device, commands: vk::CommandBuffer, declared: &'a Declared, index: usize, pipelines: &'a mut Pipelines) -> Self {
-        Self { device, commands, declared, index, pass: &declared.passes[index], pipelines, layout: Default::default(), draw_calls: 0 }
+    pub(super) fn new(
+        device: &'a Device,
+        commands: vk::CommandBuffer,
+        declared: &'a Declared,
+        index: usize,
+        pipelines: &'a mut Pipelines,
+    ) -> Self {
+        Self {
+            device,
+            commands,
+            declared,
+            index,
+            pass: &declared.passes[index],
+            pipelines,
+            layout: Default::default(),
+            draw_calls: 0,
+        }
     }
 
     pub(super) fn run(&mut self, sets: &mut Sets, uploads: &[Uploads], record: Option<Record>) -> Result<()> {
         match (&self.pass.work, &self.pass.shader) {
             (Work::Dispatch([x, y, z]), Some(shader)) => {
                 self.bind_arguments(sets, shader, vk::PipelineBindPoint::COMPUTE)?;
-                let pipeline = self.pipelines.pipeline(shader.program, &shader.constants, RasterState::default(), None)?;
+                let pipeline = self.pipelines.pipeline(
+                    shader.program,
+                    &shader.constants,
+                    RasterState::default(),
+                    None,
+                )?;
                 // SAFETY: the shader's sets and constants are bound.
                 unsafe {
-                    self.device.raw().cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::COMPUTE, pipeline);
+                    self.device.raw().cmd_bind_pipeline(
+                        self.commands,
+                        vk::PipelineBindPoint::COMPUTE,
+                        pipeline,
+                    );
                     self.device.raw().cmd_dispatch(self.commands, *x, *y, *z);
                 }
                 Ok(())
@@ -85,15 +114,30 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn bind_arguments(&mut self, sets: &mut Sets, shader: &Shader, point: vk::PipelineBindPoint) -> Result<()> {
+    fn bind_arguments(
+        &mut self,
+        sets: &mut Sets,
+        shader: &Shader,
+        point: vk::PipelineBindPoint,
+    ) -> Result<()> {
         let layout = self.pipelines.layout(shader.program)?;
         self.layout = *layout.pipeline;
         let mut arguments = &self.declared.arguments[shader.arguments.clone()];
         for slots in shader.program.slots.chunk_by(|a, b| a.set == b.set) {
             let (number, own) = (slots[0].set, arguments.split_off(..slots.len()).unwrap_or_default());
-            let set = sets.get(self.pass.name, *layout.sets[number as usize], slots, own, &self.declared.bound)?;
+            let set =
+                sets.get(self.pass.name, *layout.sets[number as usize], slots, own, &self.declared.bound)?;
             // SAFETY: the set has this layout, and is kept until the frame has finished.
-            unsafe { self.device.raw().cmd_bind_descriptor_sets(self.commands, point, self.layout, number, &[set], &[]) };
+            unsafe {
+                self.device.raw().cmd_bind_descriptor_sets(
+                    self.commands,
+                    point,
+                    self.layout,
+                    number,
+                    &[set],
+                    &[],
+                )
+            };
         }
         self.push(0, &shader.pushed);
         Ok(())
@@ -107,7 +151,11 @@ impl<'a> Recorder<'a> {
                 .image_view(view_of(self.image(target.image)?, target.image, Shape::Flat)?)
                 .image_layout(target.access.layout)
                 .load_op(target.load)
-                .store_op(if target.access.writes() { vk::AttachmentStoreOp::STORE } else { vk::AttachmentStoreOp::NONE })
+                .store_op(if target.access.writes() {
+                    vk::AttachmentStoreOp::STORE
+                } else {
+                    vk::AttachmentStoreOp::NONE
+                })
                 .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32: target.clear } }))
         };
         let (mut colors, mut count) = ([vk::RenderingAttachmentInfo::default(); 4], 0);
@@ -117,7 +165,8 @@ impl<'a> Recorder<'a> {
         }
         let depth = targets.depth.as_ref().map(describe).transpose()?;
         let area = targets.area.unwrap_or(extent.into());
-        let mut info = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&colors[..count]);
+        let mut info =
+            vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&colors[..count]);
         if let Some(depth) = &depth {
             info = info.depth_attachment(depth);
         }
@@ -161,14 +210,20 @@ impl<'a> Recorder<'a> {
     /// Binds a pipeline of the pass's program, building it on first use.
     pub fn bind_pipeline(&mut self, variant: &Variant) -> Result<()> {
         let (Work::Raster(targets), Some(shader)) = (&self.pass.work, &self.pass.shader) else {
-            return Err(Error::Pass { pass: self.pass.name, resource: "a pipeline", cause: "the pass does not draw" });
+            return Err(Error::Pass {
+                pass: self.pass.name,
+                resource: "a pipeline",
+                cause: "the pass does not draw",
+            });
         };
         let mut constants = shader.constants;
         constants[20..].copy_from_slice(&variant.constants);
         let state = RasterState { topology: variant.topology, polygons: variant.polygons, ..targets.state };
         let pipeline = self.pipelines.pipeline(shader.program, &constants, state, variant.vertices)?;
         // SAFETY: the pipeline was built for this pass's targets.
-        unsafe { self.device.raw().cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::GRAPHICS, pipeline) };
+        unsafe {
+            self.device.raw().cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::GRAPHICS, pipeline)
+        };
         Ok(())
     }
 
@@ -177,7 +232,16 @@ impl<'a> Recorder<'a> {
         if self.pass.shader.as_ref().is_some_and(|shader| shader.program.has_material) {
             let point = vk::PipelineBindPoint::GRAPHICS;
             // SAFETY: the program's layout has the material's as set 3.
-            unsafe { self.device.raw().cmd_bind_descriptor_sets(self.commands, point, self.layout, 3, &[set.raw()], &[]) };
+            unsafe {
+                self.device.raw().cmd_bind_descriptor_sets(
+                    self.commands,
+                    point,
+                    self.layout,
+                    3,
+                    &[set.raw()],
+                    &[],
+                )
+            };
         }
     }
 
@@ -185,14 +249,29 @@ impl<'a> Recorder<'a> {
     pub fn push(&mut self, offset: u32, value: &impl bytemuck::Pod) {
         let bytes = bytemuck::bytes_of(value);
         // SAFETY: every layout has 128 bytes for all stages.
-        unsafe { self.device.raw().cmd_push_constants(self.commands, self.layout, vk::ShaderStageFlags::ALL, offset, bytes) };
+        unsafe {
+            self.device.raw().cmd_push_constants(
+                self.commands,
+                self.layout,
+                vk::ShaderStageFlags::ALL,
+                offset,
+                bytes,
+            )
+        };
     }
 
     /// Binds a vertex buffer.
     pub fn bind_vertices(&mut self, binding: u32, buffer: Buffer) -> Result<()> {
         let range = self.buffer(buffer)?;
         // SAFETY: the buffer was declared, and allows every usage.
-        unsafe { self.device.raw().cmd_bind_vertex_buffers(self.commands, binding, &[range.buffer], &[range.offset]) };
+        unsafe {
+            self.device.raw().cmd_bind_vertex_buffers(
+                self.commands,
+                binding,
+                &[range.buffer],
+                &[range.offset],
+            )
+        };
         Ok(())
     }
 
@@ -200,13 +279,21 @@ impl<'a> Recorder<'a> {
     pub fn bind_indices(&mut self, buffer: Buffer) -> Result<()> {
         let range = self.buffer(buffer)?;
         // SAFETY: the buffer was declared, and allows every usage.
-        unsafe { self.device.raw().cmd_bind_index_buffer(self.commands, range.buffer, range.offset, vk::IndexType::UINT32) };
+        unsafe {
+            self.device.raw().cmd_bind_index_buffer(
+                self.commands,
+                range.buffer,
+                range.offset,
+                vk::IndexType::UINT32,
+            )
+        };
         Ok(())
     }
 
     /// Maps clip space onto `area`.
     pub fn set_viewport(&mut self, vk::Rect2D { offset, extent }: vk::Rect2D) {
-        let (x, y, width, height) = (offset.x as f32, offset.y as f32, extent.width as f32, extent.height as f32);
+        let (x, y, width, height) =
+            (offset.x as f32, offset.y as f32, extent.width as f32, extent.height as f32);
         let viewport = vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 };
         // SAFETY: the state is dynamic in every pipeline.
         unsafe { self.device.raw().cmd_set_viewport(self.commands, 0, &[viewport]) };
@@ -231,15 +318,37 @@ impl<'a> Recorder<'a> {
     pub fn draw(&mut self, vertices: std::ops::Range<u32>, instances: std::ops::Range<u32>) {
         self.draw_calls += 1;
         // SAFETY: the ranges are the pass's to keep in bounds.
-        unsafe { self.device.raw().cmd_draw(self.commands, vertices.len() as u32, instances.len() as u32, vertices.start, instances.start) };
+        unsafe {
+            self.device.raw().cmd_draw(
+                self.commands,
+                vertices.len() as u32,
+                instances.len() as u32,
+                vertices.start,
+                instances.start,
+            )
+        };
     }
 
     /// Draws with indices, each added to `first_vertex`.
-    pub fn draw_indexed(&mut self, indices: std::ops::Range<u32>, first_vertex: u32, instances: std::ops::Range<u32>) {
+    pub fn draw_indexed(
+        &mut self,
+        indices: std::ops::Range<u32>,
+        first_vertex: u32,
+        instances: std::ops::Range<u32>,
+    ) {
         self.draw_calls += 1;
         let (index_count, instance_count) = (indices.len() as u32, instances.len() as u32);
         // SAFETY: the ranges are the pass's to keep in bounds.
-        unsafe { self.device.raw().cmd_draw_indexed(self.commands, index_count, instance_count, indices.start, first_vertex as i32, instances.start) };
+        unsafe {
+            self.device.raw().cmd_draw_indexed(
+                self.commands,
+                index_count,
+                instance_count,
+                indices.start,
+                first_vertex as i32,
+                instances.start,
+            )
+        };
     }
 
     /// Draws a range of the `VkDrawIndexedIndirectCommand`s in `buffer`.
@@ -248,9 +357,18 @@ impl<'a> Recorder<'a> {
         let (range, most) = (self.buffer(buffer)?, self.device.limits().max_draw_indirect_count);
         for first in draws.clone().step_by(most as usize) {
             self.draw_calls += 1;
-            let (offset, count) = (range.offset + u64::from(first) * u64::from(STRIDE), most.min(draws.end - first));
+            let (offset, count) =
+                (range.offset + u64::from(first) * u64::from(STRIDE), most.min(draws.end - first));
             // SAFETY: the ranges are the pass's to keep in bounds.
-            unsafe { self.device.raw().cmd_draw_indexed_indirect(self.commands, range.buffer, offset, count, STRIDE) };
+            unsafe {
+                self.device.raw().cmd_draw_indexed_indirect(
+                    self.commands,
+                    range.buffer,
+                    offset,
+                    count,
+                    STRIDE,
+                )
+            };
         }
         Ok(())
     }

@@ -30,18 +30,35 @@ pub(super) struct Sets {
 impl Sets {
     pub fn new(device: &Arc<Device>) -> Self {
         let (device, allocator) = (device.clone(), DescriptorAllocator::new(device));
-        Self { device, allocator, samplers: Default::default(), known: Default::default(), key: Vec::new(), descriptors: Vec::new(), frame: 0 }
+        Self {
+            device,
+            allocator,
+            samplers: Default::default(),
+            known: Default::default(),
+            key: Vec::new(),
+            descriptors: Vec::new(),
+            frame: 0,
+        }
     }
 
     pub fn end_frame(&mut self, retired: &mut Retired) {
         self.frame += 1;
-        for (_, (set, _)) in self.known.extract_if(|_, (_, last_used)| *last_used + FRAMES_A_SET_IS_KEPT < self.frame) {
+        for (_, (set, _)) in
+            self.known.extract_if(|_, (_, last_used)| *last_used + FRAMES_A_SET_IS_KEPT < self.frame)
+        {
             retired.push(set);
         }
     }
 
     /// A set of `layout` with each of `slots` pointing to its argument.
-    pub fn get(&mut self, pass: &'static str, layout: vk::DescriptorSetLayout, slots: &[Slot], arguments: &[Resource], bound: &[Bound]) -> Result<vk::DescriptorSet> {
+    pub fn get(
+        &mut self,
+        pass: &'static str,
+        layout: vk::DescriptorSetLayout,
+        slots: &[Slot],
+        arguments: &[Resource],
+        bound: &[Bound],
+    ) -> Result<vk::DescriptorSet> {
         self.key.clear();
         self.key.push(layout.as_raw());
         self.descriptors.clear();
@@ -51,17 +68,29 @@ impl Sets {
             let descriptor = match (*argument, slot.kind) {
                 (Resource::Sampler(sampler), _) => Descriptor::sampler(slot.binding, self.sampler(sampler)?),
                 (Resource::Buffer(buffer), _) => {
-                    let (range, id) = bound[buffer.index as usize].buffer().ok_or_else(|| refuse("it is not a buffer"))?;
+                    let (range, id) =
+                        bound[buffer.index as usize].buffer().ok_or_else(|| refuse("it is not a buffer"))?;
                     let limits = self.device.limits();
-                    let limit = if slot.kind == SlotKind::Uniform { limits.max_uniform_buffer_range } else { limits.max_storage_buffer_range };
-                    Error::check_limit(|| format!("the size of buffer \"{}\" in pass \"{pass}\"", slot.name), range.range, limit.into())?;
+                    let limit = if slot.kind == SlotKind::Uniform {
+                        limits.max_uniform_buffer_range
+                    } else {
+                        limits.max_storage_buffer_range
+                    };
+                    Error::check_limit(
+                        || format!("the size of buffer \"{}\" in pass \"{pass}\"", slot.name),
+                        range.range,
+                        limit.into(),
+                    )?;
                     self.key.extend([id, range.offset, range.range]);
                     Descriptor::buffer(slot.binding, kind, range)
                 }
                 (Resource::Image(part), SlotKind::Texture(shape) | SlotKind::Image { shape, .. }) => {
-                    let image = bound[part.index as usize].image().ok_or_else(|| refuse("it is not an image"))?;
+                    let image =
+                        bound[part.index as usize].image().ok_or_else(|| refuse("it is not an image"))?;
                     let (part, layout) = match slot.kind {
-                        SlotKind::Texture(_) => (part, Access::sampled(image.desc(), Default::default()).layout),
+                        SlotKind::Texture(_) => {
+                            (part, Access::sampled(image.desc(), Default::default()).layout)
+                        }
                         _ => (part.mip(part.mips[0].into()), vk::ImageLayout::GENERAL),
                     };
                     let view = view_of(image, part, shape)?;
@@ -88,7 +117,11 @@ impl Sets {
         };
         use vk::{SamplerAddressMode as Address, SamplerMipmapMode as Mipmap};
         let filter = if which == Sampler::NearestClamp { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
-        let mipmap = if matches!(which, Sampler::NearestClamp | Sampler::ShadowCompare) { Mipmap::NEAREST } else { Mipmap::LINEAR };
+        let mipmap = if matches!(which, Sampler::NearestClamp | Sampler::ShadowCompare) {
+            Mipmap::NEAREST
+        } else {
+            Mipmap::LINEAR
+        };
         let address = if which == Sampler::LinearRepeat { Address::REPEAT } else { Address::CLAMP_TO_EDGE };
         let info = vk::SamplerCreateInfo::default()
             .mag_filter(filter)

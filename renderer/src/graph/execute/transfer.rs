@@ -2,8 +2,8 @@
 
 use ash::vk;
 
-use crate::graph::{Access, Buffer, Graph, Image};
 use crate::Error;
+use crate::graph::{Access, Buffer, Graph, Image};
 
 impl Graph<'_> {
     /// Adds a pass that fills a floating-point or normalized image; a depth image takes `value[0]`.
@@ -18,7 +18,13 @@ impl Graph<'_> {
                     let value = vk::ClearDepthStencilValue { depth: value[0], stencil: 0 };
                     device.cmd_clear_depth_stencil_image(commands, target.raw(), layout, &value, &[part]);
                 } else {
-                    device.cmd_clear_color_image(commands, target.raw(), layout, &vk::ClearColorValue { float32: value }, &[part]);
+                    device.cmd_clear_color_image(
+                        commands,
+                        target.raw(),
+                        layout,
+                        &vk::ClearColorValue { float32: value },
+                        &[part],
+                    );
                 }
             }
             Ok(())
@@ -30,14 +36,24 @@ impl Graph<'_> {
         self.pass(name).buffer(buffer, Access::TRANSFER_WRITE).record(move |recorder| {
             let range = recorder.buffer(buffer)?;
             // SAFETY: the range is the buffer's own.
-            unsafe { recorder.device().raw().cmd_fill_buffer(recorder.raw(), range.buffer, range.offset, range.range & !3, word) };
+            unsafe {
+                recorder.device().raw().cmd_fill_buffer(
+                    recorder.raw(),
+                    range.buffer,
+                    range.offset,
+                    range.range & !3,
+                    word,
+                )
+            };
             Ok(())
         });
     }
 
     /// Adds a pass that copies the first level of `from` to that of `to`. Their formats and sizes must match.
     pub fn copy_image(&mut self, name: &'static str, from: Image, to: Image) {
-        if (self.format(from), from.extent(), from.layer_count()) != (self.format(to), to.extent(), to.layer_count()) {
+        if (self.format(from), from.extent(), from.layer_count())
+            != (self.format(to), to.extent(), to.layer_count())
+        {
             self.fail(Error::Pass { pass: name, resource: "its target", cause: "it is not like the source" });
         }
         let (from, to) = (from.mip(from.mips[0].into()), to.mip(to.mips[0].into()));
@@ -49,7 +65,16 @@ impl Graph<'_> {
                 .dst_subresource(first_level(target, to))
                 .extent(extent(from));
             // SAFETY: the images match, and the graph has put them in these layouts.
-            unsafe { recorder.device().raw().cmd_copy_image(recorder.raw(), source.raw(), read.layout, target.raw(), write.layout, &[region]) };
+            unsafe {
+                recorder.device().raw().cmd_copy_image(
+                    recorder.raw(),
+                    source.raw(),
+                    read.layout,
+                    target.raw(),
+                    write.layout,
+                    &[region],
+                )
+            };
             Ok(())
         });
     }
@@ -59,9 +84,20 @@ impl Graph<'_> {
         let (from, read) = (from.mip(from.mips[0].into()), Access::TRANSFER_READ);
         self.pass(name).image(from, read).buffer(to, Access::TRANSFER_WRITE).record(move |recorder| {
             let (source, target) = (recorder.image(from)?, recorder.buffer(to)?);
-            let region = vk::BufferImageCopy::default().buffer_offset(target.offset).image_subresource(first_level(source, from)).image_extent(extent(from));
+            let region = vk::BufferImageCopy::default()
+                .buffer_offset(target.offset)
+                .image_subresource(first_level(source, from))
+                .image_extent(extent(from));
             // SAFETY: the graph has put the image in this layout; whoever records the frame vouches for the room.
-            unsafe { recorder.device().raw().cmd_copy_image_to_buffer(recorder.raw(), source.raw(), read.layout, target.buffer, &[region]) };
+            unsafe {
+                recorder.device().raw().cmd_copy_image_to_buffer(
+                    recorder.raw(),
+                    source.raw(),
+                    read.layout,
+                    target.buffer,
+                    &[region],
+                )
+            };
             Ok(())
         });
     }

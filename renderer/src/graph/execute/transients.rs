@@ -55,12 +55,18 @@ impl Transients {
     }
 
     /// Gives each transient resource its Vulkan object, and returns the heaps that they lie in.
-    pub fn bind(&mut self, device: &Arc<Device>, plan: &Plan, declared: &mut Declared) -> Result<impl Iterator<Item = Arc<Memory>>> {
+    pub fn bind(
+        &mut self,
+        device: &Arc<Device>,
+        plan: &Plan,
+        declared: &mut Declared,
+    ) -> Result<impl Iterator<Item = Arc<Memory>>> {
         self.frame += 1;
         self.fit_heaps(device, &plan.heaps)?;
         for (index, placement) in plan.placements.iter().enumerate() {
             let Some(placement) = placement else { continue };
-            let (name, kind, usage) = (declared.names[index], declared.shape.resources[index].kind, plan.usages[index]);
+            let (name, kind, usage) =
+                (declared.names[index], declared.shape.resources[index].kind, plan.usages[index]);
             let (memory, offset) = (&self.heaps[placement.heap].1, placement.bytes.start);
             let place = (name, kind, usage, memory.id(), offset);
             // Twins in one frame, as in two views, may get one object: their barriers treat them as sharing bytes.
@@ -69,29 +75,42 @@ impl Transients {
                 // SAFETY: the plan met the requirements, and each frame holds the heaps that it uses.
                 None => unsafe {
                     match kind {
-                        Kind::Image(desc) => Bound::Image(Arc::new(gpu::Image::placed(device, name, desc, usage, memory, offset)?)),
-                        Kind::Buffer(size) => Bound::Buffer(Arc::new(gpu::Buffer::placed(device, name, size, memory, offset)?)),
+                        Kind::Image(desc) => Bound::Image(Arc::new(gpu::Image::placed(
+                            device, name, desc, usage, memory, offset,
+                        )?)),
+                        Kind::Buffer(size) => {
+                            Bound::Buffer(Arc::new(gpu::Buffer::placed(device, name, size, memory, offset)?))
+                        }
                     }
                 },
             };
             self.placed.insert(place, (declared.bound[index].clone(), self.frame));
         }
         self.placed.retain(|(.., heap, _), (_, last_used)| {
-            *last_used + FRAMES_A_RESOURCE_IS_KEPT > self.frame && self.heaps.iter().any(|(_, memory)| memory.id() == *heap)
+            *last_used + FRAMES_A_RESOURCE_IS_KEPT > self.frame
+                && self.heaps.iter().any(|(_, memory)| memory.id() == *heap)
         });
         Ok(self.heaps.iter().map(|(_, memory)| memory.clone()))
     }
 
     /// Keeps each heap that is large enough and at least half used, and replaces the others.
     fn fit_heaps(&mut self, device: &Arc<Device>, wanted: &[Heap]) -> Result<()> {
-        let fits = |had: &Heap, want: &Heap| had.class == want.class && had.alignment >= want.alignment && (want.size..=2 * want.size).contains(&had.size);
+        let fits = |had: &Heap, want: &Heap| {
+            had.class == want.class
+                && had.alignment >= want.alignment
+                && (want.size..=2 * want.size).contains(&had.size)
+        };
         self.heaps.retain(|(had, _)| wanted.iter().any(|want| fits(had, want)));
         for (index, want) in wanted.iter().enumerate() {
             if !self.heaps.iter().any(|(had, _)| had.class == want.class) {
                 let (memory_type_bits, linear) = want.class;
-                let needs = vk::MemoryRequirements { size: want.size, alignment: want.alignment, memory_type_bits };
+                let needs =
+                    vk::MemoryRequirements { size: want.size, alignment: want.alignment, memory_type_bits };
                 let name = if linear { "transient buffers" } else { "transient images" };
-                self.heaps.push((*want, Arc::new(Memory::new(device, name, needs, MemoryLocation::GpuOnly, linear)?)));
+                self.heaps.push((
+                    *want,
+                    Arc::new(Memory::new(device, name, needs, MemoryLocation::GpuOnly, linear)?),
+                ));
             }
             let found = self.heaps.iter().position(|(had, _)| had.class == want.class).unwrap_or(index);
             self.heaps.swap(index, found);
@@ -104,10 +123,16 @@ fn make_plan(device: &Device, declared: &Declared) -> Result<Plan> {
     let _zone = profile::zone("plan");
     let plan = plan::plan::<Error>(&declared.shape, |index, usage| {
         let (needs, is_buffer) = match declared.shape.resources[index].kind {
-            Kind::Image(desc) => (gpu::Image::requirements(device, declared.names[index], desc, usage)?, false),
+            Kind::Image(desc) => {
+                (gpu::Image::requirements(device, declared.names[index], desc, usage)?, false)
+            }
             Kind::Buffer(size) => (gpu::Buffer::requirements(device, size), true),
         };
-        Ok(Footprint { size: needs.size, alignment: needs.alignment, class: (needs.memory_type_bits, is_buffer) })
+        Ok(Footprint {
+            size: needs.size,
+            alignment: needs.alignment,
+            class: (needs.memory_type_bits, is_buffer),
+        })
     })?;
     match plan.first_unwritten_read(&declared.shape) {
         Some((pass, resource)) => Err(Error::Pass {

@@ -49,12 +49,28 @@ struct State {
 
 impl State {
     fn after(access: Access, pass: Option<usize>) -> Self {
-        let (write, read_stages) = if access.writes() { (access.only_writes(), Stages::NONE) } else { (Access::NONE, access.stages) };
-        Self { layout: access.layout, write, writer: pass, seen_by: Access::NONE, read_stages, reader: pass, is_untouched_transient: false }
+        let (write, read_stages) = if access.writes() {
+            (access.only_writes(), Stages::NONE)
+        } else {
+            (Access::NONE, access.stages)
+        };
+        Self {
+            layout: access.layout,
+            write,
+            writer: pass,
+            seen_by: Access::NONE,
+            read_stages,
+            reader: pass,
+            is_untouched_transient: false,
+        }
     }
 
     /// Moves on to `next`, and returns what must come between: from, to, why, and after which pass.
-    fn advance(&mut self, next: Access, pass: Option<usize>) -> Option<(Access, Access, Reason, Option<usize>)> {
+    fn advance(
+        &mut self,
+        next: Access,
+        pass: Option<usize>,
+    ) -> Option<(Access, Access, Reason, Option<usize>)> {
         let old = *self;
         let changes_layout = next.layout != old.layout;
         if !next.writes() && !changes_layout {
@@ -65,14 +81,20 @@ impl State {
                 return None;
             }
             self.seen_by = next | old.seen_by;
-            return Some((Access { layout: old.layout, ..old.write }, self.seen_by, Reason::ReadAfterWrite, old.writer));
+            return Some((
+                Access { layout: old.layout, ..old.write },
+                self.seen_by,
+                Reason::ReadAfterWrite,
+                old.writer,
+            ));
         }
 
         *self = Self::after(next, pass);
         if !next.writes() {
             (self.write, self.seen_by) = (next.only_writes(), next);
         }
-        let from = Access { stages: old.write.stages | old.read_stages, flags: old.write.flags, layout: old.layout };
+        let from =
+            Access { stages: old.write.stages | old.read_stages, flags: old.write.flags, layout: old.layout };
         let (reason, after) = match (old.read_stages.is_empty(), next.writes()) {
             _ if old.is_untouched_transient => (Reason::FirstUse, None),
             (true, false) => (Reason::ReadAfterWrite, old.writer),
@@ -92,15 +114,29 @@ struct Tracker<'a> {
 }
 
 /// Returns the steps, all barriers, and which of them end the frame.
-pub(super) fn derive(shape: &Shape, running: &[usize], placements: &[Option<Placement>]) -> (Vec<Step>, Vec<Barrier>, Range<usize>) {
-    let mut tracker = Tracker { shape, states: initial_states(shape, running, placements), barriers: Vec::new() };
-    let steps = running.iter().map(|&pass| Step { pass, barriers: tracker.admit(shape.uses_of(pass), Some(pass)) }).collect();
+pub(super) fn derive(
+    shape: &Shape,
+    running: &[usize],
+    placements: &[Option<Placement>],
+) -> (Vec<Step>, Vec<Barrier>, Range<usize>) {
+    let mut tracker =
+        Tracker { shape, states: initial_states(shape, running, placements), barriers: Vec::new() };
+    let steps = running
+        .iter()
+        .map(|&pass| Step { pass, barriers: tracker.admit(shape.uses_of(pass), Some(pass)) })
+        .collect();
     let exits: Vec<_> = (0..)
         .zip(&shape.resources)
         .filter_map(|(resource, described)| match described.life {
             Life::Outside { exit, .. } if exit != Access::NONE => {
                 let [mips, layers] = described.kind.parts().map(|count| [0, count]);
-                Some(Use { resource, mips, layers, access: for_kind(exit, described.kind), needs_contents: true })
+                Some(Use {
+                    resource,
+                    mips,
+                    layers,
+                    access: for_kind(exit, described.kind),
+                    needs_contents: true,
+                })
             }
             _ => None,
         })
@@ -110,7 +146,11 @@ pub(super) fn derive(shape: &Shape, running: &[usize], placements: &[Option<Plac
 }
 
 fn for_kind(access: Access, kind: Kind) -> Access {
-    if matches!(kind, Kind::Buffer(_)) { Access { layout: vk::ImageLayout::UNDEFINED, ..access } } else { access }
+    if matches!(kind, Kind::Buffer(_)) {
+        Access { layout: vk::ImageLayout::UNDEFINED, ..access }
+    } else {
+        access
+    }
 }
 
 /// A transient resource starts behind every use of its bytes: the later ones were made by the last frame.
@@ -123,7 +163,10 @@ fn initial_states(shape: &Shape, running: &[usize], placements: &[Option<Placeme
         Life::Outside { entry, .. } => State::after(for_kind(entry, kind), None),
         Life::Transient => {
             let tenants = placements.iter().zip(&all_uses).filter(|(other, _)| {
-                placement.as_ref().zip(other.as_ref()).is_some_and(|(own, other)| own.shares_bytes_with(other))
+                placement
+                    .as_ref()
+                    .zip(other.as_ref())
+                    .is_some_and(|(own, other)| own.shares_bytes_with(other))
             });
             let write = tenants.fold(Access::NONE, |all, (_, access)| all | *access).only_writes();
             State { write, is_untouched_transient: true, ..State::after(Access::NONE, None) }
@@ -143,11 +186,26 @@ impl Tracker<'_> {
         for (index, used) in uses.iter().enumerate() {
             let resource = used.resource;
             let [_, layer_count] = self.shape.resources[resource as usize].kind.parts();
-            for part @ [mip, layer] in used.parts().filter(|part| !uses[..index].iter().any(|earlier| earlier.covers(resource, *part))) {
-                let together = uses.iter().filter(|other| other.covers(resource, part)).fold(used.access, |all, other| all | other.access);
-                let state = &mut self.states[resource as usize][usize::from(mip) * usize::from(layer_count) + usize::from(layer)];
+            for part @ [mip, layer] in used
+                .parts()
+                .filter(|part| !uses[..index].iter().any(|earlier| earlier.covers(resource, *part)))
+            {
+                let together = uses
+                    .iter()
+                    .filter(|other| other.covers(resource, part))
+                    .fold(used.access, |all, other| all | other.access);
+                let state = &mut self.states[resource as usize]
+                    [usize::from(mip) * usize::from(layer_count) + usize::from(layer)];
                 if let Some((from, to, reason, after)) = state.advance(together, pass) {
-                    self.barriers.push(Barrier { resource, mips: [mip, mip + 1], layers: [layer, layer + 1], from, to, reason, after });
+                    self.barriers.push(Barrier {
+                        resource,
+                        mips: [mip, mip + 1],
+                        layers: [layer, layer + 1],
+                        from,
+                        to,
+                        reason,
+                        after,
+                    });
                     while self.merge_last_two(first) {}
                 }
             }

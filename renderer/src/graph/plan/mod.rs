@@ -37,7 +37,10 @@ pub(crate) struct Step {
 }
 
 /// Plans a frame that may follow itself on one queue. `footprint` gives the memory that a resource needs.
-pub(crate) fn plan<E>(shape: &Shape, mut footprint: impl FnMut(usize, vk::ImageUsageFlags) -> Result<Footprint, E>) -> Result<Plan, E> {
+pub(crate) fn plan<E>(
+    shape: &Shape,
+    mut footprint: impl FnMut(usize, vk::ImageUsageFlags) -> Result<Footprint, E>,
+) -> Result<Plan, E> {
     let running = running_passes(shape);
     let mut usages = vec![vk::ImageUsageFlags::empty(); shape.resources.len()];
     let mut lifetimes = vec![None::<Range<usize>>; shape.resources.len()];
@@ -50,7 +53,11 @@ pub(crate) fn plan<E>(shape: &Shape, mut footprint: impl FnMut(usize, vk::ImageU
     let mut requests = Vec::new();
     for (resource, lifetime) in lifetimes.into_iter().enumerate() {
         if let (Life::Transient, Some(lifetime)) = (shape.resources[resource].life, lifetime) {
-            requests.push(placement::Request { resource, lifetime, footprint: footprint(resource, usages[resource])? });
+            requests.push(placement::Request {
+                resource,
+                lifetime,
+                footprint: footprint(resource, usages[resource])?,
+            });
         }
     }
     let (placements, heaps) = placement::place(requests, shape.resources.len());
@@ -60,12 +67,17 @@ pub(crate) fn plan<E>(shape: &Shape, mut footprint: impl FnMut(usize, vk::ImageU
 
 /// A pass runs if it writes an outside resource, or something that a later running pass needs.
 fn running_passes(shape: &Shape) -> Vec<usize> {
-    let mut is_needed: Vec<_> = shape.resources.iter().map(|resource| resource.life != Life::Transient).collect();
+    let mut is_needed: Vec<_> =
+        shape.resources.iter().map(|resource| resource.life != Life::Transient).collect();
     let mut running = Vec::new();
     for pass in (0..shape.passes.len()).rev() {
         let uses = shape.uses_of(pass);
-        if shape.passes[pass].always_runs || uses.iter().any(|used| used.access.writes() && is_needed[used.resource as usize]) {
-            uses.iter().filter(|used| used.needs_contents).for_each(|used| is_needed[used.resource as usize] = true);
+        if shape.passes[pass].always_runs
+            || uses.iter().any(|used| used.access.writes() && is_needed[used.resource as usize])
+        {
+            uses.iter()
+                .filter(|used| used.needs_contents)
+                .for_each(|used| is_needed[used.resource as usize] = true);
             running.push(pass);
         }
     }
@@ -76,11 +88,16 @@ fn running_passes(shape: &Shape) -> Vec<usize> {
 impl Plan {
     /// The first running pass that reads a transient resource which no pass has written, and that resource.
     pub fn first_unwritten_read(&self, shape: &Shape) -> Option<(usize, usize)> {
-        let mut is_written: Vec<_> = shape.resources.iter().map(|resource| resource.life != Life::Transient).collect();
+        let mut is_written: Vec<_> =
+            shape.resources.iter().map(|resource| resource.life != Life::Transient).collect();
         self.steps.iter().find_map(|step| {
             let uses = shape.uses_of(step.pass);
-            uses.iter().filter(|used| used.access.writes()).for_each(|used| is_written[used.resource as usize] = true);
-            uses.iter().find(|used| !is_written[used.resource as usize]).map(|used| (step.pass, used.resource as usize))
+            uses.iter()
+                .filter(|used| used.access.writes())
+                .for_each(|used| is_written[used.resource as usize] = true);
+            uses.iter()
+                .find(|used| !is_written[used.resource as usize])
+                .map(|used| (step.pass, used.resource as usize))
         })
     }
 }

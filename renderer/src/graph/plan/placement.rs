@@ -45,7 +45,10 @@ pub(super) fn meet<T: PartialOrd>(a: &Range<T>, b: &Range<T>) -> bool {
 }
 
 /// Largest first, each at the lowest offset that is free throughout its life.
-pub(super) fn place(mut requests: Vec<Request>, resource_count: usize) -> (Vec<Option<Placement>>, Vec<Heap>) {
+pub(super) fn place(
+    mut requests: Vec<Request>,
+    resource_count: usize,
+) -> (Vec<Option<Placement>>, Vec<Heap>) {
     requests.sort_by_key(|request| std::cmp::Reverse(request.footprint.size));
     let (mut placements, mut heaps) = (vec![None::<Placement>; resource_count], Vec::<Heap>::new());
     for Request { resource, lifetime, footprint: Footprint { size, alignment, class } } in requests {
@@ -53,7 +56,10 @@ pub(super) fn place(mut requests: Vec<Request>, resource_count: usize) -> (Vec<O
             heaps.push(Heap { class, size: 0, alignment });
             heaps.len() - 1
         });
-        let neighbors = placements.iter().flatten().filter(|other| other.heap == heap && meet(&other.lifetime, &lifetime));
+        let neighbors = placements
+            .iter()
+            .flatten()
+            .filter(|other| other.heap == heap && meet(&other.lifetime, &lifetime));
         let mut taken: Vec<_> = neighbors.map(|other| other.bytes.clone()).collect();
         taken.sort_by_key(|bytes| bytes.start);
         let offset = taken.iter().fold(0, |offset, bytes| {

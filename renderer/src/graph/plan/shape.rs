@@ -60,7 +60,9 @@ pub(crate) struct Use {
 
 impl Use {
     pub fn covers(&self, resource: u32, [mip, layer]: [u16; 2]) -> bool {
-        self.resource == resource && (self.mips[0]..self.mips[1]).contains(&mip) && (self.layers[0]..self.layers[1]).contains(&layer)
+        self.resource == resource
+            && (self.mips[0]..self.mips[1]).contains(&mip)
+            && (self.layers[0]..self.layers[1]).contains(&layer)
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
@@ -70,7 +72,8 @@ impl Use {
 
     /// Each mip level and layer.
     pub fn parts(self) -> impl Iterator<Item = [u16; 2]> {
-        (self.mips[0]..self.mips[1]).flat_map(move |mip| (self.layers[0]..self.layers[1]).map(move |layer| [mip, layer]))
+        (self.mips[0]..self.mips[1])
+            .flat_map(move |mip| (self.layers[0]..self.layers[1]).map(move |layer| [mip, layer]))
     }
 }
 

@@ -72,8 +72,13 @@ fn random_shape() -> impl Strategy<Value = Shape> {
                     if matches!(resources[resource].kind, Kind::Buffer(_)) {
                         access.layout = Layout::UNDEFINED;
                     }
-                    let new = Use { mips: span(a, b, mips), layers: span(c, d, layers), ..whole(resource as u32, access) };
-                    if !uses.iter().any(|other| other.overlaps(&new) && other.access.layout != access.layout) {
+                    let new = Use {
+                        mips: span(a, b, mips),
+                        layers: span(c, d, layers),
+                        ..whole(resource as u32, access)
+                    };
+                    if !uses.iter().any(|other| other.overlaps(&new) && other.access.layout != access.layout)
+                    {
                         uses.push(new);
                     }
                 }
@@ -98,16 +103,22 @@ struct Past {
 /// Replays a plan and reports the first hazard.
 fn first_hazard(shape: &Shape, plan: &Plan, skipped: Option<usize>) -> Option<String> {
     let shares_memory = |a: u32, b: u32| match (&plan.placements[a as usize], &plan.placements[b as usize]) {
-        (Some(first), Some(second)) => a != b && first.heap == second.heap && meet(&first.bytes, &second.bytes),
+        (Some(first), Some(second)) => {
+            a != b && first.heap == second.heap && meet(&first.bytes, &second.bytes)
+        }
         _ => false,
     };
-    let touches = |past: &Past, used: &Use| used.covers(past.resource, past.part) || shares_memory(past.resource, used.resource);
+    let touches = |past: &Past, used: &Use| {
+        used.covers(past.resource, past.part) || shares_memory(past.resource, used.resource)
+    };
     let mut history = Vec::<Past>::new();
     let mut layouts = std::collections::HashMap::new();
     let steps = plan.steps.iter().map(|step| (step.barriers.clone(), shape.uses_of(step.pass)));
     let frame: Vec<_> = steps.chain([(plan.exit_barriers.clone(), &[][..])]).collect();
     for (barriers, uses) in frame.iter().cycle().take(3 * frame.len()) {
-        for barrier in barriers.clone().filter(|index| Some(*index) != skipped).map(|index| plan.barriers[index]) {
+        for barrier in
+            barriers.clone().filter(|index| Some(*index) != skipped).map(|index| plan.barriers[index])
+        {
             let Barrier { resource, mips, layers, from, to, .. } = barrier;
             let span = Use { mips, layers, ..whole(resource, to) };
             for past in history.iter_mut().filter(|past| touches(past, &span)) {
@@ -129,31 +140,56 @@ fn first_hazard(shape: &Shape, plan: &Plan, skipped: Option<usize>) -> Option<St
                 // The change is a write that follows all earlier work on this part, and stands in for it.
                 history.retain(|past| (past.resource, past.part) != (resource, part));
                 let access = shader(Stages::TOP_OF_PIPE, Flags::MEMORY_WRITE, to.layout);
-                history.push(Past { resource, part, access, ordered: to.stages, is_available: true, visible_to: vec![to] });
+                history.push(Past {
+                    resource,
+                    part,
+                    access,
+                    ordered: to.stages,
+                    is_available: true,
+                    visible_to: vec![to],
+                });
             }
         }
         for used in *uses {
             let is_image = matches!(shape.resources[used.resource as usize].kind, Kind::Image(_));
-            if is_image && used.parts().any(|part| *layouts.get(&(used.resource, part)).unwrap_or(&REST.layout) != used.access.layout) {
+            if is_image
+                && used.parts().any(|part| {
+                    *layouts.get(&(used.resource, part)).unwrap_or(&REST.layout) != used.access.layout
+                })
+            {
                 return Some(format!("{used:?} finds another layout"));
             }
             for past in history.iter().filter(|past| touches(past, used)) {
-                let sees = |to: &Access| to.stages.contains(used.access.stages) && to.flags.contains(used.access.flags);
+                let sees = |to: &Access| {
+                    to.stages.contains(used.access.stages) && to.flags.contains(used.access.flags)
+                };
                 let is_safe = match (past.access.writes(), used.access.writes()) {
                     // Another tenant's bytes are not read, so it is enough that its writes have landed.
-                    (true, _) if past.resource != used.resource => past.is_available && past.ordered.contains(used.access.stages),
+                    (true, _) if past.resource != used.resource => {
+                        past.is_available && past.ordered.contains(used.access.stages)
+                    }
                     (true, _) => past.visible_to.iter().any(sees),
                     (false, true) => past.ordered.contains(used.access.stages),
                     (false, false) => true,
                 };
                 if !is_safe {
-                    return Some(format!("{used:?} races with {:?} on resource {}", past.access, past.resource));
+                    return Some(format!(
+                        "{used:?} races with {:?} on resource {}",
+                        past.access, past.resource
+                    ));
                 }
             }
         }
         for (used, part) in uses.iter().flat_map(|used| used.parts().map(move |part| (used, part))) {
             let (resource, access) = (used.resource, used.access);
-            history.push(Past { resource, part, access, ordered: Stages::NONE, is_available: !access.writes(), visible_to: Vec::new() });
+            history.push(Past {
+                resource,
+                part,
+                access,
+                ordered: Stages::NONE,
+                is_available: !access.writes(),
+                visible_to: Vec::new(),
+            });
         }
     }
     None
@@ -205,7 +241,10 @@ fn an_unused_pass_is_dropped_and_the_chain_shares_memory() {
 #[test]
 fn each_barrier_has_its_reason() {
     let plan = plan_of(&chain());
-    let reasons: Vec<_> = plan.barriers[plan.steps[3].barriers.clone()].iter().map(|barrier| (barrier.reason, barrier.after)).collect();
+    let reasons: Vec<_> = plan.barriers[plan.steps[3].barriers.clone()]
+        .iter()
+        .map(|barrier| (barrier.reason, barrier.after))
+        .collect();
     assert_eq!(reasons, [(Reason::ReadAfterWrite, Some(3)), (Reason::WriteAfterRead, None)]);
     assert_eq!(plan.barriers[0].reason, Reason::FirstUse);
 }
@@ -222,7 +261,10 @@ fn the_model_misses_no_dropped_barrier() {
 fn a_second_reader_needs_no_barrier() {
     let outside = image(1, 1, Life::Outside { entry: REST, exit: REST });
     let read_into = |target| vec![whole(0, SAMPLE), whole(target, STORE)];
-    let shape = shape_of(vec![image(1, 1, Life::Transient), outside, outside], [vec![whole(0, STORE)], read_into(1), read_into(2)]);
+    let shape = shape_of(
+        vec![image(1, 1, Life::Transient), outside, outside],
+        [vec![whole(0, STORE)], read_into(1), read_into(2)],
+    );
     let plan = plan_of(&shape);
     assert!(plan.barriers[plan.steps[2].barriers.clone()].iter().all(|barrier| barrier.resource != 0));
 }

@@ -1,0 +1,85 @@
+//! The solid surfaces, stored for lighting. `gbuffer.glsl` has the layout.
+
+use ash::vk::Format;
+use lavis_shaders::{self as shaders, FEATURE_EMISSIVE};
+
+use super::{
+    World,
+    cull::Culled,
+    draw::{draw_runs, has_runs},
+    view::View,
+};
+use crate::{
+    graph::{Blend, Depth, Graph, Image, ImageDesc, Load, RasterPass},
+    resident::{DrawState, Layer},
+};
+
+#[derive(Clone, Copy)]
+pub struct GBuffer {
+    pub depth: Image,
+    pub albedo: Image,
+    pub normals: Image,
+    pub ids: Image,
+}
+
+impl GBuffer {
+    /// Makes a pass add surfaces to it.
+    pub fn attach<'g, 'a>(&self, pass: RasterPass<'g, 'a>) -> RasterPass<'g, 'a> {
+        let keep = Load::Keep(Blend::Replace);
+        pass.color(self.albedo, keep)
+            .color(self.normals, keep)
+            .color(self.ids, keep)
+            .depth(self.depth, Depth::Write)
+    }
+}
+
+pub fn fill_gbuffer<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &View, culled: Culled) -> GBuffer {
+    let mut image = |name, format| graph.image(name, ImageDesc::new(format, view.point.size));
+    let gbuffer = GBuffer {
+        depth: image("depth", Format::D32_SFLOAT),
+        albedo: image("albedo", Format::R8G8B8A8_SRGB),
+        normals: image("normals", Format::R32G32_UINT),
+        ids: image("ids", Format::R32_UINT),
+    };
+    let bindings = shaders::gbuffer::Bindings {
+        view: view.uniform,
+        instances: world.buffers.instances,
+        materials: world.buffers.materials,
+    };
+    // Where the id is 0, nothing reads the other two.
+    let pass = graph
+        .raster("G-buffer", bindings)
+        .color(gbuffer.albedo, Load::Discard)
+        .color(gbuffer.normals, Load::Discard)
+        .color(gbuffer.ids, Load::Clear([0.0; 4]))
+        .depth(gbuffer.depth, Depth::Clear);
+    draw_runs(pass, world, view, culled, |state| {
+        (state.layer < Layer::Blended)
+            .then_some(DrawState { features: state.features & !FEATURE_EMISSIVE, ..state })
+    });
+    gbuffer
+}
+
+/// Draws the surfaces that glow once more, straight into `lit`, so that the others pay nothing for them.
+pub fn add_emission<'a>(
+    graph: &mut Graph<'a>,
+    world: World<'a, '_>,
+    view: &View,
+    culled: Culled,
+    depth: Image,
+    lit: Image,
+) {
+    let glowing = |state: DrawState| {
+        (state.layer < Layer::Blended && state.features & FEATURE_EMISSIVE != 0).then_some(state)
+    };
+    if has_runs(world, glowing) {
+        let bindings = shaders::emission::Bindings {
+            view: view.uniform,
+            instances: world.buffers.instances,
+            materials: world.buffers.materials,
+        };
+        let pass =
+            graph.raster("emission", bindings).color(lit, Load::Keep(Blend::Add)).depth(depth, Depth::Equal);
+        draw_runs(pass, world, view, culled, glowing);
+    }
+}

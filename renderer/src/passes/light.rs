@@ -1,0 +1,81 @@
+//! The one deferred pass that lights every solid surface, and the background behind them.
+
+use glam::Vec3;
+use lavis_shaders::{self as shaders, Lighting};
+
+use super::{
+    RADIANCE_FORMAT, World,
+    clusters::cluster_lamps,
+    gbuffer::GBuffer,
+    sun::{Sun, sun_uniform},
+    toon::toon_uniform,
+    view::{View, exposure},
+};
+use crate::{
+    graph::{Blend, Buffer, Depth, Graph, Image, ImageDesc, Load},
+    settings::{Background, Style},
+};
+
+/// The light that a view and its reflections share.
+#[derive(Clone, Copy)]
+pub struct SharedLight {
+    pub environment: Buffer,
+    pub sun: Option<Sun>,
+}
+
+/// All that a lit shader reads in one view.
+pub fn gather_lighting(graph: &mut Graph, world: World, view: &View, shared: &SharedLight) -> Lighting {
+    let (chunks, style) = (&world.resident.chunks, world.settings.style);
+    let clusters = cluster_lamps(graph, world, view);
+    let sun_shadows = shared.sun.and_then(|sun| sun.maps);
+    Lighting {
+        environment: shared.environment,
+        toon: toon_uniform(graph, &world.settings.toon),
+        sun: sun_uniform(graph, shared.sun.as_ref(), &view.point),
+        sun_shadows: sun_shadows.unwrap_or_else(|| graph.blank_depth()),
+        lamps: world.buffers.lamps,
+        clustering: clusters.grid,
+        clusters: clusters.cells.unwrap_or(clusters.grid),
+        has_sun: shared.sun.is_some(),
+        has_sun_shadow: sun_shadows.is_some(),
+        has_lamps: !world.resident.lights.lamps.is_empty(),
+        is_clustered: clusters.cells.is_some(),
+        has_pbr: style.map_or(chunks.has_pbr, |style| style == Style::Pbr),
+        has_toon: style.map_or(chunks.has_toon, |style| style == Style::Toon),
+    }
+}
+
+pub fn light_surfaces(
+    graph: &mut Graph,
+    world: World,
+    view: &View,
+    gbuffer: &GBuffer,
+    lighting: Lighting,
+    background: Background,
+) -> Image {
+    let GBuffer { depth, albedo, normals, ids } = *gbuffer;
+    let lit = graph.image("lit", ImageDesc::new(RADIANCE_FORMAT, view.point.size));
+    let behind = match background {
+        Background::Env => Load::Discard,
+        Background::Transparent => Load::Clear([0.0; 4]),
+        Background::Color(radiance) => {
+            Load::Clear((Vec3::from(radiance) * exposure(world)).extend(1.0).into())
+        }
+    };
+    graph
+        .raster(
+            "light",
+            shaders::light::Bindings { lighting, view: view.uniform, depth, albedo, normals, ids },
+        )
+        .color(lit, behind)
+        .depth(depth, Depth::Behind)
+        .fullscreen();
+    if background == Background::Env {
+        graph
+            .raster("sky", shaders::sky::Bindings { lighting, view: view.uniform })
+            .color(lit, Load::Keep(Blend::Replace))
+            .depth(depth, Depth::Equal)
+            .fullscreen();
+    }
+    lit
+}

@@ -1,0 +1,167 @@
+//! A view is a value, so a reflection or a shadow map is the same code run on another one.
+
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use lavis_shaders as shaders;
+
+use super::World;
+use crate::{
+    graph::{Buffer, Graph},
+    scene::{Bounds, Camera, Projection},
+    settings::{Exposure, Style},
+};
+
+/// The near plane, as a share of the scene's radius, unless the camera has its own.
+const NEAR_SHARE: f32 = 1e-4;
+/// The plane that every point is in front of.
+const NO_PLANE: Vec4 = Vec4::W;
+
+#[derive(Clone, Copy)]
+pub struct Lens {
+    /// Half of what it sees: at distance 1 in perspective, at any distance otherwise.
+    pub half_extent: Vec2,
+    pub near: f32,
+    /// Only parallel rays have an end.
+    pub orthographic_far: Option<f32>,
+}
+
+/// Where a view stands and what it sees. Its matrices and planes take positions relative to `eye`.
+#[derive(Clone, Copy)]
+pub struct Viewpoint {
+    pub eye: Vec3,
+    /// Right, up and back. In a reflection they are left-handed.
+    pub axes: Mat3,
+    pub lens: Lens,
+    pub clip_plane: Option<Vec4>,
+    pub size: [u32; 2],
+}
+
+/// A viewpoint, with the uniform buffer that shaders know it by.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub point: Viewpoint,
+    pub uniform: Buffer,
+}
+
+impl Viewpoint {
+    pub fn of_camera(camera: &Camera, size: [u32; 2], world: World) -> Self {
+        let boxes = world.resident.extent.boxes;
+        let radius = [boxes.subject.radius(), boxes.all.radius()]
+            .into_iter()
+            .find(|radius| *radius > 0.0)
+            .unwrap_or(1.0);
+        let aspect = Vec2::new(size[0] as f32 / size[1] as f32, 1.0);
+        let lens = match camera.projection {
+            Projection::Perspective { fov } => {
+                let near = camera.near.filter(|near| *near > 0.0).unwrap_or(radius * NEAR_SHARE);
+                Lens { half_extent: aspect * (fov / 2.0).tan(), near, orthographic_far: None }
+            }
+            Projection::Orthographic { height } => {
+                // With room to spare for what a mirror shows.
+                let (near, far) = (
+                    camera.near.unwrap_or(0.0),
+                    4.0 * (camera.position.distance(boxes.all.center()) + boxes.all.radius()),
+                );
+                Lens { half_extent: aspect * height / 2.0, near, orthographic_far: Some(near + far + radius) }
+            }
+        };
+        Self {
+            eye: camera.position,
+            axes: Mat3::from_quat(camera.rotation.normalize()),
+            lens,
+            clip_plane: None,
+            size,
+        }
+    }
+
+    /// What is seen in a mirror that lies in `plane` and faces the eye. Nothing behind the mirror is drawn.
+    pub fn mirrored(&self, plane: Vec4) -> Self {
+        // Lifts the cut just clear of the mirror itself.
+        const CLEARANCE: f32 = 1e-4;
+        let (normal, height) = (plane.xyz(), plane.w);
+        let axes = Mat3::from_cols(
+            self.axes.x_axis.reflect(normal),
+            self.axes.y_axis.reflect(normal),
+            self.axes.z_axis.reflect(normal),
+        );
+        Self {
+            eye: self.eye - 2.0 * height * normal,
+            axes,
+            clip_plane: Some(normal.extend(-height * (1.0 + CLEARANCE))),
+            ..*self
+        }
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        -self.axes.z_axis
+    }
+
+    /// Whether front faces wind the other way.
+    pub fn is_mirrored(&self) -> bool {
+        self.axes.determinant() < 0.0
+    }
+
+    /// Depth is reversed, and Y points down the picture as Vulkan has it.
+    pub fn clip_from_view(&self) -> Mat4 {
+        let Lens { half_extent, near, orthographic_far } = self.lens;
+        let (x, y) = (Vec4::X / half_extent.x, Vec4::NEG_Y / half_extent.y);
+        match orthographic_far {
+            None => Mat4::from_cols(x, y, Vec4::NEG_W, Vec4::Z * near),
+            Some(far) => {
+                Mat4::from_cols(x, y, Vec4::Z / (far - near), Vec4::new(0.0, 0.0, far / (far - near), 1.0))
+            }
+        }
+    }
+
+    pub fn clip_from_world(&self) -> Mat4 {
+        self.clip_from_view() * Mat4::from_mat3(self.axes.transpose())
+    }
+
+    /// The four sides, the far end, and the clip plane. Each keeps its positive side.
+    pub fn planes(&self) -> [Vec4; 6] {
+        let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } = self.clip_from_world().transpose();
+        [w + x, w - x, w + y, w - y, z, self.clip_plane.unwrap_or(NO_PLANE)]
+    }
+
+    /// Whether any of a box in world space may be seen.
+    pub fn may_see(&self, bounds: Bounds) -> bool {
+        let (center, half_size) = ((bounds.center() - self.eye).extend(1.0), bounds.half_size());
+        self.planes().iter().all(|plane| plane.dot(center) + plane.xyz().abs().dot(half_size) >= 0.0)
+    }
+
+    /// The least and the greatest depth of a box in world space.
+    pub fn depth_range(&self, bounds: Bounds) -> [f32; 2] {
+        let (middle, half) =
+            ((bounds.center() - self.eye).dot(self.forward()), self.forward().abs().dot(bounds.half_size()));
+        [middle - half, middle + half]
+    }
+
+    pub fn declare(self, graph: &mut Graph, world: World) -> View {
+        let uniform = shaders::View {
+            clip_from_world: self.clip_from_world(),
+            world_from_clip: Mat4::from_mat3(self.axes)
+                * self.clip_from_view().as_dmat4().inverse().as_mat4(),
+            view_from_world: Mat4::from_mat3(self.axes.transpose()),
+            clip_plane: self.clip_plane.unwrap_or(NO_PLANE),
+            eye: self.eye,
+            exposure: exposure(world),
+            forward: self.forward(),
+            is_orthographic: self.lens.orthographic_far.is_some().into(),
+            size: Vec2::from(self.size.map(|side| side as f32)),
+            half_extent: self.lens.half_extent,
+            style: match world.settings.style {
+                None => shaders::SHADING_OWN,
+                Some(Style::Pbr) => shaders::SHADING_PBR,
+                Some(Style::Toon) => shaders::SHADING_TOON,
+            },
+            ..Default::default()
+        };
+        View { point: self, uniform: graph.uniform("view", &uniform) }
+    }
+}
+
+/// What radiance is multiplied by before it is stored, so that half floats can hold it.
+pub fn exposure(world: World) -> f32 {
+    let Exposure::Fixed(exposure) = world.settings.exposure;
+    // A buffer is shown as it is.
+    if world.settings.show.is_some() { 1.0 } else { exposure }
+}

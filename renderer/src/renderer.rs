@@ -1,0 +1,218 @@
+//! What a host talks to.
+
+use std::sync::Arc;
+
+use ash::vk;
+use glam::Mat4;
+
+use crate::{
+    Error, Result, frame,
+    gpu::Device,
+    graph::{Executor, Graph, Image, Ticket},
+    passes::{World, pose, view::Viewpoint},
+    profile::{self, FrameReport, Timing},
+    resident::{self, Resident, SceneBuffers},
+    scene::{Camera, Projection, Scene},
+    settings::Settings,
+};
+
+/// Draws one scene, into command buffers that its host owns and submits. It never submits or waits.
+///
+/// Every frame must have finished on the device before it is dropped.
+pub struct Renderer {
+    device: Arc<Device>,
+    executor: Executor,
+    resident: Resident,
+    scene: Scene,
+}
+
+/// When a frame is. The renderer reads no clock to draw.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Time {
+    /// Since any start that the host likes.
+    pub seconds: f64,
+    /// Since the frame before.
+    pub step: f32,
+    /// The frame's number, which seeds noise.
+    pub frame: u64,
+}
+
+impl Time {
+    /// Frame number `frame` of a film with `fps` frames a second.
+    pub fn of_frame(frame: u64, fps: f32) -> Self {
+        Self { seconds: frame as f64 / f64::from(fps), step: 1.0 / fps, frame }
+    }
+}
+
+/// A camera and the image that it draws into.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct View {
+    /// Tells the views of one frame apart, in reports and from frame to frame.
+    pub name: &'static str,
+    /// Where it looks from.
+    pub camera: Camera,
+    /// A color target. One of floats gets linear radiance; any other gets the finished picture in sRGB.
+    pub target: Image,
+    /// Whether this frame does not follow from the last, so that nothing is carried over.
+    pub is_cut: bool,
+}
+
+impl View {
+    /// The view named `main`.
+    pub fn new(camera: Camera, target: Image) -> Self {
+        Self { name: "main", camera, target, is_cut: false }
+    }
+}
+
+/// What a host needs to draw its own things into a view.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Drawn {
+    /// `D32_SFLOAT`, reversed: 1 is near.
+    pub depth: Image,
+    /// From world space to the view's.
+    pub view_from_world: Mat4,
+    /// From the view's space to Vulkan's clip space.
+    pub clip_from_view: Mat4,
+}
+
+/// A frame that is being put together.
+pub struct Frame<'a> {
+    graph: Graph<'a>,
+    scene: &'a Scene,
+    resident: &'a Resident,
+    buffers: SceneBuffers,
+    time: Time,
+}
+
+impl Renderer {
+    /// A renderer with an empty scene.
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let (mut executor, resident) = (Executor::new(device), Resident::new(device)?);
+        executor.set_material_layout(*resident.materials.layout);
+        Ok(Self { device: device.clone(), executor, resident, scene: Scene::new() })
+    }
+
+    /// The device that it draws on.
+    pub fn device(&self) -> &Arc<Device> {
+        &self.device
+    }
+
+    /// Replaces the scene. The old one's memory is freed once the frames that drew it have finished.
+    pub fn set_scene(&mut self, mut scene: Scene) -> Result<()> {
+        let mut fresh = Resident::new(&self.device)?;
+        // Pipelines were built for this layout.
+        std::mem::swap(&mut fresh.materials.layout, &mut self.resident.materials.layout);
+        (fresh.update, fresh.changed_in) = (self.resident.update, self.resident.update + 1);
+        self.executor.next_frame().1.push(std::mem::replace(&mut self.resident, fresh));
+        scene.mark_all_changed();
+        self.scene = scene;
+        Ok(())
+    }
+
+    /// The scene. Its meshes and textures hold their bulk only until it is uploaded.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The scene, to edit between frames. To swap it for another, call [`set_scene`](Self::set_scene).
+    pub fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
+    }
+
+    /// Chooses how later frames' passes are timed.
+    pub fn set_timing(&mut self, timing: Timing) {
+        self.executor.set_timing(timing);
+    }
+
+    /// Starts a frame with the uploads and skinning that the scene's edits call for.
+    pub fn begin_frame(&mut self, time: Time) -> Result<Frame<'_>> {
+        let Self { device, executor, resident, scene } = self;
+        let updated = resident.update(device, executor, scene);
+        let has_uploads = executor.has_uploads();
+        // Begun even after a failure, so that the next frame knows that this one was lost.
+        let mut graph = executor.begin();
+        updated?;
+        let buffers = resident.import(&mut graph, has_uploads);
+        pose::pose(&mut graph, resident, &buffers);
+        Ok(Frame { graph, scene, resident, buffers, time })
+    }
+
+    /// Frees what the oldest frame in flight held, and tells what it cost.
+    ///
+    /// # Safety
+    /// The device must have finished the frame.
+    #[allow(unsafe_code)]
+    pub unsafe fn finish(&mut self, ticket: Ticket) -> Result<&FrameReport> {
+        // SAFETY: the caller's promise.
+        unsafe { self.executor.finish(ticket) }
+    }
+
+    /// Takes back the newest frame. No upload is lost.
+    ///
+    /// # Safety
+    /// Its commands must never be submitted.
+    #[allow(unsafe_code)]
+    pub unsafe fn abandon(&mut self, ticket: Ticket) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.executor.abandon(ticket) }
+    }
+}
+
+impl<'a> Frame<'a> {
+    /// The frame's graph, to import a target into and to add passes to.
+    pub fn graph(&mut self) -> &mut Graph<'a> {
+        &mut self.graph
+    }
+
+    /// When it is.
+    pub fn time(&self) -> Time {
+        self.time
+    }
+
+    /// Whether the whole scene is on the device. A large one takes several frames, which need not draw.
+    pub fn is_complete(&self) -> bool {
+        resident::is_uploaded(self.scene)
+    }
+
+    /// Adds the passes that draw a view.
+    pub fn draw(&mut self, view: &View, settings: &Settings) -> Result<Drawn> {
+        let _zone = profile::zone("declare");
+        check_camera(&view.camera)?;
+        let world = World { scene: self.scene, resident: self.resident, buffers: &self.buffers, settings };
+        let viewpoint = Viewpoint::of_camera(&view.camera, view.target.size(), world);
+        let depth = self
+            .graph
+            .view(view.name, None, |graph| frame::draw_camera(graph, world, viewpoint, view.target));
+        let view_from_world =
+            Mat4::from_mat3(viewpoint.axes.transpose()) * Mat4::from_translation(-viewpoint.eye);
+        Ok(Drawn { depth, view_from_world, clip_from_view: viewpoint.clip_from_view() })
+    }
+
+    /// Records the frame.
+    ///
+    /// # Safety
+    /// As for [`Graph::record`].
+    #[allow(unsafe_code)]
+    pub unsafe fn record(self, commands: vk::CommandBuffer) -> Result<Ticket> {
+        // SAFETY: the caller's promise.
+        unsafe { self.graph.record(commands) }
+    }
+}
+
+fn check_camera(camera: &Camera) -> Result<()> {
+    let has_lens = match camera.projection {
+        Projection::Perspective { fov } => fov > 0.0 && fov < std::f32::consts::PI,
+        Projection::Orthographic { height } => height > 0.0 && height.is_finite(),
+    };
+    if has_lens
+        && camera.position.is_finite()
+        && camera.rotation.normalize().is_finite()
+        && camera.near.is_none_or(f32::is_finite)
+    {
+        return Ok(());
+    }
+    Err(Error::Misuse(format!("the camera sees nothing: {camera:?}")))
+}

@@ -1,0 +1,284 @@
+//! Groups instances into chunks that one indirect draw each can cover, and sorts the chunks by the state that
+//! they need. Moving an instance touches none of this; only a chunk that comes or goes causes a new sort.
+
+use std::{collections::BTreeSet, ops::Range, sync::Arc};
+
+use lavis_shaders::{self as shaders, CHUNK_SIZE, NO_MEMBER};
+use rustc_hash::FxHashMap;
+
+use super::{Layer, Transfer, materials::Materials, meshes::Meshes, poses::Poses, row, storage::Array};
+use crate::{
+    Result,
+    gpu::Device,
+    scene::{MeshId, Shading, Topology},
+};
+
+type Members = [u32; CHUNK_SIZE as usize];
+
+/// What the members of a chunk have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Batch {
+    pub mesh: MeshId,
+    pub material: u32,
+    pub is_flipped: bool,
+    /// An instance with vertices of its own is alone in its chunk.
+    pub posed: Option<u32>,
+}
+
+/// What must be set before a draw. Those that depth-only passes ignore come last, so their draws merge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct DrawState {
+    pub layer: Layer,
+    pub topology: Topology,
+    pub is_posed: bool,
+    pub double_sided: bool,
+    pub is_flipped: bool,
+    pub features: u32,
+    pub maps: u32,
+    pub material: u32,
+}
+
+/// Neighbors in the sorted table that one multi-draw covers.
+pub(crate) struct Run {
+    pub state: DrawState,
+    pub chunks: Range<u32>,
+}
+
+struct Chunk {
+    batch: Batch,
+    members: Members,
+    count: u32,
+    /// Its place in the sorted table, if it is drawn.
+    sorted_at: Option<u32>,
+    has_new_members: bool,
+}
+
+pub(crate) struct Chunks {
+    /// Sorted.
+    pub table: Array<shaders::Chunk>,
+    pub members: Array<Members>,
+    pub runs: Vec<Run>,
+    /// Whether any drawn material has that shading.
+    pub has_pbr: bool,
+    pub has_toon: bool,
+    pub(super) is_stale: bool,
+    /// Each row of the table, with the index of its chunk.
+    sorted: Vec<(shaders::Chunk, u32)>,
+    chunks: Vec<Chunk>,
+    vacant: Vec<u32>,
+    with_room: FxHashMap<Batch, BTreeSet<u32>>,
+    /// By the instance's slot: its chunk times the chunk size, plus its place there.
+    seats: Vec<Option<u32>>,
+    with_new_members: Vec<u32>,
+    with_new_pose: Vec<u32>,
+}
+
+impl Chunks {
+    pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self {
+            table: Array::storage(device, "chunks")?,
+            members: Array::storage(device, "chunk members")?,
+            runs: Vec::new(),
+            has_pbr: false,
+            has_toon: false,
+            is_stale: false,
+            sorted: Vec::new(),
+            chunks: Vec::new(),
+            vacant: Vec::new(),
+            with_room: FxHashMap::default(),
+            seats: Vec::new(),
+            with_new_members: Vec::new(),
+            with_new_pose: Vec::new(),
+        })
+    }
+
+    /// The instances of a run, by slot, each with its chunk's row.
+    pub fn members_of(&self, run: &Run) -> impl Iterator<Item = (u32, &shaders::Chunk)> {
+        let rows = &self.sorted[run.chunks.start as usize..run.chunks.end as usize];
+        rows.iter().flat_map(|(row, index)| self.chunks[*index as usize].slots().map(move |slot| (slot, row)))
+    }
+
+    pub(super) fn instances_of(&self, is_chosen: impl Fn(MeshId) -> bool) -> impl Iterator<Item = u32> {
+        self.chunks.iter().filter(move |chunk| is_chosen(chunk.batch.mesh)).flat_map(Chunk::slots)
+    }
+
+    /// Moves an instance to a chunk of `batch`, or with `None` out of all.
+    pub(super) fn assign(&mut self, slot: u32, batch: Option<Batch>) {
+        let seat = *row(&mut self.seats, slot);
+        if seat.map(|seat| self.chunks[(seat / CHUNK_SIZE) as usize].batch) != batch {
+            seat.into_iter().for_each(|seat| self.leave(seat));
+            self.seats[slot as usize] = batch.map(|batch| self.join(slot, batch));
+        }
+    }
+
+    pub(super) fn note_new_pose(&mut self, slot: u32) {
+        self.with_new_pose.extend(self.seats[slot as usize].map(|seat| seat / CHUNK_SIZE));
+    }
+
+    fn leave(&mut self, seat: u32) {
+        let index = seat / CHUNK_SIZE;
+        let chunk = self.touch(index);
+        chunk.members[(seat % CHUNK_SIZE) as usize] = NO_MEMBER;
+        chunk.count -= 1;
+        let (batch, is_empty) = (chunk.batch, chunk.count == 0);
+        self.set_room(batch, index, !is_empty);
+        if is_empty {
+            self.vacant.push(index);
+            self.is_stale = true;
+        }
+    }
+
+    fn join(&mut self, slot: u32, batch: Batch) -> u32 {
+        let index =
+            self.with_room.get(&batch).and_then(|chunks| chunks.first().copied()).unwrap_or_else(|| {
+                let index = self.vacant.pop().unwrap_or_else(|| {
+                    self.chunks.push(Chunk {
+                        batch,
+                        members: [NO_MEMBER; _],
+                        count: 0,
+                        sorted_at: None,
+                        has_new_members: false,
+                    });
+                    self.chunks.len() as u32 - 1
+                });
+                self.chunks[index as usize].batch = batch;
+                self.set_room(batch, index, true);
+                self.is_stale = true;
+                index
+            });
+        let chunk = self.touch(index);
+        let place = chunk.members.iter().position(|member| *member == NO_MEMBER).unwrap_or_default();
+        chunk.members[place] = slot;
+        chunk.count += 1;
+        if chunk.count == CHUNK_SIZE {
+            self.set_room(batch, index, false);
+        }
+        index * CHUNK_SIZE + place as u32
+    }
+
+    fn set_room(&mut self, batch: Batch, index: u32, has_room: bool) {
+        let chunks = self.with_room.entry(batch).or_default();
+        if has_room {
+            chunks.insert(index)
+        } else {
+            chunks.remove(&index)
+        };
+        if chunks.is_empty() {
+            self.with_room.remove(&batch);
+        }
+    }
+
+    fn touch(&mut self, index: u32) -> &mut Chunk {
+        let chunk = &mut self.chunks[index as usize];
+        if !std::mem::replace(&mut chunk.has_new_members, true) {
+            self.with_new_members.push(index);
+        }
+        chunk
+    }
+
+    pub(super) fn update(
+        &mut self,
+        transfer: &mut Transfer,
+        meshes: &Meshes,
+        materials: &Materials,
+        poses: &Poses,
+    ) -> Result<()> {
+        self.members
+            .scatter(transfer, &self.with_new_members, |index| self.chunks[index as usize].members)?;
+        self.with_new_members.drain(..).for_each(|index| self.chunks[index as usize].has_new_members = false);
+
+        let mut rows = std::mem::take(&mut self.with_new_pose);
+        rows.retain_mut(|index| {
+            let chunk = &self.chunks[*index as usize];
+            let Some((at, (_, row))) = chunk.sorted_at.zip(chunk.describe(*index, meshes, materials, poses))
+            else {
+                self.is_stale = true;
+                return false;
+            };
+            self.sorted[at as usize].0 = row;
+            *index = at;
+            true
+        });
+        if self.is_stale {
+            self.sort(meshes, materials, poses);
+            rows = (0..self.sorted.len() as u32).collect();
+        }
+        rows.sort_unstable();
+        rows.dedup();
+        self.table.scatter(transfer, &rows, |at| self.sorted[at as usize].0)?;
+        rows.clear();
+        (self.with_new_pose, self.is_stale) = (rows, false);
+        Ok(())
+    }
+
+    fn sort(&mut self, meshes: &Meshes, materials: &Materials, poses: &Poses) {
+        let described = (0..)
+            .zip(&self.chunks)
+            .filter_map(|(index, chunk)| Some((chunk.describe(index, meshes, materials, poses)?, index)));
+        let mut described: Vec<_> = described.collect();
+        described.sort_by_key(|((state, _), _)| *state);
+        self.chunks.iter_mut().for_each(|chunk| chunk.sorted_at = None);
+        self.runs.clear();
+        self.sorted.clear();
+        for (at, ((state, row), index)) in (0..).zip(described) {
+            self.chunks[index as usize].sorted_at = Some(at);
+            self.sorted.push((row, index));
+            match self.runs.last_mut() {
+                Some(run) if run.state == state => run.chunks.end += 1,
+                _ => self.runs.push(Run { state, chunks: at..at + 1 }),
+            }
+        }
+        let has = |shading| {
+            self.runs.iter().any(|run| {
+                materials.get(run.state.material).is_some_and(|(needs, _)| needs.shading == shading)
+            })
+        };
+        (self.has_pbr, self.has_toon) = (has(Shading::Pbr), has(Shading::Toon));
+    }
+}
+
+impl Chunk {
+    fn slots(&self) -> impl Iterator<Item = u32> {
+        self.members.iter().copied().filter(|slot| *slot != NO_MEMBER)
+    }
+
+    /// `None` while there is nothing to draw, or its mesh is still on its way.
+    fn describe(
+        &self,
+        index: u32,
+        meshes: &Meshes,
+        materials: &Materials,
+        poses: &Poses,
+    ) -> Option<(DrawState, shaders::Chunk)> {
+        let Batch { mesh, material, is_flipped, posed } = self.batch;
+        let geometry = meshes.get(mesh).filter(|geometry| {
+            self.count > 0 && !geometry.indices.is_empty() && geometry.deforms() == posed.is_some()
+        })?;
+        let (vertices, bounds) = match posed {
+            Some(slot) => poses.get(slot).map(|posed| (&posed.vertices, posed.bounds))?,
+            None => (&geometry.place, geometry.bounds),
+        };
+        let (needs, _) =
+            materials.get(material).filter(|_| vertices.len() == geometry.vertex_count as usize)?;
+        let state = DrawState {
+            layer: needs.layer,
+            topology: geometry.topology,
+            is_posed: posed.is_some(),
+            double_sided: needs.double_sided,
+            is_flipped,
+            features: needs.features | if geometry.has_normals { 0 } else { shaders::FEATURE_NO_NORMALS },
+            maps: needs.maps,
+            material,
+        };
+        let row = shaders::Chunk {
+            center: bounds.center(),
+            first_member: index * CHUNK_SIZE,
+            half_size: bounds.half_size(),
+            index_count: geometry.indices.len() as u32,
+            first_index: geometry.indices.start,
+            first_vertex: vertices.start,
+            ..Default::default()
+        };
+        Some((state, row))
+    }
+}

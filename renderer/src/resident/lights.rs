@@ -1,0 +1,134 @@
+//! The sun, and a table of all other lights in which neighbors lie together.
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4, Vec4Swizzles};
+use lavis_shaders::{LAMP_GROUP_SIZE, Lamp};
+
+use super::{Transfer, storage::Array};
+use crate::{
+    Result,
+    gpu::Device,
+    scene::{Bounds, Light, LightKind, Scene},
+};
+
+/// The sphere of a light that reaches everywhere.
+const EVERYWHERE: Vec4 = Vec4::new(0.0, 0.0, 0.0, -1.0);
+
+pub(crate) struct Lights {
+    /// The brightest directional light.
+    pub sun: Option<Light>,
+    /// In the table's order.
+    pub lamps: Vec<Light>,
+    pub table: Array<Lamp>,
+    pub spheres: Array<Vec4>,
+    pub group_spheres: Array<Vec4>,
+    /// Round all that the lamps with a range reach.
+    pub reach: Bounds,
+}
+
+impl Lights {
+    pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self {
+            sun: None,
+            lamps: Vec::new(),
+            table: Array::storage(device, "lamps")?,
+            spheres: Array::storage(device, "lamp spheres")?,
+            group_spheres: Array::storage(device, "lamp group spheres")?,
+            reach: Bounds::EMPTY,
+        })
+    }
+
+    pub(super) fn update(&mut self, transfer: &mut Transfer, scene: &mut Scene) -> Result<()> {
+        if scene.lights.changed().is_empty() {
+            return Ok(());
+        }
+        let power = |light: &Light| light.intensity * light.color.element_sum();
+        let directional = scene.lights.iter().filter(|(_, light)| light.kind == LightKind::Directional);
+        let sun = directional.min_by(|(_, a), (_, b)| power(b).total_cmp(&power(a)));
+        self.sun = sun.map(|(_, light)| *light);
+        self.lamps.clear();
+        self.lamps.extend(
+            scene
+                .lights
+                .iter()
+                .filter(|(id, _)| sun.is_none_or(|(sun, _)| sun != *id))
+                .map(|(_, light)| *light),
+        );
+        gather_neighbors(&mut self.lamps);
+
+        let spheres: Vec<_> = self.lamps.iter().map(sphere).collect();
+        let groups: Vec<_> = spheres.chunks(LAMP_GROUP_SIZE as usize).map(enclosing_sphere).collect();
+        self.reach = box_round(spheres.iter().filter(|sphere| sphere.w >= 0.0));
+        self.table.write(transfer, 0, &self.lamps.iter().map(table_row).collect::<Vec<_>>())?;
+        self.spheres.write(transfer, 0, &spheres)?;
+        self.group_spheres.write(transfer, 0, &groups)?;
+        scene.lights.settle(scene.lights.changed().len());
+        Ok(())
+    }
+}
+
+/// Halves the lamps along their longest axis, again and again, always between two groups.
+fn gather_neighbors(lamps: &mut [Light]) {
+    let groups = lamps.len().div_ceil(LAMP_GROUP_SIZE as usize);
+    if groups > 1 {
+        let axis = Bounds::of(lamps.iter().map(|lamp| lamp.position)).half_size().max_position();
+        let middle = groups / 2 * LAMP_GROUP_SIZE as usize;
+        lamps.select_nth_unstable_by(middle, |a, b| a.position[axis].total_cmp(&b.position[axis]));
+        let (low, high) = lamps.split_at_mut(middle);
+        gather_neighbors(low);
+        gather_neighbors(high);
+    }
+}
+
+fn range(light: &Light) -> Option<f32> {
+    light.range.filter(|range| *range > 0.0 && light.kind != LightKind::Directional)
+}
+
+fn sphere(light: &Light) -> Vec4 {
+    match (range(light), light.kind) {
+        (None, _) => EVERYWHERE,
+        // The sphere through a narrow cone's tip and rim is the smaller one.
+        (Some(range), LightKind::Spot { outer, .. }) if outer.cos() > 0.55 => {
+            let radius = range / (2.0 * (outer.abs() + 0.05).cos());
+            (light.position + direction(light) * radius).extend(radius)
+        }
+        (Some(range), _) => light.position.extend(range),
+    }
+}
+
+fn box_round<'a>(spheres: impl Iterator<Item = &'a Vec4>) -> Bounds {
+    Bounds::of(spheres.flat_map(|sphere| [sphere.xyz() - sphere.w, sphere.xyz() + sphere.w]))
+}
+
+fn enclosing_sphere(spheres: &[Vec4]) -> Vec4 {
+    if spheres.contains(&EVERYWHERE) {
+        return EVERYWHERE;
+    }
+    let center = box_round(spheres.iter()).center();
+    center.extend(spheres.iter().map(|sphere| center.distance(sphere.xyz()) + sphere.w).fold(0.0, f32::max))
+}
+
+fn direction(light: &Light) -> Vec3 {
+    light.direction.normalize_or(Vec3::NEG_Z)
+}
+
+fn table_row(light: &Light) -> Lamp {
+    let (cone_scale, cone_offset) = match light.kind {
+        LightKind::Spot { inner, outer } => {
+            let scale = 1.0 / (inner.cos() - outer.cos()).max(0.001);
+            (scale, -outer.cos() * scale)
+        }
+        _ => (0.0, 1.0),
+    };
+    Lamp {
+        position: light.position,
+        inverse_range: range(light).map_or(0.0, f32::recip),
+        intensity: light.color * light.intensity,
+        cone_scale,
+        direction: direction(light),
+        cone_offset,
+        is_directional: (light.kind == LightKind::Directional).into(),
+        ..Default::default()
+    }
+}

@@ -1,0 +1,246 @@
+//! Materials as rows of a table, each with a descriptor set of its maps.
+
+use std::{collections::hash_map::Entry, sync::Arc};
+
+use ash::vk;
+use glam::{Affine2, Vec4};
+use lavis_shaders::{self as shaders, MAP_COUNT};
+use rustc_hash::FxHashMap;
+
+use super::{
+    Transfer, row,
+    storage::Array,
+    textures::{self, Textures},
+};
+use crate::{
+    Result,
+    gpu::{Access, Descriptor, DescriptorAllocator, DescriptorSet, Device, Image, Owned},
+    scene::{Alpha, Filter, Map, Material, Sampling, Scene, Shading, Slot, Wrap},
+};
+
+/// Which passes draw a material. Draws are sorted in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Layer {
+    Opaque,
+    Cutout,
+    Blended,
+}
+
+/// What a material asks of the draws that use it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Needs {
+    pub layer: Layer,
+    pub shading: Shading,
+    pub double_sided: bool,
+    /// Bits of `FEATURE_*`.
+    pub features: u32,
+    /// A bit for each `MAP_*` that it has.
+    pub maps: u32,
+}
+
+/// A set, and the images that it points to.
+pub(crate) struct Maps {
+    pub set: DescriptorSet,
+    images: Vec<Option<(Arc<Image>, bool, Sampling)>>,
+}
+
+pub(crate) struct Materials {
+    pub table: Array<shaders::Material>,
+    rows: Vec<Option<(Needs, Arc<Maps>)>>,
+    /// Shared by all materials that have no map.
+    no_maps: Option<Arc<Maps>>,
+    pub layout: Owned<vk::DescriptorSetLayout>,
+    allocator: DescriptorAllocator,
+    samplers: FxHashMap<Sampling, Owned<vk::Sampler>>,
+}
+
+impl Materials {
+    pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self {
+            table: Array::storage(device, "materials")?,
+            rows: Vec::new(),
+            no_maps: None,
+            layout: device.texture_set_layout("material", MAP_COUNT, MAP_COUNT)?,
+            allocator: DescriptorAllocator::new(device),
+            samplers: FxHashMap::default(),
+        })
+    }
+
+    pub fn get(&self, slot: u32) -> Option<&(Needs, Arc<Maps>)> {
+        self.rows.get(slot as usize)?.as_ref()
+    }
+
+    /// Returns whether draws must be sorted again.
+    pub(super) fn update(
+        &mut self,
+        transfer: &mut Transfer,
+        scene: &mut Scene,
+        textures: &Textures,
+    ) -> Result<bool> {
+        let (changed, mut needs_differ) = (scene.materials.changed(), false);
+        let material = |slot| scene.materials.at(slot).map(|(_, material)| material);
+        self.table.scatter(transfer, changed, |slot| material(slot).map(table_row).unwrap_or_default())?;
+        for &slot in changed {
+            let new = material(slot)
+                .map(|material| self.describe(transfer.device, slot, material, textures))
+                .transpose()?;
+            needs_differ |= self.get(slot).map(|old| old.0) != new.as_ref().map(|new| new.0);
+            transfer.retired.push(std::mem::replace(row(&mut self.rows, slot), new));
+        }
+        scene.materials.settle(changed.len());
+        Ok(needs_differ)
+    }
+
+    fn describe(
+        &mut self,
+        device: &Arc<Device>,
+        slot: u32,
+        material: &Material,
+        textures: &Textures,
+    ) -> Result<(Needs, Arc<Maps>)> {
+        let mut images = vec![None; MAP_COUNT as usize];
+        for (index, slot, map) in maps_of(material) {
+            images[index] =
+                textures.get(map.texture).map(|image| (image.clone(), slot.is_color(), map.sampling));
+        }
+        let maps = (0..).zip(&images).filter(|(_, image)| image.is_some()).map(|(index, _)| 1 << index).sum();
+        let identity = |image: &Option<(Arc<Image>, bool, Sampling)>| {
+            image.as_ref().map(|(image, is_color, sampling)| (image.id(), *is_color, *sampling))
+        };
+        let known = self.no_maps.iter().chain(self.get(slot).map(|(_, maps)| maps));
+        let set = match known
+            .into_iter()
+            .find(|known| known.images.iter().map(identity).eq(images.iter().map(identity)))
+        {
+            Some(known) => known.clone(),
+            None => Arc::new(self.make_set(device, &material.name, images, textures)?),
+        };
+        if maps == 0 {
+            self.no_maps = Some(set.clone());
+        }
+        Ok((needs(material, maps), set))
+    }
+
+    fn make_set(
+        &mut self,
+        device: &Arc<Device>,
+        name: &str,
+        images: Vec<Option<(Arc<Image>, bool, Sampling)>>,
+        textures: &Textures,
+    ) -> Result<Maps> {
+        let white = textures.white.clone().map(|white| (white, false, Sampling::default()));
+        let mut descriptors = Vec::new();
+        for (element, (image, is_color, sampling)) in
+            (0..).zip(images.iter().filter_map(|image| image.as_ref().or(white.as_ref())))
+        {
+            let view = textures::view(image, *is_color)?;
+            descriptors.push(Descriptor {
+                element,
+                ..Descriptor::image(0, vk::DescriptorType::SAMPLED_IMAGE, view, Access::SAMPLED.layout)
+            });
+            descriptors
+                .push(Descriptor { element, ..Descriptor::sampler(1, self.sampler(device, *sampling)?) });
+        }
+        Ok(Maps { set: self.allocator.create_texture_set(name, &self.layout, &descriptors)?, images })
+    }
+
+    fn sampler(&mut self, device: &Arc<Device>, sampling: Sampling) -> Result<vk::Sampler> {
+        Ok(match self.samplers.entry(sampling) {
+            Entry::Occupied(known) => **known.get(),
+            Entry::Vacant(vacant) => {
+                **vacant.insert(device.sampler("material", &sampler_info(device, sampling))?)
+            }
+        })
+    }
+}
+
+fn sampler_info(device: &Device, sampling: Sampling) -> vk::SamplerCreateInfo<'static> {
+    let filter = |filter| if filter == Filter::Nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
+    let [across, down] = sampling.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
+        Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
+        Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+    });
+    let is_trilinear =
+        [Some(sampling.magnify), Some(sampling.minify), sampling.mipmap] == [Some(Filter::Linear); 3];
+    // On a software driver anisotropic filtering costs more than the rest of the frame.
+    let is_hardware = device.adapter().properties.device_type != vk::PhysicalDeviceType::CPU;
+    vk::SamplerCreateInfo::default()
+        .mag_filter(filter(sampling.magnify))
+        .min_filter(filter(sampling.minify))
+        .mipmap_mode(if sampling.mipmap == Some(Filter::Linear) {
+            vk::SamplerMipmapMode::LINEAR
+        } else {
+            vk::SamplerMipmapMode::NEAREST
+        })
+        .address_mode_u(across)
+        .address_mode_v(down)
+        .anisotropy_enable(is_trilinear && is_hardware && device.features().sampler_anisotropy != 0)
+        .max_anisotropy(device.limits().max_sampler_anisotropy.min(8.0))
+        // Vulkan's way to read the largest level alone and still tell minifying from magnifying.
+        .max_lod(if sampling.mipmap.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })
+}
+
+/// The maps that the shaders read, each with its `MAP_*` index.
+fn maps_of(material: &Material) -> impl Iterator<Item = (usize, Slot, &Map)> {
+    material.maps.iter().filter_map(|(slot, map)| {
+        let index = match (slot, material.specular_glossiness) {
+            (Slot::BaseColor, _) => shaders::MAP_BASE_COLOR,
+            (Slot::MetallicRoughness, None) | (Slot::SpecularGlossiness, Some(_)) => {
+                shaders::MAP_METALLIC_ROUGHNESS
+            }
+            (Slot::Normal, _) => shaders::MAP_NORMAL,
+            (Slot::Occlusion, _) => shaders::MAP_OCCLUSION,
+            (Slot::Emissive, _) => shaders::MAP_EMISSIVE,
+            _ => return None,
+        };
+        Some((index as usize, *slot, map))
+    })
+}
+
+fn needs(material: &Material, maps: u32) -> Needs {
+    let layer = match material.alpha {
+        Alpha::Opaque => Layer::Opaque,
+        Alpha::Mask(_) => Layer::Cutout,
+        Alpha::Blend => Layer::Blended,
+    };
+    let is_remapped = |(_, _, map): (_, _, &Map)| map.second_uv || map.transform != Affine2::IDENTITY;
+    let emissive_map_is_late =
+        material.maps.contains_key(&Slot::Emissive) && maps & 1 << shaders::MAP_EMISSIVE == 0;
+    let emits =
+        material.emissive.max_element() > 0.0 && material.shading != Shading::Unlit && !emissive_map_is_late;
+    let features = [
+        (shaders::FEATURE_CUTOUT, layer == Layer::Cutout),
+        (shaders::FEATURE_EMISSIVE, emits),
+        (shaders::FEATURE_MAPPING, maps_of(material).any(is_remapped)),
+        (shaders::FEATURE_SPECULAR_GLOSSINESS, material.specular_glossiness.is_some()),
+        (shaders::FEATURE_MIRROR, material.mirror),
+    ];
+    let features = features.into_iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum();
+    Needs { layer, shading: material.shading, double_sided: material.double_sided, features, maps }
+}
+
+fn table_row(material: &Material) -> shaders::Material {
+    let mut row = shaders::Material {
+        base_color: material.base_color,
+        specular_glossiness: material.specular_glossiness.unwrap_or_default(),
+        emissive: material.emissive,
+        shading: match material.shading {
+            Shading::Pbr => shaders::SHADING_PBR,
+            Shading::Toon => shaders::SHADING_TOON,
+            Shading::Unlit => shaders::SHADING_UNLIT,
+        },
+        metallic: material.metallic.clamp(0.0, 1.0),
+        roughness: material.roughness.clamp(0.0, 1.0),
+        normal_scale: material.normal_scale,
+        occlusion_strength: material.occlusion_strength,
+        alpha_cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 },
+        ..Default::default()
+    };
+    for (index, _, map) in maps_of(material) {
+        let (linear, offset) = (Vec4::from(map.transform.matrix2.to_cols_array()), map.transform.translation);
+        row.mappings[index] =
+            shaders::Mapping { linear, offset, second_uv: map.second_uv.into(), ..Default::default() };
+    }
+    row
+}

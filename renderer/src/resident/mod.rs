@@ -1,0 +1,93 @@
+//! The scene's copy on the GPU. An update costs as much as what changed, not as much as the scene.
+
+mod buffers;
+mod chunks;
+mod extent;
+mod instances;
+mod lights;
+mod materials;
+mod meshes;
+mod poses;
+mod storage;
+mod textures;
+
+use std::sync::Arc;
+
+pub(crate) use buffers::{SceneBuffers, VERTEX_LAYOUT};
+pub(crate) use chunks::DrawState;
+pub(crate) use materials::Layer;
+
+use crate::{Result, gpu::Device, graph::Executor, profile, scene::Scene};
+use storage::Transfer;
+
+/// What a frame uploads of objects that are new; the rest follows in later frames. Edits are never held back.
+const UPLOAD_BUDGET: u64 = 32 << 20;
+
+pub(crate) struct Resident {
+    pub textures: textures::Textures,
+    pub materials: materials::Materials,
+    pub meshes: meshes::Meshes,
+    pub poses: poses::Poses,
+    pub instances: instances::Instances,
+    pub chunks: chunks::Chunks,
+    pub lights: lights::Lights,
+    pub extent: extent::Extent,
+    /// How many updates there have been.
+    pub update: u32,
+    /// The last update in which a mesh, material, texture or instance changed.
+    pub changed_in: u32,
+}
+
+impl Resident {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self {
+            textures: textures::Textures::default(),
+            materials: materials::Materials::new(device)?,
+            meshes: meshes::Meshes::new(device)?,
+            poses: poses::Poses::new(device)?,
+            instances: instances::Instances::new(device)?,
+            chunks: chunks::Chunks::new(device)?,
+            lights: lights::Lights::new(device)?,
+            extent: extent::Extent::default(),
+            update: 0,
+            changed_in: 0,
+        })
+    }
+
+    /// Gathers the copies that bring it up to date, for the executor's next frame.
+    pub fn update(&mut self, device: &Arc<Device>, executor: &mut Executor, scene: &mut Scene) -> Result<()> {
+        let _zone = profile::zone("upload");
+        self.update += 1;
+        if !is_uploaded(scene) {
+            self.changed_in = self.update;
+        }
+        let is_frame_lost = executor.is_frame_lost();
+        let (uploads, retired) = executor.next_frame();
+        // Copies gathered for a frame that was never recorded may touch the same bytes as these.
+        uploads.fence();
+        let transfer =
+            &mut Transfer { device, budget_end: uploads.staged_bytes() + UPLOAD_BUDGET, uploads, retired };
+
+        self.textures.update(transfer, scene)?;
+        self.chunks.is_stale |= self.materials.update(transfer, scene, &self.textures)?;
+        self.meshes.update(transfer, scene, &mut self.chunks)?;
+        self.poses.begin(is_frame_lost, scene);
+        self.update_instances(transfer, scene)?;
+        self.chunks.update(transfer, &self.meshes, &self.materials, &self.poses)?;
+        self.extent.update(scene);
+        self.lights.update(transfer, scene)
+    }
+}
+
+/// Whether nothing but lights waits to be uploaded.
+pub(crate) fn is_uploaded(scene: &Scene) -> bool {
+    [scene.textures.changed(), scene.meshes.changed(), scene.materials.changed(), scene.instances.changed()]
+        .iter()
+        .all(|slots| slots.is_empty())
+}
+
+/// A table's row for `slot`, growing the table to hold it.
+fn row<T: Default>(table: &mut Vec<T>, slot: u32) -> &mut T {
+    table.resize_with(table.len().max(slot as usize + 1), T::default);
+    &mut table[slot as usize]
+}

@@ -1,0 +1,22 @@
+// The scene's instances, by slot.
+#include "view.glsl"
+
+const uint INSTANCE_CASTS_SHADOWS = 1u << 0;
+
+struct Instance {
+    // The rows of its transform.
+    vec4 rows[3];
+    uint material;
+    uint flags;
+    // The number of the last update in which it moved or changed shape.
+    uint moved_in;
+};
+
+layout(set = 1, binding = 1) readonly buffer Instances { Instance instances[]; };
+
+mat3 linear_part(vec4 rows[3]) { return transpose(mat3(rows[0].xyz, rows[1].xyz, rows[2].xyz)); }
+
+// The eye is subtracted first, while both numbers are large.
+vec3 to_world(vec4 rows[3], vec3 point) {
+    return linear_part(rows) * point + (vec3(rows[0].w, rows[1].w, rows[2].w) - view.eye);
+}

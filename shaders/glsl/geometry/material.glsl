@@ -1,0 +1,76 @@
+// Evaluates the material being drawn. A pipeline holds only the code for the maps and features that it has.
+#include "common/materials.glsl"
+#include "common/math.glsl"
+#include "common/surface.glsl"
+#include "common/view.glsl"
+#define VARYING in
+#include "varyings.glsl"
+
+layout(constant_id = 20) const uint MAPS = 0;
+layout(constant_id = 21) const uint FEATURES = 0;
+layout(push_constant) uniform Draw { uint draw_material; };
+layout(set = 3, binding = 0) uniform texture2D maps[MAP_COUNT];
+layout(set = 3, binding = 1) uniform sampler map_samplers[MAP_COUNT];
+
+#define material materials[draw_material]
+#define has_feature(feature) ((FEATURES & (feature)) != 0)
+#define has_map(map) ((MAPS & 1u << (map)) != 0)
+// A macro, because some drivers index arrays of textures only by constants.
+#define read_map(map) (has_map(map) ? texture(sampler2D(maps[map], map_samplers[map]), map_uv(map)) : vec4(1.0))
+
+vec2 map_uv(uint map) {
+    if (!has_feature(FEATURE_MAPPING)) return at_uvs.xy;
+    Mapping mapping = material.mappings[map];
+    return mat2(mapping.linear) * (mapping.second_uv != 0 ? at_uvs.zw : at_uvs.xy) + mapping.offset;
+}
+
+vec4 material_color() { return material.base_color * at_color * read_map(MAP_BASE_COLOR); }
+
+vec3 material_emission() {
+    return has_feature(FEATURE_EMISSIVE) ? material.emissive * read_map(MAP_EMISSIVE).rgb : vec3(0.0);
+}
+
+bool is_cut_out(float alpha) { return has_feature(FEATURE_CUTOUT) && alpha < material.alpha_cutoff; }
+
+// A normal map's texel, in world space, for a front face.
+vec3 mapped_normal(vec3 texel, float scale) {
+    vec3 slope = (texel * 2.0 - 1.0) * vec3(scale, scale, 1.0);
+    vec3 bitangent = cross(at_normal, at_tangent.xyz) * at_tangent.w;
+    return normalize_or(mat3(at_tangent.xyz, bitangent, at_normal) * slope, at_normal);
+}
+
+// The metal and color that reflect as much as this diffuse and specular pair.
+// The quadratic is the one in the appendix of KHR_materials_pbrSpecularGlossiness.
+void apply_specular_glossiness(inout Surface surface, vec4 specular_glossiness) {
+    const float DIELECTRIC = 0.04;
+    vec3 specular = specular_glossiness.rgb;
+    vec3 diffuse = surface.color * (1.0 - largest(specular)) / (1.0 - DIELECTRIC);
+    float b = luminance(diffuse) + luminance(specular) - 2.0 * DIELECTRIC;
+    float c = min(DIELECTRIC - luminance(specular), 0.0);
+    float metallic = c < 0.0 ? saturate((sqrt(b * b - 4.0 * DIELECTRIC * c) - b) / (2.0 * DIELECTRIC)) : 0.0;
+    vec3 as_dielectric = diffuse / max(1.0 - metallic, 1e-4);
+    vec3 as_metal = (specular - DIELECTRIC * (1.0 - metallic)) / max(metallic, 1e-4);
+    surface.color = saturate(mix(as_dielectric, as_metal, square(metallic)));
+    surface.metallic = metallic;
+    surface.roughness = 1.0 - specular_glossiness.a;
+}
+
+Surface material_surface() {
+    float side = gl_FrontFacing ? 1.0 : -1.0;
+    vec4 color = material_color();
+    vec4 finish = read_map(MAP_METALLIC_ROUGHNESS);
+    Surface surface;
+    surface.position = at_position;
+    surface.geometric_normal = side * normalize_or(at_normal, -view.forward);
+    surface.normal = has_map(MAP_NORMAL) ? side * mapped_normal(read_map(MAP_NORMAL).xyz, material.normal_scale) : surface.geometric_normal;
+    surface.color = color.rgb;
+    surface.alpha = color.a;
+    surface.roughness = material.roughness * finish.g;
+    surface.metallic = material.metallic * finish.b;
+    surface.occlusion = mix(1.0, read_map(MAP_OCCLUSION).r, material.occlusion_strength);
+    if (has_feature(FEATURE_SPECULAR_GLOSSINESS)) apply_specular_glossiness(surface, material.specular_glossiness * finish);
+
+    surface.shading = has_feature(FEATURE_NO_NORMALS) ? SHADING_UNLIT : material.shading;
+    if (surface.shading != SHADING_UNLIT && view.style != SHADING_OWN) surface.shading = view.style;
+    return surface;
+}

@@ -1,0 +1,41 @@
+// The view is cut into cells, and each lists the lamps that reach it.
+//
+// Lamps come in groups of 32 neighbors. A cell's first entry holds its count of entries and the first group
+// that found no room; that group and all later ones count in full, so no lamp is ever dropped. Every other
+// entry is a group and a mask of its lamps.
+
+const uint CLUSTERS_ACROSS = 32;
+const uint CLUSTERS_DOWN = 16;
+const uint CLUSTERS_DEEP = 24;
+const uint LAMP_GROUP_SIZE = 32;
+
+struct Lamp {
+    vec3 position;
+    // 0 for a lamp that reaches everywhere.
+    float inverse_range;
+    vec3 intensity;
+    float cone_scale;
+    vec3 direction;
+    float cone_offset;
+    uint is_directional;
+};
+
+struct ClusterGrid {
+    // Slices grow by one factor. The first reaches back to the eye.
+    float first_depth;
+    float slices_per_octave;
+    uint entries_per_cell;
+    uint lamp_count;
+};
+
+uint group_count(ClusterGrid grid) { return (grid.lamp_count + LAMP_GROUP_SIZE - 1) / LAMP_GROUP_SIZE; }
+
+uint first_entry(ClusterGrid grid, uvec3 cell) {
+    return ((cell.z * CLUSTERS_DOWN + cell.y) * CLUSTERS_ACROSS + cell.x) * grid.entries_per_cell;
+}
+
+float slice_end(ClusterGrid grid, float slice) { return grid.first_depth * exp2(slice / grid.slices_per_octave); }
+
+uint slice_at(ClusterGrid grid, float depth) {
+    return uint(clamp(ceil(log2(max(depth / grid.first_depth, 1e-9)) * grid.slices_per_octave), 0.0, CLUSTERS_DEEP - 1.0));
+}

@@ -1,0 +1,45 @@
+// Every light but the sun.
+#include "clusters.glsl"
+#include "common/math.glsl"
+#include "common/view.glsl"
+
+layout(constant_id = 10) const bool HAS_LAMPS = false;
+// Otherwise every lamp is tried on every pixel, which is the tests' reference.
+layout(constant_id = 11) const bool IS_CLUSTERED = false;
+layout(set = 0, binding = 4) uniform Clustering { ClusterGrid grid; } clustering;
+layout(set = 0, binding = 5) readonly buffer Lamps { Lamp lamps[]; };
+layout(set = 0, binding = 6) readonly buffer Clusters { uvec2 clusters[]; };
+
+// Walks the lamps that may reach a point, in the order of their table.
+struct LampWalk {
+    uint entry, last_entry, next_unlisted_group, group, mask;
+};
+
+LampWalk lamps_at(vec3 position, vec2 pixel) {
+    if (!IS_CLUSTERED) return LampWalk(0, 0, 0, 0, 0);
+    uvec2 tile = uvec2(pixel / view.size * vec2(CLUSTERS_ACROSS, CLUSTERS_DOWN));
+    uint first = first_entry(clustering.grid, uvec3(tile, slice_at(clustering.grid, dot(position, view.forward))));
+    uvec2 head = clusters[first];
+    return LampWalk(first, first + head.x, head.y, 0, 0);
+}
+
+bool next_lamp(inout LampWalk walk, out uint lamp) {
+    if (walk.mask == 0) {
+        uvec2 entry = walk.entry < walk.last_entry ? clusters[++walk.entry] : uvec2(walk.next_unlisted_group++, ~0u);
+        walk.group = entry.x;
+        walk.mask = entry.y;
+    }
+    lamp = walk.group * LAMP_GROUP_SIZE + findLSB(walk.mask);
+    walk.mask &= walk.mask - 1;
+    return lamp < clustering.grid.lamp_count;
+}
+
+// The lux that a lamp gives a face turned toward it, with the falloffs of KHR_lights_punctual.
+vec3 lamp_illuminance(Lamp lamp, vec3 position, out vec3 to_light) {
+    vec3 offset = lamp.position - view.eye - position;
+    float distance_squared = max(dot(offset, offset), 1e-12);
+    to_light = lamp.is_directional != 0 ? -lamp.direction : offset * inversesqrt(distance_squared);
+    float window = saturate(1.0 - square(distance_squared * square(lamp.inverse_range)));
+    float cone = square(saturate(dot(lamp.direction, -to_light) * lamp.cone_scale + lamp.cone_offset));
+    return lamp.intensity * (lamp.is_directional != 0 ? 1.0 : window * cone / distance_squared);
+}
