@@ -2,55 +2,125 @@
 
 mod bench;
 mod compare;
+mod devices;
+mod exit;
 mod files;
+mod options;
 mod parse;
 mod reference;
+mod render;
+mod samples;
+mod stage;
 mod texture;
+mod tracy;
+mod viewer;
 
-use std::io::{self, Write};
-use std::process::ExitCode;
+#[allow(missing_docs, clippy::all)]
+mod shaders {
+    include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+}
 
-use clap::{Parser, Subcommand};
+use std::{
+    io::{Write, stdout},
+    path::PathBuf,
+    process::ExitCode,
+    time::Instant,
+};
 
-/// Draws glTF scenes with toon and physically based shading.
+use clap::{CommandFactory, Parser, Subcommand};
+
+use options::Options;
+use stage::Source;
+
+/// Draws glTF scenes with toon and physically based shading. With no command it opens a window.
 #[derive(Parser)]
-#[command(name = "lavis", version)]
+#[command(name = "lavis", version, args_conflicts_with_subcommands = true, args_override_self = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    view: Subject,
+}
+
+#[derive(clap::Args)]
+struct Subject {
+    /// A .gltf, .glb or .vrm file; by default the built-in town
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Subject {
+    fn source(&self) -> Source<'_> {
+        self.file.as_deref().map_or(Source::Sample(lavis_samples::town()), Source::File)
+    }
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open a window
+    View(Subject),
+    /// Write a picture
+    Render {
+        /// A .png, or an .exr with linear radiance before tone mapping
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+        #[command(flatten)]
+        subject: Subject,
+    },
+    /// Time frames and their passes
+    Bench {
+        #[command(flatten)]
+        args: bench::Args,
+        #[command(flatten)]
+        subject: Subject,
+    },
     /// Compare two pictures, or two bench files
     Compare(compare::Args),
     /// Make a tile, a normal map or a DUDV map from a picture
     #[command(subcommand)]
     Texture(texture::Command),
+    /// List the samples, or open one
+    Samples(samples::Args),
     /// List every setting, as Markdown
     Settings,
+    /// List the Vulkan devices
+    Devices,
+    /// Print a script that completes commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write man pages into a folder
+    Man { folder: PathBuf },
 }
 
-fn run(command: Command) -> anyhow::Result<()> {
+fn run(command: Command, start: Instant) -> anyhow::Result<()> {
     match command {
+        Command::View(subject) => viewer::run(subject.source(), &subject.options),
+        Command::Render { output, subject } => render::run(subject.source(), &subject.options, &output),
+        Command::Bench { args, subject } => bench::run(subject.source(), &subject.options, &args, start),
         Command::Compare(args) => compare::run(&args),
         Command::Texture(command) => texture::run(&command),
-        Command::Settings => Ok(reference::write(&mut io::stdout())?),
+        Command::Samples(args) => samples::run(&args),
+        Command::Settings => Ok(reference::write(&mut stdout())?),
+        Command::Devices => devices::run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "lavis", &mut script);
+            Ok(stdout().write_all(&script)?)
+        }
+        Command::Man { folder } => std::fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .map_err(|error| anyhow::anyhow!("cannot write into {}: {error}", folder.display())),
     }
 }
 
 fn main() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::new().filter_or("LAVIS_LOG", "error,lavis=warn"))
+    let start = Instant::now();
+    env_logger::Builder::from_env(env_logger::Env::new().filter_or("LAVIS_LOG", "off,lavis=warn"))
         .format(|out, record| match record.level() {
             log::Level::Warn => writeln!(out, "warning: {}", record.args()),
             level => writeln!(out, "{}: {}", level.as_str().to_lowercase(), record.args()),
         })
         .init();
-    let Err(error) = run(Cli::parse().command) else { return ExitCode::SUCCESS };
-    // A reader such as `head` has seen all that it wants.
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
-    eprintln!("error: {error:#}");
-    ExitCode::FAILURE
+    let cli = Cli::parse();
+    exit::status(run(cli.command.unwrap_or(Command::View(cli.view)), start))
 }

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use lavis::glam::DVec3;
+
 const LONGEST_SIDE: u32 = 16384;
 
 /// `WxH`, in pixels.
@@ -18,4 +20,11 @@ pub fn within(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String
         let number = text.trim().parse().ok().filter(|number| range.contains(number));
         number.ok_or(format!("expected a number from {} to {}", range.start(), range.end()))
     }
+}
+
+/// `X,Y,Z`, in double precision for the sake of models far from the origin.
+pub fn point(text: &str) -> Result<DVec3, &'static str> {
+    let numbers = text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<f64>>>();
+    let point = numbers.and_then(|numbers| numbers.try_into().ok()).map(DVec3::from_array);
+    point.filter(|point| point.as_vec3().length_squared().is_finite()).ok_or("expected three numbers, X,Y,Z")
 }

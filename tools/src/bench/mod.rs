@@ -1,3 +1,132 @@
-//! `lavis bench`.
+//! `lavis bench`: frames timed from the device's finishing one to its finishing the next.
 
+mod copy;
 pub mod report;
+mod tally;
+
+use std::{io::stdout, path::PathBuf, time::Instant};
+
+use anyhow::Result;
+use lavis::{View, glam::Quat};
+use lavis_platform::{Headless, Pixels};
+
+use crate::{
+    devices,
+    files::Output,
+    options::Options,
+    parse,
+    render::{PictureFile, on_device, set_up},
+    stage::{Source, Stage},
+    tracy,
+};
+use report::{DeviceName, Report, Times};
+use tally::Tally;
+
+const STEP_SECONDS: f32 = 1.0 / 60.0;
+const MOST_FRAMES: i64 = 1_000_000;
+
+#[derive(clap::Args)]
+#[group(id = "bench")]
+pub struct Args {
+    /// How many frames are counted
+    #[arg(long, value_name = "N", default_value = "60", value_parser = clap::value_parser!(u32).range(1..=MOST_FRAMES))]
+    frames: u32,
+    /// How many frames come between the first and those
+    #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u32).range(..=MOST_FRAMES))]
+    warmup: u32,
+    /// How far the camera turns to its left in each frame
+    #[arg(long, value_name = "DEGREES", default_value = "0", allow_negative_numbers = true,
+          value_parser = parse::within(-360.0..=360.0))]
+    turn: f32,
+    /// Write every figure and sample
+    #[arg(long, value_name = "OUT")]
+    json: Option<PathBuf>,
+    /// Write the last picture
+    #[arg(short, long, value_name = "LAST.png")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -> Result<()> {
+    let json = args.json.as_deref().map(Output::claim).transpose()?;
+    let picture = args.output.as_deref().map(|path| PictureFile::claim(path, options)).transpose()?;
+    let tracy = tracy::Session::start(options.machine.wait_for_tracy);
+    start += tracy.waited;
+
+    let (report, bytes) = on_device(options, |device| {
+        let pixels = picture.as_ref().map_or(Pixels::Srgb8, |file| file.pixels);
+        let (mut stage, mut host) = set_up(device, source, options, pixels)?;
+        host.renderer().set_timing(options.machine.timing(true));
+        host.upload()?;
+        draw(&mut host, &stage, 0, 0.0)?;
+        host.finish_all()?;
+        let first_frame_ms = start.elapsed().as_secs_f64() * 1e3;
+        let tally = measure(&mut host, &mut stage, args)?;
+        let (gpu_memory_mib, peak_rss_mib) =
+            (device.allocated_bytes() as f64 / f64::from(1 << 20), peak_rss_mib());
+        let bytes = picture.is_some().then(|| host.read()).transpose()?;
+        drop(host);
+
+        let adapter = device.adapter();
+        let report = Report {
+            version: report::VERSION,
+            device: DeviceName {
+                name: adapter.name.clone(),
+                kind: devices::kind(adapter).into(),
+                driver: adapter.driver.clone(),
+            },
+            size: options.shot.size,
+            timing: if options.machine.isolate { "isolated" } else { "overlapped" }.into(),
+            passes: tally.passes(),
+            frame_ms: Times::new(tally.frame_ms),
+            cpu_ms: Times::new(tally.cpu_ms),
+            first_frame_ms,
+            copy_ms: copy::milliseconds(device, options.shot.size)?,
+            peak_rss_mib,
+            gpu_memory_mib,
+            settings: serde_json::from_str(&stage.settings.to_json())?,
+        };
+        Ok((report, bytes))
+    })?;
+    if let Some((file, bytes)) = picture.zip(bytes) {
+        file.write(bytes)?;
+    }
+    if let Some(file) = json {
+        file.write_text(&(serde_json::to_string_pretty(&report)? + "\n"))?;
+    }
+    Ok(report.write_table(&mut stdout())?)
+}
+
+/// Keeps one frame ahead of the device, as a window does, so each interval holds one frame's work of each side.
+fn measure(host: &mut Headless, stage: &mut Stage, args: &Args) -> Result<Tally> {
+    let (last, start_seconds) = (args.warmup + args.frames, stage.seconds);
+    let mut submit = |host: &mut Headless, number: u32| {
+        stage.seek(start_seconds + number as f32 * STEP_SECONDS)?;
+        stage.pose(host.renderer().scene_mut())?;
+        draw(host, stage, number, number as f32 * args.turn)
+    };
+    submit(host, 1)?;
+    let mut tally = Tally::start();
+    for number in 1..=last {
+        submit(host, last.min(number + 1))?;
+        match host.finish_oldest()? {
+            Some(report) if number > args.warmup => tally.add(report),
+            _ => tally = Tally::start(),
+        }
+    }
+    host.finish_all()?;
+    Ok(tally)
+}
+
+fn draw(host: &mut Headless, stage: &Stage, number: u32, turn: f32) -> Result<()> {
+    let mut camera = stage.camera;
+    camera.rotation = Quat::from_rotation_y(turn.to_radians()) * camera.rotation;
+    let time = stage.time(number.into(), STEP_SECONDS);
+    Ok(host.frame(time, |frame, target| frame.draw(&View::new(camera, target), &stage.settings).map(drop))?)
+}
+
+/// Only Linux tells it this way.
+fn peak_rss_mib() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+    Some(kib?.parse::<f64>().ok()? / 1024.0)
+}

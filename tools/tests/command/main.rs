@@ -1,6 +1,12 @@
 //! Tests that run the `lavis` command as a user does.
 
+mod bench;
 mod compare;
+mod desktop;
+mod model;
 mod reference;
+mod render;
 mod support;
 mod texture;
+mod tracy;
+mod viewer;

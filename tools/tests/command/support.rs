@@ -1,7 +1,8 @@
 //! A folder to run the command in.
 
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output};
+use std::time::{Duration, Instant};
 
 use image::{DynamicImage, RgbaImage};
 
@@ -56,5 +57,37 @@ impl Folder {
 
     pub fn picture(&self, name: &str) -> RgbaImage {
         image::open(self.path(name)).unwrap().into_rgba8()
+    }
+}
+
+/// Tries until `attempt` gives something. The limit only keeps a fault from hanging the tests.
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    while start.elapsed() < Duration::from_secs(120) {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    panic!("gave up waiting until {what}");
+}
+
+/// A process that is ended when the test is.
+pub struct Running(pub Child);
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        Self(command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}; tools/test installs it")))
+    }
+
+    /// Its exit status.
+    pub fn finish(&mut self) -> Option<i32> {
+        eventually("the process ends", || self.0.try_wait().unwrap()).code()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
     }
 }

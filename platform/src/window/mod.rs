@@ -1,0 +1,160 @@
+//! A host that draws into a window.
+#![allow(unsafe_code)]
+
+mod surface;
+mod swapchain;
+
+use std::{collections::VecDeque, sync::Arc};
+
+use lavis::{
+    Frame, Renderer, Time,
+    ash::vk,
+    gpu::{Access, Commands, Device, Owned},
+    graph::{Image, Ticket},
+    profile::FrameReport,
+};
+
+use surface::Surface;
+use swapchain::Swapchain;
+
+/// The CPU records one frame while the device draws the one before.
+const FRAMES_IN_FLIGHT: usize = 2;
+
+/// Why a window could not be drawn to.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WindowError {
+    /// No usable device can show sRGB pictures in it.
+    #[error("no usable Vulkan device can draw to this display")]
+    CannotPresent,
+    /// The window system gave no handle.
+    #[error("the window has no native handle: {0}")]
+    Handle(#[from] raw_window_handle::HandleError),
+    /// Vulkan or the renderer failed.
+    #[error(transparent)]
+    Renderer(#[from] lavis::Error),
+}
+
+impl From<vk::Result> for WindowError {
+    fn from(result: vk::Result) -> Self {
+        Self::Renderer(result.into())
+    }
+}
+
+/// A winit window with a device, a swapchain and a renderer. The event loop stays the caller's.
+pub struct Window {
+    // Fields drop in order, so the device is idle before the renderer goes.
+    swapchain: Option<Swapchain>,
+    /// Oldest first.
+    slots: VecDeque<Slot>,
+    renderer: Renderer,
+    last_report: FrameReport,
+    surface: Arc<Surface>,
+    device: Arc<Device>,
+}
+
+/// What one frame in flight uses.
+struct Slot {
+    commands: Commands,
+    acquired: Owned<vk::Semaphore>,
+    ticket: Option<Ticket>,
+}
+
+impl Window {
+    /// Takes the likely fastest device that can draw to `native`, of those that match `device` if it is given.
+    pub fn new(
+        native: winit::window::Window,
+        device: Option<&str>,
+        validate: bool,
+    ) -> Result<Self, WindowError> {
+        let surface = Arc::new(Surface::new(Arc::new(native), validate)?);
+        let device = surface.open_device(device)?;
+        let slot = |_| {
+            Ok(Slot {
+                commands: Commands::new(&device, "frame")?,
+                acquired: device.semaphore("acquired")?,
+                ticket: None,
+            })
+        };
+        let slots = (0..FRAMES_IN_FLIGHT).map(slot).collect::<lavis::Result<_>>()?;
+        let renderer = Renderer::new(&device)?;
+        Ok(Self { swapchain: None, slots, renderer, last_report: FrameReport::default(), surface, device })
+    }
+
+    /// The winit window.
+    pub fn native(&self) -> &winit::window::Window {
+        &self.surface.window
+    }
+
+    /// The device that draws to it.
+    pub fn device(&self) -> &Arc<Device> {
+        &self.device
+    }
+
+    /// The renderer.
+    pub fn renderer(&mut self) -> &mut Renderer {
+        &mut self.renderer
+    }
+
+    /// What the last finished frame cost.
+    pub fn last_report(&self) -> &FrameReport {
+        &self.last_report
+    }
+
+    /// Presents a frame that `draw` declares for the target, which has the window's size. Returns `false`, having drawn nothing, while
+    /// the window is minimized or has no area: wait for its next resize then.
+    pub fn frame(
+        &mut self,
+        time: Time,
+        draw: impl FnOnce(&mut Frame, Image) -> lavis::Result<()>,
+    ) -> Result<bool, WindowError> {
+        if self.native().is_minimized() == Some(true) {
+            return Ok(false);
+        }
+        if !self.swapchain.as_ref().is_some_and(Swapchain::fits) {
+            (0..FRAMES_IN_FLIGHT).try_for_each(|slot| self.finish(slot))?;
+            self.swapchain = Swapchain::new(&self.device, &self.surface, self.swapchain.take())?;
+        }
+        self.finish(0)?;
+        let (Some(swapchain), slot) = (&mut self.swapchain, &mut self.slots[0]) else { return Ok(false) };
+        let commands = slot.commands.begin()?;
+        // SAFETY: the last frame that waited for this semaphore has finished.
+        let Some(index) = (unsafe { swapchain.acquire(*slot.acquired) })? else { return Ok(true) };
+        let target = &swapchain.images[index];
+        let recorded = self.renderer.begin_frame(time).and_then(|mut frame| {
+            let image =
+                frame.graph().import_image("window", &target.image, Access::ACQUIRED, Access::PRESENT);
+            draw(&mut frame, image)?;
+            // SAFETY: the commands are recording, and frames are submitted in the order of their recording.
+            unsafe { frame.record(commands) }
+        });
+        match recorded {
+            Ok(ticket) => slot.ticket = Some(ticket),
+            Err(error) => {
+                // An empty submission takes the semaphore's signal, and a new swapchain frees the image.
+                slot.commands.begin()?;
+                // SAFETY: recording has just begun.
+                unsafe { slot.commands.submit(Some(*slot.acquired), None) }?;
+                swapchain.is_outdated = true;
+                return Err(error.into());
+            }
+        }
+        // SAFETY: the ticket keeps what the frame uses, and the frame leaves the image presentable.
+        unsafe {
+            slot.commands.submit(Some(*slot.acquired), Some(*target.drawn))?;
+            swapchain.present(index)?;
+        }
+        self.slots.rotate_left(1);
+        Ok(true)
+    }
+
+    fn finish(&mut self, slot: usize) -> Result<(), WindowError> {
+        let slot = &mut self.slots[slot];
+        slot.commands.wait()?;
+        if let Some(ticket) = slot.ticket.take() {
+            // SAFETY: the frame's fence has signalled.
+            self.last_report.clone_from(unsafe { self.renderer.finish(ticket) }?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,5 @@
+//! Compiles the panel's shaders.
+
+fn main() {
+    lavis_shader_build::Shaders::new("glsl").build();
+}

@@ -1,0 +1,52 @@
+//! How the command ends.
+
+use std::{fmt, io, process::ExitCode};
+
+use lavis::gpu::Instance;
+
+/// The command line itself is wrong.
+#[derive(Debug)]
+pub struct Usage(pub String);
+
+/// The validation layer has said this many things, which have been logged.
+#[derive(Debug)]
+pub struct Invalid(usize);
+
+impl Invalid {
+    pub fn check(instance: &Instance) -> Result<(), Self> {
+        match instance.take_validation_messages().len() {
+            0 => Ok(()),
+            count => Err(Self(count)),
+        }
+    }
+}
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Vulkan validation objected (messages: {})", self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+impl std::error::Error for Invalid {}
+
+/// Prints the error, if there is one, and chooses the exit status.
+pub fn status(result: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    // A reader such as `head` has seen all that it wants.
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("error: {error:#}");
+    match error {
+        _ if error.is::<Usage>() => ExitCode::from(2),
+        _ if error.is::<Invalid>() => ExitCode::from(3),
+        _ => ExitCode::FAILURE,
+    }
+}

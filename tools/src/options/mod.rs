@@ -1,0 +1,78 @@
+//! The options that every command which draws shares.
+
+mod look;
+
+use lavis::{glam::DVec3, profile::Timing};
+
+use crate::parse;
+pub use look::Look;
+
+#[derive(Clone, clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    pub shot: Shot,
+    #[command(flatten)]
+    pub look: Look,
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+/// What is seen, from where and when.
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Scene and camera")]
+pub struct Shot {
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse::size)]
+    pub size: [u32; 2],
+    /// One of the file's scenes
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub scene: Option<String>,
+    /// One of the file's material variants
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub variant: Option<String>,
+    /// One of the file's cameras; by default its first, or else a view of all of the scene
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub camera: Option<String>,
+    /// Where the camera stands; Y is up
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::point)]
+    pub eye: Option<DVec3>,
+    /// What the camera looks at
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse::point)]
+    pub target: Option<DVec3>,
+    /// The camera's vertical angle
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = parse::within(0.01..=179.0))]
+    pub fov: Option<f32>,
+    /// Play the animation up to this time; without it, `render` shows the rest pose
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = parse::within(-1e9..=1e9))]
+    pub time: Option<f32>,
+    /// The animation to play; by default the first
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub animation: Option<String>,
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Device and profiling")]
+pub struct Machine {
+    /// One of those that `lavis devices` lists; by default the likely fastest
+    #[arg(long, value_name = "INDEX|NAME")]
+    pub device: Option<String>,
+    /// Run under Vulkan's validation layer, synchronization included, and exit with 3 if it objects
+    #[arg(long)]
+    pub validate: bool,
+    /// Put full barriers round each pass, so that none is blamed for a neighbor's work
+    #[arg(long)]
+    pub isolate: bool,
+    /// Start once a Tracy viewer has connected, so that loading is captured too
+    #[arg(long)]
+    pub wait_for_tracy: bool,
+}
+
+impl Machine {
+    pub fn timing(&self, wants_times: bool) -> Timing {
+        match (self.isolate, wants_times) {
+            (true, _) => Timing::Isolated,
+            (false, true) => Timing::Overlapped,
+            (false, false) => Timing::Off,
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! A scene with its camera, settings and animation, as the options ask for them.
+
+use std::{path::Path, sync::Arc};
+
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use lavis::{
+    Time,
+    glam::{DVec3, Vec3},
+    gpu::Device,
+    import::{self, Model},
+    scene::{Bounds, Camera, Projection, Rig, Scene},
+    settings::{Quality, Settings},
+};
+use lavis_samples::Sample;
+
+use crate::options::{Options, Shot};
+
+/// Where a scene comes from.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    File(&'a Path),
+    Sample(&'static Sample),
+}
+
+/// All but the scene itself, which goes to the renderer.
+pub struct Stage {
+    pub name: String,
+    pub settings: Settings,
+    /// The settings before the options were applied.
+    pub own_settings: Settings,
+    pub camera: Camera,
+    /// From the camera to what it looks at.
+    pub distance: f32,
+    pub rig: Rig,
+    /// The animation that plays; `None` is the rest pose.
+    pub clip: Option<usize>,
+    pub seconds: f32,
+    /// The rig's camera that `camera` moves with.
+    pub followed: Option<usize>,
+}
+
+impl Stage {
+    pub fn load(source: Source, options: &Options, device: &Device) -> Result<(Self, Scene)> {
+        let _zone = lavis::profile::zone("load");
+        let shot = &options.shot;
+        let mut own_settings = Settings::default();
+        own_settings.set_quality(Quality::Medium);
+        // A mistake in the options is told before a long load.
+        options.look.applied(own_settings.clone())?;
+
+        let (name, model, own_camera) = match source {
+            Source::File(path) => (path.display().to_string(), read(path, shot, device)?, None),
+            Source::Sample(sample) => {
+                ensure!(shot.scene.is_none() && shot.variant.is_none(), "--scene and --variant need a FILE");
+                let (made, mut model) = (sample.make()?, Model::default());
+                (model.scene, model.rig, own_settings) = (made.scene, made.rig, made.settings);
+                (sample.name.into(), model, Some(made.camera))
+            }
+        };
+        let followed = match &shot.camera {
+            Some(choice) => Some(model.find_camera(choice)?),
+            None => (!model.cameras.is_empty()).then_some(0),
+        };
+        let clip = match &shot.animation {
+            Some(choice) => Some(model.rig.find_clip(choice)?),
+            None => {
+                ((shot.time.is_some() || own_camera.is_some()) && !model.rig.clips.is_empty()).then_some(0)
+            }
+        };
+        let Model { mut scene, rig, origin, .. } = model;
+        let settings = options.look.applied(own_settings.clone())?;
+        let camera = own_camera.unwrap_or_default();
+        let mut stage =
+            Self { name, settings, own_settings, camera, distance: 1.0, rig, clip, seconds: 0.0, followed };
+        stage.seek(shot.time.unwrap_or(0.0))?;
+        stage.pose(&mut scene)?;
+        stage.aim(shot, origin, scene.bounds(), own_camera.is_some() || followed.is_some())?;
+        Ok((stage, scene))
+    }
+
+    /// Goes to this time, with the camera if the animation moves it.
+    pub fn seek(&mut self, seconds: f32) -> Result<()> {
+        self.seconds = seconds;
+        if let Some(index) = self.followed {
+            self.camera = self.rig.camera(index, self.clip, self.seconds_in_clip())?;
+        }
+        Ok(())
+    }
+
+    /// Moves the scene to where the animation now has it.
+    pub fn pose(&self, scene: &mut Scene) -> Result<()> {
+        if self.clip.is_some() {
+            self.rig.pose(scene, self.clip, self.seconds_in_clip())?;
+        }
+        Ok(())
+    }
+
+    /// Animations repeat.
+    pub fn seconds_in_clip(&self) -> f32 {
+        self.clip.map_or(0.0, |clip| self.rig.clips[clip].looped(self.seconds))
+    }
+
+    /// The present, for the frame of this number that comes `step` after the last.
+    pub fn time(&self, frame: u64, step: f32) -> Time {
+        let mut time = Time::default();
+        (time.seconds, time.step, time.frame) = (self.seconds.into(), step, frame);
+        time
+    }
+
+    /// Applies `--eye`, `--target` and `--fov`, which are in the file's own coordinates.
+    fn aim(&mut self, shot: &Shot, origin: DVec3, bounds: Bounds, has_camera: bool) -> Result<()> {
+        const USUAL_FOV: f32 = std::f32::consts::FRAC_PI_4;
+        let fov = shot.fov.map(f32::to_radians);
+        if !has_camera {
+            self.camera =
+                Camera::framing(bounds, fov.unwrap_or(USUAL_FOV), shot.size[0] as f32 / shot.size[1] as f32);
+        }
+        self.camera = fov.map_or(self.camera, |fov| self.camera.with_fov(fov));
+        self.distance = depth_of(bounds, &self.camera);
+
+        let [eye, target] =
+            [shot.eye, shot.target].map(|point| point.map(|point| (point - origin).as_vec3()));
+        if eye.is_some() || target.is_some() {
+            let (eye, target): (Vec3, Vec3) =
+                (eye.unwrap_or(self.camera.position), target.unwrap_or(bounds.center()));
+            ensure!(eye != target, "the camera's --eye and --target are the same point");
+            // The file's camera lends its lens only when it is named.
+            let lens = match (shot.camera.is_none() && self.followed.is_some(), fov) {
+                (true, None) => Projection::Perspective { fov: USUAL_FOV },
+                _ => self.camera.projection,
+            };
+            (self.camera, self.distance) = (Camera::looking_at(eye, target), eye.distance(target));
+            self.camera.projection = lens;
+        }
+        self.followed = self.followed.filter(|_| eye.is_none() && target.is_none() && fov.is_none());
+        Ok(())
+    }
+}
+
+/// How far ahead of the camera the scene's middle lies, or a fair distance if it stands there.
+fn depth_of(bounds: Bounds, camera: &Camera) -> f32 {
+    let depth = (bounds.center() - camera.position).dot(camera.forward()).max(bounds.radius() / 4.0);
+    if depth > 0.0 { depth } else { 1.0 }
+}
+
+/// Shows its progress if standard error is a terminal.
+fn read(path: &Path, shot: &Shot, device: &Device) -> Result<Model> {
+    let style = ProgressStyle::with_template("Loading {wide_bar} {pos}/{len} meshes and pictures")?;
+    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+    let mut options = import::Options::default();
+    (options.scene, options.variant) = (shot.scene.clone(), shot.variant.clone());
+    options.max_texture_side = device.limits().max_image_dimension2_d;
+    options.bc7 = device.features().texture_compression_bc != 0;
+    options.progress = Some(Arc::new(move |progress| {
+        bar.set_length(progress.total as u64);
+        bar.set_position(progress.done as u64);
+    }));
+    let model = import::load(path, &options)?;
+    drop(options);
+    for warning in &model.warnings {
+        log::warn!("{}: {warning}", path.display());
+    }
+    Ok(model)
+}

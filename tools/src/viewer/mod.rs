@@ -1,0 +1,196 @@
+//! `lavis view`: the window and its events.
+
+mod panel;
+mod session;
+
+use std::{path::PathBuf, time::Instant};
+
+use anyhow::{Context, Result, anyhow};
+use lavis::View;
+use lavis_platform::Window;
+use winit::{
+    application::ApplicationHandler,
+    dpi::PhysicalSize,
+    event::{KeyEvent, WindowEvent},
+    event_loop::{ActiveEventLoop, EventLoop},
+    keyboard::{Key, NamedKey},
+    window::WindowId,
+};
+
+use crate::{
+    exit::Invalid,
+    options::Options,
+    stage::{Source, Stage},
+    tracy,
+};
+use panel::{Costs, Panel};
+use session::Session;
+
+/// What an arrow key moves an animation by.
+const STEP_SECONDS: f32 = 0.1;
+/// After a longer frame, or a minimized spell, animations go on from where they were.
+const LONGEST_FRAME_SECONDS: f32 = 0.5;
+
+pub fn run(source: Source, options: &Options) -> Result<()> {
+    let _tracy = tracy::Session::start(options.machine.wait_for_tracy);
+    let events = EventLoop::new().map_err(|error| {
+        log::debug!("{error}");
+        anyhow!("there is no display to open a window on; `lavis render -o out.png` needs none")
+    })?;
+    let mut app = App { source, options, viewer: None, result: Ok(()) };
+    events.run_app(&mut app)?;
+    app.result
+}
+
+struct App<'a> {
+    source: Source<'a>,
+    options: &'a Options,
+    viewer: Option<Viewer>,
+    result: Result<()>,
+}
+
+impl App<'_> {
+    fn fail(&mut self, events: &ActiveEventLoop, error: anyhow::Error) {
+        (self.result, self.viewer) = (Err(error), None);
+        events.exit();
+    }
+}
+
+impl ApplicationHandler for App<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.viewer.is_none() {
+            match Viewer::open(events, self.source, self.options) {
+                Ok(viewer) => self.viewer = Some(viewer),
+                Err(error) => self.fail(events, error),
+            }
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(Err(error)) = self.viewer.as_mut().map(|viewer| viewer.handle(events, event)) {
+            self.fail(events, error);
+        }
+    }
+
+    /// The surface must go while the connection to the display is still open.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(instance) = self.viewer.take().map(|viewer| viewer.window.device().instance().clone()) {
+            self.result = Invalid::check(&instance).map_err(Into::into);
+        }
+    }
+}
+
+struct Viewer {
+    panel: Panel,
+    session: Session,
+    window: Window,
+    frames: u64,
+    last_frame: Instant,
+}
+
+impl Viewer {
+    fn open(events: &ActiveEventLoop, source: Source, options: &Options) -> Result<Self> {
+        let size = PhysicalSize::<u32>::from(options.shot.size);
+        let attributes =
+            winit::window::Window::default_attributes().with_inner_size(size).with_visible(false);
+        let native = events.create_window(attributes).context("cannot open a window")?;
+        let mut window = Window::new(native, options.machine.device.as_deref(), options.machine.validate)?;
+        let (stage, scene) = Stage::load(source, options, window.device())?;
+        window.renderer().set_scene(scene)?;
+        let session = Session::new(stage, options.clone());
+        let panel = Panel::new(window.native(), options.look.file.as_ref());
+        let viewer = Self { panel, session, window, frames: 0, last_frame: Instant::now() };
+        viewer.name_window();
+        viewer.window.native().set_visible(true);
+        viewer.window.native().request_redraw();
+        Ok(viewer)
+    }
+
+    fn name_window(&self) {
+        self.window.native().set_title(&format!("{} - Lavis (Tab opens the panel)", self.session.stage.name));
+    }
+
+    fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
+        let native = self.window.native();
+        if let WindowEvent::KeyboardInput { event: key, is_synthetic: false, .. } = &event
+            && key.logical_key == Key::Named(NamedKey::Tab)
+        {
+            self.panel.is_open ^= key.state.is_pressed() && !key.repeat;
+            return Ok(());
+        }
+        // A drag that ends over the panel has still ended.
+        let is_release = matches!(event, WindowEvent::MouseInput { state, .. } if !state.is_pressed());
+        if self.panel.handle(native, &event) && !is_release {
+            return Ok(());
+        }
+        if self.session.orbit.handle(&event, native.inner_size().height) {
+            self.session.steer();
+        }
+        match event {
+            WindowEvent::RedrawRequested => self.draw()?,
+            WindowEvent::Resized(_) | WindowEvent::Occluded(false) => native.request_redraw(),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::DroppedFile(path) => self.take_file(path),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.press(events, &event),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn press(&mut self, events: &ActiveEventLoop, key: &KeyEvent) {
+        let session = &mut self.session;
+        match key.logical_key {
+            _ if !key.state.is_pressed() => {}
+            Key::Named(NamedKey::Escape) => events.exit(),
+            Key::Named(NamedKey::Home) => session.go_home(),
+            Key::Named(NamedKey::Space) => session.is_playing ^= !key.repeat,
+            Key::Named(arrow @ (NamedKey::ArrowLeft | NamedKey::ArrowRight)) => {
+                session.is_playing = false;
+                let step = if arrow == NamedKey::ArrowLeft { -STEP_SECONDS } else { STEP_SECONDS };
+                session.seek(session.stage.seconds + step);
+            }
+            _ => {}
+        }
+    }
+
+    fn take_file(&mut self, path: PathBuf) {
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
+            self.session.load_settings(&path);
+        } else if let Some(key) = self.panel.take_slot() {
+            let set =
+                self.session.stage.settings.set(key, &serde_json::json!(path.to_string_lossy()).to_string());
+            self.session.report(set.map_err(Into::into));
+        } else {
+            self.session.open(path, self.window.device().clone());
+        }
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let frame_seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
+        let step = frame_seconds.min(LONGEST_FRAME_SECONDS);
+        let arrived = self.session.advance(step);
+        let is_cut = arrived.is_some();
+        if let Some(scene) = arrived {
+            self.window.renderer().set_scene(scene)?;
+            self.name_window();
+        }
+        let Self { panel, session, window, frames, .. } = self;
+        let costs = Costs { report: window.last_report(), device: window.device(), frame_seconds };
+        panel.run(window.native(), session, &costs);
+        window.renderer().set_timing(session.options.machine.timing(panel.wants_times()));
+        session.report(session.stage.pose(window.renderer().scene_mut()));
+
+        *frames += 1;
+        let is_shown = window.frame(session.stage.time(*frames, step), |frame, target| {
+            let mut view = View::new(session.orbit.camera(), target);
+            view.is_cut = is_cut;
+            frame.draw(&view, &session.stage.settings)?;
+            panel.painter.paint(frame.graph(), target);
+            Ok(())
+        })?;
+        if is_shown {
+            window.native().request_redraw();
+        }
+        Ok(Invalid::check(window.device().instance())?)
+    }
+}

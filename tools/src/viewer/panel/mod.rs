@@ -1,0 +1,154 @@
+//! The panel: settings, the animation's timeline, and what each pass costs.
+
+mod controls;
+mod paint;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use egui::Ui;
+use lavis::{gpu::Device, profile::FrameReport};
+use winit::{event::WindowEvent, window::Window};
+
+use super::session::Session;
+use controls::Controls;
+pub use paint::Painter;
+
+const WIDTH: f32 = 330.0;
+
+pub struct Panel {
+    pub is_open: bool,
+    pub painter: Painter,
+    input: egui_winit::State,
+    contents: Contents,
+}
+
+struct Contents {
+    controls: Controls,
+    file: String,
+    wants_times: bool,
+}
+
+/// What the last finished frame cost.
+pub struct Costs<'a> {
+    pub report: &'a FrameReport,
+    pub device: &'a Device,
+    pub frame_seconds: f32,
+}
+
+impl Panel {
+    pub fn new(window: &Window, file: Option<&PathBuf>) -> Self {
+        let context = egui::Context::default();
+        context.set_theme(egui::Theme::Dark);
+        let scale = Some(window.scale_factor() as f32);
+        let file = file.map_or("settings.json".into(), |path| path.display().to_string());
+        Self {
+            is_open: false,
+            painter: Painter::default(),
+            input: egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, None),
+            contents: Contents { controls: Controls::default(), file, wants_times: false },
+        }
+    }
+
+    /// Returns whether the event was meant for the panel alone.
+    pub fn handle(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        self.input.on_window_event(window, event).consumed && self.is_open
+    }
+
+    pub fn wants_times(&self) -> bool {
+        self.is_open && self.contents.wants_times
+    }
+
+    /// The setting that waits for a dropped picture.
+    pub fn take_slot(&mut self) -> Option<&'static str> {
+        self.contents.controls.slot.take()
+    }
+
+    pub fn run(&mut self, window: &Window, session: &mut Session, costs: &Costs) {
+        let context = self.input.egui_ctx().clone();
+        let output = context.run_ui(self.input.take_egui_input(window), |ui| {
+            if self.is_open {
+                egui::Panel::left("panel").default_size(WIDTH).show(ui, |ui| {
+                    let result =
+                        egui::ScrollArea::vertical().show(ui, |ui| self.contents.show(ui, session, costs));
+                    session.report(result.inner);
+                });
+            }
+            if let Some(notice) = session.notice() {
+                egui::Area::new(egui::Id::unique("notice"))
+                    .anchor(egui::Align2::CENTER_BOTTOM, [0.0, -8.0])
+                    .show(ui, |ui| {
+                        egui::Frame::popup(ui.style()).show(ui, |ui| ui.strong(notice));
+                    });
+            }
+        });
+        self.input.handle_platform_output(window, output.platform_output);
+        let primitives = context.tessellate(output.shapes, output.pixels_per_point);
+        self.painter.update(output.textures_delta, primitives, output.pixels_per_point);
+    }
+}
+
+impl Contents {
+    fn show(&mut self, ui: &mut Ui, session: &mut Session, costs: &Costs) -> Result<()> {
+        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            let (save, load) = (ui.button("Save").clicked(), ui.button("Load").clicked());
+            ui.text_edit_singleline(&mut self.file);
+            if save {
+                session.save_settings(self.file.as_ref());
+            } else if load {
+                session.load_settings(self.file.as_ref());
+            }
+        });
+        let set = self.controls.show(ui, &mut session.stage.settings);
+        ui.separator();
+        timeline(ui, session);
+        self.wants_times =
+            ui.collapsing("Passes and memory", |ui| show_costs(ui, costs)).body_returned.is_some();
+        Ok(set?)
+    }
+}
+
+fn timeline(ui: &mut Ui, session: &mut Session) {
+    let stage = &mut session.stage;
+    let Some(mut clip) = stage.clip else { return };
+    let clips = &stage.rig.clips;
+    let mut time = stage.seconds_in_clip();
+    let name = |index: usize| format!("{index} {}", clips[index].name);
+    let switched =
+        egui::ComboBox::from_label("animation").show_index(ui, &mut clip, clips.len(), name).changed();
+    let scrubbed = ui.horizontal(|ui| {
+        session.is_playing ^= ui.button(if session.is_playing { "Pause" } else { "Play" }).clicked();
+        let slider = egui::Slider::new(&mut time, 0.0..=clips[clip].duration()).suffix(" s");
+        ui.add(slider.clamping(egui::SliderClamping::Edits)).changed()
+    });
+    session.is_playing &= !scrubbed.inner;
+    if switched || scrubbed.inner {
+        stage.clip = Some(clip);
+        session.seek(if switched { 0.0 } else { time });
+    }
+}
+
+fn show_costs(ui: &mut Ui, Costs { report, device, frame_seconds }: &Costs) {
+    let mib = |bytes: u64| bytes as f64 / f64::from(1 << 20);
+    ui.label(&device.adapter().name);
+    ui.label(format!("{:.1} ms a frame, {} draw calls", frame_seconds * 1e3, report.draw_calls));
+    ui.label(format!(
+        "{:.1} MiB, of which {:.1} transient",
+        mib(device.allocated_bytes()),
+        mib(report.transient_bytes)
+    ));
+    for view in report.passes.chunk_by(|a, b| a.view == b.view) {
+        ui.monospace(
+            egui::RichText::new(format!("{:>7} {:>7}  {}", "GPU ms", "CPU ms", view[0].view)).strong(),
+        );
+        for pass in view {
+            ui.monospace(format!(
+                "{:7.3} {:7.3}  {}",
+                pass.gpu_ms.unwrap_or(f64::NAN),
+                pass.cpu_ms,
+                pass.name
+            ));
+        }
+    }
+}

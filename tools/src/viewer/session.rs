@@ -1,0 +1,139 @@
+//! What the viewer shows, and the files that change it. Whatever fails leaves the last good state.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    thread::{self, JoinHandle},
+    time::{Duration, Instant, SystemTime},
+};
+
+use anyhow::{Context, Result, anyhow};
+use lavis::{gpu::Device, scene::Scene};
+use lavis_platform::Orbit;
+
+use crate::{
+    files::{Output, read_text},
+    options::{Options, Shot},
+    stage::{Source, Stage},
+};
+
+const NOTICE_TIME: Duration = Duration::from_secs(4);
+const ERROR_TIME: Duration = Duration::from_secs(30);
+
+pub struct Session {
+    pub stage: Stage,
+    pub orbit: Orbit,
+    pub is_playing: bool,
+    pub options: Options,
+    /// Where the camera started.
+    home: Orbit,
+    loading: Option<JoinHandle<Result<(Stage, Scene)>>>,
+    /// When the `--settings` file that is in force was written, and its length.
+    watched: Option<(SystemTime, u64)>,
+    /// With the time at which it goes.
+    notice: Option<(String, Instant)>,
+}
+
+impl Session {
+    pub fn new(mut stage: Stage, options: Options) -> Self {
+        stage.clip = stage.clip.or((!stage.rig.clips.is_empty()).then_some(0));
+        let orbit = Orbit::new(stage.camera, stage.distance);
+        let (is_playing, watched) = (options.shot.time.is_none(), stamp(&options));
+        Self { stage, home: orbit.clone(), orbit, is_playing, options, loading: None, watched, notice: None }
+    }
+
+    /// Moves on by `seconds`. Returns the scene that has finished loading, if one has.
+    pub fn advance(&mut self, seconds: f32) -> Option<Scene> {
+        self.reload_settings();
+        if self.is_playing {
+            self.seek(self.stage.seconds + seconds);
+        }
+        let loaded = self.loading.take_if(|thread| thread.is_finished())?.join();
+        let (stage, scene) = loaded
+            .unwrap_or_else(|_| Err(anyhow!("loading failed")))
+            .map_err(|error| self.report(Err(error)))
+            .ok()?;
+        *self = Self::new(stage, self.options.clone());
+        Some(scene)
+    }
+
+    pub fn seek(&mut self, seconds: f32) {
+        let before = self.stage.camera;
+        let result = self.stage.seek(seconds);
+        self.report(result);
+        if self.stage.camera != before {
+            self.orbit.place(self.stage.camera);
+        }
+    }
+
+    /// Hands the camera from the file's animation to the mouse.
+    pub fn steer(&mut self) {
+        (self.stage.camera, self.stage.followed) = (self.orbit.camera(), None);
+    }
+
+    pub fn go_home(&mut self) {
+        self.orbit = self.home.clone();
+        self.steer();
+    }
+
+    /// Starts to load a model on another thread.
+    pub fn open(&mut self, path: PathBuf, device: Arc<Device>) {
+        self.tell(format!("Loading {}", path.display()), Duration::from_secs(3600));
+        // The camera and the choices were for the old file.
+        self.options.shot = Shot { size: self.options.shot.size, ..Shot::default() };
+        let options = self.options.clone();
+        self.loading = Some(thread::spawn(move || Stage::load(Source::File(&path), &options, &device)));
+    }
+
+    pub fn save_settings(&mut self, path: &Path) {
+        let saved = Output::claim(path).and_then(|output| output.write_text(&self.stage.settings.to_json()));
+        // Reloading what was just saved would put the options back on top of it.
+        self.watched = stamp(&self.options);
+        self.conclude(saved, "Saved", path);
+    }
+
+    pub fn load_settings(&mut self, path: &Path) {
+        let merge =
+            |text: String| self.stage.settings.merge_json(&text).with_context(|| path.display().to_string());
+        let loaded = read_text(path).and_then(merge);
+        self.conclude(loaded, "Loaded", path);
+    }
+
+    fn reload_settings(&mut self) {
+        // An editor may remove the file for a moment as it saves.
+        let (Some(now), Some(path)) = (stamp(&self.options), self.options.look.file.clone()) else { return };
+        if self.watched.replace(now) != Some(now) {
+            let settings = self.options.look.applied(self.stage.own_settings.clone());
+            let reloaded = settings.map(|settings| self.stage.settings = settings);
+            self.conclude(reloaded, "Reloaded", &path);
+        }
+    }
+
+    fn conclude(&mut self, result: Result<()>, verb: &str, path: &Path) {
+        self.tell(format!("{verb} {}", path.display()), NOTICE_TIME);
+        self.report(result);
+    }
+
+    /// Shows an error in the window and on the terminal.
+    pub fn report(&mut self, result: Result<()>) {
+        let Err(error) = result else { return };
+        let text = format!("{error:#}");
+        if self.notice() != Some(&text) {
+            log::error!("{text}");
+        }
+        self.tell(text, ERROR_TIME);
+    }
+
+    fn tell(&mut self, text: String, time: Duration) {
+        self.notice = Some((text, Instant::now() + time));
+    }
+
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_ref().filter(|(_, end)| Instant::now() < *end).map(|(text, _)| text.as_str())
+    }
+}
+
+fn stamp(options: &Options) -> Option<(SystemTime, u64)> {
+    let file = options.look.file.as_ref()?.metadata().ok()?;
+    Some((file.modified().ok()?, file.len()))
+}

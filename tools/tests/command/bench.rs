@@ -1,0 +1,39 @@
+use serde_json::Value;
+
+use crate::{
+    model::{PLAIN, RED, extent, write_square},
+    support::Folder,
+};
+
+pub fn report(folder: &Folder) -> Value {
+    serde_json::from_slice(&std::fs::read(folder.path("bench.json")).unwrap()).unwrap()
+}
+
+#[test]
+fn a_bench_reports_each_frame_of_each_pass() {
+    let folder = Folder::new();
+    write_square(&folder);
+    let options = "--size 128x64 --frames 5 --warmup 1 --turn 4 --isolate --json bench.json -o last.png";
+    let table = folder.succeed(&format!("bench square.gltf {PLAIN} {options}"));
+    let report = report(&folder);
+    assert_eq!((&report["timing"], &report["settings"]["aa"]), (&"isolated".into(), &"none".into()));
+    for field in [
+        "/frame_ms/mean",
+        "/cpu_ms/median",
+        "/first_frame_ms",
+        "/copy_ms",
+        "/peak_rss_mib",
+        "/gpu_memory_mib",
+    ] {
+        assert!(report.pointer(field).and_then(Value::as_f64) > Some(0.0), "{field}");
+    }
+    let passes = report["passes"].as_array().unwrap();
+    assert!(passes.len() >= 3);
+    for pass in passes {
+        assert!(table.contains(pass["name"].as_str().unwrap()));
+        assert_eq!(pass["gpu_ms"]["samples"].as_array().unwrap().len(), 5);
+    }
+    // Turned 24° to the left, the square's left edge lies 2.6° left of the middle.
+    assert_eq!(extent(&folder.picture("last.png"), RED).unwrap()[0], 63);
+    folder.succeed("compare bench.json bench.json");
+}

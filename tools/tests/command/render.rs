@@ -1,0 +1,96 @@
+use crate::{
+    model::{BLUE, GREEN, PLAIN, RED, extent, write_square},
+    support::Folder,
+};
+
+fn square(options: &str) -> image::RgbaImage {
+    let folder = Folder::new();
+    write_square(&folder);
+    folder.succeed(&format!("render square.gltf -o out.png --size 128x64 {PLAIN} {options}"));
+    folder.picture("out.png")
+}
+
+#[test]
+fn cameras_are_the_files_or_the_options() {
+    assert_eq!(extent(&square(""), RED), Some([48, 16, 80, 48]));
+    assert_eq!(extent(&square("--camera far"), RED), Some([56, 24, 72, 40]));
+    assert_eq!(extent(&square("--eye -1,0,2 --target=-1,0,0 --fov 90"), RED), Some([64, 16, 96, 48]));
+}
+
+#[test]
+fn time_scene_and_variant_choose_what_is_drawn() {
+    assert_eq!(extent(&square("--time 0.5"), RED), Some([64, 16, 96, 48]));
+    assert_eq!(
+        extent(&square("--time 2.25 --animation slide --variant green"), GREEN),
+        Some([56, 16, 88, 48])
+    );
+    assert!(square("--scene empty").pixels().all(|pixel| pixel.0 == BLUE));
+}
+
+#[test]
+fn an_exr_holds_radiance_and_options_win_over_a_file() {
+    let folder = Folder::new();
+    write_square(&folder);
+    folder.write("look.json", "\u{feff}{\r\n\"background\": [3, 0.25, 0],\r\n\"exposure\": 9\r\n}");
+    folder
+        .succeed("render square.gltf -o OUT.EXR --size 64x64 --settings look.json --exposure 1 --only none");
+    let picture = image::open(folder.path("OUT.EXR")).unwrap().into_rgba32f();
+    assert_eq!((picture[(2, 2)].0, picture[(32, 32)].0), ([3.0, 0.25, 0.0, 1.0], [1.0, 0.0, 0.0, 1.0]));
+}
+
+#[test]
+fn what_cannot_be_done_gets_one_message_and_harms_no_file() {
+    let folder = Folder::new();
+    write_square(&folder);
+    folder.write("out.png", "precious");
+    folder.write("broken.glb", "glTF");
+    folder.write("look.json", "{\n\"shadows\": {\"sise\": 1}}");
+    for (arguments, cause) in [
+        ("missing.glb", "missing.glb"),
+        ("broken.glb", "broken.glb"),
+        ("square.gltf --camera side", "far"),
+        ("square.gltf --animation walk", "slide"),
+        ("square.gltf --eye 1,1,1 --target 1,1,1", "the same point"),
+        ("square.gltf --device no-such-card", "no-such-card"),
+        ("square.gltf --settings look.json", "look.json: line 2: there is no setting `shadows.sise`"),
+    ] {
+        folder.refuse(&format!("render {arguments} -o out.png"), cause);
+    }
+    folder.refuse("render square.gltf -o out.jpg", "must end in .png or .exr");
+    folder.refuse("view square.gltf", "no display");
+    folder.refuse("samples nothing", "town");
+    for arguments in ["render -o out.png", "devices"] {
+        let mut command = folder.lavis(arguments);
+        command.env("VK_DRIVER_FILES", "none.json").env("VK_ICD_FILENAMES", "none.json");
+        folder.refuse_command(&mut command, "no Vulkan driver");
+    }
+    assert_eq!(std::fs::read(folder.path("out.png")).unwrap(), b"precious");
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    let folder = Folder::new();
+    for (options, cause) in [
+        ("--size 0x9", "WIDTHxHEIGHT"),
+        ("--eye 1,2", "X,Y,Z"),
+        ("--with sparkles", "shadows"),
+        ("--set shadow.size=64", "the nearest is `shadows.size`"),
+        ("--exposure -1", "`exposure` must be"),
+    ] {
+        let output = folder.lavis(&format!("render -o out.png {options}")).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && message.contains(cause), "{options}: {message}");
+    }
+}
+
+#[test]
+fn the_town_is_the_default_scene_and_a_listed_sample() {
+    let folder = Folder::new();
+    assert!(folder.succeed("samples").contains("town"));
+    assert!(folder.succeed("devices").contains("the default"));
+    folder.succeed("samples town -o sample.png --size 96x54 --validate");
+    folder.succeed("render -o default.png --size 96x54");
+    let town = folder.picture("sample.png");
+    assert!(town == folder.picture("default.png"));
+    assert!(town.pixels().collect::<std::collections::HashSet<_>>().len() > 100);
+}
