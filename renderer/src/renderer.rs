@@ -181,7 +181,14 @@ impl<'a> Frame<'a> {
     pub fn draw(&mut self, view: &View, settings: &Settings) -> Result<Drawn> {
         let _zone = profile::zone("declare");
         check_camera(&view.camera)?;
-        let world = World { scene: self.scene, resident: self.resident, buffers: &self.buffers, settings };
+        let world = World {
+            scene: self.scene,
+            resident: self.resident,
+            buffers: &self.buffers,
+            settings,
+            time: self.time,
+            sample: 0,
+        };
         let viewpoint = Viewpoint::of_camera(&view.camera, view.target.size(), world);
         let depth = self
             .graph

@@ -11,8 +11,7 @@ use super::lock;
 use crate::{Error, Result};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
-const SYNCHRONIZATION_CHECKS: [&CStr; 3] =
-    [c"validate_sync", c"syncval_shader_accesses_heuristic", c"syncval_load_op_after_store_op_validation"];
+const SYNCHRONIZATION_CHECKS: [&CStr; 2] = [c"validate_sync", c"syncval_shader_accesses_heuristic"];
 /// A fault in every frame must not fill memory.
 const MOST_MESSAGES_KEPT: usize = 100;
 

@@ -19,9 +19,11 @@ pub mod view;
 use ash::vk;
 
 use crate::{
+    Error, Time,
+    graph::{Access, Graph, Image},
     resident::{Resident, SceneBuffers},
     scene::Scene,
-    settings::Settings,
+    settings::{Picture, Settings},
 };
 
 /// Linear radiance times exposure, premultiplied by the coverage in alpha.
@@ -34,4 +36,22 @@ pub struct World<'a, 's> {
     pub resident: &'a Resident,
     pub buffers: &'s SceneBuffers,
     pub settings: &'s Settings,
+    pub time: Time,
+    /// Seeds noise that later frames average away. It stays 0 when nothing would average it.
+    pub sample: u32,
+}
+
+impl World<'_, '_> {
+    /// A picture that the settings name, with mip levels and undecoded, and an id that changes when it does.
+    /// `None` while it is still on its way to the device.
+    pub fn picture(&self, graph: &mut Graph, Picture(name): &Picture) -> Option<(Image, u64)> {
+        let Some(id) = self.scene.pictures.get(name) else {
+            graph.fail(Error::Misuse(format!(
+                "the settings name the picture {name:?}, which the scene was not given"
+            )));
+            return None;
+        };
+        let image = self.resident.textures.get(*id)?;
+        Some((graph.import_image("picture", image, Access::SAMPLED, Access::SAMPLED), image.id()))
+    }
 }

@@ -40,6 +40,7 @@ impl Textures {
         for (slot, map) in scene.materials.iter().flat_map(|(_, material)| &material.maps) {
             is_color[map.texture.slot() as usize] &= Slot::is_color(*slot);
         }
+        scene.pictures.values().for_each(|picture| is_color[picture.slot() as usize] = false);
         let mut is_uploaded = vec![false; is_color.len()];
         let result = changed.iter().try_for_each(|&slot| {
             let texture = scene.textures.at(slot);

@@ -38,6 +38,7 @@ pub struct Scene {
     pub(crate) lights: Table<Light>,
     /// By the instance's slot. Kept apart because few instances have one.
     pub(crate) poses: rustc_hash::FxHashMap<u32, Pose>,
+    pub(crate) pictures: std::collections::BTreeMap<String, TextureId>,
 }
 
 impl Scene {
@@ -86,6 +87,18 @@ impl Scene {
     /// The texture behind a handle.
     pub fn texture(&self, id: TextureId) -> Result<&Texture, SceneError> {
         self.textures.get(id)
+    }
+
+    /// Adds, replaces or with `None` removes a picture that settings can name, such as an environment.
+    pub fn set_picture(&mut self, name: &str, picture: Option<Texture>) {
+        // No handle to it is ever given out, so nothing else can hold it or have removed it.
+        self.pictures.remove(name).and_then(|old| self.textures.remove(old).ok());
+        self.pictures.extend(picture.map(|picture| (name.into(), self.textures.insert(picture))));
+    }
+
+    /// The names of those pictures.
+    pub fn pictures(&self) -> impl Iterator<Item = &str> {
+        self.pictures.keys().map(String::as_str)
     }
 
     /// Adds a material, whose textures must be in this scene.

@@ -2,6 +2,7 @@
 
 mod camera;
 mod light;
+mod picture;
 mod toon;
 
 mod effects;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use camera::*;
 pub use light::*;
+pub use picture::Picture;
 pub use toon::*;
 
 pub use effects::Quality;
