@@ -48,8 +48,8 @@ pub struct Look {
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = effects(&[]), ignore_case = true)]
     without: Vec<String>,
     /// Read settings from a file, which the viewer reloads when it changes
-    #[arg(long = "settings", value_name = "FILE.json")]
-    pub file: Option<PathBuf>,
+    #[arg(long, value_name = "FILE.json")]
+    pub settings: Option<PathBuf>,
     /// Change any setting; `lavis settings` lists them
     #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
     set: Vec<(String, String)>,
@@ -77,7 +77,7 @@ impl Look {
         if let Some(quality) = self.quality {
             settings.set_quality(quality);
         }
-        if let Some(path) = &self.file {
+        if let Some(path) = &self.settings {
             settings.merge_json(&read_text(path)?).with_context(|| path.display().to_string())?;
         }
         self.apply_options(&mut settings).map_err(|error| Usage(error.to_string()))?;

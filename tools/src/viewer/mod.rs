@@ -98,7 +98,7 @@ impl Viewer {
         let (stage, scene) = Stage::load(source, options, window.device())?;
         window.renderer().set_scene(scene)?;
         let session = Session::new(stage, options.clone());
-        let panel = Panel::new(window.native(), options.look.file.as_ref());
+        let panel = Panel::new(window.native(), options.look.settings.as_ref());
         let viewer = Self { panel, session, window, frames: 0, last_frame: Instant::now() };
         viewer.name_window();
         viewer.window.native().set_visible(true);

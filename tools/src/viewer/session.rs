@@ -101,7 +101,9 @@ impl Session {
 
     fn reload_settings(&mut self) {
         // An editor may remove the file for a moment as it saves.
-        let (Some(now), Some(path)) = (stamp(&self.options), self.options.look.file.clone()) else { return };
+        let (Some(now), Some(path)) = (stamp(&self.options), self.options.look.settings.clone()) else {
+            return;
+        };
         if self.watched.replace(now) != Some(now) {
             let settings = self.options.look.applied(self.stage.own_settings.clone());
             let reloaded = settings.map(|settings| self.stage.settings = settings);
@@ -134,6 +136,6 @@ impl Session {
 }
 
 fn stamp(options: &Options) -> Option<(SystemTime, u64)> {
-    let file = options.look.file.as_ref()?.metadata().ok()?;
+    let file = options.look.settings.as_ref()?.metadata().ok()?;
     Some((file.modified().ok()?, file.len()))
 }

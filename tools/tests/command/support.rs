@@ -63,7 +63,7 @@ impl Folder {
 /// Tries until `attempt` gives something. The limit only keeps a fault from hanging the tests.
 pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
-    while start.elapsed() < Duration::from_secs(120) {
+    while start.elapsed() < Duration::from_secs(90) {
         if let Some(found) = attempt() {
             return found;
         }

@@ -96,8 +96,10 @@ fn a_slider_changes_the_picture_and_the_saved_file_renders_it_again() {
     folder.succeed(&format!("render {shot} --settings settings.json -o saved.png"));
     let saved = folder.picture("saved.png");
     assert!((20..240).contains(&saved[(700, 2)][2]), "{:?}", saved[(700, 2)]);
+    // The driver encodes sRGB for the window, and a shader for the file: they may round apart.
+    let is_close = |a: Rgba<u8>, b: Rgba<u8>| a.0.into_iter().zip(b.0).all(|(a, b)| a.abs_diff(b) <= 1);
     see("the window shows the saved look", &|seen| {
-        seen.enumerate_pixels().all(|(x, y, pixel)| x < PANEL_WIDTH || *pixel == saved[(x, y)])
+        seen.enumerate_pixels().all(|(x, y, pixel)| x < PANEL_WIDTH || is_close(*pixel, saved[(x, y)]))
     });
     desktop.quit();
 }
