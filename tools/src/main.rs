@@ -5,6 +5,7 @@ mod compare;
 mod devices;
 mod exit;
 mod files;
+mod look_files;
 mod options;
 mod parse;
 mod reference;

@@ -14,7 +14,10 @@ use lavis::{
 };
 use lavis_samples::Sample;
 
-use crate::options::{Options, Shot};
+use crate::{
+    look_files,
+    options::{Options, Shot},
+};
 
 /// Where a scene comes from.
 #[derive(Clone, Copy)]
@@ -70,6 +73,7 @@ impl Stage {
         };
         let Model { mut scene, rig, origin, .. } = model;
         let settings = options.look.applied(own_settings.clone())?;
+        look_files::supply_pictures(&settings, &mut scene, device)?;
         let camera = own_camera.unwrap_or_default();
         let mut stage =
             Self { name, settings, own_settings, camera, distance: 1.0, rig, clip, seconds: 0.0, followed };
@@ -148,10 +152,8 @@ fn depth_of(bounds: Bounds, camera: &Camera) -> f32 {
 fn read(path: &Path, shot: &Shot, device: &Device) -> Result<Model> {
     let style = ProgressStyle::with_template("Loading {wide_bar} {pos}/{len} meshes and pictures")?;
     let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-    let mut options = import::Options::default();
+    let mut options = look_files::import_options(device);
     (options.scene, options.variant) = (shot.scene.clone(), shot.variant.clone());
-    options.max_texture_side = device.limits().max_image_dimension2_d;
-    options.bc7 = device.features().texture_compression_bc != 0;
     options.progress = Some(Arc::new(move |progress| {
         bar.set_length(progress.total as u64);
         bar.set_position(progress.done as u64);

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use lavis::settings::{Kind, Quality, Settings, SettingsError, Style};
 
-use crate::{exit::Usage, files::read_text};
+use crate::{exit::Usage, look_files};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Look")]
@@ -78,7 +78,7 @@ impl Look {
             settings.set_quality(quality);
         }
         if let Some(path) = &self.settings {
-            settings.merge_json(&read_text(path)?).with_context(|| path.display().to_string())?;
+            look_files::merge(&mut settings, path)?;
         }
         self.apply_options(&mut settings).map_err(|error| Usage(error.to_string()))?;
         Ok(settings)

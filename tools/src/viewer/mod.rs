@@ -6,7 +6,7 @@ mod session;
 use std::{path::PathBuf, time::Instant};
 
 use anyhow::{Context, Result, anyhow};
-use lavis::View;
+use lavis::{View, settings::Settings};
 use lavis_platform::Window;
 use winit::{
     application::ApplicationHandler,
@@ -19,6 +19,7 @@ use winit::{
 
 use crate::{
     exit::Invalid,
+    look_files,
     options::Options,
     stage::{Source, Stage},
     tracy,
@@ -84,6 +85,8 @@ struct Viewer {
     panel: Panel,
     session: Session,
     window: Window,
+    /// The settings of the last frame that was drawn.
+    last_good: Settings,
     frames: u64,
     last_frame: Instant,
 }
@@ -97,9 +100,10 @@ impl Viewer {
         let mut window = Window::new(native, options.machine.device.as_deref(), options.machine.validate)?;
         let (stage, scene) = Stage::load(source, options, window.device())?;
         window.renderer().set_scene(scene)?;
+        let last_good = stage.settings.clone();
         let session = Session::new(stage, options.clone());
         let panel = Panel::new(window.native(), options.look.settings.as_ref());
-        let viewer = Self { panel, session, window, frames: 0, last_frame: Instant::now() };
+        let viewer = Self { panel, session, window, last_good, frames: 0, last_frame: Instant::now() };
         viewer.name_window();
         viewer.window.native().set_visible(true);
         viewer.window.native().request_redraw();
@@ -127,7 +131,7 @@ impl Viewer {
             self.session.steer();
         }
         match event {
-            WindowEvent::RedrawRequested => self.draw()?,
+            WindowEvent::RedrawRequested => self.redraw()?,
             WindowEvent::Resized(_) | WindowEvent::Occluded(false) => native.request_redraw(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::DroppedFile(path) => self.take_file(path),
@@ -157,40 +161,55 @@ impl Viewer {
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
             self.session.load_settings(&path);
         } else if let Some(key) = self.panel.take_slot() {
-            let set =
-                self.session.stage.settings.set(key, &serde_json::json!(path.to_string_lossy()).to_string());
-            self.session.report(set.map_err(Into::into));
+            let named = look_files::name_picture(&mut self.session.stage.settings, key, &path);
+            self.session.report(named);
         } else {
             self.session.open(path, self.window.device().clone());
         }
     }
 
-    fn draw(&mut self) -> Result<()> {
+    fn redraw(&mut self) -> Result<()> {
         let frame_seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
         let step = frame_seconds.min(LONGEST_FRAME_SECONDS);
         let arrived = self.session.advance(step);
         let is_cut = arrived.is_some();
         if let Some(scene) = arrived {
             self.window.renderer().set_scene(scene)?;
+            self.last_good = self.session.stage.settings.clone();
             self.name_window();
         }
-        let Self { panel, session, window, frames, .. } = self;
-        let costs = Costs { report: window.last_report(), device: window.device(), frame_seconds };
-        panel.run(window.native(), session, &costs);
-        window.renderer().set_timing(session.options.machine.timing(panel.wants_times()));
-        session.report(session.stage.pose(window.renderer().scene_mut()));
+        let costs = Costs { report: self.window.last_report(), device: self.window.device(), frame_seconds };
+        self.panel.run(self.window.native(), &mut self.session, &costs);
 
+        let (drawn, settings) = (self.draw(step, is_cut), &mut self.session.stage.settings);
+        match drawn {
+            Ok(false) => return Ok(()),
+            Ok(true) => self.last_good.clone_from(settings),
+            Err(error) if *settings == self.last_good => return Err(error),
+            // Such as a picture that does not open, or a map too large for the device.
+            Err(error) => {
+                settings.clone_from(&self.last_good);
+                self.session.report(Err(error));
+            }
+        }
+        self.window.native().request_redraw();
+        Ok(Invalid::check(self.window.device().instance())?)
+    }
+
+    /// Returns whether the window can be seen.
+    fn draw(&mut self, step: f32, is_cut: bool) -> Result<bool> {
+        let Self { panel, session, window, frames, .. } = self;
+        let (stage, device) = (&session.stage, window.device().clone());
+        window.renderer().set_timing(session.options.machine.timing(panel.wants_times()));
+        look_files::supply_pictures(&stage.settings, window.renderer().scene_mut(), &device)?;
+        stage.pose(window.renderer().scene_mut())?;
         *frames += 1;
-        let is_shown = window.frame(session.stage.time(*frames, step), |frame, target| {
+        Ok(window.frame(stage.time(*frames, step), |frame, target| {
             let mut view = View::new(session.orbit.camera(), target);
             view.is_cut = is_cut;
-            frame.draw(&view, &session.stage.settings)?;
+            frame.draw(&view, &stage.settings)?;
             panel.painter.paint(frame.graph(), target);
             Ok(())
-        })?;
-        if is_shown {
-            window.native().request_redraw();
-        }
-        Ok(Invalid::check(window.device().instance())?)
+        })?)
     }
 }

@@ -7,12 +7,13 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use lavis::{gpu::Device, scene::Scene};
 use lavis_platform::Orbit;
 
 use crate::{
-    files::{Output, read_text},
+    files::Output,
+    look_files,
     options::{Options, Shot},
     stage::{Source, Stage},
 };
@@ -93,9 +94,7 @@ impl Session {
     }
 
     pub fn load_settings(&mut self, path: &Path) {
-        let merge =
-            |text: String| self.stage.settings.merge_json(&text).with_context(|| path.display().to_string());
-        let loaded = read_text(path).and_then(merge);
+        let loaded = look_files::merge(&mut self.stage.settings, path);
         self.conclude(loaded, "Loaded", path);
     }
 
