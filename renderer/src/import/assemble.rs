@@ -15,7 +15,7 @@ use super::geometry::{self, Recipe, Shape};
 use super::materials::Draft;
 use super::nodes::{self, Part, Tree};
 use super::pictures::Pictures;
-use super::{Model, Options, Progress, file};
+use super::{Model, Options, Progress, file, limits};
 use crate::scene::animation::choose;
 
 /// A damaged file can have the same fault in each of its thousands of parts.
@@ -37,8 +37,11 @@ pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) ->
     let parts = Plan::new(&data, &tree, variant, &mut model)?.build(&data, options, &mut model)?;
     nodes::place(&data, &tree, &parts, &mut model)?;
 
+    let bounds = model.scene.bounds();
     if model.scene.instances().next().is_none() {
         model.warnings.push("the scene has nothing to draw".into());
+    } else {
+        limits::EXTENT.check(bounds.min.abs().max(bounds.max.abs()).max_element() as u64)?;
     }
     let mut seen = FxHashSet::default();
     model.warnings =

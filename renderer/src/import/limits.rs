@@ -21,6 +21,9 @@ pub(super) const POSED_JOINTS: Limit = Limit { most: 1 << 24, what: "joints over
 pub(super) const UNBACKED: Limit = Limit { most: 1 << 20, what: "elements in an accessor with no data" };
 pub(super) const PICTURE_SIDE: Limit = Limit { most: 1 << 16, what: "pixels along a picture's side" };
 pub(super) const PICTURE_PIXELS: Limit = Limit { most: 1 << 28, what: "pixels in one picture" };
+/// Squares of distances must fit in f32.
+pub(super) const EXTENT: Limit =
+    Limit { most: 10u64.pow(15), what: "units from the origin to the scene's edge" };
 
 impl Limit {
     pub fn check(&self, count: u64) -> Result<()> {

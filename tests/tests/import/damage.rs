@@ -1,6 +1,12 @@
-//! Valid files with bytes and JSON values damaged: each ends in a model or a clean error.
+//! Valid files with bytes and JSON values damaged: each ends in a picture or a clean error.
+
+use std::cell::{Cell, RefCell};
 
 use lavis::import::{self, Model, Options};
+use lavis::scene::{Camera, Scene};
+use lavis::settings::Settings;
+use lavis_platform::Pixels;
+use lavis_tests::Studio;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
@@ -90,7 +96,7 @@ fn for_each_survivor(cases: u32, check: impl Fn(Model)) {
         failure_persistence: None,
         ..Default::default()
     };
-    let (files, survivors) = (specimens::all(), std::cell::Cell::new(0));
+    let (files, survivors) = (specimens::all(), Cell::new(0));
     let case = (0..files.len(), prop::collection::vec(harm(), 1..4));
     let outcome = TestRunner::new(config).run(&case, |(file, harms)| {
         match import::from_bytes(damaged(files[file].clone(), &harms), None, &Options::default()) {
@@ -115,5 +121,20 @@ fn what_survives_damage_is_safe_to_index() {
             let (positions, indices) = model.scene.mesh(instance.mesh).unwrap().geometry().unwrap();
             assert!(indices.iter().all(|&index| positions[index as usize].is_finite()));
         }
+    });
+}
+
+#[test]
+fn what_survives_damage_is_drawn_with_no_validation_message() {
+    let studio = RefCell::new(Studio::with_pixels(Scene::new(), [32, 32], Pixels::Srgb8));
+    for_each_survivor(300, |model| {
+        let framing = Camera::framing(model.scene.bounds(), 1.0, 1.0);
+        let camera = model.cameras.first().map_or(framing, |named| named.camera);
+        let mut studio = studio.borrow_mut();
+        studio.host.renderer().set_scene(model.scene).unwrap();
+        // An animation can still carry the model so far that no camera frames it.
+        let picture = studio.host.picture(camera, &Settings::default(), Default::default());
+        assert!(picture.is_ok() || !camera.position.is_finite(), "{picture:?}");
+        assert_eq!(studio.device.0.instance().take_validation_messages().first(), None);
     });
 }

@@ -126,6 +126,7 @@ fn faults_are_named_with_their_place() {
         .assert_refused("nodes[0].scale: invalid type");
     triangle().with("nodes", json!([{"mesh": 4}])).assert_refused("nodes[0]: meshes[4] does not exist");
     triangle().with("nodes", json!([{"mesh": 0, "scale": [1e39, 1, 1]}])).assert_refused("nodes[0]");
+    triangle().with("nodes", json!([{"mesh": 0, "scale": [1e30, 1, 1]}])).assert_refused("the scene's edge");
     triangle().wearing(json!({"normalTexture": {"index": 2}})).assert_refused("textures[2] does not exist");
     triangle().with("asset", json!({"version": "2.1", "minVersion": "2.1"})).assert_refused("needs glTF 2.1");
 }

@@ -2,6 +2,10 @@
 
 use lavis::glam::Vec3;
 use lavis::import::{self, Model};
+use lavis::scene::Scene;
+use lavis::settings::{Background, Settings};
+use lavis_platform::Pixels;
+use lavis_tests::Studio;
 
 use crate::builder::faces;
 use crate::files::inputs;
@@ -31,5 +35,23 @@ fn twins_load_without_a_warning_and_fill_the_same_part_of_the_view() {
         assert_eq!(odd.warnings, [""; 0], "{name}");
         assert_eq!(faces(&odd).len(), faces(&clean).len(), "{name}");
         assert!(rays(&odd).into_iter().zip(rays(&clean)).all(|(a, b)| a.abs_diff_eq(b, 1e-3)), "{name}");
+    }
+}
+
+#[test]
+fn twins_give_the_same_picture() {
+    const SIZE: [u32; 2] = [320, 240];
+    const AREA: usize = (SIZE[0] * SIZE[1]) as usize;
+    let mut studio = Studio::with_pixels(Scene::new(), SIZE, Pixels::Srgb8);
+    let mut settings = Settings::default();
+    settings.background = Background::Transparent;
+    for (name, models) in twins() {
+        let [clean, odd] = models.map(|model| {
+            studio.host.renderer().set_scene(model.scene).unwrap();
+            studio.shoot(model.cameras[0].camera, &settings)
+        });
+        assert!(clean.count(|pixel| pixel.w > 0.5) > AREA / 20, "{name} draws next to nothing");
+        let differences = odd.differences(&clean, 8.0 / 255.0);
+        assert!(differences <= AREA / 200, "{name}: {differences} pixels differ");
     }
 }
