@@ -54,7 +54,7 @@ pub fn fill_gbuffer<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &View
         .color(gbuffer.ids, Load::Clear([0.0; 4]))
         .depth(gbuffer.depth, Depth::Clear);
     draw_runs(pass, world, view, culled, |state| {
-        (state.layer < Layer::Blended)
+        (state.layer < Layer::Hull)
             .then_some(DrawState { features: state.features & !FEATURE_EMISSIVE, ..state })
     });
     gbuffer

@@ -8,7 +8,7 @@ use super::{
     clusters::cluster_lamps,
     gbuffer::GBuffer,
     sun::{Sun, sun_uniform},
-    toon::toon_uniform,
+    toon::cel_shading,
     view::{View, exposure},
 };
 use crate::{
@@ -28,9 +28,15 @@ pub fn gather_lighting(graph: &mut Graph, world: World, view: &View, shared: &Sh
     let (chunks, style) = (&world.resident.chunks, world.settings.style);
     let clusters = cluster_lamps(graph, world, view);
     let sun_shadows = shared.sun.and_then(|sun| sun.maps);
+    let has_toon = style.map_or(chunks.has_toon, |style| style == Style::Toon);
+    let cel = cel_shading(graph, world, has_toon);
     Lighting {
         environment: shared.environment,
-        toon: toon_uniform(graph, &world.settings.toon),
+        toon: cel.uniform,
+        toon_ramps: cel.ramps,
+        cels: cel.cels,
+        cel_rows: cel.rows,
+        toon_switches: cel.switches,
         sun: sun_uniform(graph, shared.sun.as_ref(), &view.point),
         sun_shadows: sun_shadows.unwrap_or_else(|| graph.blank_depth()),
         lamps: world.buffers.lamps,
@@ -41,7 +47,7 @@ pub fn gather_lighting(graph: &mut Graph, world: World, view: &View, shared: &Sh
         has_lamps: !world.resident.lights.lamps.is_empty(),
         is_clustered: clusters.cells.is_some(),
         has_pbr: style.map_or(chunks.has_pbr, |style| style == Style::Pbr),
-        has_toon: style.map_or(chunks.has_toon, |style| style == Style::Toon),
+        has_toon,
     }
 }
 
@@ -54,6 +60,7 @@ pub fn light_surfaces(
     background: Background,
 ) -> Image {
     let GBuffer { depth, albedo, normals, ids } = *gbuffer;
+    let instances = world.buffers.instances;
     let lit = graph.image("lit", ImageDesc::new(RADIANCE_FORMAT, view.point.size));
     let behind = match background {
         Background::Env => Load::Discard,
@@ -65,7 +72,7 @@ pub fn light_surfaces(
     graph
         .raster(
             "light",
-            shaders::light::Bindings { lighting, view: view.uniform, depth, albedo, normals, ids },
+            shaders::light::Bindings { lighting, view: view.uniform, instances, depth, albedo, normals, ids },
         )
         .color(lit, behind)
         .depth(depth, Depth::Behind)

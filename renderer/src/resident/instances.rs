@@ -79,7 +79,8 @@ impl Resident {
             shaders::Instance {
                 rows: rows_of(&instance.transform),
                 material: instance.material.slot(),
-                flags: if instance.casts_shadows { shaders::INSTANCE_CASTS_SHADOWS } else { 0 },
+                flags: (u32::from(instance.casts_shadows) * shaders::INSTANCE_CASTS_SHADOWS)
+                    | (u32::from(instance.inked) * shaders::INSTANCE_INKED),
                 moved_in: if instances.known.get(slot as usize) == Some(&Some(id)) { update } else { 0 },
                 ..Default::default()
             }

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Result,
     gpu::{Access, Descriptor, DescriptorAllocator, DescriptorSet, Device, Image, Owned},
-    scene::{Alpha, Filter, Map, Material, Sampling, Scene, Shading, Slot, Wrap},
+    scene::{Alpha, Filter, Inking, Map, Material, Sampling, Scene, Shading, Slot, Wrap},
 };
 
 /// Which passes draw a material. Draws are sorted in this order.
@@ -23,6 +23,8 @@ use crate::{
 pub(crate) enum Layer {
     Opaque,
     Cutout,
+    /// Culled like the solid ones, but drawn only as ink.
+    Hull,
     Blended,
 }
 
@@ -200,6 +202,7 @@ fn maps_of(material: &Material) -> impl Iterator<Item = (usize, Slot, &Map)> {
 
 fn needs(material: &Material, maps: u32) -> Needs {
     let layer = match material.alpha {
+        _ if material.ink.method == Inking::HullMesh => Layer::Hull,
         Alpha::Opaque => Layer::Opaque,
         Alpha::Mask(_) => Layer::Cutout,
         Alpha::Blend => Layer::Blended,

@@ -14,6 +14,8 @@ pub struct Instance {
     pub transform: Affine3A,
     /// Whether it casts shadows.
     pub casts_shadows: bool,
+    /// Whether it gets outlines.
+    pub inked: bool,
     /// Marks ground, sea or scenery that is left out of the scene's size and of framing.
     pub backdrop: bool,
 }
@@ -21,7 +23,7 @@ pub struct Instance {
 impl Instance {
     /// An instance that casts shadows.
     pub fn new(mesh: MeshId, material: MaterialId, transform: Affine3A) -> Self {
-        Self { mesh, material, transform, casts_shadows: true, backdrop: false }
+        Self { mesh, material, transform, casts_shadows: true, inked: true, backdrop: false }
     }
 }
 

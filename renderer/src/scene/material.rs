@@ -1,6 +1,6 @@
 use glam::{Affine2, Vec3, Vec4};
 
-use super::{Sampling, TextureId};
+use super::{Cel, Ink, Sampling, TextureId};
 
 /// How light is turned into color.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -67,13 +67,15 @@ pub enum Slot {
     Anisotropy,
     /// Specular color and glossiness in alpha, for [`Material::specular_glossiness`].
     SpecularGlossiness,
+    /// Cel shading's share of the light, from an N·L of 0 on the left to 1 on the right.
+    Ramp,
 }
 
 impl Slot {
     /// Whether the map holds sRGB color, not linear data.
     pub fn is_color(self) -> bool {
         use Slot::*;
-        matches!(self, BaseColor | Emissive | SheenColor | SpecularColor | SpecularGlossiness)
+        matches!(self, BaseColor | Emissive | SheenColor | SpecularColor | SpecularGlossiness | Ramp)
     }
 }
 
@@ -194,6 +196,10 @@ pub struct Material {
     pub specular_glossiness: Option<Vec4>,
     /// Coats, glass and the like.
     pub layers: Layers,
+    /// How its cel shading differs from the scene's.
+    pub cel: Cel,
+    /// How its outline differs from the scene's.
+    pub ink: Ink,
     /// Its textures.
     pub maps: std::collections::BTreeMap<Slot, Map>,
 }
@@ -215,6 +221,8 @@ impl Default for Material {
             mirror: false,
             specular_glossiness: None,
             layers: Layers::default(),
+            cel: Cel::default(),
+            ink: Ink::default(),
             maps: Default::default(),
         }
     }

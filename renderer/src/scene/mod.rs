@@ -13,6 +13,7 @@ pub(crate) mod mesh;
 pub mod shapes;
 mod table;
 mod texture;
+mod toon;
 
 use glam::Affine3A;
 
@@ -27,6 +28,7 @@ pub use mesh::{Mesh, MeshData, MorphTarget, Topology};
 use table::Table;
 pub use table::{Id, InstanceId, LightId, MaterialId, MeshId, TextureId};
 pub use texture::{Filter, Sampling, Texture, TextureFormat, Wrap};
+pub use toon::{Cel, Ink, Inking};
 
 /// Everything that can be drawn. It notes each edit, so that a frame uploads only what changed.
 #[derive(Clone, Debug, Default)]

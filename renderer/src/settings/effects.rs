@@ -36,7 +36,11 @@ impl Settings {
     /// Turns one of the [`effects`](Self::effects) on or off.
     pub fn set_effect(&mut self, name: &str, enabled: bool) -> Result<(), SettingsError> {
         self.set(&format!("{}.enabled", normalized(name)), &enabled.to_string())
-            .map_err(|_| SettingsError::UnknownEffect { name: name.into() })
+            .map_err(|_| SettingsError::UnknownEffect { name: name.into() })?;
+        if normalized(name) == "outline" {
+            self.outline.own = enabled;
+        }
+        Ok(())
     }
 
     /// Applies a preset. Effects that no preset names, such as `outline`, stay as they are.

@@ -1,6 +1,6 @@
 //! Cel shading and ink.
 
-use super::{choice, group};
+use super::{Picture, choice, group};
 
 group! {
     /// Cel shading.
@@ -8,6 +8,53 @@ group! {
         /// Pairs of N·L and a share of the light that applies from there upward; 0 below the first.
         #[schemars(length(min = 1, max = 8))]
         pub bands: Vec<[f32; 2]> = vec![[0.2, 0.2], [0.4, 0.4], [0.5, 1.0]],
+        /// An sRGB picture of that share, read left to right by N·L from 0 to 1, in place of the bands.
+        pub ramp: Option<Picture> = None,
+        /// The width of each step, in N·L. At 0 it is one pixel.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        pub softness: f32 = 0.0,
+        /// Tints the share of the light that the bands hold back; black leaves the shade to ambient light.
+        #[schemars(inner(range(min = 0.0, max = 1.0)))]
+        pub shade_color: [f32; 3] = [0.0; 3],
+        /// How several lights are banded.
+        pub lights: Banding = Banding::Each,
+        /// The strength of the light along silhouettes; 0 is off.
+        #[schemars(range(min = 0.0, max = 4.0))]
+        pub rim: f32 = 0.0,
+        /// The rim's linear color.
+        #[schemars(inner(range(min = 0.0, max = 1.0)))]
+        pub rim_color: [f32; 3] = [1.0; 3],
+        /// The N·V below which the rim shows.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        pub rim_width: f32 = 0.35,
+        /// The strength of the stepped highlight; 0 is off.
+        #[schemars(range(min = 0.0, max = 4.0))]
+        pub specular: f32 = 0.0,
+        /// The highlight's radius, in degrees of the normal.
+        #[schemars(range(min = 0.0, max = 60.0))]
+        pub specular_size: f32 = 10.0,
+    }
+}
+
+choice! {
+    /// How several lights are banded.
+    pub enum Banding {
+        /// Each has bands of its own, in its own color.
+        Each,
+        /// They are summed, and banded once.
+        Summed,
+    }
+}
+
+choice! {
+    /// A way to ink.
+    pub enum Method {
+        /// Where depth, normal or object changes on the screen.
+        Edges,
+        /// Back faces, pushed outward.
+        Hull,
+        /// The edges of back faces.
+        Wire,
     }
 }
 
@@ -30,18 +77,40 @@ group! {
     pub struct Outline {
         /// Whether surfaces are inked.
         pub enabled: bool = false,
+        /// Whether a material that names its own method, as MToon's do, is inked even when the rest are not.
+        pub own: bool = true,
+        /// The way to ink.
+        pub method: Method = Method::Edges,
         /// The ink's linear color and opacity.
         #[schemars(inner(range(min = 0.0, max = 1.0)))]
         pub color: [f32; 4] = [0.0, 0.0, 0.0, 1.0],
+        /// How far the ink is multiplied by the color of the surface, for `edges` and `hull`.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        pub tint: f32 = 0.0,
+        /// In pixels, for `edges` and `wire`.
+        #[schemars(range(min = 0.0, max = 16.0))]
+        pub width: f32 = 2.0,
+        /// In world units, for `hull`; unset, it follows the scene's size.
+        #[schemars(range(min = 0.0))]
+        pub thickness: Option<f32> = None,
+        /// The distance at which `edges` and `wire` have thinned to nothing, starting from half of it.
+        #[schemars(range(min = 0.0))]
+        pub fade: Option<f32> = None,
         /// The filter that finds edges.
         pub kernel: Kernel = Kernel::Sobel3,
         /// The step in depth that is inked, as a share of the distance.
         #[schemars(range(min = 0.0001, max = 1.0))]
         pub depth_threshold: f32 = 0.02,
-        /// The crease that is inked, in degrees; 180 is none.
+        /// The crease that is inked, in degrees.
         #[schemars(range(min = 1.0, max = 180.0))]
         pub normal_threshold: f32 = 50.0,
-        /// The strength of lines between objects that touch.
+        /// The share of the width that lines at steps in depth get; 0 is none.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        pub depths: f32 = 1.0,
+        /// The share of the width that lines at creases get; 0 is none.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        pub normals: f32 = 1.0,
+        /// The share of the width that lines between objects get; 0 is none.
         #[schemars(range(min = 0.0, max = 1.0))]
         pub objects: f32 = 1.0,
     }

@@ -29,5 +29,6 @@ Surface surface_at(ivec2 pixel) {
     surface.metallic = unpack_extra(words.y);
     surface.occlusion = color.a;
     surface.shading = id_at(pixel) >> ID_SHADING_SHIFT;
+    surface.material_slot = ~0u;
     return surface;
 }

@@ -2,6 +2,7 @@
 #include "view.glsl"
 
 const uint INSTANCE_CASTS_SHADOWS = 1u << 0;
+const uint INSTANCE_INKED = 1u << 4;
 
 struct Instance {
     // The rows of its transform.

@@ -16,4 +16,6 @@ struct Surface {
     float metallic;
     float occlusion;
     uint shading;
+    // By which cel shading finds a look of its own.
+    uint material_slot;
 };

@@ -13,6 +13,6 @@ void main() {
     vec3 position = start + ray * reach;
     vec4 clip = view.clip_from_world * vec4(position, 1.0);
     gl_FragDepth = clamp(clip.z / clip.w, 1e-30, 1.0);
-    Surface mirror = Surface(position, plane.xyz, plane.xyz, vec3(1.0), 1.0, 0.0, 1.0, 1.0, SHADING_UNLIT);
+    Surface mirror = Surface(position, plane.xyz, plane.xyz, vec3(1.0), 1.0, 0.0, 1.0, 1.0, SHADING_UNLIT, ~0u);
     write_surface(mirror, ID_INSTANCE | ID_MIRROR | ID_NO_INK);
 }

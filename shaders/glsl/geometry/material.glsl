@@ -61,6 +61,7 @@ Surface material_surface() {
     vec4 finish = read_map(MAP_METALLIC_ROUGHNESS);
     Surface surface;
     surface.position = at_position;
+    surface.material_slot = draw_material;
     surface.geometric_normal = side * normalize_or(at_normal, -view.forward);
     surface.normal = has_map(MAP_NORMAL) ? side * mapped_normal(read_map(MAP_NORMAL).xyz, material.normal_scale) : surface.geometric_normal;
     surface.color = color.rgb;

@@ -34,6 +34,11 @@ bool next_lamp(inout LampWalk walk, out uint lamp) {
     return lamp < clustering.grid.lamp_count;
 }
 
+// One over its distance.
+float lamp_nearness(Lamp lamp, vec3 position) {
+    return lamp.is_directional != 0 ? 0.0 : 1.0 / max(distance(lamp.position - view.eye, position), 1e-6);
+}
+
 // The lux that a lamp gives a face turned toward it, with the falloffs of KHR_lights_punctual.
 vec3 lamp_illuminance(Lamp lamp, vec3 position, out vec3 to_light) {
     vec3 offset = lamp.position - view.eye - position;

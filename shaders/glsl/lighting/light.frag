@@ -1,8 +1,15 @@
 #version 460
 // Lights the G-buffer.
 #include "common/gbuffer_read.glsl"
+#include "common/instances.glsl"
 #include "shade.glsl"
 
 layout(location = 0) out vec4 radiance;
 
-void main() { radiance = vec4(storable(shade(surface_at(ivec2(gl_FragCoord)), gl_FragCoord.xy) * view.exposure), 1.0); }
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord);
+    Surface surface = surface_at(pixel);
+    uint instance = (id_at(pixel) & ID_INSTANCE) - 1;
+    if (toon_has(TOON_OWN_CELS) && instance < instances.length()) surface.material_slot = instances[instance].material;
+    radiance = vec4(storable(shade(surface, gl_FragCoord.xy) * view.exposure), 1.0);
+}

@@ -10,25 +10,27 @@ layout(constant_id = 13) const bool HAS_TOON = true;
 
 bool is_toon(Surface surface) { return HAS_TOON && (!HAS_PBR || surface.shading == SHADING_TOON); }
 
-vec3 direct(Surface surface, vec3 to_eye, vec3 to_light, float shadow) {
-    return is_toon(surface) ? toon_direct(surface, to_light, shadow) : pbr_direct(surface, to_eye, to_light) * shadow;
-}
-
 // The radiance toward the eye, emission aside.
 vec3 shade(Surface surface, vec2 pixel) {
-    if (surface.shading == SHADING_UNLIT) return surface.color;
     vec3 to_eye = toward_eye(surface.position);
-    vec3 radiance = is_toon(surface) ? toon_ambient(surface) : pbr_ambient(surface, to_eye);
+    ToonLight cel = begin_toon(surface, to_eye);
+    if (surface.shading == SHADING_UNLIT) return surface.color;
+    vec3 radiance = is_toon(surface) ? vec3(0.0) : pbr_ambient(surface, to_eye);
     if (HAS_SUN) {
-        radiance += sun.illuminance * direct(surface, to_eye, sun.to_light, sun_shadow(surface.position, surface.geometric_normal));
+        float shadow = sun_shadow(surface.position, surface.geometric_normal);
+        if (HAS_TOON) add_toon_sun(cel, sun.to_light, sun.illuminance, shadow);
+        if (!is_toon(surface)) radiance += sun.illuminance * pbr_direct(surface, to_eye, sun.to_light) * shadow;
     }
     if (HAS_LAMPS) {
         uint lamp;
         for (LampWalk walk = lamps_at(surface.position, pixel); next_lamp(walk, lamp);) {
             vec3 to_light;
             vec3 illuminance = lamp_illuminance(lamps[lamp], surface.position, to_light);
-            radiance += illuminance * direct(surface, to_eye, to_light, 1.0);
+            float shadow = 1.0;
+            if (is_toon(surface)) add_toon_lamp(cel, to_light, illuminance, lamp_nearness(lamps[lamp], surface.position), shadow);
+            else radiance += illuminance * pbr_direct(surface, to_eye, to_light) * shadow;
         }
     }
-    return radiance;
+    if (HAS_TOON && !HAS_SUN && !HAS_LAMPS) add_toon_key(cel);
+    return is_toon(surface) ? finish_toon(cel, surface.color) : radiance;
 }
