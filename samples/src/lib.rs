@@ -1,5 +1,6 @@
 //! The samples of the Lavis renderer: one short file for each technique.
 
+mod kit;
 mod town;
 
 use lavis::{
