@@ -140,10 +140,18 @@ impl Headless {
         Ok(bytes.ok_or_else(|| lavis::Error::OutOfMemory("a mapped picture".into()))?.to_vec())
     }
 
-    /// Uploads the scene, draws it, and reads the picture back.
+    /// Uploads the scene, draws it afresh until it has settled, and reads the picture back.
     pub fn picture(&mut self, camera: Camera, settings: &Settings, time: Time) -> Result<Vec<u8>> {
         self.upload()?;
-        self.frame(time, |frame, target| frame.draw(&View::new(camera, target), settings).map(drop))?;
+        let (mut is_first, mut is_settled) = (true, false);
+        while !is_settled {
+            self.frame(time, |frame, target| {
+                let mut view = View::new(camera, target);
+                view.is_cut = std::mem::take(&mut is_first);
+                is_settled = frame.draw(&view, settings)?.is_settled;
+                Ok(())
+            })?;
+        }
         self.read()
     }
 }

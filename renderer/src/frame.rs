@@ -5,9 +5,9 @@ use glam::Vec4;
 use crate::{
     graph::{Graph, Image},
     passes::{
-        World, blended, cull, environment, gbuffer, ink_edges,
+        World, blended, cull, environment, exposure, gbuffer, ink_edges,
         light::{self, SharedLight},
-        mirror, output, show, sun,
+        mirror, motion, output, show, sun, temporal,
         view::{View, Viewpoint},
     },
     settings::{Background, Show},
@@ -26,7 +26,7 @@ pub(crate) fn draw_camera<'a>(
     viewpoint: Viewpoint,
     target: Image,
 ) -> Image {
-    let view = viewpoint.declare(graph, world);
+    let view = temporal::jittered(world, viewpoint).declare(graph, world);
     let shared = SharedLight {
         environment: environment::environment(graph, world),
         sun: sun::sun(graph, world, &viewpoint),
@@ -36,14 +36,17 @@ pub(crate) fn draw_camera<'a>(
         .zip(mirror::mirror_planes(world, &viewpoint))
         .map(|(number, plane)| {
             graph.view("reflection", Some(number), |graph| {
-                let view = mirror::reflected(world, &viewpoint, plane).declare(graph, world);
+                let view = mirror::reflected(world, &view.point, plane).declare(graph, world);
                 (plane, draw_view(graph, world, &view, &shared, &[]).lit)
             })
         })
         .collect();
     let picture = draw_view(graph, world, &view, &shared, &reflections);
 
-    output::write_target(graph, world.settings, picture.lit, target);
+    let motion = motion::motion(graph, world, &view, picture.depth);
+    let lit = temporal::accumulate(graph, world, picture.lit, picture.depth, motion);
+    let metered = exposure::meter(graph, world, lit, picture.depth);
+    output::write_target(graph, world.settings, lit, metered, target);
     picture.depth
 }
 
@@ -91,4 +94,9 @@ fn draw_view<'a>(
     // See-through
     blended::draw_blended(graph, world, view, lighting, depth, lit);
     Picture { lit, depth }
+}
+
+/// Whether the picture changes with time even when the scene does not.
+pub(crate) fn moves_by_itself(_world: World) -> bool {
+    false
 }

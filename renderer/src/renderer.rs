@@ -3,13 +3,18 @@
 use std::sync::Arc;
 
 use ash::vk;
-use glam::Mat4;
+use glam::{Mat4, Vec2};
 
 use crate::{
     Error, Result, frame,
     gpu::Device,
     graph::{Executor, Graph, Image, Ticket},
-    passes::{World, pose, view::Viewpoint},
+    passes::{
+        World,
+        moment::{Moment, Past},
+        pose, temporal,
+        view::Viewpoint,
+    },
     profile::{self, FrameReport, Timing},
     resident::{self, Resident, SceneBuffers},
     scene::{Camera, Projection, Scene},
@@ -24,7 +29,11 @@ pub struct Renderer {
     executor: Executor,
     resident: Resident,
     scene: Scene,
+    pasts: Pasts,
 }
+
+/// By the view's name.
+type Pasts = rustc_hash::FxHashMap<&'static str, Option<Past>>;
 
 /// When a frame is. The renderer reads no clock to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -70,12 +79,16 @@ impl View {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Drawn {
-    /// `D32_SFLOAT`, reversed: 1 is near.
+    /// `D32_SFLOAT`, reversed: 1 is near. Under supersampling it is twice as wide and high as the target.
     pub depth: Image,
     /// From world space to the view's.
     pub view_from_world: Mat4,
     /// From the view's space to Vulkan's clip space.
     pub clip_from_view: Mat4,
+    /// The shift of the picture, which spans -1 to 1, that `clip_from_view` holds for this frame's sample.
+    pub jitter: Vec2,
+    /// Whether drawing the same frame again would improve nothing.
+    pub is_settled: bool,
 }
 
 /// A frame that is being put together.
@@ -84,6 +97,7 @@ pub struct Frame<'a> {
     scene: &'a Scene,
     resident: &'a Resident,
     buffers: SceneBuffers,
+    pasts: &'a mut Pasts,
     time: Time,
 }
 
@@ -92,7 +106,7 @@ impl Renderer {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let (mut executor, resident) = (Executor::new(device), Resident::new(device)?);
         executor.set_material_layout(*resident.materials.layout);
-        Ok(Self { device: device.clone(), executor, resident, scene: Scene::new() })
+        Ok(Self { device: device.clone(), executor, resident, scene: Scene::new(), pasts: Pasts::default() })
     }
 
     /// The device that it draws on.
@@ -109,6 +123,7 @@ impl Renderer {
         self.executor.next_frame().1.push(std::mem::replace(&mut self.resident, fresh));
         scene.mark_all_changed();
         self.scene = scene;
+        self.pasts.clear();
         Ok(())
     }
 
@@ -129,7 +144,10 @@ impl Renderer {
 
     /// Starts a frame with the uploads and skinning that the scene's edits call for.
     pub fn begin_frame(&mut self, time: Time) -> Result<Frame<'_>> {
-        let Self { device, executor, resident, scene } = self;
+        let Self { device, executor, resident, scene, pasts } = self;
+        if executor.is_frame_lost() {
+            pasts.clear();
+        }
         let updated = resident.update(device, executor, scene);
         let has_uploads = executor.has_uploads();
         // Begun even after a failure, so that the next frame knows that this one was lost.
@@ -137,7 +155,7 @@ impl Renderer {
         updated?;
         let buffers = resident.import(&mut graph, has_uploads);
         pose::pose(&mut graph, resident, &buffers);
-        Ok(Frame { graph, scene, resident, buffers, time })
+        Ok(Frame { graph, scene, resident, buffers, pasts, time })
     }
 
     /// Frees what the oldest frame in flight held, and tells what it cost.
@@ -188,14 +206,26 @@ impl<'a> Frame<'a> {
             settings,
             time: self.time,
             sample: 0,
+            moment: &Moment::default(),
         };
         let viewpoint = Viewpoint::of_camera(&view.camera, view.target.size(), world);
+        let past = self.pasts.entry(view.name).or_default();
+        past.take_if(|_| view.is_cut);
+        let moment = Moment::advance(past, viewpoint, world);
+        let world = World { sample: moment.sample(), moment: &moment, ..world };
+        let sampled = temporal::jittered(world, viewpoint);
         let depth = self
             .graph
             .view(view.name, None, |graph| frame::draw_camera(graph, world, viewpoint, view.target));
         let view_from_world =
             Mat4::from_mat3(viewpoint.axes.transpose()) * Mat4::from_translation(-viewpoint.eye);
-        Ok(Drawn { depth, view_from_world, clip_from_view: viewpoint.clip_from_view() })
+        Ok(Drawn {
+            depth,
+            view_from_world,
+            clip_from_view: sampled.clip_from_view(),
+            jitter: sampled.lens.shift,
+            is_settled: moment.is_settled(),
+        })
     }
 
     /// Records the frame.

@@ -72,6 +72,9 @@ impl Stage {
             }
         };
         let Model { mut scene, rig, origin, .. } = model;
+        if own_camera.is_none() && scene.lights().next().is_some() {
+            own_settings.exposure = lavis::settings::Exposure::Auto;
+        }
         let settings = options.look.applied(own_settings.clone())?;
         look_files::supply_pictures(&settings, &mut scene, device)?;
         let camera = own_camera.unwrap_or_default();

@@ -5,14 +5,18 @@ pub mod clusters;
 pub mod cull;
 pub mod draw;
 pub mod environment;
+pub mod exposure;
 pub mod gbuffer;
 pub mod ink_edges;
 pub mod light;
 pub mod mirror;
+pub mod moment;
+pub mod motion;
 pub mod output;
 pub mod pose;
 pub mod show;
 pub mod sun;
+pub mod temporal;
 pub mod toon;
 pub mod view;
 
@@ -39,6 +43,7 @@ pub struct World<'a, 's> {
     pub time: Time,
     /// Seeds noise that later frames average away. It stays 0 when nothing would average it.
     pub sample: u32,
+    pub moment: &'s moment::Moment,
 }
 
 impl World<'_, '_> {

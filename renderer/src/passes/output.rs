@@ -1,10 +1,13 @@
 //! Tone mapping and FXAA: from radiance to the host's target.
 
 use ash::vk::Format;
-use lavis_shaders::{OUTPUT_LINEAR, OUTPUT_SRGB, OUTPUT_SRGB_PREMULTIPLIED, fxaa, tone_map};
+use lavis_shaders::{
+    OUTPUT_LINEAR, OUTPUT_LINEAR_PREMULTIPLIED, OUTPUT_SRGB, OUTPUT_SRGB_PREMULTIPLIED, downsample, fxaa,
+    tone_map,
+};
 
 use crate::{
-    graph::{Graph, Image, ImageDesc, Load},
+    graph::{Buffer, Graph, Image, ImageDesc, Load},
     settings::{Antialiasing, Settings, Show, Tonemap},
 };
 
@@ -12,7 +15,7 @@ use crate::{
 const NO_CURVE: i32 = Tonemap::None as i32 + 1;
 
 /// A target of floats gets linear radiance; any other gets the picture in sRGB.
-pub fn write_target(graph: &mut Graph, settings: &Settings, radiance: Image, target: Image) {
+pub fn write_target(graph: &mut Graph, settings: &Settings, radiance: Image, metered: Buffer, target: Image) {
     let format = graph.format(target);
     let is_float = matches!(
         format,
@@ -25,14 +28,22 @@ pub fn write_target(graph: &mut Graph, settings: &Settings, radiance: Image, tar
     let curve =
         if is_float { NO_CURVE } else { settings.show.map_or(settings.tonemap, |_| Tonemap::None) as i32 };
 
-    if settings.aa == Antialiasing::Fxaa && !is_float && settings.show.is_none() {
+    if settings.aa == Antialiasing::Ssaa {
+        let samples = graph.image_like("tone mapped", radiance);
+        let bindings = tone_map::Bindings { radiance, metered, curve, encoding: OUTPUT_LINEAR_PREMULTIPLIED };
+        graph.raster("tone map", bindings).color(samples, Load::Discard).fullscreen();
+        graph
+            .raster("downsample", downsample::Bindings { samples, encoding })
+            .color(target, Load::Discard)
+            .fullscreen();
+    } else if settings.aa == Antialiasing::Fxaa && !is_float && settings.show.is_none() {
         let picture = graph.image("tone mapped", ImageDesc::new(Format::R8G8B8A8_UNORM, target.size()));
-        let bindings = tone_map::Bindings { radiance, curve, encoding: OUTPUT_SRGB_PREMULTIPLIED };
+        let bindings = tone_map::Bindings { radiance, metered, curve, encoding: OUTPUT_SRGB_PREMULTIPLIED };
         graph.raster("tone map", bindings).color(picture, Load::Discard).fullscreen();
         graph.raster("FXAA", fxaa::Bindings { picture, encoding }).color(target, Load::Discard).fullscreen();
     } else {
         graph
-            .raster("tone map", tone_map::Bindings { radiance, curve, encoding })
+            .raster("tone map", tone_map::Bindings { radiance, metered, curve, encoding })
             .color(target, Load::Discard)
             .fullscreen();
     }

@@ -54,7 +54,12 @@ pub fn sun<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &Viewpoint) ->
         graph.image("sun shadows", ImageDesc::new(Format::D16_UNORM, size).with_layers(cascades.count as u32))
     });
     for (index, (cube, maps)) in (0..).zip(cascades.cubes[..cascades.count].iter().zip(maps.iter().cycle())) {
-        let lens = Lens { half_extent: Vec2::splat(cube.w), near: -cube.w, orthographic_far: Some(cube.w) };
+        let lens = Lens {
+            half_extent: Vec2::splat(cube.w),
+            near: -cube.w,
+            orthographic_far: Some(cube.w),
+            shift: Vec2::ZERO,
+        };
         graph.view("cascade", Some(index), |graph| {
             let view =
                 Viewpoint { eye: cube.xyz(), axes, lens, clip_plane: None, size }.declare(graph, world);

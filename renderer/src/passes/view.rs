@@ -4,10 +4,11 @@ use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use lavis_shaders as shaders;
 
 use super::World;
+pub use super::exposure::stored as exposure;
 use crate::{
     graph::{Buffer, Graph},
     scene::{Bounds, Camera, Projection},
-    settings::{Exposure, Style},
+    settings::{Antialiasing, Style},
 };
 
 /// The near plane, as a share of the scene's radius, unless the camera has its own.
@@ -15,8 +16,10 @@ const NEAR_SHARE: f32 = 1e-4;
 /// The plane that every point is in front of.
 const NO_PLANE: Vec4 = Vec4::W;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Lens {
+    /// Moves the whole picture, which spans -1 to 1.
+    pub shift: Vec2,
     /// Half of what it sees: at distance 1 in perspective, at any distance otherwise.
     pub half_extent: Vec2,
     pub near: f32,
@@ -25,7 +28,7 @@ pub struct Lens {
 }
 
 /// Where a view stands and what it sees. Its matrices and planes take positions relative to `eye`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Viewpoint {
     pub eye: Vec3,
     /// Right, up and back. In a reflection they are left-handed.
@@ -49,11 +52,12 @@ impl Viewpoint {
             .into_iter()
             .find(|radius| *radius > 0.0)
             .unwrap_or(1.0);
+        let size = size.map(|side| side * world.settings.aa.scale());
         let aspect = Vec2::new(size[0] as f32 / size[1] as f32, 1.0);
         let lens = match camera.projection {
             Projection::Perspective { fov } => {
                 let near = camera.near.filter(|near| *near > 0.0).unwrap_or(radius * NEAR_SHARE);
-                Lens { half_extent: aspect * (fov / 2.0).tan(), near, orthographic_far: None }
+                Lens { half_extent: aspect * (fov / 2.0).tan(), near, ..Lens::default() }
             }
             Projection::Orthographic { height } => {
                 // With room to spare for what a mirror shows.
@@ -61,7 +65,12 @@ impl Viewpoint {
                     camera.near.unwrap_or(0.0),
                     4.0 * (camera.position.distance(boxes.all.center()) + boxes.all.radius()),
                 );
-                Lens { half_extent: aspect * height / 2.0, near, orthographic_far: Some(near + far + radius) }
+                Lens {
+                    half_extent: aspect * height / 2.0,
+                    near,
+                    orthographic_far: Some(near + far + radius),
+                    shift: Vec2::ZERO,
+                }
             }
         };
         Self {
@@ -91,6 +100,11 @@ impl Viewpoint {
         }
     }
 
+    pub fn shifted_by(mut self, shift: Vec2) -> Self {
+        self.lens.shift += shift;
+        self
+    }
+
     pub fn forward(&self) -> Vec3 {
         -self.axes.z_axis
     }
@@ -102,14 +116,18 @@ impl Viewpoint {
 
     /// Depth is reversed, and Y points down the picture as Vulkan has it.
     pub fn clip_from_view(&self) -> Mat4 {
-        let Lens { half_extent, near, orthographic_far } = self.lens;
+        let Lens { half_extent, near, orthographic_far, shift } = self.lens;
         let (x, y) = (Vec4::X / half_extent.x, Vec4::NEG_Y / half_extent.y);
-        match orthographic_far {
-            None => Mat4::from_cols(x, y, Vec4::NEG_W, Vec4::Z * near),
-            Some(far) => {
-                Mat4::from_cols(x, y, Vec4::Z / (far - near), Vec4::new(0.0, 0.0, far / (far - near), 1.0))
+        Mat4::from_translation(shift.extend(0.0))
+            * match orthographic_far {
+                None => Mat4::from_cols(x, y, Vec4::NEG_W, Vec4::Z * near),
+                Some(far) => Mat4::from_cols(
+                    x,
+                    y,
+                    Vec4::Z / (far - near),
+                    Vec4::new(0.0, 0.0, far / (far - near), 1.0),
+                ),
             }
-        }
     }
 
     pub fn clip_from_world(&self) -> Mat4 {
@@ -144,6 +162,9 @@ impl Viewpoint {
             clip_plane: self.clip_plane.unwrap_or(NO_PLANE),
             eye: self.eye,
             exposure: exposure(world),
+            shift: self.lens.shift,
+            // Several samples to a pixel resolve finer texels.
+            mip_bias: if world.settings.aa == Antialiasing::Taa { -0.75 } else { 0.0 },
             forward: self.forward(),
             is_orthographic: self.lens.orthographic_far.is_some().into(),
             size: Vec2::from(self.size.map(|side| side as f32)),
@@ -157,11 +178,4 @@ impl Viewpoint {
         };
         View { point: self, uniform: graph.uniform("view", &uniform) }
     }
-}
-
-/// What radiance is multiplied by before it is stored, so that half floats can hold it.
-pub fn exposure(world: World) -> f32 {
-    let Exposure::Fixed(exposure) = world.settings.exposure;
-    // A buffer is shown as it is.
-    if world.settings.show.is_some() { 1.0 } else { exposure }
 }

@@ -36,6 +36,8 @@ pub(crate) struct Resident {
     pub update: u32,
     /// The last update in which a mesh, material, texture or instance changed.
     pub changed_in: u32,
+    /// The last in which anything did, lights too.
+    pub edited_in: u32,
 }
 
 impl Resident {
@@ -51,6 +53,7 @@ impl Resident {
             extent: extent::Extent::default(),
             update: 0,
             changed_in: 0,
+            edited_in: 0,
         })
     }
 
@@ -60,6 +63,9 @@ impl Resident {
         self.update += 1;
         if !is_uploaded(scene) {
             self.changed_in = self.update;
+        }
+        if self.changed_in == self.update || !scene.lights.changed().is_empty() {
+            self.edited_in = self.update;
         }
         let is_frame_lost = executor.is_frame_lost();
         let (uploads, retired) = executor.next_frame();

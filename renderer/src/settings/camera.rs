@@ -10,6 +10,8 @@ use super::choice;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Exposure {
+    /// Follows the picture, so that its surfaces come to a middle grey.
+    Auto,
     /// At 1, a white matte face under π lux is 1.0.
     #[serde(untagged)]
     Fixed(#[schemars(range(min = 1e-9, max = 1e9))] f32),
@@ -36,5 +38,16 @@ choice! {
         None,
         /// Blends along the edges that it finds in the finished picture.
         Fxaa,
+        /// Samples another point of each pixel in each frame, and blends the frames.
+        Taa,
+        /// Draws four samples for each pixel.
+        Ssaa,
+    }
+}
+
+impl Antialiasing {
+    /// How many samples are drawn along each side of a pixel. Widths in pixels are multiplied by it.
+    pub(crate) fn scale(self) -> u32 {
+        if self == Self::Ssaa { 2 } else { 1 }
     }
 }

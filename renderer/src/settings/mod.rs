@@ -74,6 +74,8 @@ group! {
         pub tonemap: Tonemap = Tonemap::Neutral,
         /// How edges are smoothed.
         pub aa: Antialiasing = Antialiasing::Fxaa,
+        /// Whether a picture at rest keeps improving, for 64 frames.
+        pub refine: bool = false,
         /// One buffer in place of the picture.
         pub show: Option<Show> = None,
         /// Off, nothing trades truth for speed: no culling, clustering, caches or reduced resolution.

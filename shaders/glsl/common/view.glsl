@@ -16,6 +16,9 @@ layout(set = 1, binding = 0) uniform View {
     vec2 half_extent;
     // The shading of every lit material, or SHADING_OWN.
     uint style;
+    float mip_bias;
+    // How far the picture is moved, for one sample among several. It spans -1 to 1.
+    vec2 shift;
 } view;
 
 // Depth is reversed, and in perspective 0 is infinitely far.

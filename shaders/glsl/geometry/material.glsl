@@ -16,7 +16,7 @@ layout(set = 3, binding = 1) uniform sampler map_samplers[MAP_COUNT];
 #define has_feature(feature) ((FEATURES & (feature)) != 0)
 #define has_map(map) ((MAPS & 1u << (map)) != 0)
 // A macro, because some drivers index arrays of textures only by constants.
-#define read_map(map) (has_map(map) ? texture(sampler2D(maps[map], map_samplers[map]), map_uv(map)) : vec4(1.0))
+#define read_map(map) (has_map(map) ? texture(sampler2D(maps[map], map_samplers[map]), map_uv(map), view.mip_bias) : vec4(1.0))
 
 vec2 map_uv(uint map) {
     if (!has_feature(FEATURE_MAPPING)) return at_uvs.xy;

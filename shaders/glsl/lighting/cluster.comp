@@ -11,7 +11,7 @@ layout(set = 2, binding = 0) readonly buffer LampSpheres { vec4 lamp_spheres[]; 
 layout(set = 2, binding = 1) readonly buffer GroupSpheres { vec4 group_spheres[]; };
 layout(set = 2, binding = 2) writeonly buffer Cells { uvec2 cells[]; };
 
-// Covers rounding at the cell's walls, and a jittered projection.
+// Covers rounding at the cell's walls.
 const float SLACK = 0.02;
 
 vec3 box_low, box_high;
@@ -25,8 +25,8 @@ bool reaches(vec4 sphere) {
 void main() {
     uvec3 cell = gl_GlobalInvocationID;
     vec2 cell_size = 2.0 / vec2(CLUSTERS_ACROSS, CLUSTERS_DOWN);
-    vec2 center = ((vec2(cell.xy) + 0.5) * cell_size - 1.0) * vec2(1.0, -1.0) * view.half_extent;
-    vec2 half_size = (cell_size * (0.5 + SLACK) + 1.0 / view.size) * view.half_extent;
+    vec2 center = ((vec2(cell.xy) + 0.5) * cell_size - 1.0 - view.shift) * vec2(1.0, -1.0) * view.half_extent;
+    vec2 half_size = cell_size * (0.5 + SLACK) * view.half_extent;
     float near = cell.z == 0 ? 0.0 : slice_end(grid, cell.z - 1.0 - SLACK), far = slice_end(grid, cell.z + SLACK);
     vec2 spread = view.is_orthographic != 0 ? vec2(1.0) : vec2(near, far);
     box_low = vec3(min((center - half_size) * spread.x, (center - half_size) * spread.y), -far);

@@ -8,14 +8,15 @@ const int NEUTRAL = 0, ACES = 1, AGX = 2, CLAMPED = 3;
 // Past the last curve, radiance is left as it is.
 layout(constant_id = 1) const int CURVE = NEUTRAL;
 layout(set = 2, binding = 0) uniform texture2D radiance;
+layout(set = 2, binding = 8) uniform Metered { float gain; };
 layout(location = 0) out vec4 shown;
 
 void main() {
     vec4 covered = texelFetch(radiance, ivec2(gl_FragCoord), 0);
     float alpha = saturate(covered.a);
     vec3 color = storable(without_coverage(vec4(covered.rgb, alpha)));
+    color *= gain;
     color = CURVE == NEUTRAL ? neutral(color) : CURVE == ACES ? aces(color) : CURVE == AGX ? agx(color) : color;
     if (CURVE <= CLAMPED) color = saturate(color);
-    if (ENCODING != OUTPUT_LINEAR) color = to_srgb(color);
-    shown = vec4(ENCODING == OUTPUT_SRGB_PREMULTIPLIED ? color * alpha : color, alpha);
+    shown = encoded(color, alpha);
 }
