@@ -134,5 +134,5 @@ pub enum Background {
     Transparent,
     /// Linear radiance.
     #[serde(untagged)]
-    Color([f32; 3]),
+    Color(#[schemars(inner(range(min = 0.0, max = 1e9)))] [f32; 3]),
 }

@@ -68,6 +68,7 @@ fn a_refusal_says_what_would_do() {
     assert!(refusal("outline.color", "2,0,0,1").contains("from 0 to 1"));
     assert!(refusal("toon.bands", "[]").contains("1 to 8"));
     assert!(refusal("background", "1e99,0,0").contains("background"));
+    assert!(refusal("background", "-1,0,0").contains("from 0"));
     assert!(refusal("env.intensity", "NaN").contains("not NaN"));
     assert!(refusal("shadow.sise", "1").ends_with("the nearest is `shadows.size`"));
     assert!(refusal("kernel", "1").ends_with("the nearest is `outline.kernel`"));

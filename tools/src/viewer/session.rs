@@ -138,3 +138,35 @@ fn stamp(options: &Options) -> Option<(SystemTime, u64)> {
     let file = options.look.settings.as_ref()?.metadata().ok()?;
     Some((file.modified().ok()?, file.len()))
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn a_dropped_file_replaces_the_scene_only_if_it_opens() {
+        let options = Options::from_arg_matches(
+            &Options::augment_args(clap::Command::new("lavis")).get_matches_from(["lavis"]),
+        )
+        .unwrap();
+        let device = lavis_platform::open_device(None, false).unwrap();
+        let (town, _) = Stage::load(Source::Sample(lavis_samples::town()), &options, &device).unwrap();
+        let mut session = Session::new(town, options);
+        let folder = tempfile::tempdir().unwrap();
+        let mut drop_file = |name: &str, text: &str| {
+            std::fs::write(folder.path().join(name), text).unwrap();
+            session.open(folder.path().join(name), device.clone());
+            let mut scene = None;
+            while session.loading.is_some() {
+                scene = session.advance(0.0);
+            }
+            (scene.is_some(), session.stage.name.clone(), session.notice().map(String::from))
+        };
+        let (has_come, name, notice) = drop_file("broken.gltf", "{");
+        assert!(!has_come && name == "town" && notice.unwrap().contains("broken.gltf: "));
+        let (has_come, name, notice) = drop_file("empty.gltf", r#"{"asset": {"version": "2.0"}}"#);
+        assert!(has_come && name.ends_with("empty.gltf") && notice.is_none());
+    }
+}

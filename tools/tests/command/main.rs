@@ -6,6 +6,7 @@ mod desktop;
 mod model;
 mod reference;
 mod render;
+mod samples;
 mod support;
 mod texture;
 mod tracy;

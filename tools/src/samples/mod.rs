@@ -1,0 +1,63 @@
+//! `lavis samples`.
+
+mod pages;
+mod suite;
+
+use std::{
+    io::{Write, stdout},
+    path::PathBuf,
+};
+
+use anyhow::{Context, Result, ensure};
+use lavis_samples::SAMPLES;
+
+use crate::{exit::Usage, options::Options, render, stage::Source, viewer};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The sample to open; without it, they are listed
+    name: Option<String>,
+    /// Write its picture, as .png or .exr, and open no window; with --all, a folder
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    suite: suite::Suite,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    if let (true, Some(folder)) = (args.suite.all, &args.output) {
+        return args.suite.run(folder, args.options.machine.device.as_deref(), &typed_options());
+    }
+    let Some(name) = &args.name else {
+        ensure!(args.output.is_none(), Usage("-o needs a sample's name, or --all".into()));
+        let width = SAMPLES.iter().map(|sample| sample.name.len()).max().unwrap_or(0);
+        return Ok(SAMPLES
+            .iter()
+            .try_for_each(|sample| writeln!(stdout(), "{:width$}  {}", sample.name, sample.about))?);
+    };
+    let sample = SAMPLES.iter().find(|sample| sample.name.eq_ignore_ascii_case(name)).with_context(|| {
+        let names: Vec<_> = SAMPLES.iter().map(|sample| sample.name).collect();
+        format!("there is no sample `{name}`; the samples are {}", names.join(", "))
+    })?;
+    match &args.output {
+        Some(output) => render::run(Source::Sample(sample), &args.options, output),
+        None => viewer::run(Source::Sample(sample), &args.options),
+    }
+}
+
+/// The shared options on this process's command line, to be handed on to each sample's.
+fn typed_options() -> Vec<String> {
+    const OWN: [&str; 6] = ["-o", "--output", "--references", "--tolerance", "--time-limit", "--device"];
+    let mut words = std::env::args_os().skip(2).map(|word| word.to_string_lossy().into_owned());
+    let mut options = Vec::new();
+    while let Some(word) = words.next() {
+        if OWN.contains(&word.as_str()) {
+            words.next();
+        } else if word != "--all" && !OWN.iter().any(|own| word.starts_with(own)) {
+            options.push(word);
+        }
+    }
+    options
+}

@@ -1,0 +1,161 @@
+//! `lavis samples --all`: each sample on each device, in a process of its own, so that a crash ends only that.
+
+use std::{
+    fs,
+    io::{Read, Seek, Write, stdout},
+    path::Path,
+    process::{Command, ExitStatus},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use lavis::gpu::{Adapter, Instance};
+use lavis_samples::{SAMPLES, Sample};
+
+use super::pages;
+use crate::{files::Output, parse};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Testing a driver")]
+pub struct Suite {
+    /// Draw every sample on every device, and write index.html and junit.xml into the folder given by -o
+    #[arg(long, requires = "output", conflicts_with = "name")]
+    pub all: bool,
+    /// Judge each picture against NAME.png in this folder, such as one device's from an earlier run
+    #[arg(long, value_name = "FOLDER", requires = "all")]
+    references: Option<std::path::PathBuf>,
+    /// The mean FLIP error above which a picture is wrong
+    #[arg(long, value_name = "X", default_value = "0.02", requires = "references", value_parser = parse::within(0.0..=1.0))]
+    tolerance: f32,
+    /// How long one sample may take
+    #[arg(long, value_name = "SECONDS", default_value = "120", requires = "all", value_parser = parse::within(0.0..=1e6))]
+    time_limit: f32,
+}
+
+/// One sample on one device.
+pub struct Trial {
+    pub name: &'static str,
+    pub verdict: &'static str,
+    /// What the sample, and the comparison of its picture, printed.
+    pub log: String,
+    /// Repeats it.
+    pub command: String,
+    /// Within the report's folder.
+    pub pictures: Vec<String>,
+    pub seconds: f32,
+}
+
+impl Trial {
+    pub const PASS: &str = "pass";
+    pub const UNSUPPORTED: &str = "unsupported";
+
+    pub fn has_failed(&self) -> bool {
+        ![Self::PASS, Self::UNSUPPORTED].contains(&self.verdict)
+    }
+}
+
+impl Suite {
+    /// `options` are the shared ones, as they were typed.
+    pub fn run(&self, folder: &Path, device: Option<&str>, options: &[String]) -> Result<()> {
+        let instance = Instance::new(&Default::default())?;
+        let adapters =
+            if device.is_some() { instance.choose_adapters(device)? } else { instance.adapters()? };
+        let mut devices = Vec::new();
+        for adapter in adapters {
+            let own = folder.join(format!("device-{}", adapter.index));
+            fs::create_dir_all(&own).with_context(|| format!("cannot create {}", own.display()))?;
+            let trials = SAMPLES.iter().map(|sample| {
+                let trial = self.trial(sample, &adapter, folder, options)?;
+                writeln!(stdout(), "{}: {}: {}", adapter.name, trial.name, trial.verdict)?;
+                Ok(trial)
+            });
+            let trials = trials.collect::<Result<Vec<_>>>()?;
+            devices.push((adapter, trials));
+        }
+        let page = folder.join("index.html");
+        Output::claim(&page)?
+            .write_text(&pages::html(&devices, self.references.is_some().then_some(self.tolerance)))?;
+        Output::claim(&folder.join("junit.xml"))?.write_text(&pages::junit(&devices))?;
+        let failures =
+            devices.iter().flat_map(|(_, trials)| trials).filter(|trial| trial.has_failed()).count();
+        ensure!(failures == 0, "{failures} failed; see {}", page.display());
+        Ok(())
+    }
+
+    fn trial(&self, sample: &Sample, adapter: &Adapter, folder: &Path, options: &[String]) -> Result<Trial> {
+        let (name, index, start) = (sample.name, adapter.index.to_string(), Instant::now());
+        let pictures = ["", "-error"].map(|suffix| format!("device-{index}/{name}{suffix}.png"));
+        let [picture, map] = pictures.each_ref().map(|picture| folder.join(picture));
+        let references = self.references.as_ref().and_then(|references| references.canonicalize().ok());
+        ensure!(
+            references != folder.join(format!("device-{index}")).canonicalize().ok(),
+            "-o would overwrite the references"
+        );
+        // An earlier run's must not pass for this one's.
+        [&picture, &map].into_iter().filter(|path| path.exists()).try_for_each(fs::remove_file)?;
+
+        let mut arguments = vec!["samples", name, "--size", "480x270", "--validate"];
+        arguments.extend(options.iter().map(String::as_str).chain(["--device", &index]));
+        let mut log = String::new();
+        let mut verdict = if adapter.missing.is_empty() {
+            match self
+                .execute(lavis()?.args(&arguments).arg("-o").arg(&picture), &mut log)?
+                .map(|status| status.code())
+            {
+                None => "out of time",
+                Some(Some(0)) => Trial::PASS,
+                Some(Some(1 | 2)) => "refused",
+                Some(Some(3)) => "validation message",
+                Some(_) => "crash",
+            }
+        } else {
+            log = format!("The device lacks {}.", adapter.missing.join(", "));
+            Trial::UNSUPPORTED
+        };
+        if let (Trial::PASS, Some(references)) = (verdict, &self.references) {
+            let mut compare = lavis()?;
+            compare
+                .arg("compare")
+                .args([&references.join(format!("{name}.png")), &picture])
+                .arg("-o")
+                .arg(&map);
+            let status = self.execute(compare.arg(format!("--tolerance={}", self.tolerance)), &mut log)?;
+            if !status.is_some_and(|status| status.success()) {
+                verdict = if map.exists() { "wrong picture" } else { "no reference" };
+            }
+        }
+        let command = format!(
+            "lavis {} -o {name}.png",
+            arguments.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+        );
+        let pictures = pictures.into_iter().filter(|picture| folder.join(picture).exists()).collect();
+        Ok(Trial { name, verdict, log, command, pictures, seconds: start.elapsed().as_secs_f32() })
+    }
+
+    /// `None` if it ran out of time.
+    fn execute(&self, command: &mut Command, log: &mut String) -> Result<Option<ExitStatus>> {
+        let (mut printed, start) = (tempfile::tempfile()?, Instant::now());
+        let mut child = command.stdout(printed.try_clone()?).stderr(printed.try_clone()?).spawn()?;
+        while child.try_wait()?.is_none() && start.elapsed().as_secs_f32() < self.time_limit {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        let status = child.try_wait()?;
+        child.kill().and_then(|()| child.wait())?;
+        let mut bytes = Vec::new();
+        printed.rewind().and_then(|()| printed.read_to_end(&mut bytes))?;
+        log.push_str(&String::from_utf8_lossy(&bytes));
+        log.extend(status.filter(|status| !status.success()).map(|status| format!("{status}\n")));
+        Ok(status)
+    }
+}
+
+fn lavis() -> Result<Command> {
+    Ok(Command::new(std::env::current_exe()?))
+}
+
+/// As a POSIX shell must be given it.
+fn quoted(word: &str) -> String {
+    let is_plain =
+        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,=/".contains(c));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
