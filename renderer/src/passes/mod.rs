@@ -42,6 +42,7 @@ pub struct World<'a, 's> {
     pub settings: &'s Settings,
     pub time: Time,
     /// Seeds noise that later frames average away. It stays 0 when nothing would average it.
+    #[allow(dead_code)]
     pub sample: u32,
     pub moment: &'s moment::Moment,
 }

@@ -174,7 +174,6 @@ impl Viewpoint {
                 Some(Style::Pbr) => shaders::SHADING_PBR,
                 Some(Style::Toon) => shaders::SHADING_TOON,
             },
-            ..Default::default()
         };
         View { point: self, uniform: graph.uniform("view", &uniform) }
     }

@@ -214,7 +214,7 @@ proptest! {
         let live: Vec<_> = transient.filter_map(|index| Some((index, steps_using(index)?))).collect();
         for (a, life) in &live {
             let place = plan.placements[*a].as_ref().unwrap();
-            prop_assert!(place.bytes.start % (16 << (a % 3)) == 0 && place.bytes.end <= plan.heaps[place.heap].size);
+            prop_assert!(place.bytes.start.is_multiple_of(16 << (a % 3)) && place.bytes.end <= plan.heaps[place.heap].size);
             for (b, _) in live.iter().filter(|(b, other)| b != a && meet(life, other)) {
                 prop_assert!(!place.shares_bytes_with(plan.placements[*b].as_ref().unwrap()));
             }
