@@ -6,20 +6,21 @@ use lavis_shaders::{self as shaders, Lighting};
 use super::{
     RADIANCE_FORMAT, World,
     clusters::cluster_lamps,
+    environment::{Environment, draw_background},
     gbuffer::GBuffer,
     sun::{Sun, sun_uniform},
     toon::cel_shading,
     view::{View, exposure},
 };
 use crate::{
-    graph::{Blend, Buffer, Depth, Graph, Image, ImageDesc, Load},
+    graph::{Depth, Graph, Image, ImageDesc, Load},
     settings::{Background, Style},
 };
 
 /// The light that a view and its reflections share.
 #[derive(Clone, Copy)]
 pub struct SharedLight {
-    pub environment: Buffer,
+    pub environment: Environment,
     pub sun: Option<Sun>,
 }
 
@@ -31,7 +32,12 @@ pub fn gather_lighting(graph: &mut Graph, world: World, view: &View, shared: &Sh
     let has_toon = style.map_or(chunks.has_toon, |style| style == Style::Toon);
     let cel = cel_shading(graph, world, has_toon);
     Lighting {
-        environment: shared.environment,
+        environment: shared.environment.uniform,
+        environment_summary: shared.environment.summary,
+        environment_atlas: shared.environment.atlas,
+        environment_panorama: shared.environment.panorama,
+        is_environment_uniform: shared.environment.is_uniform,
+        albedo_table: shared.environment.albedo_table,
         toon: cel.uniform,
         toon_ramps: cel.ramps,
         cels: cel.cels,
@@ -78,11 +84,7 @@ pub fn light_surfaces(
         .depth(depth, Depth::Behind)
         .fullscreen();
     if background == Background::Env {
-        graph
-            .raster("sky", shaders::sky::Bindings { lighting, view: view.uniform })
-            .color(lit, Load::Keep(Blend::Replace))
-            .depth(depth, Depth::Equal)
-            .fullscreen();
+        draw_background(graph, world, view, lighting, depth, lit);
     }
     lit
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::group;
+use super::{Picture, group};
 
 /// Where the light from all round comes from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,18 +15,30 @@ pub enum EnvironmentSource {
     /// The same linear radiance from every side.
     #[serde(untagged)]
     Uniform([f32; 3]),
+    /// An equirectangular picture of radiance.
+    #[serde(untagged)]
+    Picture(Picture),
+}
+
+impl EnvironmentSource {
+    pub(super) fn picture(&self) -> Option<&Picture> {
+        if let Self::Picture(picture) = self { Some(picture) } else { None }
+    }
 }
 
 group! {
     /// The light that comes from all round.
     pub struct Environment {
-        /// The sky, or uniform radiance.
+        /// The sky, uniform radiance, or an equirectangular .hdr or .exr picture.
         pub source: EnvironmentSource = EnvironmentSource::Sky,
         /// Multiplies its radiance.
         #[schemars(range(min = 0.0, max = 1e6))]
         pub intensity: f32 = 1.0,
-        /// The height of the sky's sun above the horizon, in degrees.
-        #[schemars(range(min = -10.0, max = 90.0))]
+        /// Turns it about the vertical, from +Z toward +X, in degrees.
+        #[schemars(range(min = -360.0, max = 360.0))]
+        pub rotation: f32 = 0.0,
+        /// The height of the sky's sun above the horizon, in degrees. Below -2 a moon shines from the opposite bearing.
+        #[schemars(range(min = -90.0, max = 90.0))]
         pub sun_elevation: f32 = 42.0,
         /// The bearing of the sky's sun from +Z toward +X, in degrees.
         #[schemars(range(min = -360.0, max = 360.0))]

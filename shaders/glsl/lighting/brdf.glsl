@@ -1,24 +1,46 @@
-// The metallic-roughness BRDF of glTF 2.0, appendix B. `alpha` is roughness squared.
+// The terms of the microfacet BRDF. `alpha` is roughness squared.
 #include "common/math.glsl"
 
+const float USUAL_IOR = 1.5;
 const float DIELECTRIC_REFLECTANCE = 0.04;
 // Below this a light with no extent has a highlight too small to land on a pixel.
 const float SMOOTHEST = 0.045;
+// The side of the tables of albedo.
+const uint ALBEDO_TABLE_SIZE = 32;
 
 // Trowbridge and Reitz, 1975; Walter et al., 2007.
 float ggx_distribution(float n_dot_h, float alpha) {
-    return square(alpha) / (PI * square(square(n_dot_h) * (square(alpha) - 1.0) + 1.0));
+    return square(alpha) / (PI * square(1.0 - square(n_dot_h) + square(n_dot_h * alpha)));
 }
+
+// n·v times (1 + 2Λ), with Smith's Λ for GGX.
+float smith_reach(float cosine, float alpha) { return sqrt(mix(square(cosine), 1.0, square(alpha))); }
 
 // Height-correlated Smith masking over 4 (n·l)(n·v). Heitz, 2014.
 float smith_visibility(float n_dot_l, float n_dot_v, float alpha) {
-    float from_view = n_dot_l * sqrt(mix(square(n_dot_v), 1.0, square(alpha)));
-    float from_light = n_dot_v * sqrt(mix(square(n_dot_l), 1.0, square(alpha)));
-    return 0.5 / max(from_view + from_light, 1e-7);
+    return 0.5 / max(n_dot_l * smith_reach(n_dot_v, alpha) + n_dot_v * smith_reach(n_dot_l, alpha), 1e-7);
 }
 
-// Schlick, 1994.
-vec3 schlick_fresnel(vec3 reflectance, float cosine) {
+// How far a metal's reflectance has risen from its head-on value to 1. Schlick, 1994.
+float metal_rise(float cosine) {
     float grazing = saturate(1.0 - cosine);
-    return mix(reflectance, vec3(1.0), square(square(grazing)) * grazing);
+    return square(square(grazing)) * grazing;
+}
+
+// The same for glass, from Fresnel's own equations, since Schlick's curve is a fifth too low at 60°.
+float dielectric_rise(float cosine) {
+    float g = sqrt(square(USUAL_IOR) - 1.0 + square(cosine)), sum = g + cosine, difference = g - cosine;
+    float reflectance = 0.5 * square(difference / sum) * (1.0 + square((cosine * sum - 1.0) / (cosine * difference + 1.0)));
+    return saturate((reflectance - DIELECTRIC_REFLECTANCE) / (1.0 - DIELECTRIC_REFLECTANCE));
+}
+
+// The cosine-weighted means of those two.
+const float MEAN_METAL_RISE = 1.0 / 21.0;
+const float MEAN_DIELECTRIC_RISE = 0.054;
+
+vec3 schlick_fresnel(vec3 reflectance, float cosine) { return mix(reflectance, vec3(1.0), metal_rise(cosine)); }
+
+// Across a table runs the root of n·v, and down it the roughness. The outer texels' centres are 0 and 1.
+vec2 albedo_table_uv(float n_dot_v, float roughness) {
+    return (vec2(sqrt(n_dot_v), roughness) * float(ALBEDO_TABLE_SIZE - 1) + 0.5) / float(ALBEDO_TABLE_SIZE);
 }

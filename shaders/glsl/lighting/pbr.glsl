@@ -1,24 +1,80 @@
-// Physically based shading.
+// Physically based shading: a GGX reflection over a matte base, which gets the light that the reflection leaves.
 #include "brdf.glsl"
 #include "common/surface.glsl"
 #include "environment.glsl"
 
-// The radiance toward the eye for each lux that arrives from `to_light`.
-vec3 pbr_direct(Surface surface, vec3 to_eye, vec3 to_light) {
-    vec3 halfway = normalize_or(to_eye + to_light, surface.normal);
-    float n_dot_l = saturate(dot(surface.normal, to_light)), n_dot_v = abs(dot(surface.normal, to_eye));
-    float v_dot_h = dot(to_eye, halfway), alpha = square(max(surface.roughness, SMOOTHEST));
-    float specular = ggx_distribution(saturate(dot(surface.normal, halfway)), alpha) * smith_visibility(n_dot_l, n_dot_v, alpha);
-    vec3 dielectric = mix(surface.color / PI, vec3(specular), schlick_fresnel(vec3(DIELECTRIC_REFLECTANCE), v_dot_h));
-    return mix(dielectric, specular * schlick_fresnel(surface.color, v_dot_h), surface.metallic) * n_dot_l;
+layout(set = 0, binding = 10) uniform texture2D albedo_table;
+
+// Reflectance at any angle is `head_on`, plus each of the others times its rise.
+struct Fresnel {
+    vec3 head_on, metal, dielectric;
+};
+
+// All about a surface's reflection that does not depend on the light.
+struct Lobes {
+    vec3 normal, to_eye;
+    float n_dot_v, roughness;
+    // Scaled to make up for the light that bounces more than once among the microfacets.
+    Fresnel fresnel;
+    // What each lobe reflects of uniform light.
+    vec3 specular_albedo, diffuse_albedo;
+    // The specular lobe's mean direction.
+    vec3 reflected;
+};
+
+Fresnel metal_fresnel(vec3 color) { return Fresnel(color, 1.0 - color, vec3(0.0)); }
+
+Fresnel dielectric_fresnel(vec3 head_on, float grazing) { return Fresnel(head_on, vec3(0.0), grazing - head_on); }
+
+// `weights` are for the three parts.
+vec3 weighed(Fresnel fresnel, vec3 weights) { return mat3(fresnel.head_on, fresnel.metal, fresnel.dielectric) * weights; }
+
+vec3 fresnel_at(Fresnel fresnel, float cosine) { return weighed(fresnel, vec3(1.0, metal_rise(cosine), dielectric_rise(cosine))); }
+
+// Of the light that one bounce loses, each further bounce keeps the mean reflectance: a geometric series.
+// Fdez-Agüera, 2019; scaling the first bounce's lobe by it is from Turquin, 2019.
+vec3 all_bounces(Fresnel fresnel, float one_bounce) {
+    return 1.0 / (1.0 - weighed(fresnel, vec3(1.0, MEAN_METAL_RISE, MEAN_DIELECTRIC_RISE)) * (1.0 - one_bounce));
 }
 
-vec3 pbr_ambient(Surface surface, vec3 to_eye) {
-    // Rough surfaces gain little at grazing angles. Lagarde, "Adopting a physically based shading model", 2011.
-    vec3 reflectance = mix(vec3(DIELECTRIC_REFLECTANCE), surface.color, surface.metallic);
-    float grazing = schlick_fresnel(vec3(0.0), abs(dot(surface.normal, to_eye))).x;
-    vec3 fresnel = mix(reflectance, max(reflectance, 1.0 - surface.roughness), grazing);
-    vec3 specular = fresnel * environment_reflection(reflect(-to_eye, surface.normal), surface.roughness);
-    vec3 diffuse = (1.0 - fresnel) * (1.0 - surface.metallic) * surface.color * environment_diffuse(surface.normal);
+Lobes lobes_of(Surface surface, vec3 to_eye, Fresnel dielectric, Fresnel metal) {
+    Lobes lobes;
+    lobes.normal = surface.normal;
+    lobes.to_eye = to_eye;
+    lobes.n_dot_v = clamp(abs(dot(surface.normal, to_eye)), 1e-4, 1.0);
+    lobes.roughness = surface.roughness;
+    vec4 table = textureLod(sampler2D(albedo_table, linear_clamp), albedo_table_uv(lobes.n_dot_v, surface.roughness), 0.0);
+    vec3 of_dielectric = all_bounces(dielectric, table.x) * (1.0 - surface.metallic), of_metal = all_bounces(metal, table.x) * surface.metallic;
+    lobes.fresnel = Fresnel(
+        dielectric.head_on * of_dielectric + metal.head_on * of_metal,
+        dielectric.metal * of_dielectric + metal.metal * of_metal,
+        dielectric.dielectric * of_dielectric + metal.dielectric * of_metal);
+    lobes.specular_albedo = weighed(lobes.fresnel, table.xyz);
+    lobes.diffuse_albedo = surface.color * max(1.0 - surface.metallic - largest(weighed(dielectric, table.xyz) * of_dielectric), 0.0);
+    lobes.reflected = normalize_or(mix(surface.normal, reflect(-to_eye, surface.normal), table.w), surface.normal);
+    return lobes;
+}
+
+Lobes lobes_of(Surface surface, vec3 to_eye) {
+    return lobes_of(surface, to_eye, dielectric_fresnel(vec3(DIELECTRIC_REFLECTANCE), 1.0), metal_fresnel(surface.color));
+}
+
+// D times V.
+float microfacets(Lobes lobes, float n_dot_l, vec3 halfway) {
+    float alpha = square(max(lobes.roughness, SMOOTHEST));
+    return ggx_distribution(saturate(dot(lobes.normal, halfway)), alpha) * smith_visibility(n_dot_l, lobes.n_dot_v, alpha);
+}
+
+// The radiance toward the eye for each lux that arrives from `to_light`.
+vec3 pbr_direct(Lobes lobes, vec3 to_light) {
+    vec3 halfway = normalize_or(lobes.to_eye + to_light, lobes.normal);
+    float n_dot_l = saturate(dot(lobes.normal, to_light));
+    vec3 specular = microfacets(lobes, n_dot_l, halfway) * fresnel_at(lobes.fresnel, saturate(dot(lobes.to_eye, halfway)));
+    return (lobes.diffuse_albedo / PI + specular) * n_dot_l;
+}
+
+vec3 pbr_ambient(Surface surface, Lobes lobes) {
+    vec3 specular = lobes.specular_albedo * environment_reflection(lobes.reflected, lobes.roughness);
+    vec3 diffuse = lobes.diffuse_albedo * environment_diffuse(lobes.normal);
     return (specular + diffuse) * surface.occlusion;
 }

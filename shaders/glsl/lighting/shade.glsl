@@ -15,11 +15,12 @@ vec3 shade(Surface surface, vec2 pixel) {
     vec3 to_eye = toward_eye(surface.position);
     ToonLight cel = begin_toon(surface, to_eye);
     if (surface.shading == SHADING_UNLIT) return surface.color;
-    vec3 radiance = is_toon(surface) ? vec3(0.0) : pbr_ambient(surface, to_eye);
+    Lobes lobes = lobes_of(surface, to_eye);
+    vec3 radiance = is_toon(surface) ? vec3(0.0) : pbr_ambient(surface, lobes);
     if (HAS_SUN) {
         float shadow = sun_shadow(surface.position, surface.geometric_normal);
         if (HAS_TOON) add_toon_sun(cel, sun.to_light, sun.illuminance, shadow);
-        if (!is_toon(surface)) radiance += sun.illuminance * pbr_direct(surface, to_eye, sun.to_light) * shadow;
+        if (!is_toon(surface)) radiance += sun.illuminance * pbr_direct(lobes, sun.to_light) * shadow;
     }
     if (HAS_LAMPS) {
         uint lamp;
@@ -28,7 +29,7 @@ vec3 shade(Surface surface, vec2 pixel) {
             vec3 illuminance = lamp_illuminance(lamps[lamp], surface.position, to_light);
             float shadow = 1.0;
             if (is_toon(surface)) add_toon_lamp(cel, to_light, illuminance, lamp_nearness(lamps[lamp], surface.position), shadow);
-            else radiance += illuminance * pbr_direct(surface, to_eye, to_light) * shadow;
+            else radiance += illuminance * pbr_direct(lobes, to_light) * shadow;
         }
     }
     if (HAS_TOON && !HAS_SUN && !HAS_LAMPS) add_toon_key(cel);

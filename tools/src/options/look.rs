@@ -14,8 +14,8 @@ pub struct Look {
     /// One shading model for every material; toon also turns outlines on
     #[arg(long, value_parser = words("style"), ignore_case = true)]
     style: Option<String>,
-    /// The light from all round: the built-in sky, or uniform radiance
-    #[arg(long, value_name = "sky|R,G,B")]
+    /// The light from all round: an equirectangular .hdr or .exr, the built-in sky, or uniform radiance
+    #[arg(long, value_name = "FILE|sky|R,G,B")]
     env: Option<String>,
     /// What shows where there is no surface; a color is linear radiance
     #[arg(long, value_name = "env|transparent|R,G,B")]

@@ -79,6 +79,30 @@ impl Graph<'_> {
         });
     }
 
+    /// Adds a pass that fills `to`, which has one level and one layer, with one element of `texels` for each texel.
+    pub(crate) fn write_image<T: bytemuck::Pod>(&mut self, name: &'static str, texels: &[T], to: Image) {
+        let (from, write) = (self.data(name, texels), Access::TRANSFER_WRITE);
+        self.pass(name).buffer(from, Access::TRANSFER_READ).image(to, write).record(move |recorder| {
+            let (source, target) = (recorder.buffer(from)?, recorder.image(to)?);
+            let region = vk::BufferImageCopy::default()
+                .buffer_offset(source.offset)
+                .image_subresource(first_level(target, to))
+                .image_extent(extent(to));
+            let (device, commands) = (recorder.device().raw(), recorder.raw());
+            // SAFETY: the graph has put the image in this layout, and the buffer holds all of its texels.
+            unsafe {
+                device.cmd_copy_buffer_to_image(
+                    commands,
+                    source.buffer,
+                    target.raw(),
+                    write.layout,
+                    &[region],
+                )
+            };
+            Ok(())
+        });
+    }
+
     /// Adds a pass that copies the first level of `from` into `to`, row after row. `to` must have room.
     pub fn read_image(&mut self, name: &'static str, from: Image, to: Buffer) {
         let (from, read) = (from.mip(from.mips[0].into()), Access::TRANSFER_READ);

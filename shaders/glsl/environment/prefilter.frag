@@ -1,0 +1,52 @@
+#version 460
+// Fills the atlas: the first half of the split sum, and irradiance.
+//
+// Each sample reads the level of the pyramid whose texels are as wide as the gap between samples, so a sun is
+// never missed or hit (Křivánek and Colbert, "Real-time Shading with Filtered Importance Sampling", 2008).
+// Samples thin out as the inverse square of the angle, more slowly than the lobe, so its long tail is smooth too.
+#include "layout.glsl"
+#include "lighting/brdf.glsl"
+#include "spiral.glsl"
+
+layout(set = 2, binding = 0) uniform texture2D panorama;
+layout(set = 2, binding = 1) uniform texture2D pyramid;
+// For a texel of the largest blurred tile. Smaller tiles afford more.
+layout(push_constant) uniform Push { uint samples; };
+layout(location = 0) out vec4 filtered;
+
+// The BRDF times n·l, for an eye on the normal.
+float lobe(float tile, float alpha, float n_dot_l) {
+    float glossy = ggx_distribution(sqrt(0.5 + 0.5 * n_dot_l), alpha) * smith_visibility(n_dot_l, 1.0, alpha);
+    return (tile == DIFFUSE_TILE ? 1.0 : glossy) * n_dot_l;
+}
+
+vec3 blurred(float tile, vec3 normal, uint count) {
+    vec3 tangent = normalize_or(vec3(normal.z, 0.0, -normal.x), vec3(1.0, 0.0, 0.0));
+    mat3 frame = mat3(tangent, cross(normal, tangent), normal);
+    // In terms of 1 - n·l, the density of samples is 1 / (core + that).
+    float alpha = square(tile / float(ROUGHEST_TILE)), core = 2.0 * square(alpha), span = log(1.0 + 1.0 / core);
+    float texel_area = square(PI / float(textureSize(pyramid, 0).y)), last_level = float(textureQueryLevels(pyramid) - 1);
+    vec4 sum = vec4(0.0);
+    for (uint i = 0; i < count; i++) {
+        float spread = core * exp(span * (float(i) + 0.5) / float(count)), area = 2.0 * PI * spread * span / float(count);
+        vec3 to_light = on_spiral(i, 1.0 + core - spread);
+        float level = clamp(0.5 * log2(area / texel_area), 0.0, last_level);
+        sum += vec4(read_panorama(pyramid, frame * to_light, level), 1.0) * lobe(tile, alpha, to_light.z) * area;
+    }
+    return sum.rgb / sum.a;
+}
+
+void main() {
+    vec2 texel = floor(gl_FragCoord.xy);
+    float tile = 0.0;
+    for (uint next = 1; next <= DIFFUSE_TILE; next++) {
+        if (all(greaterThanEqual(texel, atlas_tile(next).xy))) tile = next;
+    }
+    vec3 place = atlas_tile(tile);
+    vec3 direction = tile_direction(texel - place.xy, place.z);
+    bool is_inside = all(lessThan(texel, place.xy + place.z));
+    // A count of 0, and not a branch, is what spares a software driver the loop.
+    uint count = tile == 0.0 || !is_inside ? 0 : samples * GLOSSY_TILE_SIZE / uint(place.z);
+    vec3 radiance = blurred(tile, direction, count);
+    filtered = vec4(storable(tile == 0.0 ? read_panorama(panorama, direction, 0.0) : radiance), 1.0);
+}

@@ -1,0 +1,8 @@
+// An environment in a few numbers.
+
+struct EnvironmentSummary {
+    vec3 mean;
+    vec3 to_brightest;
+    // How much more illuminance a face gets when turned that way than when turned away.
+    vec3 key;
+};
