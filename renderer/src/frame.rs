@@ -5,7 +5,7 @@ use glam::Vec4;
 use crate::{
     graph::{Graph, Image},
     passes::{
-        World, blended, cull, environment, exposure, gbuffer, ink_edges,
+        World, blended, cull, environment, exposure, gbuffer, ink_edges, layered,
         light::{self, SharedLight},
         mirror, motion, output, show, sun, temporal,
         view::{View, Viewpoint},
@@ -87,6 +87,7 @@ fn draw_view<'a>(
         mirror::show_reflection(graph, view, &gbuffer, lit, *plane, *reflection);
     }
     gbuffer::add_emission(graph, world, view, culled, depth, lit);
+    layered::draw_layered(graph, world, view, culled, lighting, [depth, lit]);
     if settings.outline.enabled {
         ink_edges::ink_edges(graph, view, &gbuffer, lit, &settings.outline);
     }

@@ -1,6 +1,7 @@
 //! The samples of the Lavis renderer: one short file for each technique.
 
 mod kit;
+mod pbr;
 mod town;
 
 use lavis::{
@@ -10,8 +11,10 @@ use lavis::{
 };
 
 /// Every sample. The first is what `lavis` shows when it is given no file.
-pub const SAMPLES: &[Sample] =
-    &[Sample { name: "town", about: "A toon town beside still water", make: town::make }];
+pub const SAMPLES: &[Sample] = &[
+    Sample { name: "town", about: "A toon town beside still water", make: town::make },
+    Sample { name: "pbr", about: "Metal, plastic, coats, cloth and glass under the sky", make: pbr::make },
+];
 
 /// A scene made in code.
 #[derive(Clone, Copy, Debug)]

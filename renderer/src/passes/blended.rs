@@ -1,13 +1,37 @@
 //! See-through surfaces, lit as they are drawn, from the farthest to the nearest.
 
-use lavis_shaders::{Lighting, blended::Bindings};
+use lavis_shaders::{Chunk, FEATURE_GLASS, Lighting, blended::Bindings};
 
-use super::{World, draw::Painter, view::View};
+use super::{
+    World,
+    draw::Painter,
+    glass::{Sheet, draw_glass, sheets},
+    layered::sheen_table,
+    view::View,
+};
 use crate::{
-    graph::{Blend, Depth, Graph, Image, Load},
-    resident::Layer,
+    graph::{Blend, Buffer, Depth, Graph, Image, Load, RasterPass},
+    resident::{DrawState, Layer},
     scene::Bounds,
 };
+
+/// One see-through instance.
+pub struct Draw<'a> {
+    pub state: DrawState,
+    pub bounds: Bounds,
+    slot: u32,
+    chunk: &'a Chunk,
+}
+
+impl Draw<'_> {
+    pub fn is_glass(&self) -> bool {
+        self.state.features & FEATURE_GLASS != 0
+    }
+
+    pub fn slots(graph: &mut Graph, draws: &[Self]) -> Buffer {
+        graph.data("see-through instances", &draws.iter().map(|draw| draw.slot).collect::<Vec<_>>())
+    }
+}
 
 pub fn draw_blended<'a>(
     graph: &mut Graph<'a>,
@@ -17,6 +41,25 @@ pub fn draw_blended<'a>(
     depth: Image,
     lit: Image,
 ) {
+    for Sheet { blended, glass } in sheets(view, far_to_near(world, view)) {
+        if !blended.is_empty() {
+            let bindings = Bindings {
+                lighting,
+                view: view.uniform,
+                instances: world.buffers.instances,
+                materials: world.buffers.materials,
+                sheen_table: sheen_table(graph, world),
+            };
+            let slots = Draw::slots(graph, &blended);
+            let pass = graph.raster("blended", bindings);
+            let pass = pass.color(lit, Load::Keep(Blend::Over)).depth(depth, Depth::Test);
+            draw_in_order(pass, world, view, slots, blended);
+        }
+        draw_glass(graph, world, view, lighting, [depth, lit], glass);
+    }
+}
+
+fn far_to_near<'a>(world: World<'a, '_>, view: &View) -> Vec<Draw<'a>> {
     let chunks = &world.resident.chunks;
     let mut draws = Vec::new();
     for run in chunks.runs.iter().filter(|run| run.state.layer == Layer::Blended) {
@@ -25,36 +68,29 @@ pub fn draw_blended<'a>(
             let bounds = Bounds { min: chunk.center - chunk.half_size, max: chunk.center + chunk.half_size }
                 .transformed(&instance.transform);
             if !world.settings.shortcuts || view.point.may_see(bounds) {
-                draws.push((
-                    (bounds.center() - view.point.eye).dot(view.point.forward()),
-                    slot,
-                    run.state,
-                    chunk,
-                ));
+                draws.push(Draw { state: run.state, bounds, slot, chunk });
             }
         }
     }
-    if draws.is_empty() {
-        return;
-    }
-    draws.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    let depth = |draw: &Draw| (draw.bounds.center() - view.point.eye).dot(view.point.forward());
+    draws.sort_by(|a, b| depth(b).total_cmp(&depth(a)).then(a.slot.cmp(&b.slot)));
+    draws
+}
 
-    let slots = graph.data("blended instances", &draws.iter().map(|draw| draw.1).collect::<Vec<_>>());
-    let bindings = Bindings {
-        lighting,
-        view: view.uniform,
-        instances: world.buffers.instances,
-        materials: world.buffers.materials,
-    };
-    let pass =
-        graph.raster("blended", bindings).color(lit, Load::Keep(Blend::Over)).depth(depth, Depth::Test);
+/// Adds `pass`. Neighbors with the same mesh and state are one draw.
+pub fn draw_in_order<'a>(
+    pass: RasterPass<'_, 'a>,
+    world: World<'a, '_>,
+    view: &View,
+    slots: Buffer,
+    draws: Vec<Draw<'a>>,
+) {
     let (pass, mut painter) = Painter::new(pass, world, view, slots);
     pass.record(move |recorder| {
         let mut first = 0;
-        for alike in draws.chunk_by(|a, b| {
-            (a.2, a.3.first_index, a.3.first_vertex) == (b.2, b.3.first_index, b.3.first_vertex)
-        }) {
-            let (_, _, state, chunk) = alike[0];
+        let kind = |draw: &Draw| (draw.state, draw.chunk.first_index, draw.chunk.first_vertex);
+        for alike in draws.chunk_by(|a, b| kind(a) == kind(b)) {
+            let Draw { state, chunk, .. } = alike[0];
             painter.set(recorder, state)?;
             recorder.draw_indexed(
                 chunk.first_index..chunk.first_index + chunk.index_count,

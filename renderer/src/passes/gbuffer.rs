@@ -1,7 +1,7 @@
 //! The solid surfaces, stored for lighting. `gbuffer.glsl` has the layout.
 
 use ash::vk::Format;
-use lavis_shaders::{self as shaders, FEATURE_EMISSIVE};
+use lavis_shaders::{self as shaders, FEATURE_EMISSIVE, LAYER_FEATURES, PLAIN_MAPS};
 
 use super::{
     World,
@@ -54,8 +54,9 @@ pub fn fill_gbuffer<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &View
         .color(gbuffer.ids, Load::Clear([0.0; 4]))
         .depth(gbuffer.depth, Depth::Clear);
     draw_runs(pass, world, view, culled, |state| {
-        (state.layer < Layer::Hull)
-            .then_some(DrawState { features: state.features & !FEATURE_EMISSIVE, ..state })
+        let (features, maps) =
+            (state.features & !(FEATURE_EMISSIVE | LAYER_FEATURES), state.maps & PLAIN_MAPS);
+        (state.layer < Layer::Hull).then_some(DrawState { features, maps, ..state })
     });
     gbuffer
 }

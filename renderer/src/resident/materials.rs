@@ -4,11 +4,11 @@ use std::{collections::hash_map::Entry, sync::Arc};
 
 use ash::vk;
 use glam::{Affine2, Vec4};
-use lavis_shaders::{self as shaders, MAP_COUNT};
+use lavis_shaders::{self as shaders, MAP_COUNT, MAP_SAMPLER_COUNT, SHARED_SAMPLER_OFFSET};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Transfer, row,
+    Transfer, layers, row,
     storage::Array,
     textures::{self, Textures},
 };
@@ -25,6 +25,7 @@ pub(crate) enum Layer {
     Cutout,
     /// Culled like the solid ones, but drawn only as ink.
     Hull,
+    /// Glass too.
     Blended,
 }
 
@@ -62,7 +63,7 @@ impl Materials {
             table: Array::storage(device, "materials")?,
             rows: Vec::new(),
             no_maps: None,
-            layout: device.texture_set_layout("material", MAP_COUNT, MAP_COUNT)?,
+            layout: device.texture_set_layout("material", MAP_COUNT, MAP_SAMPLER_COUNT)?,
             allocator: DescriptorAllocator::new(device),
             samplers: FxHashMap::default(),
         })
@@ -132,7 +133,7 @@ impl Materials {
     ) -> Result<Maps> {
         let white = textures.white.clone().map(|white| (white, false, Sampling::default()));
         let mut descriptors = Vec::new();
-        for (element, (image, is_color, sampling)) in
+        for (element, (image, is_color, _)) in
             (0..).zip(images.iter().filter_map(|image| image.as_ref().or(white.as_ref())))
         {
             let view = textures::view(image, *is_color)?;
@@ -140,8 +141,12 @@ impl Materials {
                 element,
                 ..Descriptor::image(0, vk::DescriptorType::SAMPLED_IMAGE, view, Access::SAMPLED.layout)
             });
-            descriptors
-                .push(Descriptor { element, ..Descriptor::sampler(1, self.sampler(device, *sampling)?) });
+        }
+        for element in 0..MAP_SAMPLER_COUNT {
+            let sharer = Some(element + SHARED_SAMPLER_OFFSET).filter(|map| *map >= MAP_SAMPLER_COUNT);
+            let user = [element].into_iter().chain(sharer).find_map(|map| images.get(map as usize)?.as_ref());
+            let sampler = self.sampler(device, user.map(|image| image.2).unwrap_or_default())?;
+            descriptors.push(Descriptor { element, ..Descriptor::sampler(1, sampler) });
         }
         Ok(Maps { set: self.allocator.create_texture_set(name, &self.layout, &descriptors)?, images })
     }
@@ -194,15 +199,17 @@ fn maps_of(material: &Material) -> impl Iterator<Item = (usize, Slot, &Map)> {
             (Slot::Normal, _) => shaders::MAP_NORMAL,
             (Slot::Occlusion, _) => shaders::MAP_OCCLUSION,
             (Slot::Emissive, _) => shaders::MAP_EMISSIVE,
-            _ => return None,
+            _ => layers::map_index(*slot)?,
         };
         Some((index as usize, *slot, map))
     })
 }
 
 fn needs(material: &Material, maps: u32) -> Needs {
+    let of_layers = layers::features(material);
     let layer = match material.alpha {
         _ if material.ink.method == Inking::HullMesh => Layer::Hull,
+        _ if of_layers & shaders::FEATURE_GLASS != 0 => Layer::Blended,
         Alpha::Opaque => Layer::Opaque,
         Alpha::Mask(_) => Layer::Cutout,
         Alpha::Blend => Layer::Blended,
@@ -213,13 +220,13 @@ fn needs(material: &Material, maps: u32) -> Needs {
     let emits =
         material.emissive.max_element() > 0.0 && material.shading != Shading::Unlit && !emissive_map_is_late;
     let features = [
-        (shaders::FEATURE_CUTOUT, layer == Layer::Cutout),
+        (shaders::FEATURE_CUTOUT, matches!(material.alpha, Alpha::Mask(_)) && layer != Layer::Hull),
         (shaders::FEATURE_EMISSIVE, emits),
         (shaders::FEATURE_MAPPING, maps_of(material).any(is_remapped)),
         (shaders::FEATURE_SPECULAR_GLOSSINESS, material.specular_glossiness.is_some()),
         (shaders::FEATURE_MIRROR, material.mirror),
     ];
-    let features = features.into_iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum();
+    let features = features.into_iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum::<u32>() | of_layers;
     Needs { layer, shading: material.shading, double_sided: material.double_sided, features, maps }
 }
 
@@ -238,6 +245,7 @@ fn table_row(material: &Material) -> shaders::Material {
         normal_scale: material.normal_scale,
         occlusion_strength: material.occlusion_strength,
         alpha_cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 },
+        layers: layers::table_row(&material.layers),
         ..Default::default()
     };
     for (index, _, map) in maps_of(material) {

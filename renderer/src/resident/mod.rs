@@ -4,6 +4,7 @@ mod buffers;
 mod chunks;
 mod extent;
 mod instances;
+mod layers;
 mod lights;
 mod materials;
 mod meshes;

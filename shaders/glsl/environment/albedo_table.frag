@@ -1,8 +1,8 @@
 #version 460
 // What a lobe reflects of uniform light, by n·v and roughness: the second half of the split sum.
 // Karis, "Real Shading in Unreal Engine 4", 2013.
+#include "layers/sheen.glsl"
 #include "lighting/brdf.glsl"
-#include "lighting/sheen.glsl"
 #include "spiral.glsl"
 
 const uint SAMPLES = 512;
@@ -27,20 +27,21 @@ vec4 ggx_albedo(vec3 to_eye, float alpha) {
     return vec4(sums / float(SAMPLES), saturate(lean));
 }
 
-float sheen_albedo(vec3 to_eye, float roughness) {
-    float sum = 0.0;
+// x: of white fuzz. y and z: its mean direction, along the surface toward the eye, and along the normal.
+vec4 sheen_albedo(vec3 to_eye, float roughness) {
+    vec3 sums = vec3(0.0);
     for (uint i = 0; i < SAMPLES; i++) {
         // The lobe hugs the horizon, so the samples do too.
         float root = (float(i) + 0.5) / float(SAMPLES);
         vec3 to_light = on_spiral(i, square(root));
-        sum += sheen_lobe(to_light.z, to_eye.z, normalize(to_light + to_eye).z, roughness) * 2.0 * root;
+        sums += vec3(1.0, to_light.xz) * sheen_lobe(to_light.z, to_eye.z, normalize(to_light + to_eye).z, roughness) * 2.0 * root;
     }
-    return saturate(sum * 2.0 * PI / float(SAMPLES));
+    return vec4(saturate(sums.x * 2.0 * PI / float(SAMPLES)), sums.yz / max(sums.x, 1e-20), 0.0);
 }
 
 void main() {
     vec2 place = floor(gl_FragCoord.xy) / float(ALBEDO_TABLE_SIZE - 1);
     float n_dot_v = clamp(square(place.x), 1e-3, 0.998);
     vec3 to_eye = vec3(sqrt(1.0 - square(n_dot_v)), 0.0, n_dot_v);
-    albedo = IS_SHEEN ? vec4(sheen_albedo(to_eye, place.y)) : ggx_albedo(to_eye, max(square(place.y), 1e-4));
+    albedo = IS_SHEEN ? sheen_albedo(to_eye, place.y) : ggx_albedo(to_eye, max(square(place.y), 1e-4));
 }

@@ -1,11 +1,10 @@
 #version 460
-#include "lighting/shade.glsl"
-#include "material.glsl"
+#include "layers/stack.glsl"
 
 layout(location = 0) out vec4 radiance;
 
 void main() {
     Surface surface = material_surface();
-    vec3 light = shade(surface, gl_FragCoord.xy) + material_emission();
+    vec3 light = shade_stack(surface, material_stack(surface));
     radiance = vec4(storable(light * view.exposure), 1.0) * saturate(surface.alpha);
 }

@@ -10,13 +10,14 @@ layout(constant_id = 20) const uint MAPS = 0;
 layout(constant_id = 21) const uint FEATURES = 0;
 layout(push_constant) uniform Draw { uint draw_material; };
 layout(set = 3, binding = 0) uniform texture2D maps[MAP_COUNT];
-layout(set = 3, binding = 1) uniform sampler map_samplers[MAP_COUNT];
+layout(set = 3, binding = 1) uniform sampler map_samplers[MAP_SAMPLER_COUNT];
 
 #define material materials[draw_material]
 #define has_feature(feature) ((FEATURES & (feature)) != 0)
 #define has_map(map) ((MAPS & 1u << (map)) != 0)
+#define sampler_of(map) map_samplers[(map) < MAP_SAMPLER_COUNT ? (map) : (map) - SHARED_SAMPLER_OFFSET]
 // A macro, because some drivers index arrays of textures only by constants.
-#define read_map(map) (has_map(map) ? texture(sampler2D(maps[map], map_samplers[map]), map_uv(map), view.mip_bias) : vec4(1.0))
+#define read_map(map) (has_map(map) ? texture(sampler2D(maps[map], sampler_of(map)), map_uv(map), view.mip_bias) : vec4(1.0))
 
 vec2 map_uv(uint map) {
     if (!has_feature(FEATURE_MAPPING)) return at_uvs.xy;
@@ -32,11 +33,23 @@ vec3 material_emission() {
 
 bool is_cut_out(float alpha) { return has_feature(FEATURE_CUTOUT) && alpha < material.alpha_cutoff; }
 
+float face_side() { return gl_FrontFacing ? 1.0 : -1.0; }
+
+mat3 tangent_frame() { return mat3(at_tangent.xyz, cross(at_normal, at_tangent.xyz) * at_tangent.w, at_normal); }
+
 // A normal map's texel, in world space, for a front face.
 vec3 mapped_normal(vec3 texel, float scale) {
     vec3 slope = (texel * 2.0 - 1.0) * vec3(scale, scale, 1.0);
-    vec3 bitangent = cross(at_normal, at_tangent.xyz) * at_tangent.w;
-    return normalize_or(mat3(at_tangent.xyz, bitangent, at_normal) * slope, at_normal);
+    return normalize_or(tangent_frame() * slope, at_normal);
+}
+
+// Widens a lobe by how far the normal turns within the pixel, so that highlights do not sparkle.
+// Tokuyoshi and Kaplanyan, "Improved Geometric Specular Antialiasing", 2019.
+float filtered_roughness(float roughness, vec3 normal) {
+    const float PIXEL_VARIANCE = 0.5 / PI, MOST_WIDENING = 0.18;
+    vec3 across = dFdx(normal), down = dFdy(normal);
+    float widening = min(PIXEL_VARIANCE * (dot(across, across) + dot(down, down)), MOST_WIDENING);
+    return sqrt(sqrt(min(square(square(roughness)) + widening, 1.0)));
 }
 
 // The metal and color that reflect as much as this diffuse and specular pair.
@@ -56,7 +69,7 @@ void apply_specular_glossiness(inout Surface surface, vec4 specular_glossiness) 
 }
 
 Surface material_surface() {
-    float side = gl_FrontFacing ? 1.0 : -1.0;
+    float side = face_side();
     vec4 color = material_color();
     vec4 finish = read_map(MAP_METALLIC_ROUGHNESS);
     Surface surface;
@@ -73,5 +86,7 @@ Surface material_surface() {
 
     surface.shading = has_feature(FEATURE_NO_NORMALS) ? SHADING_UNLIT : material.shading;
     if (surface.shading != SHADING_UNLIT && view.style != SHADING_OWN) surface.shading = view.style;
+    float filtered = filtered_roughness(surface.roughness, surface.normal);
+    if (surface.shading == SHADING_PBR) surface.roughness = filtered;
     return surface;
 }

@@ -38,6 +38,8 @@ float dielectric_rise(float cosine) {
 const float MEAN_METAL_RISE = 1.0 / 21.0;
 const float MEAN_DIELECTRIC_RISE = 0.054;
 
+float head_on_reflectance(float ior) { return square((ior - 1.0) / (ior + 1.0)); }
+
 vec3 schlick_fresnel(vec3 reflectance, float cosine) { return mix(reflectance, vec3(1.0), metal_rise(cosine)); }
 
 // Across a table runs the root of n·v, and down it the roughness. The outer texels' centres are 0 and 1.

@@ -65,12 +65,15 @@ float microfacets(Lobes lobes, float n_dot_l, vec3 halfway) {
     return ggx_distribution(saturate(dot(lobes.normal, halfway)), alpha) * smith_visibility(n_dot_l, lobes.n_dot_v, alpha);
 }
 
+vec3 brdf(Lobes lobes, float microfacets, vec3 halfway) {
+    return lobes.diffuse_albedo / PI + microfacets * fresnel_at(lobes.fresnel, saturate(dot(lobes.to_eye, halfway)));
+}
+
 // The radiance toward the eye for each lux that arrives from `to_light`.
 vec3 pbr_direct(Lobes lobes, vec3 to_light) {
     vec3 halfway = normalize_or(lobes.to_eye + to_light, lobes.normal);
     float n_dot_l = saturate(dot(lobes.normal, to_light));
-    vec3 specular = microfacets(lobes, n_dot_l, halfway) * fresnel_at(lobes.fresnel, saturate(dot(lobes.to_eye, halfway)));
-    return (lobes.diffuse_albedo / PI + specular) * n_dot_l;
+    return brdf(lobes, microfacets(lobes, n_dot_l, halfway), halfway) * n_dot_l;
 }
 
 vec3 pbr_ambient(Surface surface, Lobes lobes) {

@@ -10,12 +10,17 @@ layout(constant_id = 13) const bool HAS_TOON = true;
 
 bool is_toon(Surface surface) { return HAS_TOON && (!HAS_PBR || surface.shading == SHADING_TOON); }
 
+// A shader may define a richer model first, with its own `pbr_ambient` and `pbr_direct`.
+#ifndef Reflector
+#define Reflector Lobes
+#define IS_PLAIN
+#endif
+
 // The radiance toward the eye, emission aside.
-vec3 shade(Surface surface, vec2 pixel) {
+vec3 shade(Surface surface, Reflector lobes, vec2 pixel) {
     vec3 to_eye = toward_eye(surface.position);
     ToonLight cel = begin_toon(surface, to_eye);
     if (surface.shading == SHADING_UNLIT) return surface.color;
-    Lobes lobes = lobes_of(surface, to_eye);
     vec3 radiance = is_toon(surface) ? vec3(0.0) : pbr_ambient(surface, lobes);
     if (HAS_SUN) {
         float shadow = sun_shadow(surface.position, surface.geometric_normal);
@@ -35,3 +40,7 @@ vec3 shade(Surface surface, vec2 pixel) {
     if (HAS_TOON && !HAS_SUN && !HAS_LAMPS) add_toon_key(cel);
     return is_toon(surface) ? finish_toon(cel, surface.color) : radiance;
 }
+
+#ifdef IS_PLAIN
+vec3 shade(Surface surface, vec2 pixel) { return shade(surface, lobes_of(surface, toward_eye(surface.position)), pixel); }
+#endif

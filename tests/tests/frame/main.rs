@@ -1,6 +1,9 @@
 //! The frame as a whole: editing a scene, culling, output, and what is carried from frame to frame.
 
 mod editing;
+mod environment;
+mod glass;
 mod graph;
+mod materials;
 mod output;
 mod temporal;
