@@ -1,14 +1,15 @@
 //! The whole frame, from top to bottom.
 
-use glam::Vec4;
-
 use crate::{
     graph::{Graph, Image},
     passes::{
         World, blended, cull, environment, exposure, gbuffer, ink_edges, layered,
         light::{self, SharedLight},
-        mirror, motion, output, show, sun, temporal,
+        mirror, motion, output,
+        planes::{self, Plane},
+        show, sun, temporal,
         view::{View, Viewpoint},
+        water,
     },
     settings::{Background, Show},
 };
@@ -32,16 +33,12 @@ pub(crate) fn draw_camera<'a>(
         sun: sun::sun(graph, world, &viewpoint),
     };
 
-    let reflections: Vec<_> = (0..)
-        .zip(mirror::mirror_planes(world, &viewpoint))
-        .map(|(number, plane)| {
-            graph.view("reflection", Some(number), |graph| {
-                let view = mirror::reflected(world, &view.point, plane).declare(graph, world);
-                (plane, draw_view(graph, world, &view, &shared, &[]).lit)
-            })
-        })
-        .collect();
-    let picture = draw_view(graph, world, &view, &shared, &reflections);
+    let mut planes = planes::in_sight(world, &viewpoint);
+    planes::draw_other_views(graph, world, &view, &mut planes, |graph, view| {
+        let picture = draw_view(graph, world, view, &shared, &planes::in_sight(world, &view.point));
+        (picture.lit, picture.depth)
+    });
+    let picture = draw_view(graph, world, &view, &shared, &planes);
 
     let motion = motion::motion(graph, world, &view, picture.depth);
     let lit = temporal::accumulate(graph, world, picture.lit, picture.depth, motion);
@@ -50,13 +47,13 @@ pub(crate) fn draw_camera<'a>(
     picture.depth
 }
 
-/// Draws a camera's own view or a reflection.
+/// Draws a camera's own view, a reflection, or what lies under water.
 fn draw_view<'a>(
     graph: &mut Graph<'a>,
     world: World<'a, '_>,
     view: &View,
     shared: &SharedLight,
-    reflections: &[(Vec4, Image)],
+    planes: &[Plane],
 ) -> Picture {
     let (settings, is_reflection) = (world.settings, view.point.clip_plane.is_some());
 
@@ -64,9 +61,7 @@ fn draw_view<'a>(
     let culled = cull::cull(graph, world, view, cull::Only::default());
     let gbuffer = gbuffer::fill_gbuffer(graph, world, view, culled);
     let depth = gbuffer.depth;
-    if !is_reflection {
-        mirror::add_endless_mirror(graph, world, view, &gbuffer);
-    }
+    mirror::add_endless_mirror(graph, view, &gbuffer, planes);
     if let Some(buffer) = settings.show {
         let lit = show::show_buffer(graph, world, view, &gbuffer, buffer);
         if buffer == Show::Emissive {
@@ -83,11 +78,10 @@ fn draw_view<'a>(
         settings.background
     };
     let lit = light::light_surfaces(graph, world, view, &gbuffer, lighting, background);
-    for (plane, reflection) in reflections {
-        mirror::show_reflection(graph, view, &gbuffer, lit, *plane, *reflection);
-    }
+    mirror::show_reflections(graph, view, &gbuffer, lighting, lit, planes);
     gbuffer::add_emission(graph, world, view, culled, depth, lit);
     layered::draw_layered(graph, world, view, culled, lighting, [depth, lit]);
+    water::draw_water(graph, world, view, &gbuffer, lighting, lit, planes);
     if settings.outline.enabled {
         ink_edges::ink_edges(graph, view, &gbuffer, lit, &settings.outline);
     }
@@ -98,6 +92,6 @@ fn draw_view<'a>(
 }
 
 /// Whether the picture changes with time even when the scene does not.
-pub(crate) fn moves_by_itself(_world: World) -> bool {
-    false
+pub(crate) fn moves_by_itself(world: World) -> bool {
+    water::flows(world)
 }

@@ -1,8 +1,10 @@
 //! The samples of the Lavis renderer: one short file for each technique.
 
 mod kit;
+mod mirror;
 mod pbr;
 mod town;
+mod water;
 
 use lavis::{
     Result,
@@ -12,8 +14,10 @@ use lavis::{
 
 /// Every sample. The first is what `lavis` shows when it is given no file.
 pub const SAMPLES: &[Sample] = &[
-    Sample { name: "town", about: "A toon town beside still water", make: town::make },
+    Sample { name: "town", about: "A toon town beside a lake", make: town::make },
     Sample { name: "pbr", about: "Metal, plastic, coats, cloth and glass under the sky", make: pbr::make },
+    Sample { name: "mirror", about: "Smooth and rough mirrors over a polished floor", make: mirror::make },
+    Sample { name: "water", about: "A shore with glitter, foam and clear shallows", make: water::make },
 ];
 
 /// A scene made in code.

@@ -1,98 +1,74 @@
-//! Flat mirrors: finds their planes, and lays each plane's reflection onto them.
+//! Flat mirrors, smooth and rough.
 
-use glam::{Vec3, Vec4, Vec4Swizzles};
-use lavis_shaders::{self as shaders, FEATURE_MIRROR};
+use lavis_shaders::{self as shaders, Lighting};
 
 use super::{
-    World,
+    RADIANCE_FORMAT,
     gbuffer::GBuffer,
-    view::{View, Viewpoint},
+    planes::{Glimpse, Plane},
+    view::View,
 };
-use crate::graph::{Blend, Depth, Graph, Image, Load};
-
-/// Each costs a whole view. Mirrors in farther planes reflect the environment alone.
-const MOST_PLANES: usize = 4;
-
-/// The planes of the mirrors in sight, relative to the eye and facing it, nearest first.
-pub fn mirror_planes(world: World, view: &Viewpoint) -> Vec<Vec4> {
-    let chunks = &world.resident.chunks;
-    let mut found: Vec<_> = endless_plane(world, view).map(|plane| (0.0, plane)).into_iter().collect();
-    for run in chunks.runs.iter().filter(|run| run.state.features & FEATURE_MIRROR != 0) {
-        for (_, instance) in chunks.members_of(run).filter_map(|(slot, _)| world.scene.instances.at(slot)) {
-            let (mesh, transform) = (&world.scene.meshes[instance.mesh], &instance.transform);
-            let (normal, point) = mesh.plane;
-            let (along, across) = normal.any_orthonormal_pair();
-            let turned = transform
-                .transform_vector3(along)
-                .cross(transform.transform_vector3(across))
-                .normalize_or(Vec3::Y);
-            let normal = if run.state.is_flipped { -turned } else { turned };
-            let plane = normal.extend(normal.dot(view.eye - transform.transform_point3(point)));
-            let bounds = mesh.bounds().transformed(transform);
-            if view.may_see(bounds) && (plane.w > 0.0 || run.state.double_sided) {
-                found.push((
-                    view.eye.distance(view.eye.clamp(bounds.min, bounds.max)),
-                    plane * plane.w.signum(),
-                ));
-            }
-        }
-    }
-    found.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut planes = Vec::<Vec4>::new();
-    for (_, plane) in found {
-        let is_known = |other: &Vec4| {
-            other.xyz().distance(plane.xyz()) < 1e-3 && (other.w - plane.w).abs() <= 1e-3 * plane.w
-        };
-        if planes.len() < MOST_PLANES && !planes.iter().any(is_known) {
-            planes.push(plane);
-        }
-    }
-    planes
-}
-
-fn endless_plane(world: World, view: &Viewpoint) -> Option<Vec4> {
-    let height = view.eye.y - world.settings.reflections.mirror?;
-    Some(Vec3::Y.extend(height) * height.signum())
-}
+use crate::graph::{Blend, Buffer, Depth, Graph, Image, ImageDesc, Load};
 
 /// Adds the endless mirror of the settings to the G-buffer.
-pub fn add_endless_mirror(graph: &mut Graph, world: World, view: &View, gbuffer: &GBuffer) {
-    if let Some(plane) = endless_plane(world, &view.point) {
-        gbuffer
-            .attach(
-                graph.raster(
-                    "endless mirror",
-                    shaders::endless_mirror::Bindings { view: view.uniform, plane },
-                ),
-            )
+pub fn add_endless_mirror(graph: &mut Graph, view: &View, gbuffer: &GBuffer, planes: &[Plane]) {
+    for plane in planes.iter().filter(|plane| plane.has_endless_mirror) {
+        let bindings =
+            shaders::endless_mirror::Bindings { view: view.uniform, plane: plane.uniform(graph, view) };
+        gbuffer.attach(graph.raster("endless mirror", bindings)).fullscreen();
+    }
+}
+
+/// Lays each plane's reflection onto its mirrors. The others stay as the lighting pass left them.
+pub fn show_reflections(
+    graph: &mut Graph,
+    view: &View,
+    gbuffer: &GBuffer,
+    lighting: Lighting,
+    lit: Image,
+    planes: &[Plane],
+) {
+    let GBuffer { depth, albedo, normals, ids } = *gbuffer;
+    for plane in planes {
+        let Some((finish, glimpse)) = plane.finish.zip(plane.reflection) else { continue };
+        let uniform = plane.uniform(graph, view);
+        let bindings = shaders::mirror::Bindings {
+            lighting,
+            view: view.uniform,
+            depth,
+            albedo,
+            normals,
+            ids,
+            plane: uniform,
+            reflection: if finish.is_perfect { glimpse.lit } else { pyramid(graph, view, uniform, glimpse) },
+            is_imperfect: !finish.is_perfect,
+        };
+        graph
+            .raster("mirror", bindings)
+            .color(lit, Load::Keep(Blend::Replace))
+            .depth(depth, Depth::Behind)
+            .area(plane.window.scissor(&view.point))
             .fullscreen();
     }
 }
 
-/// The viewpoint from which the reflection in `plane` is drawn.
-pub fn reflected(world: World, view: &Viewpoint, plane: Vec4) -> Viewpoint {
-    let share = if world.settings.shortcuts { world.settings.reflections.resolution } else { 1.0 };
-    Viewpoint {
-        size: view.size.map(|side| (side as f32 * share).ceil().max(1.0) as u32),
-        ..view.mirrored(plane)
+/// The reflection, ever more blurred from one mip level to the next.
+fn pyramid(graph: &mut Graph, view: &View, plane: Buffer, Glimpse { lit, depth, .. }: Glimpse) -> Image {
+    let levels = lit.size().into_iter().min().unwrap_or(1).ilog2().max(1);
+    let pyramid =
+        graph.image("blurred reflection", ImageDesc::new(RADIANCE_FORMAT, lit.size()).with_mips(levels));
+    let bindings = shaders::reflection_reach::Bindings {
+        view: view.uniform,
+        plane,
+        reflection: lit,
+        reflection_depth: depth,
+    };
+    graph.raster("reflection reach", bindings).color(pyramid.mip(0), Load::Discard).fullscreen();
+    for level in 1..levels {
+        graph
+            .raster("reflection blur", shaders::reflection_blur::Bindings { finer: pyramid.mip(level - 1) })
+            .color(pyramid.mip(level), Load::Discard)
+            .fullscreen();
     }
-}
-
-pub fn show_reflection(
-    graph: &mut Graph,
-    view: &View,
-    gbuffer: &GBuffer,
-    lit: Image,
-    plane: Vec4,
-    reflection: Image,
-) {
-    let GBuffer { depth, albedo, normals, ids } = *gbuffer;
-    graph
-        .raster(
-            "mirror",
-            shaders::mirror::Bindings { view: view.uniform, depth, albedo, normals, ids, plane, reflection },
-        )
-        .color(lit, Load::Keep(Blend::Replace))
-        .depth(depth, Depth::Behind)
-        .fullscreen();
+    pyramid
 }

@@ -15,12 +15,14 @@ pub mod mirror;
 pub mod moment;
 pub mod motion;
 pub mod output;
+pub mod planes;
 pub mod pose;
 pub mod show;
 pub mod sun;
 pub mod temporal;
 pub mod toon;
 pub mod view;
+pub mod water;
 
 use ash::vk;
 

@@ -100,6 +100,18 @@ impl Viewpoint {
         }
     }
 
+    /// The same view with nothing drawn on the negative side of `plane`.
+    pub fn clipped_by(&self, plane: Vec4) -> Self {
+        Self { clip_plane: Some(plane), ..*self }
+    }
+
+    /// The part of the picture between two corners, in uv, drawn at `size`.
+    pub fn cropped(&self, [low, high]: [Vec2; 2], size: [u32; 2]) -> Self {
+        let (share, center) = (high - low, low + high - 1.0);
+        let (half_extent, shift) = (self.lens.half_extent * share, (self.lens.shift - center) / share);
+        Self { lens: Lens { half_extent, shift, ..self.lens }, size, ..*self }
+    }
+
     pub fn shifted_by(mut self, shift: Vec2) -> Self {
         self.lens.shift += shift;
         self

@@ -27,6 +27,8 @@ pub(crate) enum Layer {
     Hull,
     /// Glass too.
     Blended,
+    /// Drawn plane by plane.
+    Water,
 }
 
 /// What a material asks of the draws that use it.
@@ -206,8 +208,10 @@ fn maps_of(material: &Material) -> impl Iterator<Item = (usize, Slot, &Map)> {
 }
 
 fn needs(material: &Material, maps: u32) -> Needs {
-    let of_layers = layers::features(material);
+    // Layers are drawn after the reflection, and would paint over it.
+    let of_layers = if material.mirror { 0 } else { layers::features(material) };
     let layer = match material.alpha {
+        _ if material.water.is_some() => Layer::Water,
         _ if material.ink.method == Inking::HullMesh => Layer::Hull,
         _ if of_layers & shaders::FEATURE_GLASS != 0 => Layer::Blended,
         Alpha::Opaque => Layer::Opaque,

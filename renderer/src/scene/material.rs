@@ -1,6 +1,6 @@
 use glam::{Affine2, Vec3, Vec4};
 
-use super::{Cel, Ink, Sampling, TextureId};
+use super::{Cel, Ink, Sampling, TextureId, Water};
 
 /// How light is turned into color.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -69,6 +69,8 @@ pub enum Slot {
     SpecularGlossiness,
     /// Cel shading's share of the light, from an N·L of 0 on the left to 1 on the right.
     Ramp,
+    /// How far [water](Material::water) moves what is seen in it: right in red, up in green.
+    Dudv,
 }
 
 impl Slot {
@@ -190,8 +192,11 @@ pub struct Material {
     pub alpha: Alpha,
     /// Whether back faces are drawn.
     pub double_sided: bool,
-    /// Makes a flat mesh reflect the scene, tinted by the base color.
+    /// Makes a flat mesh reflect the scene, as much and as sharply as its color, metal and roughness say.
     pub mirror: bool,
+    /// Makes a flat mesh the surface of water. Of the rest, only `shading`, `double_sided` and the maps in
+    /// [`Slot::Normal`] and [`Slot::Dudv`] then count.
+    pub water: Option<Water>,
     /// Specular color and glossiness in place of metallic and roughness; the base color is then diffuse.
     pub specular_glossiness: Option<Vec4>,
     /// Coats, glass and the like.
@@ -219,6 +224,7 @@ impl Default for Material {
             alpha: Alpha::Opaque,
             double_sided: false,
             mirror: false,
+            water: None,
             specular_glossiness: None,
             layers: Layers::default(),
             cel: Cel::default(),
@@ -247,6 +253,11 @@ impl Material {
     /// A mirror for a flat mesh; white is a perfect one.
     pub fn mirror(tint: Vec3) -> Self {
         Self { mirror: true, ..Self::pbr(tint, 1.0, 0.0) }
+    }
+
+    /// Water for a flat mesh. What `edit` leaves unset follows the settings: `Material::water(|_| ())`.
+    pub fn water(edit: impl FnOnce(&mut Water)) -> Self {
+        Self::default().with(|material| edit(material.water.insert(Water::default())))
     }
 
     /// The same material with a map in `slot`.

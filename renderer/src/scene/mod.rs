@@ -14,6 +14,7 @@ pub mod shapes;
 mod table;
 mod texture;
 mod toon;
+mod water;
 
 use glam::Affine3A;
 
@@ -29,6 +30,7 @@ use table::Table;
 pub use table::{Id, InstanceId, LightId, MaterialId, MeshId, TextureId};
 pub use texture::{Filter, Sampling, Texture, TextureFormat, Wrap};
 pub use toon::{Cel, Ink, Inking};
+pub use water::Water;
 
 /// Everything that can be drawn. It notes each edit, so that a frame uploads only what changed.
 #[derive(Clone, Debug, Default)]

@@ -62,15 +62,3 @@ group! {
         pub distance: Option<f32> = None,
     }
 }
-
-group! {
-    /// Flat mirrors.
-    pub struct Reflections {
-        /// The size of a reflection's picture, as a share of the main one's.
-        #[schemars(range(min = 0.1, max = 1.0))]
-        pub resolution: f32 = 1.0,
-        /// The height of an endless perfect mirror.
-        #[schemars(range(min = -1e9, max = 1e9))]
-        pub mirror: Option<f32> = None,
-    }
-}

@@ -4,6 +4,7 @@ mod camera;
 mod light;
 mod picture;
 mod toon;
+mod water;
 
 mod effects;
 mod error;
@@ -20,6 +21,7 @@ pub use camera::*;
 pub use light::*;
 pub use picture::Picture;
 pub use toon::*;
+pub use water::*;
 
 pub use effects::Quality;
 pub use error::SettingsError;
@@ -86,8 +88,10 @@ group! {
         pub toon: Toon = Toon::default(),
         /// Ink lines.
         pub outline: Outline = Outline::default(),
-        /// Flat mirrors.
+        /// What mirrors and water reflect.
         pub reflections: Reflections = Reflections::default(),
+        /// Water.
+        pub water: Water = Water::default(),
     }
 }
 

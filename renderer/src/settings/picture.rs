@@ -15,6 +15,6 @@ impl Settings {
     /// The pictures that the scene must have for these settings.
     pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
         let named: [Option<&Picture>; _] = [self.env.source.picture(), self.toon.ramp.as_ref()];
-        named.into_iter().flatten()
+        named.into_iter().flatten().chain(&self.water.normal_map).chain(&self.water.dudv_map)
     }
 }

@@ -36,7 +36,8 @@ pub fn make() -> Result<Made> {
     settings.toon.bands = vec![[0.05, 0.55], [0.35, 1.0]];
     settings.outline.enabled = true;
     settings.outline.color = srgb(INK).extend(0.8).into();
-    settings.reflections.mirror = Some(0.0);
+    let water = &mut settings.water;
+    (water.level, water.scale, water.toon) = (Some(0.0), Some(1.0), true);
     Ok(made)
 }
 

@@ -5,5 +5,7 @@ mod environment;
 mod glass;
 mod graph;
 mod materials;
+mod mirrors;
 mod output;
 mod temporal;
+mod water;

@@ -32,6 +32,9 @@ pub struct Look {
     /// Add an endless perfect mirror at this height
     #[arg(long, value_name = "Y", allow_hyphen_values = true)]
     mirror: Option<String>,
+    /// Add endless water at this height
+    #[arg(long, value_name = "Y", allow_hyphen_values = true)]
+    water: Option<String>,
     /// One buffer in place of the picture
     #[arg(long, value_parser = words("show"), ignore_case = true)]
     show: Option<String>,
@@ -66,6 +69,7 @@ impl Look {
             ("tonemap", &self.tonemap),
             ("aa", &self.aa),
             ("reflections.mirror", &self.mirror),
+            ("water.level", &self.water),
             ("show", &self.show),
         ]
         .into_iter()

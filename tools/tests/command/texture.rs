@@ -82,3 +82,25 @@ fn one_pixel_is_enough_and_bad_files_are_refused() {
     folder.refuse("texture normal dot.png -o new.gif", "must end in .png");
     folder.refuse("texture normal dot.png -o nowhere/new.png", "no folder nowhere");
 }
+
+#[test]
+fn the_results_load_as_the_waters_maps() {
+    let folder = Folder::new();
+    crate::model::write_square(&folder);
+    let ripples = |x, y| 30_000.0 + 25_000.0 * (x as f32 * 0.3).sin() * (y as f32 * 0.2).cos();
+    folder.save("photo.png", ImageBuffer::from_fn(90, 70, |x, y| Luma([ripples(x, y) as u16])));
+    folder.succeed("texture seamless photo.png -o tile.png --size 48x40");
+    folder.succeed("texture normal tile.png -o normal.png");
+    folder.succeed("texture dudv normal.png -o dudv.png");
+    let render = |maps: &str| {
+        let plain = crate::model::PLAIN;
+        let shot = "--size 64x64 --eye 0,0.5,5 --target 0,-1,0 --fov 40 --water -1 --set water.scale=1";
+        folder.succeed(&format!("render square.gltf -o out.png {plain} {shot} {maps}"));
+        folder.picture("out.png")
+    };
+    let with_normals = render("--set water.normal_map=normal.png");
+    for other in [render(""), render("--set water.normal_map=normal.png --set water.dudv_map=dudv.png")] {
+        assert!(other.pixels().zip(with_normals.pixels()).filter(|(a, b)| a != b).count() > 50);
+    }
+    folder.refuse("render square.gltf -o lost.png --water 0 --set water.dudv_map=gone.png", "gone.png");
+}

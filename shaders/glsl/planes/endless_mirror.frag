@@ -1,0 +1,14 @@
+#version 460
+// A perfect mirror that has no edge.
+#include "common/gbuffer_write.glsl"
+#include "plane.glsl"
+
+void main() {
+    Surface mirror;
+    mirror.normal = mirror.geometric_normal = plane.equation.xyz;
+    mirror.color = vec3(1.0);
+    mirror.roughness = 0.0;
+    mirror.metallic = mirror.occlusion = 1.0;
+    mirror.shading = SHADING_UNLIT;
+    write_surface(mirror, ID_INSTANCE | ID_MIRROR | ID_NO_INK);
+}
