@@ -63,7 +63,7 @@ fn draw_view<'a>(
     let depth = gbuffer.depth;
     mirror::add_endless_mirror(graph, view, &gbuffer, planes);
     if let Some(buffer) = settings.show {
-        let lit = show::show_buffer(graph, world, view, &gbuffer, buffer);
+        let lit = show::show_buffer(graph, world, view, &gbuffer, shared, buffer);
         if buffer == Show::Emissive {
             gbuffer::add_emission(graph, world, view, culled, depth, lit);
         }

@@ -1,6 +1,7 @@
 //! The samples of the Lavis renderer: one short file for each technique.
 
 mod kit;
+mod material_lab;
 mod mirror;
 mod pbr;
 mod town;
@@ -18,6 +19,11 @@ pub const SAMPLES: &[Sample] = &[
     Sample { name: "pbr", about: "Metal, plastic, coats, cloth and glass under the sky", make: pbr::make },
     Sample { name: "mirror", about: "Smooth and rough mirrors over a polished floor", make: mirror::make },
     Sample { name: "water", about: "A shore with glitter, foam and clear shallows", make: water::make },
+    Sample {
+        name: "material-lab",
+        about: "A procedural material beside its JSON, maps and BRDF terms",
+        make: material_lab::make,
+    },
 ];
 
 /// A scene made in code.

@@ -1,5 +1,6 @@
 #version 460
 
+layout(constant_id = 0) const bool TARGET_ENCODES = true;
 layout(set = 2, binding = 0) uniform texture2D atlas;
 layout(set = 2, binding = 1) uniform sampler linear_clamp;
 
@@ -14,7 +15,7 @@ vec3 linear_from_srgb(vec3 encoded) {
 }
 
 void main() {
-    // egui's colors are premultiplied sRGB, and the target encodes what it is given.
+    // egui's colors are premultiplied sRGB.
     vec4 encoded = color * texture(sampler2D(atlas, linear_clamp), uv);
-    painted = vec4(linear_from_srgb(encoded.rgb), encoded.a);
+    painted = TARGET_ENCODES ? vec4(linear_from_srgb(encoded.rgb), encoded.a) : encoded;
 }

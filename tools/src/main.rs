@@ -5,6 +5,7 @@ mod compare;
 mod devices;
 mod exit;
 mod files;
+mod lab;
 mod look_files;
 mod options;
 mod parse;

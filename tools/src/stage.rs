@@ -72,6 +72,7 @@ impl Stage {
             }
         };
         let Model { mut scene, rig, origin, .. } = model;
+        options.materials.replace_in(&mut scene)?;
         if own_camera.is_none() && scene.lights().next().is_some() {
             own_settings.exposure = lavis::settings::Exposure::Auto;
         }

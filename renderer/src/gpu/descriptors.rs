@@ -82,7 +82,7 @@ impl Device {
 }
 
 impl Device {
-    /// A layout for fragment shaders with an array of images at binding 0 and one of samplers at binding 1.
+    /// A layout for fragment shaders whose bindings are an array of images, one of samplers and a uniform buffer.
     pub(crate) fn texture_set_layout(
         self: &Arc<Self>,
         name: &str,
@@ -90,27 +90,28 @@ impl Device {
         samplers: u32,
     ) -> Result<Owned<vk::DescriptorSetLayout>> {
         let bindings =
-            [(0, Kind::SAMPLED_IMAGE, images), (1, Kind::SAMPLER, samplers)].map(|(binding, kind, count)| {
-                vk::DescriptorSetLayoutBinding::default()
-                    .binding(binding)
-                    .descriptor_type(kind)
-                    .descriptor_count(count)
-                    .stage_flags(vk::ShaderStageFlags::FRAGMENT)
-            });
+            [(0, Kind::SAMPLED_IMAGE, images), (1, Kind::SAMPLER, samplers), (2, Kind::UNIFORM_BUFFER, 1)]
+                .map(|(binding, kind, count)| {
+                    vk::DescriptorSetLayoutBinding::default()
+                        .binding(binding)
+                        .descriptor_type(kind)
+                        .descriptor_count(count)
+                        .stage_flags(vk::ShaderStageFlags::FRAGMENT)
+                });
         // SAFETY: the bindings are distinct, and of types that every device has.
         unsafe { self.set_layout(name, &bindings) }
     }
 }
 
 impl DescriptorAllocator {
-    /// A set of a layout made by `texture_set_layout`, from live views and samplers that fill it.
+    /// A set of a layout made by `texture_set_layout`, from live resources that fill it.
     pub(crate) fn create_texture_set(
         &mut self,
         name: &str,
         layout: &Owned<vk::DescriptorSetLayout>,
         descriptors: &[Descriptor],
     ) -> Result<DescriptorSet> {
-        // SAFETY: the one caller makes the descriptors from images and samplers that it keeps with the set.
+        // SAFETY: the one caller makes the descriptors from resources that it keeps with the set.
         unsafe { self.create(name, **layout, descriptors) }
     }
 

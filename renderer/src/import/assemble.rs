@@ -113,7 +113,11 @@ impl<'a> Plan<'a> {
         let textures = pictures.add_to(scene, warnings);
         let mut materials = FxHashMap::default();
         for (index, draft) in self.drafts {
-            materials.insert(index, scene.add_material(draft.finish(data.document, &textures)?)?);
+            let mut material = draft.finish(data.document, &textures)?;
+            if let Some(index) = index.filter(|_| material.name.is_empty()) {
+                material.name = index.to_string();
+            }
+            materials.insert(index, scene.add_material(material)?);
         }
         let mut meshes = Vec::new();
         for (Shape { mesh, offset, morphs, warnings: more }, (_, place)) in

@@ -23,7 +23,8 @@ pub fn write_target(graph: &mut Graph, settings: &Settings, radiance: Image, met
     );
     let encodes_itself =
         matches!(format, Format::R8G8B8A8_SRGB | Format::B8G8R8A8_SRGB | Format::A8B8G8R8_SRGB_PACK32);
-    let is_data = settings.show.is_some_and(|show| !matches!(show, Show::Albedo | Show::Emissive));
+    let is_data =
+        settings.show.is_some_and(|show| !matches!(show, Show::Albedo | Show::Emissive | Show::Fresnel));
     let encoding = if is_float || encodes_itself || is_data { OUTPUT_LINEAR } else { OUTPUT_SRGB };
     let curve =
         if is_float { NO_CURVE } else { settings.show.map_or(settings.tonemap, |_| Tonemap::None) as i32 };

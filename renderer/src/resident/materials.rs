@@ -8,7 +8,9 @@ use lavis_shaders::{self as shaders, MAP_COUNT, MAP_SAMPLER_COUNT, SHARED_SAMPLE
 use rustc_hash::FxHashMap;
 
 use super::{
-    Transfer, layers, row,
+    Transfer, layers,
+    programs::{Program, Programs},
+    row,
     storage::Array,
     textures::{self, Textures},
 };
@@ -47,6 +49,7 @@ pub(crate) struct Needs {
 pub(crate) struct Maps {
     pub set: DescriptorSet,
     images: Vec<Option<(Arc<Image>, bool, Sampling)>>,
+    program: Arc<Program>,
 }
 
 pub(crate) struct Materials {
@@ -56,6 +59,7 @@ pub(crate) struct Materials {
     no_maps: Option<Arc<Maps>>,
     pub layout: Owned<vk::DescriptorSetLayout>,
     allocator: DescriptorAllocator,
+    programs: Programs,
     samplers: FxHashMap<Sampling, Owned<vk::Sampler>>,
 }
 
@@ -67,6 +71,7 @@ impl Materials {
             no_maps: None,
             layout: device.texture_set_layout("material", MAP_COUNT, MAP_SAMPLER_COUNT)?,
             allocator: DescriptorAllocator::new(device),
+            programs: Programs::default(),
             samplers: FxHashMap::default(),
         })
     }
@@ -112,15 +117,17 @@ impl Materials {
         let identity = |image: &Option<(Arc<Image>, bool, Sampling)>| {
             image.as_ref().map(|(image, is_color, sampling)| (image.id(), *is_color, *sampling))
         };
+        let program = self.programs.get(device, material.procedural.as_ref())?;
         let known = self.no_maps.iter().chain(self.get(slot).map(|(_, maps)| maps));
         let set = match known
             .into_iter()
+            .filter(|known| Arc::ptr_eq(&known.program, &program))
             .find(|known| known.images.iter().map(identity).eq(images.iter().map(identity)))
         {
             Some(known) => known.clone(),
-            None => Arc::new(self.make_set(device, &material.name, images, textures)?),
+            None => Arc::new(self.make_set(device, &material.name, images, program, textures)?),
         };
-        if maps == 0 {
+        if maps == 0 && material.procedural.is_none() {
             self.no_maps = Some(set.clone());
         }
         Ok((needs(material, maps), set))
@@ -131,10 +138,11 @@ impl Materials {
         device: &Arc<Device>,
         name: &str,
         images: Vec<Option<(Arc<Image>, bool, Sampling)>>,
+        program: Arc<Program>,
         textures: &Textures,
     ) -> Result<Maps> {
         let white = textures.white.clone().map(|white| (white, false, Sampling::default()));
-        let mut descriptors = Vec::new();
+        let mut descriptors = vec![program.descriptor()];
         for (element, (image, is_color, _)) in
             (0..).zip(images.iter().filter_map(|image| image.as_ref().or(white.as_ref())))
         {
@@ -150,7 +158,11 @@ impl Materials {
             let sampler = self.sampler(device, user.map(|image| image.2).unwrap_or_default())?;
             descriptors.push(Descriptor { element, ..Descriptor::sampler(1, sampler) });
         }
-        Ok(Maps { set: self.allocator.create_texture_set(name, &self.layout, &descriptors)?, images })
+        Ok(Maps {
+            set: self.allocator.create_texture_set(name, &self.layout, &descriptors)?,
+            images,
+            program,
+        })
     }
 
     fn sampler(&mut self, device: &Arc<Device>, sampling: Sampling) -> Result<vk::Sampler> {
@@ -229,6 +241,7 @@ fn needs(material: &Material, maps: u32) -> Needs {
         (shaders::FEATURE_MAPPING, maps_of(material).any(is_remapped)),
         (shaders::FEATURE_SPECULAR_GLOSSINESS, material.specular_glossiness.is_some()),
         (shaders::FEATURE_MIRROR, material.mirror),
+        (shaders::FEATURE_PROCEDURAL, material.procedural.is_some()),
     ];
     let features = features.into_iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum::<u32>() | of_layers;
     Needs { layer, shading: material.shading, double_sided: material.double_sided, features, maps }

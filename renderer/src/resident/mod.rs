@@ -9,6 +9,7 @@ mod lights;
 mod materials;
 mod meshes;
 mod poses;
+mod programs;
 mod storage;
 mod textures;
 

@@ -1,6 +1,6 @@
 use glam::{Affine2, Vec3, Vec4};
 
-use super::{Cel, Ink, Sampling, TextureId, Water};
+use super::{Cel, Ink, Procedural, Sampling, TextureId, Water};
 
 /// How light is turned into color.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -205,6 +205,8 @@ pub struct Material {
     pub cel: Cel,
     /// How its outline differs from the scene's.
     pub ink: Ink,
+    /// Computes color, normal, roughness, metallic and occlusion in the shader. The factors multiply them.
+    pub procedural: Option<Procedural>,
     /// Its textures.
     pub maps: std::collections::BTreeMap<Slot, Map>,
 }
@@ -229,6 +231,7 @@ impl Default for Material {
             layers: Layers::default(),
             cel: Cel::default(),
             ink: Ink::default(),
+            procedural: None,
             maps: Default::default(),
         }
     }

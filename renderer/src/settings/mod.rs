@@ -124,6 +124,12 @@ choice! {
         Depth,
         /// A color for each instance.
         Id,
+        /// The BRDF's D for the strongest light at each point, as D / (1 + D).
+        Distribution,
+        /// The BRDF's F for that light.
+        Fresnel,
+        /// The BRDF's G for that light: masking and shadowing.
+        Geometry,
     }
 }
 

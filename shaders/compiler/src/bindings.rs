@@ -147,8 +147,11 @@ impl Generator {
                     }
                 }
             }
-            Variable::Descriptor { desc_bind, .. } if desc_bind.set() == MATERIAL_SET => {
-                interface.has_material = true
+            Variable::Descriptor { desc_bind, ty, .. } if desc_bind.set() == MATERIAL_SET => {
+                interface.has_material = true;
+                if ty.as_struct().is_some() {
+                    self.layouts.define_block(ty)?;
+                }
             }
             Variable::Descriptor { name, desc_bind, desc_ty, ty, nbind } => {
                 // A block without an instance name goes by the block's name.

@@ -41,6 +41,7 @@ const uint FEATURE_FROSTED = 1u << 13;
 const uint FEATURE_VOLUME = 1u << 14;
 const uint FEATURE_DISPERSION = 1u << 15;
 const uint LAYER_FEATURES = 0xffc0;
+const uint FEATURE_PROCEDURAL = 1u << 26;
 
 // From a vertex's two sets of coordinates to a map's.
 struct Mapping {

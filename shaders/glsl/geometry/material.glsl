@@ -3,6 +3,7 @@
 #include "common/math.glsl"
 #include "common/surface.glsl"
 #include "common/view.glsl"
+#include "procedural/procedural.glsl"
 #define VARYING in
 #include "varyings.glsl"
 
@@ -83,6 +84,11 @@ Surface material_surface() {
     surface.metallic = material.metallic * finish.b;
     surface.occlusion = mix(1.0, read_map(MAP_OCCLUSION).r, material.occlusion_strength);
     if (has_feature(FEATURE_SPECULAR_GLOSSINESS)) apply_specular_glossiness(surface, material.specular_glossiness * finish);
+    if (has_feature(FEATURE_PROCEDURAL)) {
+        // A mesh's painted colors belong to the look that this replaces.
+        surface.color = material.base_color.rgb;
+        apply_procedural(surface, at_instance, at_uvs.xy, material.normal_scale);
+    }
 
     surface.shading = has_feature(FEATURE_NO_NORMALS) ? SHADING_UNLIT : material.shading;
     if (surface.shading != SHADING_UNLIT && view.style != SHADING_OWN) surface.shading = view.style;

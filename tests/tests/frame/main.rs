@@ -7,5 +7,6 @@ mod graph;
 mod materials;
 mod mirrors;
 mod output;
+mod procedural;
 mod temporal;
 mod water;

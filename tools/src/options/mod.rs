@@ -1,11 +1,13 @@
 //! The options that every command which draws shares.
 
 mod look;
+mod materials;
 
 use lavis::{glam::DVec3, profile::Timing};
 
 use crate::parse;
 pub use look::Look;
+pub use materials::{Materials, read_material};
 
 #[derive(Clone, clap::Args)]
 pub struct Options {
@@ -13,6 +15,8 @@ pub struct Options {
     pub shot: Shot,
     #[command(flatten)]
     pub look: Look,
+    #[command(flatten)]
+    pub materials: Materials,
     #[command(flatten)]
     pub machine: Machine,
 }

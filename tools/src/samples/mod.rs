@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use lavis_samples::SAMPLES;
 
-use crate::{exit::Usage, options::Options, render, stage::Source, viewer};
+use crate::{exit::Usage, lab, options::Options, render, stage::Source, viewer};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,6 +42,9 @@ pub fn run(args: &Args) -> Result<()> {
         format!("there is no sample `{name}`; the samples are {}", names.join(", "))
     })?;
     match &args.output {
+        Some(output) if lab::is_lab(Source::Sample(sample)) && lab::has_room(&args.options, output) => {
+            lab::write_still(Source::Sample(sample), &args.options, output)
+        }
         Some(output) => render::run(Source::Sample(sample), &args.options, output),
         None => viewer::run(Source::Sample(sample), &args.options),
     }

@@ -19,11 +19,13 @@ use winit::{
 
 use crate::{
     exit::Invalid,
+    lab::{self, Lab},
     look_files,
     options::Options,
     stage::{Source, Stage},
     tracy,
 };
+pub use panel::Painter;
 use panel::{Costs, Panel};
 use session::Session;
 
@@ -99,10 +101,12 @@ impl Viewer {
         let native = events.create_window(attributes).context("cannot open a window")?;
         let mut window = Window::new(native, options.machine.device.as_deref(), options.machine.validate)?;
         let (stage, scene) = Stage::load(source, options, window.device())?;
+        let lab = lab::is_lab(source).then(|| Lab::new(&scene, options)).transpose()?;
         window.renderer().set_scene(scene)?;
         let last_good = stage.settings.clone();
         let session = Session::new(stage, options.clone());
-        let panel = Panel::new(window.native(), options.look.settings.as_ref());
+        let mut panel = Panel::new(window.native(), options.look.settings.as_ref());
+        panel.lab = lab;
         let viewer = Self { panel, session, window, last_good, frames: 0, last_frame: Instant::now() };
         viewer.name_window();
         viewer.window.native().set_visible(true);
@@ -175,6 +179,7 @@ impl Viewer {
         let is_cut = arrived.is_some();
         if let Some(scene) = arrived {
             self.window.renderer().set_scene(scene)?;
+            self.panel.lab = None;
             self.last_good = self.session.stage.settings.clone();
             self.name_window();
         }
@@ -203,12 +208,18 @@ impl Viewer {
         window.renderer().set_timing(session.options.machine.timing(panel.wants_times()));
         look_files::supply_pictures(&stage.settings, window.renderer().scene_mut(), &device)?;
         stage.pose(window.renderer().scene_mut())?;
+        if let Some(lab) = &mut panel.lab {
+            lab.apply(window.renderer().scene_mut(), stage.seconds)?;
+        }
         *frames += 1;
         Ok(window.frame(stage.time(*frames, step), |frame, target| {
             let mut view = View::new(session.orbit.camera(), target);
             view.is_cut = is_cut;
-            frame.draw(&view, &stage.settings)?;
-            panel.painter.paint(frame.graph(), target);
+            let pictures = match &mut panel.lab {
+                Some(lab) => lab.draw(frame, view.camera, &stage.settings)?.0,
+                None => frame.draw(&view, &stage.settings).map(|_| Vec::new())?,
+            };
+            panel.painter.paint(frame.graph(), target, &pictures);
             Ok(())
         })?)
     }

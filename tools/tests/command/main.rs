@@ -3,6 +3,7 @@
 mod bench;
 mod compare;
 mod desktop;
+mod materials;
 mod model;
 mod reference;
 mod render;

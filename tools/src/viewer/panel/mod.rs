@@ -11,6 +11,7 @@ use lavis::{gpu::Device, profile::FrameReport};
 use winit::{event::WindowEvent, window::Window};
 
 use super::session::Session;
+use crate::lab::Lab;
 use controls::Controls;
 pub use paint::Painter;
 
@@ -19,6 +20,8 @@ const WIDTH: f32 = 330.0;
 pub struct Panel {
     pub is_open: bool,
     pub painter: Painter,
+    /// It fills the window, and draws the picture within itself.
+    pub lab: Option<Lab>,
     input: egui_winit::State,
     contents: Contents,
 }
@@ -45,6 +48,7 @@ impl Panel {
         Self {
             is_open: false,
             painter: Painter::default(),
+            lab: None,
             input: egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, None),
             contents: Contents { controls: Controls::default(), file, wants_times: false },
         }
@@ -52,7 +56,7 @@ impl Panel {
 
     /// Returns whether the event was meant for the panel alone.
     pub fn handle(&mut self, window: &Window, event: &WindowEvent) -> bool {
-        self.input.on_window_event(window, event).consumed && self.is_open
+        self.input.on_window_event(window, event).consumed && (self.is_open || self.lab.is_some())
     }
 
     pub fn wants_times(&self) -> bool {
@@ -73,6 +77,9 @@ impl Panel {
                         egui::ScrollArea::vertical().show(ui, |ui| self.contents.show(ui, session, costs));
                     session.report(result.inner);
                 });
+            }
+            if let Some(lab) = &mut self.lab {
+                lab.show(ui, &mut session.is_playing);
             }
             if let Some(notice) = session.notice() {
                 egui::Area::new(egui::Id::unique("notice"))

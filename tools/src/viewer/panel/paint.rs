@@ -76,10 +76,14 @@ impl Painter {
         self.pixels_per_point = pixels_per_point;
     }
 
-    pub fn paint(&self, graph: &mut Graph, target: Image) {
+    /// egui knows `pictures` as its user's textures, by their index.
+    pub fn paint(&self, graph: &mut Graph, target: Image, pictures: &[Image]) {
         let mut atlases = BTreeMap::new();
         for run in self.meshes.chunk_by(|a, b| a.1.texture_id == b.1.texture_id) {
             let id = run[0].1.texture_id;
+            if let TextureId::User(index) = id {
+                graph.view("panel", None, |graph| self.draw(graph, target, pictures[index as usize], run));
+            }
             let Some((texture, version)) = self.textures.get(&id) else { continue };
             let number = atlases.len() as u32;
             graph.view("panel", Some(number), |graph| {
@@ -99,11 +103,10 @@ impl Painter {
         }
         let (vertices, indices) =
             (graph.data("panel vertices", &all.vertices), graph.data("panel indices", &all.indices));
+        let size_in_points = size.as_vec2() / self.pixels_per_point;
+        let target_encodes = graph.format(target) != Format::R8G8B8A8_UNORM;
         graph
-            .raster(
-                "panel",
-                shaders::panel::Bindings { atlas, size_in_points: size.as_vec2() / self.pixels_per_point },
-            )
+            .raster("panel", shaders::panel::Bindings { atlas, size_in_points, target_encodes })
             .color(target, Load::Keep(Blend::Over))
             .buffer(vertices, Access::VERTICES)
             .buffer(indices, Access::VERTICES)
