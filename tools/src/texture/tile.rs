@@ -1,22 +1,28 @@
 //! A photo made into a tile.
 
 use image::imageops::{self, FilterType};
-use image::{DynamicImage, Rgba, Rgba32FImage};
-use lavis::glam::Vec4;
+use image::{Rgba, Rgba32FImage};
+use lavis::glam::{UVec2, Vec4};
 
 /// Takes a little more of the photo than the tile, and fades what lies past each far edge into the near one.
 /// So the pixels on both sides of a border were neighbors in the photo.
 pub fn seamless(photo: Rgba32FImage, size: Option<[u32; 2]>, overlap: f32) -> Rgba32FImage {
     let own = [photo.width(), photo.height()];
-    let size = size.unwrap_or(own.map(|side| ((side as f32 / (1.0 + overlap)) as u32).max(1)));
-    let wide = size.map(|side| side + (side as f32 * overlap).ceil() as u32);
-    let photo = if wide == own {
-        photo
-    } else {
-        DynamicImage::from(photo).resize_to_fill(wide[0], wide[1], FilterType::CatmullRom).into_rgba32f()
+    let (size, photo) = match size {
+        Some(size) => (size, filled(&photo, size.map(|side| side + (side as f32 * overlap).ceil() as u32))),
+        None => (own.map(|side| ((side as f32 / (1.0 + overlap)) as u32).max(1)), photo),
     };
     let wrapped_across = fold(&photo, size[0]);
     imageops::rotate270(&fold(&imageops::rotate90(&wrapped_across), size[1]))
+}
+
+/// The middle of the photo at that size, unstretched. It is cut first, so that a thin tile needs little memory.
+fn filled(photo: &Rgba32FImage, [width, height]: [u32; 2]) -> Rgba32FImage {
+    let (own, wanted) = (UVec2::from(photo.dimensions()), UVec2::new(width, height).as_vec2());
+    let part = (wanted * (own.as_vec2() / wanted).min_element()).round().as_uvec2().clamp(UVec2::ONE, own);
+    let corner = (own - part) / 2;
+    let middle = imageops::crop_imm(photo, corner.x, corner.y, part.x, part.y).to_image();
+    imageops::resize(&middle, width, height, FilterType::CatmullRom)
 }
 
 /// Fades the columns past `width` into the first ones.

@@ -3,10 +3,13 @@
 mod panel;
 mod session;
 
-use std::{path::PathBuf, time::Instant};
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
 use anyhow::{Context, Result, anyhow};
-use lavis::{View, settings::Settings};
+use lavis::{View, import, settings::Settings};
 use lavis_platform::Window;
 use winit::{
     application::ApplicationHandler,
@@ -164,12 +167,26 @@ impl Viewer {
     fn take_file(&mut self, path: PathBuf) {
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
             self.session.load_settings(&path);
-        } else if let Some(key) = self.panel.take_slot() {
-            let named = look_files::name_picture(&mut self.session.stage.settings, key, &path);
-            self.session.report(named);
+        } else if image::ImageFormat::from_path(&path).is_ok()
+            || path.extension().is_some_and(|it| it == "ktx2")
+        {
+            let tried = self.try_picture(&path);
+            self.session.report(tried);
         } else {
             self.session.open(path, self.window.device().clone());
         }
+    }
+
+    fn try_picture(&mut self, path: &Path) -> Result<()> {
+        let key = self
+            .panel
+            .take_slot()
+            .context("press a setting's \"picture…\" button in the panel, then drop the picture")?;
+        // Read even if the scene holds it, since it may have been painted over.
+        let picture = import::picture(path, &look_files::import_options(self.window.device()))?;
+        look_files::name_picture(&mut self.session.stage.settings, key, path)?;
+        self.window.renderer().scene_mut().set_picture(&path.to_string_lossy(), Some(picture));
+        Ok(())
     }
 
     fn redraw(&mut self) -> Result<()> {

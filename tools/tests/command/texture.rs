@@ -27,6 +27,18 @@ fn a_tile_has_no_seam_and_keeps_its_detail() {
 }
 
 #[test]
+fn a_tile_keeps_the_photos_own_pixels_and_may_be_a_long_strip() {
+    let folder = Folder::new();
+    folder.save("photo.png", GrayImage::from_fn(41, 41, |x, y| Luma([((x * 97 + y * y * 31) % 256) as u8])));
+    folder.succeed("texture seamless photo.png -o tile.png");
+    let (photo, tile) = (folder.picture("photo.png"), folder.picture("tile.png"));
+    assert_eq!(tile.dimensions(), (32, 32));
+    assert!(tile.enumerate_pixels().all(|(x, y, pixel)| x.min(y) < 9 || *pixel == photo[(x, y)]));
+    folder.succeed("texture seamless photo.png -o strip.png --size 16384x1");
+    assert_eq!(folder.picture("strip.png").dimensions(), (16384, 1));
+}
+
+#[test]
 fn a_known_slope_gives_its_normal_in_both_conventions() {
     let folder = Folder::new();
     // With white 100 pixels high it rises by 1 to the right and by 0.5 downward: (-1, 0.5, 1) / 1.5.

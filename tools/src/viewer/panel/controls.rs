@@ -18,9 +18,11 @@ pub struct Controls {
 impl Controls {
     pub fn show(&mut self, ui: &mut Ui, settings: &mut Settings) -> Result<(), SettingsError> {
         ui.add(egui::TextEdit::singleline(&mut self.filter).hint_text("Find a setting"));
-        let filter = self.filter.to_lowercase();
+        let spaced = |text: &str| text.trim().to_lowercase().replace(['_', '-', '.'], " ");
+        let filter = spaced(&self.filter);
         let group = |parameter: &Parameter| parameter.key.split_once('.').map(|(group, _)| group.to_owned());
-        let mut shown: Vec<_> = Settings::parameters().iter().filter(|p| p.key.contains(&filter)).collect();
+        let mut shown: Vec<_> =
+            Settings::parameters().iter().filter(|p| spaced(&p.key).contains(&filter)).collect();
         shown.sort_by_key(|parameter| group(parameter).is_some());
         let mut result = Ok(());
         for section in shown.chunk_by(|a, b| group(a) == group(b)) {
