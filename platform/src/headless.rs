@@ -143,11 +143,26 @@ impl Headless {
     /// Uploads the scene, draws it afresh until it has settled, and reads the picture back.
     pub fn picture(&mut self, camera: Camera, settings: &Settings, time: Time) -> Result<Vec<u8>> {
         self.upload()?;
-        let (mut is_first, mut is_settled) = (true, false);
+        self.settle(camera, settings, time, true)
+    }
+
+    /// As [`picture`](Self::picture), but it follows from the last frame, so what has moved since has motion.
+    pub fn next_picture(&mut self, camera: Camera, settings: &Settings, time: Time) -> Result<Vec<u8>> {
+        self.settle(camera, settings, time, false)
+    }
+
+    fn settle(
+        &mut self,
+        camera: Camera,
+        settings: &Settings,
+        time: Time,
+        mut is_cut: bool,
+    ) -> Result<Vec<u8>> {
+        let mut is_settled = false;
         while !is_settled {
             self.frame(time, |frame, target| {
                 let mut view = View::new(camera, target);
-                view.is_cut = std::mem::take(&mut is_first);
+                view.is_cut = std::mem::take(&mut is_cut);
                 is_settled = frame.draw(&view, settings)?.is_settled;
                 Ok(())
             })?;

@@ -23,10 +23,7 @@ impl Output {
 
     /// Also tells the format from the name, which must be one of `formats`.
     pub fn claim_picture(path: &Path, formats: &[ImageFormat]) -> Result<(Self, ImageFormat)> {
-        let Some(format) = ImageFormat::from_path(path).ok().filter(|format| formats.contains(format)) else {
-            let endings: Vec<_> = formats.iter().map(|format| format.extensions_str()[0]).collect();
-            bail!("cannot write {}: the name must end in .{}", path.display(), endings.join(" or ."));
-        };
+        let format = format_of(path, formats)?;
         Ok((Self::claim(path)?, format))
     }
 
@@ -67,6 +64,15 @@ impl Output {
     fn failure(&self) -> String {
         format!("cannot write {}", self.path.display())
     }
+}
+
+/// The one of `formats` that the name of a picture to be written asks for.
+pub fn format_of(path: &Path, formats: &[ImageFormat]) -> Result<ImageFormat> {
+    let Some(format) = ImageFormat::from_path(path).ok().filter(|format| formats.contains(format)) else {
+        let endings: Vec<_> = formats.iter().map(|format| format.extensions_str()[0]).collect();
+        bail!("cannot write {}: the name must end in .{}", path.display(), endings.join(" or ."));
+    };
+    Ok(format)
 }
 
 /// UTF-8 text, without its byte order mark.

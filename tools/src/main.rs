@@ -62,11 +62,13 @@ impl Subject {
 enum Command {
     /// Open a window
     View(Subject),
-    /// Write a picture
+    /// Write a picture, or a sequence
     Render {
         /// A .png, or an .exr with linear radiance before tone mapping
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
+        #[command(flatten)]
+        args: render::Args,
         #[command(flatten)]
         subject: Subject,
     },
@@ -97,7 +99,9 @@ enum Command {
 fn run(command: Command, start: Instant) -> anyhow::Result<()> {
     match command {
         Command::View(subject) => viewer::run(subject.source(), &subject.options),
-        Command::Render { output, subject } => render::run(subject.source(), &subject.options, &output),
+        Command::Render { output, args, subject } => {
+            render::run(subject.source(), &subject.options, &args, &output)
+        }
         Command::Bench { args, subject } => bench::run(subject.source(), &subject.options, &args, start),
         Command::Compare(args) => compare::run(&args),
         Command::Texture(command) => texture::run(&command),

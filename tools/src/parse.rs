@@ -14,6 +14,14 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
     size.ok_or(format!("expected WIDTHxHEIGHT, each from 1 to {LONGEST_SIDE}"))
 }
 
+/// `FIRST-LAST`, or one frame's number.
+pub fn frames(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let ends = first.trim().parse().ok().zip(last.trim().parse().ok());
+    let range = ends.map(|(first, last)| first..=last).filter(|range| !range.is_empty());
+    range.ok_or("expected FIRST-LAST, two whole numbers from 0 up with the smaller first")
+}
+
 /// Makes a parser of numbers in a range.
 pub fn within(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
     move |text| {

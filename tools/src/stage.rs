@@ -121,6 +121,7 @@ impl Stage {
         const USUAL_FOV: f32 = std::f32::consts::FRAC_PI_4;
         let fov = shot.fov.map(f32::to_radians);
         if !has_camera {
+            let bounds = if shot.from_all_sides && !bounds.is_empty() { swept(bounds) } else { bounds };
             self.camera =
                 Camera::framing(bounds, fov.unwrap_or(USUAL_FOV), shot.size[0] as f32 / shot.size[1] as f32);
         }
@@ -144,6 +145,13 @@ impl Stage {
         self.followed = self.followed.filter(|_| eye.is_none() && target.is_none() && fov.is_none());
         Ok(())
     }
+}
+
+/// A box that holds this one however it is turned about its vertical axis.
+fn swept(bounds: Bounds) -> Bounds {
+    let half = bounds.half_size();
+    let reach = Vec3::splat(half.x.hypot(half.z)).with_y(half.y);
+    Bounds { min: bounds.center() - reach, max: bounds.center() + reach }
 }
 
 /// How far ahead of the camera the scene's middle lies, or a fair distance if it stands there.

@@ -52,6 +52,9 @@ pub struct Shot {
     /// The animation to play; by default the first
     #[arg(long, value_name = "NAME|INDEX")]
     pub animation: Option<String>,
+    /// Whether the default view must hold the scene from every side, as on a turntable.
+    #[arg(skip)]
+    pub from_all_sides: bool,
 }
 
 #[derive(Clone, clap::Args)]

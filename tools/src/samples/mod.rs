@@ -21,6 +21,8 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    render: render::Args,
+    #[command(flatten)]
     options: Options,
     #[command(flatten)]
     suite: suite::Suite,
@@ -42,10 +44,10 @@ pub fn run(args: &Args) -> Result<()> {
         format!("there is no sample `{name}`; the samples are {}", names.join(", "))
     })?;
     match &args.output {
-        Some(output) if lab::is_lab(Source::Sample(sample)) && lab::has_room(&args.options, output) => {
+        Some(output) if args.render.range.is_none() && lab::is_lab(Source::Sample(sample)) && lab::has_room(&args.options, output) => {
             lab::write_still(Source::Sample(sample), &args.options, output)
         }
-        Some(output) => render::run(Source::Sample(sample), &args.options, output),
+        Some(output) => render::run(Source::Sample(sample), &args.options, &args.render, output),
         None => viewer::run(Source::Sample(sample), &args.options),
     }
 }

@@ -8,6 +8,7 @@ mod model;
 mod reference;
 mod render;
 mod samples;
+mod sequence;
 mod support;
 mod texture;
 mod tracy;

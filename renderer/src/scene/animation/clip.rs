@@ -124,4 +124,23 @@ impl Clip {
         let duration = self.duration();
         if duration > 0.0 && seconds > duration { seconds % duration } else { seconds }
     }
+
+    /// Where one was `earlier` before [`looped`](Self::looped). A clip that would jump as it starts over
+    /// waits at its start instead, so that the jump is not taken for motion.
+    pub fn looped_before(&self, seconds: f32, earlier: f32) -> f32 {
+        let (now, duration) = (self.looped(seconds), self.duration());
+        let wraps = (0.0..earlier).contains(&now) && duration > 0.0 && self.ends_as_it_starts();
+        if wraps { (now - earlier).rem_euclid(duration) } else { now - earlier }
+    }
+
+    fn ends_as_it_starts(&self) -> bool {
+        const TOLERANCE: f32 = 1e-3;
+        let (mut first, mut last, duration) = (Vec::new(), Vec::new(), self.duration());
+        self.channels.iter().all(|channel| {
+            channel.sample(0.0, &mut first);
+            channel.sample(duration, &mut last);
+            let is_same = |sign: f32| first.iter().zip(&last).all(|(a, b)| (a - sign * b).abs() <= TOLERANCE);
+            is_same(1.0) || channel.property == Property::Rotation && is_same(-1.0)
+        })
+    }
 }

@@ -1,6 +1,9 @@
 //! `lavis render`, and the set-up that `bench` shares with it.
 
-use std::{path::Path, sync::Arc};
+mod film;
+mod sequence;
+
+use std::{ops::RangeInclusive, path::Path, sync::Arc};
 
 use anyhow::{Context, Result};
 use image::{DynamicImage, ImageFormat, Rgba32FImage, RgbaImage};
@@ -9,18 +12,48 @@ use lavis_platform::{Headless, Pixels, open_device};
 
 use crate::{
     exit::Invalid,
-    files::Output,
+    files::{Output, format_of},
     options::Options,
+    parse,
     stage::{Source, Stage},
     tracy,
 };
+use film::Film;
 
-pub fn run(source: Source, options: &Options, path: &Path) -> Result<()> {
-    let file = PictureFile::claim(path, options)?;
+const FORMATS: [ImageFormat; 2] = [ImageFormat::Png, ImageFormat::OpenExr];
+
+#[derive(clap::Args)]
+#[group(id = "sequence", requires = "output", args = ["range", "fps", "turntable", "resume"])]
+#[command(next_help_heading = "Sequences", group = clap::ArgGroup::new("timed").args(["range", "time"]))]
+pub struct Args {
+    /// Write these frames, each at its number over --fps; #### in OUT becomes the number
+    #[arg(long, value_name = "FIRST-LAST", value_parser = parse::frames)]
+    pub range: Option<RangeInclusive<u32>>,
+    #[command(flatten)]
+    film: Film,
+    /// Keep the frames that are already written
+    #[arg(long, requires = "range", conflicts_with = "time")]
+    resume: bool,
+}
+
+pub fn run(source: Source, options: &Options, args: &Args, path: &Path) -> Result<()> {
+    let mut options = options.clone();
+    options.shot.from_all_sides = args.film.turntable.is_some();
     let _tracy = tracy::Session::start(options.machine.wait_for_tracy);
+    match args.range.clone() {
+        Some(range) => sequence::run(source, &options, args, path, range),
+        None => write_one(source, &options, args.film, path),
+    }
+}
+
+fn write_one(source: Source, options: &Options, film: Film, path: &Path) -> Result<()> {
+    let file = PictureFile::claim(path, options)?;
     let bytes = on_device(options, |device| {
-        let (stage, mut host) = set_up(device, source, options, file.pixels)?;
-        Ok(host.picture(stage.camera, &stage.settings, stage.time(0, 1.0 / 24.0))?)
+        let (mut stage, mut host) = set_up(device, source, options, file.pixels)?;
+        match options.shot.time.or(stage.clip.map(|_| 0.0)) {
+            Some(seconds) => film.shoot(&mut host, &mut stage, seconds),
+            None => Ok(host.picture(stage.camera, &stage.settings, stage.time(0, film.fps.recip()))?),
+        }
     })?;
     file.write(bytes)
 }
@@ -57,9 +90,12 @@ pub struct PictureFile {
 
 impl PictureFile {
     pub fn claim(path: &Path, options: &Options) -> Result<Self> {
-        let (output, format) = Output::claim_picture(path, &[ImageFormat::Png, ImageFormat::OpenExr])?;
-        let pixels = if format == ImageFormat::OpenExr { Pixels::Linear32 } else { Pixels::Srgb8 };
-        Ok(Self { pixels, output, format, size: options.shot.size })
+        let (output, format) = Output::claim_picture(path, &FORMATS)?;
+        Ok(Self { pixels: Self::pixels_of(path)?, output, format, size: options.shot.size })
+    }
+
+    fn pixels_of(path: &Path) -> Result<Pixels> {
+        Ok(if format_of(path, &FORMATS)? == ImageFormat::OpenExr { Pixels::Linear32 } else { Pixels::Srgb8 })
     }
 
     pub fn write(&self, bytes: Vec<u8>) -> Result<()> {

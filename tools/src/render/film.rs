@@ -1,0 +1,70 @@
+//! The moving picture: what the scene and the camera do in the moments before a frame.
+
+use std::f64::consts::TAU;
+
+use anyhow::Result;
+use lavis::{Time, View, glam::Quat, scene::Camera};
+use lavis_platform::Headless;
+
+use crate::{parse, stage::Stage};
+
+/// How many earlier frames are drawn after a cut, to give a picture its motion and its history.
+const RUN_UP: u64 = 3;
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Film {
+    /// Frames a second; motion is measured over one frame
+    #[arg(long, value_name = "N", default_value = "24", value_parser = parse::within(0.001..=10_000.0))]
+    pub fps: f32,
+    /// Circle what the camera looks at, once in 5 seconds or in the time given
+    #[arg(long, value_name = "SECONDS", num_args = 0..=1, require_equals = true, default_missing_value = "5",
+          value_parser = parse::within(0.001..=1e6), requires = "timed")]
+    pub turntable: Option<f32>,
+}
+
+impl Film {
+    pub fn time_of(&self, frame: u32) -> f32 {
+        Time::of_frame(frame.into(), self.fps).seconds as f32
+    }
+
+    /// The picture at that time. It owes nothing to what `host` drew before.
+    pub fn shoot(&self, host: &mut Headless, stage: &mut Stage, seconds: f32) -> Result<Vec<u8>> {
+        host.upload()?;
+        for back in (1..=RUN_UP).rev() {
+            let (camera, time) = self.set_stage(host, stage, seconds, back)?;
+            host.frame(time, |frame, target| {
+                let mut view = View::new(camera, target);
+                view.is_cut = back == RUN_UP;
+                frame.draw(&view, &stage.settings).map(drop)
+            })?;
+        }
+        let (camera, time) = self.set_stage(host, stage, seconds, 0)?;
+        Ok(host.next_picture(camera, &stage.settings, time)?)
+    }
+
+    /// Poses the scene as it was `back` frames before `seconds`.
+    fn set_stage(
+        &self,
+        host: &mut Headless,
+        stage: &mut Stage,
+        seconds: f32,
+        back: u64,
+    ) -> Result<(Camera, Time)> {
+        let earlier = back as f32 / self.fps;
+        stage.seek(stage.clip.map_or(0.0, |clip| stage.rig.clips[clip].looped_before(seconds, earlier)))?;
+        stage.pose(host.renderer().scene_mut())?;
+
+        let number = (f64::from(seconds) * f64::from(self.fps)).round() as u64;
+        let mut time = Time::of_frame(number.saturating_sub(back), self.fps);
+        time.seconds = f64::from(seconds) - f64::from(earlier);
+
+        let mut camera = stage.camera;
+        if let Some(period) = self.turntable {
+            let turn = Quat::from_rotation_y((TAU * (time.seconds / f64::from(period)).fract()) as f32);
+            let to_pivot = camera.forward() * stage.distance;
+            camera.position += to_pivot - turn * to_pivot;
+            camera.rotation = turn * camera.rotation;
+        }
+        Ok((camera, time))
+    }
+}
