@@ -3,7 +3,7 @@
 use crate::{
     graph::{Graph, Image},
     passes::{
-        World, blended, cull, environment, exposure, gbuffer, ink_edges, layered,
+        World, blended, cull, environment, exposure, gbuffer, ink, layered,
         light::{self, SharedLight},
         mirror, motion, output,
         planes::{self, Plane},
@@ -82,9 +82,7 @@ fn draw_view<'a>(
     gbuffer::add_emission(graph, world, view, culled, depth, lit);
     layered::draw_layered(graph, world, view, culled, lighting, [depth, lit]);
     water::draw_water(graph, world, view, &gbuffer, lighting, lit, planes);
-    if settings.outline.enabled {
-        ink_edges::ink_edges(graph, view, &gbuffer, lit, &settings.outline);
-    }
+    ink::ink(graph, world, view, culled, &gbuffer, lit);
 
     // See-through
     blended::draw_blended(graph, world, view, lighting, depth, lit);

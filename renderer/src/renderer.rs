@@ -205,6 +205,7 @@ impl<'a> Frame<'a> {
             buffers: &self.buffers,
             settings,
             time: self.time,
+            picture_height: view.target.size()[1],
             sample: 0,
             moment: &Moment::default(),
         };

@@ -1,9 +1,12 @@
 //! The samples of the Lavis renderer: one short file for each technique.
 
+mod animation;
 mod kit;
 mod material_lab;
 mod mirror;
+mod outlines;
 mod pbr;
+mod toon;
 mod town;
 mod water;
 
@@ -23,6 +26,13 @@ pub const SAMPLES: &[Sample] = &[
         name: "material-lab",
         about: "A procedural material beside its JSON, maps and BRDF terms",
         make: material_lab::make,
+    },
+    Sample { name: "toon", about: "Bands, a shade color, a ramp, a rim and soft steps", make: toon::make },
+    Sample { name: "outlines", about: "Edges, hull and wire, near and far", make: outlines::make },
+    Sample {
+        name: "animation",
+        about: "A skinned character with ink, shadow and reflection",
+        make: animation::make,
     },
 ];
 

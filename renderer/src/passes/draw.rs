@@ -97,7 +97,7 @@ pub fn draw_runs<'a>(
     world: World<'a, '_>,
     view: &View,
     culled: Culled,
-    choose: fn(DrawState) -> Option<DrawState>,
+    choose: impl Fn(DrawState) -> Option<DrawState> + 'a,
 ) {
     let (pass, mut painter) =
         Painter::new(pass.buffer(culled.commands, Access::INDIRECT), world, view, culled.visible);

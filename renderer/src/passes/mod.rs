@@ -8,7 +8,7 @@ pub mod environment;
 pub mod exposure;
 pub mod gbuffer;
 pub mod glass;
-pub mod ink_edges;
+pub mod ink;
 pub mod layered;
 pub mod light;
 pub mod mirror;
@@ -45,6 +45,8 @@ pub struct World<'a, 's> {
     pub buffers: &'s SceneBuffers,
     pub settings: &'s Settings,
     pub time: Time,
+    /// Of the finished picture, whose pixels the settings count in.
+    pub picture_height: u32,
     /// Seeds noise that later frames average away. It stays 0 when nothing would average it.
     #[allow(dead_code)]
     pub sample: u32,

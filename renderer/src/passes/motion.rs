@@ -8,6 +8,7 @@ use super::{
     World,
     cull::{Only, cull},
     draw::draw_runs,
+    ink,
     view::View,
 };
 use crate::{
@@ -57,5 +58,7 @@ pub fn motion<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &View, dept
     draw_runs(pass, world, view, moved, |state| {
         (state.layer < Layer::Blended).then_some(DrawState { features: 0, maps: 0, material: 0, ..state })
     });
-    Motion { motion, object_motion, has_object_motion: true }
+    let motion = Motion { motion, object_motion, has_object_motion: true };
+    ink::add_motion(graph, world, view, moved, depth, motion);
+    motion
 }

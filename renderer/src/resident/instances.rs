@@ -22,6 +22,8 @@ pub(crate) struct Instances {
     pub previous: Array<shaders::Instance>,
     /// The last update in which an instance that was already there moved or changed shape.
     pub moved_in: u32,
+    /// Whether any instance has ever opted out of ink. Until then, no shader needs to ask.
+    pub has_had_uninked: bool,
     /// By slot.
     known: Vec<Option<InstanceId>>,
 }
@@ -32,6 +34,7 @@ impl Instances {
             table: Array::storage(device, "instances")?,
             previous: Array::storage(device, "previous instances")?,
             moved_in: 0,
+            has_had_uninked: false,
             known: Vec::new(),
         })
     }
@@ -97,6 +100,7 @@ impl Resident {
     fn place(&mut self, transfer: &mut Transfer, scene: &Scene, slot: u32) -> Result<()> {
         let found = scene.instances.at(slot);
         self.extent.note_change(slot);
+        self.instances.has_had_uninked |= found.is_some_and(|(_, instance)| !instance.inked);
         *row(&mut self.instances.known, slot) = found.map(|(id, _)| id);
         let deforming = found.and_then(|(_, instance)| {
             Some((instance, self.meshes.get(instance.mesh).filter(|geometry| geometry.deforms())?))

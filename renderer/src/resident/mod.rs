@@ -15,7 +15,7 @@ mod textures;
 
 use std::sync::Arc;
 
-pub(crate) use buffers::{SceneBuffers, VERTEX_LAYOUT};
+pub(crate) use buffers::{SceneBuffers, VERTEX_LAYOUT, Vertices};
 pub(crate) use chunks::DrawState;
 pub(crate) use materials::Layer;
 

@@ -1,8 +1,2 @@
 #version 460
-#include "common/motion.glsl"
-
-layout(location = 0) in vec4 now;
-layout(location = 1) in vec4 before;
-layout(location = 0) out vec2 moved;
-
-void main() { moved = clamp(uv_of(now) - uv_of(before), -2.0, 2.0); }
+#include "geometry/moved.glsl"

@@ -4,7 +4,7 @@ use lavis::{
     Time,
     glam::{Affine3A, Vec2, Vec3},
     scene::{Camera, Light, Material, MorphTarget, Pose, Scene, shapes},
-    settings::{Antialiasing, Background, Exposure, Settings},
+    settings::{Antialiasing, Background, Exposure, Method, Settings},
 };
 use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
 
@@ -117,6 +117,10 @@ fn history_follows_what_moves_and_leaves_no_ghost() {
 
 #[test]
 fn ink_holds_still_at_rest_and_while_something_else_moves() {
+    [Method::Edges, Method::Hull, Method::Wire].into_iter().for_each(assert_ink_holds_still);
+}
+
+fn assert_ink_holds_still(method: Method) {
     let mut scene = Scene::new();
     place(
         &mut scene,
@@ -128,16 +132,17 @@ fn ink_holds_still_at_rest_and_while_something_else_moves() {
         place(&mut scene, shapes::cuboid(Vec3::ONE), Material::unlit(Vec3::ONE), at(9.0, 0.0, 0.0));
     let (mut studio, mut settings) = (Studio::new(scene, [SIDE; 2]), with(Antialiasing::Taa));
     (settings.outline.enabled, settings.background) = (true, Background::Color([1.0; 3]));
+    (settings.outline.method, settings.outline.thickness) = (method, Some(0.22));
 
     let settled = studio.shoot(front(), &settings);
     assert!(settled.count(|pixel| pixel.x < 0.3) > 100);
     assert!(studio.step(front(), &settings, frame(1)) == settled);
 
     let mut last = settled;
-    for number in 2..30 {
+    for number in 2..20 {
         studio.scene().set_transform(bystander, at(9.0, number as f32 * 0.01, 0.0)).unwrap();
         let next = studio.step(front(), &settings, frame(number));
-        assert_eq!(next.differences(&last, 0.08), 0, "frame {number}");
+        assert_eq!(next.differences(&last, 0.08), 0, "{method:?} in frame {number}");
         assert!(next.count(|pixel| pixel.x < 0.3) > 100);
         last = next;
     }

@@ -351,24 +351,30 @@ impl<'a> Recorder<'a> {
         };
     }
 
+    /// Draws a range of the `VkDrawIndirectCommand`s in `buffer`.
+    pub fn draw_indirect(&mut self, buffer: Buffer, draws: std::ops::Range<u32>) -> Result<()> {
+        self.indirect::<vk::DrawIndirectCommand>(ash::Device::cmd_draw_indirect, buffer, draws)
+    }
+
     /// Draws a range of the `VkDrawIndexedIndirectCommand`s in `buffer`.
     pub fn draw_indexed_indirect(&mut self, buffer: Buffer, draws: std::ops::Range<u32>) -> Result<()> {
-        const STRIDE: u32 = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
+        self.indirect::<vk::DrawIndexedIndirectCommand>(ash::Device::cmd_draw_indexed_indirect, buffer, draws)
+    }
+
+    fn indirect<Command>(
+        &mut self,
+        record: unsafe fn(&ash::Device, vk::CommandBuffer, vk::Buffer, u64, u32, u32),
+        buffer: Buffer,
+        draws: std::ops::Range<u32>,
+    ) -> Result<()> {
+        let stride = size_of::<Command>() as u32;
         let (range, most) = (self.buffer(buffer)?, self.device.limits().max_draw_indirect_count);
         for first in draws.clone().step_by(most as usize) {
             self.draw_calls += 1;
             let (offset, count) =
-                (range.offset + u64::from(first) * u64::from(STRIDE), most.min(draws.end - first));
+                (range.offset + u64::from(first) * u64::from(stride), most.min(draws.end - first));
             // SAFETY: the ranges are the pass's to keep in bounds.
-            unsafe {
-                self.device.raw().cmd_draw_indexed_indirect(
-                    self.commands,
-                    range.buffer,
-                    offset,
-                    count,
-                    STRIDE,
-                )
-            };
+            unsafe { record(self.device.raw(), self.commands, range.buffer, offset, count, stride) };
         }
         Ok(())
     }

@@ -36,6 +36,7 @@ const EXTENSIONS: &[&str] = &[
     #[cfg(feature = "basis")]
     "KHR_texture_basisu",
     "KHR_texture_transform",
+    "VRMC_materials_mtoon",
     // Metadata, which changes nothing that is drawn.
     "KHR_xmp",
     "KHR_xmp_json_ld",

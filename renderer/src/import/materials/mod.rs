@@ -1,6 +1,7 @@
 //! Materials. Each extension is a few lines that read its fields into a [`Draft`].
 
 mod layers;
+mod mtoon;
 
 use glam::{Affine2, Vec3};
 use rustc_hash::FxHashMap;
@@ -47,7 +48,10 @@ impl Draft {
         } else {
             draft.metallic_roughness(&json.child("pbrMetallicRoughness"));
         }
-        if unlit.exists() {
+        let mtoon = json.extension("VRMC_materials_mtoon");
+        if mtoon.exists() {
+            draft.mtoon(&mtoon);
+        } else if unlit.exists() {
             draft.material.shading = Shading::Unlit;
             draft.material.emissive = Vec3::ZERO;
             draft.maps.retain(|map| map.slot == Slot::BaseColor);

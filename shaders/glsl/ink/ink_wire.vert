@@ -1,0 +1,10 @@
+#version 460
+#include "wire.glsl"
+
+layout(location = 0) out vec4 at_line;
+layout(location = 1) flat out vec4 at_ink;
+
+void main() {
+    at_line = place_wire().line;
+    at_ink = color_on(ink_of_material(draw_material), vec3(1.0));
+}
