@@ -206,6 +206,7 @@ impl<'a> Frame<'a> {
             settings,
             time: self.time,
             picture_height: view.target.size()[1],
+            lens: Default::default(),
             sample: 0,
             moment: &Moment::default(),
         };
@@ -213,7 +214,7 @@ impl<'a> Frame<'a> {
         let past = self.pasts.entry(view.name).or_default();
         past.take_if(|_| view.is_cut);
         let moment = Moment::advance(past, viewpoint, world);
-        let world = World { sample: moment.sample(), moment: &moment, ..world };
+        let world = World { lens: viewpoint.lens, sample: moment.sample(), moment: &moment, ..world };
         let sampled = temporal::jittered(world, viewpoint);
         let depth = self
             .graph

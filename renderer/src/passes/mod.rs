@@ -47,6 +47,8 @@ pub struct World<'a, 's> {
     pub time: Time,
     /// Of the finished picture, whose pixels the settings count in.
     pub picture_height: u32,
+    /// The camera's own lens. Other views may see only a part of its picture.
+    pub lens: view::Lens,
     /// Seeds noise that later frames average away. It stays 0 when nothing would average it.
     #[allow(dead_code)]
     pub sample: u32,

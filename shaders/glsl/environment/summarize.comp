@@ -20,6 +20,6 @@ void main() {
         sum += radiance;
         if (luminance(radiance) > brightest.w) brightest = vec4(direction, luminance(radiance));
     }
-    vec3 contrast = read_tile(atlas, DIFFUSE_TILE, brightest.xyz) - read_tile(atlas, DIFFUSE_TILE, -brightest.xyz);
-    summary[0] = EnvironmentSummary(sum / float(SAMPLES), brightest.xyz, PI * max(contrast, 0.0));
+    vec3 mean = sum / float(SAMPLES);
+    summary[0] = EnvironmentSummary(mean, brightest.xyz, PI * max(read_tile(atlas, DIFFUSE_TILE, brightest.xyz) - mean, 0.0));
 }

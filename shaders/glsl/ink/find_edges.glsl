@@ -106,9 +106,7 @@ Survey survey(ivec2 pixel) {
 }
 
 // A 5×5 kernel answers a whole pixel away from an edge too; that much is taken off, so widths stay true.
-float response(vec2 before, vec2 after) {
-    return saturate((length(max(before, after)) - differencing(2)) / (1.0 - differencing(2)));
-}
+float response(float strength) { return saturate((strength - differencing(2)) / (1.0 - differencing(2))); }
 
 Edge edge_at(ivec2 pixel) {
     Survey found = survey(pixel);
@@ -127,7 +125,10 @@ Edge edge_at(ivec2 pixel) {
     float width = ink.method == INK_EDGES ? width_at(ink, away) * largest(found.kinds * shares) / largest(found.kinds) : 0.0;
 
     // The first pixel of width goes to one side of the edge and the second to the other, so thin lines are crisp.
-    float near_side = response(found.halves.xy, vec2(0.0)), both_sides = response(found.halves.xy, found.halves.zw);
+    // On something one pixel thin the two halves cancel, so the stronger half counts by itself too.
+    vec2 gradient = found.halves.xy - found.halves.zw, stronger = max(found.halves.xy, found.halves.zw);
+    float near_side = response(length(max(gradient, 0.0)));
+    float both_sides = response(max(length(gradient), max(stronger.x, stronger.y)));
     float reach = mix(near_side * saturate(width), both_sides, saturate(width - 1.0));
     reach += max(width / 2.0 - 1.0, 0.0) * smoothstep(0.4, 0.75, both_sides);
     return Edge(color_on(ink, IS_TINTED ? texelFetch(albedo, is_own ? pixel : found.other, 0).rgb : vec3(1.0)), reach);

@@ -7,5 +7,5 @@ layout(location = 0) out vec4 ink;
 void main() {
     Edge edge = edge_at(ivec2(gl_FragCoord));
     if (edge.reach <= 0.0) discard;
-    ink = edge.color * edge.reach;
+    ink = edge.color * min(edge.reach, 1.0);
 }

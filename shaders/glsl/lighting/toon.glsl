@@ -114,8 +114,7 @@ void add_toon_lamp(inout ToonLight light, vec3 to_light, vec3 illuminance, float
 
 // For a scene with no light: what the environment's brightest side has over its mean becomes the key light.
 void add_toon_key(inout ToonLight light) {
-    vec3 to_light = environment_key_direction();
-    add_toon_light(light, to_light, PI * max(environment_diffuse(to_light) - environment_mean(), 0.0), 0.0, 1.0);
+    add_toon_light(light, environment_key_direction(), environment_key_illuminance(), 0.0, 1.0);
 }
 
 // The radiance toward the eye. Ambient light is the same from every side, so no gradient creeps over the bands.

@@ -148,3 +148,18 @@ fn the_sky_is_blue_and_its_sun_moves_and_reddens() {
     assert!(evening_left.x / evening_left.z > 1.5 * right.x / right.z, "{evening_left}, {right}");
     assert!(shoot(-30.0, 0.0)[0].y < 0.25 * sky.y);
 }
+
+#[test]
+fn with_no_light_the_brightest_direction_is_the_key_light_of_cel_shading() {
+    let mut scene = Scene::new();
+    place(&mut scene, shapes::sphere(2.0), Material::toon(Vec3::ONE), Affine3A::IDENTITY);
+    // Radiance 1 + x has a mean of 1, and gives a white face that is turned to +X a radiance of 1 + 2/3.
+    let mut settings = lit_by(&mut scene, panorama(|_, direction| Vec3::splat(1.0 + direction.x)));
+    settings.toon.bands = vec![[0.5, 1.0]];
+    let picture = Studio::new(scene, [64; 2]).shoot(orthographic(Vec3::Z * 5.0, Vec3::ZERO, 4.0), &settings);
+    for ([x, y], expected) in
+        [([8, 32], 1.0), ([42, 8], 1.0), ([42, 56], 1.0), ([53, 14], 5.0 / 3.0), ([60, 32], 5.0 / 3.0)]
+    {
+        assert!((picture.rgb(x, y).y - expected).abs() < 0.03, "{} at {x}, {y}", picture.rgb(x, y));
+    }
+}

@@ -67,7 +67,7 @@ fn at_twice_the_distance_a_hull_is_half_as_wide_and_a_wire_the_same() {
 }
 
 #[test]
-fn under_taa_a_moving_hull_or_wire_stays_as_sharp_as_a_still_one() {
+fn under_taa_a_moving_hull_or_wire_looks_as_it_does_from_a_moving_camera() {
     let mut studio = studio(shapes::cuboid(Vec3::ONE), Vec3::ONE, Affine3A::IDENTITY, 64);
     let id = studio.scene().instances().next().unwrap().0;
     for method in ["hull", "wire"] {
@@ -77,15 +77,24 @@ fn under_taa_a_moving_hull_or_wire_stays_as_sharp_as_a_still_one() {
             ("outline.width", "6"),
             ("aa", "taa"),
         ];
-        let (settings, mut moving) = (inked(&changes), None);
-        // One pixel in each frame.
-        for number in 0..12 {
-            studio.scene().set_transform(id, at(number as f32 / 16.0 - 0.5, 0.0, 0.0)).unwrap();
-            moving = Some(studio.step(front(), &settings, Time::of_frame(number, 60.0)));
-        }
-        let (moving, still) = (moving.unwrap(), studio.shoot(front(), &settings));
-        let error: f32 = (0..64).map(|x| (moving.rgb(x, 32).x - still.rgb(x, 32).x).abs()).sum();
-        assert!(ink_across(&still, 0..64) > 11.0 && error < 0.6, "{method}: {error}");
+        let settings = inked(&changes);
+        let mut slide = |by_camera: bool| {
+            let (mut camera, mut last) = (front(), None);
+            for number in 0..8 {
+                // A pixel and a quarter in each frame.
+                let x = number as f32 * 1.25 / 16.0;
+                camera.position.x = if by_camera { -x } else { 0.0 };
+                studio.scene().set_transform(id, at(x + camera.position.x, 0.0, 0.0)).unwrap();
+                last = Some(match number {
+                    0 => studio.shoot(camera, &settings),
+                    _ => studio.step(camera, &settings, Time::of_frame(number, 60.0)),
+                });
+            }
+            last.unwrap()
+        };
+        let (moved, passed) = (slide(false), slide(true));
+        let error: f32 = (0..64).map(|x| (moved.rgb(x, 32).x - passed.rgb(x, 32).x).abs()).sum();
+        assert!(ink_across(&moved, 0..64) > 11.0 && error < 0.15, "{method}: {error}");
     }
 }
 

@@ -44,7 +44,11 @@ pub fn run(args: &Args) -> Result<()> {
         format!("there is no sample `{name}`; the samples are {}", names.join(", "))
     })?;
     match &args.output {
-        Some(output) if args.render.range.is_none() && lab::is_lab(Source::Sample(sample)) && lab::has_room(&args.options, output) => {
+        Some(output)
+            if args.render.range.is_none()
+                && lab::is_lab(Source::Sample(sample))
+                && lab::has_room(&args.options, output) =>
+        {
             lab::write_still(Source::Sample(sample), &args.options, output)
         }
         Some(output) => render::run(Source::Sample(sample), &args.options, &args.render, output),

@@ -49,7 +49,8 @@ pub(super) fn ink_edges(
         };
     }
     let widest = inks.in_use(world, INK_EDGES).map(|ink| ink.width).fold(0.0, f32::max);
-    if widest <= KERNEL_WIDTH {
+    // A cropped view's scale is rounded, and a hair more is not worth two more passes.
+    if widest <= KERNEL_WIDTH * 1.05 {
         return graph
             .raster("ink edges", find_edges!(ink_edges))
             .color(lit, Load::Keep(Blend::Over))

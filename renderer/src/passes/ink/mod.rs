@@ -155,12 +155,13 @@ fn resolved(ink: &Ink, world: World, view: &View) -> shaders::Ink {
         _ if thickness + screen_thickness <= 0.0 && ink.method != Inking::HullMesh => INK_NONE,
         _ => INK_HULL,
     };
+    // A reflection may be cropped, and it or a supersampled view has pixels of another size.
+    let zoom = world.lens.half_extent.y / view.point.lens.half_extent.y;
     shaders::Ink {
         color,
-        // A reflection or a supersampled view has pixels of another size.
-        width: width * view.point.size[1] as f32 / world.picture_height as f32,
+        width: width * zoom * view.point.size[1] as f32 / world.picture_height as f32,
         thickness,
-        screen_thickness,
+        screen_thickness: screen_thickness * zoom,
         tint: ink.tint.unwrap_or(outline.tint),
         method,
         fade: outline.fade.map_or(0.0, |distance| distance.max(f32::EPSILON).recip()),
