@@ -19,7 +19,7 @@ use lavis::{
 /// Every sample. The first is what `lavis` shows when it is given no file.
 pub const SAMPLES: &[Sample] = &[
     Sample { name: "town", about: "A toon town beside a lake", make: town::make },
-    Sample { name: "pbr", about: "Metal, plastic, coats, cloth and glass under the sky", make: pbr::make },
+    Sample { name: "pbr", about: "Metal, plastic, coats, cloth and glass in a studio", make: pbr::make },
     Sample { name: "mirror", about: "Smooth and rough mirrors over a polished floor", make: mirror::make },
     Sample { name: "water", about: "A shore with glitter, foam and clear shallows", make: water::make },
     Sample {

@@ -175,8 +175,7 @@ impl Viewpoint {
             eye: self.eye,
             exposure: exposure(world),
             shift: self.lens.shift,
-            // Several samples to a pixel resolve finer texels.
-            mip_bias: if world.settings.aa == Antialiasing::Taa { -0.75 } else { 0.0 },
+            mip_bias: mip_bias(world),
             forward: self.forward(),
             is_orthographic: self.lens.orthographic_far.is_some().into(),
             size: Vec2::from(self.size.map(|side| side as f32)),
@@ -188,5 +187,14 @@ impl Viewpoint {
             },
         };
         View { point: self, uniform: graph.uniform("view", &uniform) }
+    }
+}
+
+/// The spacing of the samples that are averaged into a pixel, in pixels, as a power of two.
+fn mip_bias(world: World) -> f32 {
+    match (world.settings.aa, world.moment.at_rest) {
+        (Antialiasing::Taa, 0) => -0.75,
+        (Antialiasing::Taa, _) => -0.5 * (world.moment.samples as f32).log2(),
+        _ => 0.0,
     }
 }

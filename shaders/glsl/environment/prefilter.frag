@@ -8,6 +8,9 @@
 #include "lighting/brdf.glsl"
 #include "spiral.glsl"
 
+// How many times its own share of the sphere a sample covers. At 1, a sun leaves ripples of a few percent.
+const float OVERLAP = 2.0;
+
 layout(set = 2, binding = 0) uniform texture2D panorama;
 layout(set = 2, binding = 1) uniform texture2D pyramid;
 // For a texel of the largest blurred tile. Smaller tiles afford more.
@@ -30,7 +33,7 @@ vec3 blurred(float tile, vec3 normal, uint count) {
     for (uint i = 0; i < count; i++) {
         float spread = core * exp(span * (float(i) + 0.5) / float(count)), area = 2.0 * PI * spread * span / float(count);
         vec3 to_light = on_spiral(i, 1.0 + core - spread);
-        float level = clamp(0.5 * log2(area / texel_area), 0.0, last_level);
+        float level = clamp(0.5 * log2(OVERLAP * area / texel_area), 0.0, last_level);
         sum += vec4(read_panorama(pyramid, frame * to_light, level), 1.0) * lobe(tile, alpha, to_light.z) * area;
     }
     return sum.rgb / sum.a;

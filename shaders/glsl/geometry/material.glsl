@@ -17,14 +17,19 @@ layout(set = 3, binding = 1) uniform sampler map_samplers[MAP_SAMPLER_COUNT];
 #define has_feature(feature) ((FEATURES & (feature)) != 0)
 #define has_map(map) ((MAPS & 1u << (map)) != 0)
 #define sampler_of(map) map_samplers[(map) < MAP_SAMPLER_COUNT ? (map) : (map) - SHARED_SAMPLER_OFFSET]
-// A macro, because some drivers index arrays of textures only by constants.
-#define read_map(map) (has_map(map) ? texture(sampler2D(maps[map], sampler_of(map)), map_uv(map), view.mip_bias) : vec4(1.0))
+// Macros, because some drivers index arrays of textures only by constants.
+#define sampled(map) sampler2D(maps[map], sampler_of(map))
+#define read_moved(map) textureGrad(sampled(map), moved(map, at_uvs) + material.mappings[map].offset, footprint(map, dFdx(at_uvs)), footprint(map, dFdy(at_uvs)))
+#define read_map(map) (!has_map(map) ? vec4(1.0) : has_feature(FEATURE_MAPPING) ? read_moved(map) : texture(sampled(map), at_uvs.xy, view.mip_bias))
 
-vec2 map_uv(uint map) {
-    if (!has_feature(FEATURE_MAPPING)) return at_uvs.xy;
+vec2 moved(uint map, vec4 uvs) {
     Mapping mapping = material.mappings[map];
-    return mat2(mapping.linear) * (mapping.second_uv != 0 ? at_uvs.zw : at_uvs.xy) + mapping.offset;
+    return mat2(mapping.linear) * (mapping.second_uv != 0 ? uvs.zw : uvs.xy);
 }
+
+// Derivatives are taken before anything from `material` is mixed in: on older lavapipe, the helpers beside a
+// triangle's edge read zeros from a storage buffer.
+vec2 footprint(uint map, vec4 change) { return moved(map, change) * exp2(view.mip_bias); }
 
 vec4 material_color() { return material.base_color * at_color * read_map(MAP_BASE_COLOR); }
 
@@ -44,12 +49,17 @@ vec3 mapped_normal(vec3 texel, float scale) {
     return normalize_or(tangent_frame() * slope, at_normal);
 }
 
-// Widens a lobe by how far the normal turns within the pixel, so that highlights do not sparkle.
+float squared_change(vec3 value) { return dot(dFdx(value), dFdx(value)) + dot(dFdy(value), dFdy(value)); }
+
+// How far a normal map turns the normal from one pixel to the next, squared. See `footprint` for why some are left out.
+#define bumpiness(map, scale) (has_map(map) && !has_feature(FEATURE_MAPPING) ? squared_change(read_map(map).xyz) * square(2.0 * (scale)) : 0.0)
+
+// Widens a lobe by how far the normal turns between samples, so that highlights do not sparkle.
 // Tokuyoshi and Kaplanyan, "Improved Geometric Specular Antialiasing", 2019.
-float filtered_roughness(float roughness, vec3 normal) {
+float filtered_roughness(float roughness, float bumps) {
     const float PIXEL_VARIANCE = 0.5 / PI, MOST_WIDENING = 0.18;
-    vec3 across = dFdx(normal), down = dFdy(normal);
-    float widening = min(PIXEL_VARIANCE * (dot(across, across) + dot(down, down)), MOST_WIDENING);
+    float turn = squared_change(normalize_or(at_normal, vec3(0.0))) + bumps;
+    float widening = min(2.0 * PIXEL_VARIANCE * exp2(2.0 * view.mip_bias) * turn, MOST_WIDENING);
     return sqrt(sqrt(min(square(square(roughness)) + widening, 1.0)));
 }
 
@@ -92,7 +102,7 @@ Surface material_surface() {
 
     surface.shading = has_feature(FEATURE_NO_NORMALS) ? SHADING_UNLIT : material.shading;
     if (surface.shading != SHADING_UNLIT && view.style != SHADING_OWN) surface.shading = view.style;
-    float filtered = filtered_roughness(surface.roughness, surface.normal);
+    float filtered = filtered_roughness(surface.roughness, bumpiness(MAP_NORMAL, material.normal_scale));
     if (surface.shading == SHADING_PBR) surface.roughness = filtered;
     return surface;
 }

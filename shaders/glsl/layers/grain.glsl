@@ -35,11 +35,12 @@ float microfacets(Grain grain, vec3 to_eye, vec3 to_light, vec3 halfway) {
 vec3 brushed_reflection(Surface surface, Grain grain, vec3 to_eye) {
     float spread = sqrt(max(square(grain.alpha.x) - square(grain.alpha.y), 0.0));
     float roughness = sqrt(max(grain.alpha.y, spread / float(GRAIN_TAPS)));
+    float lean = albedo_entry(abs(dot(grain.frame[2], to_eye)), roughness).w;
     vec4 sum = vec4(0.0);
     for (int tap = 0; tap < GRAIN_TAPS; tap++) {
         float quantile = 2.0 * (float(tap) + 0.5) / float(GRAIN_TAPS) - 1.0;
         vec3 facet = grain.frame[2] + grain.frame[0] * spread * quantile * inversesqrt(1.0 - square(quantile));
-        vec3 direction = reflect(-to_eye, normalize(facet));
+        vec3 direction = normalize_or(mix(grain.frame[2], reflect(-to_eye, normalize(facet)), lean), grain.frame[2]);
         float n_dot_l = saturate(dot(direction, grain.frame[2]));
         float weight = max(dot(facet, to_eye), 0.0) * n_dot_l / (n_dot_l + smith_reach(n_dot_l, grain.alpha.x)) + 1e-6;
         sum += vec4(environment_reflection(direction, roughness), 1.0) * weight;

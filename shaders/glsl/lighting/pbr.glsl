@@ -37,13 +37,18 @@ vec3 all_bounces(Fresnel fresnel, float one_bounce) {
     return 1.0 / (1.0 - weighed(fresnel, vec3(1.0, MEAN_METAL_RISE, MEAN_DIELECTRIC_RISE)) * (1.0 - one_bounce));
 }
 
+// See `albedo_table.frag`.
+vec4 albedo_entry(float n_dot_v, float roughness) {
+    return textureLod(sampler2D(albedo_table, linear_clamp), albedo_table_uv(n_dot_v, roughness), 0.0);
+}
+
 Lobes lobes_of(Surface surface, vec3 to_eye, Fresnel dielectric, Fresnel metal) {
     Lobes lobes;
     lobes.normal = surface.normal;
     lobes.to_eye = to_eye;
     lobes.n_dot_v = clamp(abs(dot(surface.normal, to_eye)), 1e-4, 1.0);
     lobes.roughness = surface.roughness;
-    vec4 table = textureLod(sampler2D(albedo_table, linear_clamp), albedo_table_uv(lobes.n_dot_v, surface.roughness), 0.0);
+    vec4 table = albedo_entry(lobes.n_dot_v, surface.roughness);
     vec3 of_dielectric = all_bounces(dielectric, table.x) * (1.0 - surface.metallic), of_metal = all_bounces(metal, table.x) * surface.metallic;
     lobes.fresnel = Fresnel(
         dielectric.head_on * of_dielectric + metal.head_on * of_metal,

@@ -146,7 +146,7 @@ fn the_sky_is_blue_and_its_sun_moves_and_reddens() {
     let [_, evening_left, evening_right] = shoot(3.0, -90.0);
     assert!(evening_left.x > 2.0 * evening_right.x, "{evening_left}, {evening_right}");
     assert!(evening_left.x / evening_left.z > 1.5 * right.x / right.z, "{evening_left}, {right}");
-    assert!(shoot(-30.0, 0.0)[0].y < 0.25 * sky.y);
+    assert!(shoot(-30.0, 90.0)[0].y < 0.25 * sky.y);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use lavis::{
     glam::{Affine3A, Vec2, Vec3},
-    scene::{InstanceId, Light, LightId, Material, Scene, Slot, Texture, shapes},
+    scene::{InstanceId, Light, LightId, Map, Material, Scene, Slot, Texture, shapes},
 };
 use lavis_tests::{Studio, at, darkroom, orthographic, place};
 
@@ -191,13 +191,27 @@ fn sheen_shows_at_grazing_angles() {
 #[test]
 fn a_small_polished_ball_does_not_sparkle() {
     let mut scene = Scene::new();
-    let ball = place(&mut scene, shapes::sphere(4.0), Material::pbr(Vec3::ONE, 1.0, 0.1), Affine3A::IDENTITY);
+    let ball = place(&mut scene, shapes::sphere(8.0), Material::pbr(Vec3::ONE, 1.0, 0.1), Affine3A::IDENTITY);
     scene.add_light(Light::directional(Vec3::NEG_Z, Vec3::ONE, 1.0)).unwrap();
-    let mut studio = Studio::new(scene, [16, 16]);
+    let mut studio = Studio::new(scene, [32, 32]);
     for shift in [0.0, 0.25, 0.5] {
         studio.scene().set_transform(ball, at(shift, shift, 0.0)).unwrap();
-        let picture = studio.shoot(orthographic(Vec3::Z * 9.0, Vec3::ZERO, 16.0), &darkroom());
+        let picture = studio.shoot(orthographic(Vec3::Z * 20.0, Vec3::ZERO, 32.0), &darkroom());
         // A mirror ball spreads what it catches evenly: its intensity is a quarter of its radius squared for each lux.
-        assert_near(picture.pixels.iter().map(|pixel| pixel.x).sum(), 4.0, 0.25);
+        assert_near(picture.pixels.iter().map(|pixel| pixel.x).sum(), 16.0, 0.25);
     }
+}
+
+#[test]
+fn a_moved_map_stays_sharp_along_the_edges_of_triangles() {
+    let [still, moved] = [0.0, 1.0].map(|offset| {
+        let mut scene = Scene::new();
+        let stripes = Texture::from_fn("stripes", [16, 16], |_, y| [if y % 4 < 2 { 255 } else { 0 }; 4]);
+        let mut map = Map::from(scene.add_texture(stripes));
+        map.transform.translation.x = offset;
+        let material = Material::unlit(Vec3::ONE).with_map(Slot::BaseColor, map);
+        place(&mut scene, shapes::sphere(1.0), material, Affine3A::IDENTITY);
+        Studio::new(scene, [64, 64]).shoot(orthographic(Vec3::Z * 5.0, Vec3::ZERO, 1.0), &darkroom())
+    });
+    assert_eq!(moved.differences(&still, 0.05), 0);
 }

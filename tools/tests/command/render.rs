@@ -39,6 +39,26 @@ fn an_exr_holds_radiance_and_options_win_over_a_file() {
 }
 
 #[test]
+fn an_environment_file_keeps_a_sun_that_is_too_bright_for_half_floats() {
+    let folder = Folder::new();
+    let triangle = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "corners.bin", "byteLength": 36}]}"#;
+    folder.write("triangle.gltf", triangle);
+    folder.write("corners.bin", [-1f32, -1., 0., 1., -1., 0., 0., 1., 0.].map(f32::to_le_bytes).concat());
+    let sun = |x, y| if (x, y) == (192, 64) { [400_000.0, 40_000.0, 0.0] } else { [0.0; 3] };
+    for name in ["sun.hdr", "sun.exr"] {
+        folder.save(name, image::Rgb32FImage::from_fn(256, 128, |x, y| sun(x, y).into()));
+        folder.succeed(&format!(
+            "render triangle.gltf -o out.exr --size 16x16 --aa none --only none --env {name}"
+        ));
+        let [red, green, ..] = image::open(folder.path("out.exr")).unwrap().into_rgba32f()[(8, 8)].0;
+        assert!(green > 1.0 && (red / green - 10.0).abs() < 0.3, "{name}: {red}, {green}");
+    }
+}
+
+#[test]
 fn what_cannot_be_done_gets_one_message_and_harms_no_file() {
     let folder = Folder::new();
     write_square(&folder);

@@ -2,6 +2,7 @@
 
 mod ktx;
 mod shrink;
+mod spill;
 mod textures;
 
 use std::io::Cursor;
@@ -79,8 +80,8 @@ fn plain(bytes: &[u8], budget: &Budget) -> Result<Levels> {
     let size = decoder.dimensions().into();
     admit(size, format, budget)?;
     let level = match DynamicImage::from_decoder(decoder).map_err(refusal)? {
-        DynamicImage::ImageRgb32F(pixels) => halves(&pixels, 3),
-        DynamicImage::ImageRgba32F(pixels) => halves(&pixels, 4),
+        DynamicImage::ImageRgb32F(pixels) => halves(&spill::spilled(pixels), 3),
+        DynamicImage::ImageRgba32F(pixels) => halves(&spill::spilled(pixels), 4),
         DynamicImage::ImageRgb8(pixels) => {
             pixels.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect::<Vec<_>>().into_flattened()
         }
