@@ -3,9 +3,10 @@
 use crate::{
     graph::{Graph, Image},
     passes::{
-        World, blended, cull, environment, exposure, gbuffer, ink, layered,
+        World, blended, cull, environment, exposure, fog, gbuffer, heat_haze, ink, layered,
         light::{self, SharedLight},
         mirror, motion, output,
+        particles::{self, Swarm},
         planes::{self, Plane},
         show, sun, temporal,
         view::{View, Viewpoint},
@@ -18,6 +19,8 @@ use crate::{
 struct Picture {
     lit: Image,
     depth: Image,
+    /// Where it changes in ways that motion vectors do not tell.
+    unrest: Option<Image>,
 }
 
 /// Draws what a camera sees into `target`, and returns its depth.
@@ -33,15 +36,17 @@ pub(crate) fn draw_camera<'a>(
         sun: sun::sun(graph, world, &viewpoint),
     };
 
+    let swarm = particles::simulate(graph, world);
+
     let mut planes = planes::in_sight(world, &viewpoint);
     planes::draw_other_views(graph, world, &view, &mut planes, |graph, view| {
-        let picture = draw_view(graph, world, view, &shared, &planes::in_sight(world, &view.point));
+        let picture = draw_view(graph, world, view, &shared, swarm, &planes::in_sight(world, &view.point));
         (picture.lit, picture.depth)
     });
-    let picture = draw_view(graph, world, &view, &shared, &planes);
+    let picture = draw_view(graph, world, &view, &shared, swarm, &planes);
 
     let motion = motion::motion(graph, world, &view, picture.depth);
-    let lit = temporal::accumulate(graph, world, picture.lit, picture.depth, motion);
+    let lit = temporal::accumulate(graph, world, picture.lit, picture.depth, motion, picture.unrest);
     let metered = exposure::meter(graph, world, lit, picture.depth);
     output::write_target(graph, world.settings, lit, metered, target);
     picture.depth
@@ -53,6 +58,7 @@ fn draw_view<'a>(
     world: World<'a, '_>,
     view: &View,
     shared: &SharedLight,
+    swarm: Option<Swarm>,
     planes: &[Plane],
 ) -> Picture {
     let (settings, is_reflection) = (world.settings, view.point.clip_plane.is_some());
@@ -67,7 +73,7 @@ fn draw_view<'a>(
         if buffer == Show::Emissive {
             gbuffer::add_emission(graph, world, view, culled, depth, lit);
         }
-        return Picture { lit, depth };
+        return Picture { lit, depth, unrest: None };
     }
 
     // Light. A mirror is opaque, so it shows the environment where the picture would be transparent.
@@ -84,12 +90,19 @@ fn draw_view<'a>(
     water::draw_water(graph, world, view, &gbuffer, lighting, lit, planes);
     ink::ink(graph, world, view, culled, &gbuffer, lit);
 
+    let lighting = fog::trace_beams(graph, world, view, lighting);
+    fog::cover(graph, view, lighting, depth, lit, background);
+
     // See-through
+    heat_haze::ripple(graph, world, view, depth, lit);
     blended::draw_blended(graph, world, view, lighting, depth, lit);
-    Picture { lit, depth }
+    let unrest = swarm.map(|swarm| particles::draw(graph, world, view, lighting, swarm, depth, lit));
+    Picture { lit, depth, unrest }
 }
 
 /// Whether the picture changes with time even when the scene does not.
 pub(crate) fn moves_by_itself(world: World) -> bool {
     water::flows(world)
+        || world.scene.emitters().next().is_some()
+        || heat_haze::volumes(world).next().is_some()
 }

@@ -1,10 +1,14 @@
 //! The samples of the Lavis renderer: one short file for each technique.
 
 mod animation;
+mod fire;
+mod fog;
 mod kit;
 mod material_lab;
 mod mirror;
+mod night_town;
 mod outlines;
+mod particles;
 mod pbr;
 mod toon;
 mod town;
@@ -34,6 +38,9 @@ pub const SAMPLES: &[Sample] = &[
         about: "A skinned character with ink, shadow and reflection",
         make: animation::make,
     },
+    Sample { name: "fog", about: "Sunbeams and mist in a flooded hall", make: fog::make },
+    Sample { name: "particles", about: "Toon steam, bouncing sparks, and a fire", make: particles::make },
+    Sample { name: "night-town", about: "The town at night, with every effect", make: night_town::make },
 ];
 
 /// A scene made in code.

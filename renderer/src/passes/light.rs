@@ -7,6 +7,7 @@ use super::{
     RADIANCE_FORMAT, World,
     clusters::cluster_lamps,
     environment::{Environment, draw_background},
+    fog,
     gbuffer::GBuffer,
     sun::{Sun, sun_uniform},
     toon::cel_shading,
@@ -31,6 +32,7 @@ pub fn gather_lighting(graph: &mut Graph, world: World, view: &View, shared: &Sh
     let sun_shadows = shared.sun.and_then(|sun| sun.maps);
     let has_toon = style.map_or(chunks.has_toon, |style| style == Style::Toon);
     let cel = cel_shading(graph, world, has_toon);
+    let air = fog::air(graph, world, &view.point);
     Lighting {
         environment: shared.environment.uniform,
         environment_summary: shared.environment.summary,
@@ -45,6 +47,9 @@ pub fn gather_lighting(graph: &mut Graph, world: World, view: &View, shared: &Sh
         toon_switches: cel.switches,
         sun: sun_uniform(graph, shared.sun.as_ref(), &view.point),
         sun_shadows: sun_shadows.unwrap_or_else(|| graph.blank_depth()),
+        fog: air.uniform,
+        fog_beams: air.beams,
+        fog_kind: air.kind,
         lamps: world.buffers.lamps,
         clustering: clusters.grid,
         clusters: clusters.cells.unwrap_or(clusters.grid),

@@ -19,7 +19,14 @@ pub fn jittered(world: World, point: Viewpoint) -> Viewpoint {
 }
 
 /// Joins `lit` with earlier frames. The result is the next frame's history, so later passes only read it.
-pub fn accumulate(graph: &mut Graph, world: World, lit: Image, depth: Image, motion: Motion) -> Image {
+pub fn accumulate(
+    graph: &mut Graph,
+    world: World,
+    lit: Image,
+    depth: Image,
+    motion: Motion,
+    unrest: Option<Image>,
+) -> Image {
     let moment = world.moment;
     if moment.samples == 1 {
         return lit;
@@ -42,6 +49,8 @@ pub fn accumulate(graph: &mut Graph, world: World, lit: Image, depth: Image, mot
                 motion,
                 object_motion,
                 has_object_motion,
+                has_unrest: unrest.is_some(),
+                unrest: unrest.unwrap_or(lit),
                 share,
                 exposure_change,
             };

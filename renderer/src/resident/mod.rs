@@ -66,7 +66,8 @@ impl Resident {
         if !is_uploaded(scene) {
             self.changed_in = self.update;
         }
-        if self.changed_in == self.update || !scene.lights.changed().is_empty() {
+        let is_air_edited = scene.emitters.settle_all() | scene.heat.settle_all();
+        if self.changed_in == self.update || is_air_edited || !scene.lights.changed().is_empty() {
             self.edited_in = self.update;
         }
         let is_frame_lost = executor.is_frame_lost();

@@ -5,7 +5,9 @@
 pub mod animation;
 mod bounds;
 mod camera;
+mod emitter;
 mod error;
+mod heat;
 mod instance;
 mod light;
 mod material;
@@ -22,14 +24,16 @@ use glam::Affine3A;
 pub use animation::Rig;
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
+pub use emitter::{Emitter, MOST_PARTICLES, ParticleBlend, ParticleShading};
 pub use error::SceneError;
+pub use heat::Heat;
 pub use instance::{Instance, Pose};
 pub use light::{Light, LightKind};
 pub use material::*;
 pub use mesh::{Mesh, MeshData, MorphTarget, Topology};
 pub use procedural::{Procedural, ProceduralError};
 use table::Table;
-pub use table::{Id, InstanceId, LightId, MaterialId, MeshId, TextureId};
+pub use table::{EmitterId, HeatId, Id, InstanceId, LightId, MaterialId, MeshId, TextureId};
 pub use texture::{Filter, Sampling, Texture, TextureFormat, Wrap};
 pub use toon::{Cel, Ink, Inking};
 pub use water::Water;
@@ -42,6 +46,8 @@ pub struct Scene {
     pub(crate) materials: Table<Material>,
     pub(crate) instances: Table<Instance>,
     pub(crate) lights: Table<Light>,
+    pub(crate) emitters: Table<Emitter>,
+    pub(crate) heat: Table<Heat>,
     /// By the instance's slot. Kept apart because few instances have one.
     pub(crate) poses: rustc_hash::FxHashMap<u32, Pose>,
     pub(crate) pictures: std::collections::BTreeMap<String, TextureId>,

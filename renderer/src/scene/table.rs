@@ -8,7 +8,7 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use super::{Instance, Light, Material, Mesh, SceneError, Texture};
+use super::{Emitter, Heat, Instance, Light, Material, Mesh, SceneError, Texture};
 
 /// A handle to an object in a [`Scene`](super::Scene). It never names another object after a removal.
 pub struct Id<T> {
@@ -27,6 +27,10 @@ pub type MaterialId = Id<Material>;
 pub type InstanceId = Id<Instance>;
 /// A handle to a [`Light`].
 pub type LightId = Id<Light>;
+/// A handle to an [`Emitter`].
+pub type EmitterId = Id<Emitter>;
+/// A handle to a volume of [`Heat`].
+pub type HeatId = Id<Heat>;
 
 impl<T> Id<T> {
     /// The object's row in the GPU's tables.
@@ -168,6 +172,13 @@ impl<T> Table<T> {
         for slot in self.changed.drain(..count) {
             self.slots[slot as usize].changed = false;
         }
+    }
+
+    /// Forgets every change, and tells whether there was one.
+    pub fn settle_all(&mut self) -> bool {
+        let count = self.changed.len();
+        self.settle(count);
+        count > 0
     }
 
     /// Notes a slot as changed.

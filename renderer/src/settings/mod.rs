@@ -1,5 +1,6 @@
 //! How to draw, as plain data. Each field's doc comment is its help, and its `range` is checked.
 
+mod air;
 mod camera;
 mod light;
 mod picture;
@@ -17,6 +18,7 @@ mod tests;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use air::*;
 pub use camera::*;
 pub use light::*;
 pub use picture::Picture;
@@ -84,6 +86,12 @@ group! {
         pub shortcuts: bool = true,
         /// Shadow maps.
         pub shadows: Shadows = Shadows::default(),
+        /// Fog.
+        pub fog: Fog = Fog::default(),
+        /// Heat haze.
+        pub heat_haze: HeatHaze = HeatHaze::default(),
+        /// Particles.
+        pub particles: Particles = Particles::default(),
         /// Cel shading.
         pub toon: Toon = Toon::default(),
         /// Ink lines.

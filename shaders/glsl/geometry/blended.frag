@@ -1,4 +1,5 @@
 #version 460
+#include "air/fog.glsl"
 #include "layers/stack.glsl"
 
 layout(location = 0) out vec4 radiance;
@@ -6,5 +7,6 @@ layout(location = 0) out vec4 radiance;
 void main() {
     Surface surface = material_surface();
     vec3 light = shade_stack(surface, material_stack(surface));
-    radiance = vec4(storable(light * view.exposure), 1.0) * saturate(surface.alpha);
+    Fogging fogging = fog_before(surface.position, gl_FragCoord.xy / view.size);
+    radiance = vec4(through_fog(fogging, storable(light * view.exposure)), 1.0) * saturate(surface.alpha);
 }

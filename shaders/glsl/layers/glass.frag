@@ -1,5 +1,6 @@
 #version 460
 // Surfaces that light passes through: KHR_materials_transmission, volume and dispersion.
+#include "air/fog.glsl"
 #include "backdrop.glsl"
 #include "common/instances.glsl"
 #include "stack.glsl"
@@ -30,8 +31,9 @@ vec3 seen_through(Surface surface, Stack stack, vec2 uv) {
     return read_backdrop(uv, 0.5 * log2(1.0 + square(width / 2.0))).rgb;
 }
 
-vec3 transmitted_light(Surface surface, Stack stack) {
-    if (!has_feature(FEATURE_VOLUME)) return seen_through(surface, stack, gl_FragCoord.xy / view.size);
+// The backdrop already has the fog before the glass, which the glass must not tint.
+vec3 transmitted_light(Surface surface, Stack stack, Fogging fogging) {
+    if (!has_feature(FEATURE_VOLUME)) return behind_fog(fogging, seen_through(surface, stack, gl_FragCoord.xy / view.size));
     float scale = length(surface.geometric_normal * linear_part(instances[at_instance].rows));
     float thickness = material.layers.thickness * read_map(MAP_THICKNESS).g * scale, ior = material.layers.ior;
     vec3 light = seen_through(surface, stack, exit_uv(surface, stack, ior, thickness));
@@ -42,7 +44,7 @@ vec3 transmitted_light(Surface surface, Stack stack) {
         light.b = seen_through(surface, stack, exit_uv(surface, stack, ior + half_spread, thickness)).b;
     }
     // Beer and Lambert's law.
-    return light * exp(-material.layers.absorption * thickness);
+    return behind_fog(fogging, light) * exp(-material.layers.absorption * thickness);
 }
 
 void main() {
@@ -50,8 +52,9 @@ void main() {
     // Cel shading has no glass of its own.
     if (surface.shading == SHADING_TOON) surface.shading = SHADING_PBR;
     Stack stack = material_stack(surface);
-    vec3 light = shade_stack(surface, stack) * view.exposure + stack.transmitted * transmitted_light(surface, stack);
+    Fogging fogging = fog_before(surface.position, gl_FragCoord.xy / view.size);
+    vec3 light = shade_stack(surface, stack) * view.exposure + stack.transmitted * transmitted_light(surface, stack, fogging);
     float coverage = has_feature(FEATURE_BLENDED_GLASS) ? saturate(surface.alpha) : 1.0;
     if (is_cut_out(surface.alpha) || coverage == 0.0) discard;
-    radiance = vec4(storable(light), 1.0) * coverage;
+    radiance = vec4(through_fog(fogging, storable(light)), 1.0) * coverage;
 }

@@ -5,6 +5,7 @@
 #include "common/math.glsl"
 #include "common/motion.glsl"
 
+layout(constant_id = 1) const bool HAS_UNREST = false;
 layout(push_constant) uniform Push {
     // The least share that this frame gets.
     float share;
@@ -14,6 +15,8 @@ layout(push_constant) uniform Push {
 layout(set = 2, binding = 0) uniform texture2D current;
 layout(set = 2, binding = 1) uniform texture2D history;
 layout(set = 2, binding = 2) uniform texture2D depth;
+// The share of the history that is void, where particles fly.
+layout(set = 2, binding = 3) uniform texture2D unrest;
 layout(location = 0) out vec4 blended;
 
 const float BOX_DEVIATIONS = 1.5;
@@ -71,13 +74,14 @@ void main() {
     vec4 mean = sum / 9.0, spread = BOX_DEVIATIONS * sqrt(max(squares / 9.0 - mean * mean, 0.0));
     vec2 moved = (camera_motion_at((vec2(front) + 0.5) / vec2(size), nearest) + object_motion_at(front)) * vec2(size);
     // What holds still keeps the whole range, or a line thinner than the box would fade.
-    float unrest = saturate(4.0 * length(moved));
-    low = mix(low, max(low, mean - spread), unrest);
-    high = mix(high, min(high, mean + spread), unrest);
+    float doubt = saturate(4.0 * length(moved));
+    low = mix(low, max(low, mean - spread), doubt);
+    high = mix(high, min(high, mean + spread), doubt);
 
     vec2 before = gl_FragCoord.xy - moved;
     bool was_seen = all(greaterThanEqual(before, vec2(0.0))) && all(lessThanEqual(before, vec2(size)));
     vec4 past = clamp(compress(history_at(before, vec2(size)) * vec4(vec3(exposure_change), 1.0)), low, high);
     float own_share = was_seen ? max(share, min(SHARE_PER_PIXEL_MOVED * length(moved), MOST_SHARE_FROM_MOTION)) : 1.0;
+    if (HAS_UNREST) own_share = max(own_share, texelFetch(unrest, pixel, 0).x);
     blended = expand(mix(past, filtered / total, own_share));
 }
