@@ -1,4 +1,4 @@
-//! Compiles the panel's shaders.
+//! Compiles the command's own shaders.
 
 fn main() {
     lavis_shader_build::Shaders::new("glsl").build();

@@ -13,8 +13,6 @@ use lavis::{
     settings::Settings,
 };
 
-const FRAMES_IN_FLIGHT: usize = 2;
-
 /// What a headless target holds. Alpha is straight in both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,7 +32,7 @@ pub fn open_device(choice: Option<&str>, validate: bool) -> Result<Arc<Device>> 
     Device::new(instance, adapter, &Default::default())
 }
 
-/// A renderer, a target, and command buffers for two frames in flight.
+/// A renderer, a target, and command buffers for its frames in flight.
 pub struct Headless {
     // Dropped first, which waits for the frames that use the rest.
     in_flight: VecDeque<(Commands, Ticket)>,
@@ -43,6 +41,7 @@ pub struct Headless {
     target: Arc<gpu::Image>,
     /// How the last frame left the target.
     target_state: Access,
+    frames_in_flight: usize,
 }
 
 impl Headless {
@@ -55,12 +54,18 @@ impl Headless {
             renderer,
             target,
             target_state: Access::NONE,
+            frames_in_flight: 2,
         })
     }
 
     /// The renderer.
     pub fn renderer(&mut self) -> &mut Renderer {
         &mut self.renderer
+    }
+
+    /// How many frames may be on the device at once: 2 by default, and 1 at least.
+    pub fn set_frames_in_flight(&mut self, count: usize) {
+        self.frames_in_flight = count.max(1);
     }
 
     /// Replaces the target.
@@ -70,9 +75,9 @@ impl Headless {
         Ok(())
     }
 
-    /// Submits a frame that `draw` declares for the target. If two are in flight, it first finishes the older.
+    /// Submits a frame that `draw` declares for the target. If no more may be in flight, it first finishes the oldest.
     pub fn frame(&mut self, time: Time, draw: impl FnOnce(&mut Frame, Image) -> Result<()>) -> Result<()> {
-        if self.in_flight.len() == FRAMES_IN_FLIGHT {
+        while self.in_flight.len() >= self.frames_in_flight {
             self.finish_oldest()?;
         }
         let mut commands =

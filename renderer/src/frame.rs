@@ -1,6 +1,7 @@
 //! The whole frame, from top to bottom.
 
 use crate::{
+    Stage,
     graph::{Graph, Image},
     passes::{
         World, blended, cull, environment, exposure, fog, gbuffer, heat_haze, ink, layered,
@@ -47,6 +48,7 @@ pub(crate) fn draw_camera<'a>(
 
     let motion = motion::motion(graph, world, &view, picture.depth);
     let lit = temporal::accumulate(graph, world, picture.lit, picture.depth, motion, picture.unrest);
+    let lit = Stage::Lens.reach(graph, world, &view, lit, picture.depth);
     let metered = exposure::meter(graph, world, lit, picture.depth);
     output::write_target(graph, world.settings, lit, metered, target);
     picture.depth
@@ -89,6 +91,7 @@ fn draw_view<'a>(
     layered::draw_layered(graph, world, view, culled, lighting, [depth, lit]);
     water::draw_water(graph, world, view, &gbuffer, lighting, lit, planes);
     ink::ink(graph, world, view, culled, &gbuffer, lit);
+    let lit = Stage::Solid.reach(graph, world, view, lit, depth);
 
     let lighting = fog::trace_beams(graph, world, view, lighting);
     fog::cover(graph, view, lighting, depth, lit, background);
@@ -97,6 +100,7 @@ fn draw_view<'a>(
     heat_haze::ripple(graph, world, view, depth, lit);
     blended::draw_blended(graph, world, view, lighting, depth, lit);
     let unrest = swarm.map(|swarm| particles::draw(graph, world, view, lighting, swarm, depth, lit));
+    let lit = Stage::SeeThrough.reach(graph, world, view, lit, depth);
     Picture { lit, depth, unrest }
 }
 

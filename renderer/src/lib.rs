@@ -12,7 +12,9 @@ mod renderer;
 mod resident;
 pub mod scene;
 pub mod settings;
+mod stage;
 
 pub use error::{Error, Result};
 pub use renderer::{Drawn, Frame, Renderer, Time, View};
-pub use {ash, glam, lavis_shaders as shaders};
+pub use stage::{Canvas, Stage};
+pub use {ash, glam, gpu_allocator, lavis_shaders as shaders};

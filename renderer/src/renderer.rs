@@ -6,18 +6,18 @@ use ash::vk;
 use glam::{Mat4, Vec2};
 
 use crate::{
-    Error, Result, frame,
-    gpu::Device,
-    graph::{Executor, Graph, Image, Ticket},
+    Canvas, Error, Result, frame,
+    gpu::{self, Device},
+    graph::{Buffer, Executor, Graph, Image, Switches, Ticket},
     passes::{
-        World,
+        World, cull,
         moment::{Moment, Past},
         pose, temporal,
         view::Viewpoint,
     },
     profile::{self, FrameReport, Timing},
     resident::{self, Resident, SceneBuffers},
-    scene::{Camera, Projection, Scene},
+    scene::{Camera, Projection, Scene, TextureId},
     settings::Settings,
 };
 
@@ -73,6 +73,11 @@ impl View {
     pub fn new(camera: Camera, target: Image) -> Self {
         Self { name: "main", camera, target, is_cut: false }
     }
+
+    /// The same under another name. Each view of a frame needs its own.
+    pub fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
 }
 
 /// What a host needs to draw its own things into a view.
@@ -97,6 +102,7 @@ pub struct Frame<'a> {
     scene: &'a Scene,
     resident: &'a Resident,
     buffers: SceneBuffers,
+    chunk_bounds: Buffer,
     pasts: &'a mut Pasts,
     time: Time,
 }
@@ -137,9 +143,41 @@ impl Renderer {
         &mut self.scene
     }
 
+    /// Makes the scene's texture `id` show one of the host's images, until the texture is replaced or removed.
+    /// Whenever a view is drawn, the image must be ready for [`Access::SAMPLED`](crate::gpu::Access::SAMPLED).
+    pub fn lend_image(&mut self, id: TextureId, image: Arc<gpu::Image>) -> Result<()> {
+        self.scene.texture(id)?;
+        let (desc, usage) = (image.desc(), image.usage());
+        if !usage.contains(vk::ImageUsageFlags::SAMPLED)
+            || desc.extent[2] > 1
+            || desc.aspect() != vk::ImageAspectFlags::COLOR
+        {
+            return Err(Error::Misuse(
+                "a lent image must be flat, hold color and have the usage SAMPLED".into(),
+            ));
+        }
+        self.resident.textures.lent.insert(id, image);
+        self.scene.textures.mark(id.slot());
+        Ok(())
+    }
+
     /// Chooses how later frames' passes are timed.
     pub fn set_timing(&mut self, timing: Timing) {
         self.executor.set_timing(timing);
+    }
+
+    /// Turns economies off, or on again, for later frames.
+    pub fn set_switches(&mut self, switches: Switches) {
+        self.executor.set_switches(switches);
+    }
+
+    /// Makes later frames use `spirv` for the shader of that file name, such as `light.frag`.
+    ///
+    /// # Safety
+    /// It must be valid, and have the same inputs, outputs, bindings and constants as the one that it replaces.
+    #[allow(unsafe_code)]
+    pub unsafe fn replace_shader(&mut self, file: &str, spirv: Vec<u8>) {
+        self.executor.replace_shader(file, spirv);
     }
 
     /// Starts a frame with the uploads and skinning that the scene's edits call for.
@@ -155,7 +193,8 @@ impl Renderer {
         updated?;
         let buffers = resident.import(&mut graph, has_uploads);
         pose::pose(&mut graph, resident, &buffers);
-        Ok(Frame { graph, scene, resident, buffers, pasts, time })
+        let chunk_bounds = cull::bound_chunks(&mut graph, resident, &buffers);
+        Ok(Frame { graph, scene, resident, buffers, chunk_bounds, pasts, time })
     }
 
     /// Frees what the oldest frame in flight held, and tells what it cost.
@@ -197,18 +236,30 @@ impl<'a> Frame<'a> {
 
     /// Adds the passes that draw a view.
     pub fn draw(&mut self, view: &View, settings: &Settings) -> Result<Drawn> {
+        self.draw_with(view, settings, |_, _| {})
+    }
+
+    /// Adds the passes that draw a view, and calls `add_passes` at each [`Stage`](crate::Stage) on the way.
+    pub fn draw_with(
+        &mut self,
+        view: &View,
+        settings: &Settings,
+        add_passes: impl Fn(&mut Graph, &mut Canvas),
+    ) -> Result<Drawn> {
         let _zone = profile::zone("declare");
         check_camera(&view.camera)?;
         let world = World {
             scene: self.scene,
             resident: self.resident,
             buffers: &self.buffers,
+            chunk_bounds: self.chunk_bounds,
             settings,
             time: self.time,
             picture_height: view.target.size()[1],
             lens: Default::default(),
             sample: 0,
             moment: &Moment::default(),
+            host_passes: &add_passes,
         };
         let viewpoint = Viewpoint::of_camera(&view.camera, view.target.size(), world);
         let past = self.pasts.entry(view.name).or_default();

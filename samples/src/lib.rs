@@ -4,6 +4,7 @@ mod animation;
 mod fire;
 mod fog;
 mod kit;
+pub mod lessons;
 mod material_lab;
 mod mirror;
 mod night_town;
@@ -13,6 +14,11 @@ mod pbr;
 mod toon;
 mod town;
 mod water;
+
+#[allow(missing_docs, clippy::all)]
+mod shaders {
+    include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+}
 
 use lavis::{
     Result,
@@ -42,6 +48,9 @@ pub const SAMPLES: &[Sample] = &[
     Sample { name: "particles", about: "Toon steam, bouncing sparks, and a fire", make: particles::make },
     Sample { name: "night-town", about: "The town at night, with every effect", make: night_town::make },
 ];
+
+/// How each sample should look at 320×180: the name of a PNG file, and its bytes.
+pub const REFERENCES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/references.rs"));
 
 /// A scene made in code.
 #[derive(Clone, Copy, Debug)]

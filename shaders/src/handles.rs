@@ -43,6 +43,11 @@ impl Image {
         Self { mips: only(level), ..self }
     }
 
+    /// Its first mip level and layer alone.
+    pub fn first(self) -> Self {
+        self.mip(self.mips[0].into()).layer(self.layers[0].into())
+    }
+
     /// One layer alone, counted from the image's first.
     pub fn layer(self, layer: u32) -> Self {
         Self { layers: only(layer), ..self }

@@ -10,7 +10,7 @@ pub struct Usage(pub String);
 
 /// The validation layer has said this many things, which have been logged.
 #[derive(Debug)]
-pub struct Invalid(usize);
+pub struct Invalid(pub usize);
 
 impl Invalid {
     pub fn check(instance: &Instance) -> Result<(), Self> {

@@ -5,10 +5,12 @@ mod compare;
 mod devices;
 mod exit;
 mod files;
+mod inspect;
 mod lab;
 mod look_files;
 mod options;
 mod parse;
+mod peek;
 mod reference;
 mod render;
 mod samples;
@@ -79,6 +81,14 @@ enum Command {
         #[command(flatten)]
         subject: Subject,
     },
+    /// Explain a frame: its passes, barriers and memory
+    Inspect {
+        /// A self-contained .html page, or the same as .json
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+        #[command(flatten)]
+        subject: Subject,
+    },
     /// Compare two pictures, or two bench files
     Compare(compare::Args),
     /// Make a tile, a normal map or a DUDV map from a picture
@@ -103,6 +113,7 @@ fn run(command: Command, start: Instant) -> anyhow::Result<()> {
             render::run(subject.source(), &subject.options, &args, &output)
         }
         Command::Bench { args, subject } => bench::run(subject.source(), &subject.options, &args, start),
+        Command::Inspect { output, subject } => inspect::run(subject.source(), &subject.options, &output),
         Command::Compare(args) => compare::run(&args),
         Command::Texture(command) => texture::run(&command),
         Command::Samples(args) => samples::run(&args),

@@ -112,7 +112,7 @@ impl Window {
             return Ok(false);
         }
         if !self.swapchain.as_ref().is_some_and(Swapchain::fits) {
-            (0..FRAMES_IN_FLIGHT).try_for_each(|slot| self.finish(slot))?;
+            self.finish_all()?;
             self.swapchain = Swapchain::new(&self.device, &self.surface, self.swapchain.take())?;
         }
         self.finish(0)?;
@@ -146,6 +146,11 @@ impl Window {
         }
         self.slots.rotate_left(1);
         Ok(true)
+    }
+
+    /// Waits for every frame in flight.
+    pub fn finish_all(&mut self) -> Result<(), WindowError> {
+        (0..FRAMES_IN_FLIGHT).try_for_each(|slot| self.finish(slot))
     }
 
     fn finish(&mut self, slot: usize) -> Result<(), WindowError> {

@@ -50,6 +50,21 @@ impl Adapter {
             .maintenance4(true)
     }
 
+    /// The names of the required features that `features` lacks.
+    pub(super) fn missing_from(
+        features: &vk::PhysicalDeviceFeatures,
+    ) -> impl Iterator<Item = &'static str> + use<> {
+        unmet([
+            ("multiDrawIndirect", features.multi_draw_indirect != 0),
+            ("drawIndirectFirstInstance", features.draw_indirect_first_instance != 0),
+            ("shaderClipDistance", features.shader_clip_distance != 0),
+            ("depthClamp", features.depth_clamp != 0),
+            ("independentBlend", features.independent_blend != 0),
+            ("fillModeNonSolid", features.fill_mode_non_solid != 0),
+            ("fullDrawIndexUint32", features.full_draw_index_uint32 != 0),
+        ])
+    }
+
     pub(super) fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice, index: usize) -> Self {
         // SAFETY: `raw` came from this instance, and these calls only read.
         let (properties, features, queue_families) = unsafe {
@@ -68,13 +83,6 @@ impl Adapter {
         let needs = [
             ("Vulkan 1.3", properties.api_version >= vk::API_VERSION_1_3),
             ("a graphics and compute queue", queue_families.iter().any(draws_and_computes)),
-            ("multiDrawIndirect", features.multi_draw_indirect != 0),
-            ("drawIndirectFirstInstance", features.draw_indirect_first_instance != 0),
-            ("shaderClipDistance", features.shader_clip_distance != 0),
-            ("depthClamp", features.depth_clamp != 0),
-            ("independentBlend", features.independent_blend != 0),
-            ("fillModeNonSolid", features.fill_mode_non_solid != 0),
-            ("fullDrawIndexUint32", features.full_draw_index_uint32 != 0),
         ];
         let text = |text: Option<&CStr>| text.unwrap_or_default().to_string_lossy().into_owned();
         Self {
@@ -86,7 +94,7 @@ impl Adapter {
                 text(driver.driver_name_as_c_str().ok()),
                 text(driver.driver_info_as_c_str().ok())
             ),
-            missing: needs.into_iter().filter(|(_, is_met)| !is_met).map(|(name, _)| name).collect(),
+            missing: unmet(needs).chain(Self::missing_from(&features)).collect(),
             properties,
             features,
             queue_families,
@@ -109,6 +117,10 @@ impl Adapter {
             _ => 2,
         }
     }
+}
+
+fn unmet<const N: usize>(needs: [(&'static str, bool); N]) -> impl Iterator<Item = &'static str> {
+    needs.into_iter().filter(|(_, is_met)| !is_met).map(|(name, _)| name)
 }
 
 fn draws_and_computes(family: &vk::QueueFamilyProperties) -> bool {

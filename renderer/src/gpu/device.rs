@@ -6,12 +6,13 @@ use std::{
 };
 
 use ash::{ext, khr, vk};
-use gpu_allocator::{
-    AllocationSizes,
-    vulkan::{Allocator, AllocatorCreateDesc},
-};
 
-use super::{Adapter, Instance, instance::offers, lock, memory::Ledger};
+use super::{
+    Adapter, Allocate, Instance,
+    instance::offers,
+    lock,
+    memory::{Ledger, own_allocator},
+};
 use crate::{Error, Result};
 
 /// How to create a [`Device`].
@@ -24,10 +25,38 @@ pub struct DeviceOptions {
     pub extensions: Vec<&'static CStr>,
 }
 
+/// A device that the host has created, for [`Device::borrowed`].
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct HostDevice {
+    /// Its functions.
+    pub raw: ash::Device,
+    /// What it was created on.
+    pub physical: vk::PhysicalDevice,
+    /// The queue that the host submits Lavis's frames to.
+    pub queue: vk::Queue,
+    /// That queue's family, which must draw and compute.
+    pub queue_family: u32,
+    /// The core features that are on. Lavis also uses `samplerAnisotropy` and `textureCompressionBC`.
+    pub features: vk::PhysicalDeviceFeatures,
+    /// The extensions that are on. Lavis uses `VK_EXT_calibrated_timestamps` to align Tracy's GPU zones.
+    pub extensions: Vec<&'static CStr>,
+    /// The host's allocator; without one, Lavis keeps its own.
+    pub allocator: Option<Arc<dyn Allocate>>,
+}
+
+impl HostDevice {
+    /// One with the required features and nothing more.
+    pub fn new(raw: ash::Device, physical: vk::PhysicalDevice, queue: vk::Queue, queue_family: u32) -> Self {
+        let features = Adapter::required_features();
+        Self { raw, physical, queue, queue_family, features, extensions: Vec::new(), allocator: None }
+    }
+}
+
 /// A Vulkan device that can do what Lavis needs.
 pub struct Device {
     // Fields drop in order: the allocator frees its blocks before the device goes.
-    pub(super) allocator: Mutex<Allocator>,
+    pub(super) allocator: Arc<dyn Allocate>,
     pub(super) ledger: Mutex<Ledger>,
     raw: Logical,
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
@@ -39,12 +68,17 @@ pub struct Device {
     instance: Arc<Instance>,
 }
 
-struct Logical(ash::Device);
+struct Logical {
+    raw: ash::Device,
+    is_owned: bool,
+}
 
 impl Drop for Logical {
     fn drop(&mut self) {
-        // SAFETY: every object holds the device alive, so none is left.
-        unsafe { self.0.destroy_device(None) };
+        if self.is_owned {
+            // SAFETY: every object holds the device alive, so none is left.
+            unsafe { self.raw.destroy_device(None) };
+        }
     }
 }
 
@@ -62,7 +96,8 @@ impl Device {
         let offered = unsafe { instance.raw().enumerate_device_extension_properties(adapter.raw) }?;
         let welcome = [khr::portability_subset::NAME, ext::calibrated_timestamps::NAME];
         let extensions = welcome.iter().filter(|name| offers(&offered, name)).chain(&options.extensions);
-        let extensions: Vec<_> = extensions.map(|name| name.as_ptr()).collect();
+        let extensions: Vec<_> = extensions.copied().collect();
+        let names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
         let features = vk::PhysicalDeviceFeatures {
             sampler_anisotropy: adapter.features.sampler_anisotropy,
             texture_compression_bc: adapter.features.texture_compression_bc,
@@ -73,34 +108,60 @@ impl Device {
             [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
         let info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
-            .enabled_extension_names(&extensions)
+            .enabled_extension_names(&names)
             .enabled_features(&features)
             .push_next(&mut features_1_3);
         // SAFETY: the features were found to be offered, and `info`'s pointers outlive the call.
-        let raw = Logical(unsafe { instance.raw().create_device(adapter.raw, &info, None) }?);
-        let allocator = Allocator::new(&AllocatorCreateDesc {
-            instance: instance.raw().clone(),
-            device: raw.0.clone(),
-            physical_device: adapter.raw,
-            debug_settings: Default::default(),
-            buffer_device_address: false,
-            allocation_sizes: AllocationSizes::new(32 << 20, 16 << 20)
-                .with_max_device_memblock_size(256 << 20),
-        })
-        .map_err(|error| Error::NoDevice(error.to_string()))?;
+        let raw = unsafe { instance.raw().create_device(adapter.raw, &info, None) }?;
+        let raw = Logical { raw, is_owned: true };
+        // SAFETY: the device was created with this queue.
+        let queue = unsafe { raw.raw.get_device_queue(queue_family, 0) };
+        let mut lent = HostDevice::new(raw.raw.clone(), adapter.raw, queue, queue_family);
+        (lent.features, lent.extensions) = (features, extensions);
+        Self::assemble(instance, adapter, raw, lent)
+    }
+
+    /// The host's own device, which Lavis will not destroy.
+    ///
+    /// # Safety
+    /// `host` must describe a device of `instance` truly. The device must have [`Adapter::required_features`]
+    /// and [`Adapter::required_features_1_3`] on, and outlive all that is made from this.
+    pub unsafe fn borrowed(instance: Arc<Instance>, host: HostDevice) -> Result<Arc<Self>> {
+        let adapter = instance.adapters()?.into_iter().find(|adapter| adapter.raw == host.physical);
+        let adapter = adapter.ok_or_else(|| Error::NoDevice("the device is not this instance's".into()))?;
+        let mut missing = adapter.missing.clone();
+        missing.extend(Adapter::missing_from(&host.features).filter(|name| !adapter.missing.contains(name)));
+        if !adapter.usable_queue_families().any(|family| family == host.queue_family) {
+            missing.push("a queue that draws and computes");
+        }
+        if !missing.is_empty() {
+            return Err(Error::NoDevice(format!("the host's device lacks {}", missing.join(", "))));
+        }
+        Self::assemble(instance, adapter, Logical { raw: host.raw.clone(), is_owned: false }, host)
+    }
+
+    fn assemble(
+        instance: Arc<Instance>,
+        adapter: Adapter,
+        raw: Logical,
+        host: HostDevice,
+    ) -> Result<Arc<Self>> {
+        let allocator = match host.allocator {
+            Some(lent) => lent,
+            None => own_allocator(instance.raw(), &raw.raw, adapter.raw)?,
+        };
+        let has_clock = host.extensions.contains(&ext::calibrated_timestamps::NAME);
         Ok(Arc::new(Self {
-            allocator: Mutex::new(allocator),
+            allocator,
             ledger: Mutex::default(),
             debug_utils: instance
                 .has_debug_utils
-                .then(|| ext::debug_utils::Device::new(instance.raw(), &raw.0)),
-            clock: offers(&offered, ext::calibrated_timestamps::NAME)
-                .then(|| ext::calibrated_timestamps::Device::new(instance.raw(), &raw.0)),
-            // SAFETY: the device was created with this queue.
-            queue: Mutex::new(unsafe { raw.0.get_device_queue(queue_family, 0) }),
+                .then(|| ext::debug_utils::Device::new(instance.raw(), &raw.raw)),
+            clock: has_clock.then(|| ext::calibrated_timestamps::Device::new(instance.raw(), &raw.raw)),
+            queue: Mutex::new(host.queue),
             raw,
-            features,
-            queue_family,
+            features: host.features,
+            queue_family: host.queue_family,
             adapter,
             instance,
         }))
@@ -108,7 +169,7 @@ impl Device {
 
     /// The device's own functions.
     pub fn raw(&self) -> &ash::Device {
-        &self.raw.0
+        &self.raw.raw
     }
 
     /// The instance that it belongs to.

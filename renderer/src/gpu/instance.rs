@@ -32,6 +32,7 @@ pub struct Instance {
     pub(super) has_debug_utils: bool,
     messenger: vk::DebugUtilsMessengerEXT,
     messages: Arc<Mutex<Vec<String>>>,
+    is_owned: bool,
 }
 
 impl Instance {
@@ -85,12 +86,31 @@ impl Instance {
             vk::Result::ERROR_LAYER_NOT_PRESENT => Error::NoValidationLayer,
             other => Error::NoDriver(format!("{other:?}")),
         })?;
-        let mut instance =
-            Self { entry, raw, has_debug_utils, messenger: Default::default(), messages: Arc::default() };
+        let mut instance = Self::wrap(entry, raw, has_debug_utils, true);
         if options.validate {
             instance.listen()?;
         }
         Ok(Arc::new(instance))
+    }
+
+    /// The host's own instance, which Lavis will not destroy. If `extensions`, those that are on, include
+    /// `VK_EXT_debug_utils`, Lavis names its objects and labels its passes.
+    ///
+    /// # Safety
+    /// `raw` must have been created from `entry` for Vulkan 1.3 or later, and outlive all that is made from this.
+    pub unsafe fn borrowed(entry: ash::Entry, raw: ash::Instance, extensions: &[&CStr]) -> Arc<Self> {
+        Arc::new(Self::wrap(entry, raw, extensions.contains(&ext::debug_utils::NAME), false))
+    }
+
+    fn wrap(entry: ash::Entry, raw: ash::Instance, has_debug_utils: bool, is_owned: bool) -> Self {
+        Self {
+            entry,
+            raw,
+            has_debug_utils,
+            messenger: Default::default(),
+            messages: Arc::default(),
+            is_owned,
+        }
     }
 
     fn listen(&mut self) -> Result<()> {
@@ -130,7 +150,9 @@ impl Drop for Instance {
                 ext::debug_utils::Instance::new(&self.entry, &self.raw)
                     .destroy_debug_utils_messenger(self.messenger, None);
             }
-            self.raw.destroy_instance(None);
+            if self.is_owned {
+                self.raw.destroy_instance(None);
+            }
         }
     }
 }

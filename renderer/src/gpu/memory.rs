@@ -1,13 +1,57 @@
 //! Device memory, sub-allocated from large blocks by gpu-allocator.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+};
 
 use ash::vk;
 pub use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+use gpu_allocator::{
+    AllocationSizes,
+    vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc},
+};
 
 use super::{Device, lock, unique_id};
 use crate::{Error, Result};
+
+/// Where a device's memory comes from. A host lends its own gpu-allocator as a `Mutex<Allocator>`, or wraps it.
+///
+/// # Safety
+/// Each allocation must be a range of the device's memory that meets what was asked, and has no other user.
+pub unsafe trait Allocate: Send + Sync {
+    /// Finds a range.
+    fn allocate(&self, wanted: &AllocationCreateDesc) -> gpu_allocator::Result<Allocation>;
+    /// Takes one back.
+    fn free(&self, allocation: Allocation) -> gpu_allocator::Result<()>;
+}
+
+// SAFETY: gpu-allocator keeps that promise for the device that it was made for.
+unsafe impl Allocate for Mutex<Allocator> {
+    fn allocate(&self, wanted: &AllocationCreateDesc) -> gpu_allocator::Result<Allocation> {
+        lock(self).allocate(wanted)
+    }
+
+    fn free(&self, allocation: Allocation) -> gpu_allocator::Result<()> {
+        lock(self).free(allocation)
+    }
+}
+
+pub(super) fn own_allocator(
+    instance: &ash::Instance,
+    device: &ash::Device,
+    physical_device: vk::PhysicalDevice,
+) -> Result<Arc<dyn Allocate>> {
+    let allocator = Allocator::new(&AllocatorCreateDesc {
+        instance: instance.clone(),
+        device: device.clone(),
+        physical_device,
+        debug_settings: Default::default(),
+        buffer_device_address: false,
+        allocation_sizes: AllocationSizes::new(32 << 20, 16 << 20).with_max_device_memblock_size(256 << 20),
+    });
+    Ok(Arc::new(Mutex::new(allocator.map_err(|error| Error::NoDevice(error.to_string()))?)))
+}
 
 /// One live allocation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +100,8 @@ impl Memory {
         linear: bool,
     ) -> Result<Self> {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
-        let allocation = lock(&device.allocator)
+        let allocation = device
+            .allocator
             .allocate(&AllocationCreateDesc { name, requirements, location, linear, allocation_scheme })
             .map_err(|_| {
                 Error::OutOfMemory(format!("{name} ({} MiB)", requirements.size.div_ceil(1 << 20)))
@@ -93,7 +138,7 @@ impl Drop for Memory {
         let mut ledger = lock(&self.device.ledger);
         ledger.live.remove(&self.id);
         ledger.bytes -= self.allocation.size();
-        if let Err(error) = lock(&self.device.allocator).free(std::mem::take(&mut self.allocation)) {
+        if let Err(error) = self.device.allocator.free(std::mem::take(&mut self.allocation)) {
             log::warn!("memory could not be freed: {error}");
         }
     }

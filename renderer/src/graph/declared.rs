@@ -74,6 +74,8 @@ pub(super) struct Shader {
 pub(super) enum Work {
     /// Only what its closure records.
     Free,
+    /// Only its barriers, though it writes nothing.
+    Ready,
     /// Records the copies gathered for this frame.
     Uploads,
     Dispatch([u32; 3]),

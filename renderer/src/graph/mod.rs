@@ -9,13 +9,15 @@ mod kept;
 mod pass;
 pub(crate) mod plan;
 mod resources;
+mod watch;
 
 use std::sync::Arc;
 
-pub use execute::{Executor, Recorder, Ticket, Variant};
+pub use execute::{Executor, Recorder, Switches, Ticket, Variant};
 pub use kept::{History, Kept};
 pub use lavis_shaders::{Buffer, Image};
 pub use pass::{ComputePass, Depth, Load, Pass, RasterPass};
+pub use watch::Written;
 
 pub use crate::gpu::{Access, Blend, ImageDesc};
 use crate::{Error, Result, gpu::Device};
@@ -33,6 +35,8 @@ pub struct Graph<'a> {
     /// Tells this graph's handles from another frame's.
     stamp: u32,
     mistake: Option<Error>,
+    watcher: Option<watch::Watcher<'a>>,
+    is_explained: bool,
 }
 
 impl Graph<'_> {
@@ -49,6 +53,16 @@ impl Graph<'_> {
         let result = declare(self);
         self.scope = outer;
         result
+    }
+
+    /// The economies that are turned off.
+    pub fn switches(&self) -> Switches {
+        self.executor.switches
+    }
+
+    /// Asks for this frame's [`Anatomy`](crate::profile::Anatomy) in its report.
+    pub fn explain(&mut self) {
+        self.is_explained = true;
     }
 
     /// Makes the frame fail with `error`, unless an earlier mistake already does.

@@ -71,6 +71,11 @@ impl<'a> Graph<'a> {
             .add(Work::Uploads, None);
     }
 
+    /// Readies an imported image for later passes that use it without declaring it, as a material's map is used.
+    pub fn make_ready(&mut self, image: Image, access: Access) {
+        self.pass("make ready").image(image, access).add(Work::Ready, None);
+    }
+
     /// Starts a compute pass.
     pub fn compute(&mut self, name: &'static str, bindings: impl Bind) -> ComputePass<'_, 'a> {
         ComputePass(self.pass(name).with_shader(&bindings, true))
@@ -113,9 +118,10 @@ impl<'a> Pass<'_, 'a> {
 
     fn add(self, work: Work, record: Option<Record<'a>>) {
         let Self { graph, name, shader } = self;
-        graph.declared.shape.close_pass(matches!(work, Work::Uploads));
+        graph.declared.shape.close_pass(matches!(work, Work::Uploads | Work::Ready));
         graph.declared.passes.push(DeclaredPass { name, scope: graph.scope, shader, work });
         graph.records.push(record);
+        graph.tell_watcher();
     }
 
     fn with_shader(mut self, bindings: &dyn Bind, is_compute: bool) -> Self {
@@ -308,7 +314,7 @@ impl<'a> RasterPass<'_, 'a> {
         clear: [f32; 4],
         access: Access,
     ) -> Attachment {
-        let image = image.mip(image.mips[0].into()).layer(image.layers[0].into());
+        let image = image.first();
         self.0.use_image(image, access, load == vk::AttachmentLoadOp::LOAD);
         Attachment { image, load, clear, access }
     }

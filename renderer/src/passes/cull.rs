@@ -1,13 +1,18 @@
-//! Frustum culling on the GPU, which fills one indirect draw for each chunk.
+//! Frustum culling on the GPU, which fills an indirect draw for each chunk and level of detail.
 
 use glam::Vec4;
-use lavis_shaders::{CHUNK_SIZE, Culling, DrawCommand, cull::Bindings};
+use lavis_shaders::{CHUNK_SIZE, ChunkBounds, Culling, DrawCommand, bound_chunks, cull::Bindings};
 
 use super::{World, view::View};
 use crate::{
     graph::{Buffer, Graph},
-    resident::Layer,
+    resident::{Layer, Resident, SceneBuffers},
 };
+
+/// In pixels: how far a level of detail may stray from the whole mesh.
+const MOST_ERROR: f32 = 0.5;
+/// A scene of fewer is cheap as it is, and is drawn in full detail.
+const FEWEST_TRIANGLES: u64 = 50_000;
 
 /// The instances that a view sees, and the draws that cover them.
 #[derive(Clone, Copy)]
@@ -23,31 +28,65 @@ pub struct Only {
     pub flags: u32,
     /// It must have moved in this update or a later one.
     pub moved_since: u32,
+    /// It must not have moved in this update or a later one.
+    pub still_since: Option<u32>,
 }
 
-/// Blended surfaces are left out: they are sorted, and so culled, on the CPU.
+/// The box round each chunk. It is found again only when the scene has changed.
+pub fn bound_chunks(graph: &mut Graph, resident: &Resident, buffers: &SceneBuffers) -> Buffer {
+    let [chunk_count, _] = solid_counts(resident);
+    let bounds = graph.kept_buffer::<ChunkBounds>(
+        "chunk bounds",
+        chunk_count.next_power_of_two() as usize,
+        resident.changed_in,
+    );
+    if bounds.is_stale {
+        let SceneBuffers { instances, chunks, members, .. } = *buffers;
+        let bindings =
+            bound_chunks::Bindings { instances, chunks, members, bounds: bounds.handle, chunk_count };
+        graph.compute("bound chunks", bindings).dispatch([chunk_count, 1, 1]);
+    }
+    bounds.handle
+}
+
 pub fn cull(graph: &mut Graph, world: World, view: &View, only: Only) -> Culled {
-    let solid = world.resident.chunks.runs.iter().rfind(|run| run.state.layer < Layer::Blended);
-    let chunk_count = solid.map_or(0, |run| run.chunks.end);
-    let visible = graph.buffer::<u32>("visible instances", (chunk_count * CHUNK_SIZE) as usize);
-    let commands = graph.buffer::<DrawCommand>("draw commands", chunk_count as usize);
+    let (bindings, invocations) = culling(graph, world, view, only);
+    graph.compute("cull", bindings).dispatch(invocations);
+    Culled { visible: bindings.visible, commands: bindings.commands }
+}
+
+/// What every shader that includes `culling.glsl` takes, and how many invocations.
+pub fn culling(graph: &mut Graph, world: World, view: &View, only: Only) -> (Bindings, [u32; 3]) {
+    let [chunk_count, draw_count] = solid_counts(world.resident);
+    let is_heavy = world.resident.chunks.index_count >= 3 * FEWEST_TRIANGLES;
     let culling = Culling {
-        planes: if world.settings.shortcuts { view.point.planes() } else { [Vec4::W; 6] },
+        planes: if is_on(graph, world) { view.point.planes() } else { [Vec4::W; 6] },
         chunk_count,
         required_flags: only.flags,
         moved_since: only.moved_since,
+        moved_before: only.still_since.unwrap_or(u32::MAX),
+        most_error: if world.settings.shortcuts && is_heavy { MOST_ERROR } else { 0.0 },
         ..Default::default()
     };
-    let (culling, buffers) = (graph.uniform("culling", &culling), world.buffers);
     let bindings = Bindings {
         view: view.uniform,
-        instances: buffers.instances,
-        chunks: buffers.chunks,
-        members: buffers.members,
-        culling,
-        visible,
-        commands,
+        instances: world.buffers.instances,
+        chunks: world.buffers.chunks,
+        members: world.buffers.members,
+        bounds: world.chunk_bounds,
+        culling: graph.uniform("culling", &culling),
+        visible: graph.buffer::<u32>("visible instances", (chunk_count * CHUNK_SIZE) as usize),
+        commands: graph.buffer::<DrawCommand>("draw commands", draw_count as usize),
     };
-    graph.compute("cull", bindings).dispatch_groups(chunk_count);
-    Culled { visible, commands }
+    (bindings, [chunk_count, 1, 1])
+}
+
+pub fn is_on(graph: &Graph, world: World) -> bool {
+    world.settings.shortcuts && !graph.switches().no_culling
+}
+
+/// How many chunks and draws. Blended surfaces are left out: they are sorted, and so culled, on the CPU.
+fn solid_counts(resident: &Resident) -> [u32; 2] {
+    let last = resident.chunks.runs.iter().rfind(|run| run.state.layer < Layer::Blended);
+    last.map_or([0; 2], |run| [run.chunks.end, run.draws.end])
 }

@@ -108,7 +108,7 @@ pub fn draw_runs<'a>(
                 painter.set(recorder, state)?;
                 recorder.draw_indexed_indirect(
                     culled.commands,
-                    alike[0].chunks.start..alike[alike.len() - 1].chunks.end,
+                    alike[0].draws.start..alike[alike.len() - 1].draws.end,
                 )?;
             }
         }

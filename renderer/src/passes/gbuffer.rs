@@ -7,6 +7,7 @@ use super::{
     World,
     cull::Culled,
     draw::{draw_runs, has_runs},
+    hidden::Sight,
     view::View,
 };
 use crate::{
@@ -41,24 +42,47 @@ pub fn fill_gbuffer<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &View
         normals: image("normals", Format::R32G32_UINT),
         ids: image("ids", Format::R32_UINT),
     };
+    match Sight::recall(graph, world) {
+        None => draw_surfaces(graph, world, view, &gbuffer, culled, Some(Depth::Clear)),
+        Some(sight) => {
+            let early = sight.early(graph, world, view, gbuffer.depth);
+            draw_surfaces(graph, world, view, &gbuffer, early, Some(Depth::Write));
+            let late = sight.late(graph, world, view, gbuffer.depth);
+            draw_surfaces(graph, world, view, &gbuffer, late, None);
+        }
+    }
+    gbuffer
+}
+
+/// With `start`, the colors begin empty and the depth as it says.
+fn draw_surfaces<'a>(
+    graph: &mut Graph<'a>,
+    world: World<'a, '_>,
+    view: &View,
+    gbuffer: &GBuffer,
+    culled: Culled,
+    start: Option<Depth>,
+) {
     let bindings = shaders::gbuffer::Bindings {
         view: view.uniform,
         instances: world.buffers.instances,
         materials: world.buffers.materials,
     };
-    // Where the id is 0, nothing reads the other two.
-    let pass = graph
-        .raster("G-buffer", bindings)
-        .color(gbuffer.albedo, Load::Discard)
-        .color(gbuffer.normals, Load::Discard)
-        .color(gbuffer.ids, Load::Clear([0.0; 4]))
-        .depth(gbuffer.depth, Depth::Clear);
+    let pass = graph.raster("G-buffer", bindings);
+    let pass = match start {
+        None => gbuffer.attach(pass),
+        // Where the id is 0, nothing reads the other two.
+        Some(depth) => pass
+            .color(gbuffer.albedo, Load::Discard)
+            .color(gbuffer.normals, Load::Discard)
+            .color(gbuffer.ids, Load::Clear([0.0; 4]))
+            .depth(gbuffer.depth, depth),
+    };
     draw_runs(pass, world, view, culled, |state| {
         let (features, maps) =
             (state.features & !(FEATURE_EMISSIVE | LAYER_FEATURES), state.maps & PLAIN_MAPS);
         (state.layer < Layer::Hull).then_some(DrawState { features, maps, ..state })
     });
-    gbuffer
 }
 
 /// Draws the surfaces that glow once more, straight into `lit`, so that the others pay nothing for them.

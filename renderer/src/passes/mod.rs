@@ -10,6 +10,7 @@ pub mod fog;
 pub mod gbuffer;
 pub mod glass;
 pub mod heat_haze;
+pub mod hidden;
 pub mod ink;
 pub mod layered;
 pub mod light;
@@ -47,6 +48,7 @@ pub struct World<'a, 's> {
     pub scene: &'a Scene,
     pub resident: &'a Resident,
     pub buffers: &'s SceneBuffers,
+    pub chunk_bounds: crate::graph::Buffer,
     pub settings: &'s Settings,
     pub time: Time,
     /// Of the finished picture, whose pixels the settings count in.
@@ -57,6 +59,7 @@ pub struct World<'a, 's> {
     #[allow(dead_code)]
     pub sample: u32,
     pub moment: &'s moment::Moment,
+    pub host_passes: &'s dyn Fn(&mut Graph, &mut crate::Canvas),
 }
 
 impl World<'_, '_> {

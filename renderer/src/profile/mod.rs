@@ -1,12 +1,14 @@
 //! What each pass costs: timestamp queries, and Tracy.
 #![allow(unsafe_code)]
 
+pub mod anatomy;
 mod timestamps;
 #[cfg_attr(not(feature = "tracy"), path = "no_tracy.rs")]
 mod tracy;
 
 use std::sync::Arc;
 
+pub use anatomy::Anatomy;
 pub(crate) use timestamps::Timestamps;
 pub(crate) use tracy::Tracy;
 pub use tracy::{Zone, zone};
@@ -36,6 +38,8 @@ pub struct PassTime {
     pub cpu_ms: f64,
     /// The time that the device spent on it; `None` if the queue has no timestamps.
     pub gpu_ms: Option<f64>,
+    /// How many draw commands it recorded.
+    pub draw_calls: u32,
 }
 
 /// What a finished frame cost.
@@ -48,4 +52,6 @@ pub struct FrameReport {
     pub draw_calls: u32,
     /// The bytes of short-lived images and buffers, after sharing.
     pub transient_bytes: u64,
+    /// The plan that ran, if the frame was asked to [explain](crate::graph::Graph::explain) itself.
+    pub anatomy: Option<Anatomy>,
 }

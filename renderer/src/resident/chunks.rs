@@ -42,6 +42,8 @@ pub(crate) struct DrawState {
 pub(crate) struct Run {
     pub state: DrawState,
     pub chunks: Range<u32>,
+    /// One for each chunk and level of detail.
+    pub draws: Range<u32>,
 }
 
 struct Chunk {
@@ -61,6 +63,8 @@ pub(crate) struct Chunks {
     /// Whether any drawn material has that shading.
     pub has_pbr: bool,
     pub has_toon: bool,
+    /// Of all instances, at full detail.
+    pub index_count: u64,
     pub(super) is_stale: bool,
     /// Each row of the table, with the index of its chunk.
     sorted: Vec<(shaders::Chunk, u32)>,
@@ -81,6 +85,7 @@ impl Chunks {
             runs: Vec::new(),
             has_pbr: false,
             has_toon: false,
+            index_count: 0,
             is_stale: false,
             sorted: Vec::new(),
             chunks: Vec::new(),
@@ -90,6 +95,11 @@ impl Chunks {
             with_new_members: Vec::new(),
             with_new_pose: Vec::new(),
         })
+    }
+
+    /// One past the highest number that a chunk has had.
+    pub fn capacity(&self) -> usize {
+        self.chunks.len()
     }
 
     /// The instances of a run, by slot, each with its chunk's row.
@@ -185,6 +195,7 @@ impl Chunks {
     ) -> Result<()> {
         self.members
             .scatter(transfer, &self.with_new_members, |index| self.chunks[index as usize].members)?;
+        let has_new_members = !self.with_new_members.is_empty();
         self.with_new_members.drain(..).for_each(|index| self.chunks[index as usize].has_new_members = false);
 
         let mut rows = std::mem::take(&mut self.with_new_pose);
@@ -195,13 +206,20 @@ impl Chunks {
                 self.is_stale = true;
                 return false;
             };
-            self.sorted[at as usize].0 = row;
+            let old = &mut self.sorted[at as usize].0;
+            *old = shaders::Chunk { first_draw: old.first_draw, ..row };
             *index = at;
             true
         });
         if self.is_stale {
             self.sort(meshes, materials, poses);
             rows = (0..self.sorted.len() as u32).collect();
+        }
+        if self.is_stale || has_new_members {
+            let indices = |(row, index): &(shaders::Chunk, u32)| {
+                u64::from(row.index_count) * u64::from(self.chunks[*index as usize].count)
+            };
+            self.index_count = self.sorted.iter().map(indices).sum();
         }
         rows.sort_unstable();
         rows.dedup();
@@ -222,10 +240,12 @@ impl Chunks {
         self.sorted.clear();
         for (at, ((state, row), index)) in (0..).zip(described) {
             self.chunks[index as usize].sorted_at = Some(at);
-            self.sorted.push((row, index));
+            let first_draw = self.runs.last().map_or(0, |run| run.draws.end);
+            let draws = first_draw..first_draw + row.level_count;
+            self.sorted.push((shaders::Chunk { first_draw, ..row }, index));
             match self.runs.last_mut() {
-                Some(run) if run.state == state => run.chunks.end += 1,
-                _ => self.runs.push(Run { state, chunks: at..at + 1 }),
+                Some(run) if run.state == state => (run.chunks.end, run.draws.end) = (at + 1, draws.end),
+                _ => self.runs.push(Run { state, chunks: at..at + 1, draws }),
             }
         }
         let has = |shading| {
@@ -270,15 +290,21 @@ impl Chunk {
             maps: needs.maps,
             material,
         };
-        let row = shaders::Chunk {
+        let mut row = shaders::Chunk {
             center: bounds.center(),
             first_member: index * CHUNK_SIZE,
             half_size: bounds.half_size(),
-            index_count: geometry.indices.len() as u32,
             first_index: geometry.indices.start,
+            index_count: geometry.levels[0].0.len() as u32,
+            level_count: geometry.levels.len() as u32,
+            has_area: (geometry.topology == Topology::Triangles).into(),
             first_vertex: vertices.start,
             ..Default::default()
         };
+        for (level, (indices, error)) in geometry.levels[1..].iter().enumerate() {
+            (row.coarse_first_index[level], row.coarse_index_count[level], row.coarse_error[level]) =
+                (indices.start, indices.len() as u32, *error);
+        }
         Some((state, row))
     }
 }

@@ -27,7 +27,10 @@ pub(crate) struct Geometry {
     pub topology: Topology,
     pub has_normals: bool,
     pub bounds: Bounds,
+    /// Of all its levels of detail.
     pub indices: Range<u32>,
+    /// Each one's indices and error, the whole mesh first.
+    pub levels: Vec<(Range<u32>, f32)>,
     /// Its vertices; or, if it deforms, its words among the sources that each instance is posed from.
     pub place: Range<u32>,
     pub vertex_count: u32,
@@ -112,7 +115,7 @@ impl Meshes {
         let waiting =
             || scene.meshes.changed().iter().filter_map(|slot| scene.meshes.at(*slot)?.1.packed.as_deref());
         let vertices = waiting().filter(|packed| !deforms(packed)).map(|packed| packed.positions.len()).sum();
-        self.indices.reserve(transfer, waiting().map(|packed| packed.indices.len()).sum())?;
+        self.indices.reserve(transfer, waiting().map(index_count).sum())?;
         self.positions.reserve(transfer, vertices)?;
         self.directions.reserve(transfer, vertices)?;
         self.paint.reserve(transfer, vertices)
@@ -131,7 +134,7 @@ impl Meshes {
             .packed
             .as_deref()
             .ok_or_else(|| Error::Misuse(format!("{id:?} gave its vertices to an earlier upload")))?;
-        let Packed { indices, positions, directions, paint, influences, morphs } = packed;
+        let Packed { positions, directions, paint, influences, morphs, .. } = packed;
         let source: [&[u32]; 5] = [
             cast_slice(positions),
             cast_slice(directions),
@@ -144,13 +147,20 @@ impl Meshes {
             false => self.vertex_ranges.take(positions.len())?,
         };
         let per_vertex = |count: usize| count.checked_div(positions.len()).unwrap_or(0) as u32;
+        let indices = self.index_ranges.take(index_count(packed))?;
+        let mut end = indices.start;
+        let place_level = |(own, error): (&[u32], f32)| {
+            end += own.len() as u32;
+            (end - own.len() as u32..end, error)
+        };
         let geometry = Geometry {
             id,
             upload: crate::gpu::unique_id(),
             topology: mesh.topology,
             has_normals: mesh.has_normals,
             bounds: mesh.bounds(),
-            indices: self.index_ranges.take(indices.len())?,
+            levels: levels(packed).map(place_level).collect(),
+            indices,
             place,
             vertex_count: positions.len() as u32,
             joint_count: mesh.joint_count,
@@ -158,7 +168,10 @@ impl Meshes {
             morph_count: per_vertex(morphs.len()),
         };
         let mut first = geometry.place.start;
-        let written = self.indices.write(transfer, geometry.indices.start, indices).and_then(|()| {
+        let mut placed = geometry.levels.iter().zip(levels(packed));
+        let written =
+            placed.try_for_each(|((place, _), (own, _))| self.indices.write(transfer, place.start, own));
+        let written = written.and_then(|()| {
             if deforms(packed) {
                 return source.iter().try_for_each(|part| {
                     first += part.len() as u32;
@@ -172,6 +185,16 @@ impl Meshes {
         *row(&mut self.rows, id.slot()) = Some(geometry);
         written.inspect_err(|_| self.free(id.slot()))
     }
+}
+
+fn levels(packed: &Packed) -> impl Iterator<Item = (&[u32], f32)> {
+    [(&*packed.indices, 0.0)]
+        .into_iter()
+        .chain(packed.levels.iter().map(|level| (&*level.indices, level.error)))
+}
+
+fn index_count(packed: &Packed) -> usize {
+    levels(packed).map(|(indices, _)| indices.len()).sum()
 }
 
 fn deforms(packed: &Packed) -> bool {

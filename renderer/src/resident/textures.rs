@@ -14,6 +14,8 @@ use crate::{
 #[derive(Default)]
 pub(crate) struct Textures {
     images: Vec<Option<(TextureId, Arc<Image>)>>,
+    /// The host's images, until they take their textures' places.
+    pub lent: rustc_hash::FxHashMap<TextureId, Arc<Image>>,
     /// Stands in for a map that is absent or still on its way.
     pub(super) white: Option<Arc<Image>>,
 }
@@ -48,7 +50,8 @@ impl Textures {
                 return Err(None);
             }
             let image = texture.map(|(id, texture)| {
-                upload(transfer, texture, is_color[slot as usize]).map(|image| (id, image))
+                let own = || upload(transfer, texture, is_color[slot as usize]);
+                self.lent.remove(&id).map_or_else(own, Ok).map(|image| (id, image))
             });
             let old = std::mem::replace(row(&mut self.images, slot), image.transpose()?);
             transfer.retired.push(old);

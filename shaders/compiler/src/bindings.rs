@@ -202,6 +202,8 @@ impl Generator {
         ty: String,
         is_lighting: bool,
     ) -> Result<String, String> {
+        // Other crates cannot make a `Lighting`, so set 0 is theirs to use like any other.
+        let is_lighting = is_lighting && self.root == "crate";
         if is_lighting {
             interface.fields.insert("lighting".into(), format!("{}::Lighting", self.root));
         }

@@ -53,9 +53,10 @@ pub struct Shaders {
 }
 
 impl Shaders {
-    /// The shaders in `folder` and below it.
+    /// The shaders in `folder` and below it. If the crate depends on `lavis-shaders`, they can include its files.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folders: vec![folder.into()], is_built_in: false }
+        let lavis = env::var_os("DEP_LAVIS_SHADERS_GLSL").map(PathBuf::from);
+        Self { folders: [folder.into()].into_iter().chain(lavis).collect(), is_built_in: false }
     }
 
     /// Adds a folder in which `#include` looks.

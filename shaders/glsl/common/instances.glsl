@@ -1,17 +1,9 @@
 // The scene's instances, by slot.
+#include "instance.glsl"
 #include "view.glsl"
 
 const uint INSTANCE_CASTS_SHADOWS = 1u << 0;
 const uint INSTANCE_INKED = 1u << 4;
-
-struct Instance {
-    // The rows of its transform.
-    vec4 rows[3];
-    uint material;
-    uint flags;
-    // The number of the last update in which it moved or changed shape.
-    uint moved_in;
-};
 
 layout(set = 1, binding = 1) readonly buffer Instances { Instance instances[]; };
 

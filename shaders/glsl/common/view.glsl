@@ -27,11 +27,15 @@ vec3 position_at(vec2 uv, float depth) {
     return position.xyz / position.w;
 }
 
-vec3 toward_eye(vec3 position) { return view.is_orthographic != 0 ? -view.forward : -normalize(position); }
+// These select and do not branch: lavapipe 22 may compile a shader again in each frame if it branches on a uniform.
+vec3 toward_eye(vec3 position) { return -mix(normalize(position), view.forward, bvec3(view.is_orthographic != 0)); }
+
+// How much larger the picture is at that distance than `half_extent` says.
+float spread_at(float distance) { return mix(distance, 1.0, view.is_orthographic != 0); }
 
 vec3 ray_at(vec2 uv) { return -toward_eye(position_at(uv, 1.0)); }
 
 // Half the height of the picture at that position, in world units.
 float half_height_at(vec3 position) {
-    return view.half_extent.y * (view.is_orthographic != 0 ? 1.0 : dot(position, view.forward));
+    return view.half_extent.y * spread_at(dot(position, view.forward));
 }

@@ -3,7 +3,7 @@
 mod look;
 mod materials;
 
-use lavis::{glam::DVec3, profile::Timing};
+use lavis::{glam::DVec3, graph::Switches, profile::Timing};
 
 use crate::parse;
 pub use look::Look;
@@ -19,6 +19,8 @@ pub struct Options {
     pub materials: Materials,
     #[command(flatten)]
     pub machine: Machine,
+    #[command(flatten)]
+    pub economies: Economies,
 }
 
 /// What is seen, from where and when.
@@ -81,5 +83,31 @@ impl Machine {
             (false, true) => Timing::Overlapped,
             (false, false) => Timing::Off,
         }
+    }
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Switches that change the cost and never the picture")]
+pub struct Economies {
+    /// Give each short-lived image and buffer memory of its own
+    #[arg(long)]
+    no_sharing: bool,
+    /// Make each pass wait for everything before it
+    #[arg(long)]
+    full_barriers: bool,
+    /// Draw every instance, seen or not
+    #[arg(long)]
+    no_culling: bool,
+    /// Wait for each frame before starting the next
+    #[arg(long)]
+    pub one_frame_in_flight: bool,
+}
+
+impl Economies {
+    pub fn switches(&self) -> Switches {
+        let mut switches = Switches::default();
+        (switches.no_sharing, switches.full_barriers, switches.no_culling) =
+            (self.no_sharing, self.full_barriers, self.no_culling);
+        switches
     }
 }

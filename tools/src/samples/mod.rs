@@ -1,5 +1,6 @@
 //! `lavis samples`.
 
+mod lesson;
 mod pages;
 mod suite;
 
@@ -9,15 +10,15 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use lavis_samples::SAMPLES;
+use lavis_samples::{SAMPLES, lessons::LESSONS};
 
-use crate::{exit::Usage, lab, options::Options, render, stage::Source, viewer};
+use crate::{exit::Usage, inspect, lab, options::Options, render, stage::Source, viewer};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The sample to open; without it, they are listed
     name: Option<String>,
-    /// Write its picture, as .png or .exr, and open no window; with --all, a folder
+    /// Write its picture, as .png or .exr, or its frame explained, as .html, and open no window; with --all, a folder
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -34,16 +35,20 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let Some(name) = &args.name else {
         ensure!(args.output.is_none(), Usage("-o needs a sample's name, or --all".into()));
-        let width = SAMPLES.iter().map(|sample| sample.name.len()).max().unwrap_or(0);
-        return Ok(SAMPLES
-            .iter()
-            .try_for_each(|sample| writeln!(stdout(), "{:width$}  {}", sample.name, sample.about))?);
+        let width = all().map(|(name, _)| name.len()).max().unwrap_or(0);
+        return Ok(all().try_for_each(|(name, about)| writeln!(stdout(), "{name:width$}  {about}"))?);
     };
+    if let Some(found) = LESSONS.iter().find(|lesson| lesson.name.eq_ignore_ascii_case(name)) {
+        return lesson::run(found, &args.options, args.output.as_deref());
+    }
     let sample = SAMPLES.iter().find(|sample| sample.name.eq_ignore_ascii_case(name)).with_context(|| {
-        let names: Vec<_> = SAMPLES.iter().map(|sample| sample.name).collect();
+        let names: Vec<_> = all().map(|(name, _)| name).collect();
         format!("there is no sample `{name}`; the samples are {}", names.join(", "))
     })?;
     match &args.output {
+        Some(output) if inspect::is_page(output) => {
+            inspect::run(Source::Sample(sample), &args.options, output)
+        }
         Some(output)
             if args.render.range.is_none()
                 && lab::is_lab(Source::Sample(sample))
@@ -54,6 +59,12 @@ pub fn run(args: &Args) -> Result<()> {
         Some(output) => render::run(Source::Sample(sample), &args.options, &args.render, output),
         None => viewer::run(Source::Sample(sample), &args.options),
     }
+}
+
+/// Each name, with its line.
+fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let lessons = LESSONS.iter().map(|lesson| (lesson.name, lesson.about));
+    SAMPLES.iter().map(|sample| (sample.name, sample.about)).chain(lessons)
 }
 
 /// The shared options on this process's command line, to be handed on to each sample's.

@@ -11,10 +11,12 @@ img { max-width: 100% } pre { white-space: pre-wrap; overflow-wrap: anywhere } .
 </style>\n<h1>Lavis samples</h1>\n";
 
 pub fn html(devices: &[(Adapter, Vec<Trial>)], tolerance: Option<f32>) -> String {
-    let judged =
-        tolerance.map_or("No references were given, so the pictures were not judged.".into(), |tolerance| {
+    let judged = tolerance.map_or(
+        "There are no references at this size, so the pictures were not judged.".into(),
+        |tolerance| {
             format!("A picture is wrong above a mean FLIP error of {tolerance}. Its error map is below it.")
-        });
+        },
+    );
     let mut page = format!("{HEAD}<p>{judged}</p>\n");
     for (adapter, trials) in devices {
         let [name, driver, features] =
@@ -28,6 +30,12 @@ pub fn html(devices: &[(Adapter, Vec<Trial>)], tolerance: Option<f32>) -> String
             page += &format!("<section class=\"{class}\"><h3>{name}: {}</h3>\n", trial.verdict);
             page.extend(
                 trial.pictures.iter().map(|path| format!("<img src=\"{}\" alt=\"{name}\">\n", escaped(path))),
+            );
+            page.extend(
+                trial
+                    .page
+                    .iter()
+                    .map(|path| format!("<a href=\"{}\">Each pass's output</a>\n", escaped(path))),
             );
             page += &format!("<pre>$ {command}\n{log}</pre></section>\n");
         }

@@ -10,10 +10,13 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use lavis::gpu::{Adapter, Instance};
-use lavis_samples::{SAMPLES, Sample};
+use lavis_samples::REFERENCES;
 
 use super::pages;
 use crate::{files::Output, parse};
+
+/// How the log names a pass as it is recorded.
+const PASS_LINE: &str = "trace: recording ";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Testing a driver")]
@@ -21,11 +24,11 @@ pub struct Suite {
     /// Draw every sample on every device, and write index.html and junit.xml into the folder given by -o
     #[arg(long, requires = "output", conflicts_with = "name")]
     pub all: bool,
-    /// Judge each picture against NAME.png in this folder, such as one device's from an earlier run
+    /// Judge each picture against NAME.png in this folder; by default, against the built-in ones at 320x180
     #[arg(long, value_name = "FOLDER", requires = "all")]
     references: Option<std::path::PathBuf>,
     /// The mean FLIP error above which a picture is wrong
-    #[arg(long, value_name = "X", default_value = "0.02", requires = "references", value_parser = parse::within(0.0..=1.0))]
+    #[arg(long, value_name = "X", default_value = "0.02", requires = "all", value_parser = parse::within(0.0..=1.0))]
     tolerance: f32,
     /// How long one sample may take
     #[arg(long, value_name = "SECONDS", default_value = "120", requires = "all", value_parser = parse::within(0.0..=1e6))]
@@ -42,6 +45,8 @@ pub struct Trial {
     pub command: String,
     /// Within the report's folder.
     pub pictures: Vec<String>,
+    /// The frame explained, for a wrong picture. Within the report's folder.
+    pub page: Option<String>,
     pub seconds: f32,
 }
 
@@ -60,12 +65,20 @@ impl Suite {
         let instance = Instance::new(&Default::default())?;
         let adapters =
             if device.is_some() { instance.choose_adapters(device)? } else { instance.adapters()? };
+        let is_resized = options.iter().any(|option| option.starts_with("--size"));
+        let built_in = tempfile::tempdir()?;
+        REFERENCES.iter().try_for_each(|(name, bytes)| fs::write(built_in.path().join(name), bytes))?;
+        let references = self.references.as_deref().or((!is_resized).then_some(built_in.path()));
         let mut devices = Vec::new();
         for adapter in adapters {
             let own = folder.join(format!("device-{}", adapter.index));
             fs::create_dir_all(&own).with_context(|| format!("cannot create {}", own.display()))?;
-            let trials = SAMPLES.iter().map(|sample| {
-                let trial = self.trial(sample, &adapter, folder, options)?;
+            ensure!(
+                references.and_then(|references| references.canonicalize().ok()) != own.canonicalize().ok(),
+                "-o would overwrite the references"
+            );
+            let trials = super::all().map(|(name, _)| {
+                let trial = self.trial(name, &adapter, folder, references, options)?;
                 writeln!(stdout(), "{}: {}: {}", adapter.name, trial.name, trial.verdict)?;
                 Ok(trial)
             });
@@ -73,8 +86,7 @@ impl Suite {
             devices.push((adapter, trials));
         }
         let page = folder.join("index.html");
-        Output::claim(&page)?
-            .write_text(&pages::html(&devices, self.references.is_some().then_some(self.tolerance)))?;
+        Output::claim(&page)?.write_text(&pages::html(&devices, references.map(|_| self.tolerance)))?;
         Output::claim(&folder.join("junit.xml"))?.write_text(&pages::junit(&devices))?;
         let failures =
             devices.iter().flat_map(|(_, trials)| trials).filter(|trial| trial.has_failed()).count();
@@ -82,19 +94,21 @@ impl Suite {
         Ok(())
     }
 
-    fn trial(&self, sample: &Sample, adapter: &Adapter, folder: &Path, options: &[String]) -> Result<Trial> {
-        let (name, index, start) = (sample.name, adapter.index.to_string(), Instant::now());
+    fn trial(
+        &self,
+        name: &'static str,
+        adapter: &Adapter,
+        folder: &Path,
+        references: Option<&Path>,
+        options: &[String],
+    ) -> Result<Trial> {
+        let (index, start) = (adapter.index.to_string(), Instant::now());
         let pictures = ["", "-error"].map(|suffix| format!("device-{index}/{name}{suffix}.png"));
         let [picture, map] = pictures.each_ref().map(|picture| folder.join(picture));
-        let references = self.references.as_ref().and_then(|references| references.canonicalize().ok());
-        ensure!(
-            references != folder.join(format!("device-{index}")).canonicalize().ok(),
-            "-o would overwrite the references"
-        );
         // An earlier run's must not pass for this one's.
         [&picture, &map].into_iter().filter(|path| path.exists()).try_for_each(fs::remove_file)?;
 
-        let mut arguments = vec!["samples", name, "--size", "480x270", "--validate"];
+        let mut arguments = vec!["samples", name, "--size", "320x180", "--validate"];
         arguments.extend(options.iter().map(String::as_str).chain(["--device", &index]));
         let mut log = String::new();
         let mut verdict = if adapter.missing.is_empty() {
@@ -112,7 +126,7 @@ impl Suite {
             log = format!("The device lacks {}.", adapter.missing.join(", "));
             Trial::UNSUPPORTED
         };
-        if let (Trial::PASS, Some(references)) = (verdict, &self.references) {
+        if let (Trial::PASS, Some(references)) = (verdict, references) {
             let mut compare = lavis()?;
             compare
                 .arg("compare")
@@ -124,12 +138,25 @@ impl Suite {
                 verdict = if map.exists() { "wrong picture" } else { "no reference" };
             }
         }
+        let page = format!("device-{index}/{name}.html");
+        let has_page = verdict == "wrong picture"
+            && self
+                .execute(lavis()?.args(&arguments).arg("-o").arg(folder.join(&page)), &mut String::new())?
+                .is_some_and(|status| status.success());
         let command = format!(
             "lavis {} -o {name}.png",
             arguments.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
         );
         let pictures = pictures.into_iter().filter(|picture| folder.join(picture).exists()).collect();
-        Ok(Trial { name, verdict, log, command, pictures, seconds: start.elapsed().as_secs_f32() })
+        Ok(Trial {
+            name,
+            verdict,
+            log,
+            command,
+            pictures,
+            page: has_page.then_some(page),
+            seconds: start.elapsed().as_secs_f32(),
+        })
     }
 
     /// `None` if it ran out of time.
@@ -143,14 +170,23 @@ impl Suite {
         child.kill().and_then(|()| child.wait())?;
         let mut bytes = Vec::new();
         printed.rewind().and_then(|()| printed.read_to_end(&mut bytes))?;
-        log.push_str(&String::from_utf8_lossy(&bytes));
-        log.extend(status.filter(|status| !status.success()).map(|status| format!("{status}\n")));
+        let text = String::from_utf8_lossy(&bytes);
+        let (passes, rest): (Vec<_>, Vec<_>) = text.lines().partition(|line| line.starts_with(PASS_LINE));
+        log.extend(rest.iter().map(|line| format!("{line}\n")));
+        if !status.is_some_and(|status| status.success()) {
+            log.extend(status.map(|status| format!("{status}\n")));
+            log.extend(
+                passes.last().map(|line| format!("The last pass recorded: {}\n", &line[PASS_LINE.len()..])),
+            );
+        }
         Ok(status)
     }
 }
 
 fn lavis() -> Result<Command> {
-    Ok(Command::new(std::env::current_exe()?))
+    let mut command = Command::new(std::env::current_exe()?);
+    command.env("LAVIS_LOG", "off,lavis=warn,lavis::pass=trace");
+    Ok(command)
 }
 
 /// As a POSIX shell must be given it.

@@ -1,6 +1,8 @@
 //! `lavis view`: the window and its events.
 
 mod panel;
+#[cfg(feature = "reload")]
+mod reload;
 mod session;
 
 use std::{
@@ -39,13 +41,16 @@ const LONGEST_FRAME_SECONDS: f32 = 0.5;
 
 pub fn run(source: Source, options: &Options) -> Result<()> {
     let _tracy = tracy::Session::start(options.machine.wait_for_tracy);
-    let events = EventLoop::new().map_err(|error| {
+    let mut app = App { source, options, viewer: None, result: Ok(()) };
+    event_loop()?.run_app(&mut app)?;
+    app.result
+}
+
+pub fn event_loop() -> Result<EventLoop<()>> {
+    EventLoop::new().map_err(|error| {
         log::debug!("{error}");
         anyhow!("there is no display to open a window on; `lavis render -o out.png` needs none")
-    })?;
-    let mut app = App { source, options, viewer: None, result: Ok(()) };
-    events.run_app(&mut app)?;
-    app.result
+    })
 }
 
 struct App<'a> {
@@ -94,6 +99,8 @@ struct Viewer {
     last_good: Settings,
     frames: u64,
     last_frame: Instant,
+    #[cfg(feature = "reload")]
+    reloader: reload::Reloader,
 }
 
 impl Viewer {
@@ -106,11 +113,21 @@ impl Viewer {
         let (stage, scene) = Stage::load(source, options, window.device())?;
         let lab = lab::is_lab(source).then(|| Lab::new(&scene, options)).transpose()?;
         window.renderer().set_scene(scene)?;
+        window.renderer().set_switches(options.economies.switches());
         let last_good = stage.settings.clone();
         let session = Session::new(stage, options.clone());
         let mut panel = Panel::new(window.native(), options.look.settings.as_ref());
         panel.lab = lab;
-        let viewer = Self { panel, session, window, last_good, frames: 0, last_frame: Instant::now() };
+        let viewer = Self {
+            panel,
+            session,
+            window,
+            last_good,
+            frames: 0,
+            last_frame: Instant::now(),
+            #[cfg(feature = "reload")]
+            reloader: reload::Reloader::start(),
+        };
         viewer.name_window();
         viewer.window.native().set_visible(true);
         viewer.window.native().request_redraw();
@@ -200,6 +217,8 @@ impl Viewer {
             self.last_good = self.session.stage.settings.clone();
             self.name_window();
         }
+        #[cfg(feature = "reload")]
+        self.session.report(self.reloader.apply(self.window.renderer()));
         let costs = Costs { report: self.window.last_report(), device: self.window.device(), frame_seconds };
         self.panel.run(self.window.native(), &mut self.session, &costs);
 
@@ -228,14 +247,19 @@ impl Viewer {
         if let Some(lab) = &mut panel.lab {
             lab.apply(window.renderer().scene_mut(), stage.seconds)?;
         }
+        if session.options.economies.one_frame_in_flight {
+            window.finish_all()?;
+        }
         *frames += 1;
         Ok(window.frame(stage.time(*frames, step), |frame, target| {
             let mut view = View::new(session.orbit.camera(), target);
             view.is_cut = is_cut;
+            panel.images().watch(frame.graph(), target);
             let pictures = match &mut panel.lab {
                 Some(lab) => lab.draw(frame, view.camera, &stage.settings)?.0,
                 None => frame.draw(&view, &stage.settings).map(|_| Vec::new())?,
             };
+            panel.images().show(frame.graph(), target);
             panel.painter.paint(frame.graph(), target, &pictures);
             Ok(())
         })?)

@@ -20,6 +20,10 @@ pub struct Desktop<'a> {
 
 impl<'a> Desktop<'a> {
     pub fn open(folder: &'a Folder, arguments: &str) -> Self {
+        Self::run(folder, folder.lavis(arguments))
+    }
+
+    pub fn run(folder: &'a Folder, mut viewer: Command) -> Self {
         let mut server = Command::new("Xvfb");
         server
             .args("-displayfd 1 -nolisten tcp -noreset -screen 0 800x600x24 -fbdir".split(' '))
@@ -27,7 +31,6 @@ impl<'a> Desktop<'a> {
         let mut server = Running::start(server.stdout(Stdio::piped()).stderr(Stdio::null()));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
-        let mut viewer = folder.lavis(arguments);
         viewer.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
         let viewer = Running::start(viewer.stderr(File::create(folder.path("log")).unwrap()));
         let mut desktop = Self { viewer, _server: server, display, window: String::new(), folder };

@@ -3,6 +3,7 @@
 mod bench;
 mod compare;
 mod desktop;
+mod inspect;
 mod materials;
 mod model;
 mod reference;

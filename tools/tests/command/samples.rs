@@ -9,17 +9,25 @@ fn read(folder: &Folder, name: &str) -> String {
 
 #[test]
 #[ignore = "slow"]
+fn every_sample_matches_its_reference() {
+    let folder = Folder::new();
+    folder.succeed("samples --all --device 0 -o report");
+    assert!(read(&folder, "report/junit.xml").contains("failures=\"0\""));
+    folder.refuse(
+        "samples --all --device 0 -o report --references report/device-0",
+        "overwrite the references",
+    );
+}
+
+#[test]
+#[ignore = "slow"]
 fn a_sample_fails_against_its_reference_without_its_effects() {
     let folder = Folder::new();
-    folder.succeed(&format!("{ALL} -o first"));
-    folder.succeed(&format!("{ALL} -o second --references first/device-0"));
-    assert!(read(&folder, "second/junit.xml").contains("failures=\"0\""));
-    let run =
-        folder.lavis(&format!("{ALL} -o=third --references first/device-0 --only none")).output().unwrap();
+    let run = folder.lavis("samples --all --device 0 -o=report --only none --aa fxaa").output().unwrap();
     assert_eq!(run.status.code(), Some(1));
-    let page = read(&folder, "third/index.html");
+    let page = read(&folder, "report/index.html");
     assert!(page.contains("town: wrong picture") && page.contains("device-0/town-error.png"), "{page}");
-    folder.refuse(&format!("{ALL} -o first --references first/device-0"), "overwrite the references");
+    assert!(read(&folder, "report/device-0/town.html").contains("G-buffer"));
 }
 
 #[test]
@@ -35,4 +43,29 @@ fn a_failure_is_reported_as_text_with_the_command_that_repeats_it() {
     }
     let page = read(&folder, "report/index.html");
     assert!(page.contains("--settings '&lt;b&gt;.json'") && !page.contains("<b>"), "{page}");
+}
+
+#[test]
+fn each_lesson_draws_under_validation() {
+    let folder = Folder::new();
+    for lesson in lavis_samples::lessons::LESSONS {
+        folder.succeed(&format!("samples {} -o out.png --size 96x54 --validate", lesson.name));
+        let picture = folder.picture("out.png");
+        let drawn = picture.pixels().filter(|pixel| *pixel != picture.get_pixel(0, 0)).count();
+        assert!(drawn > 96 * 54 / 20, "{} drew {drawn} pixels", lesson.name);
+    }
+}
+
+#[test]
+fn the_custom_engine_presents_on_its_own_swapchain() {
+    let folder = Folder::new();
+    let desktop = crate::desktop::Desktop::open(&folder, "samples custom-engine --size 160x90 --validate");
+    let is_ribbon = |pixel: &&image::Rgba<u8>| pixel[0] > 200 && pixel[2] < 90;
+    let ribbon = |picture: &image::RgbaImage| picture.pixels().filter(is_ribbon).count();
+    desktop.see("the ribbon shows", [160, 90], |picture| ribbon(picture) > 50);
+    desktop.xdotool(&format!("windowsize {} 320 180", desktop.window));
+    desktop.see("it fills the larger window", [320, 180], |picture| {
+        picture.get_pixel(319, 179).0[..3] != [0; 3]
+    });
+    desktop.quit();
 }

@@ -103,3 +103,29 @@ fn a_slider_changes_the_picture_and_the_saved_file_renders_it_again() {
     });
     desktop.quit();
 }
+
+#[test]
+#[cfg(feature = "reload")]
+fn an_edited_shader_reloads_and_a_broken_one_leaves_the_last() {
+    let folder = folder();
+    let mut copy = std::process::Command::new("cp");
+    copy.args(["-r", concat!(env!("CARGO_MANIFEST_DIR"), "/../shaders/glsl")]).arg(folder.path("glsl"));
+    assert!(copy.status().unwrap().success());
+    let mut viewer = folder.lavis(&format!("view square.gltf --size 128x64 --time 0 {PLAIN}"));
+    viewer.env("LAVIS_GLSL", "glsl").env("LAVIS_LOG", "lavis=info");
+    let desktop = Desktop::run(&folder, viewer);
+    let shows = |color| {
+        desktop.see("the square has its color", [128, 64], |picture| extent(picture, color).is_some())
+    };
+    shows(RED);
+    eventually("the shaders are watched", || desktop.log().contains("watching").then_some(()));
+
+    let source = std::fs::read_to_string(folder.path("glsl/geometry/material.glsl")).unwrap();
+    let edit = |color| folder.write("glsl/geometry/material.glsl", source.replace("= color.rgb;", color));
+    edit("= color.grb;");
+    shows(GREEN);
+    edit("= colour;");
+    eventually("the error shows", || desktop.log().contains("material.glsl:").then_some(()));
+    shows(GREEN);
+    desktop.quit();
+}

@@ -1,6 +1,7 @@
 //! Runs graphs on a device, and keeps what their frames need until the host says that they are done.
 #![allow(unsafe_code)]
 
+mod explain;
 mod pipelines;
 mod record;
 mod recorder;
@@ -28,6 +29,18 @@ use crate::{
 #[derive(Debug, PartialEq, Eq)]
 #[must_use = "a frame's memory is held until its ticket is handed back"]
 pub struct Ticket(u64);
+
+/// Ways to learn what an economy is worth, by turning it off. They change the cost and never the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Switches {
+    /// Gives each short-lived resource memory of its own.
+    pub no_sharing: bool,
+    /// Makes each pass wait for everything before it.
+    pub full_barriers: bool,
+    /// Draws every instance, seen or not.
+    pub no_culling: bool,
+}
 
 /// What one frame holds on to.
 pub(super) struct InFlight {
@@ -83,6 +96,7 @@ pub struct Executor {
     /// Whether the last graph that was begun never reached the device.
     is_frame_lost: bool,
     timing: Timing,
+    pub(super) switches: Switches,
     tracy: Tracy,
     last_report: FrameReport,
 }
@@ -103,6 +117,7 @@ impl Executor {
             sets: sets::Sets::new(device),
             is_frame_lost: false,
             timing: Timing::Off,
+            switches: Switches::default(),
             tracy: Tracy::default(),
             last_report: FrameReport::default(),
         }
@@ -111,6 +126,11 @@ impl Executor {
     /// Chooses how later frames' passes are timed.
     pub fn set_timing(&mut self, timing: Timing) {
         self.timing = timing;
+    }
+
+    /// Turns economies off, or on again, for later frames.
+    pub fn set_switches(&mut self, switches: Switches) {
+        self.switches = switches;
     }
 
     /// Starts a frame.
@@ -122,6 +142,7 @@ impl Executor {
         }
         let mut declared = std::mem::take(&mut self.declared);
         declared.clear();
+        declared.shape.keeps_memory_apart = self.switches.no_sharing;
         let stamp = gpu::unique_id() as u32;
         Graph {
             executor: self,
@@ -130,6 +151,8 @@ impl Executor {
             scope: Default::default(),
             stamp,
             mistake: None,
+            watcher: None,
+            is_explained: false,
         }
     }
 
@@ -165,6 +188,12 @@ impl Executor {
         self.building.retired.append(&mut frame.retired);
         self.is_frame_lost = true;
         Ok(())
+    }
+
+    /// What was cached may have been drawn with the old shader, so it starts afresh.
+    pub(crate) fn replace_shader(&mut self, file: &str, spirv: Vec<u8>) {
+        self.pipelines.replace(file, spirv, &mut self.building.retired);
+        self.is_frame_lost = true;
     }
 
     pub(crate) fn is_frame_lost(&self) -> bool {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Error, Result,
-    gpu::{Device, Owned, RasterState, VertexLayout},
+    gpu::{Device, Owned, RasterState, Retired, VertexLayout},
     profile,
 };
 
@@ -26,6 +26,8 @@ pub(super) struct Pipelines {
     pub material_layout: Option<vk::DescriptorSetLayout>,
     layouts: FxHashMap<usize, Layout>,
     pipelines: FxHashMap<Key, Owned<vk::Pipeline>>,
+    /// SPIR-V to use instead of what was built in, by the shader's file name.
+    replaced: FxHashMap<String, Vec<u8>>,
 }
 
 impl Pipelines {
@@ -35,7 +37,13 @@ impl Pipelines {
             material_layout: None,
             layouts: Default::default(),
             pipelines: Default::default(),
+            replaced: Default::default(),
         }
+    }
+
+    pub fn replace(&mut self, file: &str, spirv: Vec<u8>, retired: &mut Retired) {
+        self.replaced.insert(file.into(), spirv);
+        retired.push(std::mem::take(&mut self.pipelines));
     }
 
     pub fn layout(&mut self, program: &'static Program) -> Result<&Layout> {
@@ -90,7 +98,10 @@ impl Pipelines {
         }
         let _zone = profile::zone("build pipeline");
         let layout = *self.layout(program)?.pipeline;
-        let made = match program.compute {
+        let code = |ending, own: Option<&'static [u8]>| {
+            own.map(|own| self.replaced.get(&format!("{}.{ending}", program.name)).map_or(own, Vec::as_slice))
+        };
+        let made = match code("comp", program.compute) {
             // SAFETY: the shader was compiled at build time, and the layout was read from it.
             Some(spirv) => unsafe { self.device.compute_pipeline(program.name, layout, spirv, &constants) },
             None => {
@@ -115,8 +126,10 @@ impl Pipelines {
                 let inputs = vk::PipelineVertexInputStateCreateInfo::default()
                     .vertex_binding_descriptions(&bindings)
                     .vertex_attribute_descriptions(&attributes);
-                let shaders =
-                    (program.vertex.or(fullscreen::PROGRAM.vertex).unwrap_or_default(), program.fragment);
+                let shaders = (
+                    code("vert", program.vertex).or(fullscreen::PROGRAM.vertex).unwrap_or_default(),
+                    code("frag", program.fragment),
+                );
                 // SAFETY: as above, and every input has its attribute.
                 unsafe {
                     self.device.graphics_pipeline(program.name, layout, shaders, &constants, &state, &inputs)

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use ash::vk;
 
-use super::{InFlight, Recorder, Ticket, subresources};
+use super::{InFlight, Recorder, Ticket, explain, subresources};
 use crate::{
     Result,
     gpu::{self, Access, Device, image_barrier, memory_barrier},
@@ -20,7 +20,7 @@ impl Graph<'_> {
     /// rendering. Frames must be submitted to one queue, in the order that they were recorded. Imported
     /// resources must be in the states declared, and each pass's draws and copies must stay in bounds.
     pub unsafe fn record(self, commands: vk::CommandBuffer) -> Result<Ticket> {
-        let Self { executor, mut declared, mut records, stamp, mistake, .. } = self;
+        let Self { executor, mut declared, mut records, stamp, mistake, is_explained, .. } = self;
         mistake.map_or(Ok(()), Err)?;
         let device = &executor.device;
         let (plan, follows_itself) = executor.transients.plan(device, &declared)?;
@@ -28,10 +28,11 @@ impl Graph<'_> {
         frame.heaps.clear();
         frame.heaps.extend(executor.transients.bind(device, &plan, &mut declared)?);
 
-        let is_timed = executor.timing != Timing::Off || Tracy::is_connected();
+        let is_timed = is_explained || executor.timing != Timing::Off || Tracy::is_connected();
         let report = &mut frame.report;
         report.passes.clear();
         report.draw_calls = 0;
+        report.anatomy = is_explained.then(|| explain::anatomy(&plan, &declared, &executor.scopes));
         report.transient_bytes = plan.heaps.iter().map(|heap| heap.size).sum();
         // SAFETY: the caller's promise covers the command buffer, and the plan orders the passes.
         unsafe {
@@ -49,10 +50,14 @@ impl Graph<'_> {
             for step in &plan.steps {
                 let pass = &declared.passes[step.pass];
                 let (_zone, started) = (profile::zone(pass.name), is_timed.then(Instant::now));
+                log::trace!(target: "lavis::pass", "recording {}", pass.name);
                 isolate();
                 device.label(commands, Some(pass.name));
                 frame.timestamps.write(commands);
                 isolate();
+                if executor.switches.full_barriers {
+                    wait_for_everything();
+                }
                 record_barriers(device, commands, &plan.barriers[step.barriers.clone()], &declared.bound);
                 let mut recorder =
                     Recorder::new(device, commands, &declared, step.pass, &mut executor.pipelines);
@@ -67,6 +72,7 @@ impl Graph<'_> {
                     view: executor.scopes.path(pass.scope).clone(),
                     cpu_ms: started.elapsed().as_secs_f64() * 1e3,
                     gpu_ms: None,
+                    draw_calls: recorder.draw_calls,
                 }));
             }
             record_barriers(device, commands, &plan.barriers[plan.exit_barriers.clone()], &declared.bound);

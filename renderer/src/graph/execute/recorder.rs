@@ -193,6 +193,11 @@ impl<'a> Recorder<'a> {
         self.declared_resource(image.index, Bound::image)
     }
 
+    /// A flat view of a handle's first mip level and layer, as an attachment takes it.
+    pub fn view(&self, image: Image) -> Result<vk::ImageView> {
+        view_of(self.image(image)?, image.first(), Shape::Flat)
+    }
+
     /// The buffer and range behind a handle.
     pub fn buffer(&self, buffer: Buffer) -> Result<vk::DescriptorBufferInfo> {
         Ok(self.declared_resource(buffer.index, Bound::buffer)?.0)

@@ -11,7 +11,7 @@ mod tests;
 use std::ops::Range;
 
 use ash::vk;
-pub(crate) use barriers::Barrier;
+pub(crate) use barriers::{Barrier, Reason};
 pub(crate) use placement::{Footprint, Heap, Placement};
 pub(crate) use shape::{Kind, Life, ResourceShape, Shape, Use};
 
@@ -55,7 +55,7 @@ pub(crate) fn plan<E>(
         if let (Life::Transient, Some(lifetime)) = (shape.resources[resource].life, lifetime) {
             requests.push(placement::Request {
                 resource,
-                lifetime,
+                lifetime: if shape.keeps_memory_apart { 0..running.len() } else { lifetime },
                 footprint: footprint(resource, usages[resource])?,
             });
         }

@@ -8,6 +8,8 @@ pub(crate) struct Shape {
     pub passes: Vec<PassShape>,
     /// Pass after pass.
     pub uses: Vec<Use>,
+    /// Whether each transient resource gets bytes of its own.
+    pub keeps_memory_apart: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,6 +2,7 @@
 
 mod check;
 mod data;
+pub(crate) mod levels;
 mod normals;
 pub(crate) mod packed;
 mod reach;
@@ -44,8 +45,9 @@ impl Mesh {
         data.complete_normals();
         let bounds = Bounds::of(data.positions.iter().copied());
         let (plane, welded) = (data.first_plane(), data.welded_normals(bounds));
-        data.order_for_vertex_cache();
+        let has_crowd = data.order_for_vertex_cache();
         let packed = Packed {
+            levels: if has_crowd { Vec::new() } else { data.coarser_levels() },
             directions: directions(&data, &welded),
             paint: paint(&data),
             influences: weights::pack(&data),
@@ -87,9 +89,10 @@ impl Mesh {
 }
 
 impl MeshData {
-    fn order_for_vertex_cache(&mut self) {
+    /// Returns whether some vertex has a crowd.
+    fn order_for_vertex_cache(&mut self) -> bool {
         if self.topology != Topology::Triangles || self.keep_order || self.indices.is_empty() {
-            return;
+            return false;
         }
         let mut uses = vec![0; self.positions.len()];
         self.indices.iter().for_each(|&index| uses[index as usize] += 1);
@@ -98,6 +101,7 @@ impl MeshData {
         self.indices = calm.into_flattened();
         meshopt::optimize_vertex_cache_in_place(&mut self.indices, self.positions.len());
         self.indices.extend(crowded.as_flattened());
+        !crowded.is_empty()
     }
 
     /// Parts often share one long list of vertices, which would swell each one's bounds and memory.

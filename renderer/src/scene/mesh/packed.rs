@@ -64,6 +64,7 @@ pub(crate) struct MorphDelta {
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Packed {
     pub indices: Vec<u32>,
+    pub levels: Vec<super::levels::Level>,
     pub positions: Vec<Vec3>,
     pub directions: Vec<Directions>,
     pub paint: Vec<Paint>,

@@ -1,6 +1,7 @@
 //! The panel: settings, the animation's timeline, and what each pass costs.
 
 mod controls;
+mod images;
 mod paint;
 
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use winit::{event::WindowEvent, window::Window};
 use super::session::Session;
 use crate::lab::Lab;
 use controls::Controls;
+use images::Images;
 pub use paint::Painter;
 
 const WIDTH: f32 = 330.0;
@@ -28,6 +30,7 @@ pub struct Panel {
 
 struct Contents {
     controls: Controls,
+    images: Images,
     file: String,
     wants_times: bool,
 }
@@ -50,7 +53,12 @@ impl Panel {
             painter: Painter::default(),
             lab: None,
             input: egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, None),
-            contents: Contents { controls: Controls::default(), file, wants_times: false },
+            contents: Contents {
+                controls: Controls::default(),
+                images: Images::default(),
+                file,
+                wants_times: false,
+            },
         }
     }
 
@@ -61,6 +69,10 @@ impl Panel {
 
     pub fn wants_times(&self) -> bool {
         self.is_open && self.contents.wants_times
+    }
+
+    pub fn images(&self) -> &Images {
+        &self.contents.images
     }
 
     /// The setting that waits for a dropped picture.
@@ -112,6 +124,7 @@ impl Contents {
         timeline(ui, session);
         self.wants_times =
             ui.collapsing("Passes and memory", |ui| show_costs(ui, costs)).body_returned.is_some();
+        self.images.choose(ui);
         Ok(set?)
     }
 }

@@ -1,0 +1,111 @@
+//! A frame's plan, in words and numbers. Passes and resources refer to each other by their places in its lists.
+
+use serde::Serialize;
+
+/// The plan of a frame that ran.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Anatomy {
+    /// Those that ran, in the order of the report's.
+    pub passes: Vec<Pass>,
+    /// The names of those that did not, since nothing used what they write.
+    pub dropped_passes: Vec<&'static str>,
+    /// The barriers that leave lasting and imported resources as their owners asked.
+    pub exit_barriers: Vec<Barrier>,
+    /// Every image and buffer that was declared.
+    pub resources: Vec<Resource>,
+    /// The size in bytes of each block that short-lived resources share.
+    pub heaps: Vec<u64>,
+}
+
+/// A pass that ran.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Pass {
+    /// Its name.
+    pub name: &'static str,
+    /// The view that it drew for.
+    pub view: String,
+    /// Its shader's name.
+    pub shader: Option<&'static str>,
+    /// How many workgroups it dispatched.
+    pub workgroups: u64,
+    /// The resources whose contents it needs.
+    pub reads: Vec<usize>,
+    /// The resources that it changes.
+    pub writes: Vec<usize>,
+    /// Those that come before it.
+    pub barriers: Vec<Barrier>,
+    /// What fills its descriptor sets, but for the materials'.
+    pub descriptors: Vec<Descriptor>,
+}
+
+/// A barrier on one resource.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Barrier {
+    /// What it guards.
+    pub resource: usize,
+    /// The first mip level, and one past the last.
+    pub mips: [u16; 2],
+    /// The first layer, and one past the last.
+    pub layers: [u16; 2],
+    /// What must finish.
+    pub from: Side,
+    /// What must wait.
+    pub to: Side,
+    /// Why, in a sentence.
+    pub reason: String,
+}
+
+/// One half of a barrier, in Vulkan's names.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Side {
+    /// Pipeline stages.
+    pub stages: String,
+    /// Access flags.
+    pub access: String,
+    /// An image's layout.
+    pub layout: Option<String>,
+}
+
+/// One slot of a descriptor set.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Descriptor {
+    /// Its set.
+    pub set: u32,
+    /// Its place there.
+    pub binding: u32,
+    /// As in GLSL.
+    pub name: &'static str,
+    /// Vulkan's descriptor type.
+    pub kind: String,
+    /// What it points to; `None` for a sampler.
+    pub resource: Option<usize>,
+}
+
+/// An image or a buffer.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Resource {
+    /// Its name.
+    pub name: &'static str,
+    /// Its size, and an image's format.
+    pub description: String,
+    /// Where it lies, if it is short-lived and used.
+    pub place: Option<Place>,
+}
+
+/// The bytes that a short-lived resource holds, and for how long.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Place {
+    /// Which heap.
+    pub heap: usize,
+    /// The first byte, and one past the last.
+    pub bytes: [u64; 2],
+    /// The first pass, and one past the last.
+    pub passes: [usize; 2],
+}

@@ -1,0 +1,85 @@
+//! Levels of detail: shorter lists of indices into a mesh's own vertices.
+
+use glam::{Vec3, Vec4};
+use meshopt::{SimplifyOptions, VertexDataAdapter};
+
+use super::{MeshData, Topology};
+
+/// How far each level may stray from the one before, as a share of the mesh's size.
+const TOLERANCES: [f32; lavis_shaders::MOST_LEVELS as usize - 1] = [0.001, 0.008, 0.04];
+/// A level with more than this share of the last one's triangles is not worth a draw of its own.
+const MOST_KEPT: f32 = 0.7;
+/// meshopt's error is a mean over the planes that a vertex stands for. A silhouette shows the worst of them.
+const WORST_OVER_MEAN: f32 = 3.0;
+const FEWEST_TRIANGLES: usize = 32;
+/// What a change of 1 in a normal, in the two sets of UVs and in a color counts as, in the mesh's sizes.
+const WEIGHTS: [f32; 11] = [0.5, 0.5, 0.5, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Level {
+    pub indices: Vec<u32>,
+    /// How far it strays from the whole mesh, in the mesh's units.
+    pub error: f32,
+}
+
+impl MeshData {
+    /// Finest first. A mesh that deforms has none, since its error would depend on the pose.
+    pub(super) fn coarser_levels(&self) -> Vec<Level> {
+        let is_rigid = self.influences.is_empty() && self.morph_targets.is_empty();
+        let stride = size_of::<Vec3>();
+        let Ok(positions) = VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), stride, 0) else {
+            return Vec::new();
+        };
+        if !is_rigid
+            || self.keep_order
+            || self.topology != Topology::Triangles
+            || self.indices.len() < 3 * FEWEST_TRIANGLES
+        {
+            return Vec::new();
+        }
+        // Attributes that the mesh lacks get no weight, and so cost nothing.
+        let has = [
+            (3, !self.normals.is_empty()),
+            (2, !self.uvs[0].is_empty()),
+            (2, !self.uvs[1].is_empty()),
+            (4, !self.colors.is_empty()),
+        ];
+        let has = has.into_iter().flat_map(|(count, has)| std::iter::repeat_n(has, count));
+        let weights: Vec<_> =
+            WEIGHTS.into_iter().zip(has).map(|(weight, has)| if has { weight } else { 0.0 }).collect();
+        let attributes: Vec<_> = (0..self.positions.len()).map(|vertex| self.attributes(vertex)).collect();
+        let (unlocked, size) = (vec![false; self.positions.len()], meshopt::simplify_scale(&positions));
+
+        let mut levels = Vec::<Level>::new();
+        for tolerance in TOLERANCES {
+            let (finer, so_far) =
+                levels.last().map_or((&self.indices, 0.0), |level| (&level.indices, level.error));
+            let mut error = 0.0;
+            // Borders stay, or the parts of one model would come apart.
+            let mut indices = meshopt::simplify_with_attributes_and_locks(
+                finer,
+                &positions,
+                attributes.as_flattened(),
+                &weights,
+                size_of_val(&WEIGHTS),
+                &unlocked,
+                0,
+                tolerance,
+                SimplifyOptions::LockBorder,
+                Some(&mut error),
+            );
+            if !indices.is_empty() && (indices.len() as f32) < MOST_KEPT * finer.len() as f32 {
+                meshopt::optimize_vertex_cache_in_place(&mut indices, self.positions.len());
+                levels.push(Level { indices, error: so_far + WORST_OVER_MEAN * error * size });
+            }
+        }
+        levels
+    }
+
+    fn attributes(&self, vertex: usize) -> [f32; WEIGHTS.len()] {
+        let normal = self.normals.get(vertex).copied().unwrap_or_default();
+        let [first, second] = self.uvs.each_ref().map(|set| set.get(vertex).copied().unwrap_or_default());
+        let [red, green, blue, alpha] = self.colors.get(vertex).unwrap_or(&Vec4::ONE).to_array();
+        [normal.x, normal.y, normal.z, first.x, first.y, second.x, second.y, red, green, blue, alpha]
+    }
+}

@@ -1,0 +1,81 @@
+//! Samples that are hosts of their own: six on the lowest layer alone, and three on embedding the renderer.
+#![allow(unsafe_code)]
+
+mod barriers;
+mod custom_engine;
+mod custom_pass;
+mod descriptors;
+mod frames_in_flight;
+mod memory;
+mod sheet;
+mod split_screen;
+mod still_life;
+mod triangle;
+mod upload;
+
+use std::sync::{Arc, Mutex};
+
+use anyhow::Result;
+use lavis::gpu::Device;
+use winit::event_loop::EventLoop;
+
+/// Every lesson, simplest first.
+pub const LESSONS: &[Lesson] = &[
+    Lesson::new("triangle", "A pipeline, dynamic rendering and one draw", triangle::draw),
+    Lesson::new("upload", "A picture's way through a staging buffer into mip levels", upload::draw),
+    Lesson::new("memory", "A map of one block of memory as allocations come and go", memory::draw),
+    Lesson::new("descriptors", "One pipeline, and a descriptor set for each draw", descriptors::draw),
+    Lesson::new("barriers", "Dispatches that each need the last one's result", barriers::draw),
+    Lesson::new("frames-in-flight", "Three frames on the device at once", frames_in_flight::draw),
+    Lesson::new("custom-pass", "A pass of your own, at a stage of the frame", custom_pass::draw),
+    Lesson::new(
+        "split-screen",
+        "Three views in one frame, one of them on a screen in the scene",
+        split_screen::draw,
+    ),
+    Lesson {
+        run_window: Some(custom_engine::run_window),
+        ..Lesson::new("custom-engine", "Raw ash code that has Lavis draw into its frame", custom_engine::draw)
+    },
+];
+
+/// Opens a window, and returns once it is closed.
+pub type RunWindow = fn(&Desk, EventLoop<()>) -> Result<()>;
+
+/// A sample that records its own commands.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Lesson {
+    /// What `lavis samples NAME` knows it by.
+    pub name: &'static str,
+    /// One line on what it shows.
+    pub about: &'static str,
+    /// Draws it, and returns four bytes of sRGB for each pixel.
+    pub draw: fn(&Desk) -> Result<Vec<u8>>,
+    /// Runs it in a window of its own, if it moves.
+    pub run_window: Option<RunWindow>,
+}
+
+impl Lesson {
+    const fn new(name: &'static str, about: &'static str, draw: fn(&Desk) -> Result<Vec<u8>>) -> Self {
+        Self { name, about, draw, run_window: None }
+    }
+}
+
+/// What a lesson works with.
+#[non_exhaustive]
+pub struct Desk {
+    /// A lesson that creates its own device takes only the choice of adapter from this one.
+    pub device: Arc<Device>,
+    /// The picture's width and height.
+    pub size: [u32; 2],
+    /// Where a lesson that creates its own instance keeps validation's messages; `None` for no validation.
+    pub complaints: Option<Mutex<Vec<String>>>,
+}
+
+impl Desk {
+    /// `validate` matters only to a lesson that creates its own instance.
+    pub fn new(device: &Arc<Device>, size: [u32; 2], validate: bool) -> Self {
+        Self { device: device.clone(), size, complaints: validate.then(Mutex::default) }
+    }
+}

@@ -1,0 +1,123 @@
+//! What a host may add to a frame.
+
+use std::{cell::RefCell, sync::Arc};
+
+use lavis::{
+    Canvas, Error, Result, Stage, Time, View,
+    ash::vk::{Format, ImageUsageFlags as Usage},
+    glam::Vec3,
+    gpu::{self, Access, ImageDesc},
+    graph::Graph,
+    profile::{FrameReport, Timing},
+    scene::{Camera, Material, Scene, Slot, Texture, shapes},
+    settings::Settings,
+};
+use lavis_platform::{Headless, Pixels};
+use lavis_tests::{Picture, Studio, at, darkroom, place};
+
+const SIZE: [u32; 2] = [16, 16];
+
+fn front() -> Camera {
+    Camera::looking_at(Vec3::new(0.0, 0.0, 3.0), Vec3::ZERO)
+}
+
+fn cube(material: Material, scene: &mut Scene) {
+    place(scene, shapes::cuboid(Vec3::ONE), material, at(0.0, 0.0, 0.0));
+}
+
+fn studio_with_cube(color: Vec3) -> Studio {
+    let mut scene = Scene::new();
+    cube(Material::unlit(color), &mut scene);
+    Studio::new(scene, SIZE)
+}
+
+fn draw(
+    studio: &mut Studio,
+    settings: &Settings,
+    passes: impl Fn(&mut Graph, &mut Canvas),
+) -> Result<(Picture, FrameReport)> {
+    studio.host.renderer().set_timing(Timing::Overlapped);
+    studio.host.frame(Time::default(), |frame, target| {
+        frame.draw_with(&View::new(front(), target), settings, passes).map(drop)
+    })?;
+    let report = studio.host.finish_oldest()?.unwrap().clone();
+    Ok((Picture::decode(SIZE, Pixels::Linear32, &studio.host.read()?), report))
+}
+
+#[test]
+fn stages_come_in_order_and_in_reflections_too() {
+    let mut settings = darkroom();
+    settings.reflections.mirror = Some(-0.6);
+    let seen = RefCell::new(Vec::new());
+    let note =
+        |_: &mut Graph, canvas: &mut Canvas| seen.borrow_mut().push((canvas.stage, canvas.is_reflection));
+    draw(&mut studio_with_cube(Vec3::X), &settings, note).unwrap();
+    let (solid, see_through) = (Stage::Solid, Stage::SeeThrough);
+    assert_eq!(
+        seen.take(),
+        [(solid, true), (see_through, true), (solid, false), (see_through, false), (Stage::Lens, false)]
+    );
+}
+
+#[test]
+fn a_hosts_pass_replaces_the_lighting_and_is_reported() {
+    let (picture, report) = draw(&mut studio_with_cube(Vec3::X), &darkroom(), |graph, canvas| {
+        if canvas.stage == Stage::Solid {
+            canvas.lit = graph.image_like("own", canvas.lit);
+            graph.clear_image("own light", canvas.lit, [0.0, 0.5, 0.0, 1.0]);
+        }
+    })
+    .unwrap();
+    assert_eq!(picture.center(), Vec3::new(0.0, 0.5, 0.0));
+    let has_run = |name| report.passes.iter().any(|pass| pass.name == name);
+    assert!(has_run("own light") && !has_run("light"), "{report:?}");
+}
+
+#[test]
+fn a_replacement_of_another_size_is_refused() {
+    let result = draw(&mut studio_with_cube(Vec3::X), &darkroom(), |graph, canvas| {
+        canvas.lit = graph.image("small", ImageDesc::new(graph.format(canvas.lit), [1, 1]));
+    });
+    assert!(matches!(result, Err(Error::Misuse(text)) if text.contains("Solid")));
+}
+
+#[test]
+fn a_material_shows_what_the_host_drew_into_its_image_in_the_same_frame() {
+    let mut scene = Scene::new();
+    let texture = scene.add_texture(Texture::from_fn("feed", [1, 1], |_, _| [255; 4]));
+    cube(Material::unlit(Vec3::ONE).with_map(Slot::BaseColor, texture), &mut scene);
+    let mut studio = Studio::new(scene, SIZE);
+    let new_image = |usage| {
+        Arc::new(
+            gpu::Image::new(&studio.device.0, "feed", ImageDesc::new(Format::R8G8B8A8_SRGB, [4, 4]), usage)
+                .unwrap(),
+        )
+    };
+    let (unreadable, lent) =
+        (new_image(Usage::TRANSFER_DST), new_image(Usage::SAMPLED | Usage::TRANSFER_DST));
+    assert!(studio.host.renderer().lend_image(texture, unreadable).is_err());
+    studio.host.renderer().lend_image(texture, lent.clone()).unwrap();
+    for color in [Vec3::Y, Vec3::Z] {
+        let drawn = studio.host.frame(Time::default(), |frame, target| {
+            let image = frame.graph().import_image("feed", &lent, Access::DISCARD, Access::SAMPLED);
+            frame.graph().clear_image("paint", image, color.extend(1.0).into());
+            frame.graph().make_ready(image, Access::SAMPLED);
+            frame.draw(&View::new(front(), target), &darkroom()).map(drop)
+        });
+        drawn.unwrap();
+        assert_eq!(Picture::decode(SIZE, Pixels::Linear32, &studio.host.read().unwrap()).center(), color);
+    }
+}
+
+#[test]
+fn two_renderers_share_a_device_and_nothing_else() {
+    let mut red = studio_with_cube(Vec3::X);
+    let (mut blue, mut scene) = (Headless::new(&red.device.0, SIZE, Pixels::Linear32).unwrap(), Scene::new());
+    cube(Material::unlit(Vec3::Z), &mut scene);
+    blue.renderer().set_scene(scene).unwrap();
+    std::thread::scope(|threads| {
+        let other = threads.spawn(move || blue.picture(front(), &darkroom(), Time::default()).unwrap());
+        assert_eq!(red.shoot(front(), &darkroom()).center(), Vec3::X);
+        assert_eq!(Picture::decode(SIZE, Pixels::Linear32, &other.join().unwrap()).center(), Vec3::Z);
+    });
+}

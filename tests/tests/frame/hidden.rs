@@ -1,0 +1,83 @@
+//! Leaving out what is hidden, and what is too fine to see.
+
+use lavis::{
+    Time,
+    glam::{Affine3A, Quat, Vec3},
+    graph::Switches,
+    scene::{Camera, Instance, InstanceId, Light, Material, Mesh, Scene, shapes},
+};
+use lavis_tests::{Studio, at, darkroom, orthographic, place};
+
+/// Rows of balls and boxes, and a wall that can slide in front of them.
+fn yard() -> (Scene, InstanceId) {
+    let mut scene = Scene::new();
+    let shapes = [shapes::sphere(0.4), shapes::cuboid(Vec3::splat(0.6))];
+    let meshes = shapes.map(|shape| scene.add_mesh(Mesh::new(shape).unwrap()));
+    let materials =
+        [Vec3::X, Vec3::Y, Vec3::Z].map(|color| scene.add_material(Material::pbr(color, 0.0, 0.7)).unwrap());
+    for index in 0..400 {
+        let spot =
+            Vec3::new((index % 20) as f32 - 9.5, (index % 7) as f32 * 0.4, -((index / 20) as f32).powf(1.5));
+        let transform = Affine3A::from_rotation_translation(Quat::from_rotation_y(index as f32), spot);
+        scene.add_instance(Instance::new(meshes[index % 2], materials[index % 3], transform)).unwrap();
+    }
+    let wall = place(
+        &mut scene,
+        shapes::cuboid(Vec3::new(8.0, 9.0, 0.3)),
+        Material::toon(Vec3::ONE),
+        at(0.0, 1.0, 2.0),
+    );
+    scene.add_light(Light::directional(Vec3::new(0.3, -0.5, -1.0), Vec3::ONE, 3.0)).unwrap();
+    (scene, wall)
+}
+
+#[test]
+fn no_pixel_is_lost_through_moves_and_unannounced_cuts() {
+    let [(mut culled, wall), (mut whole, other_wall)] = [0; 2].map(|_| {
+        let (scene, wall) = yard();
+        (Studio::new(scene, [131, 77]), wall)
+    });
+    let mut switches = Switches::default();
+    switches.no_culling = true;
+    whole.host.renderer().set_switches(switches);
+    let front = Camera::looking_at(Vec3::new(0.0, 1.5, 9.0), Vec3::Y);
+    let behind = Camera::looking_at(Vec3::new(1.0, 1.2, -30.0), Vec3::Y);
+    let flat = orthographic(Vec3::new(4.0, 3.0, 20.0), Vec3::Y, 12.0);
+    for (frame, (camera, x)) in
+        (0..).zip([(front, 0.0), (front, 0.0), (front, 5.0), (behind, 5.0), (flat, -3.0), (front, 40.0)])
+    {
+        let [fast, exact] = [(&mut culled, wall), (&mut whole, other_wall)].map(|(studio, wall)| {
+            let mut moved = *studio.scene().instance(wall).unwrap();
+            moved.transform = at(x, 1.0, 2.0);
+            studio.scene().replace_instance(wall, moved).unwrap();
+            studio.step(camera, &darkroom(), Time::of_frame(frame, 24.0))
+        });
+        assert!(exact.count(|pixel| pixel.truncate() != Vec3::ZERO) > 200, "frame {frame}");
+        assert_eq!(fast.differences(&exact, 0.0), 0, "frame {frame}");
+    }
+}
+
+#[test]
+fn a_coarse_level_keeps_the_outline_and_the_shading() {
+    let mut scene = Scene::new();
+    let ball = place(&mut scene, shapes::sphere(1.0), Material::pbr(Vec3::ONE, 0.0, 1.0), at(0.0, 0.0, 0.0));
+    // Enough out of sight to make the scene heavy.
+    let mut other = *scene.instance(ball).unwrap();
+    other.transform = at(9.0, 0.0, 0.0);
+    (0..100).for_each(|_| _ = scene.add_instance(other).unwrap());
+    scene.add_light(Light::directional(Vec3::NEG_Z, Vec3::ONE, 3.0)).unwrap();
+    let (mut studio, mut settings) = (Studio::new(scene, [48, 48]), darkroom());
+    let camera = orthographic(Vec3::Z * 5.0, Vec3::ZERO, 4.0);
+    let [coarse, whole] = [true, false].map(|shortcuts| {
+        settings.shortcuts = shortcuts;
+        studio.shoot(camera, &settings)
+    });
+    assert!(coarse.differences(&whole, 0.0) > 100, "the whole mesh was drawn");
+    for (x, y) in (0..48).flat_map(|y| (0..48).map(move |x| (x, y))) {
+        // The ball's radius is 12 pixels.
+        let radius = (x as f32 - 23.5).hypot(y as f32 - 23.5);
+        let (found, wanted) = (coarse.rgb(x, y).x, whole.rgb(x, y).x);
+        assert!((11.5..12.0).contains(&radius) || (found > 0.0) == (wanted > 0.0), "the outline at {x}, {y}");
+        assert!(radius > 10.0 || (found - wanted).abs() < 0.05, "{found} for {wanted} at {x}, {y}");
+    }
+}

@@ -1,0 +1,110 @@
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::{
+    model::{PLAIN, write_square},
+    support::Folder,
+};
+
+const TOWN: &str = "--size 64x36 --set shadows.size=64 --validate";
+
+fn inspect(folder: &Folder, options: &str) -> Value {
+    folder.succeed(&format!("inspect -o frame.json {options}"));
+    serde_json::from_slice(&std::fs::read(folder.path("frame.json")).unwrap()).unwrap()
+}
+
+fn list(value: &Value) -> &Vec<Value> {
+    value.as_array().unwrap()
+}
+
+/// Whether two short-lived resources take turns in the same bytes.
+fn shares_memory(frame: &Value) -> bool {
+    let places: Vec<_> =
+        list(&frame["resources"]).iter().map(|own| &own["place"]).filter(|own| !own.is_null()).collect();
+    let meet = |a: &Value, b: &Value| a[0].as_u64() < b[1].as_u64() && b[0].as_u64() < a[1].as_u64();
+    let mut pairs =
+        places.iter().enumerate().flat_map(|(index, a)| places[..index].iter().map(move |b| (a, b)));
+    let sharers: Vec<_> =
+        pairs.by_ref().filter(|(a, b)| a["heap"] == b["heap"] && meet(&a["bytes"], &b["bytes"])).collect();
+    assert!(sharers.iter().all(|(a, b)| !meet(&a["passes"], &b["passes"])));
+    !sharers.is_empty()
+}
+
+#[test]
+fn a_frame_gives_its_passes_barriers_and_memory() {
+    let frame = inspect(&Folder::new(), TOWN);
+    let find = |name| {
+        list(&frame["passes"]).iter().find(|pass| pass["name"] == name && pass["view"] == "main").unwrap()
+    };
+    let (gbuffer, light) = (find("G-buffer"), find("light"));
+    assert!(gbuffer["draw_calls"].as_u64() > Some(0) && gbuffer["gpu_ms"].as_f64() > Some(0.0));
+    assert_eq!(list(&gbuffer["thumbnails"]).len(), list(&gbuffer["writes"]).len());
+
+    let is_albedo = |own: &&Value| {
+        own["resource"].as_u64().is_some_and(|index| frame["resources"][index as usize]["name"] == "albedo")
+    };
+    assert_eq!(list(&light["descriptors"]).iter().find(is_albedo).unwrap()["kind"], "SAMPLED_IMAGE");
+    let mut barriers =
+        list(&frame["passes"]).iter().flat_map(|pass| list(&pass["barriers"])).filter(is_albedo);
+    let barrier = barriers.find(|barrier| barrier["to"]["layout"] == "SHADER_READ_ONLY_OPTIMAL").unwrap();
+    assert_eq!(barrier["from"]["layout"], "COLOR_ATTACHMENT_OPTIMAL");
+    assert!(barrier["reason"].as_str().unwrap().contains("wrote into “albedo” must be visible"), "{barrier}");
+    assert!(shares_memory(&frame));
+}
+
+#[test]
+fn the_switches_change_the_plan_and_never_the_picture() {
+    const SWITCHES: &str = "--no-sharing --full-barriers --no-culling --one-frame-in-flight";
+    let folder = Folder::new();
+    write_square(&folder);
+    assert!(!shares_memory(&inspect(&folder, "square.gltf --size 64x36 --validate --no-sharing")));
+    folder.succeed(&format!("render -o usual.png {TOWN} --aa fxaa"));
+    folder.succeed(&format!("render -o switched.png {TOWN} --aa fxaa {SWITCHES}"));
+    assert!(folder.picture("usual.png") == folder.picture("switched.png"));
+}
+
+const ODD_NAME: &str = "<b>&amp;<!--<script>.gltf";
+
+fn odd_page(folder: &Folder) -> String {
+    write_square(folder);
+    std::fs::rename(folder.path("square.gltf"), folder.path(ODD_NAME)).unwrap();
+    folder.succeed(&format!("inspect {ODD_NAME} -o frame.html --size 32x32 {PLAIN}"));
+    std::fs::read_to_string(folder.path("frame.html")).unwrap()
+}
+
+#[test]
+fn a_name_stays_text_in_the_page() {
+    let folder = Folder::new();
+    let page = odd_page(&folder);
+    assert!(page.contains(r"\u003cb>&amp;") && !page.contains("<b>") && !page.contains("<!--"));
+    folder.refuse("inspect -o frame.png", "must end in .html or .json");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_browser_builds_the_page() {
+    let folder = Folder::new();
+    odd_page(&folder);
+    let mut browser = Command::new("chromium");
+    browser.args([
+        "--headless",
+        "--no-sandbox",
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--dump-dom",
+    ]);
+    browser
+        .arg(format!("--user-data-dir={}", folder.path("profile").display()))
+        .arg(folder.path("frame.html"));
+    let built =
+        String::from_utf8(browser.output().expect("tools/test --full installs Chromium").stdout).unwrap();
+    for part in [
+        "<h1>&lt;b&gt;&amp;amp;&lt;!--&lt;script&gt;.gltf</h1>",
+        "<h3>G-buffer",
+        "<img src=\"data:image/png",
+        "class=\"block\"",
+    ] {
+        assert!(built.contains(part), "the page lacks {part}");
+    }
+}
