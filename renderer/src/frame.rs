@@ -6,10 +6,10 @@ use crate::{
     passes::{
         World, blended, cull, environment, exposure, fog, gbuffer, heat_haze, ink, layered,
         light::{self, SharedLight},
-        mirror, motion, output,
+        mirror, motion, nearby, output,
         particles::{self, Swarm},
         planes::{self, Plane},
-        show, sun, temporal,
+        shadows, show, sun, temporal,
         view::{View, Viewpoint},
         water,
     },
@@ -35,6 +35,7 @@ pub(crate) fn draw_camera<'a>(
     let shared = SharedLight {
         environment: environment::environment(graph, world),
         sun: sun::sun(graph, world, &viewpoint),
+        lamp_shadows: shadows::lamp_shadows(graph, world, &viewpoint),
     };
 
     let swarm = particles::simulate(graph, world);
@@ -85,10 +86,11 @@ fn draw_view<'a>(
     } else {
         settings.background
     };
-    let lit = light::light_surfaces(graph, world, view, &gbuffer, lighting, background);
+    let solid_lighting = nearby::add_surroundings(graph, world, view, (&gbuffer, culled), lighting);
+    let lit = light::light_surfaces(graph, world, view, &gbuffer, solid_lighting, background);
     mirror::show_reflections(graph, view, &gbuffer, lighting, lit, planes);
     gbuffer::add_emission(graph, world, view, culled, depth, lit);
-    layered::draw_layered(graph, world, view, culled, lighting, [depth, lit]);
+    layered::draw_layered(graph, world, view, culled, solid_lighting, [depth, lit]);
     water::draw_water(graph, world, view, &gbuffer, lighting, lit, planes);
     ink::ink(graph, world, view, culled, &gbuffer, lit);
     let lit = Stage::Solid.reach(graph, world, view, lit, depth);

@@ -1,6 +1,7 @@
 //! Resources that outlive a frame: caches and history. One that a frame does not ask for is freed.
 
 use std::{
+    any::Any,
     hash::{BuildHasher, Hash},
     sync::Arc,
 };
@@ -52,6 +53,8 @@ struct Entry {
     /// The graph that last asked for it, and its index there.
     stamp: u32,
     index: u32,
+    /// What its owner remembers of its contents.
+    notes: Option<Box<dyn Any + Send + Sync>>,
 }
 
 impl KeptResources {
@@ -76,6 +79,12 @@ impl Graph<'_> {
         let kind = Kind::Buffer((count.max(1) * size_of::<T>()) as u64);
         let (index, is_stale) = self.keep((self.scope, name, false), kind, hash(source));
         Kept { handle: Buffer { index, graph: self.stamp }, is_stale }
+    }
+
+    /// A value that lasts exactly as long as the contents of the kept resource `name`, to describe them.
+    pub(crate) fn notes_on<T: Any + Default + Send + Sync>(&mut self, name: &'static str) -> Option<&mut T> {
+        let entry = self.executor.kept.entries.get_mut(&(self.scope, name, false))?;
+        entry.notes.get_or_insert_with(|| Box::new(T::default())).downcast_mut()
     }
 
     /// Twin images that trade places in every frame. `reset` disowns the last frame's, as after a cut.
@@ -120,7 +129,7 @@ impl Graph<'_> {
 
     /// Returns the resource's index, and whether it is stale. Asking again in one frame gives the same one.
     fn keep(&mut self, key: (Scope, &'static str, bool), kind: Kind, source: u64) -> (u32, bool) {
-        let known = self.executor.kept.entries.remove(&key).filter(|entry| entry.kind == kind);
+        let mut known = self.executor.kept.entries.remove(&key).filter(|entry| entry.kind == kind);
         let is_stale = known.as_ref().is_none_or(|entry| entry.source != source);
         let rest = match kind {
             Kind::Image(desc) => Access::sampled(desc, Access::SAMPLED.stages),
@@ -128,13 +137,17 @@ impl Graph<'_> {
         };
         let life = Life::Outside { entry: if known.is_some() { rest } else { Access::NONE }, exit: rest };
         let declared = known.as_ref().filter(|entry| entry.stamp == self.stamp).map(|entry| entry.index);
+        let notes = known.as_mut().filter(|_| !is_stale).and_then(|entry| entry.notes.take());
         let made = known.map_or_else(|| create(self.device(), key.1, kind), |entry| Ok(entry.bound));
         let bound = self.or_fail(made).unwrap_or(Bound::Nothing);
         let index = declared.unwrap_or_else(|| match kind {
             Kind::Image(desc) => self.add_image(key.1, desc, life, bound.clone()).index,
             Kind::Buffer(_) => self.add_buffer(key.1, 0, life, bound.clone()).index,
         });
-        self.executor.kept.entries.insert(key, Entry { kind, bound, source, stamp: self.stamp, index });
+        self.executor
+            .kept
+            .entries
+            .insert(key, Entry { kind, bound, source, stamp: self.stamp, index, notes });
         (index, is_stale)
     }
 }

@@ -1,20 +1,22 @@
-//! Sorts the lamps into the cells of a view, so that a pixel tries only those that can reach it.
+//! Sorts the lamps into cells, so that a pixel tries only those that can reach it.
 
-use glam::UVec2;
-use lavis_shaders::{
-    CLUSTERS_ACROSS, CLUSTERS_DEEP, CLUSTERS_DOWN, ClusterGrid, Clustering, LAMP_GROUP_SIZE,
-    cluster::Bindings,
-};
+use glam::{UVec2, Vec2};
+use lavis_shaders::{self as shaders, CLUSTERS_DEEP, ClusterGrid, Clustering, LAMP_GROUP_SIZE, Lighting};
 
 use super::{World, view::View};
-use crate::graph::{Buffer, Graph};
+use crate::graph::{Buffer, Graph, Image};
 
 /// With fewer lamps, trying them all is cheaper than sorting them.
 const FEWEST_TO_CLUSTER: u32 = 4;
 /// A cell that more groups reach takes the rest untested.
 const MOST_GROUPS_IN_A_CELL: u32 = 63;
+/// The cells of a view's volume, across it and down it.
+const COLUMNS: UVec2 = UVec2::new(32, 16);
 /// How many times the depth doubles from the first slice's end to the last one's.
 const OCTAVES: f32 = 6.0;
+/// In pixels. A large picture doubles it until it has at most `MOST_TILES`.
+const SMALLEST_TILE: u32 = 8;
+const MOST_TILES: u32 = 1 << 15;
 
 pub struct Clusters {
     pub grid: Buffer,
@@ -22,28 +24,67 @@ pub struct Clusters {
     pub cells: Option<Buffer>,
 }
 
+/// Cells that fill the view's volume, for see-through surfaces and the air.
 pub fn cluster_lamps(graph: &mut Graph, world: World, view: &View) -> Clusters {
-    let lights = &world.resident.lights;
-    let lamp_count = lights.lamps.len() as u32;
-    let [_, farthest] = view.point.depth_range(lights.reach);
+    let [_, farthest] = view.point.depth_range(world.resident.lights.reach);
     let grid = ClusterGrid {
         first_depth: farthest.max(1e-6) / OCTAVES.exp2(),
         slices_per_octave: (CLUSTERS_DEEP - 1) as f32 / OCTAVES,
-        entries_per_cell: 1 + lamp_count.div_ceil(LAMP_GROUP_SIZE).min(MOST_GROUPS_IN_A_CELL),
-        lamp_count,
+        ..flat_grid(world, COLUMNS, COLUMNS.as_vec2() / UVec2::from(view.point.size).as_vec2())
     };
-    let cells = (world.settings.shortcuts && lamp_count >= FEWEST_TO_CLUSTER).then(|| {
-        let counts = [CLUSTERS_ACROSS, CLUSTERS_DOWN, CLUSTERS_DEEP];
-        let cells = graph
-            .buffer::<UVec2>("clusters", (counts.iter().product::<u32>() * grid.entries_per_cell) as usize);
+    let cells = (world.settings.shortcuts && grid.lamp_count >= FEWEST_TO_CLUSTER).then(|| {
+        let (cells, view) = (cells_of(graph, grid, CLUSTERS_DEEP), view.uniform);
         let (lamp_spheres, group_spheres) = (world.buffers.lamp_spheres, world.buffers.lamp_group_spheres);
         graph
             .compute(
                 "cluster lights",
-                Bindings { view: view.uniform, grid, lamp_spheres, group_spheres, cells },
+                shaders::cluster::Bindings { view, grid, lamp_spheres, group_spheres, cells },
             )
-            .dispatch(counts);
+            .dispatch(COLUMNS.extend(CLUSTERS_DEEP).into());
         cells
     });
     Clusters { grid: graph.uniform("cluster grid", &Clustering { grid }), cells }
+}
+
+/// `lighting` with far smaller cells that hug the surfaces in `depth`, and serve only those.
+pub fn cluster_surfaces(
+    graph: &mut Graph,
+    world: World,
+    view: &View,
+    depth: Image,
+    lighting: Lighting,
+) -> Lighting {
+    if !lighting.is_clustered {
+        return lighting;
+    }
+    let tiles_of = |side| UVec2::from(view.point.size.map(|pixels| pixels.div_ceil(side)));
+    let mut side = SMALLEST_TILE;
+    while tiles_of(side).element_product() > MOST_TILES {
+        side *= 2;
+    }
+    let grid = flat_grid(world, tiles_of(side), Vec2::splat(1.0 / side as f32));
+    let (cells, view) = (cells_of(graph, grid, 1), view.uniform);
+    let (lamp_spheres, group_spheres) = (world.buffers.lamp_spheres, world.buffers.lamp_group_spheres);
+    let bindings =
+        shaders::cluster_surfaces::Bindings { view, grid, lamp_spheres, group_spheres, cells, depth };
+    graph.compute("cluster lights on surfaces", bindings).dispatch(grid.tiles.extend(1).into());
+    Lighting { clustering: graph.uniform("tile grid", &Clustering { grid }), clusters: cells, ..lighting }
+}
+
+/// A grid with one slice.
+fn flat_grid(world: World, tiles: UVec2, tiles_per_pixel: Vec2) -> ClusterGrid {
+    let lamp_count = world.resident.lights.lamps.len() as u32;
+    ClusterGrid {
+        tiles,
+        tiles_per_pixel,
+        first_depth: 1.0,
+        slices_per_octave: 0.0,
+        entries_per_cell: 1 + lamp_count.div_ceil(LAMP_GROUP_SIZE).min(MOST_GROUPS_IN_A_CELL),
+        lamp_count,
+    }
+}
+
+fn cells_of(graph: &mut Graph, grid: ClusterGrid, slices: u32) -> Buffer {
+    graph
+        .buffer::<UVec2>("clusters", (grid.tiles.element_product() * slices * grid.entries_per_cell) as usize)
 }

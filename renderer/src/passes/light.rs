@@ -9,6 +9,7 @@ use super::{
     environment::{Environment, draw_background},
     fog,
     gbuffer::GBuffer,
+    shadows::{self, LampShadows},
     sun::{Sun, sun_uniform},
     toon::cel_shading,
     view::{View, exposure},
@@ -19,10 +20,10 @@ use crate::{
 };
 
 /// The light that a view and its reflections share.
-#[derive(Clone, Copy)]
 pub struct SharedLight {
     pub environment: Environment,
     pub sun: Option<Sun>,
+    pub lamp_shadows: LampShadows,
 }
 
 /// All that a lit shader reads in one view.
@@ -33,6 +34,7 @@ pub fn gather_lighting(graph: &mut Graph, world: World, view: &View, shared: &Sh
     let has_toon = style.map_or(chunks.has_toon, |style| style == Style::Toon);
     let cel = cel_shading(graph, world, has_toon);
     let air = fog::air(graph, world, &view.point);
+    let blank = graph.blank(shaders::Shape::Flat);
     Lighting {
         environment: shared.environment.uniform,
         environment_summary: shared.environment.summary,
@@ -45,14 +47,23 @@ pub fn gather_lighting(graph: &mut Graph, world: World, view: &View, shared: &Sh
         cels: cel.cels,
         cel_rows: cel.rows,
         toon_switches: cel.switches,
-        sun: sun_uniform(graph, shared.sun.as_ref(), &view.point),
+        sun: sun_uniform(graph, world, shared.sun.as_ref(), &view.point),
         sun_shadows: sun_shadows.unwrap_or_else(|| graph.blank_depth()),
         fog: air.uniform,
         fog_beams: air.beams,
         fog_kind: air.kind,
         lamps: world.buffers.lamps,
+        lamp_atlas: shared.lamp_shadows.atlas.unwrap_or_else(|| graph.blank_depth()),
+        lamp_shadows: shared.lamp_shadows.table(graph, &view.point),
+        lamp_layers: shared.lamp_shadows.layers,
+        shadowing: shadows::switches(world, &shared.lamp_shadows),
         clustering: clusters.grid,
         clusters: clusters.cells.unwrap_or(clusters.grid),
+        nearby: 0,
+        nearby_occlusion: blank,
+        nearby_bounce: blank,
+        nearby_reflections: blank,
+        environment_shadows: blank,
         has_sun: shared.sun.is_some(),
         has_sun_shadow: sun_shadows.is_some(),
         has_lamps: !world.resident.lights.lamps.is_empty(),

@@ -101,6 +101,9 @@ impl Resident {
         let found = scene.instances.at(slot);
         self.extent.note_change(slot);
         self.instances.has_had_uninked |= found.is_some_and(|(_, instance)| !instance.inked);
+        let (casts, is_known) =
+            found.map_or((false, false), |(id, instance)| (instance.casts_shadows, self.instances.has(id)));
+        self.casters.note_change(self.update, slot, casts, is_known);
         *row(&mut self.instances.known, slot) = found.map(|(id, _)| id);
         let deforming = found.and_then(|(_, instance)| {
             Some((instance, self.meshes.get(instance.mesh).filter(|geometry| geometry.deforms())?))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4, Vec4Swizzles};
-use lavis_shaders::{LAMP_GROUP_SIZE, Lamp};
+use lavis_shaders::{GROUPS_IN_A_DISTRICT, LAMP_GROUP_SIZE, Lamp};
 
 use super::{Transfer, storage::Array};
 use crate::{
@@ -22,6 +22,7 @@ pub(crate) struct Lights {
     pub lamps: Vec<Light>,
     pub table: Array<Lamp>,
     pub spheres: Array<Vec4>,
+    /// Round each group, and then round each district.
     pub group_spheres: Array<Vec4>,
     /// Round all that the lamps with a range reach.
     pub reach: Bounds,
@@ -58,7 +59,9 @@ impl Lights {
         gather_neighbors(&mut self.lamps);
 
         let spheres: Vec<_> = self.lamps.iter().map(sphere).collect();
-        let groups: Vec<_> = spheres.chunks(LAMP_GROUP_SIZE as usize).map(enclosing_sphere).collect();
+        let round_each = |count: u32| spheres.chunks(count as usize).map(enclosing_sphere);
+        let groups: Vec<_> =
+            round_each(LAMP_GROUP_SIZE).chain(round_each(LAMP_GROUP_SIZE * GROUPS_IN_A_DISTRICT)).collect();
         self.reach = box_round(spheres.iter().filter(|sphere| sphere.w >= 0.0));
         self.table.write(transfer, 0, &self.lamps.iter().map(table_row).collect::<Vec<_>>())?;
         self.spheres.write(transfer, 0, &spheres)?;
@@ -68,12 +71,12 @@ impl Lights {
     }
 }
 
-/// Halves the lamps along their longest axis, again and again, always between two groups.
+/// Splits the lamps along their longest axis, again and again, never within a group or a district.
 fn gather_neighbors(lamps: &mut [Light]) {
     let groups = lamps.len().div_ceil(LAMP_GROUP_SIZE as usize);
     if groups > 1 {
         let axis = Bounds::of(lamps.iter().map(|lamp| lamp.position)).half_size().max_position();
-        let middle = groups / 2 * LAMP_GROUP_SIZE as usize;
+        let middle = groups.next_power_of_two() / 2 * LAMP_GROUP_SIZE as usize;
         lamps.select_nth_unstable_by(middle, |a, b| a.position[axis].total_cmp(&b.position[axis]));
         let (low, high) = lamps.split_at_mut(middle);
         gather_neighbors(low);
@@ -81,12 +84,8 @@ fn gather_neighbors(lamps: &mut [Light]) {
     }
 }
 
-fn range(light: &Light) -> Option<f32> {
-    light.range.filter(|range| *range > 0.0 && light.kind != LightKind::Directional)
-}
-
 fn sphere(light: &Light) -> Vec4 {
-    match (range(light), light.kind) {
+    match (light.reach(), light.kind) {
         (None, _) => EVERYWHERE,
         // The sphere through a narrow cone's tip and rim is the smaller one.
         (Some(range), LightKind::Spot { outer, .. }) if outer.cos() > 0.55 => {
@@ -123,7 +122,7 @@ fn table_row(light: &Light) -> Lamp {
     };
     Lamp {
         position: light.position,
-        inverse_range: range(light).map_or(0.0, f32::recip),
+        inverse_range: light.reach().map_or(0.0, f32::recip),
         intensity: light.color * light.intensity,
         cone_scale,
         direction: direction(light),

@@ -1,6 +1,7 @@
 //! The scene's copy on the GPU. An update costs as much as what changed, not as much as the scene.
 
 mod buffers;
+mod casters;
 mod chunks;
 mod extent;
 mod instances;
@@ -34,6 +35,7 @@ pub(crate) struct Resident {
     pub chunks: chunks::Chunks,
     pub lights: lights::Lights,
     pub extent: extent::Extent,
+    pub casters: casters::Casters,
     /// How many updates there have been.
     pub update: u32,
     /// The last update in which a mesh, material, texture or instance changed.
@@ -53,6 +55,7 @@ impl Resident {
             chunks: chunks::Chunks::new(device)?,
             lights: lights::Lights::new(device)?,
             extent: extent::Extent::default(),
+            casters: casters::Casters::default(),
             update: 0,
             changed_in: 0,
             edited_in: 0,
@@ -77,13 +80,18 @@ impl Resident {
         let transfer =
             &mut Transfer { device, budget_end: uploads.staged_bytes() + UPLOAD_BUDGET, uploads, retired };
 
+        self.casters.begin(self.update, scene, &self.materials);
         self.textures.update(transfer, scene)?;
-        self.chunks.is_stale |= self.materials.update(transfer, scene, &self.textures)?;
+        if self.materials.update(transfer, scene, &self.textures)? {
+            self.chunks.is_stale = true;
+            self.casters.still_changed_in = self.update;
+        }
         self.meshes.update(transfer, scene, &mut self.chunks)?;
         self.poses.begin(is_frame_lost, scene);
         self.update_instances(transfer, scene)?;
         self.chunks.update(transfer, &self.meshes, &self.materials, &self.poses)?;
         self.extent.update(scene);
+        self.casters.end(self.update, scene);
         self.lights.update(transfer, scene)
     }
 }

@@ -73,6 +73,11 @@ impl Light {
         Self { range: Some(range), ..self }
     }
 
+    /// `None` if it reaches everywhere.
+    pub(crate) fn reach(&self) -> Option<f32> {
+        self.range.filter(|range| *range > 0.0 && self.kind != LightKind::Directional)
+    }
+
     pub(super) fn is_finite(&self) -> bool {
         let cone = match self.kind {
             LightKind::Spot { inner, outer } => inner + outer,

@@ -10,14 +10,15 @@ choice! {
         Low,
         /// Also ambient occlusion and bloom, with TAA.
         Medium,
-        /// Also indirect light and screen-space reflections, and a picture at rest refines.
+        /// Also soft shadows, indirect light and screen-space reflections, and a picture at rest refines.
         High,
     }
 }
 
 /// Each key's value at low, medium and high quality.
-const PRESETS: [(&str, [&str; 3]); 7] = [
+const PRESETS: [(&str, [&str; 3]); 8] = [
     ("shadows.enabled", ["true", "true", "true"]),
+    ("shadows.soft", ["false", "false", "true"]),
     ("aa", ["fxaa", "taa", "taa"]),
     ("ao.enabled", ["false", "true", "true"]),
     ("bloom.enabled", ["false", "true", "true"]),

@@ -60,5 +60,23 @@ group! {
         /// How far from the camera the sun's shadows reach; unset, it follows the scene's size.
         #[schemars(range(min = 1e-6, max = 1e9))]
         pub distance: Option<f32> = None,
+        /// How many lights besides the sun may cast: those in sight that are brightest at the camera.
+        #[schemars(range(min = 0, max = 32))]
+        pub lamps: u32 = 8,
+        /// The side of each of a point light's six maps, in texels. A spot light's one map has twice that.
+        #[schemars(range(min = 64, max = 2048))]
+        pub lamp_size: u32 = 512,
+        /// Whether edges soften with distance from the caster. Toon surfaces keep crisp ones.
+        pub soft: bool = false,
+        /// The angle that a directional light spans, in degrees, for soft edges.
+        #[schemars(range(min = 0.0, max = 20.0))]
+        pub sun_angle: f32 = 0.53,
+        /// The radius of point and spot lights, for soft edges. What lies within it casts no shadow.
+        #[schemars(range(min = 0.0, max = 1e6))]
+        pub lamp_radius: f32 = 0.05,
+        /// Whether the environment casts shadows too, in a picture at rest that refines.
+        pub environment: bool = true,
+        /// Whether maps are kept while their light and casters stay still.
+        pub cache: bool = true,
     }
 }

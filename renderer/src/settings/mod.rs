@@ -3,6 +3,7 @@
 mod air;
 mod camera;
 mod light;
+mod nearby;
 mod picture;
 mod toon;
 mod water;
@@ -21,6 +22,7 @@ use serde::{Deserialize, Serialize};
 pub use air::*;
 pub use camera::*;
 pub use light::*;
+pub use nearby::*;
 pub use picture::Picture;
 pub use toon::*;
 pub use water::*;
@@ -92,6 +94,12 @@ group! {
         pub heat_haze: HeatHaze = HeatHaze::default(),
         /// Particles.
         pub particles: Particles = Particles::default(),
+        /// Ambient and specular occlusion.
+        pub ao: Occlusion = Occlusion::default(),
+        /// One bounce of indirect light.
+        pub gi: IndirectLight = IndirectLight::default(),
+        /// Screen-space reflections.
+        pub ssr: ScreenReflections = ScreenReflections::default(),
         /// Cel shading.
         pub toon: Toon = Toon::default(),
         /// Ink lines.

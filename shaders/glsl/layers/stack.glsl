@@ -114,14 +114,15 @@ vec3 pbr_direct(Stack stack, vec3 to_light) {
 vec3 pbr_ambient(Surface surface, Stack stack) {
     Lobes base = stack.base;
     vec3 reflection = has_feature(FEATURE_GRAIN) ? brushed_reflection(surface, stack.grain, base.to_eye) : environment_reflection(base.reflected, base.roughness);
-    vec3 radiance = stack.under_sheen * (base.specular_albedo * reflection + base.diffuse_albedo * environment_diffuse(surface.normal));
-    if (has_feature(FEATURE_COAT)) radiance += stack.coating * stack.coat.specular_albedo * environment_reflection(stack.coat.reflected, stack.coat.roughness);
+    reflection = surrounded(reflection, surface, base.reflected, base.roughness);
+    vec3 radiance = stack.under_sheen * (base.specular_albedo * reflection + base.diffuse_albedo * surrounding_diffuse(surface));
+    if (has_feature(FEATURE_COAT)) radiance += stack.coating * stack.coat.specular_albedo * surrounding_reflection(surface, stack.coat.reflected, stack.coat.roughness);
     if (has_feature(FEATURE_SHEEN)) {
         // The lobe is about as wide as a matte one.
         vec4 entry = sheen_entry(stack);
         vec3 toward = normalize_or(base.to_eye - base.normal * dot(base.normal, base.to_eye), vec3(0.0));
         surface.normal = normalize_or(toward * entry.y + base.normal * entry.z, base.normal);
-        radiance += stack.sheen * entry.x * environment_diffuse(surface.normal);
+        radiance += stack.sheen * entry.x * surrounding_diffuse(surface);
     }
     return radiance * surface.occlusion;
 }

@@ -4,10 +4,10 @@
 // that found no room; that group and all later ones count in full, so no lamp is ever dropped. Every other
 // entry is a group and a mask of its lamps.
 
-const uint CLUSTERS_ACROSS = 32;
-const uint CLUSTERS_DOWN = 16;
 const uint CLUSTERS_DEEP = 24;
 const uint LAMP_GROUP_SIZE = 32;
+// Neighboring groups, which one test can pass over.
+const uint GROUPS_IN_A_DISTRICT = 8;
 
 struct Lamp {
     vec3 position;
@@ -21,6 +21,8 @@ struct Lamp {
 };
 
 struct ClusterGrid {
+    uvec2 tiles;
+    vec2 tiles_per_pixel;
     // Slices grow by one factor. The first reaches back to the eye.
     float first_depth;
     float slices_per_octave;
@@ -31,7 +33,7 @@ struct ClusterGrid {
 uint group_count(ClusterGrid grid) { return (grid.lamp_count + LAMP_GROUP_SIZE - 1) / LAMP_GROUP_SIZE; }
 
 uint first_entry(ClusterGrid grid, uvec3 cell) {
-    return ((cell.z * CLUSTERS_DOWN + cell.y) * CLUSTERS_ACROSS + cell.x) * grid.entries_per_cell;
+    return ((cell.z * grid.tiles.y + cell.y) * grid.tiles.x + cell.x) * grid.entries_per_cell;
 }
 
 float slice_end(ClusterGrid grid, float slice) { return grid.first_depth * exp2(slice / grid.slices_per_octave); }

@@ -2,6 +2,7 @@
 #include "clusters.glsl"
 #include "common/math.glsl"
 #include "common/view.glsl"
+#include "lamp_shadows.glsl"
 
 layout(constant_id = 10) const bool HAS_LAMPS = false;
 // Otherwise every lamp is tried on every pixel, which is the tests' reference.
@@ -17,7 +18,7 @@ struct LampWalk {
 
 LampWalk lamps_at(vec3 position, vec2 pixel) {
     if (!IS_CLUSTERED) return LampWalk(0, 0, 0, 0, 0);
-    uvec2 tile = uvec2(pixel / view.size * vec2(CLUSTERS_ACROSS, CLUSTERS_DOWN));
+    uvec2 tile = uvec2(pixel * clustering.grid.tiles_per_pixel);
     uint first = first_entry(clustering.grid, uvec3(tile, slice_at(clustering.grid, dot(position, view.forward))));
     uvec2 head = clusters[first];
     return LampWalk(first, first + head.x, head.y, 0, 0);

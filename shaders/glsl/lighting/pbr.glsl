@@ -1,7 +1,7 @@
 // Physically based shading: a GGX reflection over a matte base, which gets the light that the reflection leaves.
 #include "brdf.glsl"
 #include "common/surface.glsl"
-#include "environment.glsl"
+#include "surroundings.glsl"
 
 layout(set = 0, binding = 10) uniform texture2D albedo_table;
 
@@ -82,7 +82,7 @@ vec3 pbr_direct(Lobes lobes, vec3 to_light) {
 }
 
 vec3 pbr_ambient(Surface surface, Lobes lobes) {
-    vec3 specular = lobes.specular_albedo * environment_reflection(lobes.reflected, lobes.roughness);
-    vec3 diffuse = lobes.diffuse_albedo * environment_diffuse(lobes.normal);
+    vec3 specular = lobes.specular_albedo * surrounding_reflection(surface, lobes.reflected, lobes.roughness);
+    vec3 diffuse = lobes.diffuse_albedo * surrounding_diffuse(surface);
     return (specular + diffuse) * surface.occlusion;
 }

@@ -16,25 +16,36 @@ bool is_toon(Surface surface) { return HAS_TOON && (!HAS_PBR || surface.shading 
 #define IS_PLAIN
 #endif
 
+void add_lamp(Surface surface, Reflector lobes, Lamp lamp, float shadow, inout vec3 radiance, inout ToonLight cel) {
+    vec3 to_light, illuminance = lamp_illuminance(lamp, surface.position, to_light);
+    if (is_toon(surface)) add_toon_lamp(cel, to_light, illuminance, lamp_nearness(lamp, surface.position), shadow);
+    else radiance += illuminance * pbr_direct(lobes, to_light) * shadow;
+}
+
 // The radiance toward the eye, emission aside.
 vec3 shade(Surface surface, Reflector lobes, vec2 pixel) {
     vec3 to_eye = toward_eye(surface.position);
     ToonLight cel = begin_toon(surface, to_eye);
     if (surface.shading == SHADING_UNLIT) return surface.color;
     vec3 radiance = is_toon(surface) ? vec3(0.0) : pbr_ambient(surface, lobes);
+    ShadowFilter edges = soft_shadow(pixel, is_toon(surface) ? 0.0 : 1.0);
     if (HAS_SUN) {
-        float shadow = sun_shadow(surface.position, surface.geometric_normal);
+        float shadow = sun_shadow(surface.position, surface.geometric_normal, edges);
         if (HAS_TOON) add_toon_sun(cel, sun.to_light, sun.illuminance, shadow);
         if (!is_toon(surface)) radiance += sun.illuminance * pbr_direct(lobes, sun.to_light) * shadow;
     }
     if (HAS_LAMPS) {
-        uint lamp;
+        // The few lamps that cast get a loop of their own, so that the many pay nothing for shadows.
+        uint lamp, casting = 0;
         for (LampWalk walk = lamps_at(surface.position, pixel); next_lamp(walk, lamp);) {
-            vec3 to_light;
-            vec3 illuminance = lamp_illuminance(lamps[lamp], surface.position, to_light);
-            float shadow = 1.0;
-            if (is_toon(surface)) add_toon_lamp(cel, to_light, illuminance, lamp_nearness(lamps[lamp], surface.position), shadow);
-            else radiance += illuminance * pbr_direct(lobes, to_light) * shadow;
+            uint layer = shadow_layer_of(lamp);
+            if (layer == NO_SHADOW) add_lamp(surface, lobes, lamps[lamp], 1.0, radiance, cel);
+            else casting |= 1u << layer;
+        }
+        for (; (SHADOWING & SHADOWS_OF_LAMPS) != 0 && casting != 0; casting &= casting - 1) {
+            uint layer = findLSB(casting);
+            float shadow = shadow_in_layer(layer, surface.position, surface.geometric_normal, edges);
+            add_lamp(surface, lobes, lamps[lamp_shadows[layer].lamp], shadow, radiance, cel);
         }
     }
     if (HAS_TOON && !HAS_SUN && !HAS_LAMPS) add_toon_key(cel);

@@ -1,59 +1,74 @@
 // The brightest directional light, and its cascaded shadow maps.
-#include "common/samplers.glsl"
-#include "common/math.glsl"
+#include "shadow_filter.glsl"
 
 const uint MOST_CASCADES = 4;
+// A cascade gives way to the next over one part in this many of its reach.
+const uint CASCADE_BLEND_PARTS = 10;
+// A map's depth runs from one half side behind its centre to this many toward the light.
+const uint CASCADE_HEADROOM = 4;
 
 layout(constant_id = 8) const bool HAS_SUN = false;
 layout(constant_id = 9) const bool HAS_SUN_SHADOW = false;
 layout(set = 0, binding = 2) uniform Sun {
     // To the light's axes: x and y across the maps, and z toward the light.
     mat4 light_from_world;
-    // Each is a cube in those axes: its centre, and half of its side.
-    vec4 cascades[MOST_CASCADES];
+    // A row for each cascade: the centre of the cube that it serves, in those axes, and one over half of its side.
+    mat4 served;
+    // A column for each: its map's centre, and texels for each unit of length.
+    mat4 mapped;
+    // 1 for each cascade in use.
+    vec4 in_use;
+    // 0 for one that holds every caster, and so serves whatever lies behind it too.
+    vec4 has_far_end;
     vec3 to_light;
-    uint cascade_count;
-    vec3 illuminance;
     float map_size;
-    // Whether the last cascade holds every caster, and so serves whatever lies behind it too.
-    uint last_holds_all;
+    vec3 illuminance;
+    // The tangent of its angular radius.
+    float spread;
+    // No ray toward it meets a caster farther than this from a point: a plane's equation.
+    vec4 casters_end;
+    float widest_penumbra;
+    float noise_offset;
 } sun;
 layout(set = 0, binding = 3) uniform texture2DArray sun_shadows;
 
-// The filter reaches this many texels, and a surface is lifted as far so that it cannot shadow itself.
-const float FILTER_REACH = 2.2;
-
-// A tent three texels wide from four bilinear comparisons. Castaño, "Shadow Mapping Summary", 2013.
-float filter_shadow(vec3 place, float layer) {
-    vec2 texel = place.xy * sun.map_size + 0.5, corner = floor(texel), part = texel - corner;
-    vec2 low_weight = 3.0 - 2.0 * part, high_weight = 1.0 + 2.0 * part;
-    vec2 low = (corner - 1.5 + (2.0 - part) / low_weight) / sun.map_size;
-    vec2 high = (corner + 0.5 + part / high_weight) / sun.map_size;
-#define compare(u, v) textureGrad(sampler2DArrayShadow(sun_shadows, shadow_compare), vec4(u, v, layer, place.z), vec2(0.0), vec2(0.0))
-    float above = low_weight.x * compare(low.x, low.y) + high_weight.x * compare(high.x, low.y);
-    float below = low_weight.x * compare(low.x, high.y) + high_weight.x * compare(high.x, high.y);
-#undef compare
-    return (low_weight.y * above + high_weight.y * below) / 16.0;
+// How much each cascade counts at a point in the light's axes. The finest that serves it comes first.
+vec4 cascade_weights(vec3 point) {
+    vec4 across = max(abs(point.x - sun.served[0]), abs(point.y - sun.served[1]));
+    vec4 outward = max(across, abs(point.z - sun.served[2]) * sun.has_far_end) * sun.served[3];
+    vec4 shares = saturate((1.0 - outward) * CASCADE_BLEND_PARTS) * sun.in_use, left = 1.0 - shares;
+    return shares * vec4(1.0, left.x, left.x * left.y, left.x * left.y * left.z);
 }
 
-// The share of the sun that reaches a point, from the finest cascade that holds it.
-float sun_shadow(vec3 position, vec3 normal) {
+// The share of the sun that reaches a point.
+float sun_shadow(vec3 position, vec3 normal, ShadowFilter how) {
     if (!HAS_SUN_SHADOW) return 1.0;
-    vec3 point = (sun.light_from_world * vec4(position, 1.0)).xyz;
-    vec4 cube = vec4(0.0, 0.0, 0.0, 1.0);
-    float layer = -1.0, inner = 1.0 - 4.0 * FILTER_REACH / sun.map_size;
-    for (int i = int(MOST_CASCADES) - 1; i >= 0; i--) {
-        vec3 offset = abs(point - sun.cascades[i].xyz);
-        if (i + 1 == sun.cascade_count && sun.last_holds_all != 0) offset.z = 0.0;
-        if (largest(offset) < sun.cascades[i].w * inner) {
-            cube = sun.cascades[i];
-            layer = i;
-        }
-    }
-    if (layer < 0.0) return 1.0;
+    vec3 point = mat3(sun.light_from_world) * position, facing = mat3(sun.light_from_world) * normal;
+    vec3 lift = shadow_lift(facing, vec3(0.0, 0.0, 1.0));
+    float texels_deep = 0.5 * (CASCADE_HEADROOM + 1) * sun.map_size;
+    float widest = dot(sun.casters_end, vec4(position, 1.0)) * sun.spread;
+    how.noise += sun.noise_offset;
 
-    vec3 facing = mat3(sun.light_from_world) * normal;
-    vec3 lift = facing * FILTER_REACH * length(facing.xy) + vec3(0.0, 0.0, 0.75);
-    vec3 place = ((point - cube.xyz) / cube.w * 0.5 + lift / sun.map_size) * vec3(1.0, -1.0, 1.0) + 0.5;
-    return filter_shadow(vec3(place.xy, saturate(place.z)), layer);
+    ShadowLookup at;
+    at.slope = facing.xy * vec2(-1.0, 1.0) / (max(facing.z, 0.05) * texels_deep);
+    at.spread = sun.spread * texels_deep;
+    vec4 weights = cascade_weights(point);
+    float reaching = 1.0;
+    do {
+        at.layer = weights.x > 0.0 ? 0.0 : weights.y > 0.0 ? 1.0 : weights.z > 0.0 ? 2.0 : 3.0;
+        vec4 chosen = vec4(equal(vec4(at.layer), vec4(0.0, 1.0, 2.0, 3.0))), map = sun.mapped * chosen;
+        float weight = dot(weights, chosen);
+        if (weight == 0.0) break;
+        vec3 place = ((point - map.xyz) * map.w + lift) * vec3(1.0, -1.0, 1.0) + 0.5 * sun.map_size;
+        at.texel = place.xy;
+        at.depth = saturate(place.z / texels_deep);
+        at.widest = min(widest * map.w, sun.widest_penumbra);
+        reaching -= weight * (1.0 - filter_shadow(sun_shadows, at, how));
+        weights *= 1.0 - chosen;
+    } while (weights != vec4(0.0));
+    return max(reaching, 0.0);
 }
+
+float sun_shadow(vec3 position, vec3 normal) { return sun_shadow(position, normal, CRISP_SHADOW); }
+
+float sun_shadow_in_air(vec3 position) { return sun_shadow(position, vec3(0.0), SHADOW_IN_AIR); }

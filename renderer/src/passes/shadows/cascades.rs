@@ -1,0 +1,94 @@
+//! Where the sun's maps lie.
+//!
+//! A cascade serves a cube round a slice of the view. Its size does not change as the camera turns, and its map
+//! moves by whole texels, so shadow edges hold still (Valient, "Stable Rendering of Cascaded Shadow Maps", 2008).
+//! The map is a little larger than the cube and moves in long steps, so that it can be kept in between.
+
+use glam::{Mat3, Vec2, Vec3};
+use lavis_shaders::{CASCADE_BLEND_PARTS, CASCADE_HEADROOM, MOST_CASCADES};
+
+use super::{casters::Shot, margin, round_up};
+use crate::passes::{
+    World,
+    view::{Lens, Viewpoint},
+};
+
+/// Each cascade ends this many times farther than the one before.
+const SPLIT_RATIO: f32 = 2.6;
+/// A map moves in steps of this share of half of its cube's side.
+const STEP: f32 = 0.125;
+/// A cube round the eye needs no new map when the camera turns. It may be this much larger than the slice's.
+const PRICE_OF_CENTERING: f32 = 1.4;
+
+#[derive(Clone, Copy)]
+pub struct Cascade {
+    /// The middle of the cube that it serves, in world space, and half of its side.
+    pub center: Vec3,
+    pub reach: f32,
+    /// Whether every caster is in it.
+    pub holds_all: bool,
+    pub shot: Shot,
+}
+
+impl Cascade {
+    /// One that serves all within `radius` of `center` in full, and fades out beyond.
+    pub(super) fn new(center: Vec3, radius: f32, holds_all: bool, axes: Mat3, side: u32) -> Self {
+        let reach = radius / (1.0 - 1.0 / CASCADE_BLEND_PARTS as f32);
+        let half_side = reach * (1.0 + STEP / 2.0) * margin(side);
+        let texel = f64::from(2.0 * half_side) / f64::from(side);
+        let (step, exact) = ((f64::from(reach * STEP) / texel).floor().max(1.0) * texel, axes.as_dmat3());
+        let eye = (exact * ((exact.inverse() * center.as_dvec3()) / step).round() * step).as_vec3();
+        let lens = Lens {
+            half_extent: Vec2::splat(half_side),
+            near: -half_side * CASCADE_HEADROOM as f32,
+            orthographic_far: Some(half_side),
+            shift: Vec2::ZERO,
+        };
+        let point = Viewpoint { eye, axes, lens, clip_plane: None, size: [side; 2] };
+        Self { center, reach, holds_all, shot: Shot { point, is_cube: false } }
+    }
+}
+
+/// The finest first. `axes` run across the maps, up them, and toward the light.
+pub fn fit_cascades(world: World, view: &Viewpoint, axes: Mat3) -> [Option<Cascade>; MOST_CASCADES as usize] {
+    let (settings, boxes) = (&world.settings.shadows, world.resident.extent.boxes);
+    let subject = if boxes.subject.is_empty() { boxes.all } else { boxes.subject };
+    let distance =
+        settings.distance.unwrap_or_else(|| round_up(view.eye.distance(subject.center()) + subject.radius()));
+    let (all_casters, nearest) =
+        (round_up(boxes.casters.radius()), view.eye.distance(view.eye.clamp(subject.min, subject.max)));
+
+    let (mut cascades, mut count, mut start) = ([None; _], 0, 0.0);
+    for remaining in (0..settings.cascades.min(MOST_CASCADES)).rev() {
+        let end = distance / SPLIT_RATIO.powi(remaining as i32);
+        let (mut depth, mut radius) = sphere_round_slice(&view.lens, std::mem::replace(&mut start, end), end);
+        if view.lens.orthographic_far.is_none() && end <= radius * PRICE_OF_CENTERING {
+            (depth, radius) = (0.0, if remaining == 0 { radius.max(end) } else { end });
+        }
+        if depth + radius < nearest && remaining > 0 {
+            continue;
+        }
+        let holds_all = radius >= all_casters;
+        let (center, radius) = if holds_all {
+            (boxes.casters.center(), all_casters)
+        } else {
+            (view.eye + view.forward() * depth, radius)
+        };
+        cascades[count] = Some(Cascade::new(center, radius, holds_all, axes, settings.size));
+        count += 1;
+        if holds_all {
+            break;
+        }
+    }
+    cascades
+}
+
+/// The depth of the centre and the radius of the smallest sphere round the view between two depths.
+fn sphere_round_slice(lens: &Lens, start: f32, end: f32) -> (f32, f32) {
+    let spread = lens.half_extent.length();
+    let (depth, corner) = match lens.orthographic_far {
+        Some(_) => (start.midpoint(end), spread),
+        None => ((start.midpoint(end) * (1.0 + spread * spread)).min(end), end * spread),
+    };
+    (depth, corner.hypot(end - depth))
+}

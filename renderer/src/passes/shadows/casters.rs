@@ -1,0 +1,124 @@
+//! Draws casters into one layer of a light's maps.
+
+use ash::vk;
+use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles};
+use lavis_shaders::{self as shaders, INSTANCE_CASTS_SHADOWS};
+
+use crate::{
+    graph::{Depth, Graph, Image, RasterPass},
+    passes::{
+        World,
+        cull::{Culled, Only, cull},
+        draw::{draw_runs, has_runs},
+        view::{View, Viewpoint},
+    },
+    resident::{DrawState, Layer},
+    scene::{Bounds, Topology},
+};
+
+/// What a layer shows.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shot {
+    /// Its size is one tile's. In perspective, its clip plane is where the light ends.
+    pub point: Viewpoint,
+    /// Whether it looks along all six axes, into as many tiles.
+    pub is_cube: bool,
+}
+
+impl Shot {
+    /// Each viewpoint with the corner of its tile, as `lamp_shadows.glsl` expects them.
+    fn tiles(self) -> impl Iterator<Item = (Viewpoint, UVec2)> {
+        (0..if self.is_cube { 6 } else { 1 }).map(move |side| {
+            let (tile, mut point) = (UVec2::new(side % 3, side / 3), self.point);
+            if self.is_cube {
+                let axis = Vec3::AXES[tile.x as usize];
+                let (back, up) = (if tile.y == 0 { -axis } else { axis }, axis.yzx());
+                point.axes = Mat3::from_cols(up.cross(back), up, back);
+                point.clip_plane = point.clip_plane.map(|end| back.extend(end.w));
+            }
+            (point, tile * UVec2::from(point.size))
+        })
+    }
+
+    pub(super) fn may_see(self, bounds: Bounds) -> bool {
+        self.tiles().any(|(point, _)| point.may_see(bounds))
+    }
+}
+
+/// Draws the casters that `only` picks. Unless it `adds` to what the map holds, the map is cleared first.
+pub fn draw_casters<'a>(
+    graph: &mut Graph<'a>,
+    world: World<'a, '_>,
+    shot: Shot,
+    only: Only,
+    map: Image,
+    adds: bool,
+) {
+    let is_whole = shot.point.size == map.size();
+    if !adds && !is_whole {
+        graph.clear_image("clear shadow", map, [0.0; 4]);
+    }
+    for (point, corner) in shot.tiles() {
+        let tile = point.declare(graph, world);
+        let culled = cull(graph, world, &tile, Only { flags: INSTANCE_CASTS_SHADOWS, ..only });
+        let view = if is_whole { tile } else { widened(point, corner, map.size()).declare(graph, world) };
+        let depth = if is_whole && !adds { Depth::Clear } else { Depth::Write };
+        let (offset, [width, height]) = (vk::Offset2D { x: corner.x as i32, y: corner.y as i32 }, point.size);
+        let area = vk::Rect2D { offset, extent: vk::Extent2D { width, height } };
+        draw_culled(graph, world, &view, culled, [solid, cut_out], (map, depth), Some(area));
+    }
+}
+
+/// How to draw solid casters, and cut-out ones.
+type Choices = [fn(DrawState) -> Option<DrawState>; 2];
+
+pub const TWO_SIDED: Choices = [
+    |state| solid(DrawState { double_sided: true, ..state }),
+    |state| cut_out(DrawState { double_sided: true, ..state }),
+];
+
+/// Draws depth alone, into a map or an area of it.
+pub fn draw_culled<'a>(
+    graph: &mut Graph<'a>,
+    world: World<'a, '_>,
+    view: &View,
+    culled: Culled,
+    [solid, cut_out]: Choices,
+    (map, depth): (Image, Depth),
+    area: Option<vk::Rect2D>,
+) {
+    let (instances, materials) = (world.buffers.instances, world.buffers.materials);
+    let draw = |pass: RasterPass<'_, 'a>, choose| {
+        let pass = area.into_iter().fold(pass, RasterPass::area);
+        let pass = if view.point.lens.orthographic_far.is_some() { pass.clamp_depth() } else { pass };
+        draw_runs(pass, world, view, culled, choose);
+    };
+    let bindings = shaders::shadow::Bindings { view: view.uniform, instances };
+    draw(graph.raster("shadow", bindings).depth(map, depth), solid);
+    if has_runs(world, cut_out) {
+        let bindings = shaders::shadow_cutout::Bindings { view: view.uniform, instances, materials };
+        draw(graph.raster("shadow cutouts", bindings).depth(map, Depth::Write), cut_out);
+    }
+}
+
+/// Solid casters need nothing of their materials, so their draws merge.
+fn solid(state: DrawState) -> Option<DrawState> {
+    (state.layer == Layer::Opaque && state.topology == Topology::Triangles).then_some(DrawState {
+        features: 0,
+        maps: 0,
+        material: 0,
+        ..state
+    })
+}
+
+fn cut_out(state: DrawState) -> Option<DrawState> {
+    (state.layer == Layer::Cutout && state.topology == Topology::Triangles).then_some(state)
+}
+
+/// The viewpoint that spans a whole map, and shows in one tile of it what `point` sees.
+fn widened(mut point: Viewpoint, corner: UVec2, size: [u32; 2]) -> Viewpoint {
+    let (tile, whole) = (UVec2::from(point.size).as_vec2(), UVec2::from(size).as_vec2());
+    point.lens.half_extent *= whole / tile;
+    point.lens.shift = (2.0 * corner.as_vec2() + tile) / whole - Vec2::ONE;
+    Viewpoint { size, ..point }
+}

@@ -1,0 +1,42 @@
+// Fills one cell's list. The includer says what the cell's shape is.
+#include "clusters.glsl"
+#include "common/view.glsl"
+
+layout(push_constant) uniform Push { ClusterGrid grid; };
+// Spheres, with a negative radius for one that reaches everywhere.
+layout(set = 2, binding = 0) readonly buffer LampSpheres { vec4 lamp_spheres[]; };
+// Those round the groups, and after them those round the districts.
+layout(set = 2, binding = 1) readonly buffer GroupSpheres { vec4 group_spheres[]; };
+layout(set = 2, binding = 2) writeonly buffer Cells { uvec2 cells[]; };
+
+struct Box {
+    vec3 low, high;
+};
+
+float squared_distance_to(Box box, vec3 point) {
+    vec3 gap = max(max(box.low - point, point - box.high), 0.0);
+    return dot(gap, gap);
+}
+
+float squared_distance_to_cell(vec3 position);
+
+bool reaches(vec4 sphere) {
+    float gap = squared_distance_to_cell(sphere.xyz - view.eye);
+    return sphere.w < 0.0 || gap <= sphere.w * sphere.w;
+}
+
+void list_lamps(uvec3 cell) {
+    uint first = first_entry(grid, cell), groups = group_count(grid), count = 0, group = 0;
+    for (; group < groups && count + 1 < grid.entries_per_cell; group++) {
+        while (group % GROUPS_IN_A_DISTRICT == 0 && group < groups && !reaches(group_spheres[groups + group / GROUPS_IN_A_DISTRICT])) {
+            group += GROUPS_IN_A_DISTRICT;
+        }
+        if (group >= groups || !reaches(group_spheres[group])) continue;
+        uint mask = 0, first_lamp = group * LAMP_GROUP_SIZE;
+        for (uint i = 0; i < min(LAMP_GROUP_SIZE, grid.lamp_count - first_lamp); i++) {
+            mask |= uint(reaches(lamp_spheres[first_lamp + i])) << i;
+        }
+        if (mask != 0) cells[first + ++count] = uvec2(group, mask);
+    }
+    cells[first] = uvec2(count, group);
+}

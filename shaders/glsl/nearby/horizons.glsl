@@ -1,0 +1,85 @@
+// Finds how high the depth buffer rises round a point, in slices through the line of sight.
+// The includer defines STEPS; WIDEST, how far the search may go as a share of the picture's height; and DEEPEST,
+// how many times farther than that an occluder may lie in space.
+// Jimenez et al., "Practical Real-Time Strategies for Accurate Indirect Occlusion", 2016.
+#include "common/gbuffer_read.glsl"
+#include "common/math.glsl"
+#include "noise.glsl"
+
+layout(push_constant) uniform Push {
+    float radius;
+    // One pixel in this many is searched from, along each axis.
+    int stride;
+    uint sample_number;
+};
+
+const int SLICES = 2;
+// An occluder fades out over this last share of the radius.
+const float FADE = 0.5;
+// What rises less than this sine above the tangent plane is taken for a facet of the same surface.
+const float FACET = 0.1;
+
+// One side of one slice. Angles run from the line of sight toward `side`.
+struct Sweep {
+    vec3 position, normal, to_eye, side;
+    // The normal's parts along `to_eye` and `side`.
+    vec2 facing;
+    vec2 pixel, reach_in_pixels;
+    float reach, step_offset;
+    // The cosine of the tangent plane's angle.
+    float lowest;
+};
+
+// The sweeps of the pixel that this fragment stands for, before `turn` gives them a direction.
+Sweep sweep_here() {
+    Sweep sweep;
+    ivec2 pixel = ivec2(gl_FragCoord) * stride;
+    sweep.pixel = vec2(pixel) + 0.5;
+    sweep.position = position_at(pixel);
+    sweep.normal = geometric_normal_at(pixel);
+    sweep.to_eye = toward_eye(sweep.position);
+    sweep.reach = min(radius, WIDEST * 2.0 * half_height_at(sweep.position));
+    return sweep;
+}
+
+bool has_surroundings(ivec2 pixel) { return depth_at(pixel) > 0.0 && id_at(pixel) >> ID_SHADING_SHIFT == SHADING_PBR; }
+
+void turn(inout Sweep sweep, int number) {
+    vec2 noise = tile_noise(ivec2(gl_FragCoord), sample_number);
+    float angle = (number + noise.x) * PI / SLICES;
+    vec2 direction = vec2(cos(angle), sin(angle));
+    vec3 across = vec3(direction.x, -direction.y, 0.0) * mat3(view.view_from_world);
+    sweep.side = normalize(across - sweep.to_eye * dot(across, sweep.to_eye));
+    sweep.facing = vec2(max(dot(sweep.normal, sweep.to_eye), 1e-3), dot(sweep.normal, sweep.side));
+    sweep.lowest = -normalize(sweep.facing).y;
+    sweep.reach_in_pixels = direction * sweep.reach / half_height_at(sweep.position) * 0.5 * view.size.y;
+    sweep.step_offset = fract(noise.y + 0.618034 * number);
+}
+
+struct Occluder {
+    ivec2 pixel;
+    vec3 direction;
+    // The cosine of its angle, lowered as it fades out.
+    float horizon;
+};
+
+// Steps grow with the square of their number, since what is near hides most.
+Occluder occluder_at(Sweep sweep, int number) {
+    vec2 offset = sweep.reach_in_pixels * square((number + sweep.step_offset) / STEPS);
+    vec2 place = sweep.pixel + offset + normalize(sweep.reach_in_pixels) * 1.3;
+    ivec2 pixel = ivec2(clamp(place, vec2(0.0), view.size - 0.5));
+    float stored = depth_at(pixel);
+    vec3 to_occluder = position_at((vec2(pixel) + 0.5) / view.size, max(stored, 1e-12)) - sweep.position;
+    float distance = max(length(to_occluder), 1e-20);
+    vec3 direction = to_occluder / distance;
+    float weight = saturate((1.0 - distance / min(radius, DEEPEST * sweep.reach)) / FADE);
+    bool counts = stored > 0.0 && dot(direction, sweep.normal) > FACET;
+    return Occluder(pixel, direction, counts ? mix(sweep.lowest, dot(direction, sweep.to_eye), weight) : sweep.lowest);
+}
+
+// Over the directions ω from the line of sight down to a horizon: ∫ ω (n·ω) in xyz, and ∫ n·ω in w.
+vec4 open_above(Sweep sweep, float horizon) {
+    float c = clamp(horizon, -1.0, 1.0), s = sqrt(1.0 - c * c), c3 = c * c * c, s3 = s * s * s;
+    vec3 mean = sweep.to_eye * dot(sweep.facing, vec2(1.0 - c3, s3)) + sweep.side * dot(sweep.facing, vec2(s3, 2.0 - 3.0 * c + c3));
+    return vec4(mean / 3.0, dot(sweep.facing, vec2(s * s, acos(c) - s * c)) / 2.0);
+}

@@ -1,0 +1,24 @@
+#version 460
+// How much of each point's sky is hidden, weighted by the cosine: the mean of its directions, and its share.
+const int STEPS = 5;
+const float WIDEST = 0.3, DEEPEST = 2.0;
+#include "horizons.glsl"
+
+layout(location = 0) out vec4 hidden;
+
+void main() {
+    hidden = vec4(0.0);
+    if (!has_surroundings(ivec2(gl_FragCoord) * stride)) return;
+    Sweep sweep = sweep_here();
+    float whole = 1e-6;
+    for (int side = 0; side < 2 * SLICES; side++) {
+        turn(sweep, side);
+        float horizon = sweep.lowest;
+        for (int i = 0; i < STEPS; i++) horizon = max(horizon, occluder_at(sweep, i).horizon);
+        vec4 open = open_above(sweep, sweep.lowest);
+        hidden += open - open_above(sweep, horizon);
+        whole += open.w;
+    }
+    // Dividing by what these same slices would see unhindered leaves no noise on open ground.
+    hidden /= whole;
+}
