@@ -3,14 +3,17 @@
 mod animation;
 mod fire;
 mod fog;
+mod indirect_light;
 mod kit;
 pub mod lessons;
+mod many_lights;
 mod material_lab;
 mod mirror;
 mod night_town;
 mod outlines;
 mod particles;
 mod pbr;
+mod shadows;
 mod toon;
 mod town;
 mod water;
@@ -30,6 +33,17 @@ use lavis::{
 pub const SAMPLES: &[Sample] = &[
     Sample { name: "town", about: "A toon town beside a lake", make: town::make },
     Sample { name: "pbr", about: "Metal, plastic, coats, cloth and glass in a studio", make: pbr::make },
+    Sample {
+        name: "shadows",
+        about: "Soft shadows from a sun, a spot light and a lantern",
+        make: shadows::make,
+    },
+    Sample { name: "many-lights", about: "Ten thousand lamps", make: many_lights::make },
+    Sample {
+        name: "indirect-light",
+        about: "Colored walls light a room, over a polished floor",
+        make: indirect_light::make,
+    },
     Sample { name: "mirror", about: "Smooth and rough mirrors over a polished floor", make: mirror::make },
     Sample { name: "water", about: "A shore with glitter, foam and clear shallows", make: water::make },
     Sample {
