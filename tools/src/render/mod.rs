@@ -49,7 +49,10 @@ pub fn run(source: Source, options: &Options, args: &Args, path: &Path) -> Resul
 fn write_one(source: Source, options: &Options, film: Film, path: &Path) -> Result<()> {
     let file = PictureFile::claim(path, options)?;
     let bytes = on_device(options, |device| {
-        let (mut stage, mut host) = set_up(device, source, options, file.pixels)?;
+        // A turntable circles the same point whatever the time.
+        let mut aimed = options.clone();
+        aimed.shot.time = film.turntable.map_or(options.shot.time, |_| Some(0.0));
+        let (mut stage, mut host) = set_up(device, source, &aimed, file.pixels)?;
         match options.shot.time.or(stage.clip.map(|_| 0.0)) {
             Some(seconds) => film.shoot(&mut host, &mut stage, seconds),
             None => Ok(host.picture(stage.camera, &stage.settings, stage.time(0, film.fps.recip()))?),

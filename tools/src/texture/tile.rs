@@ -13,7 +13,7 @@ pub fn seamless(photo: Rgba32FImage, size: Option<[u32; 2]>, overlap: f32) -> Rg
         None => (own.map(|side| ((side as f32 / (1.0 + overlap)) as u32).max(1)), photo),
     };
     let wrapped_across = fold(&photo, size[0]);
-    imageops::rotate270(&fold(&imageops::rotate90(&wrapped_across), size[1]))
+    imageops::rotate90(&fold(&imageops::rotate270(&wrapped_across), size[1]))
 }
 
 /// The middle of the photo at that size, unstretched. It is cut first, so that a thin tile needs little memory.
