@@ -10,6 +10,7 @@ use lavis::{
         animation::{Binding, Bound, Channel, Clip, Interpolation, Node, Property, Skin},
         shapes,
     },
+    settings::Antialiasing,
 };
 
 use crate::{
@@ -60,6 +61,7 @@ pub fn make() -> Result<Made> {
         place(scene, floe, Material::toon(srgb(0xf0faff)), at(x, -0.15, z) * turned(40.0 * x))?;
     }
     scene.add_light(Light::directional(Vec3::new(0.6, -0.8, -0.6), srgb(0xffeed2), 2.2))?;
+    made.settings.aa = Antialiasing::Taa;
     made.settings.reflections.mirror = Some(-0.12);
     made.settings.outline.enabled = true;
     made.settings.outline.color = [0.008, 0.01, 0.035, 1.0];

@@ -4,7 +4,7 @@ use lavis::{
     Result,
     glam::{Vec2, Vec3},
     scene::{Camera, Inking, Instance, Light, Material, Mesh, MeshData, shapes},
-    settings::{Background, EnvironmentSource},
+    settings::{Antialiasing, Background, EnvironmentSource},
 };
 
 use crate::{
@@ -34,6 +34,7 @@ pub fn make() -> Result<Made> {
     )?;
     scene.add_light(Light::directional(Vec3::new(0.75, -0.8, -0.42), srgb(0xfff1d8), 2.2))?;
 
+    settings.aa = Antialiasing::Taa;
     settings.env.source = EnvironmentSource::Uniform([0.34, 0.37, 0.48]);
     settings.background = Background::Color(srgb(0xcfe6f2).into());
     // The materials name their methods, so they are inked although the rest of the scene is not.

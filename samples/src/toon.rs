@@ -4,7 +4,7 @@ use lavis::{
     Result,
     glam::{Vec2, Vec3},
     scene::{Camera, Light, Material, MeshData, Slot, Texture, shapes},
-    settings::{Background, EnvironmentSource},
+    settings::{Antialiasing, Background, EnvironmentSource},
 };
 
 use crate::{
@@ -55,6 +55,7 @@ pub fn make() -> Result<Made> {
     )?;
     scene.add_light(Light::directional(Vec3::new(0.62, -0.75, -0.6), srgb(0xfff1d8), 2.4))?;
 
+    settings.aa = Antialiasing::Taa;
     settings.env.source = EnvironmentSource::Uniform([0.3, 0.31, 0.42]);
     settings.background = Background::Color(srgb(0xeadfcb).into());
     settings.outline.enabled = true;
