@@ -89,8 +89,11 @@ fn a_slider_changes_the_picture_and_the_saved_file_renders_it_again() {
     let is_grey = |pixel: Rgba<u8>| pixel[0] > 50;
     see("one slider is left", &|seen| is_grey(seen[(100, 88)]) && !is_grey(seen[(60, 112)]));
     desktop.xdotool("mousemove 205 88 mousedown 1");
-    see("the picture darkens", &|seen| seen[(700, 2)].0 != BLUE);
-    desktop.xdotool("mouseup 1 mousemove 28 16 click 1");
+    let held = see("the picture darkens", &|seen| seen[(700, 2)].0 != BLUE);
+    // A move to the side in the frame of the release would still drag the slider.
+    desktop.xdotool("mouseup 1 mousemove 205 16");
+    see("the file's field lights up", &|seen| (0..28).any(|y| seen[(280, y)] != held[(280, y)]));
+    desktop.xdotool("mousemove 28 16 click 1");
     eventually("the file is saved", || folder.path("settings.json").exists().then_some(()));
 
     folder.succeed(&format!("render {shot} --settings settings.json -o saved.png"));

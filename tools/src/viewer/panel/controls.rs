@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 /// A range that spans more than this ratio gets a logarithmic slider.
 const WIDEST_LINEAR: f64 = 500.0;
+/// A slider spans at most this factor to each side of 1, or a pixel would be a whole stop. More can be typed.
+const FARTHEST_SLID: f64 = 100.0;
 
 #[derive(Default)]
 pub struct Controls {
@@ -109,7 +111,13 @@ fn number(ui: &mut Ui, value: &mut Value, min: f64, max: f64, whole: bool, has_r
     // A slider is useless for a height that may be anywhere.
     let response = if has_room && min > -WIDEST_LINEAR && max.is_finite() {
         let is_wide = max / if min > 0.0 { min } else { 1.0 } > WIDEST_LINEAR;
-        let slider = Slider::new(&mut number, min..=max).logarithmic(is_wide).clamping(SliderClamping::Edits);
+        let is_vast = min > 0.0 && min < FARTHEST_SLID.recip() && max > FARTHEST_SLID;
+        let slider = match is_vast {
+            true => Slider::new(&mut number, FARTHEST_SLID.recip()..=FARTHEST_SLID)
+                .clamping(SliderClamping::Never),
+            false => Slider::new(&mut number, min..=max).clamping(SliderClamping::Edits),
+        }
+        .logarithmic(is_wide);
         ui.add(if whole { slider.integer() } else { slider.smallest_positive(1e-3) })
     } else {
         ui.add(DragValue::new(&mut number).range(min..=max).speed(if whole { 0.2 } else { 0.01 }))
