@@ -97,6 +97,7 @@ fn draw_view<'a>(
 
     let lighting = fog::trace_beams(graph, world, view, lighting);
     fog::cover(graph, view, lighting, depth, lit, background);
+    water::submerge(graph, world, view, lighting, depth, lit);
 
     // See-through
     heat_haze::ripple(graph, world, view, depth, lit);

@@ -16,9 +16,9 @@ pub fn make() -> Result<Made> {
     let mut made = Made { camera: camera.with_fov(42f32.to_radians()), ..Made::default() };
     let scene = &mut made.scene;
 
-    let sea = Material::water(|water| water.foam = Some(0.2));
+    let sea = Material::water(|water| (water.wave_size, water.glitter) = (Some(5.0), Some(0.4)));
     place_backdrop(scene, shapes::plane(Vec2::splat(4000.0)), sea, Affine3A::IDENTITY)?;
-    scene.add_light(Light::directional(Vec3::new(-0.33, -0.4, 0.85), srgb(0xffecd0), 4.0))?;
+    scene.add_light(Light::directional(Vec3::new(-0.36, -0.5, 0.8), srgb(0xffecd0), 4.0))?;
 
     place(scene, beach(), Material::pbr(srgb(0xecd9ae), 0.0, 1.0), Affine3A::IDENTITY)?;
     place(scene, rocks().0, Material::pbr(Vec3::ONE, 0.0, 0.8), Affine3A::IDENTITY)?;

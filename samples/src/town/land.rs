@@ -1,13 +1,13 @@
-//! The quay, the islands, the lake's bed and the distance.
+//! The quay, the islands and the distance.
 
 use lavis::{
     Result,
     glam::{Affine3A, Vec2, Vec3},
-    scene::{Material, Scene, shapes},
+    scene::{Inking, Material, MeshData, Scene, shapes},
 };
 
 use super::palette::*;
-use crate::kit::{Model, at, ball, chance, faceted, place_backdrop, scaled, srgb, turned};
+use crate::kit::{Model, at, chance, faceted, place_backdrop, scaled, turned};
 
 /// The height of the street above the water.
 pub const QUAY: f32 = 1.3;
@@ -19,10 +19,13 @@ pub fn place_land(scene: &mut Scene) -> Result<()> {
     quay().place(scene, Affine3A::IDENTITY)?;
     jetty().place(scene, at(-11.0, 0.0, 3.0))?;
     island([7.5, 2.3, 7.0], 1).place(scene, at(18.0, 0.0, -3.0))?;
-    island([2.6, 0.7, 2.0], 2).place(scene, at(-7.5, 0.0, 19.0))?;
+    island([2.6, 0.9, 2.0], 2).place(scene, at(-2.4, 0.0, 31.5) * scaled(0.7, 0.7, 0.7))?;
     island([16.0, 6.0, 12.0], 3).place(scene, at(-26.0, 0.0, -15.0))?;
-    place_backdrop(scene, shapes::plane(Vec2::splat(900.0)), Material::toon(srgb(SAND)), at(0.0, BED, 0.0))?;
-    place_backdrop(scene, distance().0, Material::unlit(Vec3::ONE), Affine3A::IDENTITY)
+    // Apart, so that those out of sight are culled.
+    let paint = Material::unlit(Vec3::ONE).with(|paint| paint.ink.method = Inking::Never);
+    hills()
+        .chain(clouds())
+        .try_for_each(|far| place_backdrop(scene, far.0, paint.clone(), Affine3A::IDENTITY))
 }
 
 fn quay() -> Model {
@@ -75,7 +78,7 @@ fn island([x, height, z]: [f32; 3], seed: u32) -> Model {
     island
 }
 
-fn boulder() -> lavis::scene::MeshData {
+fn boulder() -> MeshData {
     let mut boulder = shapes::cylinder(1.0, 1.6, 5);
     boulder.positions.iter_mut().filter(|point| point.y > 0.0).for_each(|point| {
         *point = Vec3::new(point.x * 0.55 + 0.1, point.y + point.x * 0.15, point.z * 0.55);
@@ -83,31 +86,46 @@ fn boulder() -> lavis::scene::MeshData {
     faceted(boulder)
 }
 
-/// Rings of hills that pale with distance, and clouds: flat color, as a painted backcloth has it.
-fn distance() -> Model {
-    let mut distance = Model::default();
-    for (ring, color) in (0..).zip(HILLS) {
-        let (reach, tallest) = (190.0 + 90.0 * ring as f32, 7.0 + 12.0 * ring as f32);
-        for hill in 0..18 {
-            let height = tallest * (0.5 + 0.7 * chance(ring * 32 + hill));
-            let spot = turned(20.0 * hill as f32 + 7.0 * ring as f32) * at(0.0, -height, -reach);
-            distance.add(shapes::sphere(1.0), color, spot * scaled(reach * 0.27, height * 2.0, 25.0));
+/// Ranges that pale with distance, in flat color, as a painted backcloth has them.
+fn hills() -> impl Iterator<Item = Model> {
+    const STEPS: u32 = 360;
+    (0..).zip(HILLS).map(|(range, color)| {
+        let (reach, tallest) = (190.0 + 80.0 * range as f32, [5.0, 15.0, 32.0, 58.0][range as usize]);
+        let corners = (0..=STEPS).flat_map(|step| {
+            let bearing = step as f32 / STEPS as f32 * std::f32::consts::TAU;
+            let wave = |crests: u32| (crests as f32 * bearing + 6.3 * chance(range * 64 + crests)).sin();
+            // The far ranges come to points.
+            let peaks = if range < 2 { 0.5 * wave(17 - 4 * range) } else { 0.6 - wave(8 - range).abs() };
+            let height = tallest * (0.62 + 0.4 * peaks + 0.14 * wave(5) + 0.05 * wave(37) + 0.02 * wave(71));
+            [BED, height].map(|y| Vec3::new(bearing.cos() * reach, y, bearing.sin() * reach))
+        });
+        let indices = (0..STEPS).flat_map(|step| [0, 2, 1, 1, 2, 3].map(|corner| 2 * step + corner));
+        let mut hills = Model::default();
+        hills.add(faceted(MeshData::new(corners.collect(), indices.collect())), color, Affine3A::IDENTITY);
+        hills
+    })
+}
+
+/// Each is a row of puffs on a flat base, with a shaded belly.
+fn clouds() -> impl Iterator<Item = Model> {
+    const PUFFS: [(f32, f32); 7] =
+        [(-3.1, 0.35), (-2.3, 0.65), (-1.3, 1.05), (0.0, 1.5), (1.4, 0.95), (2.4, 0.62), (3.2, 0.35)];
+    let skyward = [(-9.0, 92.0, 12.0), (7.5, 104.0, 7.0), (1.0, 62.0, 8.0), (34.0, 84.0, 15.0)];
+    let behind = [(100.0, 90.0, 15.0), (190.0, 80.0, 14.0), (280.0, 95.0, 16.0)];
+    skyward.into_iter().chain(behind).map(|(bearing, height, size)| {
+        let spot = turned(bearing) * at(0.0, height, -480.0) * scaled(size, size, size * 0.05);
+        let (mut cloud, mut puff) = (Model::default(), shapes::cylinder(1.0, 1.0, 32));
+        puff = puff.transformed(&Affine3A::from_rotation_x(90f32.to_radians()));
+        puff.positions.iter_mut().for_each(|point| point.y = point.y.max(-0.3) + 0.3);
+        for (x, radius) in PUFFS {
+            let size = scaled(radius, radius, 1.0);
+            cloud.add(puff.clone(), WHITE, spot * at(x, 0.0, 0.0) * size);
+            cloud.add(
+                puff.clone(),
+                CLOUD_SHADE,
+                spot * at(0.8 * x + 0.5, 0.0, 1.0) * size * scaled(0.9, 0.3, 1.0),
+            );
         }
-    }
-    for (bearing, height, size) in [
-        (-8.0, 78.0, 13.0),
-        (7.0, 100.0, 9.0),
-        (33.0, 92.0, 14.0),
-        (100.0, 90.0, 15.0),
-        (190.0, 80.0, 14.0),
-        (280.0, 95.0, 16.0),
-    ] {
-        let spot = turned(bearing) * at(0.0, height, -480.0) * scaled(size, size, size * 0.3);
-        for (x, radius) in [(-2.3, 0.55), (-1.3, 1.0), (0.0, 1.45), (1.4, 0.95), (2.4, 0.6), (3.1, 0.35)] {
-            let mut puff = ball();
-            puff.positions.iter_mut().for_each(|point| point.y = point.y.max(-0.3) + 0.3);
-            distance.add(puff, WHITE, spot * at(x, 0.0, 0.0) * scaled(radius, radius, radius));
-        }
-    }
-    distance
+        cloud
+    })
 }

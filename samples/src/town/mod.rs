@@ -20,7 +20,7 @@ use crate::{
 use houses::{Front, clock_tower, house};
 use land::{QUAY, TERRACE};
 use palette::*;
-use trees::{bush, cypress, lilies, tree};
+use trees::{bush, cypress, lilies, reeds, tree};
 
 /// Where the street lamps stand.
 pub const LAMPS: [[f32; 3]; 5] =
@@ -29,15 +29,19 @@ pub const LAMPS: [[f32; 3]; 5] =
 pub fn make() -> Result<Made> {
     let mut made = Made { camera: camera(), ..Made::default() };
     build(&mut made.scene, &Material::toon(Vec3::ONE))?;
-    props::sailing_boat().place(&mut made.scene, at(15.0, 0.0, 15.0) * turned(195.0))?;
-    made.scene.add_light(Light::directional(Vec3::new(0.62, -0.52, -0.58), srgb(SUNLIGHT), 2.4))?;
+    props::sailing_boat()
+        .place(&mut made.scene, at(15.4, 0.0, 25.5) * turned(165.0) * scaled(0.62, 0.62, 0.62))?;
+    made.scene.add_light(Light::directional(Vec3::new(0.62, -0.52, -0.58), srgb(SUNLIGHT), 2.6))?;
 
     let settings = &mut made.settings;
     settings.toon.bands = vec![[0.05, 0.55], [0.35, 1.0]];
-    settings.outline.enabled = true;
+    settings.toon.shade_color = [0.14, 0.08, 0.16];
+    (settings.outline.enabled, settings.outline.width, settings.outline.tint) = (true, 1.6, 0.35);
     settings.outline.color = srgb(INK).extend(0.8).into();
     let water = &mut settings.water;
     (water.level, water.scale, water.toon) = (Some(0.0), Some(1.0), true);
+    (water.color, water.tint) = (srgb(LAKE).into(), srgb(SHALLOWS).into());
+    (water.reflectance, water.distortion, water.waves, water.foam) = (0.3, 0.2, 0.22, 0.55);
     Ok(made)
 }
 
@@ -81,8 +85,10 @@ pub fn build(scene: &mut Scene, glass: &Material) -> Result<()> {
         (cypress(6.5), at(23.0, 1.3, -6.0)),
         (cypress(5.0), at(24.4, 0.8, -4.5)),
         (bush(0.9, LEAF), at(17.0, 1.5, 1.6)),
-        (bush(0.8, CYPRESS), at(-8.2, 0.5, 18.7)),
-        (lilies(11), at(-0.5, 0.0, 25.0)),
+        (bush(1.3, CYPRESS), at(-26.0, 1.2, -3.6)),
+        (bush(1.0, LIME), at(-31.0, 0.8, -3.8)),
+        (reeds(13), at(-2.9, 0.2, 31.3)),
+        (lilies(9), at(2.6, 0.0, 33.4) * scaled(0.8, 0.8, 0.8)),
     ];
     plants.into_iter().try_for_each(|(plant, spot)| plant.place(scene, spot).map(drop))
 }

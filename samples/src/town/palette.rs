@@ -31,6 +31,9 @@ pub const CYPRESS: u32 = 0x38805c;
 pub const BLOSSOM: u32 = 0xf9b4c4;
 
 /// From the nearest range to the farthest.
-pub const HILLS: [u32; 3] = [0x7fb58c, 0x86b4b8, 0xa3c0dc];
+pub const HILLS: [u32; 4] = [0x74b08a, 0x7fb6b0, 0x94bcd4, 0xb2cbe8];
+pub const CLOUD_SHADE: u32 = 0xdfe4f4;
+pub const LAKE: u32 = 0x0c6a80;
+pub const SHALLOWS: u32 = 0x50d0c0;
 pub const INK: u32 = 0x3a2838;
 pub const SUNLIGHT: u32 = 0xffecd0;

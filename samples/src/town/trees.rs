@@ -52,6 +52,24 @@ pub fn bush(radius: f32, color: u32) -> Model {
     bush
 }
 
+/// A clump of blades, some with a bulrush's head.
+pub fn reeds(count: u32) -> Model {
+    let mut reeds = Model::default();
+    for reed in 0..count {
+        let (out, height) = (0.2 * (reed as f32).sqrt(), 1.0 + 0.9 * chance(reed + 7));
+        let foot = turned(reed as f32 * 137.5) * at(out, 0.0, 0.0) * tilted(-28.0 * out);
+        reeds.add(
+            shapes::cone(0.08, height, 6),
+            [LEAF, LIME][reed as usize % 2],
+            foot * at(0.0, height / 2.0, 0.0),
+        );
+        if reed % 3 == 0 {
+            reeds.add(ball(), WOOD, foot * at(0.0, height * 0.85, 0.0) * scaled(0.07, 0.2, 0.07));
+        }
+    }
+    reeds
+}
+
 /// Lily pads afloat round the origin, some in flower.
 pub fn lilies(count: u32) -> Model {
     let mut lilies = Model::default();

@@ -8,6 +8,7 @@
 layout(constant_id = 0) const bool HAS_REFLECTION = true;
 layout(constant_id = 1) const bool IS_TOON = false;
 layout(constant_id = 2) const bool IS_SEEN_FROM_BELOW = false;
+layout(constant_id = 3) const bool HAS_FOAM = true;
 layout(set = 2, binding = 2) uniform texture2D waves;
 layout(set = 2, binding = 3) uniform texture2D reflection;
 layout(set = 2, binding = 4) uniform texture2D beyond;
@@ -15,11 +16,13 @@ layout(set = 2, binding = 5) uniform texture2D beyond_depth;
 layout(location = 0) out vec4 radiance;
 layout(location = 1) out uint id;
 
-// In halves of the picture's height. The reflection and the refraction are drawn with this margin.
-const float MOST_DISTORTION = 0.06;
+// In halves of the picture's height. The other views are drawn with a margin for it.
+const float MOST_DISTORTION = 0.14;
 // GGX's alpha for the ripples that no map holds.
 const float RIPPLES = 0.035;
 const float FOAM_ALBEDO = 0.9;
+// Toon water has a pale stroke where it is steeper than this.
+const float CREST = 0.95;
 
 struct Point {
     vec2 uv;
@@ -97,15 +100,15 @@ void add_light(inout WaterLight light, Point point, float alpha, vec3 to_light, 
     float above = saturate(dot(plane.equation.xyz, to_light)), n_dot_l = above > 0.0 ? saturate(dot(point.normal, to_light)) : 0.0;
     float lobe = ggx_distribution(saturate(dot(point.normal, halfway)), alpha) * smith_visibility(n_dot_l, abs(dot(point.normal, point.to_eye)), alpha);
     float glint = lobe * n_dot_l * water_fresnel(saturate(dot(point.to_eye, halfway)), 1.0 / WATER_IOR) * water.glitter;
-    light.on_white += illuminance * above / PI;
-    light.glitter += illuminance * (IS_TOON ? 0.5 * smoothstep(0.25, 0.3, glint) : glint);
+    light.on_white += illuminance * (IS_TOON ? smoothstep(0.1, 0.3, above) : above) / PI;
+    light.glitter += illuminance * (IS_TOON ? 0.5 * smoothstep(0.9, 1.1, glint) : glint);
 }
 
 WaterLight light_at(Point point) {
-    // Waves too small to see from here roughen the surface instead.
+    // Waves too small to see from here roughen the surface instead. In toon water that would be one white blot.
     float footprint = point.pixel / (water.wave_size * max(dot(plane.equation.xyz, point.to_eye), 0.01));
     float unseen = saturate(0.25 * log2(footprint * 100.0));
-    float alpha = sqrt(square(RIPPLES) + unseen * square(0.33 * water.waves));
+    float alpha = IS_TOON ? RIPPLES : sqrt(square(RIPPLES) + unseen * square(0.33 * water.waves));
     vec3 up = plane.equation.xyz;
     WaterLight light = WaterLight(IS_TOON ? environment_mean() : environment_diffuse(up), vec3(0.0));
     if (HAS_SUN) {
@@ -139,10 +142,15 @@ vec3 reflected(Point point, vec2 shift) {
 
 // `gap` is how far the water is from the land.
 vec3 with_foam(vec3 color, Point point, float gap, vec3 white) {
-    float out_from_shore = min(gap / max(water.foam, 1e-20), 4.0);
+    float out_from_shore = min(gap / water.foam, 4.0);
     if (!IS_TOON) {
-        float lace = 1.0 - 4.0 * abs(point.chop + 0.5 * point.swell), density = saturate(1.0 - out_from_shore);
-        return mix(color, white, saturate(density * (0.5 + 1.2 * lace + density) - 0.25) * saturate(8.0 * out_from_shore));
+        // Threads run where the waves, shrunk, cross zero. They thicken toward the land.
+        const float SHRUNK = 3.0;
+        vec2 place = SHRUNK * (vec4(point.position, 1.0) * mat2x4(water.wave_axes[0], water.wave_axes[1])) + 0.03 * point.swell;
+        vec4 fine = unpack_waves(texture(sampler2D(waves, linear_repeat), place));
+        float density = saturate(1.0 - out_from_shore * (1.0 + point.swell));
+        float thread = min(abs(fine.z), abs(fine.w)) + 0.25 * fine.y + 0.06;
+        return mix(color, white, saturate(4.0 * (0.55 * square(density) - thread)) * saturate(3.0 * density) * saturate(30.0 * out_from_shore));
     }
     // A collar, and a broken ring outside it.
     float edge = out_from_shore * (1.0 + 1.2 * point.swell);
@@ -167,7 +175,7 @@ vec3 water_color(Point point) {
     // so a reflection stays joined to what casts it.
     float reach = min(min(water.distortion, depth), MOST_DISTORTION * half_height_at(point.position));
     vec2 shift = uv_step(point.position, (point.push + up * dot(point.push, point.to_eye) * 0.5) * reach);
-    vec4 below = refracted(point.uv, -0.5 * shift, depth);
+    vec4 below = refracted(point.uv, -shift, depth);
     if (IS_SEEN_FROM_BELOW) return from_below(point, below.rgb);
 
     WaterLight light = light_at(point);
@@ -177,8 +185,9 @@ vec3 water_color(Point point) {
 
     // Before a wall the ray's own length tells the gap better than its depth does.
     float gap = depth * max(1.0, 0.4 / max(dot(up, point.to_eye), 0.02));
-    if (!IS_TOON) color = mix(below.rgb, color, smoothstep(0.0, water.shore + 1e-20, gap));
-    return water.foam > 0.0 ? with_foam(color, point, gap, FOAM_ALBEDO * white) : color;
+    if (IS_TOON) color += 0.5 * white * exp2(0.4 * water.log_tint) * crisp(min(5.0 * water.waves, 1.0) * (point.chop + point.swell) - CREST);
+    else color = mix(below.rgb, color, smoothstep(0.0, water.shore + 1e-20, gap));
+    return HAS_FOAM ? with_foam(color, point, gap, FOAM_ALBEDO * white) : color;
 }
 
 void main() {

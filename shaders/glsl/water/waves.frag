@@ -12,9 +12,9 @@ layout(set = 2, binding = 1) uniform texture2D dudv_map;
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 texel;
 
-const int WAVE_COUNT = 80;
+const int WAVE_COUNT = 112;
 // In crests across the tile.
-const float LONGEST = 2.0, SHORTEST = 30.0;
+const float LONGEST = 2.0, SHORTEST = 56.0;
 // Three deviations fill the range.
 const float DEVIATION = 0.33;
 
@@ -25,9 +25,9 @@ vec4 wind_waves() {
     vec2 power = vec2(0.0);
     for (int i = 0; i < WAVE_COUNT; i++) {
         float heading = (fract(i * 0.618034) - 0.5) * 2.6, phase = fract(i * i * 0.754878);
-        vec2 crests = round(vec2(sin(heading), cos(heading)) * LONGEST * pow(SHORTEST / LONGEST, sqrt(float(i) / WAVE_COUNT)));
+        vec2 crests = round(vec2(sin(heading), cos(heading)) * LONGEST * pow(SHORTEST / LONGEST, pow(float(i) / WAVE_COUNT, 0.6)));
         float count = length(crests);
-        vec2 weights = vec2(pow(count, -0.5), pow(count, -1.2));
+        vec2 weights = vec2(pow(count, -0.4), pow(count, -1.2));
         vec2 tilt = crests / count * cos(2.0 * PI * (dot(crests, uv) + phase)) * saturate(2.0 - 5.0 * count / side);
         sum += vec4(tilt * weights.x, tilt * weights.y);
         power += weights * weights / 4.0;

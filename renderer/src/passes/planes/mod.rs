@@ -22,7 +22,7 @@ use window::Window;
 /// Up to this roughness a mirror is sharp enough to need every pixel.
 const SMOOTH: f32 = 0.15;
 /// How far waves can move a lookup, in heights of the picture. See `MOST_DISTORTION` in `water_surface.glsl`.
-const WAVE_MARGIN: f32 = 0.03;
+const WAVE_MARGIN: f32 = 0.06;
 /// From a picture's uv to its own.
 const SAME_UV: Vec4 = Vec4::new(1.0, 1.0, 0.0, 0.0);
 

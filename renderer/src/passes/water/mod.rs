@@ -58,11 +58,6 @@ pub fn draw_water<'a>(
             plane.waters.values().map(Vec::as_slice).chain(plane.has_endless_water.then_some(&[][..]));
         bodies.for_each(|patches| draw_body(graph, world, canvas, plane, beyond, patches));
     }
-    if view.point.clip_plane.is_none()
-        && world.settings.water.level.is_some_and(|level| view.point.eye.y < level)
-    {
-        submerge(graph, world, canvas);
-    }
 }
 
 /// The color and depth that water refracts, with the blended surfaces beyond `plane`, which it is about to hide.
@@ -103,6 +98,7 @@ fn draw_body<'a>(
         settings.style.map_or(settings.water.toon || has_toon_shading, |style| style == Style::Toon);
     let up = if plane.is_overhead { -plane.equation.xyz() } else { plane.equation.xyz() };
     let scale = if patches.is_empty() { look::endless_scale(world) } else { 1.0 };
+    let look = look::look(world, &view.point, &own, up, scale);
     // Both programs have the interface of `water_surface.glsl`.
     macro_rules! bindings {
         ($program:ident $(, $field:ident: $value:expr)?) => {
@@ -110,13 +106,14 @@ fn draw_body<'a>(
                 lighting: canvas.lighting,
                 view: view.uniform,
                 plane: plane.uniform(graph, view),
-                water: graph.uniform("water", &look::look(world, &view.point, &own, up, scale)),
+                water: graph.uniform("water", &look),
                 waves: waves::waves(graph, world, material),
                 reflection: plane.reflection.map_or_else(|| graph.blank(Shape::Flat), |glimpse| glimpse.lit),
                 beyond,
                 beyond_depth,
                 has_reflection: plane.reflection.is_some(),
                 is_toon,
+                has_foam: look.foam > 0.0,
                 is_seen_from_below: plane.is_overhead,
                 $($field: $value,)?
             }
@@ -142,9 +139,14 @@ fn draw_body<'a>(
 }
 
 /// Fades all that an eye under the endless water sees.
-fn submerge(graph: &mut Graph, world: World, Canvas { view, gbuffer, lighting, lit }: Canvas) {
+pub fn submerge(graph: &mut Graph, world: World, view: &View, lighting: Lighting, depth: Image, lit: Image) {
+    if view.point.clip_plane.is_some()
+        || world.settings.water.level.is_none_or(|level| view.point.eye.y >= level)
+    {
+        return;
+    }
     let look = look::look(world, &view.point, &Water::default(), Vec3::Y, look::endless_scale(world));
-    let (view, water, depth) = (view.uniform, graph.uniform("water", &look), gbuffer.depth);
+    let (view, water) = (view.uniform, graph.uniform("water", &look));
     for (adds, blend) in [(false, Blend::Multiply), (true, Blend::Add)] {
         let bindings = shaders::underwater::Bindings { lighting, view, water, depth, adds };
         graph.raster("underwater", bindings).color(lit, Load::Keep(blend)).fullscreen();
