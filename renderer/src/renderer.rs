@@ -186,7 +186,7 @@ impl Renderer {
         if executor.is_frame_lost() {
             pasts.clear();
         }
-        let updated = resident.update(device, executor, scene);
+        let updated = resident.update(device, executor, scene, time.seconds);
         let has_uploads = executor.has_uploads();
         // Begun even after a failure, so that the next frame knows that this one was lost.
         let mut graph = executor.begin();

@@ -18,6 +18,9 @@ mod toon;
 mod town;
 mod water;
 
+// It needs the shaders below.
+mod custom_material;
+
 #[allow(missing_docs, clippy::all)]
 mod shaders {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
@@ -50,6 +53,11 @@ pub const SAMPLES: &[Sample] = &[
         name: "material-lab",
         about: "A procedural material beside its JSON, maps and BRDF terms",
         make: material_lab::make,
+    },
+    Sample {
+        name: "custom-material",
+        about: "A banner that its own GLSL waves and paints",
+        make: custom_material::make,
     },
     Sample { name: "toon", about: "Bands, a shade color, a ramp, a rim and soft steps", make: toon::make },
     Sample { name: "outlines", about: "Edges, hull and wire, near and far", make: outlines::make },

@@ -6,7 +6,7 @@ mod handles;
 mod program;
 
 pub use handles::{Buffer, Image};
-pub use program::{Arguments, Bind, Program, Resource, Sampler, Shape, Slot, SlotKind};
+pub use program::{Arguments, Bind, MaterialCode, Program, Resource, Sampler, Shape, Slot, SlotKind};
 #[doc(hidden)]
 pub use {bytemuck, glam};
 

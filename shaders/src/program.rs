@@ -25,6 +25,45 @@ pub struct Program {
     pub slots: &'static [Slot],
 }
 
+impl Program {
+    /// The name of a descriptor that it uses and `other`'s layout does not give it.
+    pub fn lacks_in(&self, other: &Self) -> Option<&'static str> {
+        let serves = |given: &Slot, used: &Slot| {
+            (given.set, given.binding, given.kind) == (used.set, used.binding, used.kind)
+                && used.stages & !given.stages == 0
+        };
+        let lacking = self.slots.iter().find(|used| !other.slots.iter().any(|given| serves(given, used)));
+        lacking.map(|slot| slot.name).or((self.has_material && !other.has_material).then_some("the maps"))
+    }
+}
+
+/// Lavis's shaders, compiled round a material's own functions.
+pub struct MaterialCode {
+    /// The files' name.
+    pub name: &'static str,
+    /// Each takes the place of that stage of Lavis's program of the same name.
+    pub programs: &'static [Program],
+}
+
+impl MaterialCode {
+    /// The shader that moves vertices, if there is a vertex function.
+    pub fn vertex(&self) -> Option<&'static Program> {
+        self.programs.iter().find(|program| program.compute.is_some())
+    }
+}
+
+impl PartialEq for MaterialCode {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl std::fmt::Debug for MaterialCode {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("MaterialCode").field(&self.name).finish()
+    }
+}
+
 /// One descriptor.
 #[derive(Clone, Copy, Debug)]
 pub struct Slot {

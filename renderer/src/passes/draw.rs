@@ -1,6 +1,7 @@
 //! Records the scene's meshes into a raster pass.
 
 use ash::vk;
+use lavis_shaders::FEATURE_CUSTOM;
 
 use super::{World, cull::Culled, view::View};
 use crate::{
@@ -52,7 +53,9 @@ impl<'a> Painter<'a> {
             recorder.bind_indices(self.buffers.indices)?;
             recorder.bind_vertices(0, self.instances)?;
         }
-        if differs(|state| [state.topology as u32, state.maps, state.features]) {
+        let custom =
+            self.resident.customs.get(state.material).filter(|_| state.features & FEATURE_CUSTOM != 0);
+        if custom.is_some() || differs(|state| [state.topology as u32, state.maps, state.features]) {
             let topology = match state.topology {
                 Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
                 Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
@@ -63,6 +66,7 @@ impl<'a> Painter<'a> {
                 topology,
                 vertices: Some(&VERTEX_LAYOUT),
                 constants,
+                fragments: custom.map_or(&[], |custom| custom.code.programs),
                 ..Variant::default()
             })?;
         }

@@ -1,28 +1,52 @@
-//! Skinning and morphing.
+//! Skinning, morphing, and materials' own vertex functions.
 
-use lavis_shaders::pose::Bindings;
+use lavis_shaders::{Arguments, Bind, Program, pose};
 
 use crate::{
+    Error,
     graph::Graph,
     resident::{Resident, SceneBuffers},
 };
 
+/// The pose shader, or a material's version of it.
+struct Posing(pose::Bindings, &'static Program);
+
+impl Bind for Posing {
+    fn bind(&self, arguments: &mut Arguments) -> &'static Program {
+        self.0.bind(arguments);
+        self.1
+    }
+}
+
 /// Brings the vertices of every instance whose pose changed up to date, for all views to draw.
 pub fn pose(graph: &mut Graph, resident: &Resident, buffers: &SceneBuffers) {
     let poses = &resident.poses;
-    if poses.group_count == 0 {
+    if poses.dispatches.is_empty() {
         return;
     }
-    let bindings = Bindings {
-        job_count: poses.jobs.len() as u32,
-        jobs: graph.data("pose jobs", &poses.jobs),
-        joints: graph.data("joints", &poses.joints),
-        weights: graph.data("morph weights", &poses.weights),
-        sources: buffers.sources,
-        positions: buffers.posed.positions,
-        previous_positions: buffers.posed.previous_positions,
-        directions: buffers.posed.directions,
-        paint: buffers.posed.paint,
-    };
-    graph.compute("skin and morph", bindings).dispatch_groups(poses.group_count);
+    let (joints, weights) =
+        (graph.data("joints", &poses.joints), graph.data("morph weights", &poses.weights));
+    for dispatch in poses.dispatches.iter().filter(|dispatch| dispatch.group_count > 0) {
+        let program = dispatch.code.and_then(|code| code.vertex()).unwrap_or(&pose::PROGRAM);
+        let name = dispatch.code.map_or("skin and morph", |code| code.name);
+        if let Some(resource) = program.lacks_in(&pose::PROGRAM) {
+            return graph.fail(Error::Pass {
+                pass: name,
+                resource,
+                cause: "a vertex function is not given it",
+            });
+        }
+        let bindings = pose::Bindings {
+            job_count: dispatch.jobs.len() as u32,
+            jobs: graph.data("pose jobs", &dispatch.jobs),
+            joints,
+            weights,
+            sources: buffers.sources,
+            positions: buffers.posed.positions,
+            previous_positions: buffers.posed.previous_positions,
+            directions: buffers.posed.directions,
+            paint: buffers.posed.paint,
+        };
+        graph.compute(name, Posing(bindings, program)).dispatch_groups(dispatch.group_count);
+    }
 }

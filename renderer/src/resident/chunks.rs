@@ -112,6 +112,10 @@ impl Chunks {
         self.chunks.iter().filter(move |chunk| is_chosen(chunk.batch.mesh)).flat_map(Chunk::slots)
     }
 
+    pub(super) fn instances_with(&self, is_material: impl Fn(u32) -> bool) -> impl Iterator<Item = u32> {
+        self.chunks.iter().filter(move |chunk| is_material(chunk.batch.material)).flat_map(Chunk::slots)
+    }
+
     /// Moves an instance to a chunk of `batch`, or with `None` out of all.
     pub(super) fn assign(&mut self, slot: u32, batch: Option<Batch>) {
         let seat = *row(&mut self.seats, slot);

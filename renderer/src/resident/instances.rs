@@ -117,6 +117,14 @@ impl Resident {
                 posed: deforming.map(|_| slot),
             }),
         );
+        let custom = found.and_then(|(_, instance)| self.customs.get(instance.material.slot()));
+        let custom = custom.filter(|custom| custom.code.vertex().is_some());
+        if let Some(((_, instance), custom)) = found.zip(custom)
+            && !scene.meshes[instance.mesh].deforms
+        {
+            let name = custom.code.name;
+            return Err(Error::Misuse(format!("the vertex function of \"{name}\" needs `Mesh::deformable`")));
+        }
         match deforming {
             Some((instance, geometry)) => {
                 self.chunks.note_new_pose(slot);
@@ -126,6 +134,7 @@ impl Resident {
                     geometry,
                     scene.poses.get(&slot),
                     scene.local_bounds(slot, instance),
+                    custom.map(|custom| (custom.code, custom.for_shaders(self.customs.seconds))),
                 )
             }
             None => {

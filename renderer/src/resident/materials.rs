@@ -86,10 +86,13 @@ impl Materials {
         transfer: &mut Transfer,
         scene: &mut Scene,
         textures: &Textures,
+        seconds: f64,
     ) -> Result<bool> {
         let (changed, mut needs_differ) = (scene.materials.changed(), false);
         let material = |slot| scene.materials.at(slot).map(|(_, material)| material);
-        self.table.scatter(transfer, changed, |slot| material(slot).map(table_row).unwrap_or_default())?;
+        self.table.scatter(transfer, changed, |slot| {
+            material(slot).map(|material| table_row(material, seconds)).unwrap_or_default()
+        })?;
         for &slot in changed {
             let new = material(slot)
                 .map(|material| self.describe(transfer.device, slot, material, textures))
@@ -242,12 +245,13 @@ fn needs(material: &Material, maps: u32) -> Needs {
         (shaders::FEATURE_SPECULAR_GLOSSINESS, material.specular_glossiness.is_some()),
         (shaders::FEATURE_MIRROR, material.mirror),
         (shaders::FEATURE_PROCEDURAL, material.procedural.is_some()),
+        (shaders::FEATURE_CUSTOM, material.custom.is_some()),
     ];
     let features = features.into_iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum::<u32>() | of_layers;
     Needs { layer, shading: material.shading, double_sided: material.double_sided, features, maps }
 }
 
-fn table_row(material: &Material) -> shaders::Material {
+fn table_row(material: &Material, seconds: f64) -> shaders::Material {
     let mut row = shaders::Material {
         base_color: material.base_color,
         specular_glossiness: material.specular_glossiness.unwrap_or_default(),
@@ -262,6 +266,7 @@ fn table_row(material: &Material) -> shaders::Material {
         normal_scale: material.normal_scale,
         occlusion_strength: material.occlusion_strength,
         alpha_cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 },
+        custom: material.custom.map(|custom| custom.for_shaders(seconds)).unwrap_or_default(),
         layers: layers::table_row(&material.layers),
         ..Default::default()
     };

@@ -37,11 +37,12 @@ pub(crate) struct Geometry {
     pub joint_count: u32,
     pub influence_sets: u32,
     pub morph_count: u32,
+    deforms: bool,
 }
 
 impl Geometry {
     pub fn deforms(&self) -> bool {
-        self.influence_sets + self.morph_count > 0
+        self.deforms
     }
 }
 
@@ -112,9 +113,10 @@ impl Meshes {
 
     /// Grows once for all that is waiting, not step by step.
     fn reserve_for_new(&mut self, transfer: &mut Transfer, scene: &Scene) -> Result<()> {
-        let waiting =
-            || scene.meshes.changed().iter().filter_map(|slot| scene.meshes.at(*slot)?.1.packed.as_deref());
-        let vertices = waiting().filter(|packed| !deforms(packed)).map(|packed| packed.positions.len()).sum();
+        let meshes = || scene.meshes.changed().iter().filter_map(|slot| Some(scene.meshes.at(*slot)?.1));
+        let waiting = || meshes().filter_map(|mesh| mesh.packed.as_deref());
+        let rigid = meshes().filter(|mesh| !mesh.deforms).filter_map(|mesh| mesh.packed.as_deref());
+        let vertices = rigid.map(|packed| packed.positions.len()).sum();
         self.indices.reserve(transfer, waiting().map(index_count).sum())?;
         self.positions.reserve(transfer, vertices)?;
         self.directions.reserve(transfer, vertices)?;
@@ -142,7 +144,7 @@ impl Meshes {
             &words(influences),
             cast_slice(morphs),
         ];
-        let place = match deforms(packed) {
+        let place = match mesh.deforms {
             true => self.source_ranges.take(source.iter().map(|part| part.len()).sum())?,
             false => self.vertex_ranges.take(positions.len())?,
         };
@@ -166,13 +168,14 @@ impl Meshes {
             joint_count: mesh.joint_count,
             influence_sets: per_vertex(influences.len()),
             morph_count: per_vertex(morphs.len()),
+            deforms: mesh.deforms,
         };
         let mut first = geometry.place.start;
         let mut placed = geometry.levels.iter().zip(levels(packed));
         let written =
             placed.try_for_each(|((place, _), (own, _))| self.indices.write(transfer, place.start, own));
         let written = written.and_then(|()| {
-            if deforms(packed) {
+            if mesh.deforms {
                 return source.iter().try_for_each(|part| {
                     first += part.len() as u32;
                     self.sources.write(transfer, first - part.len() as u32, part)
@@ -195,10 +198,6 @@ fn levels(packed: &Packed) -> impl Iterator<Item = (&[u32], f32)> {
 
 fn index_count(packed: &Packed) -> usize {
     levels(packed).map(|(indices, _)| indices.len()).sum()
-}
-
-fn deforms(packed: &Packed) -> bool {
-    !packed.influences.is_empty() || !packed.morphs.is_empty()
 }
 
 /// A copy, for values that may be less aligned than words.

@@ -3,6 +3,7 @@
 mod buffers;
 mod casters;
 mod chunks;
+mod customs;
 mod extent;
 mod instances;
 mod layers;
@@ -29,6 +30,7 @@ const UPLOAD_BUDGET: u64 = 32 << 20;
 pub(crate) struct Resident {
     pub textures: textures::Textures,
     pub materials: materials::Materials,
+    pub customs: customs::Customs,
     pub meshes: meshes::Meshes,
     pub poses: poses::Poses,
     pub instances: instances::Instances,
@@ -49,6 +51,7 @@ impl Resident {
         Ok(Self {
             textures: textures::Textures::default(),
             materials: materials::Materials::new(device)?,
+            customs: customs::Customs::default(),
             meshes: meshes::Meshes::new(device)?,
             poses: poses::Poses::new(device)?,
             instances: instances::Instances::new(device)?,
@@ -63,9 +66,16 @@ impl Resident {
     }
 
     /// Gathers the copies that bring it up to date, for the executor's next frame.
-    pub fn update(&mut self, device: &Arc<Device>, executor: &mut Executor, scene: &mut Scene) -> Result<()> {
+    pub fn update(
+        &mut self,
+        device: &Arc<Device>,
+        executor: &mut Executor,
+        scene: &mut Scene,
+        seconds: f64,
+    ) -> Result<()> {
         let _zone = profile::zone("upload");
         self.update += 1;
+        self.customs.mark_changes(scene, &self.chunks, seconds);
         if !is_uploaded(scene) {
             self.changed_in = self.update;
         }
@@ -82,7 +92,7 @@ impl Resident {
 
         self.casters.begin(self.update, scene, &self.materials);
         self.textures.update(transfer, scene)?;
-        if self.materials.update(transfer, scene, &self.textures)? {
+        if self.materials.update(transfer, scene, &self.textures, seconds)? {
             self.chunks.is_stale = true;
             self.casters.still_changed_in = self.update;
         }

@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use glam::{Affine3A, Vec3};
-use lavis_shaders::{Joint, MorphWeight, PoseJob, pose};
+use lavis_shaders::{Custom, Joint, MaterialCode, MorphWeight, PoseJob, pose};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -28,16 +28,23 @@ pub(crate) struct Posed {
     made_from: Option<u64>,
 }
 
+/// The jobs that share a shader.
+pub(crate) struct Dispatch {
+    /// That of a material with a vertex function.
+    pub code: Option<&'static MaterialCode>,
+    pub jobs: Vec<PoseJob>,
+    pub group_count: u32,
+}
+
 pub(crate) struct Poses {
     pub positions: Array<Vec3>,
     pub previous_positions: Array<Vec3>,
     pub directions: Array<Directions>,
     pub paint: Array<Paint>,
     /// This frame's work.
-    pub jobs: Vec<PoseJob>,
+    pub dispatches: Vec<Dispatch>,
     pub joints: Vec<Joint>,
     pub weights: Vec<MorphWeight>,
-    pub group_count: u32,
     ranges: Ranges,
     /// By the instance's slot.
     posed: FxHashMap<u32, Posed>,
@@ -50,10 +57,9 @@ impl Poses {
             previous_positions: Array::storage(device, "previous posed positions")?,
             directions: Array::storage(device, "posed directions")?,
             paint: Array::storage(device, "posed uvs and colors")?,
-            jobs: Vec::new(),
+            dispatches: Vec::new(),
             joints: Vec::new(),
             weights: Vec::new(),
-            group_count: 0,
             ranges: Ranges::default(),
             posed: FxHashMap::default(),
         })
@@ -65,10 +71,9 @@ impl Poses {
 
     /// If the last frame never ran, neither did its work, so every instance is posed afresh.
     pub(super) fn begin(&mut self, is_frame_lost: bool, scene: &mut Scene) {
-        self.jobs.clear();
+        self.dispatches.clear();
         self.joints.clear();
         self.weights.clear();
-        self.group_count = 0;
         if is_frame_lost {
             for (slot, posed) in &mut self.posed {
                 posed.made_from = None;
@@ -88,6 +93,7 @@ impl Poses {
         geometry: &Geometry,
         pose: Option<&Pose>,
         bounds: Bounds,
+        custom: Option<(&'static MaterialCode, Custom)>,
     ) -> Result<()> {
         let known = self.posed.get(&slot).filter(|posed| posed.made_from == Some(geometry.upload));
         let (is_new, vertices) = match known {
@@ -101,8 +107,13 @@ impl Poses {
         self.joints.extend(joints.map(|joint| Joint { rows: rows_of(joint) }));
         let active = (0..geometry.morph_count).zip(weights).filter(|(_, weight)| **weight != 0.0);
         self.weights.extend(active.map(|(target, &weight)| MorphWeight { target, weight }));
-        self.jobs.push(PoseJob {
-            first_group: self.group_count,
+        let (code, custom) = custom.unzip();
+        let dispatch = match self.dispatches.iter().position(|dispatch| dispatch.code == code) {
+            Some(index) => &mut self.dispatches[index],
+            None => self.dispatches.push_mut(Dispatch { code, jobs: Vec::new(), group_count: 0 }),
+        };
+        dispatch.jobs.push(PoseJob {
+            first_group: dispatch.group_count,
             vertex_count: geometry.vertex_count,
             source: geometry.place.start,
             first_vertex: vertices.start,
@@ -111,8 +122,10 @@ impl Poses {
             first_morph,
             morph_count: self.weights.len() as u32 - first_morph,
             is_new: is_new.into(),
+            custom: custom.unwrap_or_default(),
+            ..Default::default()
         });
-        self.group_count += geometry.vertex_count.div_ceil(pose::PROGRAM.workgroup[0]);
+        dispatch.group_count += geometry.vertex_count.div_ceil(pose::PROGRAM.workgroup[0]);
         self.posed.insert(slot, Posed { vertices, bounds, made_from: Some(geometry.upload) });
         Ok(())
     }

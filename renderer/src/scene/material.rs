@@ -1,6 +1,6 @@
 use glam::{Affine2, Vec3, Vec4};
 
-use super::{Cel, Ink, Procedural, Sampling, TextureId, Water};
+use super::{Cel, Custom, Ink, Procedural, Sampling, TextureId, Water};
 
 /// How light is turned into color.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -207,6 +207,8 @@ pub struct Material {
     pub ink: Ink,
     /// Computes color, normal, roughness, metallic and occlusion in the shader. The factors multiply them.
     pub procedural: Option<Procedural>,
+    /// GLSL of its own, which moves vertices or has the last word on the surface.
+    pub custom: Option<Custom>,
     /// Its textures.
     pub maps: std::collections::BTreeMap<Slot, Map>,
 }
@@ -232,6 +234,7 @@ impl Default for Material {
             cel: Cel::default(),
             ink: Ink::default(),
             procedural: None,
+            custom: None,
             maps: Default::default(),
         }
     }

@@ -5,6 +5,7 @@
 pub mod animation;
 mod bounds;
 mod camera;
+mod custom;
 mod emitter;
 mod error;
 mod heat;
@@ -24,6 +25,7 @@ use glam::Affine3A;
 pub use animation::Rig;
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
+pub use custom::Custom;
 pub use emitter::{Emitter, MOST_PARTICLES, ParticleBlend, ParticleShading};
 pub use error::SceneError;
 pub use heat::Heat;
@@ -254,7 +256,10 @@ impl Scene {
 
     pub(crate) fn local_bounds(&self, slot: u32, instance: &Instance) -> Bounds {
         let mesh = &self.meshes[instance.mesh];
-        self.poses.get(&slot).map_or(mesh.bounds(), |pose| mesh.posed_bounds(pose))
+        let Bounds { min, max } = self.poses.get(&slot).map_or(mesh.bounds(), |pose| mesh.posed_bounds(pose));
+        let reach = self.materials[instance.material].custom.map(|custom| custom.reach);
+        let reach = reach.filter(|reach| reach.is_finite()).unwrap_or(0.0).abs();
+        Bounds { min: min - reach, max: max + reach }
     }
 
     fn hold_parts(&mut self, instance: &Instance) -> Result<(), SceneError> {

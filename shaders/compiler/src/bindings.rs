@@ -66,6 +66,30 @@ impl Generator {
     }
 
     pub fn add(&mut self, name: &str, modules: &[Module]) -> Result<(), String> {
+        let (root, interface) = (self.root, self.reflect(modules)?);
+        let (program, fields) = (self.describe(name, modules, &interface), declare(&interface.fields));
+        let mut statements = interface.constants.into_values().collect::<String>();
+        for Slot { resource, .. } in interface.slots.values() {
+            statements += &format!("    arguments.resources.push({root}::Resource::{resource});\n");
+        }
+        self.modules += &format!(
+            "#[doc = \"The shader `{name}`.\"]\n#[allow(unused, clippy::all)]\npub mod {name} {{\nuse super::*;\nuse {root}::Shape;\n\
+             #[doc = \"Its code and interface.\"]\npub static PROGRAM: {root}::Program = {program};\n\
+             #[doc = \"All that it must be given.\"]\n#[derive(Clone, Copy, Debug)]\npub struct Bindings {{\n{fields}}}\n\
+             impl {root}::Bind for Bindings {{\n  fn bind(&self, arguments: &mut {root}::Arguments) -> &'static {root}::Program {{\n\
+             {statements}    &PROGRAM\n  }}\n}}\n}}\n"
+        );
+        Ok(())
+    }
+
+    /// An expression of type `Program`, with no bindings and no structs, for a crate outside Lavis.
+    pub fn program(name: &str, modules: &[Module]) -> Result<String, String> {
+        let mut scratch = Self::new("::lavis::shaders");
+        let interface = scratch.reflect(modules)?;
+        Ok(scratch.describe(name, modules, &interface))
+    }
+
+    fn reflect(&mut self, modules: &[Module]) -> Result<Interface, String> {
         let mut interface = Interface::default();
         for module in modules {
             let entries =
@@ -74,6 +98,10 @@ impl Generator {
                 self.add_variable(&mut interface, module.stage, variable)?;
             }
         }
+        Ok(interface)
+    }
+
+    fn describe(&self, name: &str, modules: &[Module], interface: &Interface) -> String {
         let root = self.root;
         let code = |stage| match modules.iter().find(|module| module.stage == stage) {
             Some(module) => format!("Some(include_bytes!({:?}))", module.file_name),
@@ -82,27 +110,19 @@ impl Generator {
         let (vertex, fragment, compute) = (code(Stage::Vertex), code(Stage::Fragment), code(Stage::Compute));
         let workgroup =
             modules.iter().find_map(|module| spirv::workgroup_size(&module.words)).unwrap_or([1; 3]);
-        let Interface { fields, slots, constants, vertex_inputs, constant_ids, has_material } = interface;
-        let (mut slot_list, mut statements) = (String::new(), constants.into_values().collect::<String>());
-        for ((set, binding), Slot { name, kind, resource, stages }) in slots {
+        let Interface { slots, vertex_inputs, constant_ids, has_material, .. } = interface;
+        let mut slot_list = String::new();
+        for ((set, binding), Slot { name, kind, stages, .. }) in slots {
             slot_list += &format!(
                 "\n    {root}::Slot {{ name: {name:?}, set: {set}, binding: {binding}, stages: {stages}, \
                  kind: {root}::SlotKind::{kind} }},"
             );
-            statements += &format!("    arguments.resources.push({root}::Resource::{resource});\n");
         }
-        let fields = declare(&fields);
-        self.modules += &format!(
-            "#[doc = \"The shader `{name}`.\"]\n#[allow(unused, clippy::all)]\npub mod {name} {{\nuse super::*;\nuse {root}::Shape;\n\
-             #[doc = \"Its code and interface.\"]\n\
-             pub static PROGRAM: {root}::Program = {root}::Program {{ name: {name:?}, vertex: {vertex}, \
-             fragment: {fragment}, compute: {compute}, workgroup: {workgroup:?}, vertex_inputs: {vertex_inputs}, \
-             constant_ids: {constant_ids}, has_material: {has_material}, slots: &[{slot_list}\n] }};\n\
-             #[doc = \"All that it must be given.\"]\n#[derive(Clone, Copy, Debug)]\npub struct Bindings {{\n{fields}}}\n\
-             impl {root}::Bind for Bindings {{\n  fn bind(&self, arguments: &mut {root}::Arguments) -> &'static {root}::Program {{\n\
-             {statements}    &PROGRAM\n  }}\n}}\n}}\n"
-        );
-        Ok(())
+        format!(
+            "{root}::Program {{ name: {name:?}, vertex: {vertex}, fragment: {fragment}, compute: {compute}, \
+             workgroup: {workgroup:?}, vertex_inputs: {vertex_inputs}, constant_ids: {constant_ids}, \
+             has_material: {has_material}, slots: &[{slot_list}\n] }}"
+        )
     }
 
     fn add_variable(

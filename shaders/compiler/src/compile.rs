@@ -56,7 +56,14 @@ pub struct Module {
 }
 
 /// Compiles `path` into `out`, unless it and its includes are as they were last time.
-pub fn compile(path: &Path, stage: Stage, folders: &[PathBuf], out: &Path) -> Result<Module, Error> {
+/// With `users`, the file of a material's function, it defines `CUSTOM` and lets the shader include that file.
+pub fn compile(
+    path: &Path,
+    stage: Stage,
+    folders: &[PathBuf],
+    out: &Path,
+    users: Option<&Path>,
+) -> Result<Module, Error> {
     let glsl = |error: shaderc::Error| match error {
         shaderc::Error::CompilationError(_, messages) => Error::Glsl(messages),
         other => Error::Glsl(format!("{}: {other}", path.display())),
@@ -68,11 +75,17 @@ pub fn compile(path: &Path, stage: Stage, folders: &[PathBuf], out: &Path) -> Re
     options.set_optimization_level(OptimizationLevel::Performance);
     options.set_generate_debug_info(); // keeps the names that reflection reads
     options.set_warnings_as_errors();
+    if users.is_some() {
+        options.add_macro_definition("CUSTOM", None);
+    }
     options.set_include_callback(|name, _, from, _| {
         let beside = Path::new(from).parent().into_iter();
         let mut candidates =
             beside.chain(folders.iter().map(PathBuf::as_path)).map(|folder| folder.join(name));
-        let found = candidates.find(|path| path.is_file()).ok_or_else(|| format!("no file {name}"))?;
+        let users = users.filter(|_| name == "the user's file").map(Path::to_path_buf);
+        let found = users
+            .or_else(|| candidates.find(|path| path.is_file()))
+            .ok_or_else(|| format!("no file {name}"))?;
         let is_first = included.borrow_mut().insert(found.canonicalize().map_err(|error| error.to_string())?);
         let content =
             if is_first { read_text(&found).map_err(|error| error.to_string())? } else { "\n".into() };
@@ -82,7 +95,8 @@ pub fn compile(path: &Path, stage: Stage, folders: &[PathBuf], out: &Path) -> Re
     let compiler = Compiler::new().map_err(glsl)?;
     let (source, name) = (read_text(path)?, path.display().to_string());
     let expanded = compiler.preprocess(&source, &name, "main", Some(&options)).map_err(glsl)?.as_text();
-    let file_name = format!("{}.spv", path.file_name().unwrap_or_default().display());
+    let names = users.into_iter().chain([path]).map(|path| path.file_name().unwrap_or_default().display());
+    let file_name = names.map(|name| format!("{name}.")).collect::<String>() + "spv";
     let (binary, last_source) = (out.join(&file_name), out.join(format!("{file_name}.source")));
     if !fs::read_to_string(&last_source).is_ok_and(|last| last == expanded) {
         included.borrow_mut().clear();

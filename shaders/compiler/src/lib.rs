@@ -3,7 +3,8 @@
 //! Each `NAME.comp`, `NAME.frag` or `NAME.vert` becomes a module `NAME` with a struct `Bindings`, which has
 //! a field for every resource, specialization constant and push constant that the shader uses. A `.frag`
 //! and a `.vert` of one name are one program. Files that end in `.glsl` are for `#include`, which takes each
-//! file once; their unindented `const uint` lines become Rust constants.
+//! file once; their unindented `const uint` lines become Rust constants. `NAME.vertex` and
+//! `NAME.surface` hold a material's own functions, and become `NAME::MATERIAL`.
 //!
 //! ```no_run
 //! // build.rs
@@ -14,6 +15,7 @@
 mod bindings;
 mod compile;
 mod layouts;
+mod materials;
 mod spirv;
 
 use std::{
@@ -91,7 +93,7 @@ impl Shaders {
         for path in &files {
             let Some(stage) = Stage::of(path) else { continue };
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            programs.entry(name).or_default().push(compile::compile(path, stage, &self.folders, out)?);
+            programs.entry(name).or_default().push(compile::compile(path, stage, &self.folders, out, None)?);
         }
 
         let root = if self.is_built_in { "crate" } else { "::lavis::shaders" };
@@ -99,7 +101,7 @@ impl Shaders {
         for (program, modules) in programs {
             generator.add(&program, &modules).map_err(|cause| Error::Interface { program, cause })?;
         }
-        let mut code = generator.finish(self.is_built_in);
+        let mut code = generator.finish(self.is_built_in) + &materials::modules(&files, &self.folders, out)?;
         for path in files.iter().filter(|path| path.extension().is_some_and(|end| end == "glsl")) {
             code.extend(fs::read_to_string(path)?.lines().filter_map(layouts::constant));
         }

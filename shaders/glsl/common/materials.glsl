@@ -1,4 +1,5 @@
 // The scene's materials, by slot.
+#include "custom/custom.glsl"
 
 const uint MAP_BASE_COLOR = 0;
 const uint MAP_METALLIC_ROUGHNESS = 1;
@@ -42,6 +43,7 @@ const uint FEATURE_VOLUME = 1u << 14;
 const uint FEATURE_DISPERSION = 1u << 15;
 const uint LAYER_FEATURES = 0xffc0;
 const uint FEATURE_PROCEDURAL = 1u << 26;
+const uint FEATURE_CUSTOM = 1u << 27;
 
 // From a vertex's two sets of coordinates to a map's.
 struct Mapping {
@@ -84,6 +86,7 @@ struct Material {
     float occlusion_strength;
     float alpha_cutoff;
     Layers layers;
+    Custom custom;
     Mapping mappings[MAP_COUNT];
 };
 

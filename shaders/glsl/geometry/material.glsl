@@ -94,11 +94,13 @@ Surface material_surface() {
     surface.metallic = material.metallic * finish.b;
     surface.occlusion = mix(1.0, read_map(MAP_OCCLUSION).r, material.occlusion_strength);
     if (has_feature(FEATURE_SPECULAR_GLOSSINESS)) apply_specular_glossiness(surface, material.specular_glossiness * finish);
+#ifndef CUSTOM
     if (has_feature(FEATURE_PROCEDURAL)) {
         // A mesh's painted colors belong to the look that this replaces.
         surface.color = material.base_color.rgb;
         apply_procedural(surface, at_instance, at_uvs.xy, material.normal_scale);
     }
+#endif
 
     surface.shading = has_feature(FEATURE_NO_NORMALS) ? SHADING_UNLIT : material.shading;
     if (surface.shading != SHADING_UNLIT && view.style != SHADING_OWN) surface.shading = view.style;
@@ -106,3 +108,7 @@ Surface material_surface() {
     if (surface.shading == SHADING_PBR) surface.roughness = filtered;
     return surface;
 }
+
+#ifdef CUSTOM
+#include "custom/surface.glsl"
+#endif

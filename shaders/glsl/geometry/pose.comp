@@ -3,6 +3,7 @@
 #include "common/groups.glsl"
 #include "common/normals.glsl"
 #include "common/octahedral.glsl"
+#include "custom/custom.glsl"
 
 layout(local_size_x = 64) in;
 
@@ -18,6 +19,7 @@ struct PoseJob {
     uint first_morph;
     uint morph_count;
     uint is_new;
+    Custom custom;
 };
 
 struct Joint { vec4 rows[3]; };
@@ -69,6 +71,10 @@ mat3x4 skin_matrix(PoseJob job, uint word) {
 
 uint pack_direction(vec3 direction) { return packSnorm2x16(to_octahedral(normalize_or(direction, vec3(0.0, 1.0, 0.0)))); }
 
+#ifdef CUSTOM
+#include "custom/vertex.glsl"
+#endif
+
 void main() {
     PoseJob job = job_of(linear_group());
     uint vertex = (linear_group() - job.first_group) * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
@@ -96,7 +102,13 @@ void main() {
     mat3x4 skin = skin_matrix(job, all_influences + vertex * INFLUENCE_WORDS);
     mat3 linear = transpose(mat3(skin)), for_normals = normal_matrix(linear);
     position = vec4(position, 1.0) * skin;
-    uvec3 steps = uvec3((normalize_or(linear * tangent, vec3(1.0, 0.0, 0.0)) + 1.0) * 511.5 + 0.5);
+    normal = for_normals * normal;
+    welded_normal = for_normals * welded_normal;
+    tangent = linear * tangent;
+#ifdef CUSTOM
+    apply_custom(job.custom, all_paint + vertex * PAINT_WORDS, position, normal, welded_normal, tangent);
+#endif
+    uvec3 steps = uvec3((normalize_or(tangent, vec3(1.0, 0.0, 0.0)) + 1.0) * 511.5 + 0.5);
 
     uint target = job.first_vertex + vertex;
     for (int axis = 0; axis < POSITION_WORDS; axis++) {
@@ -105,8 +117,8 @@ void main() {
         positions[word] = position[axis];
     }
     word = target * DIRECTION_WORDS;
-    directions[word] = pack_direction(for_normals * normal);
-    directions[word + 1] = pack_direction(for_normals * welded_normal);
+    directions[word] = pack_direction(normal);
+    directions[word + 1] = pack_direction(welded_normal);
     directions[word + 2] = steps.x | steps.y << 10 | steps.z << 20 | tangent_bits & 3u << 30;
     for (int i = 0; job.is_new != 0 && i < PAINT_WORDS; i++) {
         paint[target * PAINT_WORDS + i] = sources[all_paint + vertex * PAINT_WORDS + i];

@@ -1,5 +1,6 @@
 //! The frame as a whole: editing a scene, culling, output, and what is carried from frame to frame.
 
+mod custom_material;
 mod editing;
 mod embedding;
 mod environment;

@@ -163,7 +163,8 @@ fn bumps_too_fine_to_show_become_roughness() {
     let near = wall.look(Show::Normal, [0.0; 2], 0.4);
     let squares = near.pixels.iter().map(|pixel| slope(pixel.truncate() * 2.0 - 1.0).length_squared());
     let alpha_squared = 0.1f32.powi(4) + squares.sum::<f32>() / near.pixels.len() as f32;
-    assert_near(mean(&wall.look(Show::Roughness, [0.0; 2], 0.4)), Vec3::splat(0.1), "near");
+    // So close that the normal hardly turns within a pixel.
+    assert_near(mean(&wall.look(Show::Roughness, [0.0; 2], 0.004)), Vec3::splat(0.1), "near");
     let far = mean(&wall.look(Show::Roughness, [0.0; 2], 20.0)).x;
     assert!((far - alpha_squared.powf(0.25)).abs() < 0.03, "{far} for slopes of {alpha_squared}");
     assert!(spread(&wall.look(Show::Normal, [0.0; 2], 20.0)) < 1e-3);

@@ -45,7 +45,8 @@ fn the_lab_applies_what_is_typed_and_its_sliders_write_back() {
     desktop.see("the base color is green", SIZE, has(GREEN));
 
     eventually("a slider changes the text that is saved", || {
-        desktop.xdotool("mousemove 690 122 sleep 0.3 click 1 sleep 0.3 mousemove 28 177 sleep 0.3 click 1");
+        desktop.xdotool("mousemove 690 122 sleep 0.3 mousedown 1 sleep 1 mouseup 1 sleep 0.3");
+        desktop.xdotool("mousemove 28 201 sleep 0.3 click 1 sleep 0.3");
         let saved = std::fs::read_to_string(folder.path("paint.json")).unwrap();
         let (before, rest) = saved.split_once("\"value\": ")?;
         let (value, after) = rest.split_once(',')?;
@@ -53,7 +54,7 @@ fn the_lab_applies_what_is_typed_and_its_sliders_write_back() {
         (value.parse::<f32>().unwrap() > 0.2).then_some(())
     });
 
-    desktop.xdotool("mousemove 150 230 sleep 0.3 click 1 sleep 0.3 key ctrl+a");
+    desktop.xdotool("mousemove 150 270 sleep 0.3 click 1 sleep 0.3 key ctrl+a");
     desktop.xdotool(r#"type {"version":1,"base_color":[1,0,0]}"#);
     desktop.see("the base color is red", SIZE, has(RED));
     desktop.xdotool("mousemove 400 20 sleep 0.3 click 1 sleep 1");

@@ -19,7 +19,7 @@ pub(super) struct Layout {
 }
 
 /// A program and a vertex layout go by their addresses.
-type Key = (usize, [u32; 24], RasterState, usize);
+type Key = ([usize; 2], [u32; 24], RasterState, usize);
 
 pub(super) struct Pipelines {
     device: Arc<Device>,
@@ -81,18 +81,20 @@ impl Pipelines {
         Ok(vacant.insert(Layout { pipeline, sets }))
     }
 
-    /// `state` and `vertices` matter only to a program that draws.
+    /// `state` and `vertices` matter only to a program that draws, as does `fragment`, which replaces that stage.
     pub fn pipeline(
         &mut self,
         program: &'static Program,
         constants: &[u32; 24],
         state: RasterState,
         vertices: Option<&'static VertexLayout>,
+        fragment: Option<&'static Program>,
     ) -> Result<vk::Pipeline> {
+        let fragment = fragment.unwrap_or(program);
+        let constant_ids = program.constant_ids | fragment.constant_ids;
         // Constants that the program does not read must not make a new pipeline.
-        let constants =
-            std::array::from_fn(|id| if program.constant_ids & 1 << id == 0 { 0 } else { constants[id] });
-        let key = (address(program), constants, state, vertices.map_or(0, address));
+        let constants = std::array::from_fn(|id| if constant_ids & 1 << id == 0 { 0 } else { constants[id] });
+        let key = ([program, fragment].map(address), constants, state, vertices.map_or(0, address));
         if let Some(known) = self.pipelines.get(&key) {
             return Ok(**known);
         }
@@ -128,7 +130,11 @@ impl Pipelines {
                     .vertex_attribute_descriptions(&attributes);
                 let shaders = (
                     code("vert", program.vertex).or(fullscreen::PROGRAM.vertex).unwrap_or_default(),
-                    code("frag", program.fragment),
+                    if std::ptr::eq(fragment, program) {
+                        code("frag", program.fragment)
+                    } else {
+                        fragment.fragment
+                    },
                 );
                 // SAFETY: as above, and every input has its attribute.
                 unsafe {

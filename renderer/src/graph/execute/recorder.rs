@@ -1,7 +1,7 @@
 //! Records one pass. Each `unsafe` block here rests on the promises made to `Graph::record`.
 
 use ash::vk;
-use lavis_shaders::{Buffer, Image, Shape};
+use lavis_shaders::{Buffer, Image, Program, Shape};
 
 use super::{
     pipelines::Pipelines,
@@ -28,6 +28,8 @@ pub struct Variant {
     pub vertices: Option<&'static VertexLayout>,
     /// Specialization constants 20 to 23.
     pub constants: [u32; 4],
+    /// A material's own fragment shaders. One with the name of the pass's program takes its place.
+    pub(crate) fragments: &'static [Program],
 }
 
 impl Default for Variant {
@@ -37,6 +39,7 @@ impl Default for Variant {
             polygons: vk::PolygonMode::FILL,
             vertices: None,
             constants: [0; 4],
+            fragments: &[],
         }
     }
 }
@@ -81,6 +84,7 @@ impl<'a> Recorder<'a> {
                     shader.program,
                     &shader.constants,
                     RasterState::default(),
+                    None,
                     None,
                 )?;
                 // SAFETY: the shader's sets and constants are bound.
@@ -224,7 +228,16 @@ impl<'a> Recorder<'a> {
         let mut constants = shader.constants;
         constants[20..].copy_from_slice(&variant.constants);
         let state = RasterState { topology: variant.topology, polygons: variant.polygons, ..targets.state };
-        let pipeline = self.pipelines.pipeline(shader.program, &constants, state, variant.vertices)?;
+        let fragment = variant.fragments.iter().find(|own| own.name == shader.program.name);
+        if let Some(resource) = fragment.and_then(|own| own.lacks_in(shader.program)) {
+            return Err(Error::Pass {
+                pass: self.pass.name,
+                resource,
+                cause: "a surface function is not given it",
+            });
+        }
+        let pipeline =
+            self.pipelines.pipeline(shader.program, &constants, state, variant.vertices, fragment)?;
         // SAFETY: the pipeline was built for this pass's targets.
         unsafe {
             self.device.raw().cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::GRAPHICS, pipeline)

@@ -32,6 +32,8 @@ pub struct Mesh {
     pub(crate) plane: (Vec3, Vec3),
     /// Points and lines without normals are unlit.
     pub(crate) has_normals: bool,
+    /// Whether each instance has vertices of its own.
+    pub(crate) deforms: bool,
     bounds: Bounds,
     reach: Reach,
 }
@@ -58,6 +60,7 @@ impl Mesh {
         let reach = Reach::of(&packed);
         Ok(Self {
             topology: data.topology,
+            deforms: !packed.influences.is_empty() || !packed.morphs.is_empty(),
             packed: Some(Arc::new(packed)),
             joint_count: reach.joint_count(),
             plane,
@@ -65,6 +68,11 @@ impl Mesh {
             bounds,
             reach,
         })
+    }
+
+    /// The same mesh, fit for a [vertex function](super::Custom): each instance gets vertices of its own.
+    pub fn deformable(self) -> Self {
+        Self { deforms: true, ..self }
     }
 
     /// The box round it at rest.

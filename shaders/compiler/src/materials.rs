@@ -1,0 +1,51 @@
+//! A user's own material: Lavis's shaders, compiled once more round the user's functions.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    Error,
+    bindings::Generator,
+    compile::{Stage, compile},
+};
+
+const VERTEX_SHADER: &str = "geometry/pose.comp";
+const SURFACE_SHADERS: [&str; 4] = [
+    "geometry/gbuffer.frag",
+    "geometry/shadow_cutout.frag",
+    "geometry/emission.frag",
+    "geometry/blended.frag",
+];
+
+/// A module with a `MATERIAL` for each name among the `.vertex` and `.surface` files.
+pub fn modules(files: &[PathBuf], folders: &[PathBuf], out: &Path) -> Result<String, Error> {
+    let mut materials = BTreeMap::<String, String>::new();
+    for own in files {
+        let (stage, shaders) = match own.extension().and_then(|end| end.to_str()) {
+            Some("vertex") => (Stage::Compute, &[VERTEX_SHADER][..]),
+            Some("surface") => (Stage::Fragment, &SURFACE_SHADERS[..]),
+            _ => continue,
+        };
+        let name = own.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let refuse = |cause| Error::Interface { program: name.clone(), cause };
+        for shader in shaders {
+            let path = folders.iter().rev().map(|folder| folder.join(shader)).find(|path| path.is_file());
+            let path =
+                path.ok_or_else(|| refuse("a material's crate must depend on `lavis-shaders`".into()))?;
+            let module = compile(&path, stage, folders, out, Some(own))?;
+            let replaced = path.file_stem().unwrap_or_default().to_string_lossy();
+            let program = Generator::program(&replaced, &[module]).map_err(refuse)?;
+            *materials.entry(name.clone()).or_default() += &(program + ",\n");
+        }
+    }
+    let module = |(name, programs)| {
+        format!(
+            "#[doc = \"The material `{name}`.\"]\n#[allow(unused, clippy::all)]\npub mod {name} {{\nuse ::lavis::shaders::Shape;\n\
+             #[doc = \"Its code.\"]\npub static MATERIAL: ::lavis::shaders::MaterialCode = \
+             ::lavis::shaders::MaterialCode {{ name: {name:?}, programs: &[{programs}] }};\n}}\n"
+        )
+    };
+    Ok(materials.into_iter().map(module).collect())
+}

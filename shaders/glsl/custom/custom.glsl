@@ -1,0 +1,7 @@
+// What a user's own functions are given: `Custom` in Rust.
+
+struct Custom {
+    vec4 parameters[4];
+    // The frame's time, or 0 if the material is not animated.
+    float seconds;
+};
