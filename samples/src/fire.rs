@@ -18,13 +18,13 @@ pub fn light_fire(scene: &mut Scene, foot: Vec3, size: f32) -> Result<LightId> {
             it.extent = Vec3::new(0.42, 0.1, 0.42) * size;
         })
     };
-    scene.add_emitter(rising(0.25, 260.0, 0.95, 6.5, 1.6).with(|flames| {
+    scene.add_emitter(rising(0.25, 260.0, 0.9, 5.5, 1.6).with(|flames| {
         (flames.turbulence, flames.eddy_size) = (0.9 * size, 1.3 * size);
         (flames.radii, flames.streak, flames.raggedness) = ([0.3 * size, 0.04 * size], 0.2, 0.6);
         flames.colors = [
-            Vec4::new(1.0, 0.42, 0.08, 0.0),
-            Vec4::new(1.3, 0.4, 0.05, 0.7),
-            Vec4::new(1.3, 0.2, 0.02, 0.7),
+            Vec4::new(1.0, 0.5, 0.04, 0.0),
+            Vec4::new(1.0, 0.36, 0.015, 0.55),
+            Vec4::new(1.1, 0.18, 0.005, 0.6),
             Vec4::new(1.0, 0.06, 0.01, 0.2),
         ];
     }))?;
@@ -37,7 +37,7 @@ pub fn light_fire(scene: &mut Scene, foot: Vec3, size: f32) -> Result<LightId> {
     scene.add_emitter(rising(0.6, 60.0, 3.0, 3.5, 1.5).with(|sparks| {
         (sparks.velocity, sparks.spread) = (Vec3::Y * 2.5 * size, 1.6 * size);
         (sparks.turbulence, sparks.eddy_size, sparks.seed) = (2.2 * size, 2.5 * size, 2);
-        (sparks.radii, sparks.streak) = ([0.018 * size, 0.012 * size], 0.05);
+        (sparks.radii, sparks.streak) = ([0.014 * size, 0.008 * size], 0.05);
         sparks.colors = cooling(10.0);
     }))?;
 

@@ -21,15 +21,15 @@ const HALF_WIDTH: f32 = 6.0;
 const HEIGHT: f32 = 13.0;
 
 pub fn make() -> Result<Made> {
-    let camera = Camera::looking_at(Vec3::new(2.2, 1.7, -0.5), Vec3::new(-1.0, 3.6, -22.0));
-    let mut made = Made { camera: camera.with_fov(48f32.to_radians()), ..Made::default() };
+    let camera = Camera::looking_at(Vec3::new(4.0, 1.6, -5.6), Vec3::new(-5.0, 3.7, -17.5));
+    let mut made = Made { camera: camera.with_fov(56f32.to_radians()), ..Made::default() };
     let (scene, matte) = (&mut made.scene, Material::pbr(Vec3::ONE, 0.0, 0.9));
     place(scene, hall().0, matte.clone(), Affine3A::IDENTITY)?;
-    place(scene, boat(0xb8402f).0, matte, at(0.6, 0.0, -12.0) * turned(155.0) * scaled(0.8, 0.8, 0.8))?;
+    place(scene, boat(0xb8402f).0, matte, at(-0.4, 0.0, -14.2) * turned(195.0) * scaled(0.8, 0.8, 0.8))?;
     scene.add_light(Light::directional(Vec3::new(0.72, -0.56, 0.4), srgb(0xffdfae), 30.0))?;
 
     let flame = srgb(0xff9a48);
-    for bay in [2.0, 4.0, 6.0] {
+    for bay in [4.0, 5.0, 6.0] {
         let spot = at(HALF_WIDTH - 1.6, 3.0, -BAY * bay);
         place(scene, ball(), Material::unlit(flame * 14.0), spot * scaled(0.09, 0.13, 0.09))?;
         let mut lamp = Light::point(spot.translation.into(), flame, 7.0).with_range(9.0);
@@ -38,11 +38,14 @@ pub fn make() -> Result<Made> {
     }
 
     let settings = &mut made.settings;
-    settings.env.source = EnvironmentSource::Uniform([0.05, 0.1, 0.15]);
-    settings.reflections.mirror = Some(0.0);
+    settings.env.source = EnvironmentSource::Uniform([0.08, 0.14, 0.2]);
+    let water = &mut settings.water;
+    (water.level, water.scale, water.color) = (Some(0.0), Some(1.0), [0.004, 0.03, 0.04]);
+    (water.reflectance, water.waves, water.distortion, water.foam) = (0.45, 0.08, 0.1, 0.0);
     let fog = &mut settings.fog;
-    (fog.enabled, fog.density, fog.rows) = (true, Some(0.018), 135);
-    (fog.mist_density, fog.mist_level, fog.mist_falloff) = (0.05, Some(0.0), Some(0.5));
+    (fog.enabled, fog.density, fog.rows) = (true, Some(0.013), 135);
+    fog.anisotropy = 0.3;
+    (fog.mist_density, fog.mist_level, fog.mist_falloff) = (0.035, Some(0.0), Some(0.5));
     Ok(made)
 }
 

@@ -24,8 +24,8 @@ const LAMPLIGHT: u32 = 0xffbe70;
 const LAP: f32 = 40.0;
 
 pub fn make() -> Result<Made> {
-    let camera = Camera::looking_at(Vec3::new(3.0, 3.6, 44.0), Vec3::new(-1.5, 4.2, 0.0));
-    let mut made = Made { camera: camera.with_fov(35f32.to_radians()), ..Made::default() };
+    let camera = Camera::looking_at(Vec3::new(8.0, 3.2, 50.0), Vec3::new(0.5, 3.4, 0.0));
+    let mut made = Made { camera: camera.with_fov(34f32.to_radians()), ..Made::default() };
     let scene = &mut made.scene;
     let glass = Material::toon(Vec3::ZERO).with(|glass| glass.emissive = srgb(LAMPLIGHT) * 1.6);
     town::build(scene, &glass)?;
@@ -34,8 +34,8 @@ pub fn make() -> Result<Made> {
         scene.add_light(lamp(Vec3::from(foot) + Vec3::Y * props::FLAME_HEIGHT, 22.0))?;
     }
     scene.add_light(Light::directional(Vec3::new(-0.55, -0.5, 0.5), srgb(0x9ab6ff), 0.45))?;
-    light_fire(scene, Vec3::new(-7.0, 0.68, 19.3), 1.1)?;
-    scene.add_emitter(fireflies(Vec3::new(12.0, 2.5, 8.0)))?;
+    light_fire(scene, Vec3::new(-2.0, 0.58, 31.9), 0.7)?;
+    scene.add_emitter(fireflies(Vec3::new(16.0, 2.5, 4.0)))?;
     launch_boat(scene, &mut made.rig)?;
 
     let settings = &mut made.settings;
@@ -43,11 +43,13 @@ pub fn make() -> Result<Made> {
     settings.toon.bands = vec![[0.05, 0.55], [0.35, 1.0]];
     settings.outline.enabled = true;
     settings.outline.color = [0.002, 0.002, 0.008, 0.6];
-    settings.reflections.mirror = Some(0.0);
+    let water = &mut settings.water;
+    (water.level, water.scale, water.color) = (Some(0.0), Some(1.0), [0.01, 0.05, 0.1]);
+    (water.reflectance, water.waves, water.distortion, water.foam) = (0.45, 0.15, 0.25, 0.0);
     settings.particles.wind = [0.5, 0.0, 0.0];
     let fog = &mut settings.fog;
     (fog.enabled, fog.density) = (true, Some(0.005));
-    (fog.mist_density, fog.mist_level, fog.mist_falloff) = (0.015, Some(0.0), Some(1.5));
+    (fog.mist_density, fog.mist_level, fog.mist_falloff) = (0.03, Some(0.0), Some(1.0));
     Ok(made)
 }
 
@@ -79,7 +81,7 @@ fn fireflies(middle: Vec3) -> Emitter {
 fn launch_boat(scene: &mut Scene, rig: &mut Rig) -> Result<()> {
     let (hub, hull, lantern) = (0, 1, 2);
     rig.nodes = vec![
-        Node::new(None, Vec3::new(6.0, 0.0, 14.0)),
+        Node::new(None, Vec3::new(12.0, 0.0, 13.0)),
         Node::new(Some(hub), Vec3::Z * 6.0),
         Node::new(Some(hull), Vec3::new(-1.5, 1.05, 0.55)),
     ];

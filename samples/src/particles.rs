@@ -16,7 +16,7 @@ use crate::{
 const FLOOR: f32 = 0.3;
 
 pub fn make() -> Result<Made> {
-    let camera = Camera::looking_at(Vec3::new(0.0, 2.8, 16.0), Vec3::new(0.0, 2.1, 0.0));
+    let camera = Camera::looking_at(Vec3::new(0.0, 2.8, 16.0), Vec3::new(0.0, 2.5, 0.0));
     let mut made = Made { camera: camera.with_fov(31f32.to_radians()), ..Made::default() };
     let scene = &mut made.scene;
     let mut quay = Model::default();
@@ -36,17 +36,17 @@ pub fn make() -> Result<Made> {
     }))?;
 
     let nozzle = Vec3::Y * (FLOOR + 0.7);
-    scene.add_emitter(Emitter::new(nozzle, 2500.0, 3.2).with(|sparks| {
-        (sparks.velocity, sparks.spread, sparks.variety, sparks.drag) = (Vec3::Y * 9.0, 1.9, 0.7, 0.45);
+    scene.add_emitter(Emitter::new(nozzle, 5000.0, 3.2).with(|sparks| {
+        (sparks.velocity, sparks.spread, sparks.variety, sparks.drag) = (Vec3::Y * 9.0, 2.4, 0.7, 0.45);
         (sparks.ground, sparks.bounce, sparks.friction) = (Some(FLOOR + 0.03), 0.42, 0.3);
-        (sparks.radii, sparks.streak, sparks.colors) = ([0.007; 2], 0.035, cooling(7.0));
+        (sparks.radii, sparks.streak, sparks.colors) = ([0.004; 2], 0.035, cooling(7.0));
     }))?;
-    let mut glare = Light::point(nozzle + Vec3::Y * 1.4, srgb(0xffc07a), 12.0).with_range(10.0);
+    let mut glare = Light::point(nozzle + Vec3::Y * 1.4, srgb(0xffc07a), 16.0).with_range(10.0);
     glare.shadows = false;
     scene.add_light(glare)?;
 
     light_fire(scene, Vec3::new(4.7, FLOOR, 0.0), 1.0)?;
-    scene.add_light(Light::directional(Vec3::new(0.6, -0.7, -0.4), srgb(0x9db8ff), 0.7))?;
+    scene.add_light(Light::directional(Vec3::new(0.6, -0.7, -0.4), srgb(0x9db8ff), 1.3))?;
 
     let settings = &mut made.settings;
     settings.env.source = EnvironmentSource::Uniform([0.05, 0.06, 0.13]);
