@@ -6,8 +6,9 @@ use lavis::{
     Result,
     glam::{Affine3A, Quat, Vec3},
     scene::{
-        Camera, Emitter, Light, Material, Rig, Scene, Shading,
+        Camera, Emitter, Inking, Light, Material, Rig, Scene, Shading,
         animation::{Binding, Bound, Channel, Clip, Interpolation, Node, Property},
+        shapes,
     },
     settings::EnvironmentSource,
 };
@@ -15,7 +16,7 @@ use lavis::{
 use crate::{
     Made,
     fire::light_fire,
-    kit::{ball, place, scaled, srgb},
+    kit::{ball, place, place_backdrop, scaled, srgb},
     town::{self, LAMPS, props},
 };
 
@@ -33,13 +34,13 @@ pub fn make() -> Result<Made> {
     for foot in LAMPS {
         scene.add_light(lamp(Vec3::from(foot) + Vec3::Y * props::FLAME_HEIGHT, 22.0))?;
     }
-    scene.add_light(Light::directional(Vec3::new(-0.55, -0.5, 0.5), srgb(0x9ab6ff), 0.45))?;
+    hang_moon_and_stars(scene)?;
     light_fire(scene, Vec3::new(-2.0, 0.58, 31.9), 0.7)?;
     scene.add_emitter(fireflies(Vec3::new(16.0, 2.5, 4.0)))?;
     launch_boat(scene, &mut made.rig)?;
 
     let settings = &mut made.settings;
-    settings.env.source = EnvironmentSource::Uniform([0.018, 0.028, 0.07]);
+    settings.env.source = EnvironmentSource::Uniform([0.022, 0.034, 0.08]);
     settings.toon.bands = vec![[0.05, 0.55], [0.35, 1.0]];
     settings.outline.enabled = true;
     settings.outline.color = [0.002, 0.002, 0.008, 0.6];
@@ -48,9 +49,23 @@ pub fn make() -> Result<Made> {
     (water.reflectance, water.waves, water.distortion, water.foam) = (0.45, 0.15, 0.25, 0.0);
     settings.particles.wind = [0.5, 0.0, 0.0];
     let fog = &mut settings.fog;
-    (fog.enabled, fog.density) = (true, Some(0.005));
+    (fog.enabled, fog.density) = (true, Some(0.004));
     (fog.mist_density, fog.mist_level, fog.mist_falloff) = (0.03, Some(0.0), Some(1.0));
     Ok(made)
+}
+
+fn hang_moon_and_stars(scene: &mut Scene) -> Result<()> {
+    let (toward, light) = (Vec3::new(0.02, 0.2, -1.0), srgb(0xa8c0ff));
+    scene.add_light(Light::directional(-toward, light, 0.22))?;
+    let moon = Material::toon(Vec3::ZERO)
+        .with(|it| (it.emissive, it.ink.method) = (srgb(0xfff4d8) * 9.0, Inking::Never));
+    place_backdrop(scene, shapes::sphere(10.0), moon, Affine3A::from_translation(toward * 440.0))?;
+    scene.add_emitter(Emitter::new(Vec3::new(-60.0, 130.0, -500.0), 30.0, 12.0).with(|stars| {
+        (stars.extent, stars.gravity, stars.variety) = (Vec3::new(420.0, 90.0, 0.0), Vec3::ZERO, 0.7);
+        stars.radii = [0.5; 2];
+        stars.colors = [0.0, 1.0, 1.0, 0.0].map(|opacity| (light * 50.0).extend(opacity));
+    }))?;
+    Ok(())
 }
 
 /// The hills and clouds are painted for daylight.

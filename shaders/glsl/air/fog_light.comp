@@ -25,9 +25,10 @@ vec3 lamp_scattering(uint index, Sight sight, vec2 ends, float cell_width, float
     float reach = clamp(nearest + miss * tan(mix(angles.x, angles.y, chance)), ends.x, ends.y);
     vec3 position = sight.origin + sight.direction * reach, to_light;
     vec3 illuminance = lamp_illuminance(lamp, position, to_light);
+    if (illuminance == vec3(0.0)) return illuminance;
     float mean_over_sample = (angles.y - angles.x) / (miss * (ends.y - ends.x)) * (dot(aside, aside) + square(reach - nearest));
     if (lamp.is_directional == 0) illuminance *= mean_over_sample;
-    return illuminance * fog_phase(dot(sight.direction, to_light));
+    return illuminance * lamp_shadow_in_air(index, position) * fog_phase(dot(sight.direction, to_light));
 }
 
 void main() {
@@ -48,5 +49,5 @@ void main() {
             radiance += lamp_scattering(lamp, sight, ends, cell_width, chance);
         }
     }
-    imageStore(cells, cell, vec4(storable(radiance * view.exposure), 1.0 - sun_shadow(position, vec3(0.0))));
+    imageStore(cells, cell, vec4(storable(radiance * view.exposure), 1.0 - sun_shadow_in_air(position)));
 }

@@ -35,7 +35,7 @@ vec3 gather_light(vec3 position, float radius, vec2 uv, out vec3 toward) {
         // At the corners of a tetrahedron, so that a puff enters a shadow by degrees.
         for (int i = 0; i < 4; i++) {
             vec3 corner = vec3(i & 1, i >> 1, (i ^ i >> 1) & 1) - 0.5;
-            total += sun.illuminance * sun_shadow(position + corner * radius, vec3(0.0)) / 4.0;
+            total += sun.illuminance * sun_shadow_in_air(position + corner * radius) / 4.0;
         }
         toward = luminance(total) * sun.to_light;
     }
@@ -43,6 +43,7 @@ vec3 gather_light(vec3 position, float radius, vec2 uv, out vec3 toward) {
     for (LampWalk walk = lamps_at(position, uv * view.size); HAS_LAMPS && next_lamp(walk, lamp);) {
         vec3 to_light;
         vec3 lux = lamp_illuminance(lamps[lamp], position, to_light) / (1.0 + square(radius * lamp_nearness(lamps[lamp], position)));
+        lux *= lamp_shadow_in_air(lamp, position);
         total += lux;
         toward += luminance(lux) * to_light;
     }

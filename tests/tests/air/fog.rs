@@ -118,6 +118,8 @@ fn water_and_its_reflection_are_fogged_and_its_bed_is_not() {
     );
     let (mut studio, mut settings) = (Studio::new(scene, SIZE), foggy(0.1));
     settings.env.source = EnvironmentSource::Uniform([0.3; 3]);
+    // A coarse reflection is read a few pixels aside, where the way is longer.
+    settings.shortcuts = false;
     let water = &mut settings.water;
     (water.level, water.scale, water.waves, water.distortion) = (Some(0.0), Some(1.0), 0.0, 0.0);
     (water.reflectance, water.tint) = (1.0, [0.9; 3]);
@@ -148,6 +150,27 @@ fn the_sun_lights_the_air_only_where_it_reaches() {
     let stopped = |from: f32, to: f32| (-0.1 * from).exp() - (-0.1 * to).exp();
     assert_close(picture.rgb(26, 16), Vec3::splat(scattered * stopped(0.0, 10.0)), 0.02);
     assert_close(picture.rgb(6, 16), Vec3::splat(scattered * (stopped(0.0, 4.0) + stopped(8.0, 10.0))), 0.06);
+}
+
+#[test]
+fn a_lamps_shadow_shows_in_the_air() {
+    // A screen to the right of the lamp, along the whole line of sight.
+    let mut scene = wall(Vec3::ZERO);
+    place(
+        &mut scene,
+        shapes::cuboid(Vec3::new(0.1, 8.0, 10.0)),
+        Material::unlit(Vec3::ZERO),
+        at(1.0, 0.0, 5.0),
+    );
+    scene.add_light(Light::point(Vec3::Z * 5.0, Vec3::ONE, 30.0)).unwrap();
+    let (mut studio, mut settings) = (Studio::new(scene, SIZE), foggy(0.05));
+    let camera = orthographic(Vec3::Z * 10.0, Vec3::ZERO, 6.6);
+    let open = studio.shoot(camera, &settings);
+    settings.shadows.enabled = true;
+    let shadowed = studio.shoot(camera, &settings);
+    assert!(open.rgb(26, 16).x > 0.05);
+    assert_close(shadowed.rgb(26, 16), Vec3::ZERO, 0.0);
+    assert_close(shadowed.rgb(6, 16), open.rgb(6, 16), 0.02);
 }
 
 #[test]

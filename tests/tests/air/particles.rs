@@ -3,8 +3,9 @@
 use std::f32::consts::PI;
 
 use lavis::{
-    Time,
+    Time, View,
     glam::{Vec2, Vec3, Vec4},
+    profile::Timing,
     scene::{Camera, Emitter, Light, Material, ParticleBlend, ParticleShading, Scene, shapes},
     settings::{Antialiasing, Background, EnvironmentSource, Settings},
 };
@@ -244,6 +245,25 @@ fn light_alone_covers_a_transparent_background() {
         picture.rgba(32, 32)
     );
     assert_eq!(picture.rgba(0, 0).w, 0.0);
+}
+
+#[test]
+fn a_hundred_thousand_take_the_same_commands_as_a_hundred() {
+    let [few, many] = [50, 50_000].map(|burst| {
+        let crowd =
+            |blend| hovering(Vec3::X * 50.0, Vec4::ONE, blend).with(|it| (it.burst, it.rate) = (burst, 0.5));
+        let mut studio = stage(wall(Vec3::ZERO), [ParticleBlend::Sorted, ParticleBlend::Additive].map(crowd));
+        studio.host.renderer().set_timing(Timing::Overlapped);
+        let (host, settings) = (&mut studio.host, darkroom());
+        host.frame(Time::default(), |frame, target| {
+            frame.draw(&View::new(camera(), target), &settings).map(drop)
+        })
+        .unwrap();
+        let passes = &host.finish_oldest().unwrap().unwrap().passes;
+        passes.iter().map(|pass| (pass.name, pass.draw_calls)).collect::<Vec<_>>()
+    });
+    assert_eq!(few, many);
+    assert!(many.contains(&("sorted particles", 1)) && many.contains(&("additive particles", 1)), "{many:?}");
 }
 
 #[test]
