@@ -1,5 +1,7 @@
 #version 460
 // Lights each cell of the fog's grid. Wronski, "Volumetric Fog", 2014.
+// Lavapipe 22 crashes if a branch depends on the fourth uniform block, which would be the view.
+#define FOG_BLOCK readonly buffer
 #include "lighting/lamps.glsl"
 #include "lighting/sun.glsl"
 #include "medium.glsl"

@@ -2,7 +2,11 @@
 #include "common/math.glsl"
 #include "common/view.glsl"
 
-layout(set = 0, binding = 23) uniform Fog {
+#ifndef FOG_BLOCK
+#define FOG_BLOCK uniform
+#endif
+
+layout(set = 0, binding = 23) FOG_BLOCK Fog {
     vec3 albedo;
     float density;
     float mist_density;
