@@ -46,6 +46,7 @@ pub fn make() -> Result<Made> {
     settings.outline.color = [0.002, 0.002, 0.008, 0.6];
     let water = &mut settings.water;
     (water.level, water.scale, water.color) = (Some(0.0), Some(1.0), [0.01, 0.05, 0.1]);
+    water.glitter = 0.35;
     (water.reflectance, water.waves, water.distortion, water.foam) = (0.45, 0.15, 0.25, 0.0);
     settings.particles.wind = [0.5, 0.0, 0.0];
     let fog = &mut settings.fog;
