@@ -39,6 +39,23 @@ vec3 blurred(float tile, vec3 normal, uint count) {
     return sum.rgb / sum.a;
 }
 
+// Over every texel of a level with that many rows, which leaves no noise at all.
+vec3 summed(float tile, vec3 normal, int rows) {
+    int level = findMSB(textureSize(pyramid, 0).y) - findMSB(max(rows, 1));
+    float alpha = square(tile / float(ROUGHEST_TILE)), pitch = PI / float(max(rows, 1));
+    mat2 turn = mat2(cos(pitch), sin(pitch), -sin(pitch), cos(pitch));
+    vec4 sum = vec4(0.0);
+    for (int y = 0; y < rows; y++) {
+        float up = cos((float(y) + 0.5) * pitch), girth = sin((float(y) + 0.5) * pitch);
+        vec2 around = -girth * vec2(cos(0.5 * pitch), sin(0.5 * pitch));
+        for (int x = 0; x < 2 * rows; x++, around = turn * around) {
+            float n_dot_l = saturate(dot(normal.xz, around) + normal.y * up);
+            sum += vec4(texelFetch(pyramid, ivec2(x, y), level).rgb, 1.0) * lobe(tile, alpha, n_dot_l) * girth;
+        }
+    }
+    return sum.rgb / sum.a;
+}
+
 void main() {
     vec2 texel = floor(gl_FragCoord.xy);
     float tile = 0.0;
@@ -48,8 +65,11 @@ void main() {
     vec3 place = atlas_tile(tile);
     vec3 direction = tile_direction(texel - place.xy, place.z);
     bool is_inside = all(lessThan(texel, place.xy + place.z));
-    // A count of 0, and not a branch, is what spares a software driver the loop.
-    uint count = tile == 0.0 || !is_inside ? 0 : samples * GLOSSY_TILE_SIZE / uint(place.z);
-    vec3 radiance = blurred(tile, direction, count);
+    // A lobe that is several texels of a coarse level wide is summed; the rest are sampled.
+    bool is_summed = textureQueryLevels(pyramid) > 1 && tile >= 3.0;
+    // A count of 0, and not a branch, is what spares a software driver a loop.
+    uint count = tile == 0.0 || !is_inside || is_summed ? 0 : samples * GLOSSY_TILE_SIZE / uint(place.z);
+    int rows = !is_inside || !is_summed ? 0 : tile == DIFFUSE_TILE ? 64 : 32;
+    vec3 radiance = mix(blurred(tile, direction, count), summed(tile, direction, rows), bvec3(is_summed));
     filtered = vec4(storable(tile == 0.0 ? read_panorama(panorama, direction, 0.0) : radiance), 1.0);
 }

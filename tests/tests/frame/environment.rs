@@ -117,7 +117,7 @@ fn a_sun_of_one_texel_keeps_its_energy_and_makes_no_fireflies() {
     }
     for y in [61, 102, 143] {
         let falling: Vec<_> = (21..34).map(|x| picture.rgb(x, y).x).collect();
-        assert!(falling[0] > 0.1 && falling.is_sorted_by(|a, b| *b <= a * 1.02), "{falling:?}");
+        assert!(falling[0] > 0.1 && falling.is_sorted_by(|a, b| b <= a), "{falling:?}");
     }
 }
 
