@@ -163,3 +163,25 @@ fn ink_is_as_wide_in_a_reflection_at_any_resolution() {
         );
     }
 }
+
+#[test]
+fn hulls_and_wires_follow_each_level_of_detail() {
+    let mut scene = Scene::new();
+    // Enough triangles that coarser ones are drawn.
+    let ball = shapes::sphere(0.4);
+    let copies = 1 + 3 * 50_000 / ball.indices.len() / 4;
+    for x in [-1.5, -0.5, 0.5, 1.5] {
+        let id = place(&mut scene, ball.clone(), Material::unlit(Vec3::ONE), at(x, 0.0, 0.0));
+        let mut copy = *scene.instance(id).unwrap();
+        copy.transform = at(x, 9.0, 0.0);
+        for _ in 0..copies {
+            scene.add_instance(copy).unwrap();
+        }
+    }
+    let mut studio = Studio::new(scene, [128; 2]);
+    for method in ["hull", "wire"] {
+        let picture =
+            studio.shoot(front(), &inked(&[("outline.method", method), ("outline.thickness", "0.0625")]));
+        (0..4).for_each(|ball| assert_near(ink_across(&picture, ball * 32..ball * 32 + 32), 4.0, 1.0));
+    }
+}

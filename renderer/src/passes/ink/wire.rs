@@ -70,7 +70,7 @@ fn draw_wires<'a, B: Bind>(
 
     let runs =
         || world.resident.chunks.runs.iter().filter(|run| table.of_draw(run.state, INK_WIRE).is_some());
-    let count = runs().next_back().map_or(0, |run| run.chunks.end);
+    let count = runs().next_back().map_or(0, |run| run.draws.end);
     let draws = graph.buffer::<[u32; 4]>("wire draws", count as usize);
     graph
         .compute("wire draws", ink_wire_draws::Bindings { commands: canvas.culled.commands, draws, count })
@@ -90,7 +90,7 @@ fn draw_wires<'a, B: Bind>(
                 recorder.bind_pipeline(&Variant::default())?;
                 runs.iter().try_for_each(|run| {
                     recorder.push(0, &run.state.material);
-                    recorder.draw_indirect(draws, run.chunks.clone())
+                    recorder.draw_indirect(draws, run.draws.clone())
                 })
             });
     }
