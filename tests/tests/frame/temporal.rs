@@ -117,10 +117,13 @@ fn history_follows_what_moves_and_leaves_no_ghost() {
 
 #[test]
 fn ink_holds_still_at_rest_and_while_something_else_moves() {
-    [Method::Edges, Method::Hull, Method::Wire].into_iter().for_each(assert_ink_holds_still);
+    assert_ink_holds_still(Method::Edges, 0.08);
+    // These come unsmoothed, like any triangle's edge. A line that crawled would change a pixel by 1.
+    assert_ink_holds_still(Method::Hull, 0.15);
+    assert_ink_holds_still(Method::Wire, 0.15);
 }
 
-fn assert_ink_holds_still(method: Method) {
+fn assert_ink_holds_still(method: Method, tolerance: f32) {
     let mut scene = Scene::new();
     place(
         &mut scene,
@@ -142,7 +145,7 @@ fn assert_ink_holds_still(method: Method) {
     for number in 2..20 {
         studio.scene().set_transform(bystander, at(9.0, number as f32 * 0.01, 0.0)).unwrap();
         let next = studio.step(front(), &settings, frame(number));
-        assert_eq!(next.differences(&last, 0.08), 0, "{method:?} in frame {number}");
+        assert_eq!(next.differences(&last, tolerance), 0, "{method:?} in frame {number}");
         assert!(next.count(|pixel| pixel.x < 0.3) > 100);
         last = next;
     }

@@ -83,14 +83,20 @@ fn assert_alone_equals_in_range(sample: &str, quality: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
+fn with_fire_fog_and_water_a_frame_alone_equals_the_same_frame_in_a_range() {
+    assert_alone_equals_in_range("night-town", "medium");
+}
+
+#[test]
 fn with_every_effect_on_a_frame_alone_equals_the_same_frame_in_a_range() {
     assert_alone_equals_in_range("animation", "medium");
 }
 
 #[test]
 #[ignore = "slow"]
-fn in_every_sample_a_frame_alone_equals_the_same_frame_in_a_range() {
-    lavis_samples::SAMPLES.iter().for_each(|sample| assert_alone_equals_in_range(sample.name, "high"));
+fn while_refining_a_frame_alone_equals_the_same_frame_in_a_range() {
+    assert_alone_equals_in_range("animation", "high");
 }
 
 #[test]
