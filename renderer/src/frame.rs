@@ -4,7 +4,7 @@ use crate::{
     Stage,
     graph::{Graph, Image},
     passes::{
-        World, blended, cull, environment, exposure, fog, gbuffer, heat_haze, ink, layered,
+        World, blended, camera, cull, dof, environment, exposure, fog, gbuffer, heat_haze, ink, layered,
         light::{self, SharedLight},
         mirror, motion, nearby, output,
         particles::{self, Swarm},
@@ -48,10 +48,13 @@ pub(crate) fn draw_camera<'a>(
     let picture = draw_view(graph, world, &view, &shared, swarm, &planes);
 
     let motion = motion::motion(graph, world, &view, picture.depth);
-    let lit = temporal::accumulate(graph, world, picture.lit, picture.depth, motion, picture.unrest);
+    let lit = dof::align(graph, world, &view.point, picture.lit, picture.depth);
+    let lit = temporal::accumulate(graph, world, lit, picture.depth, motion, picture.unrest);
+    let lit = camera::blur(graph, world, &view, lit, picture.depth, motion);
     let lit = Stage::Lens.reach(graph, world, &view, lit, picture.depth);
     let metered = exposure::meter(graph, world, lit, picture.depth);
-    output::write_target(graph, world.settings, lit, metered, target);
+    let veil = camera::scatter(graph, world, &view, lit, picture.depth, metered);
+    output::write_target(graph, world.settings, lit, metered, veil, target);
     picture.depth
 }
 

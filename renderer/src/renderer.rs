@@ -66,12 +66,15 @@ pub struct View {
     pub target: Image,
     /// Whether this frame does not follow from the last, so that nothing is carried over.
     pub is_cut: bool,
+    /// Whether this frame is averaged with those since the cut, whatever has moved, until it has settled.
+    /// See [`MotionBlur::sub_frame_offset`](crate::settings::MotionBlur::sub_frame_offset).
+    pub is_sub_frame: bool,
 }
 
 impl View {
     /// The view named `main`.
     pub fn new(camera: Camera, target: Image) -> Self {
-        Self { name: "main", camera, target, is_cut: false }
+        Self { name: "main", camera, target, is_cut: false, is_sub_frame: false }
     }
 
     /// The same under another name. Each view of a frame needs its own.
@@ -264,14 +267,14 @@ impl<'a> Frame<'a> {
         let viewpoint = Viewpoint::of_camera(&view.camera, view.target.size(), world);
         let past = self.pasts.entry(view.name).or_default();
         past.take_if(|_| view.is_cut);
-        let moment = Moment::advance(past, viewpoint, world);
+        let moment = Moment::advance(past, viewpoint, world, view.is_sub_frame);
         let world = World { lens: viewpoint.lens, sample: moment.sample(), moment: &moment, ..world };
         let sampled = temporal::jittered(world, viewpoint);
         let depth = self
             .graph
             .view(view.name, None, |graph| frame::draw_camera(graph, world, viewpoint, view.target));
         let view_from_world =
-            Mat4::from_mat3(viewpoint.axes.transpose()) * Mat4::from_translation(-viewpoint.eye);
+            Mat4::from_mat3(viewpoint.axes.transpose()) * Mat4::from_translation(-sampled.eye);
         Ok(Drawn {
             depth,
             view_from_world,

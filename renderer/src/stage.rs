@@ -14,7 +14,7 @@ pub enum Stage {
     Solid,
     /// Water, glass and blended surfaces are drawn as well. It comes in every view, reflections too.
     SeeThrough,
-    /// Temporal anti-aliasing and the lens are done, and tone mapping is next. It comes once.
+    /// Temporal anti-aliasing and the blurs are done; bloom and tone mapping are next. It comes once.
     Lens,
 }
 

@@ -130,3 +130,14 @@ pub fn ball() -> MeshData {
     ball.normals = ball.positions.clone();
     ball
 }
+
+/// A smooth path through `points`, with `steps` from each to the next: Catmull and Rom's spline.
+pub fn spline(points: &[Vec2], steps: usize) -> Vec<Vec2> {
+    let last = points.len() - 1;
+    let point = |index: usize| {
+        let (span, t) = (index / steps, (index % steps) as f32 / steps as f32);
+        let [a, b, c, d] = [0, 1, 2, 3].map(|i| points[(span + i).saturating_sub(1).min(last)]);
+        b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)))
+    };
+    (0..=last * steps).map(point).collect()
+}

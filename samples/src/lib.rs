@@ -1,14 +1,17 @@
 //! The samples of the Lavis renderer: one short file for each technique.
 
 mod animation;
+mod depth_of_field;
 mod fire;
 mod fog;
+mod glow_and_bloom;
 mod indirect_light;
 mod kit;
 pub mod lessons;
 mod many_lights;
 mod material_lab;
 mod mirror;
+mod motion_blur;
 mod night_town;
 mod outlines;
 mod particles;
@@ -69,6 +72,9 @@ pub const SAMPLES: &[Sample] = &[
     Sample { name: "fog", about: "Sunbeams and mist in a flooded hall", make: fog::make },
     Sample { name: "particles", about: "Toon steam, bouncing sparks, and a fire", make: particles::make },
     Sample { name: "night-town", about: "The town at night, with every effect", make: night_town::make },
+    Sample { name: "glow-and-bloom", about: "Neon and candles at night", make: glow_and_bloom::make },
+    Sample { name: "depth-of-field", about: "Chess through a fast lens", make: depth_of_field::make },
+    Sample { name: "motion-blur", about: "A toy train and pinwheels", make: motion_blur::make },
 ];
 
 /// How each sample should look at 320×180: the name of a PNG file, and its bytes.

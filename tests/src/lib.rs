@@ -74,7 +74,18 @@ impl Studio {
         self.host
             .frame(time, |frame, target| frame.draw(&View::new(camera, target), settings).map(drop))
             .unwrap();
+        self.read()
+    }
+
+    /// The last frame's picture.
+    pub fn read(&mut self) -> Picture {
         Picture::decode(self.size, self.pixels, &self.host.read().unwrap())
+    }
+
+    /// Changes the size and the kind of later pictures.
+    pub fn resize(&mut self, size: [u32; 2], pixels: Pixels) {
+        self.host.resize(size, pixels).unwrap();
+        (self.size, self.pixels) = (size, pixels);
     }
 }
 

@@ -15,7 +15,7 @@ use crate::{
     scene::Bounds,
 };
 
-/// One see-through instance.
+/// One instance that is drawn by itself.
 pub struct Draw<'a> {
     pub state: DrawState,
     pub bounds: Bounds,
@@ -59,10 +59,15 @@ pub fn draw_blended<'a>(
     }
 }
 
-fn far_to_near<'a>(world: World<'a, '_>, view: &View) -> Vec<Draw<'a>> {
+/// Each instance that may be seen, of those whose state is chosen.
+pub fn in_sight<'a>(
+    world: World<'a, '_>,
+    view: &View,
+    is_chosen: impl Fn(DrawState) -> bool,
+) -> Vec<Draw<'a>> {
     let chunks = &world.resident.chunks;
     let mut draws = Vec::new();
-    for run in chunks.runs.iter().filter(|run| run.state.layer == Layer::Blended) {
+    for run in chunks.runs.iter().filter(|run| is_chosen(run.state)) {
         for (slot, chunk) in chunks.members_of(run) {
             let Some((_, instance)) = world.scene.instances.at(slot) else { continue };
             let bounds = Bounds { min: chunk.center - chunk.half_size, max: chunk.center + chunk.half_size }
@@ -72,6 +77,11 @@ fn far_to_near<'a>(world: World<'a, '_>, view: &View) -> Vec<Draw<'a>> {
             }
         }
     }
+    draws
+}
+
+fn far_to_near<'a>(world: World<'a, '_>, view: &View) -> Vec<Draw<'a>> {
+    let mut draws = in_sight(world, view, |state| state.layer == Layer::Blended);
     let depth = |draw: &Draw| (draw.bounds.center() - view.point.eye).dot(view.point.forward());
     draws.sort_by(|a, b| depth(b).total_cmp(&depth(a)).then(a.slot.cmp(&b.slot)));
     draws

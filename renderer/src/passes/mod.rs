@@ -1,14 +1,19 @@
 //! One technique a file. Each is a function from handles to handles that declares its passes on the graph.
 
 pub mod blended;
+pub mod bloom;
+pub mod camera;
 pub mod clusters;
 pub mod cull;
+pub mod dof;
 pub mod draw;
 pub mod environment;
 pub mod exposure;
+pub mod flare;
 pub mod fog;
 pub mod gbuffer;
 pub mod glass;
+pub mod glow;
 pub mod heat_haze;
 pub mod hidden;
 pub mod ink;
@@ -17,6 +22,7 @@ pub mod light;
 pub mod mirror;
 pub mod moment;
 pub mod motion;
+pub mod motion_blur;
 pub mod nearby;
 pub mod output;
 pub mod particles;
@@ -25,9 +31,12 @@ pub mod pose;
 pub mod shadows;
 pub mod show;
 pub mod sort;
+pub mod speed_blur;
 pub mod sun;
 pub mod temporal;
 pub mod toon;
+pub mod travel;
+pub mod veil;
 pub mod view;
 pub mod water;
 

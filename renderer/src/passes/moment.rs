@@ -2,8 +2,11 @@
 
 use glam::Vec2;
 
-use super::{World, exposure, view::Viewpoint};
-use crate::settings::{Antialiasing, Settings};
+use super::{World, exposure, travel::Travel, view::Viewpoint};
+use crate::{
+    Time,
+    settings::{Antialiasing, Settings},
+};
 
 const SAMPLES_AT_REST: u32 = 8;
 const SAMPLES_WHEN_REFINING: u32 = 64;
@@ -15,7 +18,7 @@ pub struct Past {
     point: Viewpoint,
     settings: Settings,
     edited_in: u32,
-    seconds: f64,
+    time: Time,
     exposure: f32,
     moment: Moment,
 }
@@ -32,32 +35,39 @@ pub struct Moment {
     pub samples: u32,
     /// This frame's exposure over the last one's.
     pub exposure_change: f32,
+    /// Whether this frame is one more sample of the last one's instant, and so has its motion.
+    pub is_repeat: bool,
+    /// Whether it is one of several instants that are averaged.
+    pub is_sub_frame: bool,
+    pub travel: Travel,
 }
 
 impl Moment {
     /// Notes this frame in `past`, and tells how it follows from what was there.
-    pub fn advance(past: &mut Option<Past>, point: Viewpoint, world: World) -> Self {
+    pub fn advance(past: &mut Option<Past>, point: Viewpoint, world: World, is_sub_frame: bool) -> Self {
         let (settings, exposure) = (world.settings, exposure::stored(world));
-        let mut moment = Self { samples: samples(settings), exposure_change: 1.0, ..Self::default() };
+        let mut moment =
+            Self { samples: samples(settings), exposure_change: 1.0, is_sub_frame, ..Self::default() };
         let last = past.take().filter(|last| last.point.size == point.size);
         let same_settings = last.as_ref().is_some_and(|last| last.settings == *settings);
         if let Some(last) = &last {
-            let same_time = last.seconds == world.time.seconds || !crate::frame::moves_by_itself(world);
-            let is_at_rest = same_settings
-                && same_time
-                && last.point == point
-                && last.edited_in == world.resident.edited_in;
+            let same_time = last.time.seconds == world.time.seconds || !crate::frame::moves_by_itself(world);
+            let same_scene = same_time && last.point == point && last.edited_in == world.resident.edited_in;
+            let is_at_rest = same_settings && (same_scene || is_sub_frame);
             moment.previous = Some(last.point);
             moment.since_cut = last.moment.since_cut.saturating_add(1);
             moment.at_rest = if is_at_rest { last.moment.at_rest.saturating_add(1) } else { 0 };
             moment.exposure_change = exposure / last.exposure;
+            moment.is_repeat = is_at_rest && last.time == world.time;
+            let travel = last.moment.travel;
+            moment.travel = if moment.is_repeat { travel } else { travel.then(&last.point, &point, world) };
         }
         let settings = last.filter(|_| same_settings).map_or_else(|| settings.clone(), |last| last.settings);
         *past = Some(Past {
             point,
             settings,
             edited_in: world.resident.edited_in,
-            seconds: world.time.seconds,
+            time: world.time,
             exposure,
             moment,
         });
@@ -75,8 +85,10 @@ impl Moment {
     }
 
     /// This frame's share of the mean of a picture at rest.
-    pub fn share_at_rest(&self) -> f32 {
-        let before_rest = (self.since_cut - self.at_rest).min(MOST_HISTORY_SAMPLES);
+    pub fn share_at_rest(&self, settings: &Settings) -> f32 {
+        // What came before was seen through a pinhole.
+        let most = if settings.dof.samples_to_average() > 1 { 0 } else { MOST_HISTORY_SAMPLES };
+        let before_rest = (self.since_cut - self.at_rest).min(most);
         if self.at_rest < self.samples { 1.0 / (before_rest + self.at_rest + 1) as f32 } else { 0.0 }
     }
 
@@ -95,9 +107,11 @@ impl Moment {
 }
 
 fn samples(settings: &Settings) -> u32 {
-    match (settings.show, settings.refine, settings.aa) {
+    let of_pixel = match (settings.show, settings.refine, settings.aa) {
+        (Some(_), ..) => return 1,
         (None, true, _) => SAMPLES_WHEN_REFINING,
         (None, false, Antialiasing::Taa) => SAMPLES_AT_REST,
         _ => 1,
-    }
+    };
+    of_pixel.max(settings.dof.samples_to_average()).max(settings.motion_blur.samples_to_average())
 }

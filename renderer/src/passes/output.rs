@@ -6,6 +6,7 @@ use lavis_shaders::{
     tone_map,
 };
 
+use super::veil::{self, Veil};
 use crate::{
     graph::{Buffer, Graph, Image, ImageDesc, Load},
     settings::{Antialiasing, Settings, Show, Tonemap},
@@ -15,7 +16,14 @@ use crate::{
 const NO_CURVE: i32 = Tonemap::None as i32 + 1;
 
 /// A target of floats gets linear radiance; any other gets the picture in sRGB.
-pub fn write_target(graph: &mut Graph, settings: &Settings, radiance: Image, metered: Buffer, target: Image) {
+pub fn write_target(
+    graph: &mut Graph,
+    settings: &Settings,
+    radiance: Image,
+    metered: Buffer,
+    veil: Option<Veil>,
+    target: Image,
+) {
     let format = graph.format(target);
     let is_float = matches!(
         format,
@@ -28,10 +36,13 @@ pub fn write_target(graph: &mut Graph, settings: &Settings, radiance: Image, met
     let encoding = if is_float || encodes_itself || is_data { OUTPUT_LINEAR } else { OUTPUT_SRGB };
     let curve =
         if is_float { NO_CURVE } else { settings.show.map_or(settings.tonemap, |_| Tonemap::None) as i32 };
+    let (has_veil, (veil, veiling)) = (veil.is_some(), veil::bind(graph, veil, radiance));
+    let tone_map =
+        |encoding| tone_map::Bindings { radiance, metered, curve, encoding, has_veil, veil, veiling };
 
     if settings.aa == Antialiasing::Ssaa {
         let samples = graph.image_like("tone mapped", radiance);
-        let bindings = tone_map::Bindings { radiance, metered, curve, encoding: OUTPUT_LINEAR_PREMULTIPLIED };
+        let bindings = tone_map(OUTPUT_LINEAR_PREMULTIPLIED);
         graph.raster("tone map", bindings).color(samples, Load::Discard).fullscreen();
         graph
             .raster("downsample", downsample::Bindings { samples, encoding })
@@ -39,13 +50,10 @@ pub fn write_target(graph: &mut Graph, settings: &Settings, radiance: Image, met
             .fullscreen();
     } else if settings.aa == Antialiasing::Fxaa && !is_float && settings.show.is_none() {
         let picture = graph.image("tone mapped", ImageDesc::new(Format::R8G8B8A8_UNORM, target.size()));
-        let bindings = tone_map::Bindings { radiance, metered, curve, encoding: OUTPUT_SRGB_PREMULTIPLIED };
+        let bindings = tone_map(OUTPUT_SRGB_PREMULTIPLIED);
         graph.raster("tone map", bindings).color(picture, Load::Discard).fullscreen();
         graph.raster("FXAA", fxaa::Bindings { picture, encoding }).color(target, Load::Discard).fullscreen();
     } else {
-        graph
-            .raster("tone map", tone_map::Bindings { radiance, metered, curve, encoding })
-            .color(target, Load::Discard)
-            .fullscreen();
+        graph.raster("tone map", tone_map(encoding)).color(target, Load::Discard).fullscreen();
     }
 }

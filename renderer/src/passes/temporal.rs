@@ -3,7 +3,7 @@
 use glam::Vec2;
 use lavis_shaders::{average, taa};
 
-use super::{RADIANCE_FORMAT, World, motion::Motion, view::Viewpoint};
+use super::{RADIANCE_FORMAT, World, dof, motion::Motion, view::Viewpoint};
 use crate::{
     graph::{Graph, Image, ImageDesc, Load},
     settings::Antialiasing,
@@ -15,7 +15,8 @@ const LEAST_SHARE: f32 = 0.08;
 /// The viewpoint that this frame samples from.
 pub fn jittered(world: World, point: Viewpoint) -> Viewpoint {
     let jitter = if world.settings.aa == Antialiasing::Taa { world.moment.jitter() } else { Vec2::ZERO };
-    point.shifted_by(2.0 * jitter / Vec2::from(point.size.map(|side| side as f32)))
+    dof::through_aperture(world, point)
+        .shifted_by(2.0 * jitter / Vec2::from(point.size.map(|side| side as f32)))
 }
 
 /// Joins `lit` with earlier frames. The result is the next frame's history, so later passes only read it.
@@ -35,7 +36,8 @@ pub fn accumulate(
     let frames = graph.history("history", desc, moment.previous.is_none());
     match frames.previous {
         Some(history) if moment.at_rest > 0 => {
-            let bindings = average::Bindings { current: lit, history, share: moment.share_at_rest() };
+            let bindings =
+                average::Bindings { current: lit, history, share: moment.share_at_rest(world.settings) };
             graph.raster("average", bindings).color(frames.current, Load::Discard).fullscreen();
         }
         Some(history) if world.settings.aa == Antialiasing::Taa => {

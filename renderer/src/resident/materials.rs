@@ -256,6 +256,7 @@ fn table_row(material: &Material, seconds: f64) -> shaders::Material {
         base_color: material.base_color,
         specular_glossiness: material.specular_glossiness.unwrap_or_default(),
         emissive: material.emissive,
+        glow: material.glow,
         shading: match material.shading {
             Shading::Pbr => shaders::SHADING_PBR,
             Shading::Toon => shaders::SHADING_TOON,

@@ -35,6 +35,8 @@ pub struct Light {
     pub range: Option<f32>,
     /// Whether it may cast shadows.
     pub shadows: bool,
+    /// Scales the halo that the `glow` effect gives a point or spot light; 0 is none.
+    pub glow: f32,
 }
 
 impl Light {
@@ -54,6 +56,7 @@ impl Light {
             direction,
             range: None,
             shadows: true,
+            glow: 1.0,
         }
     }
 

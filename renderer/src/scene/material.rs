@@ -184,6 +184,8 @@ pub struct Material {
     pub roughness: f32,
     /// Emitted radiance.
     pub emissive: Vec3,
+    /// Scales the halo that the `glow` effect gives its emitted light; 0 is none.
+    pub glow: f32,
     /// Scales the normal map's slopes.
     pub normal_scale: f32,
     /// How much of the occlusion map applies.
@@ -223,6 +225,7 @@ impl Default for Material {
             metallic: 1.0,
             roughness: 1.0,
             emissive: Vec3::ZERO,
+            glow: 1.0,
             normal_scale: 1.0,
             occlusion_strength: 1.0,
             alpha: Alpha::Opaque,

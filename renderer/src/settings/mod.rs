@@ -2,9 +2,11 @@
 
 mod air;
 mod camera;
+mod lens;
 mod light;
 mod nearby;
 mod picture;
+mod shutter;
 mod toon;
 mod water;
 
@@ -21,9 +23,11 @@ use serde::{Deserialize, Serialize};
 
 pub use air::*;
 pub use camera::*;
+pub use lens::*;
 pub use light::*;
 pub use nearby::*;
 pub use picture::Picture;
+pub use shutter::*;
 pub use toon::*;
 pub use water::*;
 
@@ -104,6 +108,18 @@ group! {
         pub toon: Toon = Toon::default(),
         /// Ink lines.
         pub outline: Outline = Outline::default(),
+        /// The halo round bright things.
+        pub bloom: Bloom = Bloom::default(),
+        /// The halo round emitters and lamps.
+        pub glow: Glow = Glow::default(),
+        /// Ghosts, halo and streak.
+        pub lens_flare: LensFlare = LensFlare::default(),
+        /// Depth of field.
+        pub dof: Dof = Dof::default(),
+        /// What moves while the shutter is open.
+        pub motion_blur: MotionBlur = MotionBlur::default(),
+        /// Streaks at the edge of the view of a fast camera.
+        pub speed_blur: SpeedBlur = SpeedBlur::default(),
         /// What mirrors and water reflect.
         pub reflections: Reflections = Reflections::default(),
         /// Water.

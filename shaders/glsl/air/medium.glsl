@@ -5,8 +5,12 @@
 #ifndef FOG_BLOCK
 #define FOG_BLOCK uniform
 #endif
+// A shader that is not lit binds it with its own inputs.
+#ifndef FOG_SET
+#define FOG_SET 0
+#endif
 
-layout(set = 0, binding = 23) FOG_BLOCK Fog {
+layout(set = FOG_SET, binding = 23) FOG_BLOCK Fog {
     vec3 albedo;
     float density;
     float mist_density;

@@ -80,6 +80,7 @@ struct Material {
     vec4 specular_glossiness;
     vec3 emissive;
     uint shading;
+    float glow;
     float metallic;
     float roughness;
     float normal_scale;

@@ -1,5 +1,6 @@
 #version 460
 #include "common/samplers.glsl"
+#include "lens/veil.glsl"
 #include "output.glsl"
 #include "tone_curves.glsl"
 
@@ -12,7 +13,7 @@ layout(set = 2, binding = 8) uniform Metered { float gain; };
 layout(location = 0) out vec4 shown;
 
 void main() {
-    vec4 covered = texelFetch(radiance, ivec2(gl_FragCoord), 0);
+    vec4 covered = veiled(texelFetch(radiance, ivec2(gl_FragCoord), 0), gain);
     float alpha = saturate(covered.a);
     vec3 color = storable(without_coverage(vec4(covered.rgb, alpha)));
     color *= gain;

@@ -9,6 +9,7 @@ mod glass;
 mod graph;
 mod hidden;
 mod lamps;
+mod lens;
 mod materials;
 mod mirrors;
 mod nearby;

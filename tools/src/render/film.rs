@@ -30,16 +30,38 @@ impl Film {
     /// The picture at that time. It owes nothing to what `host` drew before.
     pub fn shoot(&self, host: &mut Headless, stage: &mut Stage, seconds: f32) -> Result<Vec<u8>> {
         host.upload()?;
+        if stage.settings.motion_blur.sub_frame_offset(0).is_some() {
+            return self.average_sub_frames(host, stage, seconds);
+        }
         for back in (1..=RUN_UP).rev() {
-            let (camera, time) = self.set_stage(host, stage, seconds, back)?;
+            let (camera, time) = self.set_stage(host, stage, seconds, back as f32)?;
             host.frame(time, |frame, target| {
                 let mut view = View::new(camera, target);
                 view.is_cut = back == RUN_UP;
                 frame.draw(&view, &stage.settings).map(drop)
             })?;
         }
-        let (camera, time) = self.set_stage(host, stage, seconds, 0)?;
+        let (camera, time) = self.set_stage(host, stage, seconds, 0.0)?;
         Ok(host.next_picture(camera, &stage.settings, time)?)
+    }
+
+    /// The true motion blur: the mean of instants across the open shutter.
+    fn average_sub_frames(&self, host: &mut Headless, stage: &mut Stage, seconds: f32) -> Result<Vec<u8>> {
+        let blur = stage.settings.motion_blur.clone();
+        let (mut number, mut is_settled) = (0, false);
+        while let Some(offset) = blur.sub_frame_offset(number).filter(|_| !is_settled) {
+            let back = |moves: bool| if moves { -offset } else { 0.0 };
+            let (camera, _) = self.set_stage(host, stage, seconds, back(blur.camera))?;
+            let (_, time) = self.set_stage(host, stage, seconds, back(blur.objects))?;
+            host.frame(time, |frame, target| {
+                let mut view = View::new(camera, target);
+                (view.is_cut, view.is_sub_frame) = (number == 0, true);
+                is_settled = frame.draw(&view, &stage.settings)?.is_settled;
+                Ok(())
+            })?;
+            number += 1;
+        }
+        Ok(host.read()?)
     }
 
     /// Poses the scene as it was `back` frames before `seconds`.
@@ -48,14 +70,14 @@ impl Film {
         host: &mut Headless,
         stage: &mut Stage,
         seconds: f32,
-        back: u64,
+        back: f32,
     ) -> Result<(Camera, Time)> {
-        let earlier = back as f32 / self.fps;
+        let earlier = back / self.fps;
         stage.seek(stage.clip.map_or(0.0, |clip| stage.rig.clips[clip].looped_before(seconds, earlier)))?;
         stage.pose(host.renderer().scene_mut())?;
 
         let number = (f64::from(seconds) * f64::from(self.fps)).round() as u64;
-        let mut time = Time::of_frame(number.saturating_sub(back), self.fps);
+        let mut time = Time::of_frame(number.saturating_sub(back as u64), self.fps);
         time.seconds = f64::from(seconds) - f64::from(earlier);
 
         let mut camera = stage.camera;

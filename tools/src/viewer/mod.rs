@@ -6,12 +6,16 @@ mod reload;
 mod session;
 
 use std::{
+    borrow::Cow,
     path::{Path, PathBuf},
     time::Instant,
 };
 
 use anyhow::{Context, Result, anyhow};
-use lavis::{View, import, settings::Settings};
+use lavis::{
+    View, import,
+    settings::{Focus, Settings},
+};
 use lavis_platform::Window;
 use winit::{
     application::ApplicationHandler,
@@ -97,6 +101,8 @@ struct Viewer {
     window: Window,
     /// The settings of the last frame that was drawn.
     last_good: Settings,
+    /// From 0 to 1, while it is over the picture.
+    cursor: Option<[f32; 2]>,
     frames: u64,
     last_frame: Instant,
     #[cfg(feature = "reload")]
@@ -123,6 +129,7 @@ impl Viewer {
             session,
             window,
             last_good,
+            cursor: None,
             frames: 0,
             last_frame: Instant::now(),
             #[cfg(feature = "reload")]
@@ -158,6 +165,12 @@ impl Viewer {
             WindowEvent::RedrawRequested => self.redraw()?,
             WindowEvent::Resized(_) | WindowEvent::Occluded(false) => native.request_redraw(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::CursorMoved { position, .. } => {
+                let size = native.inner_size();
+                let share = |along: f64, side: u32| (along as f32 / side.max(1) as f32).clamp(0.0, 1.0);
+                self.cursor = Some([share(position.x, size.width), share(position.y, size.height)]);
+            }
+            WindowEvent::CursorLeft { .. } => self.cursor = None,
             WindowEvent::DroppedFile(path) => self.take_file(path),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.press(events, &event),
             _ => {}
@@ -239,7 +252,7 @@ impl Viewer {
 
     /// Returns whether the window can be seen.
     fn draw(&mut self, step: f32, is_cut: bool) -> Result<bool> {
-        let Self { panel, session, window, frames, .. } = self;
+        let Self { panel, session, window, frames, cursor, .. } = self;
         let (stage, device) = (&session.stage, window.device().clone());
         window.renderer().set_timing(session.options.machine.timing(panel.wants_times()));
         look_files::supply_pictures(&stage.settings, window.renderer().scene_mut(), &device)?;
@@ -250,6 +263,10 @@ impl Viewer {
         if session.options.economies.one_frame_in_flight {
             window.finish_all()?;
         }
+        let mut settings = Cow::Borrowed(&stage.settings);
+        if let Some(cursor) = cursor.filter(|_| settings.dof.enabled && settings.dof.focus == Focus::Auto) {
+            settings.to_mut().dof.point = cursor;
+        }
         *frames += 1;
         Ok(window.frame(stage.time(*frames, step), |frame, target| {
             let mut view = View::new(session.orbit.camera(), target);
@@ -257,7 +274,7 @@ impl Viewer {
             panel.images().watch(frame.graph(), target);
             let pictures = match &mut panel.lab {
                 Some(lab) => lab.draw(frame, view.camera, &stage.settings)?.0,
-                None => frame.draw(&view, &stage.settings).map(|_| Vec::new())?,
+                None => frame.draw(&view, &settings).map(|_| Vec::new())?,
             };
             panel.images().show(frame.graph(), target);
             panel.painter.paint(frame.graph(), target, &pictures);

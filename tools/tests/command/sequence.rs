@@ -118,3 +118,22 @@ fn a_sequence_that_cannot_be_made_leaves_nothing() {
         assert!(output.status.code() == Some(2) && message.contains(cause), "{options}: {message}");
     }
 }
+
+#[test]
+fn both_motion_blurs_reach_half_a_shutter_each_way() {
+    let folder = folder();
+    // At 2 frames a second the square moves 16 pixels in each.
+    for (method, objects, reach) in [("gather", true, 4), ("accumulate", true, 4), ("accumulate", false, 0)] {
+        folder.succeed(&format!(
+            "render square.gltf {PLAIN} --size 128x64 --time 0.5 --fps 2 --with motion-blur -o blur.png \
+             --set motion_blur.longest=0.3 --set motion_blur.method={method} --set motion_blur.objects={objects}"
+        ));
+        let picture = folder.picture("blur.png");
+        let mixed = (0..128).filter(|x| ![RED, BLUE].contains(&picture.get_pixel(*x, 32).0)).count();
+        let [left, _, right, _] = extent(&picture, RED).unwrap();
+        assert!(
+            mixed.abs_diff(4 * reach) <= 2 && (left + right).abs_diff(160) <= 1,
+            "{method}: {mixed}, {left}, {right}"
+        );
+    }
+}

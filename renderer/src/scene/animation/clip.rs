@@ -126,11 +126,12 @@ impl Clip {
     }
 
     /// Where one was `earlier` before [`looped`](Self::looped). A clip that would jump as it starts over
-    /// waits at its start instead, so that the jump is not taken for motion.
+    /// waits at its start instead, or for a negative `earlier` at its end, so that the jump is not taken for motion.
     pub fn looped_before(&self, seconds: f32, earlier: f32) -> f32 {
         let (now, duration) = (self.looped(seconds), self.duration());
-        let wraps = (0.0..earlier).contains(&now) && duration > 0.0 && self.ends_as_it_starts();
-        if wraps { (now - earlier).rem_euclid(duration) } else { now - earlier }
+        let (then, is_within) = (now - earlier, |time| (0.0..=duration).contains(&time));
+        let wraps = is_within(now) && !is_within(then) && duration > 0.0 && self.ends_as_it_starts();
+        if wraps { then.rem_euclid(duration) } else { then.min(duration) }
     }
 
     fn ends_as_it_starts(&self) -> bool {
