@@ -71,7 +71,11 @@ pub const SAMPLES: &[Sample] = &[
     },
     Sample { name: "fog", about: "Sunbeams and mist in a flooded hall", make: fog::make },
     Sample { name: "particles", about: "Toon steam, bouncing sparks, and a fire", make: particles::make },
-    Sample { name: "night-town", about: "The town at night, with every effect", make: night_town::make },
+    Sample {
+        name: "night-town",
+        about: "The town at night: lamps, mist, a fire and a moving boat",
+        make: night_town::make,
+    },
     Sample { name: "glow-and-bloom", about: "Neon and candles at night", make: glow_and_bloom::make },
     Sample { name: "depth-of-field", about: "Chess through a fast lens", make: depth_of_field::make },
     Sample { name: "motion-blur", about: "A toy train and pinwheels", make: motion_blur::make },

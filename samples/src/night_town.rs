@@ -1,4 +1,4 @@
-//! The town at night, with every effect at once: lamps in the mist, a bonfire, and a boat under way.
+//! The town at night, with the lens and the air together: lamps in the mist, a bonfire, and a boat under way.
 
 use std::f32::consts::TAU;
 
@@ -48,6 +48,8 @@ pub fn make() -> Result<Made> {
     (water.level, water.scale, water.color) = (Some(0.0), Some(1.0), [0.01, 0.05, 0.1]);
     water.glitter = 0.35;
     (water.reflectance, water.waves, water.distortion, water.foam) = (0.45, 0.15, 0.25, 0.0);
+    (settings.glow.enabled, settings.glow.bulb) = (true, 0.35);
+    settings.motion_blur.enabled = true;
     settings.particles.wind = [0.5, 0.0, 0.0];
     let fog = &mut settings.fog;
     (fog.enabled, fog.density) = (true, Some(0.004));
