@@ -10,7 +10,7 @@ const float SLACK = 0.02;
 // In the view's axes.
 Box box;
 
-float squared_distance_to_cell(vec3 position) { return squared_distance_to(box, mat3(view.view_from_world) * position); }
+bool touches_cell(vec3 center, float radius) { return touches(box, mat3(view.view_from_world) * center, radius); }
 
 void main() {
     uvec3 cell = gl_GlobalInvocationID;

@@ -1,5 +1,6 @@
 #version 460
 // Lists the lamps that reach the solid surfaces in each small tile of the picture.
+#include "common/math.glsl"
 #include "common/samplers.glsl"
 #include "list_lamps.glsl"
 
@@ -12,9 +13,23 @@ const Box EMPTY = Box(vec3(1e18), vec3(-1e18));
 
 // One box round both sides of an edge would hold every lamp in between.
 Box this_side = EMPTY, other_side = EMPTY;
+// The line through the tile's middle, and how far the tile strays from it: a constant, and a share of the depth.
+vec3 origin, direction;
+vec2 width;
+// The stretches of that line that hold a surface. Harada, "A 2.5D Culling for Forward+", 2012.
+uint occupied = 0;
 
-float squared_distance_to_cell(vec3 position) {
-    return min(squared_distance_to(this_side, position), squared_distance_to(other_side, position));
+// Eight to an octave: a float's bits are nearly its logarithm. They share the mask's 32 bits by turns.
+uint stretch_at(float along) { return floatBitsToUint(max(along, 1e-20)) >> 20; }
+
+bool touches_cell(vec3 center, float radius) {
+    float along = dot(center - origin, direction);
+    float aside = distance(center, origin + direction * along) - width.x - width.y * (dot(center, view.forward) + radius);
+    float half_chord = sqrt(max(square(radius) - square(max(aside, 0.0)), 0.0));
+    uint first = stretch_at(along - half_chord), more = min(stretch_at(along + half_chord) - first, 31);
+    uint from_first = occupied >> first % 32 | occupied << (32 - first % 32) % 32;
+    bool is_on_line = aside <= radius && from_first << (31 - more) != 0;
+    return is_on_line && (touches(this_side, center, radius) || touches(other_side, center, radius));
 }
 
 Box grown(Box box, vec3 point) { return Box(min(box.low, point), max(box.high, point)); }
@@ -24,6 +39,11 @@ void main() {
     if (any(greaterThanEqual(tile, grid.tiles))) return;
     int side = int(round(1.0 / grid.tiles_per_pixel.x));
     ivec2 corner = ivec2(tile) * side, last = ivec2(view.size) - 1;
+    vec2 middle = (vec2(corner) + 0.5 * side) / view.size;
+    bool is_orthographic = view.is_orthographic != 0;
+    origin = is_orthographic ? position_at(middle, 1.0) : vec3(0.0);
+    direction = ray_at(middle);
+    width = length(view.half_extent / view.size) * side * vec2(is_orthographic, !is_orthographic);
     float first = texelFetch(depth, corner, 0).x;
     for (int y = 0; y < side; y++) {
         for (int x = 0; x < side; x++) {
@@ -31,6 +51,7 @@ void main() {
             float stored = texelFetch(depth, pixel, 0).x;
             if (stored == 0.0) continue;
             vec3 position = position_at((vec2(pixel) + 0.5) / view.size, stored);
+            occupied |= 1u << stretch_at(dot(position - origin, direction)) % 32;
             if (abs(stored - first) <= SAME_SURFACE * first) this_side = grown(this_side, position);
             else other_side = grown(other_side, position);
         }

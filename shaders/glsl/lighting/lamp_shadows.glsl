@@ -69,10 +69,8 @@ float shadow_in_layer(uint layer, vec3 position, vec3 normal, ShadowFilter how) 
     return filter_shadow(lamp_atlas, at, how);
 }
 
-// The share of a lamp's light that reaches a point.
-float lamp_shadow(uint lamp, vec3 position, vec3 normal, ShadowFilter how) {
+// The share of a lamp's light that reaches a point in the air.
+float lamp_shadow_in_air(uint lamp, vec3 position) {
     uint layer = shadow_layer_of(lamp);
-    return layer == NO_SHADOW ? 1.0 : shadow_in_layer(layer, position, normal, how);
+    return layer == NO_SHADOW ? 1.0 : shadow_in_layer(layer, position, vec3(0.0), SHADOW_IN_AIR);
 }
-
-float lamp_shadow_in_air(uint lamp, vec3 position) { return lamp_shadow(lamp, position, vec3(0.0), SHADOW_IN_AIR); }

@@ -35,6 +35,12 @@ bool next_lamp(inout LampWalk walk, out uint lamp) {
     return lamp < clustering.grid.lamp_count;
 }
 
+// A point light is only half of its row, and most lamps are point lights.
+Lamp lamp_at(uint index) {
+    if (lamps[index].cone_scale != 0.0) return lamps[index];
+    return Lamp(lamps[index].position, lamps[index].inverse_range, lamps[index].intensity, 0.0, vec3(0.0), 1.0, 0);
+}
+
 // One over its distance.
 float lamp_nearness(Lamp lamp, vec3 position) {
     return lamp.is_directional != 0 ? 0.0 : 1.0 / max(distance(lamp.position - view.eye, position), 1e-6);

@@ -13,17 +13,14 @@ struct Box {
     vec3 low, high;
 };
 
-float squared_distance_to(Box box, vec3 point) {
-    vec3 gap = max(max(box.low - point, point - box.high), 0.0);
-    return dot(gap, gap);
+bool touches(Box box, vec3 center, float radius) {
+    vec3 gap = max(max(box.low - center, center - box.high), 0.0);
+    return dot(gap, gap) <= radius * radius;
 }
 
-float squared_distance_to_cell(vec3 position);
+bool touches_cell(vec3 center, float radius);
 
-bool reaches(vec4 sphere) {
-    float gap = squared_distance_to_cell(sphere.xyz - view.eye);
-    return sphere.w < 0.0 || gap <= sphere.w * sphere.w;
-}
+bool reaches(vec4 sphere) { return touches_cell(sphere.xyz - view.eye, sphere.w) || sphere.w < 0.0; }
 
 void list_lamps(uvec3 cell) {
     uint first = first_entry(grid, cell), groups = group_count(grid), count = 0, group = 0;

@@ -39,7 +39,7 @@ vec3 shade(Surface surface, Reflector lobes, vec2 pixel) {
         uint lamp, casting = 0;
         for (LampWalk walk = lamps_at(surface.position, pixel); next_lamp(walk, lamp);) {
             uint layer = shadow_layer_of(lamp);
-            if (layer == NO_SHADOW) add_lamp(surface, lobes, lamps[lamp], 1.0, radiance, cel);
+            if (layer == NO_SHADOW) add_lamp(surface, lobes, lamp_at(lamp), 1.0, radiance, cel);
             else casting |= 1u << layer;
         }
         for (; (SHADOWING & SHADOWS_OF_LAMPS) != 0 && casting != 0; casting &= casting - 1) {
