@@ -4,12 +4,10 @@
 #include "common/math.glsl"
 
 layout(constant_id = 0) const bool ENLARGES = false;
-layout(push_constant) uniform Push {
-    // A texel of the source stands for one pixel in this many, along each axis.
-    int stride;
-    // From tap to tap, in texels.
-    int spacing;
-};
+// From tap to tap, in texels.
+layout(constant_id = 1) const int SPACING = 1;
+// A texel of the source stands for one pixel in this many, along each axis.
+layout(push_constant) uniform Push { int stride; };
 layout(set = 2, binding = 0) uniform texture2D source;
 layout(location = 0) out vec4 smoothed;
 
@@ -26,10 +24,12 @@ void main() {
     vec2 place = vec2(pixel) / stride;
     float total = 0.0;
     for (int i = 0; i < WIDTH * WIDTH; i++) {
-        ivec2 texel = clamp(ivec2(place) + (ivec2(i % WIDTH, i / WIDTH) - (ENLARGES ? 0 : 1)) * spacing, ivec2(0), last);
+        ivec2 texel = clamp(ivec2(place) + (ivec2(i % WIDTH, i / WIDTH) - (ENLARGES ? 0 : 1)) * SPACING, ivec2(0), last);
         vec2 share = ENLARGES ? 1.01 - abs(vec2(texel) - place) : vec2(1.0);
         vec3 neighbor = position_at((vec2(texel * stride) + 0.5) / view.size, max(depth_at(texel * stride), 1e-12));
         float weight = share.x * share.y * max(1.0 - abs(dot(neighbor - position, to_tolerances)), 1e-3);
+        // A wide blur reaches round corners, to faces that touch the plane and get other light.
+        if (SPACING > 1) weight *= square(saturate(dot(normal, geometric_normal_at(texel * stride)))) + 1e-3;
         smoothed += texelFetch(source, texel, 0) * weight;
         total += weight;
     }

@@ -33,7 +33,7 @@ fn sun(degrees: f32) -> Light {
 fn shadowed() -> Settings {
     let mut settings = darkroom();
     (settings.shadows.enabled, settings.shadows.soft) = (true, false);
-    (settings.shadows.size, settings.shadows.lamp_size) = (1024, 256);
+    (settings.shadows.size, settings.shadows.lamp_size) = (1024, 512);
     settings
 }
 
