@@ -1,8 +1,8 @@
 // The view is cut into cells, and each lists the lamps that reach it.
 //
-// Lamps come in groups of 32 neighbors. A cell's first entry holds its count of entries and the first group
-// that found no room; that group and all later ones count in full, so no lamp is ever dropped. Every other
-// entry is a group and a mask of its lamps.
+// Lamps come in groups of 32 neighbors. A cell's first entry holds its count of entries and how many of the last
+// groups found no room; those count in full, so no lamp is ever dropped. Every other entry is a group and a mask
+// of its lamps. Zeros must mean an empty cell: lavapipe 22 reads them in lanes that cover no pixel.
 
 const uint CLUSTERS_DEEP = 24;
 const uint LAMP_GROUP_SIZE = 32;

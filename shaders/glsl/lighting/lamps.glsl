@@ -21,7 +21,7 @@ LampWalk lamps_at(vec3 position, vec2 pixel) {
     uvec2 tile = uvec2(pixel * clustering.grid.tiles_per_pixel);
     uint first = first_entry(clustering.grid, uvec3(tile, slice_at(clustering.grid, dot(position, view.forward))));
     uvec2 head = clusters[first];
-    return LampWalk(first, first + head.x, head.y, 0, 0);
+    return LampWalk(first, first + head.x, group_count(clustering.grid) - head.y, 0, 0);
 }
 
 bool next_lamp(inout LampWalk walk, out uint lamp) {

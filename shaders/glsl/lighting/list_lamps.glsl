@@ -35,5 +35,5 @@ void list_lamps(uvec3 cell) {
         }
         if (mask != 0) cells[first + ++count] = uvec2(group, mask);
     }
-    cells[first] = uvec2(count, group);
+    cells[first] = uvec2(count, groups - min(group, groups));
 }
