@@ -1,6 +1,7 @@
 //! The samples of the Lavis renderer: one short file for each technique.
 
 mod animation;
+mod custom_material;
 mod depth_of_field;
 mod fire;
 mod fog;
@@ -20,9 +21,6 @@ mod shadows;
 mod toon;
 mod town;
 mod water;
-
-// It needs the shaders below.
-mod custom_material;
 
 #[allow(missing_docs, clippy::all)]
 mod shaders {

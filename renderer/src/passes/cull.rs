@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// In pixels: how far a level of detail may stray from the whole mesh.
-const MOST_ERROR: f32 = 0.5;
+const MOST_ERROR: f32 = 0.25;
 /// A scene of fewer is cheap as it is, and is drawn in full detail.
 const FEWEST_TRIANGLES: u64 = 50_000;
 

@@ -67,7 +67,6 @@ pub struct World<'a, 's> {
     /// The camera's own lens. Other views may see only a part of its picture.
     pub lens: view::Lens,
     /// Seeds noise that later frames average away. It stays 0 when nothing would average it.
-    #[allow(dead_code)]
     pub sample: u32,
     pub moment: &'s moment::Moment,
     pub host_passes: &'s dyn Fn(&mut Graph, &mut crate::Canvas),

@@ -120,7 +120,9 @@ WaterLight light_at(Point point) {
         for (LampWalk walk = lamps_at(point.position, gl_FragCoord.xy); next_lamp(walk, lamp);) {
             vec3 to_light;
             vec3 illuminance = lamp_illuminance(lamps[lamp], point.position, to_light);
-            add_light(light, point, alpha, to_light, illuminance * lamp_shadow(lamp, point.position, up, CRISP_SHADOW));
+            uint layer = shadow_layer_of(lamp);
+            if (layer != NO_SHADOW) illuminance *= shadow_in_layer(layer, point.position, up, CRISP_SHADOW);
+            add_light(light, point, alpha, to_light, illuminance);
         }
     }
     return light;

@@ -13,7 +13,7 @@ const MOST_KEPT: f32 = 0.7;
 const WORST_OVER_MEAN: f32 = 3.0;
 const FEWEST_TRIANGLES: usize = 32;
 /// What a change of 1 in a normal, in the two sets of UVs and in a color counts as, in the mesh's sizes.
-const WEIGHTS: [f32; 11] = [0.5, 0.5, 0.5, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
+const WEIGHTS: [f32; 11] = [2.0, 2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Level {
