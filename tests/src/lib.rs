@@ -118,3 +118,7 @@ pub fn place(scene: &mut Scene, shape: MeshData, material: Material, transform: 
 pub fn at(x: f32, y: f32, z: f32) -> Affine3A {
     Affine3A::from_translation(Vec3::new(x, y, z))
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

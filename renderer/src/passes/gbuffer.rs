@@ -71,10 +71,10 @@ fn draw_surfaces<'a>(
     let pass = graph.raster("G-buffer", bindings);
     let pass = match start {
         None => gbuffer.attach(pass),
-        // Where the id is 0, nothing reads the other two.
+        // Filters reach past silhouettes, and water has only an id, so nothing may be left to chance.
         Some(depth) => pass
-            .color(gbuffer.albedo, Load::Discard)
-            .color(gbuffer.normals, Load::Discard)
+            .color(gbuffer.albedo, Load::Clear([0.0; 4]))
+            .color(gbuffer.normals, Load::Clear([0.0; 4]))
             .color(gbuffer.ids, Load::Clear([0.0; 4]))
             .depth(gbuffer.depth, depth),
     };

@@ -94,8 +94,8 @@ impl Moment {
 
     /// The point within the pixel that this frame samples, from -0.5 to 0.5. No two share a row or a column.
     pub fn jitter(&self) -> Vec2 {
-        // Vulkan's standard locations for 8 samples: a lattice of so few points falls into lines.
-        const ROWS_OF_EIGHT: [u32; 8] = [3, 6, 1, 5, 2, 7, 4, 0];
+        // A lattice of so few points falls into lines. These are among the best of all 8! for edges at any angle.
+        const ROWS_OF_EIGHT: [u32; 8] = [4, 1, 7, 2, 5, 0, 6, 3];
         const LATTICE_STEP: u32 = 27;
         let column = self.sample().reverse_bits().checked_shr(32 - self.samples.ilog2()).unwrap_or(0);
         let row = match self.samples {

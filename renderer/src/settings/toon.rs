@@ -91,10 +91,10 @@ group! {
         #[schemars(range(min = 0.0, max = 16.0))]
         pub width: f32 = 2.0,
         /// In world units, for `hull`; unset, it follows the scene's size.
-        #[schemars(range(min = 0.0))]
+        #[schemars(range(min = 0.0, max = 1e6))]
         pub thickness: Option<f32> = None,
         /// The distance at which `edges` and `wire` have thinned to nothing, starting from half of it.
-        #[schemars(range(min = 0.0))]
+        #[schemars(range(min = 0.0, max = 1e6))]
         pub fade: Option<f32> = None,
         /// The filter that finds edges.
         pub kernel: Kernel = Kernel::Sobel3,

@@ -20,6 +20,13 @@ use crate::{
     viewer::event_loop,
 };
 
+/// The first option among these words that means nothing to a lesson.
+pub fn first_unknown(words: &[String]) -> Option<&str> {
+    const KNOWN: [&str; 3] = ["--size", "--validate", "--wait-for-tracy"];
+    let mut names = words.iter().filter_map(|word| word.split('=').next());
+    names.find(|name| name.starts_with("--") && !KNOWN.contains(name))
+}
+
 pub fn run(lesson: &Lesson, options: &Options, output: Option<&Path>) -> Result<()> {
     let _tracy = tracy::Session::start(options.machine.wait_for_tracy);
     if let Some(path) = output {

@@ -9,7 +9,7 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use lavis_samples::{SAMPLES, lessons::LESSONS};
 
 use crate::{exit::Usage, inspect, lab, options::Options, render, stage::Source, viewer};
@@ -39,6 +39,9 @@ pub fn run(args: &Args) -> Result<()> {
         return Ok(all().try_for_each(|(name, about)| writeln!(stdout(), "{name:width$}  {about}"))?);
     };
     if let Some(found) = LESSONS.iter().find(|lesson| lesson.name.eq_ignore_ascii_case(name)) {
+        if let Some(option) = lesson::first_unknown(&typed_options()) {
+            bail!(Usage(format!("the sample `{name}` records its own commands, and takes no {option}")));
+        }
         return lesson::run(found, &args.options, args.output.as_deref());
     }
     let sample = SAMPLES.iter().find(|sample| sample.name.eq_ignore_ascii_case(name)).with_context(|| {

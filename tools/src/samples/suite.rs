@@ -10,9 +10,9 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use lavis::gpu::{Adapter, Instance};
-use lavis_samples::REFERENCES;
+use lavis_samples::{REFERENCES, SAMPLES};
 
-use super::pages;
+use super::{lesson, pages};
 use crate::{files::Output, parse};
 
 /// How the log names a pass as it is recorded.
@@ -69,6 +69,8 @@ impl Suite {
         let built_in = tempfile::tempdir()?;
         REFERENCES.iter().try_for_each(|(name, bytes)| fs::write(built_in.path().join(name), bytes))?;
         let references = self.references.as_deref().or((!is_resized).then_some(built_in.path()));
+        // The lessons come last, and have no look to change.
+        let count = lesson::first_unknown(options).map_or(usize::MAX, |_| SAMPLES.len());
         let mut devices = Vec::new();
         for adapter in adapters {
             let own = folder.join(format!("device-{}", adapter.index));
@@ -77,7 +79,7 @@ impl Suite {
                 references.and_then(|references| references.canonicalize().ok()) != own.canonicalize().ok(),
                 "-o would overwrite the references"
             );
-            let trials = super::all().map(|(name, _)| {
+            let trials = super::all().take(count).map(|(name, _)| {
                 let trial = self.trial(name, &adapter, folder, references, options)?;
                 writeln!(stdout(), "{}: {}: {}", adapter.name, trial.name, trial.verdict)?;
                 Ok(trial)

@@ -69,3 +69,16 @@ fn the_custom_engine_presents_on_its_own_swapchain() {
     });
     desktop.quit();
 }
+
+#[test]
+fn every_sample_has_a_reference_and_a_lesson_refuses_what_it_would_ignore() {
+    let folder = Folder::new();
+    for name in folder.succeed("samples").lines().filter_map(|line| line.split(' ').next()) {
+        let file = format!("{name}.png");
+        assert!(lavis_samples::REFERENCES.iter().any(|(known, _)| *known == file), "{file} is missing");
+    }
+    let run = folder.lavis("samples triangle -o out.png --style=toon").output().unwrap();
+    assert!(
+        run.status.code() == Some(2) && String::from_utf8_lossy(&run.stderr).contains("takes no --style")
+    );
+}

@@ -129,7 +129,9 @@ fn both_motion_blurs_reach_half_a_shutter_each_way() {
              --set motion_blur.longest=0.3 --set motion_blur.method={method} --set motion_blur.objects={objects}"
         ));
         let picture = folder.picture("blur.png");
-        let mixed = (0..128).filter(|x| ![RED, BLUE].contains(&picture.get_pixel(*x, 32).0)).count();
+        // Taps are staggered from row to row, so a streak's faint ends show in only some.
+        let is_mixed = |x: &u32| (24..40).any(|y| ![RED, BLUE].contains(&picture.get_pixel(*x, y).0));
+        let mixed = (0..128).filter(is_mixed).count();
         let [left, _, right, _] = extent(&picture, RED).unwrap();
         assert!(
             mixed.abs_diff(4 * reach) <= 2 && (left + right).abs_diff(160) <= 1,

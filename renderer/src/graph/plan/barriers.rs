@@ -77,6 +77,12 @@ impl State {
             self.read_stages |= next.stages;
             self.reader = pass;
             let is_seen = old.seen_by.stages.contains(next.stages) && old.seen_by.flags.contains(next.flags);
+            // Whatever follows the frame waits only for the exit's stages, so other readers are chained to those.
+            if pass.is_none() && !next.stages.contains(old.read_stages) {
+                let from =
+                    Access { stages: old.write.stages | old.read_stages, layout: old.layout, ..old.write };
+                return Some((from, next, Reason::WriteAfterRead, old.reader));
+            }
             if old.write.stages.is_empty() || is_seen {
                 return None;
             }
@@ -160,7 +166,12 @@ fn initial_states(shape: &Shape, running: &[usize], placements: &[Option<Placeme
         all_uses[used.resource as usize] = all_uses[used.resource as usize] | used.access;
     }
     let state = |life, kind, placement: &Option<Placement>| match life {
-        Life::Outside { entry, .. } => State::after(for_kind(entry, kind), None),
+        Life::Outside { entry, .. } if entry.writes() => State::after(for_kind(entry, kind), None),
+        // Its last write was made visible to those readers, and to no others.
+        Life::Outside { entry, .. } => {
+            let entry = for_kind(entry, kind);
+            State { write: entry.only_writes(), seen_by: entry, ..State::after(entry, None) }
+        }
         Life::Transient => {
             let tenants = placements.iter().zip(&all_uses).filter(|(other, _)| {
                 placement
