@@ -12,7 +12,7 @@ use lavis::{
     gpu::{Allocate, Device, HostDevice},
     gpu_allocator::{self, AllocationError, vulkan::*},
     scene::{Camera, Light, Material, Scene, Slot, Texture, shapes},
-    settings::{Quality, Settings},
+    settings::{Quality, Settings, Style},
 };
 use lavis_platform::{Headless, Pixels};
 use lavis_tests::{Studio, Validated, at, place};
@@ -127,8 +127,10 @@ fn each_allocation_may_fail_with_one_typed_error_no_leak_and_the_same_picture_af
 fn every_pair_of_effects_runs_together() {
     let (mut studio, effects) = (Studio::new(scene(), [24, 16]), Vec::from_iter(Settings::effects()));
     for (index, first) in effects.iter().enumerate() {
-        for second in &effects[..index] {
+        for (turn, second) in effects[..index].iter().enumerate() {
             let mut settings = small(Quality::Medium);
+            // Each effect meets both styles.
+            settings.style = ((index + turn) % 2 == 0).then_some(Style::Toon);
             effects
                 .iter()
                 .for_each(|effect| settings.set_effect(effect, effect == first || effect == second).unwrap());
