@@ -14,7 +14,8 @@ use super::{
 use crate::kit::chance;
 
 const STEPS: u32 = 12;
-const UNIT: u64 = 16 << 10;
+/// Fine enough that no two holes are equal, since the allocator chooses among equals by chance.
+const UNIT: u64 = 256;
 
 pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     let device = &desk.device;
@@ -26,7 +27,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
         let mut turns = step * 100..;
         live.retain(|_| turns.next().is_some_and(|turn| chance(turn) > 0.3));
         while live.len() < 16 {
-            let size = UNIT * (1.0 + 9.0 * chance(7000 + step * 100 + live.len() as u32)) as u64;
+            let size = UNIT * (64.0 + 576.0 * chance(7000 + step * 100 + live.len() as u32)) as u64;
             let needs =
                 vk::MemoryRequirements { size, alignment: UNIT, ..Buffer::requirements(device, size) };
             live.push((Memory::new(device, "range", needs, MemoryLocation::GpuOnly, true)?, step));

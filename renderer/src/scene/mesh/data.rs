@@ -24,7 +24,7 @@ pub struct MorphTarget {
     pub tangents: Vec<Vec3>,
 }
 
-/// The makings of a [`Mesh`]. A list of attributes is empty or as long as `positions`.
+/// The makings of a [`Mesh`](super::Mesh). A list of attributes is empty or as long as `positions`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MeshData {
