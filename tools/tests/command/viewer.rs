@@ -114,6 +114,10 @@ fn an_edited_shader_reloads_and_a_broken_one_leaves_the_last() {
     let mut copy = std::process::Command::new("cp");
     copy.args(["-r", concat!(env!("CARGO_MANIFEST_DIR"), "/../shaders/glsl")]).arg(folder.path("glsl"));
     assert!(copy.status().unwrap().success());
+    // One program is enough, and all of them take a minute to compile.
+    let mut prune = std::process::Command::new("find");
+    prune.arg(folder.path("glsl")).args("-type f ! -name *.glsl ! -name gbuffer.* -delete".split(' '));
+    assert!(prune.status().unwrap().success());
     let mut viewer = folder.lavis(&format!("view square.gltf --size 128x64 --time 0 {PLAIN}"));
     viewer.env("LAVIS_GLSL", "glsl").env("LAVIS_LOG", "lavis=info");
     let desktop = Desktop::run(&folder, viewer);
