@@ -7,7 +7,7 @@ use glam::{Mat4, Vec2};
 
 use crate::{
     Canvas, Error, Result, frame,
-    gpu::{self, Device},
+    gpu::{self, Device, MaterialLayouts},
     graph::{Buffer, Executor, Graph, Image, Switches, Ticket},
     passes::{
         World, cull,
@@ -27,6 +27,7 @@ use crate::{
 pub struct Renderer {
     device: Arc<Device>,
     executor: Executor,
+    layouts: Arc<MaterialLayouts>,
     resident: Resident,
     scene: Scene,
     pasts: Pasts,
@@ -113,9 +114,17 @@ pub struct Frame<'a> {
 impl Renderer {
     /// A renderer with an empty scene.
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let (mut executor, resident) = (Executor::new(device), Resident::new(device)?);
-        executor.set_material_layout(*resident.materials.layout);
-        Ok(Self { device: device.clone(), executor, resident, scene: Scene::new(), pasts: Pasts::default() })
+        let (mut executor, layouts) = (Executor::new(device), Arc::new(MaterialLayouts::new(device)?));
+        executor.set_material_layouts(layouts.raw());
+        let resident = Resident::new(device, &layouts)?;
+        Ok(Self {
+            device: device.clone(),
+            executor,
+            layouts,
+            resident,
+            scene: Scene::new(),
+            pasts: Pasts::default(),
+        })
     }
 
     /// The device that it draws on.
@@ -125,9 +134,7 @@ impl Renderer {
 
     /// Replaces the scene. The old one's memory is freed once the frames that drew it have finished.
     pub fn set_scene(&mut self, mut scene: Scene) -> Result<()> {
-        let mut fresh = Resident::new(&self.device)?;
-        // Pipelines were built for this layout.
-        std::mem::swap(&mut fresh.materials.layout, &mut self.resident.materials.layout);
+        let mut fresh = Resident::new(&self.device, &self.layouts)?;
         (fresh.update, fresh.changed_in) = (self.resident.update, self.resident.update + 1);
         self.executor.next_frame().1.push(std::mem::replace(&mut self.resident, fresh));
         scene.mark_all_changed();
@@ -185,7 +192,7 @@ impl Renderer {
 
     /// Starts a frame with the uploads and skinning that the scene's edits call for.
     pub fn begin_frame(&mut self, time: Time) -> Result<Frame<'_>> {
-        let Self { device, executor, resident, scene, pasts } = self;
+        let Self { device, executor, resident, scene, pasts, .. } = self;
         if executor.is_frame_lost() {
             pasts.clear();
         }

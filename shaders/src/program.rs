@@ -21,6 +21,8 @@ pub struct Program {
     pub constant_ids: u32,
     /// Whether it reads set 3, which each draw binds.
     pub has_material: bool,
+    /// Whether that set holds the maps of every material.
+    pub is_bindless: bool,
     /// The descriptors of sets 0 to 2, in order.
     pub slots: &'static [Slot],
 }

@@ -5,9 +5,9 @@
 
 layout(set = 2, binding = 0) uniform utexture2D source;
 
-// One word is an id, and gets a color of its own. Of two words, the first holds a normal.
+// One word is an id, and gets a color of its own. Four are a surface: its color, shaded by its normal.
 vec3 texel(vec2 place) {
-    uvec2 words = texelFetch(source, ivec2(place * textureSize(source, 0)), 0).rg;
+    uvec4 words = texelFetch(source, ivec2(place * textureSize(source, 0)), 0);
     if (words.y == 0) return unpackUnorm4x8(words.x * 2654435769u).gba;
-    return unpack_normal(words.x) * 0.5 + 0.5;
+    return sqrt(unpack_color(words.z) * (0.6 + 0.4 * dot(unpack_normal(words.x), vec3(0.48, 0.8, 0.36))));
 }

@@ -28,7 +28,11 @@ impl Output {
     }
 
     pub fn write_text(&self, text: &str) -> Result<()> {
-        self.write(|file| Ok(file.write_all(text.as_bytes())?))
+        self.write_bytes(text.as_bytes())
+    }
+
+    pub fn write_bytes(&self, bytes: &[u8]) -> Result<()> {
+        self.write(|file| Ok(file.write_all(bytes)?))
     }
 
     pub fn write_picture(&self, picture: &DynamicImage, format: ImageFormat) -> Result<()> {

@@ -11,6 +11,7 @@ mod look_files;
 mod options;
 mod parse;
 mod peek;
+mod pipeline_cache;
 mod reference;
 mod render;
 mod samples;

@@ -25,6 +25,8 @@ pub struct Adapter {
     pub features: vk::PhysicalDeviceFeatures,
     /// Its queue families.
     pub queue_families: Vec<vk::QueueFamilyProperties>,
+    /// Whether it offers [`bindless_features`](Self::bindless_features).
+    pub has_bindless: bool,
     /// What Lavis needs and it lacks; empty if Lavis can use it.
     pub missing: Vec<&'static str>,
 }
@@ -48,6 +50,16 @@ impl Adapter {
             .dynamic_rendering(true)
             .synchronization2(true)
             .maintenance4(true)
+    }
+
+    /// The features of Vulkan 1.2 with which one draw can span materials. The core feature
+    /// `shaderSampledImageArrayDynamicIndexing` goes with them.
+    pub fn bindless_features() -> vk::PhysicalDeviceVulkan12Features<'static> {
+        vk::PhysicalDeviceVulkan12Features::default()
+            .runtime_descriptor_array(true)
+            .descriptor_binding_partially_bound(true)
+            .descriptor_binding_variable_descriptor_count(true)
+            .shader_sampled_image_array_non_uniform_indexing(true)
     }
 
     /// The names of the required features that `features` lacks.
@@ -75,14 +87,31 @@ impl Adapter {
             )
         };
         let mut driver = vk::PhysicalDeviceDriverProperties::default();
+        let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+        let mut newer = vk::PhysicalDeviceVulkan12Features::default();
         if properties.api_version >= vk::API_VERSION_1_2 {
-            let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
-            // SAFETY: the device's version has this structure.
-            unsafe { instance.get_physical_device_properties2(raw, &mut chain) };
+            let mut chain =
+                vk::PhysicalDeviceProperties2::default().push_next(&mut driver).push_next(&mut subgroups);
+            let mut offered = vk::PhysicalDeviceFeatures2::default().push_next(&mut newer);
+            // SAFETY: the device's version has these structures.
+            unsafe {
+                instance.get_physical_device_properties2(raw, &mut chain);
+                instance.get_physical_device_features2(raw, &mut offered);
+            }
         }
+        let has_ballots = subgroups.supported_stages.contains(vk::ShaderStageFlags::FRAGMENT)
+            && subgroups.supported_operations.contains(vk::SubgroupFeatureFlags::BALLOT);
+        let bindless = [
+            features.shader_sampled_image_array_dynamic_indexing,
+            newer.runtime_descriptor_array,
+            newer.descriptor_binding_partially_bound,
+            newer.descriptor_binding_variable_descriptor_count,
+            newer.shader_sampled_image_array_non_uniform_indexing,
+        ];
         let needs = [
             ("Vulkan 1.3", properties.api_version >= vk::API_VERSION_1_3),
             ("a graphics and compute queue", queue_families.iter().any(draws_and_computes)),
+            ("subgroup ballots in fragment shaders", has_ballots),
         ];
         let text = |text: Option<&CStr>| text.unwrap_or_default().to_string_lossy().into_owned();
         Self {
@@ -94,6 +123,7 @@ impl Adapter {
                 text(driver.driver_name_as_c_str().ok()),
                 text(driver.driver_info_as_c_str().ok())
             ),
+            has_bindless: !bindless.contains(&vk::FALSE),
             missing: unmet(needs).chain(Self::missing_from(&features)).collect(),
             properties,
             features,

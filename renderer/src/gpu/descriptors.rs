@@ -51,7 +51,7 @@ impl Descriptor {
     }
 }
 
-type Pool = Arc<Mutex<Owned<vk::DescriptorPool>>>;
+pub(super) type Pool = Arc<Mutex<Owned<vk::DescriptorPool>>>;
 
 /// Hands out descriptor sets, adding pools as they fill.
 pub struct DescriptorAllocator {
@@ -81,40 +81,7 @@ impl Device {
     }
 }
 
-impl Device {
-    /// A layout for fragment shaders whose bindings are an array of images, one of samplers and a uniform buffer.
-    pub(crate) fn texture_set_layout(
-        self: &Arc<Self>,
-        name: &str,
-        images: u32,
-        samplers: u32,
-    ) -> Result<Owned<vk::DescriptorSetLayout>> {
-        let bindings =
-            [(0, Kind::SAMPLED_IMAGE, images), (1, Kind::SAMPLER, samplers), (2, Kind::UNIFORM_BUFFER, 1)]
-                .map(|(binding, kind, count)| {
-                    vk::DescriptorSetLayoutBinding::default()
-                        .binding(binding)
-                        .descriptor_type(kind)
-                        .descriptor_count(count)
-                        .stage_flags(vk::ShaderStageFlags::FRAGMENT)
-                });
-        // SAFETY: the bindings are distinct, and of types that every device has.
-        unsafe { self.set_layout(name, &bindings) }
-    }
-}
-
 impl DescriptorAllocator {
-    /// A set of a layout made by `texture_set_layout`, from live resources that fill it.
-    pub(crate) fn create_texture_set(
-        &mut self,
-        name: &str,
-        layout: &Owned<vk::DescriptorSetLayout>,
-        descriptors: &[Descriptor],
-    ) -> Result<DescriptorSet> {
-        // SAFETY: the one caller makes the descriptors from resources that it keeps with the set.
-        unsafe { self.create(name, **layout, descriptors) }
-    }
-
     /// An allocator with no pool yet.
     pub fn new(device: &Arc<Device>) -> Self {
         Self { device: device.clone(), pools: Vec::new() }
@@ -133,16 +100,63 @@ impl DescriptorAllocator {
         // Each set holds its pool, so the count of references is one more than the count of sets.
         let mut with_room =
             self.pools.iter().rev().filter(|pool| Arc::strong_count(pool) <= SETS_IN_A_POOL as usize);
-        let set = match with_room.find_map(|pool| allocate(pool, layout).ok()) {
+        let mut set = match with_room.find_map(|pool| DescriptorSet::allocate(pool, layout, None).ok()) {
             Some(set) => set,
-            None => allocate(self.add_pool()?, layout)?,
+            None => {
+                let pool = new_pool(&self.device, SETS_IN_A_POOL, SHARES)?;
+                DescriptorSet::allocate(self.pools.push_mut(pool), layout, None)?
+            }
         };
-        self.device.name(set.raw, name);
+        // SAFETY: the caller's promise.
+        unsafe { set.write(name, descriptors) };
+        Ok(set)
+    }
+}
+
+/// A pool for that many sets, with that many descriptors of each kind for each.
+pub(super) fn new_pool<const KINDS: usize>(
+    device: &Arc<Device>,
+    sets: u32,
+    shares: [(Kind, u32); KINDS],
+) -> Result<Pool> {
+    let sizes = shares.map(|(ty, share)| vk::DescriptorPoolSize { ty, descriptor_count: share * sets });
+    let info = vk::DescriptorPoolCreateInfo::default()
+        .flags(vk::DescriptorPoolCreateFlags::FREE_DESCRIPTOR_SET)
+        .max_sets(sets)
+        .pool_sizes(&sizes);
+    // SAFETY: the description is valid, and the handle is new.
+    let pool =
+        unsafe { Owned::new(device, "descriptors", device.raw().create_descriptor_pool(&info, None)?) };
+    Ok(Arc::new(Mutex::new(pool)))
+}
+
+impl DescriptorSet {
+    /// `last_count` is the length of the last binding's array, if the layout leaves that open.
+    pub(super) fn allocate(
+        pool: &Pool,
+        layout: vk::DescriptorSetLayout,
+        last_count: Option<u32>,
+    ) -> Result<Self> {
+        let (locked, layouts) = (lock(pool), [layout]);
+        let mut counts = vk::DescriptorSetVariableDescriptorCountAllocateInfo::default()
+            .descriptor_counts(last_count.as_slice());
+        let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(**locked).set_layouts(&layouts);
+        let info = if last_count.is_some() { info.push_next(&mut counts) } else { info };
+        // SAFETY: the pool is locked, and a full one only makes the call fail.
+        let raw = unsafe { locked.device().raw().allocate_descriptor_sets(&info) }?[0];
+        Ok(Self { raw, pool: pool.clone() })
+    }
+
+    /// # Safety
+    /// The set must be new, and the descriptors must be valid and fit its layout.
+    pub(super) unsafe fn write(&mut self, name: &str, descriptors: &[Descriptor]) {
+        let device = lock(&self.pool).device().clone();
+        device.name(self.raw, name);
         let writes: Vec<_> = descriptors
             .iter()
             .map(|descriptor| {
                 let write = vk::WriteDescriptorSet::default()
-                    .dst_set(set.raw)
+                    .dst_set(self.raw)
                     .dst_binding(descriptor.binding)
                     .dst_array_element(descriptor.element)
                     .descriptor_type(descriptor.kind);
@@ -154,35 +168,12 @@ impl DescriptorAllocator {
                 }
             })
             .collect();
-        // SAFETY: the caller's promise; nothing uses the new set yet.
-        unsafe { self.device.raw().update_descriptor_sets(&writes, &[]) };
-        Ok(set)
+        if !writes.is_empty() {
+            // SAFETY: the caller's promise.
+            unsafe { device.raw().update_descriptor_sets(&writes, &[]) };
+        }
     }
 
-    fn add_pool(&mut self) -> Result<&Pool> {
-        let sizes =
-            SHARES.map(|(ty, share)| vk::DescriptorPoolSize { ty, descriptor_count: share * SETS_IN_A_POOL });
-        let info = vk::DescriptorPoolCreateInfo::default()
-            .flags(vk::DescriptorPoolCreateFlags::FREE_DESCRIPTOR_SET)
-            .max_sets(SETS_IN_A_POOL)
-            .pool_sizes(&sizes);
-        // SAFETY: the description is valid, and the handle is new.
-        let pool = unsafe {
-            Owned::new(&self.device, "descriptors", self.device.raw().create_descriptor_pool(&info, None)?)
-        };
-        Ok(self.pools.push_mut(Arc::new(Mutex::new(pool))))
-    }
-}
-
-fn allocate(pool: &Pool, layout: vk::DescriptorSetLayout) -> Result<DescriptorSet> {
-    let (locked, layouts) = (lock(pool), [layout]);
-    let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(**locked).set_layouts(&layouts);
-    // SAFETY: the pool is locked, and a full one only makes the call fail.
-    let raw = unsafe { locked.device().raw().allocate_descriptor_sets(&info) }?[0];
-    Ok(DescriptorSet { raw, pool: pool.clone() })
-}
-
-impl DescriptorSet {
     /// Its handle.
     pub fn raw(&self) -> vk::DescriptorSet {
         self.raw

@@ -39,6 +39,8 @@ pub struct HostDevice {
     pub queue_family: u32,
     /// The core features that are on. Lavis also uses `samplerAnisotropy` and `textureCompressionBC`.
     pub features: vk::PhysicalDeviceFeatures,
+    /// Whether [`Adapter::bindless_features`] are on.
+    pub has_bindless: bool,
     /// The extensions that are on. Lavis uses `VK_EXT_calibrated_timestamps` to align Tracy's GPU zones.
     pub extensions: Vec<&'static CStr>,
     /// The host's allocator; without one, Lavis keeps its own.
@@ -49,7 +51,16 @@ impl HostDevice {
     /// One with the required features and nothing more.
     pub fn new(raw: ash::Device, physical: vk::PhysicalDevice, queue: vk::Queue, queue_family: u32) -> Self {
         let features = Adapter::required_features();
-        Self { raw, physical, queue, queue_family, features, extensions: Vec::new(), allocator: None }
+        Self {
+            raw,
+            physical,
+            queue,
+            queue_family,
+            features,
+            has_bindless: false,
+            extensions: Vec::new(),
+            allocator: None,
+        }
     }
 }
 
@@ -62,6 +73,7 @@ pub struct Device {
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
     clock: Option<ext::calibrated_timestamps::Device>,
     features: vk::PhysicalDeviceFeatures,
+    pub(super) has_bindless: bool,
     queue: Mutex<vk::Queue>,
     queue_family: u32,
     adapter: Adapter,
@@ -71,13 +83,26 @@ pub struct Device {
 struct Logical {
     raw: ash::Device,
     is_owned: bool,
+    pipeline_cache: vk::PipelineCache,
+}
+
+impl Logical {
+    fn new(raw: ash::Device, is_owned: bool) -> Result<Self> {
+        let mut new = Self { raw, is_owned, pipeline_cache: vk::PipelineCache::null() };
+        // SAFETY: the default description is valid.
+        new.pipeline_cache = unsafe { new.raw.create_pipeline_cache(&Default::default(), None) }?;
+        Ok(new)
+    }
 }
 
 impl Drop for Logical {
     fn drop(&mut self) {
-        if self.is_owned {
-            // SAFETY: every object holds the device alive, so none is left.
-            unsafe { self.raw.destroy_device(None) };
+        // SAFETY: every object holds the device alive, so none is left.
+        unsafe {
+            self.raw.destroy_pipeline_cache(self.pipeline_cache, None);
+            if self.is_owned {
+                self.raw.destroy_device(None);
+            }
         }
     }
 }
@@ -101,8 +126,11 @@ impl Device {
         let features = vk::PhysicalDeviceFeatures {
             sampler_anisotropy: adapter.features.sampler_anisotropy,
             texture_compression_bc: adapter.features.texture_compression_bc,
+            shader_sampled_image_array_dynamic_indexing: adapter.has_bindless.into(),
             ..Adapter::required_features()
         };
+        let mut features_1_2 =
+            if adapter.has_bindless { Adapter::bindless_features() } else { Default::default() };
         let mut features_1_3 = Adapter::required_features_1_3();
         let queues =
             [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
@@ -110,14 +138,15 @@ impl Device {
             .queue_create_infos(&queues)
             .enabled_extension_names(&names)
             .enabled_features(&features)
+            .push_next(&mut features_1_2)
             .push_next(&mut features_1_3);
         // SAFETY: the features were found to be offered, and `info`'s pointers outlive the call.
         let raw = unsafe { instance.raw().create_device(adapter.raw, &info, None) }?;
-        let raw = Logical { raw, is_owned: true };
+        let raw = Logical::new(raw, true)?;
         // SAFETY: the device was created with this queue.
         let queue = unsafe { raw.raw.get_device_queue(queue_family, 0) };
         let mut lent = HostDevice::new(raw.raw.clone(), adapter.raw, queue, queue_family);
-        (lent.features, lent.extensions) = (features, extensions);
+        (lent.features, lent.has_bindless, lent.extensions) = (features, adapter.has_bindless, extensions);
         Self::assemble(instance, adapter, raw, lent)
     }
 
@@ -137,7 +166,7 @@ impl Device {
         if !missing.is_empty() {
             return Err(Error::NoDevice(format!("the host's device lacks {}", missing.join(", "))));
         }
-        Self::assemble(instance, adapter, Logical { raw: host.raw.clone(), is_owned: false }, host)
+        Self::assemble(instance, adapter, Logical::new(host.raw.clone(), false)?, host)
     }
 
     fn assemble(
@@ -161,6 +190,7 @@ impl Device {
             queue: Mutex::new(host.queue),
             raw,
             features: host.features,
+            has_bindless: host.has_bindless,
             queue_family: host.queue_family,
             adapter,
             instance,
@@ -170,6 +200,10 @@ impl Device {
     /// The device's own functions.
     pub fn raw(&self) -> &ash::Device {
         &self.raw.raw
+    }
+
+    pub(super) fn pipeline_cache(&self) -> vk::PipelineCache {
+        self.raw.pipeline_cache
     }
 
     /// The instance that it belongs to.

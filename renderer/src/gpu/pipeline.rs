@@ -94,7 +94,7 @@ impl Device {
             let info = vk::ComputePipelineCreateInfo::default()
                 .stage(stage(Stage::COMPUTE, &module, &special))
                 .layout(layout);
-            let made = self.raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
+            let made = self.raw().create_compute_pipelines(self.pipeline_cache(), &[info], None);
             Ok(Owned::new(self, name, made.map_err(|(_, error)| error)?[0]))
         }
     }
@@ -158,7 +158,7 @@ impl Device {
             .push_next(&mut targets);
         // SAFETY: the caller's promise; the handle is new.
         unsafe {
-            let made = self.raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None);
+            let made = self.raw().create_graphics_pipelines(self.pipeline_cache(), &[info], None);
             Ok(Owned::new(self, name, made.map_err(|(_, error)| error)?[0]))
         }
     }

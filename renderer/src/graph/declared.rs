@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use ash::vk;
 use lavis_shaders::{Image, Program, Resource};
 
-use super::plan::Shape;
+use super::{Variant, plan::Shape};
 use crate::gpu::{self, RasterState};
 
 #[derive(Default)]
@@ -19,6 +19,8 @@ pub(super) struct Declared {
     pub passes: Vec<DeclaredPass>,
     /// What fills the shaders' slots, pass after pass.
     pub arguments: Vec<Resource>,
+    /// The pipelines that passes have said they will bind, pass after pass.
+    pub variants: Vec<Variant>,
 }
 
 impl Declared {
@@ -28,6 +30,7 @@ impl Declared {
         self.bound.clear();
         self.passes.clear();
         self.arguments.clear();
+        self.variants.clear();
     }
 }
 
@@ -88,6 +91,7 @@ pub(super) struct Targets {
     pub depth: Option<Attachment>,
     pub state: RasterState,
     pub area: Option<vk::Rect2D>,
+    pub variants: Range<usize>,
 }
 
 #[derive(Clone, Copy)]

@@ -22,8 +22,7 @@ pub use watch::Written;
 pub use crate::gpu::{Access, Blend, ImageDesc};
 use crate::{Error, Result, gpu::Device};
 use declared::{Declared, Scope};
-
-type Record<'a> = Box<dyn FnOnce(&mut Recorder) -> Result<()> + 'a>;
+use execute::Record;
 
 /// One frame's passes and resources. A mistake in declaring them is reported when the frame is recorded.
 pub struct Graph<'a> {

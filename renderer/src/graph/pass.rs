@@ -4,7 +4,7 @@ use ash::vk::{self, AccessFlags2 as Flags, PipelineStageFlags2 as Stages};
 use lavis_shaders::{Arguments, Bind, Resource, Slot, SlotKind};
 
 use super::{
-    Access, Blend, Buffer, Graph, Image, Record, Recorder,
+    Access, Blend, Buffer, Graph, Image, Record, Recorder, Variant,
     declared::{Attachment, DeclaredPass, Shader, Targets, Work},
     plan::Use,
 };
@@ -113,7 +113,7 @@ impl<'a> Pass<'_, 'a> {
 
     /// Adds the pass. `record` runs later, and only if something uses what the pass writes.
     pub fn record(self, record: impl FnOnce(&mut Recorder) -> Result<()> + 'a) {
-        self.add(Work::Free, Some(Box::new(record)));
+        self.add(Work::Free, Some(Record::new(record)));
     }
 
     fn add(self, work: Work, record: Option<Record<'a>>) {
@@ -288,14 +288,27 @@ impl<'a> RasterPass<'_, 'a> {
         Self(self.0.buffer(buffer, access), self.1)
     }
 
+    /// Names the pipelines that [`record`](Self::record) will bind, so that new ones are built side by side.
+    pub fn will_bind(mut self, variants: impl IntoIterator<Item = Variant>) -> Self {
+        let all = &mut self.0.graph.declared.variants;
+        let first = all.len();
+        for variant in variants {
+            if !all[first..].last().is_some_and(|last| last.is_same_as(&variant)) {
+                all.push(variant);
+            }
+        }
+        self.1.variants = first..all.len();
+        self
+    }
+
     /// Adds the pass, which runs the fragment shader on every pixel, at the far plane's depth.
     pub fn fullscreen(self) {
-        self.add(None);
+        self.will_bind([Variant::default()]).add(None);
     }
 
     /// Adds the pass. `record` runs later, with the targets and the shaders' bindings in place.
     pub fn record(self, record: impl FnOnce(&mut Recorder) -> Result<()> + 'a) {
-        self.add(Some(Box::new(record)));
+        self.add(Some(Record::new(record)));
     }
 
     fn add(mut self, record: Option<Record<'a>>) {

@@ -35,9 +35,24 @@ impl Graph<'_> {
 
     /// A buffer that holds `values`, or one zeroed element if there are none, for this frame's passes to read.
     pub fn data<T: Pod>(&mut self, name: &'static str, values: &[T]) -> Buffer {
-        let zeroed = [T::zeroed()];
-        let values = if values.is_empty() { &zeroed } else { values };
-        let staged = self.executor.building.staging.push(bytemuck::cast_slice(values));
+        self.data_from(name, values.iter().copied())
+    }
+
+    /// As [`data`](Self::data), for values that are worked out on the way.
+    pub fn data_from<T: Pod>(
+        &mut self,
+        name: &'static str,
+        values: impl ExactSizeIterator<Item = T>,
+    ) -> Buffer {
+        const { assert!(size_of::<T>() > 0, "a buffer cannot be empty") };
+        let size = values.len().max(1) * size_of::<T>();
+        let staged = self.executor.building.staging.reserve(size as u64).map(|(staged, space)| {
+            let places = space.chunks_exact_mut(size_of::<T>());
+            places
+                .zip(values.chain([T::zeroed()]))
+                .for_each(|(place, value)| place.copy_from_slice(bytemuck::bytes_of(&value)));
+            staged
+        });
         let bound = self.or_fail(staged).map_or(Bound::Nothing, Bound::Staged);
         // Submitting makes the host's writes visible, so no barrier is needed.
         self.add_buffer(name, 0, Life::Outside { entry: Access::BUFFER_READ, exit: Access::NONE }, bound)

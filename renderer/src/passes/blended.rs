@@ -4,7 +4,7 @@ use lavis_shaders::{Chunk, FEATURE_GLASS, Lighting, blended::Bindings};
 
 use super::{
     World,
-    draw::Painter,
+    draw::{Faces, Painter},
     glass::{Sheet, draw_glass, sheets},
     layered::sheen_table,
     view::View,
@@ -16,6 +16,7 @@ use crate::{
 };
 
 /// One instance that is drawn by itself.
+#[derive(Clone, Copy)]
 pub struct Draw<'a> {
     pub state: DrawState,
     pub bounds: Bounds,
@@ -29,7 +30,7 @@ impl Draw<'_> {
     }
 
     pub fn slots(graph: &mut Graph, draws: &[Self]) -> Buffer {
-        graph.data("see-through instances", &draws.iter().map(|draw| draw.slot).collect::<Vec<_>>())
+        graph.data_from("see-through instances", draws.iter().map(|draw| draw.slot))
     }
 }
 
@@ -53,7 +54,7 @@ pub fn draw_blended<'a>(
             let slots = Draw::slots(graph, &blended);
             let pass = graph.raster("blended", bindings);
             let pass = pass.color(lit, Load::Keep(Blend::Over)).depth(depth, Depth::Test);
-            draw_in_order(pass, world, view, slots, blended);
+            draw_in_order(pass, world, view, slots, blended, Faces::Own);
         }
         draw_glass(graph, world, view, lighting, [depth, lit], glass);
     }
@@ -83,7 +84,7 @@ pub fn in_sight<'a>(
 fn far_to_near<'a>(world: World<'a, '_>, view: &View) -> Vec<Draw<'a>> {
     let mut draws = in_sight(world, view, |state| state.layer == Layer::Blended);
     let depth = |draw: &Draw| (draw.bounds.center() - view.point.eye).dot(view.point.forward());
-    draws.sort_by(|a, b| depth(b).total_cmp(&depth(a)).then(a.slot.cmp(&b.slot)));
+    draws.sort_unstable_by(|a, b| depth(b).total_cmp(&depth(a)).then(a.slot.cmp(&b.slot)));
     draws
 }
 
@@ -94,8 +95,11 @@ pub fn draw_in_order<'a>(
     view: &View,
     slots: Buffer,
     draws: Vec<Draw<'a>>,
+    faces: Faces,
 ) {
     let (pass, mut painter) = Painter::new(pass, world, view, slots);
+    painter.faces = faces;
+    let pass = pass.will_bind(draws.iter().map(|draw| painter.variant(draw.state)));
     pass.record(move |recorder| {
         let mut first = 0;
         let kind = |draw: &Draw| (draw.state, draw.chunk.first_index, draw.chunk.first_vertex);

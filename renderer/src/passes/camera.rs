@@ -1,7 +1,7 @@
 //! What the lens and the shutter do to a finished view.
 
 use super::{
-    World, bloom, dof, flare, glow,
+    Few, World, bloom, dof, flare, glow,
     motion::Motion,
     motion_blur, speed_blur,
     veil::{self, Grid, Veil},
@@ -35,7 +35,7 @@ pub fn scatter<'a>(
     }
     let bloom = settings.bloom.enabled.then(|| bloom::bloom(graph, grid, lit, &settings.bloom));
     let mut added =
-        if settings.glow.enabled { glow::glow(graph, world, view, grid, depth) } else { Vec::new() };
+        if settings.glow.enabled { glow::glow(graph, world, view, grid, depth) } else { Few::new() };
     added.extend(settings.lens_flare.enabled.then(|| flare::flare(graph, grid, lit, &settings.lens_flare)));
     added.into_iter().fold(bloom, |veil, light| Some(veil::add(graph, veil, light)))
 }

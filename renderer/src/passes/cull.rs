@@ -49,10 +49,21 @@ pub fn bound_chunks(graph: &mut Graph, resident: &Resident, buffers: &SceneBuffe
     bounds.handle
 }
 
+/// Adds a pass whose shader includes `culling.glsl` and takes these fields too, and returns its [`Culled`].
+macro_rules! cull_with {
+    ($graph:ident, $world:ident, $view:ident, $only:expr, $name:literal, $shader:ident { $($own:ident),* }) => {{
+        let (shared, invocations) = $crate::passes::cull::culling($graph, $world, $view, $only);
+        let lavis_shaders::cull::Bindings { view, instances, chunks, members, bounds, culling, visible, commands } = shared;
+        let bindings =
+            lavis_shaders::$shader::Bindings { view, instances, chunks, members, bounds, culling, visible, commands, $($own),* };
+        $graph.compute($name, bindings).dispatch(invocations);
+        Culled { visible, commands }
+    }};
+}
+pub(super) use cull_with;
+
 pub fn cull(graph: &mut Graph, world: World, view: &View, only: Only) -> Culled {
-    let (bindings, invocations) = culling(graph, world, view, only);
-    graph.compute("cull", bindings).dispatch(invocations);
-    Culled { visible: bindings.visible, commands: bindings.commands }
+    cull_with!(graph, world, view, only, "cull", cull {})
 }
 
 /// What every shader that includes `culling.glsl` takes, and how many invocations.

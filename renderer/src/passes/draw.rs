@@ -3,20 +3,34 @@
 use ash::vk;
 use lavis_shaders::FEATURE_CUSTOM;
 
-use super::{World, cull::Culled, view::View};
+use super::{
+    World,
+    cull::Culled,
+    view::{View, mip_bias},
+};
 use crate::{
     Result,
     graph::{Access, Buffer, RasterPass, Recorder, Variant},
-    resident::{DrawState, Resident, SceneBuffers, VERTEX_LAYOUT},
+    resident::{DrawState, Layer, Resident, SceneBuffers, VERTEX_LAYOUT},
     scene::Topology,
 };
+
+/// Which faces of a mesh are drawn.
+#[derive(Clone, Copy)]
+pub enum Faces {
+    /// Those that its material shows.
+    Own,
+    Back,
+}
 
 /// Sets the state that each draw needs, skipping what is already set.
 pub struct Painter<'a> {
     resident: &'a Resident,
     buffers: SceneBuffers,
     instances: Buffer,
+    pub faces: Faces,
     is_mirrored: bool,
+    is_mip_biased: bool,
     last: Option<DrawState>,
 }
 
@@ -40,10 +54,29 @@ impl<'a> Painter<'a> {
                 resident: world.resident,
                 buffers,
                 instances,
+                faces: Faces::Own,
                 is_mirrored: view.point.is_mirrored(),
+                is_mip_biased: mip_bias(world) != 0.0,
                 last: None,
             },
         )
+    }
+
+    /// The pipeline that a draw needs.
+    pub fn variant(&self, state: DrawState) -> Variant {
+        let custom =
+            self.resident.customs.get(state.material).filter(|_| state.features & FEATURE_CUSTOM != 0);
+        Variant {
+            topology: match state.topology {
+                Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
+                Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
+                Topology::Points => vk::PrimitiveTopology::POINT_LIST,
+            },
+            vertices: Some(&VERTEX_LAYOUT),
+            constants: [state.maps, state.features, (self.is_mip_biased && state.maps != 0).into(), 0],
+            fragments: custom.map_or(&[], |custom| custom.code.programs),
+            ..Variant::default()
+        }
     }
 
     pub fn set(&mut self, recorder: &mut Recorder, state: DrawState) -> Result<()> {
@@ -53,22 +86,10 @@ impl<'a> Painter<'a> {
             recorder.bind_indices(self.buffers.indices)?;
             recorder.bind_vertices(0, self.instances)?;
         }
-        let custom =
-            self.resident.customs.get(state.material).filter(|_| state.features & FEATURE_CUSTOM != 0);
-        if custom.is_some() || differs(|state| [state.topology as u32, state.maps, state.features]) {
-            let topology = match state.topology {
-                Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
-                Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
-                Topology::Points => vk::PrimitiveTopology::POINT_LIST,
-            };
-            let constants = [state.maps, state.features, 0, 0];
-            recorder.bind_pipeline(&Variant {
-                topology,
-                vertices: Some(&VERTEX_LAYOUT),
-                constants,
-                fragments: custom.map_or(&[], |custom| custom.code.programs),
-                ..Variant::default()
-            })?;
+        if state.features & FEATURE_CUSTOM != 0
+            || differs(|state| [state.topology as u32, state.maps, state.features])
+        {
+            recorder.bind_pipeline(&self.variant(state))?;
         }
         if differs(|state| [state.is_posed.into(), 0, 0]) {
             let vertices = if state.is_posed { self.buffers.posed } else { self.buffers.rigid };
@@ -77,7 +98,11 @@ impl<'a> Painter<'a> {
                 .try_for_each(|(binding, stream)| recorder.bind_vertices(binding, stream))?;
         }
         if differs(|state| [state.double_sided.into(), state.is_flipped.into(), 0]) {
-            let dropped = if state.double_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK };
+            let dropped = match self.faces {
+                Faces::Back => vk::CullModeFlags::FRONT,
+                Faces::Own if state.double_sided => vk::CullModeFlags::NONE,
+                Faces::Own => vk::CullModeFlags::BACK,
+            };
             let is_clockwise = state.is_flipped != self.is_mirrored;
             recorder.set_culling(
                 dropped,
@@ -85,8 +110,7 @@ impl<'a> Painter<'a> {
             );
         }
         if differs(|state| [state.material, 0, 0]) {
-            let maps =
-                |state: DrawState| self.resident.materials.get(state.material).map(|(_, maps)| &maps.set);
+            let maps = |state: DrawState| self.resident.set_of(state.material);
             let is_bound = |set: &_| last.and_then(maps).is_some_and(|bound| std::ptr::eq(bound, set));
             maps(state).into_iter().filter(|set| !is_bound(set)).for_each(|set| recorder.bind_material(set));
             recorder.push(0, &state.material);
@@ -106,6 +130,8 @@ pub fn draw_runs<'a>(
     let (pass, mut painter) =
         Painter::new(pass.buffer(culled.commands, Access::INDIRECT), world, view, culled.visible);
     let runs = &world.resident.chunks.runs;
+    let pass =
+        pass.will_bind(runs.iter().filter_map(|run| choose(run.state)).map(|state| painter.variant(state)));
     pass.record(move |recorder| {
         for alike in runs.chunk_by(|a, b| choose(a.state) == choose(b.state)) {
             if let Some(state) = choose(alike[0].state) {
@@ -123,4 +149,10 @@ pub fn draw_runs<'a>(
 /// Whether `choose` would draw anything.
 pub fn has_runs(world: World, choose: fn(DrawState) -> Option<DrawState>) -> bool {
     world.resident.chunks.runs.iter().any(|run| choose(run.state).is_some())
+}
+
+/// Opaque triangles need nothing of their materials to give depth, so their draws merge.
+pub fn depth_alone(state: DrawState) -> Option<DrawState> {
+    let is_solid = state.layer == Layer::Opaque && state.topology == Topology::Triangles;
+    is_solid.then_some(DrawState { features: 0, maps: 0, material: 0, ..state })
 }

@@ -1,7 +1,9 @@
 //! The solid surfaces, stored for lighting. `gbuffer.glsl` has the layout.
 
 use ash::vk::Format;
-use lavis_shaders::{self as shaders, FEATURE_EMISSIVE, LAYER_FEATURES, PLAIN_MAPS};
+use lavis_shaders::{
+    self as shaders, FEATURE_CUSTOM, FEATURE_EMISSIVE, FEATURE_PROCEDURAL, LAYER_FEATURES, PLAIN_MAPS,
+};
 
 use super::{
     World,
@@ -12,25 +14,19 @@ use super::{
 };
 use crate::{
     graph::{Blend, Depth, Graph, Image, ImageDesc, Load, RasterPass},
-    resident::{DrawState, Layer},
+    resident::{ALL_MATERIALS, DrawState, Layer},
 };
 
 #[derive(Clone, Copy)]
 pub struct GBuffer {
     pub depth: Image,
-    pub albedo: Image,
-    pub normals: Image,
-    pub ids: Image,
+    pub surfaces: Image,
 }
 
 impl GBuffer {
     /// Makes a pass add surfaces to it.
     pub fn attach<'g, 'a>(&self, pass: RasterPass<'g, 'a>) -> RasterPass<'g, 'a> {
-        let keep = Load::Keep(Blend::Replace);
-        pass.color(self.albedo, keep)
-            .color(self.normals, keep)
-            .color(self.ids, keep)
-            .depth(self.depth, Depth::Write)
+        pass.color(self.surfaces, Load::Keep(Blend::Replace)).depth(self.depth, Depth::Write)
     }
 }
 
@@ -38,9 +34,7 @@ pub fn fill_gbuffer<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &View
     let mut image = |name, format| graph.image(name, ImageDesc::new(format, view.point.size));
     let gbuffer = GBuffer {
         depth: image("depth", Format::D32_SFLOAT),
-        albedo: image("albedo", Format::R8G8B8A8_SRGB),
-        normals: image("normals", Format::R32G32_UINT),
-        ids: image("ids", Format::R32_UINT),
+        surfaces: image("surfaces", Format::R32G32B32A32_UINT),
     };
     match Sight::recall(graph, world) {
         None => draw_surfaces(graph, world, view, &gbuffer, culled, Some(Depth::Clear)),
@@ -54,7 +48,7 @@ pub fn fill_gbuffer<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &View
     gbuffer
 }
 
-/// With `start`, the colors begin empty and the depth as it says.
+/// With `start`, the surfaces begin empty and the depth as it says.
 fn draw_surfaces<'a>(
     graph: &mut Graph<'a>,
     world: World<'a, '_>,
@@ -63,26 +57,44 @@ fn draw_surfaces<'a>(
     culled: Culled,
     start: Option<Depth>,
 ) {
-    let bindings = shaders::gbuffer::Bindings {
-        view: view.uniform,
-        instances: world.buffers.instances,
-        materials: world.buffers.materials,
+    let (instances, materials) = (world.buffers.instances, world.buffers.materials);
+    let own_sets = shaders::gbuffer::Bindings { view: view.uniform, instances, materials };
+    let is_bindless = world.resident.bindless.set().is_some();
+    let pass = if is_bindless {
+        graph.raster(
+            "G-buffer",
+            shaders::gbuffer_bindless::Bindings { view: view.uniform, instances, materials },
+        )
+    } else {
+        graph.raster("G-buffer", own_sets)
     };
-    let pass = graph.raster("G-buffer", bindings);
     let pass = match start {
         None => gbuffer.attach(pass),
-        // Filters reach past silhouettes, and water has only an id, so nothing may be left to chance.
-        Some(depth) => pass
-            .color(gbuffer.albedo, Load::Clear([0.0; 4]))
-            .color(gbuffer.normals, Load::Clear([0.0; 4]))
-            .color(gbuffer.ids, Load::Clear([0.0; 4]))
-            .depth(gbuffer.depth, depth),
+        // Filters reach past silhouettes, so nothing may be left to chance there.
+        Some(depth) => pass.color(gbuffer.surfaces, Load::Clear([0.0; 4])).depth(gbuffer.depth, depth),
     };
+    if !is_bindless {
+        return draw_runs(pass, world, view, culled, solid);
+    }
     draw_runs(pass, world, view, culled, |state| {
-        let (features, maps) =
-            (state.features & !(FEATURE_EMISSIVE | LAYER_FEATURES), state.maps & PLAIN_MAPS);
-        (state.layer < Layer::Hull).then_some(DrawState { features, maps, ..state })
+        solid(state)
+            .filter(|state| !has_own_code(state))
+            .map(|state| DrawState { material: ALL_MATERIALS, ..state })
     });
+    let with_own_code = |state| solid(state).filter(has_own_code);
+    if has_runs(world, with_own_code) {
+        draw_runs(gbuffer.attach(graph.raster("G-buffer", own_sets)), world, view, culled, with_own_code);
+    }
+}
+
+/// A solid surface, less what later passes add.
+fn solid(state: DrawState) -> Option<DrawState> {
+    let (features, maps) = (state.features & !(FEATURE_EMISSIVE | LAYER_FEATURES), state.maps & PLAIN_MAPS);
+    (state.layer < Layer::Hull).then_some(DrawState { features, maps, ..state })
+}
+
+fn has_own_code(state: &DrawState) -> bool {
+    state.features & (FEATURE_PROCEDURAL | FEATURE_CUSTOM) != 0
 }
 
 /// Draws the surfaces that glow once more, straight into `lit`, so that the others pay nothing for them.

@@ -1,10 +1,12 @@
 //! Surfaces that light passes through. They refract a copy of the picture so far, and write depth.
 
-use lavis_shaders::{FEATURE_FROSTED, Lighting, copy_backdrop, glass, halve_backdrop};
+use lavis_shaders::{FEATURE_FROSTED, FEATURE_VOLUME, Lighting, copy_backdrop, glass, halve_backdrop};
+use smallvec::smallvec;
 
 use super::{
-    RADIANCE_FORMAT, World,
+    Few, RADIANCE_FORMAT, World,
     blended::{Draw, draw_in_order},
+    draw::Faces,
     layered::sheen_table,
     view::View,
 };
@@ -26,11 +28,11 @@ pub struct Sheet<'a> {
 }
 
 /// Parts draws that run from far to near. Glass gets a new copy only if it covers something that the last one lacks.
-pub fn sheets<'a>(view: &View, draws: Vec<Draw<'a>>) -> Vec<Sheet<'a>> {
+pub fn sheets<'a>(view: &View, draws: Vec<Draw<'a>>) -> Few<Sheet<'a>> {
     if !draws.iter().any(Draw::is_glass) {
-        return vec![Sheet { blended: draws, glass: Vec::new() }];
+        return smallvec![Sheet { blended: draws, glass: Vec::new() }];
     }
-    let (mut sheets, mut blended) = (Vec::<Sheet>::new(), Vec::new());
+    let (mut sheets, mut blended) = (Few::<Sheet>::new(), Vec::new());
     let mut uncopied = Coverage::default();
     for draw in draws {
         let (coverage, has_room) = (Coverage::of(view, &draw), sheets.len() < MOST_COPIES);
@@ -78,13 +80,34 @@ impl Coverage {
     }
 }
 
+/// A thin wall that shows both faces may be a shell, whose far side is seen through its near one.
 pub fn draw_glass<'a>(
+    graph: &mut Graph<'a>,
+    world: World<'a, '_>,
+    view: &View,
+    lighting: Lighting,
+    targets: [Image; 2],
+    mut draws: Vec<Draw<'a>>,
+) {
+    let mut shells = Vec::new();
+    for draw in
+        draws.iter_mut().filter(|draw| draw.state.double_sided && draw.state.features & FEATURE_VOLUME == 0)
+    {
+        shells.push(*draw);
+        draw.state.double_sided = false;
+    }
+    refract(graph, world, view, lighting, targets, shells, Faces::Back);
+    refract(graph, world, view, lighting, targets, draws, Faces::Own);
+}
+
+fn refract<'a>(
     graph: &mut Graph<'a>,
     world: World<'a, '_>,
     view: &View,
     lighting: Lighting,
     [depth, lit]: [Image; 2],
     draws: Vec<Draw<'a>>,
+    faces: Faces,
 ) {
     if draws.is_empty() {
         return;
@@ -111,5 +134,5 @@ pub fn draw_glass<'a>(
     };
     let slots = Draw::slots(graph, &draws);
     let pass = graph.raster("glass", bindings).color(lit, Load::Keep(Blend::Over)).depth(depth, Depth::Write);
-    draw_in_order(pass, world, view, slots, draws);
+    draw_in_order(pass, world, view, slots, draws, faces);
 }

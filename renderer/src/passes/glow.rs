@@ -6,8 +6,9 @@ use lavis_shaders::{
 };
 
 use super::{
-    RADIANCE_FORMAT, World,
+    Few, RADIANCE_FORMAT, World,
     blended::{Draw, draw_in_order, in_sight},
+    draw::Faces,
     fog,
     veil::Grid,
     view::View,
@@ -38,7 +39,7 @@ pub fn glow<'a>(
     view: &View,
     grid: Grid,
     depth: Image,
-) -> Vec<Image> {
+) -> Few<Image> {
     let (glow, fog) = (&world.settings.glow, graph.uniform("fog", &fog::medium(world, &view.point)));
     let halos: &[_] = if world.settings.fog.enabled {
         &[(HALO_THROUGH_FOG, 1.0), (HALO_OF_FOG, FOG_WIDENING)]
@@ -113,6 +114,6 @@ fn draw_emitters<'a>(
         };
         let slots = Draw::slots(graph, &draws);
         let pass = graph.raster("glow emitters", bindings).color(sources, Load::Keep(Blend::Add));
-        draw_in_order(pass.depth(depth, Depth::Test), world, view, slots, draws);
+        draw_in_order(pass.depth(depth, Depth::Test), world, view, slots, draws, Faces::Own);
     }
 }

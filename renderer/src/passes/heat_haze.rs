@@ -34,7 +34,7 @@ pub fn ripple(graph: &mut Graph, world: World, view: &View, depth: Image, lit: I
         risen: (world.time.seconds * f64::from(heat.rise / heat.ripple) % RIPPLES_IN_A_ROUND) as f32,
         ..Default::default()
     };
-    let volumes = graph.data("hot air", &seen.iter().map(hot_air).collect::<Vec<_>>());
+    let volumes = graph.data_from("hot air", seen.iter().map(hot_air));
     let unbent = graph.image_like("unbent", lit);
     graph.copy_image("copy for heat haze", lit, unbent);
     graph

@@ -2,21 +2,15 @@
 //! tested against a pyramid of that depth, and what was missed is drawn. So a wrong guess costs time, never pixels.
 
 use glam::{IVec2, UVec2, Vec4};
-use lavis_shaders::{
-    PYRAMID_LEVELS, Sighting, cull, cull_early, cull_late, occluders, pyramid_base, pyramid_level,
-};
+use lavis_shaders::{PYRAMID_LEVELS, Sighting, occluders, pyramid_base, pyramid_level};
 
 use super::{
     World,
-    cull::{Culled, Only, culling, is_on},
-    draw::draw_runs,
+    cull::{Culled, Only, cull_with, is_on},
+    draw::{depth_alone, draw_runs},
     view::View,
 };
-use crate::{
-    graph::{Buffer, Depth, Graph, Image},
-    resident::{DrawState, Layer},
-    scene::Topology,
-};
+use crate::graph::{Buffer, Depth, Graph, Image};
 
 /// With fewer, the pyramid costs more than it can spare.
 const FEWEST_INSTANCES: u32 = 128;
@@ -48,58 +42,26 @@ impl Sight {
         let large = self.list_early(graph, world, view, true);
         let bindings = occluders::Bindings { view: view.uniform, instances: world.buffers.instances };
         let pass = graph.raster("occluders", bindings).depth(depth, Depth::Clear);
-        draw_runs(pass, world, view, large, |state| {
-            (state.layer == Layer::Opaque && state.topology == Topology::Triangles).then_some(DrawState {
-                features: 0,
-                maps: 0,
-                material: 0,
-                ..state
-            })
-        });
+        draw_runs(pass, world, view, large, depth_alone);
         self.list_early(graph, world, view, false)
     }
 
     fn list_early(self, graph: &mut Graph, world: World, view: &View, wants_large: bool) -> Culled {
-        let (common, invocations) = culling(graph, world, view, Only::default());
-        let cull::Bindings { view, instances, chunks, members, bounds, culling, visible, commands } = common;
         let (seen, wants_large, is_first) = (self.seen, wants_large.into(), self.is_first.into());
-        let bindings = cull_early::Bindings {
+        cull_with!(
+            graph,
+            world,
             view,
-            instances,
-            chunks,
-            members,
-            bounds,
-            culling,
-            visible,
-            commands,
-            seen,
-            wants_large,
-            is_first,
-        };
-        graph.compute("cull early", bindings).dispatch(invocations);
-        Culled { visible, commands }
+            Only::default(),
+            "cull early",
+            cull_early { seen, wants_large, is_first }
+        )
     }
 
     /// What may show in front of `depth` and is not yet drawn in full.
     pub fn late(self, graph: &mut Graph, world: World, view: &View, depth: Image) -> Culled {
         let ((pyramid, size), seen) = (pyramid(graph, depth), self.seen);
-        let (common, invocations) = culling(graph, world, view, Only::default());
-        let cull::Bindings { view, instances, chunks, members, bounds, culling, visible, commands } = common;
-        let bindings = cull_late::Bindings {
-            view,
-            instances,
-            chunks,
-            members,
-            bounds,
-            culling,
-            visible,
-            commands,
-            seen,
-            pyramid,
-            size,
-        };
-        graph.compute("cull late", bindings).dispatch(invocations);
-        Culled { visible, commands }
+        cull_with!(graph, world, view, Only::default(), "cull late", cull_late { seen, pyramid, size })
     }
 }
 
@@ -107,9 +69,9 @@ impl Sight {
 fn pyramid(graph: &mut Graph, depth: Image) -> (Buffer, IVec2) {
     let [width, height] = depth.size().map(|side| side.next_multiple_of(1 << PYRAMID_LEVELS) / 2);
     let pyramid = graph.buffer::<Vec4>("depth pyramid", width as usize * height as usize * 4 / 3);
-    let (size, last_pixel) = (UVec2::new(width, height).as_ivec2(), UVec2::from(depth.size()).as_ivec2() - 1);
+    let (size, depth_size) = (UVec2::new(width, height).as_ivec2(), UVec2::from(depth.size()).as_vec2());
     graph
-        .compute("depth pyramid", pyramid_base::Bindings { depth, pyramid, size, last_pixel })
+        .compute("depth pyramid", pyramid_base::Bindings { depth, pyramid, size, depth_size })
         .dispatch([width, height, 1]);
     for level in 1..PYRAMID_LEVELS as i32 {
         let bindings = pyramid_level::Bindings { pyramid, size, level };

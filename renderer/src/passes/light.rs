@@ -67,6 +67,7 @@ pub fn gather_lighting(graph: &mut Graph, world: World, view: &View, shared: &Sh
         has_sun: shared.sun.is_some(),
         has_sun_shadow: sun_shadows.is_some(),
         has_lamps: !world.resident.lights.lamps.is_empty(),
+        has_aimed_lamps: world.resident.lights.has_aimed_lamps,
         is_clustered: clusters.cells.is_some(),
         has_pbr: style.map_or(chunks.has_pbr, |style| style == Style::Pbr),
         has_toon,
@@ -81,7 +82,7 @@ pub fn light_surfaces(
     lighting: Lighting,
     background: Background,
 ) -> Image {
-    let GBuffer { depth, albedo, normals, ids } = *gbuffer;
+    let GBuffer { depth, surfaces } = *gbuffer;
     let instances = world.buffers.instances;
     let lit = graph.image("lit", ImageDesc::new(RADIANCE_FORMAT, view.point.size));
     let behind = match background {
@@ -94,7 +95,7 @@ pub fn light_surfaces(
     graph
         .raster(
             "light",
-            shaders::light::Bindings { lighting, view: view.uniform, instances, depth, albedo, normals, ids },
+            shaders::light::Bindings { lighting, view: view.uniform, instances, depth, surfaces },
         )
         .color(lit, behind)
         .depth(depth, Depth::Behind)

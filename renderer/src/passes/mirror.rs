@@ -28,7 +28,7 @@ pub fn show_reflections(
     lit: Image,
     planes: &[Plane],
 ) {
-    let GBuffer { depth, albedo, normals, ids } = *gbuffer;
+    let GBuffer { depth, surfaces } = *gbuffer;
     for plane in planes {
         let Some((finish, glimpse)) = plane.finish.zip(plane.reflection) else { continue };
         let uniform = plane.uniform(graph, view);
@@ -36,9 +36,7 @@ pub fn show_reflections(
             lighting,
             view: view.uniform,
             depth,
-            albedo,
-            normals,
-            ids,
+            surfaces,
             plane: uniform,
             reflection: if finish.is_perfect { glimpse.lit } else { pyramid(graph, view, uniform, glimpse) },
             is_imperfect: !finish.is_perfect,

@@ -53,6 +53,9 @@ use crate::{
 /// Linear radiance times exposure, premultiplied by the coverage in alpha.
 pub const RADIANCE_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 
+/// A list that is usually short enough to need no allocation.
+pub type Few<T> = smallvec::SmallVec<[T; 8]>;
+
 /// What is drawn, and how.
 #[derive(Clone, Copy)]
 pub struct World<'a, 's> {

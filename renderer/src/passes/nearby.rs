@@ -72,7 +72,7 @@ fn search_horizons(
     gbuffer: &GBuffer,
     draft: Option<Image>,
 ) -> Image {
-    let GBuffer { depth, normals, ids, .. } = *gbuffer;
+    let GBuffer { depth, surfaces } = *gbuffer;
     let boxes = world.resident.extent.boxes;
     let subject = if boxes.subject.is_empty() { boxes.all } else { boxes.subject };
     let (wanted, share) = match draft {
@@ -92,11 +92,11 @@ fn search_horizons(
     let pass = match draft {
         None => graph.raster(
             noisy,
-            shaders::occlusion::Bindings { view, depth, normals, ids, radius, stride, sample_number },
+            shaders::occlusion::Bindings { view, depth, surfaces, radius, stride, sample_number },
         ),
         Some(draft) => graph.raster(
             noisy,
-            shaders::bounce::Bindings { view, depth, normals, ids, radius, stride, sample_number, draft },
+            shaders::bounce::Bindings { view, depth, surfaces, radius, stride, sample_number, draft },
         ),
     };
     pass.color(found, Load::Discard).fullscreen();
@@ -105,7 +105,7 @@ fn search_horizons(
         let target =
             graph.image(name, ImageDesc::new(RADIANCE_FORMAT, if enlarges { size } else { reduced }));
         let bindings =
-            shaders::smooth_surfaces::Bindings { view, depth, normals, source, stride, enlarges, spacing };
+            shaders::smooth_surfaces::Bindings { view, depth, surfaces, source, stride, enlarges, spacing };
         graph.raster(name, bindings).color(target, Load::Discard).fullscreen();
         target
     };
@@ -127,13 +127,12 @@ fn trace_reflections(graph: &mut Graph, world: World, view: &View, gbuffer: &GBu
             .fullscreen();
     }
 
-    let (GBuffer { depth, normals, ids, .. }, ssr) = (*gbuffer, &world.settings.ssr);
+    let (GBuffer { depth, surfaces }, ssr) = (*gbuffer, &world.settings.ssr);
     let reflected = graph.image_like("screen reflections", draft);
     let bindings = shaders::trace_reflections::Bindings {
         view: view.uniform,
         depth,
-        normals,
-        ids,
+        surfaces,
         draft,
         blurred,
         roughest: ssr.roughest,

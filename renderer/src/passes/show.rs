@@ -24,15 +24,15 @@ pub fn show_buffer(
     shared: &SharedLight,
     show: Show,
 ) -> Image {
-    let GBuffer { depth, albedo, normals, ids } = *gbuffer;
+    let GBuffer { depth, surfaces } = *gbuffer;
     let shown = graph.image("shown", ImageDesc::new(RADIANCE_FORMAT, view.point.size));
     let pass = if let Some(term) = TERMS.iter().position(|term| *term == show) {
         let (lighting, view, term) = (gather_lighting(graph, world, view, shared), view.uniform, term as u32);
-        graph.raster("show", show_term::Bindings { lighting, view, depth, albedo, normals, term })
+        graph.raster("show", show_term::Bindings { lighting, view, depth, surfaces, term })
     } else {
         let [nearest, farthest] = view.point.depth_range(world.resident.extent.boxes.subject);
         let (view, nearest, channel) = (view.uniform, nearest.max(0.0) * 0.999, show as i32);
-        graph.raster("show", show::Bindings { view, depth, albedo, normals, ids, channel, nearest, farthest })
+        graph.raster("show", show::Bindings { view, depth, surfaces, channel, nearest, farthest })
     };
     let alpha = if world.settings.background == Background::Transparent { 0.0 } else { 1.0 };
     pass.color(shown, Load::Clear([0.0, 0.0, 0.0, alpha])).depth(depth, Depth::Behind).fullscreen();

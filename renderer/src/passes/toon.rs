@@ -3,8 +3,9 @@
 use ash::vk::{self, Format};
 use glam::{Vec3, Vec4};
 use lavis_shaders::{self as shaders, Bands, MOST_BANDS, RAMP_CELLS, Shape};
+use smallvec::smallvec;
 
-use super::World;
+use super::{Few, World};
 use crate::{
     graph::{Access, Blend, Buffer, Graph, Image, ImageDesc, Load},
     scene::{Cel, Material, Slot},
@@ -33,8 +34,9 @@ pub fn cel_shading(graph: &mut Graph, world: World, is_used: bool) -> CelShading
     let toon = &world.settings.toon;
     let bands = rises(&toon.bands);
     let picture = toon.ramp.as_ref().filter(|_| is_used).and_then(|ramp| world.picture(graph, ramp));
-    let mut ramps = vec![picture.map_or(Steps::Bands(bands), |(image, id)| Steps::Picture(image, id))];
-    let mut cels = vec![resolved(&Cel::default(), toon, 0)];
+    let mut ramps: Few<_> =
+        smallvec![picture.map_or(Steps::Bands(bands), |(image, id)| Steps::Picture(image, id))];
+    let mut cels: Few<_> = smallvec![resolved(&Cel::default(), toon, 0)];
     let has_own = |material: &Material| {
         is_used && (material.cel != Cel::default() || material.maps.contains_key(&Slot::Ramp))
     };
@@ -69,8 +71,8 @@ pub fn cel_shading(graph: &mut Graph, world: World, is_used: bool) -> CelShading
 }
 
 /// By slot, the row that `own_row` gives each drawn material, or 0. The last entry is 0, and serves all later slots.
-pub fn rows_by_material(world: World, mut own_row: impl FnMut(&Material) -> Option<u32>) -> Vec<u32> {
-    let mut rows = vec![0];
+pub fn rows_by_material(world: World, mut own_row: impl FnMut(&Material) -> Option<u32>) -> Few<u32> {
+    let mut rows: Few<_> = smallvec![0];
     for slot in world.resident.chunks.runs.iter().map(|run| run.state.material) {
         let is_new = rows.get(slot as usize).is_none_or(|row| *row == 0);
         if let Some(row) = world.scene.materials.at(slot).filter(|_| is_new).and_then(|(_, it)| own_row(it)) {
@@ -134,7 +136,7 @@ impl Steps {
 fn atlas(graph: &mut Graph, ramps: &[Steps]) -> Image {
     let extent = vk::Extent2D { width: RAMP_CELLS + 1, height: 1 };
     let desc = ImageDesc::new(Format::R32G32B32A32_SFLOAT, [extent.width, ramps.len() as u32]);
-    let atlas = graph.kept_image("toon ramps", desc, ramps.iter().map(Steps::key).collect::<Vec<_>>());
+    let atlas = graph.kept_image("toon ramps", desc, ramps.iter().map(Steps::key).collect::<Few<_>>());
     for (y, steps) in (0..).zip(ramps).filter(|_| atlas.is_stale) {
         let (bands, picture) = match *steps {
             Steps::Bands(bands) => (bands, None),

@@ -2,8 +2,9 @@
 
 use glam::{UVec2, Vec2};
 use lavis_shaders::{self as shaders, Veiling};
+use smallvec::smallvec;
 
-use super::RADIANCE_FORMAT;
+use super::{Few, RADIANCE_FORMAT};
 use crate::graph::{Blend, Buffer, Graph, Image, ImageDesc, Load};
 
 /// How a halo's light is shared among blurs that each are half as wide as the last.
@@ -65,7 +66,7 @@ impl Grid {
         gain: f32,
     ) -> Image {
         let shares = level_shares(radius * self.height());
-        let mut levels = vec![light];
+        let mut levels: Few<_> = smallvec![light];
         while levels.len() < shares.len() {
             levels.push(halved(graph, name, levels[levels.len() - 1]));
         }
@@ -109,7 +110,7 @@ pub fn bind(graph: &mut Graph, veil: Option<Veil>, radiance: Image) -> (Image, B
 
 /// Each level's share of a halo `radius` texels wide. A blur between two levels' widths is shared by them,
 /// so the halo has one shape at every resolution.
-fn level_shares(radius: f32) -> Vec<f32> {
+fn level_shares(radius: f32) -> Few<f32> {
     let widest = radius.log2().clamp(0.0, 12.0);
     let share = |level: f32| {
         let nearness = |octave: u8| 1.0 - ((widest - f32::from(octave)).max(0.0) - level).abs();

@@ -191,7 +191,7 @@ impl Viewpoint {
 }
 
 /// The spacing of the samples that are averaged into a pixel, in pixels, as a power of two.
-fn mip_bias(world: World) -> f32 {
+pub fn mip_bias(world: World) -> f32 {
     match (world.settings.aa, world.moment.at_rest) {
         (Antialiasing::Taa, 0) => -0.75,
         (Antialiasing::Taa, _) => -0.5 * (world.moment.samples as f32).log2(),

@@ -20,6 +20,8 @@ pub(crate) struct Lights {
     pub sun: Option<Light>,
     /// In the table's order.
     pub lamps: Vec<Light>,
+    /// Whether any of them is not a point light.
+    pub has_aimed_lamps: bool,
     pub table: Array<Lamp>,
     pub spheres: Array<Vec4>,
     /// Round each group, and then round each district.
@@ -33,6 +35,7 @@ impl Lights {
         Ok(Self {
             sun: None,
             lamps: Vec::new(),
+            has_aimed_lamps: false,
             table: Array::storage(device, "lamps")?,
             spheres: Array::storage(device, "lamp spheres")?,
             group_spheres: Array::storage(device, "lamp group spheres")?,
@@ -57,6 +60,7 @@ impl Lights {
                 .map(|(_, light)| *light),
         );
         gather_neighbors(&mut self.lamps);
+        self.has_aimed_lamps = self.lamps.iter().any(|lamp| lamp.kind != LightKind::Point);
 
         let spheres: Vec<_> = self.lamps.iter().map(sphere).collect();
         let round_each = |count: u32| spheres.chunks(count as usize).map(enclosing_sphere);

@@ -1,23 +1,23 @@
 //! Materials as rows of a table, each with a descriptor set of its maps.
 
-use std::{collections::hash_map::Entry, sync::Arc};
+use std::sync::Arc;
 
 use ash::vk;
 use glam::{Affine2, Vec4};
 use lavis_shaders::{self as shaders, MAP_COUNT, MAP_SAMPLER_COUNT, SHARED_SAMPLER_OFFSET};
-use rustc_hash::FxHashMap;
 
 use super::{
-    Transfer, layers,
+    Transfer, bindless, layers,
     programs::{Program, Programs},
     row,
+    samplers::Samplers,
     storage::Array,
     textures::{self, Textures},
 };
 use crate::{
     Result,
-    gpu::{Access, Descriptor, DescriptorAllocator, DescriptorSet, Device, Image, Owned},
-    scene::{Alpha, Filter, Inking, Map, Material, Sampling, Scene, Shading, Slot, Wrap},
+    gpu::{Access, Descriptor, DescriptorAllocator, DescriptorSet, Device, Image, MaterialLayouts},
+    scene::{Alpha, Inking, Map, Material, Sampling, Scene, Shading, Slot},
 };
 
 /// Which passes draw a material. Draws are sorted in this order.
@@ -57,22 +57,25 @@ pub(crate) struct Materials {
     rows: Vec<Option<(Needs, Arc<Maps>)>>,
     /// Shared by all materials that have no map.
     no_maps: Option<Arc<Maps>>,
-    pub layout: Owned<vk::DescriptorSetLayout>,
+    /// Whether a material has been given other maps since this was last cleared.
+    pub(super) has_new_maps: bool,
+    layouts: Arc<MaterialLayouts>,
     allocator: DescriptorAllocator,
     programs: Programs,
-    samplers: FxHashMap<Sampling, Owned<vk::Sampler>>,
+    pub(super) samplers: Samplers,
 }
 
 impl Materials {
-    pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
+    pub(super) fn new(device: &Arc<Device>, layouts: &Arc<MaterialLayouts>) -> Result<Self> {
         Ok(Self {
             table: Array::storage(device, "materials")?,
             rows: Vec::new(),
             no_maps: None,
-            layout: device.texture_set_layout("material", MAP_COUNT, MAP_SAMPLER_COUNT)?,
+            has_new_maps: false,
+            layouts: layouts.clone(),
             allocator: DescriptorAllocator::new(device),
             programs: Programs::default(),
-            samplers: FxHashMap::default(),
+            samplers: Samplers::default(),
         })
     }
 
@@ -144,6 +147,7 @@ impl Materials {
         program: Arc<Program>,
         textures: &Textures,
     ) -> Result<Maps> {
+        self.has_new_maps = true;
         let white = textures.white.clone().map(|white| (white, false, Sampling::default()));
         let mut descriptors = vec![program.descriptor()];
         for (element, (image, is_color, _)) in
@@ -158,55 +162,15 @@ impl Materials {
         for element in 0..MAP_SAMPLER_COUNT {
             let sharer = Some(element + SHARED_SAMPLER_OFFSET).filter(|map| *map >= MAP_SAMPLER_COUNT);
             let user = [element].into_iter().chain(sharer).find_map(|map| images.get(map as usize)?.as_ref());
-            let sampler = self.sampler(device, user.map(|image| image.2).unwrap_or_default())?;
+            let sampler = self.samplers.get(device, user.map(|image| image.2).unwrap_or_default())?;
             descriptors.push(Descriptor { element, ..Descriptor::sampler(1, sampler) });
         }
-        Ok(Maps {
-            set: self.allocator.create_texture_set(name, &self.layout, &descriptors)?,
-            images,
-            program,
-        })
+        Ok(Maps { set: self.layouts.own_set(&mut self.allocator, name, &descriptors)?, images, program })
     }
-
-    fn sampler(&mut self, device: &Arc<Device>, sampling: Sampling) -> Result<vk::Sampler> {
-        Ok(match self.samplers.entry(sampling) {
-            Entry::Occupied(known) => **known.get(),
-            Entry::Vacant(vacant) => {
-                **vacant.insert(device.sampler("material", &sampler_info(device, sampling))?)
-            }
-        })
-    }
-}
-
-fn sampler_info(device: &Device, sampling: Sampling) -> vk::SamplerCreateInfo<'static> {
-    let filter = |filter| if filter == Filter::Nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
-    let [across, down] = sampling.wrap.map(|wrap| match wrap {
-        Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
-        Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
-        Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
-    });
-    let is_trilinear =
-        [Some(sampling.magnify), Some(sampling.minify), sampling.mipmap] == [Some(Filter::Linear); 3];
-    // On a software driver anisotropic filtering costs more than the rest of the frame.
-    let is_hardware = device.adapter().properties.device_type != vk::PhysicalDeviceType::CPU;
-    vk::SamplerCreateInfo::default()
-        .mag_filter(filter(sampling.magnify))
-        .min_filter(filter(sampling.minify))
-        .mipmap_mode(if sampling.mipmap == Some(Filter::Linear) {
-            vk::SamplerMipmapMode::LINEAR
-        } else {
-            vk::SamplerMipmapMode::NEAREST
-        })
-        .address_mode_u(across)
-        .address_mode_v(down)
-        .anisotropy_enable(is_trilinear && is_hardware && device.features().sampler_anisotropy != 0)
-        .max_anisotropy(device.limits().max_sampler_anisotropy.min(8.0))
-        // Vulkan's way to read the largest level alone and still tell minifying from magnifying.
-        .max_lod(if sampling.mipmap.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })
 }
 
 /// The maps that the shaders read, each with its `MAP_*` index.
-fn maps_of(material: &Material) -> impl Iterator<Item = (usize, Slot, &Map)> {
+pub(super) fn maps_of(material: &Material) -> impl Iterator<Item = (usize, Slot, &Map)> {
     material.maps.iter().filter_map(|(slot, map)| {
         let index = match (slot, material.specular_glossiness) {
             (Slot::BaseColor, _) => shaders::MAP_BASE_COLOR,
@@ -271,10 +235,14 @@ fn table_row(material: &Material, seconds: f64) -> shaders::Material {
         layers: layers::table_row(&material.layers),
         ..Default::default()
     };
-    for (index, _, map) in maps_of(material) {
+    for (index, slot, map) in maps_of(material) {
         let (linear, offset) = (Vec4::from(map.transform.matrix2.to_cols_array()), map.transform.translation);
-        row.mappings[index] =
-            shaders::Mapping { linear, offset, second_uv: map.second_uv.into(), ..Default::default() };
+        row.mappings[index] = shaders::Mapping {
+            linear,
+            offset,
+            second_uv: map.second_uv.into(),
+            place: bindless::place(slot, map),
+        };
     }
     row
 }

@@ -1,5 +1,6 @@
 //! The scene's copy on the GPU. An update costs as much as what changed, not as much as the scene.
 
+mod bindless;
 mod buffers;
 mod casters;
 mod chunks;
@@ -12,16 +13,24 @@ mod materials;
 mod meshes;
 mod poses;
 mod programs;
+mod samplers;
 mod storage;
 mod textures;
 
 use std::sync::Arc;
 
+pub(crate) use bindless::ALL_MATERIALS;
 pub(crate) use buffers::{SceneBuffers, VERTEX_LAYOUT, Vertices};
 pub(crate) use chunks::DrawState;
 pub(crate) use materials::Layer;
 
-use crate::{Result, gpu::Device, graph::Executor, profile, scene::Scene};
+use crate::{
+    Result,
+    gpu::{DescriptorSet, Device, MaterialLayouts},
+    graph::Executor,
+    profile,
+    scene::Scene,
+};
 use storage::Transfer;
 
 /// What a frame uploads of objects that are new; the rest follows in later frames. Edits are never held back.
@@ -30,6 +39,7 @@ const UPLOAD_BUDGET: u64 = 32 << 20;
 pub(crate) struct Resident {
     pub textures: textures::Textures,
     pub materials: materials::Materials,
+    pub bindless: bindless::Bindless,
     pub customs: customs::Customs,
     pub meshes: meshes::Meshes,
     pub poses: poses::Poses,
@@ -47,10 +57,11 @@ pub(crate) struct Resident {
 }
 
 impl Resident {
-    pub fn new(device: &Arc<Device>) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, layouts: &Arc<MaterialLayouts>) -> Result<Self> {
         Ok(Self {
             textures: textures::Textures::default(),
-            materials: materials::Materials::new(device)?,
+            materials: materials::Materials::new(device, layouts)?,
+            bindless: bindless::Bindless::new(layouts),
             customs: customs::Customs::default(),
             meshes: meshes::Meshes::new(device)?,
             poses: poses::Poses::new(device)?,
@@ -63,6 +74,14 @@ impl Resident {
             changed_in: 0,
             edited_in: 0,
         })
+    }
+
+    /// Descriptor set 3 for a draw with that material, or with [`ALL_MATERIALS`].
+    pub fn set_of(&self, material: u32) -> Option<&DescriptorSet> {
+        match material {
+            ALL_MATERIALS => self.bindless.set(),
+            slot => self.materials.get(slot).map(|(_, maps)| &maps.set),
+        }
     }
 
     /// Gathers the copies that bring it up to date, for the executor's next frame.
@@ -83,7 +102,7 @@ impl Resident {
         if self.changed_in == self.update || is_air_edited || !scene.lights.changed().is_empty() {
             self.edited_in = self.update;
         }
-        let is_frame_lost = executor.is_frame_lost();
+        let (is_frame_lost, switches) = (executor.is_frame_lost(), executor.switches);
         let (uploads, retired) = executor.next_frame();
         // Copies gathered for a frame that was never recorded may touch the same bytes as these.
         uploads.fence();
@@ -100,6 +119,8 @@ impl Resident {
         self.poses.begin(is_frame_lost, scene);
         self.update_instances(transfer, scene)?;
         self.chunks.update(transfer, &self.meshes, &self.materials, &self.poses)?;
+        let is_bindless = switches.bindless.unwrap_or(self.chunks.runs.len() >= bindless::FEWEST_RUNS);
+        self.bindless.update(transfer, is_bindless, scene, (&mut self.materials, &self.textures))?;
         self.extent.update(scene);
         self.casters.end(self.update, scene);
         self.lights.update(transfer, scene)

@@ -36,6 +36,7 @@ struct Interface {
     vertex_inputs: u32,
     constant_ids: u32,
     has_material: bool,
+    is_bindless: bool,
 }
 
 struct Slot {
@@ -110,7 +111,7 @@ impl Generator {
         let (vertex, fragment, compute) = (code(Stage::Vertex), code(Stage::Fragment), code(Stage::Compute));
         let workgroup =
             modules.iter().find_map(|module| spirv::workgroup_size(&module.words)).unwrap_or([1; 3]);
-        let Interface { slots, vertex_inputs, constant_ids, has_material, .. } = interface;
+        let Interface { slots, vertex_inputs, constant_ids, has_material, is_bindless, .. } = interface;
         let mut slot_list = String::new();
         for ((set, binding), Slot { name, kind, stages, .. }) in slots {
             slot_list += &format!(
@@ -121,7 +122,7 @@ impl Generator {
         format!(
             "{root}::Program {{ name: {name:?}, vertex: {vertex}, fragment: {fragment}, compute: {compute}, \
              workgroup: {workgroup:?}, vertex_inputs: {vertex_inputs}, constant_ids: {constant_ids}, \
-             has_material: {has_material}, slots: &[{slot_list}\n] }}"
+             has_material: {has_material}, is_bindless: {is_bindless}, slots: &[{slot_list}\n] }}"
         )
     }
 
@@ -167,8 +168,9 @@ impl Generator {
                     }
                 }
             }
-            Variable::Descriptor { desc_bind, ty, .. } if desc_bind.set() == MATERIAL_SET => {
+            Variable::Descriptor { desc_bind, ty, nbind, .. } if desc_bind.set() == MATERIAL_SET => {
                 interface.has_material = true;
+                interface.is_bindless |= *nbind == 0;
                 if ty.as_struct().is_some() {
                     self.layouts.define_block(ty)?;
                 }

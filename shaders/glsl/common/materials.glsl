@@ -23,6 +23,9 @@ const uint MAP_FILM_THICKNESS = 15;
 const uint MAP_THICKNESS = 16;
 const uint MAP_COUNT = 17;
 const uint SHARED_SAMPLER_OFFSET = MAP_COAT_ROUGHNESS - MAP_COAT;
+// Every way to filter and to wrap.
+const uint SAMPLING_COUNT = 108;
+const uint SAMPLING_BITS = 7;
 
 // What a material needs of its pipeline.
 const uint FEATURE_CUTOUT = 1u << 0;
@@ -50,6 +53,8 @@ struct Mapping {
     vec4 linear;
     vec2 offset;
     uint second_uv;
+    // For bindless draws: the index of its image, and in the low bits that of its sampler.
+    uint place;
 };
 
 // glTF's material extensions. The film is its iridescence, and the grain its anisotropy.

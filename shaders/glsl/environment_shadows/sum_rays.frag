@@ -5,6 +5,7 @@
 #include "lighting/shadow_filter.glsl"
 #include "rays.glsl"
 
+layout(constant_id = 0) const bool HAS_TINTS = false;
 layout(push_constant) uniform Push {
     // The sphere that the maps hold.
     vec3 center;
@@ -12,6 +13,8 @@ layout(push_constant) uniform Push {
 };
 layout(set = 2, binding = 0) readonly buffer Chosen { EnvironmentRay chosen[]; };
 layout(set = 2, binding = 1) uniform texture2DArray maps;
+// What see-through surfaces let reach the nearest solid one.
+layout(set = 2, binding = 2) uniform texture2DArray tints;
 // As `surroundings.glsl` reads them.
 layout(location = 0) out vec4 arriving;
 layout(location = 1) out vec4 blocked;
@@ -36,11 +39,12 @@ void main() {
         if (dot(ray.to_light, surface.geometric_normal) <= 0.0) continue;
         vec3 lifted = point + shadow_lift(surface.geometric_normal, ray.to_light) * texel;
         vec3 place = lifted * mat3(ray.across, ray.down, ray.to_light) * 0.5 + 0.5;
-        float shadow = 1.0 - compare_shadow(maps, place.xy, i, place.z);
+        vec3 tint = HAS_TINTS ? textureLod(sampler2DArray(tints, linear_clamp), vec3(place.xy, i), 0.0).rgb : vec3(1.0);
+        vec4 shadow = 1.0 - compare_shadow(maps, place.xy, i, place.z) * vec4(tint, luminance(tint));
         vec4 light = vec4(ray.radiance, 1.0) * ray.solid_angle * saturate(dot(ray.to_light, surface.normal));
         arriving += light;
         blocked += light * shadow;
-        glossy.xy += vec2(1.0, shadow) * luminance(light.rgb) * exp(sharpness * (dot(lobe, ray.to_light) - 1.0));
+        glossy.xy += vec2(1.0, shadow.a) * luminance(light.rgb) * exp(sharpness * (dot(lobe, ray.to_light) - 1.0));
     }
     float pixel = 2.0 * half_height_at(surface.position) / view.size.y;
     float trust = saturate((1.0 - length(point)) * 100.0 / FADING_PERCENT);

@@ -1,26 +1,22 @@
-// Evaluates the material being drawn. A pipeline holds only the code for the maps and features that it has.
-#include "common/materials.glsl"
+// Evaluates the material being drawn.
 #include "common/math.glsl"
 #include "common/surface.glsl"
 #include "common/view.glsl"
+#include "maps.glsl"
+#include "needs.glsl"
+#ifndef BINDLESS
 #include "procedural/procedural.glsl"
+#endif
 #define VARYING in
 #include "varyings.glsl"
 
-layout(constant_id = 20) const uint MAPS = 0;
-layout(constant_id = 21) const uint FEATURES = 0;
-layout(push_constant) uniform Draw { uint draw_material; };
-layout(set = 3, binding = 0) uniform texture2D maps[MAP_COUNT];
-layout(set = 3, binding = 1) uniform sampler map_samplers[MAP_SAMPLER_COUNT];
+// On a software driver even a bias of 0 makes a read half as dear again.
+layout(constant_id = 22) const bool IS_MIP_BIASED = false;
 
 #define material materials[draw_material]
-#define has_feature(feature) ((FEATURES & (feature)) != 0)
-#define has_map(map) ((MAPS & 1u << (map)) != 0)
-#define sampler_of(map) map_samplers[(map) < MAP_SAMPLER_COUNT ? (map) : (map) - SHARED_SAMPLER_OFFSET]
-// Macros, because some drivers index arrays of textures only by constants.
-#define sampled(map) sampler2D(maps[map], sampler_of(map))
+#define read_plain(map) (IS_MIP_BIASED ? texture(sampled(map), at_uvs.xy, view.mip_bias) : texture(sampled(map), at_uvs.xy))
 #define read_moved(map) textureGrad(sampled(map), moved(map, at_uvs) + material.mappings[map].offset, footprint(map, dFdx(at_uvs)), footprint(map, dFdy(at_uvs)))
-#define read_map(map) (!has_map(map) ? vec4(1.0) : has_feature(FEATURE_MAPPING) ? read_moved(map) : texture(sampled(map), at_uvs.xy, view.mip_bias))
+#define read_map(map) (!has_map(map) ? vec4(1.0) : has_feature(FEATURE_MAPPING) ? read_moved(map) : read_plain(map))
 
 vec2 moved(uint map, vec4 uvs) {
     Mapping mapping = material.mappings[map];
@@ -52,7 +48,7 @@ vec3 mapped_normal(vec3 texel, float scale) {
 float squared_change(vec3 value) { return dot(dFdx(value), dFdx(value)) + dot(dFdy(value), dFdy(value)); }
 
 // How far a normal map turns the normal from one pixel to the next, squared. See `footprint` for why some are left out.
-#define bumpiness(map, scale) (has_map(map) && !has_feature(FEATURE_MAPPING) ? squared_change(read_map(map).xyz) * square(2.0 * (scale)) : 0.0)
+#define bumpiness(map, texel, scale) (has_map(map) && !has_feature(FEATURE_MAPPING) ? squared_change(texel) * square(2.0 * (scale)) : 0.0)
 
 // Widens a lobe by how far the normal turns between samples, so that highlights do not sparkle.
 // Tokuyoshi and Kaplanyan, "Improved Geometric Specular Antialiasing", 2019.
@@ -87,14 +83,15 @@ Surface material_surface() {
     surface.position = at_position;
     surface.material_slot = draw_material;
     surface.geometric_normal = side * normalize_or(at_normal, -view.forward);
-    surface.normal = has_map(MAP_NORMAL) ? side * mapped_normal(read_map(MAP_NORMAL).xyz, material.normal_scale) : surface.geometric_normal;
+    vec3 slope = read_map(MAP_NORMAL).xyz;
+    surface.normal = has_map(MAP_NORMAL) ? side * mapped_normal(slope, material.normal_scale) : surface.geometric_normal;
     surface.color = color.rgb;
     surface.alpha = color.a;
     surface.roughness = material.roughness * finish.g;
     surface.metallic = material.metallic * finish.b;
     surface.occlusion = mix(1.0, read_map(MAP_OCCLUSION).r, material.occlusion_strength);
     if (has_feature(FEATURE_SPECULAR_GLOSSINESS)) apply_specular_glossiness(surface, material.specular_glossiness * finish);
-#ifndef CUSTOM
+#if !defined(CUSTOM) && !defined(BINDLESS)
     if (has_feature(FEATURE_PROCEDURAL)) {
         // A mesh's painted colors belong to the look that this replaces.
         surface.color = material.base_color.rgb;
@@ -104,7 +101,7 @@ Surface material_surface() {
 
     surface.shading = has_feature(FEATURE_NO_NORMALS) ? SHADING_UNLIT : material.shading;
     if (surface.shading != SHADING_UNLIT && view.style != SHADING_OWN) surface.shading = view.style;
-    float filtered = filtered_roughness(surface.roughness, bumpiness(MAP_NORMAL, material.normal_scale));
+    float filtered = filtered_roughness(surface.roughness, bumpiness(MAP_NORMAL, slope, material.normal_scale));
     if (surface.shading == SHADING_PBR) surface.roughness = filtered;
     return surface;
 }

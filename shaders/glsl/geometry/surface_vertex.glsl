@@ -1,5 +1,6 @@
 // The vertex shader of every pass that evaluates materials.
 #include "mesh.glsl"
+#include "needs.glsl"
 #define VARYING out
 #include "varyings.glsl"
 
@@ -9,8 +10,10 @@ void main() {
     vec4 tangent = in_tangent * 2.0 - 1.0;
     at_position = to_world(rows, in_position);
     at_normal = normalize_or(normal_matrix(linear) * from_octahedral(in_normals.xy), -view.forward);
-    at_tangent = vec4(normalize_or(linear * tangent.xyz, vec3(0.0)), determinant(linear) < 0.0 ? -tangent.w : tangent.w);
-    at_uvs = in_uvs;
+    if (MAPS != 0 || FEATURES != 0) {
+        at_tangent = vec4(normalize_or(linear * tangent.xyz, vec3(0.0)), determinant(linear) < 0.0 ? -tangent.w : tangent.w);
+        at_uvs = in_uvs;
+    }
     at_color = in_color;
     at_instance = in_instance;
     place(at_position);

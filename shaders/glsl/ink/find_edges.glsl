@@ -131,5 +131,5 @@ Edge edge_at(ivec2 pixel) {
     float both_sides = response(max(length(gradient), max(stronger.x, stronger.y)));
     float reach = mix(near_side * saturate(width), both_sides, saturate(width - 1.0));
     reach += max(width / 2.0 - 1.0, 0.0) * smoothstep(0.4, 0.75, both_sides);
-    return Edge(color_on(ink, IS_TINTED ? texelFetch(albedo, is_own ? pixel : found.other, 0).rgb : vec3(1.0)), reach);
+    return Edge(color_on(ink, IS_TINTED ? unpack_color(words_at(is_own ? pixel : found.other).z) : vec3(1.0)), reach);
 }

@@ -60,7 +60,7 @@ Lobes coat_lobes(Surface surface, vec3 to_eye) {
     vec3 mapped = face_side() * mapped_normal(read_map(MAP_COAT_NORMAL).xyz, material.layers.coat_normal_scale);
     surface.normal = has_map(MAP_COAT_NORMAL) ? mapped : surface.geometric_normal;
     float roughness = material.layers.coat_roughness * read_map(MAP_COAT_ROUGHNESS).g;
-    surface.roughness = filtered_roughness(roughness, bumpiness(MAP_COAT_NORMAL, material.layers.coat_normal_scale));
+    surface.roughness = filtered_roughness(roughness, bumpiness(MAP_COAT_NORMAL, read_map(MAP_COAT_NORMAL).xyz, material.layers.coat_normal_scale));
     surface.color = vec3(0.0);
     surface.metallic = 0.0;
     return lobes_of(surface, to_eye);

@@ -30,8 +30,9 @@ float metal_rise(float cosine) {
 // The same for glass, from Fresnel's own equations, since Schlick's curve is a fifth too low at 60°.
 float dielectric_rise(float cosine) {
     float g = sqrt(square(USUAL_IOR) - 1.0 + square(cosine)), sum = g + cosine, difference = g - cosine;
-    float reflectance = 0.5 * square(difference / sum) * (1.0 + square((cosine * sum - 1.0) / (cosine * difference + 1.0)));
-    return saturate((reflectance - DIELECTRIC_REFLECTANCE) / (1.0 - DIELECTRIC_REFLECTANCE));
+    float above = cosine * sum - 1.0, below = cosine * difference + 1.0;
+    float reflectance = 0.5 * square(difference) * (square(below) + square(above)) / square(sum * below);
+    return saturate((reflectance - DIELECTRIC_REFLECTANCE) * (1.0 / (1.0 - DIELECTRIC_REFLECTANCE)));
 }
 
 // The cosine-weighted means of those two.

@@ -1,5 +1,6 @@
 #version 460
 // Lists the lamps that reach the solid surfaces in each small tile of the picture.
+#extension GL_EXT_control_flow_attributes : require
 #include "common/math.glsl"
 #include "common/samplers.glsl"
 #include "list_lamps.glsl"
@@ -34,6 +35,14 @@ bool touches_cell(vec3 center, float radius) {
 
 Box grown(Box box, vec3 point) { return Box(min(box.low, point), max(box.high, point)); }
 
+void add_pixel(ivec2 pixel, float stored, float first) {
+    if (stored == 0.0) return;
+    vec3 position = position_at((vec2(pixel) + 0.5) / view.size, stored);
+    occupied |= 1u << stretch_at(dot(position - origin, direction)) % 32;
+    if (abs(stored - first) <= SAME_SURFACE * first) this_side = grown(this_side, position);
+    else other_side = grown(other_side, position);
+}
+
 void main() {
     uvec2 tile = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(tile, grid.tiles))) return;
@@ -45,15 +54,10 @@ void main() {
     direction = ray_at(middle);
     width = length(view.half_extent / view.size) * side * vec2(is_orthographic, !is_orthographic);
     float first = texelFetch(depth, corner, 0).x;
-    for (int y = 0; y < side; y++) {
-        for (int x = 0; x < side; x++) {
-            ivec2 pixel = min(corner + ivec2(x, y), last);
-            float stored = texelFetch(depth, pixel, 0).x;
-            if (stored == 0.0) continue;
-            vec3 position = position_at((vec2(pixel) + 0.5) / view.size, stored);
-            occupied |= 1u << stretch_at(dot(position - origin, direction)) % 32;
-            if (abs(stored - first) <= SAME_SURFACE * first) this_side = grown(this_side, position);
-            else other_side = grown(other_side, position);
+    for (int y = 0; y < side; y += 2) {
+        for (int x = 0; x < side; x += 2) {
+            vec4 stored = square_at(depth, corner + ivec2(x, y), view.size);
+            [[unroll]] for (int i = 0; i < 4; i++) add_pixel(min(corner + ivec2(x + i % 2, y + i / 2), last), stored[i], first);
         }
     }
     list_lamps(uvec3(tile, 0));

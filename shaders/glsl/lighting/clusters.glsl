@@ -14,7 +14,6 @@ struct Lamp {
     // 0 for a lamp that reaches everywhere.
     float inverse_range;
     vec3 intensity;
-    // 0 for a point light, and for no other.
     float cone_scale;
     vec3 direction;
     float cone_offset;

@@ -5,6 +5,8 @@
 #include "lamp_shadows.glsl"
 
 layout(constant_id = 10) const bool HAS_LAMPS = false;
+// Otherwise all are point lights, which need only half of their rows.
+layout(constant_id = 15) const bool HAS_AIMED_LAMPS = true;
 // Otherwise every lamp is tried on every pixel, which is the tests' reference.
 layout(constant_id = 11) const bool IS_CLUSTERED = false;
 layout(set = 0, binding = 4) uniform Clustering { ClusterGrid grid; } clustering;
@@ -35,23 +37,20 @@ bool next_lamp(inout LampWalk walk, out uint lamp) {
     return lamp < clustering.grid.lamp_count;
 }
 
-// A point light is only half of its row, and most lamps are point lights.
-Lamp lamp_at(uint index) {
-    if (lamps[index].cone_scale != 0.0) return lamps[index];
-    return Lamp(lamps[index].position, lamps[index].inverse_range, lamps[index].intensity, 0.0, vec3(0.0), 1.0, 0);
-}
+bool shines_parallel(Lamp lamp) { return HAS_AIMED_LAMPS && lamp.is_directional != 0; }
 
 // One over its distance.
 float lamp_nearness(Lamp lamp, vec3 position) {
-    return lamp.is_directional != 0 ? 0.0 : 1.0 / max(distance(lamp.position - view.eye, position), 1e-6);
+    return shines_parallel(lamp) ? 0.0 : 1.0 / max(distance(lamp.position - view.eye, position), 1e-6);
 }
 
 // The lux that a lamp gives a face turned toward it, with the falloffs of KHR_lights_punctual.
 vec3 lamp_illuminance(Lamp lamp, vec3 position, out vec3 to_light) {
     vec3 offset = lamp.position - view.eye - position;
     float distance_squared = max(dot(offset, offset), 1e-12);
-    to_light = lamp.is_directional != 0 ? -lamp.direction : offset * inversesqrt(distance_squared);
+    float nearness = inversesqrt(distance_squared);
+    to_light = shines_parallel(lamp) ? -lamp.direction : offset * nearness;
     float window = saturate(1.0 - square(distance_squared * square(lamp.inverse_range)));
-    float cone = square(saturate(dot(lamp.direction, -to_light) * lamp.cone_scale + lamp.cone_offset));
-    return lamp.intensity * (lamp.is_directional != 0 ? 1.0 : window * cone / distance_squared);
+    float cone = HAS_AIMED_LAMPS ? square(saturate(dot(lamp.direction, -to_light) * lamp.cone_scale + lamp.cone_offset)) : 1.0;
+    return lamp.intensity * (shines_parallel(lamp) ? 1.0 : window * cone * square(nearness));
 }

@@ -22,18 +22,25 @@ bool touches_cell(vec3 center, float radius);
 
 bool reaches(vec4 sphere) { return touches_cell(sphere.xyz - view.eye, sphere.w) || sphere.w < 0.0; }
 
+uint reaching_lamps(uint group) {
+    uint mask = 0, first = group * LAMP_GROUP_SIZE;
+    for (uint i = 0; i < min(LAMP_GROUP_SIZE, grid.lamp_count - first); i++) mask |= uint(reaches(lamp_spheres[first + i])) << i;
+    return mask;
+}
+
+// No invocation leaves a loop early, so each sphere is read once for all of them.
 void list_lamps(uvec3 cell) {
-    uint first = first_entry(grid, cell), groups = group_count(grid), count = 0, group = 0;
-    for (; group < groups && count + 1 < grid.entries_per_cell; group++) {
-        while (group % GROUPS_IN_A_DISTRICT == 0 && group < groups && !reaches(group_spheres[groups + group / GROUPS_IN_A_DISTRICT])) {
-            group += GROUPS_IN_A_DISTRICT;
+    uint first = first_entry(grid, cell), groups = group_count(grid), count = 0, unlisted = 0;
+    for (uint start = 0; start < groups; start += GROUPS_IN_A_DISTRICT) {
+        if (reaches(group_spheres[groups + start / GROUPS_IN_A_DISTRICT])) {
+            for (uint group = start; group < min(start + GROUPS_IN_A_DISTRICT, groups); group++) {
+                if (unlisted == 0 && reaches(group_spheres[group])) {
+                    uint mask = reaching_lamps(group);
+                    if (mask != 0 && count + 1 == grid.entries_per_cell) unlisted = groups - group;
+                    else if (mask != 0) cells[first + ++count] = uvec2(group, mask);
+                }
+            }
         }
-        if (group >= groups || !reaches(group_spheres[group])) continue;
-        uint mask = 0, first_lamp = group * LAMP_GROUP_SIZE;
-        for (uint i = 0; i < min(LAMP_GROUP_SIZE, grid.lamp_count - first_lamp); i++) {
-            mask |= uint(reaches(lamp_spheres[first_lamp + i])) << i;
-        }
-        if (mask != 0) cells[first + ++count] = uvec2(group, mask);
     }
-    cells[first] = uvec2(count, groups - min(group, groups));
+    cells[first] = uvec2(count, unlisted);
 }

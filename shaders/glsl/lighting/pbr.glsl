@@ -71,7 +71,7 @@ float microfacets(Lobes lobes, float n_dot_l, vec3 halfway) {
 }
 
 vec3 brdf(Lobes lobes, float microfacets, vec3 halfway) {
-    return lobes.diffuse_albedo / PI + microfacets * fresnel_at(lobes.fresnel, saturate(dot(lobes.to_eye, halfway)));
+    return lobes.diffuse_albedo * (1.0 / PI) + microfacets * fresnel_at(lobes.fresnel, saturate(dot(lobes.to_eye, halfway)));
 }
 
 // The radiance toward the eye for each lux that arrives from `to_light`.

@@ -27,7 +27,7 @@ void main() {
             float strip = max(open - open_above(sweep, horizon).w, 0.0);
             open -= strip;
             vec3 radiance = texelFetch(draft, occluder.pixel, 0).rgb;
-            float roughness = unpack_extra(texelFetch(normals, occluder.pixel, 0).x);
+            float roughness = unpack_extra(words_at(occluder.pixel).x);
             radiance /= max(largest(radiance) / max(BRIGHTEST_SOURCE * square(roughness), 1.0), 1.0);
             // The far side of a thing is not in the picture.
             if (dot(geometric_normal_at(occluder.pixel), occluder.direction) < FACET) bounced += vec4(radiance, 1.0) * strip;

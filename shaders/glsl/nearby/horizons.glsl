@@ -18,6 +18,8 @@ const int SLICES = 2;
 const float FADE = 0.5;
 // What rises less than this sine above the tangent plane is taken for a facet of the same surface.
 const float FACET = 0.1;
+// Depth shows only an occluder's front. It is taken to be this share of the search's reach deep.
+const float THICKNESS = 0.25;
 
 // One side of one slice. Angles run from the line of sight toward `side`.
 struct Sweep {
@@ -59,8 +61,8 @@ void turn(inout Sweep sweep, int number) {
 struct Occluder {
     ivec2 pixel;
     vec3 direction;
-    // The cosine of its angle, lowered as it fades out.
-    float horizon;
+    // The cosine of its angle, lowered as it fades out, and the same for its far side.
+    float horizon, foot;
 };
 
 // Steps grow with the square of their number, since what is near hides most.
@@ -74,7 +76,9 @@ Occluder occluder_at(Sweep sweep, int number) {
     vec3 direction = to_occluder / distance;
     float weight = saturate((1.0 - distance / min(radius, DEEPEST * sweep.reach)) / FADE);
     bool counts = stored > 0.0 && dot(direction, sweep.normal) > FACET;
-    return Occluder(pixel, direction, counts ? mix(sweep.lowest, dot(direction, sweep.to_eye), weight) : sweep.lowest);
+    vec3 far_side = normalize_or(to_occluder - sweep.to_eye * THICKNESS * sweep.reach, sweep.side);
+    float horizon = mix(sweep.lowest, dot(direction, sweep.to_eye), weight), foot = mix(sweep.lowest, dot(far_side, sweep.to_eye), weight);
+    return counts ? Occluder(pixel, direction, horizon, foot) : Occluder(pixel, direction, sweep.lowest, 1.0);
 }
 
 // Over the directions ω from the line of sight down to a horizon: ∫ ω (n·ω) in xyz, and ∫ n·ω in w.

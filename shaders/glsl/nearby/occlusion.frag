@@ -13,10 +13,15 @@ void main() {
     float whole = 1e-6;
     for (int side = 0; side < 2 * SLICES; side++) {
         turn(sweep, side);
-        float horizon = sweep.lowest;
-        for (int i = 0; i < STEPS; i++) horizon = max(horizon, occluder_at(sweep, i).horizon);
+        // The sky shows above the highest occluder, and again under the lowest if that one floats.
+        float horizon = sweep.lowest, foot = 1.0;
+        for (int i = 0; i < STEPS; i++) {
+            Occluder occluder = occluder_at(sweep, i);
+            horizon = max(horizon, occluder.horizon);
+            if (occluder.horizon > sweep.lowest) foot = min(foot, occluder.foot);
+        }
         vec4 open = open_above(sweep, sweep.lowest);
-        hidden += open - open_above(sweep, horizon);
+        hidden += open_above(sweep, clamp(foot, sweep.lowest, horizon)) - open_above(sweep, horizon);
         whole += open.w;
     }
     // Dividing by what these same slices would see unhindered leaves no noise on open ground.

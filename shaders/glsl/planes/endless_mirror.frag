@@ -1,7 +1,9 @@
 #version 460
 // A perfect mirror that has no edge.
-#include "common/gbuffer_write.glsl"
+#include "common/gbuffer.glsl"
 #include "plane.glsl"
+
+layout(location = 0) out uvec4 words;
 
 void main() {
     Surface mirror;
@@ -10,5 +12,5 @@ void main() {
     mirror.roughness = 0.0;
     mirror.metallic = mirror.occlusion = 1.0;
     mirror.shading = SHADING_UNLIT;
-    write_surface(mirror, ID_INSTANCE | ID_MIRROR | ID_NO_INK);
+    words = pack_surface(mirror, ID_INSTANCE | ID_MIRROR | ID_NO_INK);
 }

@@ -14,7 +14,7 @@ layout(set = 2, binding = 3) uniform texture2D reflection;
 layout(set = 2, binding = 4) uniform texture2D beyond;
 layout(set = 2, binding = 5) uniform texture2D beyond_depth;
 layout(location = 0) out vec4 radiance;
-layout(location = 1) out uint id;
+layout(location = 1) out uvec4 words;
 
 // In halves of the picture's height. The other views are drawn with a margin for it.
 const float MOST_DISTORTION = 0.14;
@@ -194,5 +194,5 @@ vec3 water_color(Point point) {
 
 void main() {
     radiance = vec4(storable(water_color(point_at(gl_FragCoord.xy / view.size))), 1.0);
-    id = ID_INSTANCE | ID_NO_INK | SHADING_UNLIT << ID_SHADING_SHIFT;
+    words = uvec4(uvec2(pack_normal(plane.equation.xyz, 0.0)), 0, ID_INSTANCE | ID_NO_INK | SHADING_UNLIT << ID_SHADING_SHIFT);
 }

@@ -103,3 +103,19 @@ fn glass_shows_glass_and_blended_surfaces_and_the_environment_behind_it() {
     assert!(picture.rgba(8, 8).abs_diff_eq([1.0, 0.5, 0.25, 1.0].into(), 0.005), "{}", picture.rgba(8, 8));
     assert_eq!(picture.rgba(0, 0).w, 0.0);
 }
+
+#[test]
+fn a_thin_ball_with_two_sides_tints_twice() {
+    let through = |double_sided| {
+        let mut scene = edge_at(-3.0);
+        let shell = glass(Vec3::new(1.0, 0.5, 1.0)).with(|it| it.double_sided = double_sided);
+        place(&mut scene, shapes::sphere(1.0), shell, at(0.5, 0.0, 0.0));
+        shoot(scene).rgb(80, 64)
+    };
+    let once = Vec3::new(1.0, 0.5, 1.0) * 0.96;
+    assert!(
+        through(false).abs_diff_eq(once, 0.005) && through(true).abs_diff_eq(once * once, 0.005),
+        "{}",
+        through(true)
+    );
+}

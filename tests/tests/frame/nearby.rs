@@ -116,3 +116,29 @@ fn a_polished_floor_mirrors_what_stands_on_it_and_else_the_environment() {
     let wrong = traced.differences(&mirrored, 0.2);
     assert!(wrong < truly_red / 10, "{wrong} are wrong; {red} are red, for {truly_red}");
 }
+
+#[test]
+fn a_floating_sign_hides_only_its_own_share_of_the_sky() {
+    let mut scene = floor(matte(Vec3::splat(0.1)));
+    place(&mut scene, shapes::cuboid(Vec3::new(0.3, 0.01, 8.0)), matte(Vec3::ZERO), at(0.35, 1.0, 0.0));
+    let mut settings = overcast(&["ao"]);
+    settings.ao.radius = Some(2.5);
+    let camera = orthographic(Vec3::new(0.0, 4.0, 0.001), Vec3::ZERO, 4.0);
+    // An endless strip's view factor is half the difference of its edges' sines: 0.125. A wall there would hide 0.4.
+    let share = open_share(&mut Studio::new(scene, [SIDE; 2]), camera, &settings);
+    assert!((0.78..0.95).contains(&share), "{share}");
+}
+
+#[test]
+fn at_rest_a_dome_of_red_glass_leaves_the_floor_red_light() {
+    let mut scene = floor(matte(Vec3::splat(0.1)));
+    let red = Material::pbr(Vec3::new(1.0, 0.5, 0.0), 0.0, 0.0).with(|it| it.layers.transmission = 1.0);
+    place(&mut scene, shapes::sphere(2.0), red, Affine3A::IDENTITY);
+    let mut studio = Studio::new(scene, [17; 2]);
+    let mut settings = overcast(&["shadows", "ao"]);
+    (settings.refine, settings.shadows.size) = (true, 256);
+    let camera = orthographic(Vec3::new(0.0, 0.3, 0.01), Vec3::ZERO, 0.5);
+    let share = studio.shoot(camera, &settings).center() / studio.shoot(camera, &overcast(&[])).center();
+    // Every ray meets the glass head on, where it reflects 4%. What the floor sends back adds a little.
+    assert!(share.abs_diff_eq(Vec3::new(0.96, 0.48, 0.0), 0.05), "{share}");
+}

@@ -98,6 +98,9 @@ pub struct Economies {
     /// Draw every instance, seen or not
     #[arg(long)]
     no_culling: bool,
+    /// Let one draw span materials, if the device can; by default only in a scene that has many
+    #[arg(long, value_name = "true|false")]
+    bindless: Option<bool>,
     /// Wait for each frame before starting the next
     #[arg(long)]
     pub one_frame_in_flight: bool,
@@ -108,6 +111,7 @@ impl Economies {
         let mut switches = Switches::default();
         (switches.no_sharing, switches.full_barriers, switches.no_culling) =
             (self.no_sharing, self.full_barriers, self.no_culling);
+        switches.bindless = self.bindless;
         switches
     }
 }

@@ -15,6 +15,7 @@ use crate::{
     files::{Output, format_of},
     options::Options,
     parse,
+    pipeline_cache::PipelineCache,
     stage::{Source, Stage},
     tracy,
 };
@@ -64,8 +65,9 @@ fn write_one(source: Source, options: &Options, film: Film, path: &Path) -> Resu
 /// Runs `work` on the chosen device, and fails if validation objected to it or to the clean-up after it.
 pub fn on_device<T>(options: &Options, work: impl FnOnce(&Arc<Device>) -> Result<T>) -> Result<T> {
     let device = open_device(options.machine.device.as_deref(), options.machine.validate)?;
-    let (instance, result) = (device.instance().clone(), work(&device));
-    drop(device);
+    let (instance, cache) = (device.instance().clone(), PipelineCache::load(&device));
+    let result = work(&device);
+    drop((cache, device));
     Invalid::check(&instance)?;
     result
 }

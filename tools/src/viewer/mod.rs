@@ -31,6 +31,7 @@ use crate::{
     lab::{self, Lab},
     look_files,
     options::Options,
+    pipeline_cache::PipelineCache,
     stage::{Source, Stage},
     tracy,
 };
@@ -98,6 +99,7 @@ impl ApplicationHandler for App<'_> {
 struct Viewer {
     panel: Panel,
     session: Session,
+    _pipeline_cache: PipelineCache,
     window: Window,
     /// The settings of the last frame that was drawn.
     last_good: Settings,
@@ -116,6 +118,7 @@ impl Viewer {
             winit::window::Window::default_attributes().with_inner_size(size).with_visible(false);
         let native = events.create_window(attributes).context("cannot open a window")?;
         let mut window = Window::new(native, options.machine.device.as_deref(), options.machine.validate)?;
+        let _pipeline_cache = PipelineCache::load(window.device());
         let (stage, scene) = Stage::load(source, options, window.device())?;
         let lab = lab::is_lab(source).then(|| Lab::new(&scene, options)).transpose()?;
         window.renderer().set_scene(scene)?;
@@ -127,6 +130,7 @@ impl Viewer {
         let viewer = Self {
             panel,
             session,
+            _pipeline_cache,
             window,
             last_good,
             cursor: None,

@@ -42,14 +42,17 @@ fn a_frame_gives_its_passes_barriers_and_memory() {
     assert_eq!(list(&gbuffer["thumbnails"]).len(), list(&gbuffer["writes"]).len());
 
     let is_albedo = |own: &&Value| {
-        own["resource"].as_u64().is_some_and(|index| frame["resources"][index as usize]["name"] == "albedo")
+        own["resource"].as_u64().is_some_and(|index| frame["resources"][index as usize]["name"] == "surfaces")
     };
     assert_eq!(list(&light["descriptors"]).iter().find(is_albedo).unwrap()["kind"], "SAMPLED_IMAGE");
     let mut barriers =
         list(&frame["passes"]).iter().flat_map(|pass| list(&pass["barriers"])).filter(is_albedo);
     let barrier = barriers.find(|barrier| barrier["to"]["layout"] == "SHADER_READ_ONLY_OPTIMAL").unwrap();
     assert_eq!(barrier["from"]["layout"], "COLOR_ATTACHMENT_OPTIMAL");
-    assert!(barrier["reason"].as_str().unwrap().contains("wrote into “albedo” must be visible"), "{barrier}");
+    assert!(
+        barrier["reason"].as_str().unwrap().contains("wrote into “surfaces” must be visible"),
+        "{barrier}"
+    );
     assert!(shares_memory(&frame));
 }
 

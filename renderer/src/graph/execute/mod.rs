@@ -1,8 +1,10 @@
 //! Runs graphs on a device, and keeps what their frames need until the host says that they are done.
 #![allow(unsafe_code)]
 
+mod closures;
 mod explain;
 mod pipelines;
+mod recipe;
 mod record;
 mod recorder;
 mod sets;
@@ -12,7 +14,9 @@ mod transients;
 use std::{collections::VecDeque, sync::Arc};
 
 use ash::vk;
-pub use recorder::{Recorder, Variant};
+pub(super) use closures::Record;
+pub use recipe::Variant;
+pub use recorder::Recorder;
 
 use super::{
     Graph,
@@ -40,6 +44,8 @@ pub struct Switches {
     pub full_barriers: bool,
     /// Draws every instance, seen or not.
     pub no_culling: bool,
+    /// Whether one draw may span materials, on a device that allows it. By default it does in a scene that has many.
+    pub bindless: Option<bool>,
 }
 
 /// What one frame holds on to.
@@ -90,13 +96,14 @@ pub struct Executor {
     in_flight: VecDeque<InFlight>,
     spare: Vec<InFlight>,
     declared: Declared,
+    records: Vec<closures::Vacancy>,
     transients: transients::Transients,
     pipelines: pipelines::Pipelines,
     sets: sets::Sets,
     /// Whether the last graph that was begun never reached the device.
     is_frame_lost: bool,
     timing: Timing,
-    pub(super) switches: Switches,
+    pub(crate) switches: Switches,
     tracy: Tracy,
     last_report: FrameReport,
 }
@@ -112,6 +119,7 @@ impl Executor {
             in_flight: VecDeque::new(),
             spare: Vec::new(),
             declared: Declared::default(),
+            records: Vec::new(),
             transients: Default::default(),
             pipelines: pipelines::Pipelines::new(device),
             sets: sets::Sets::new(device),
@@ -145,9 +153,9 @@ impl Executor {
         declared.shape.keeps_memory_apart = self.switches.no_sharing;
         let stamp = gpu::unique_id() as u32;
         Graph {
+            records: closures::recycled(std::mem::take(&mut self.records)),
             executor: self,
             declared,
-            records: Vec::new(),
             scope: Default::default(),
             stamp,
             mistake: None,
@@ -210,9 +218,9 @@ impl Executor {
         (&mut self.building.uploads[own], &mut self.building.retired)
     }
 
-    /// The layout of descriptor set 3, which must outlive the executor's use.
-    pub(crate) fn set_material_layout(&mut self, layout: vk::DescriptorSetLayout) {
-        self.pipelines.material_layout = Some(layout);
+    /// The layouts of descriptor set 3, for one material and for all. They must outlive the executor's use.
+    pub(crate) fn set_material_layouts(&mut self, layouts: [Option<vk::DescriptorSetLayout>; 2]) {
+        self.pipelines.material_layouts = layouts;
     }
 }
 

@@ -4,11 +4,14 @@ use std::{collections::hash_map::Entry, sync::Arc};
 
 use ash::vk;
 use lavis_shaders::{Program, SlotKind, fullscreen};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::recipe::{Key, Recipe, address};
 use crate::{
     Error, Result,
-    gpu::{Device, Owned, RasterState, Retired, VertexLayout},
+    gpu::{Device, Owned, Retired, VertexLayout},
+    graph::declared::{Declared, Work},
     profile,
 };
 
@@ -18,12 +21,10 @@ pub(super) struct Layout {
     pub sets: Vec<Owned<vk::DescriptorSetLayout>>,
 }
 
-/// A program and a vertex layout go by their addresses.
-type Key = ([usize; 2], [u32; 24], RasterState, usize);
-
 pub(super) struct Pipelines {
     device: Arc<Device>,
-    pub material_layout: Option<vk::DescriptorSetLayout>,
+    /// Of set 3: one material's, and the bindless one.
+    pub material_layouts: [Option<vk::DescriptorSetLayout>; 2],
     layouts: FxHashMap<usize, Layout>,
     pipelines: FxHashMap<Key, Owned<vk::Pipeline>>,
     /// SPIR-V to use instead of what was built in, by the shader's file name.
@@ -34,7 +35,7 @@ impl Pipelines {
     pub fn new(device: &Arc<Device>) -> Self {
         Self {
             device: device.clone(),
-            material_layout: None,
+            material_layouts: [None; 2],
             layouts: Default::default(),
             pipelines: Default::default(),
             replaced: Default::default(),
@@ -74,80 +75,88 @@ impl Pipelines {
                     program.name
                 ))
             };
-            handles.push(self.material_layout.ok_or_else(no_materials)?);
+            handles.push(self.material_layouts[usize::from(program.is_bindless)].ok_or_else(no_materials)?);
         }
         // SAFETY: there are at most four layouts, all this device's.
         let pipeline = unsafe { self.device.pipeline_layout(program.name, &handles) }?;
         Ok(vacant.insert(Layout { pipeline, sets }))
     }
 
-    /// `state` and `vertices` matter only to a program that draws, as does `fragment`, which replaces that stage.
-    pub fn pipeline(
-        &mut self,
-        program: &'static Program,
-        constants: &[u32; 24],
-        state: RasterState,
-        vertices: Option<&'static VertexLayout>,
-        fragment: Option<&'static Program>,
-    ) -> Result<vk::Pipeline> {
-        let fragment = fragment.unwrap_or(program);
-        let constant_ids = program.constant_ids | fragment.constant_ids;
-        // Constants that the program does not read must not make a new pipeline.
-        let constants = std::array::from_fn(|id| if constant_ids & 1 << id == 0 { 0 } else { constants[id] });
-        let key = ([program, fragment].map(address), constants, state, vertices.map_or(0, address));
+    /// Builds the pipelines that these passes are known to need and that are new, side by side.
+    /// One that fails is left for its pass to report.
+    pub fn build_for(&mut self, declared: &Declared, passes: impl Iterator<Item = usize>) {
+        let mut new = FxHashMap::default();
+        for pass in passes.map(|index| &declared.passes[index]) {
+            let Some(shader) = &pass.shader else { continue };
+            let mut note = |recipe: Recipe| {
+                if !self.pipelines.contains_key(&recipe.key()) {
+                    new.extend(
+                        self.layout(recipe.program).map(|layout| (recipe.key(), (recipe, *layout.pipeline))),
+                    );
+                }
+            };
+            match &pass.work {
+                Work::Raster(targets) => declared.variants[targets.variants.clone()]
+                    .iter()
+                    .flat_map(|variant| Recipe::to_draw(shader, targets, variant))
+                    .for_each(note),
+                _ => note(Recipe::to_compute(shader)),
+            }
+        }
+        if new.len() > 1 {
+            let build = |(key, (recipe, layout))| Some((key, self.build(recipe, layout).ok()?));
+            let built: Vec<_> = new.into_par_iter().filter_map(build).collect();
+            self.pipelines.extend(built);
+        }
+    }
+
+    pub fn pipeline(&mut self, recipe: Recipe) -> Result<vk::Pipeline> {
+        let key = recipe.key();
         if let Some(known) = self.pipelines.get(&key) {
             return Ok(**known);
         }
+        let layout = *self.layout(recipe.program)?.pipeline;
+        let built = self.build(recipe, layout)?;
+        Ok(**self.pipelines.entry(key).or_insert(built))
+    }
+
+    fn build(&self, recipe: Recipe, layout: vk::PipelineLayout) -> Result<Owned<vk::Pipeline>> {
         let _zone = profile::zone("build pipeline");
-        let layout = *self.layout(program)?.pipeline;
+        let (Recipe { program, fragment, state, vertices, .. }, (_, constants, ..)) = (recipe, recipe.key());
         let code = |ending, own: Option<&'static [u8]>| {
             own.map(|own| self.replaced.get(&format!("{}.{ending}", program.name)).map_or(own, Vec::as_slice))
         };
-        let made = match code("comp", program.compute) {
+        if let Some(spirv) = code("comp", program.compute) {
             // SAFETY: the shader was compiled at build time, and the layout was read from it.
-            Some(spirv) => unsafe { self.device.compute_pipeline(program.name, layout, spirv, &constants) },
-            None => {
-                let VertexLayout { bindings, attributes } =
-                    *vertices.unwrap_or(&VertexLayout { bindings: &[], attributes: &[] });
-                let attributes: Vec<_> = attributes
-                    .iter()
-                    .filter(|input| program.vertex_inputs & 1 << input.location != 0)
-                    .copied()
-                    .collect();
-                if attributes.len() != program.vertex_inputs.count_ones() as usize {
-                    return Err(Error::Misuse(format!(
-                        "the vertex layout lacks an input of shader \"{}\"",
-                        program.name
-                    )));
-                }
-                let bindings: Vec<_> = bindings
-                    .iter()
-                    .filter(|buffer| attributes.iter().any(|input| input.binding == buffer.binding))
-                    .copied()
-                    .collect();
-                let inputs = vk::PipelineVertexInputStateCreateInfo::default()
-                    .vertex_binding_descriptions(&bindings)
-                    .vertex_attribute_descriptions(&attributes);
-                let shaders = (
-                    code("vert", program.vertex).or(fullscreen::PROGRAM.vertex).unwrap_or_default(),
-                    if std::ptr::eq(fragment, program) {
-                        code("frag", program.fragment)
-                    } else {
-                        fragment.fragment
-                    },
-                );
-                // SAFETY: as above, and every input has its attribute.
-                unsafe {
-                    self.device.graphics_pipeline(program.name, layout, shaders, &constants, &state, &inputs)
-                }
-            }
-        }?;
-        Ok(**self.pipelines.entry(key).or_insert(made))
+            return unsafe { self.device.compute_pipeline(program.name, layout, spirv, &constants) };
+        }
+        let VertexLayout { bindings, attributes } =
+            *vertices.unwrap_or(&VertexLayout { bindings: &[], attributes: &[] });
+        let attributes: Vec<_> = attributes
+            .iter()
+            .filter(|input| program.vertex_inputs & 1 << input.location != 0)
+            .copied()
+            .collect();
+        if attributes.len() != program.vertex_inputs.count_ones() as usize {
+            return Err(Error::Misuse(format!(
+                "the vertex layout lacks an input of shader \"{}\"",
+                program.name
+            )));
+        }
+        let is_read = |buffer: &&vk::VertexInputBindingDescription| {
+            attributes.iter().any(|input| input.binding == buffer.binding)
+        };
+        let bindings: Vec<_> = bindings.iter().filter(is_read).copied().collect();
+        let inputs = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&bindings)
+            .vertex_attribute_descriptions(&attributes);
+        let shaders = (
+            code("vert", program.vertex).or(fullscreen::PROGRAM.vertex).unwrap_or_default(),
+            if std::ptr::eq(fragment, program) { code("frag", program.fragment) } else { fragment.fragment },
+        );
+        // SAFETY: as above, and every input has its attribute.
+        unsafe { self.device.graphics_pipeline(program.name, layout, shaders, &constants, &state, &inputs) }
     }
-}
-
-fn address<T>(value: &'static T) -> usize {
-    std::ptr::from_ref(value).addr()
 }
 
 pub(super) fn descriptor_type(kind: SlotKind) -> vk::DescriptorType {

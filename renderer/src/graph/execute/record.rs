@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use ash::vk;
 
-use super::{InFlight, Recorder, Ticket, explain, subresources};
+use super::{InFlight, Recorder, Ticket, closures, explain, subresources};
 use crate::{
     Result,
     gpu::{self, Access, Device, image_barrier, memory_barrier},
@@ -27,6 +27,9 @@ impl Graph<'_> {
         let frame = &mut executor.building;
         frame.heaps.clear();
         frame.heaps.extend(executor.transients.bind(device, &plan, &mut declared)?);
+        if !follows_itself {
+            executor.pipelines.build_for(&declared, plan.steps.iter().map(|step| step.pass));
+        }
 
         let is_timed = is_explained || executor.timing != Timing::Off || Tracy::is_connected();
         let report = &mut frame.report;
@@ -88,7 +91,7 @@ impl Graph<'_> {
         let ticket = Ticket(frame.ticket);
         let next = executor.spare.pop().unwrap_or_else(|| InFlight::new(device));
         executor.in_flight.push_back(std::mem::replace(frame, next));
-        executor.declared = declared;
+        (executor.declared, executor.records) = (declared, closures::recycled(records));
         executor.is_frame_lost = false;
         Tracy::mark_frame();
         Ok(ticket)

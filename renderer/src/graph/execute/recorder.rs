@@ -1,48 +1,21 @@
 //! Records one pass. Each `unsafe` block here rests on the promises made to `Graph::record`.
 
 use ash::vk;
-use lavis_shaders::{Buffer, Image, Program, Shape};
+use lavis_shaders::{Buffer, Image, Shape};
 
 use super::{
     pipelines::Pipelines,
+    recipe::{Recipe, Variant},
     sets::{Sets, view_of},
 };
 use crate::{
     Error, Result,
-    gpu::{self, Device, RasterState, Uploads, VertexLayout},
+    gpu::{self, Device, Uploads},
     graph::{
         Record,
         declared::{Attachment, Bound, Declared, DeclaredPass, Shader, Targets, Work},
     },
 };
-
-/// What can differ between the pipelines of one pass.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Variant {
-    /// What the vertices make.
-    pub topology: vk::PrimitiveTopology,
-    /// Whether triangles are filled.
-    pub polygons: vk::PolygonMode,
-    /// Where the vertex shader's inputs lie.
-    pub vertices: Option<&'static VertexLayout>,
-    /// Specialization constants 20 to 23.
-    pub constants: [u32; 4],
-    /// A material's own fragment shaders. One with the name of the pass's program takes its place.
-    pub(crate) fragments: &'static [Program],
-}
-
-impl Default for Variant {
-    fn default() -> Self {
-        Self {
-            topology: vk::PrimitiveTopology::TRIANGLE_LIST,
-            polygons: vk::PolygonMode::FILL,
-            vertices: None,
-            constants: [0; 4],
-            fragments: &[],
-        }
-    }
-}
 
 /// What a pass records through. It reaches only the resources that the pass declared.
 pub struct Recorder<'a> {
@@ -80,13 +53,7 @@ impl<'a> Recorder<'a> {
         match (&self.pass.work, &self.pass.shader) {
             (Work::Dispatch([x, y, z]), Some(shader)) => {
                 self.bind_arguments(sets, shader, vk::PipelineBindPoint::COMPUTE)?;
-                let pipeline = self.pipelines.pipeline(
-                    shader.program,
-                    &shader.constants,
-                    RasterState::default(),
-                    None,
-                    None,
-                )?;
+                let pipeline = self.pipelines.pipeline(Recipe::to_compute(shader))?;
                 // SAFETY: the shader's sets and constants are bound.
                 unsafe {
                     self.device.raw().cmd_bind_pipeline(
@@ -102,7 +69,7 @@ impl<'a> Recorder<'a> {
                 self.bind_arguments(sets, shader, vk::PipelineBindPoint::GRAPHICS)?;
                 self.begin_rendering(targets)?;
                 let recorded = match record {
-                    Some(record) => record(self),
+                    Some(record) => record.run(self),
                     None => self.bind_pipeline(&Variant::default()).map(|()| self.draw(0..3, 0..1)),
                 };
                 // SAFETY: rendering was begun above.
@@ -114,7 +81,7 @@ impl<'a> Recorder<'a> {
                 uploads.iter().for_each(|uploads| unsafe { uploads.record(self.commands) });
                 Ok(())
             }
-            _ => record.map_or(Ok(()), |record| record(self)),
+            _ => record.map_or(Ok(()), |record| record.run(self)),
         }
     }
 
@@ -225,19 +192,12 @@ impl<'a> Recorder<'a> {
                 cause: "the pass does not draw",
             });
         };
-        let mut constants = shader.constants;
-        constants[20..].copy_from_slice(&variant.constants);
-        let state = RasterState { topology: variant.topology, polygons: variant.polygons, ..targets.state };
-        let fragment = variant.fragments.iter().find(|own| own.name == shader.program.name);
-        if let Some(resource) = fragment.and_then(|own| own.lacks_in(shader.program)) {
-            return Err(Error::Pass {
-                pass: self.pass.name,
-                resource,
-                cause: "a surface function is not given it",
-            });
-        }
-        let pipeline =
-            self.pipelines.pipeline(shader.program, &constants, state, variant.vertices, fragment)?;
+        let recipe = Recipe::to_draw(shader, targets, variant).map_err(|resource| Error::Pass {
+            pass: self.pass.name,
+            resource,
+            cause: "a surface function is not given it",
+        })?;
+        let pipeline = self.pipelines.pipeline(recipe)?;
         // SAFETY: the pipeline was built for this pass's targets.
         unsafe {
             self.device.raw().cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::GRAPHICS, pipeline)

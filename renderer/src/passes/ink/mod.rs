@@ -5,8 +5,9 @@ mod hull;
 mod wire;
 
 use lavis_shaders::{self as shaders, INK_EDGES, INK_HULL, INK_NONE, INK_WIRE};
+use smallvec::smallvec;
 
-use super::{World, cull::Culled, gbuffer::GBuffer, motion::Motion, toon::rows_by_material, view::View};
+use super::{Few, World, cull::Culled, gbuffer::GBuffer, motion::Motion, toon::rows_by_material, view::View};
 use crate::{
     graph::{Blend, Buffer, Graph, Image, Load},
     resident::{DrawState, Layer},
@@ -22,8 +23,8 @@ const THICKNESS_SHARE: f32 = 0.008;
 /// The inks of one view. The first is the settings'.
 #[derive(Clone)]
 struct Inks {
-    table: Vec<shaders::Ink>,
-    by_material: Vec<u32>,
+    table: Few<shaders::Ink>,
+    by_material: Few<u32>,
 }
 
 /// [`Inks`] for `inks.glsl`.
@@ -106,7 +107,8 @@ struct Canvas {
 
 impl Inks {
     fn of(world: World, view: &View) -> Self {
-        let (outline, mut table) = (&world.settings.outline, vec![resolved(&Ink::default(), world, view)]);
+        let outline = &world.settings.outline;
+        let mut table: Few<_> = smallvec![resolved(&Ink::default(), world, view)];
         let by_material = rows_by_material(world, |material| {
             ((outline.enabled || outline.own) && material.ink != Ink::default()).then(|| {
                 table.push(resolved(&material.ink, world, view));

@@ -9,7 +9,7 @@ use crate::{
     passes::{
         World,
         cull::{Culled, Only, cull},
-        draw::{draw_runs, has_runs},
+        draw::{depth_alone, draw_runs, has_runs},
         view::{View, Viewpoint},
     },
     resident::{DrawState, Layer},
@@ -65,7 +65,7 @@ pub fn draw_casters<'a>(
         let depth = if is_whole && !adds { Depth::Clear } else { Depth::Write };
         let (offset, [width, height]) = (vk::Offset2D { x: corner.x as i32, y: corner.y as i32 }, point.size);
         let area = vk::Rect2D { offset, extent: vk::Extent2D { width, height } };
-        draw_culled(graph, world, &view, culled, [solid, cut_out], (map, depth), Some(area));
+        draw_culled(graph, world, &view, culled, [depth_alone, cut_out], (map, depth), Some(area));
     }
 }
 
@@ -73,7 +73,7 @@ pub fn draw_casters<'a>(
 type Choices = [fn(DrawState) -> Option<DrawState>; 2];
 
 pub const TWO_SIDED: Choices = [
-    |state| solid(DrawState { double_sided: true, ..state }),
+    |state| depth_alone(DrawState { double_sided: true, ..state }),
     |state| cut_out(DrawState { double_sided: true, ..state }),
 ];
 
@@ -99,16 +99,6 @@ pub fn draw_culled<'a>(
         let bindings = shaders::shadow_cutout::Bindings { view: view.uniform, instances, materials };
         draw(graph.raster("shadow cutouts", bindings).depth(map, Depth::Write), cut_out);
     }
-}
-
-/// Solid casters need nothing of their materials, so their draws merge.
-fn solid(state: DrawState) -> Option<DrawState> {
-    (state.layer == Layer::Opaque && state.topology == Topology::Triangles).then_some(DrawState {
-        features: 0,
-        maps: 0,
-        material: 0,
-        ..state
-    })
 }
 
 fn cut_out(state: DrawState) -> Option<DrawState> {

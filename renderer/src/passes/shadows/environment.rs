@@ -2,17 +2,21 @@
 
 use ash::vk::Format;
 use glam::{Mat3, Vec2, Vec3, Vec4};
-use lavis_shaders::{self as shaders, EnvironmentRay, FADING_PERCENT, Lighting, RAYS_IN_A_FRAME};
+use lavis_shaders::{self as shaders, EnvironmentRay, FADING_PERCENT, Lighting, RAYS_IN_A_FRAME, Shape};
 
 use super::casters::{TWO_SIDED, draw_culled};
 use crate::{
     graph::{Blend, Buffer, Depth, Graph, Image, ImageDesc, Load},
     passes::{
         RADIANCE_FORMAT, World,
+        blended::{Draw, draw_in_order, in_sight},
         cull::{Only, cull},
+        draw::Faces,
         gbuffer::GBuffer,
         view::{Lens, View, Viewpoint},
     },
+    resident::Layer,
+    scene::Topology,
 };
 
 /// Only the first frames at rest add rays, so that most of a settled picture's frames have them all.
@@ -46,10 +50,13 @@ pub fn environment_shadows<'a>(
     graph
         .compute("choose rays", shaders::choose_rays::Bindings { lighting, offset, chosen })
         .dispatch([1; 3]);
-    let maps = graph.view("environment", None, |graph| draw_maps(graph, world, chosen, center, radius));
+    let (maps, tints) =
+        graph.view("environment", None, |graph| draw_maps(graph, world, chosen, center, radius));
 
-    let (GBuffer { depth, normals, .. }, center, view) = (*gbuffer, center - view.point.eye, view.uniform);
-    let bindings = shaders::sum_rays::Bindings { view, depth, normals, chosen, maps, center, radius };
+    let (GBuffer { depth, surfaces }, center, view) = (*gbuffer, center - view.point.eye, view.uniform);
+    let (has_tints, tints) = (tints.is_some(), tints.unwrap_or_else(|| graph.blank(Shape::Array)));
+    let bindings =
+        shaders::sum_rays::Bindings { view, depth, surfaces, chosen, maps, tints, has_tints, center, radius };
     let load = if starts { Load::Clear([0.0; 4]) } else { Load::Keep(Blend::Add) };
     (0..3)
         .fold(graph.raster("environment shadows", bindings), |pass, layer| {
@@ -72,13 +79,14 @@ fn sphere(world: World) -> (Vec3, f32) {
 }
 
 /// One for each ray. As in ambient occlusion, every solid surface blocks light, from either side.
+/// If any surface is see-through, each ray also gets a map of what those let pass.
 fn draw_maps<'a>(
     graph: &mut Graph<'a>,
     world: World<'a, '_>,
     chosen: Buffer,
     eye: Vec3,
     radius: f32,
-) -> Image {
+) -> (Image, Option<Image>) {
     let (size, reach) = ([world.settings.shadows.size / 2; 2], 2.0 * radius);
     let maps = graph.image("maps", ImageDesc::new(Format::D16_UNORM, size).with_layers(RAYS_IN_A_FRAME));
     let lens = Lens {
@@ -90,6 +98,16 @@ fn draw_maps<'a>(
     let all_round =
         Viewpoint { eye, axes: Mat3::IDENTITY, lens, clip_plane: None, size }.declare(graph, world);
     let culled = cull(graph, world, &all_round, Only::default());
+    let mut sheer = in_sight(world, &all_round, |state| {
+        state.layer == Layer::Blended && state.topology == Topology::Triangles
+    });
+    sheer.iter_mut().for_each(|draw| draw.state.double_sided = true);
+    let tints = (!sheer.is_empty()).then(|| {
+        let tints =
+            graph.image("tints", ImageDesc::new(Format::R8G8B8A8_UNORM, size).with_layers(RAYS_IN_A_FRAME));
+        graph.clear_image("clear tints", tints, [1.0; 4]);
+        (tints, Draw::slots(graph, &sheer))
+    });
     let (unaimed, row_count) = (all_round.uniform, (size_of::<shaders::View>() / size_of::<Vec4>()) as u32);
     for ray_number in 0..RAYS_IN_A_FRAME {
         graph.view("map", Some(ray_number), |graph| {
@@ -99,7 +117,15 @@ fn draw_maps<'a>(
             graph.compute("aim view", bindings).dispatch([1; 3]);
             let (view, map) = (View { uniform: aimed, ..all_round }, maps.layer(ray_number));
             draw_culled(graph, world, &view, culled, TWO_SIDED, (map, Depth::Clear), None);
+            if let Some((tints, slots)) = tints {
+                let (instances, materials) = (world.buffers.instances, world.buffers.materials);
+                let pass = graph
+                    .raster("tint rays", shaders::tint_rays::Bindings { view: aimed, instances, materials });
+                let pass =
+                    pass.color(tints.layer(ray_number), Load::Keep(Blend::Multiply)).depth(map, Depth::Test);
+                draw_in_order(pass.clamp_depth(), world, &view, slots, sheer.clone(), Faces::Own);
+            }
         });
     }
-    maps
+    (maps, tints.map(|(tints, _)| tints))
 }

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     graph::{Buffer, Graph, Image, ImageDesc},
     passes::{
-        World,
+        Few, World,
         view::{Lens, Viewpoint},
     },
     scene::{Camera, Light, LightKind},
@@ -29,14 +29,14 @@ pub struct LampShadows {
     /// By lamp.
     pub layers: Buffer,
     /// By layer, with positions in world space.
-    rows: Vec<LampShadow>,
+    rows: Few<LampShadow>,
 }
 
 impl LampShadows {
     /// What shaders know of them, relative to one view's eye.
     pub fn table(&self, graph: &mut Graph, view: &Viewpoint) -> Buffer {
         let rows = self.rows.iter().map(|row| LampShadow { position: row.position - view.eye, ..*row });
-        graph.data("lamp shadows", &rows.collect::<Vec<_>>())
+        graph.data_from("lamp shadows", rows)
     }
 }
 
@@ -44,11 +44,11 @@ impl LampShadows {
 pub fn lamp_shadows<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &Viewpoint) -> LampShadows {
     let (lamps, chosen) = (&world.resident.lights.lamps, choose(world, view));
     if chosen.is_empty() {
-        return LampShadows { atlas: None, layers: graph.data::<u32>("lamp layers", &[]), rows: Vec::new() };
+        return LampShadows { atlas: None, layers: graph.data::<u32>("lamp layers", &[]), rows: Few::new() };
     }
     graph.view("lamps", None, |graph| {
         // A lamp keeps its layer while others come and go, so that its maps stay valid.
-        let (mut by_layer, mut newcomers) = (vec![None; chosen.len()], Vec::new());
+        let (mut by_layer, mut newcomers) = (Few::from_elem(None, chosen.len()), Few::new());
         for lamp in chosen {
             let shot = shot_of(world, &lamps[lamp]);
             match layer_holding(graph, shot).and_then(|layer| by_layer.get_mut(layer as usize)) {
@@ -56,26 +56,27 @@ pub fn lamp_shadows<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &View
                 _ => newcomers.push((lamp, shot)),
             }
         }
-        let by_layer: Vec<_> =
+        let by_layer: Few<_> =
             by_layer.into_iter().filter_map(|seat| seat.or_else(|| newcomers.pop())).collect();
 
-        let (side, mut layers) = (world.settings.shadows.lamp_size, vec![NO_SHADOW; lamps.len()]);
-        (0..).zip(&by_layer).for_each(|(layer, (lamp, _))| layers[*lamp] = layer);
+        let side = world.settings.shadows.lamp_size;
+        let layer_of =
+            |lamp| by_layer.iter().position(|(own, _)| *own == lamp).map_or(NO_SHADOW, |layer| layer as u32);
         let desc =
             ImageDesc::new(Format::D32_SFLOAT, [3 * side, 2 * side]).with_layers(by_layer.len() as u32);
         LampShadows {
             atlas: Some(shadow_maps(graph, world, desc, (0..).zip(by_layer.iter().map(|(_, shot)| *shot)))),
-            layers: graph.data("lamp layers", &layers),
+            layers: graph.data_from("lamp layers", (0..lamps.len()).map(layer_of)),
             rows: by_layer.iter().map(|(lamp, shot)| row_of(world, *lamp, shot)).collect(),
         }
     })
 }
 
 /// The lamps that cast: first those whose light is in sight, and among them the brightest at the eye.
-fn choose(world: World, view: &Viewpoint) -> Vec<usize> {
+fn choose(world: World, view: &Viewpoint) -> Few<usize> {
     let budget = world.settings.shadows.lamps.min(u32::BITS) as usize;
     if budget == 0 || !are_cast(world) {
-        return Vec::new();
+        return Few::new();
     }
     let planes = view.planes().map(|plane| plane / plane.truncate().length().max(1e-30));
     let rank = |lamp: &Light| {
@@ -84,15 +85,16 @@ fn choose(world: World, view: &Viewpoint) -> Vec<usize> {
         let falloff = if lamp.kind == LightKind::Directional { 1.0 } else { offset.length_squared() };
         (lamp.reach().is_none_or(is_seen), power / falloff.max(1e-12))
     };
-    let lamps = world.resident.lights.lamps.iter().enumerate();
-    let mut ranked: Vec<_> =
-        lamps.filter(|(_, lamp)| lamp.shadows).map(|(index, lamp)| (rank(lamp), index)).collect();
-    if ranked.len() > budget {
-        ranked.select_nth_unstable_by(budget, |(a, first), (b, second)| {
-            b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)).then(first.cmp(second))
-        });
+    let mut best = Few::new();
+    for (index, lamp) in world.resident.lights.lamps.iter().enumerate().filter(|(_, lamp)| lamp.shadows) {
+        let own = rank(lamp);
+        let place = best.partition_point(|(other, _)| *other >= own);
+        if place < budget {
+            best.truncate(budget - 1);
+            best.insert(place, (own, index));
+        }
     }
-    ranked.iter().take(budget).map(|(_, index)| *index).collect()
+    best.iter().map(|(_, index)| *index).collect()
 }
 
 fn shot_of(world: World, lamp: &Light) -> Shot {

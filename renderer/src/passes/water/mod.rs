@@ -124,7 +124,7 @@ fn draw_body<'a>(
         return canvas.attach(graph.raster("water", bindings)).fullscreen();
     }
 
-    let slots = graph.data("water instances", &patches.iter().map(|patch| patch.slot).collect::<Vec<_>>());
+    let slots = graph.data_from("water instances", patches.iter().map(|patch| patch.slot));
     let (bindings, patches) = (bindings!(water, instances: world.buffers.instances), patches.to_vec());
     let (pass, mut painter) =
         Painter::new(canvas.attach(graph.raster("water", bindings)), world, view, slots);
@@ -156,6 +156,6 @@ pub fn submerge(graph: &mut Graph, world: World, view: &View, lighting: Lighting
 impl Canvas<'_> {
     fn attach<'g, 'a>(&self, pass: RasterPass<'g, 'a>) -> RasterPass<'g, 'a> {
         let keep = Load::Keep(Blend::Replace);
-        pass.color(self.lit, keep).color(self.gbuffer.ids, keep).depth(self.gbuffer.depth, Depth::Write)
+        pass.color(self.lit, keep).color(self.gbuffer.surfaces, keep).depth(self.gbuffer.depth, Depth::Write)
     }
 }

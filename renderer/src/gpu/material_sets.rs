@@ -1,0 +1,91 @@
+//! Descriptor set 3, as `maps.glsl` declares it: one material's maps, or every material's.
+
+use std::sync::Arc;
+
+use ash::vk::{self, DescriptorBindingFlags as Flags, DescriptorType as Kind};
+use lavis_shaders::{MAP_COUNT, MAP_SAMPLER_COUNT, SAMPLING_COUNT};
+
+use super::{Descriptor, DescriptorAllocator, DescriptorSet, Device, Owned, descriptors::new_pool};
+use crate::Result;
+
+const MOST_BINDLESS_IMAGES: u32 = 1 << 16;
+/// Of each of the device's limits, this much is left for the other sets.
+const SPARE: u32 = 32;
+
+/// The descriptors given to its methods must point to live objects, which must be kept with the set.
+pub(crate) struct MaterialLayouts {
+    own: Owned<vk::DescriptorSetLayout>,
+    /// With the most images that it takes.
+    bindless: Option<(Owned<vk::DescriptorSetLayout>, u32)>,
+}
+
+impl MaterialLayouts {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let own =
+            [(Kind::SAMPLED_IMAGE, MAP_COUNT), (Kind::SAMPLER, MAP_SAMPLER_COUNT), (Kind::UNIFORM_BUFFER, 1)];
+        // SAFETY: the bindings are distinct, and of types that every device has.
+        let own = unsafe { device.set_layout("material", &bindings(own)) }?;
+        let limits = device.limits();
+        let images =
+            (limits.max_per_stage_descriptor_sampled_images.min(limits.max_descriptor_set_sampled_images))
+                .min(limits.max_per_stage_resources)
+                .saturating_sub(SPARE)
+                .min(MOST_BINDLESS_IMAGES);
+        let samplers = limits.max_per_stage_descriptor_samplers.min(limits.max_descriptor_set_samplers);
+        let is_possible = device.has_bindless && images > 0 && samplers >= SAMPLING_COUNT + SPARE / 2;
+        let bindless = is_possible.then(|| bindless_layout(device, images)).transpose()?;
+        Ok(Self { own, bindless: bindless.map(|layout| (layout, images)) })
+    }
+
+    /// One material's, and the bindless one.
+    pub fn raw(&self) -> [Option<vk::DescriptorSetLayout>; 2] {
+        [Some(*self.own), self.bindless.as_ref().map(|(layout, _)| **layout)]
+    }
+
+    pub fn own_set(
+        &self,
+        allocator: &mut DescriptorAllocator,
+        name: &str,
+        descriptors: &[Descriptor],
+    ) -> Result<DescriptorSet> {
+        // SAFETY: the one caller fills the layout from resources that it keeps with the set.
+        unsafe { allocator.create(name, *self.own, descriptors) }
+    }
+
+    /// `None` if the device cannot hold that many images in one set.
+    pub fn bindless_set(&self, images: u32, descriptors: &[Descriptor]) -> Result<Option<DescriptorSet>> {
+        let Some((layout, _)) = self.bindless.as_ref().filter(|(_, most)| images <= *most) else {
+            return Ok(None);
+        };
+        let pool = new_pool(layout.device(), 1, bindless_counts(images))?;
+        let mut set = DescriptorSet::allocate(&pool, **layout, Some(images))?;
+        // SAFETY: the set is new, and the one caller keeps to `images`.
+        unsafe { set.write("all materials", descriptors) };
+        Ok(Some(set))
+    }
+}
+
+fn bindless_counts(images: u32) -> [(Kind, u32); 2] {
+    [(Kind::SAMPLER, SAMPLING_COUNT), (Kind::SAMPLED_IMAGE, images)]
+}
+
+fn bindless_layout(device: &Arc<Device>, images: u32) -> Result<Owned<vk::DescriptorSetLayout>> {
+    let flags = [Flags::PARTIALLY_BOUND, Flags::PARTIALLY_BOUND | Flags::VARIABLE_DESCRIPTOR_COUNT];
+    let mut flags = vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
+    let bindings = bindings(bindless_counts(images));
+    let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings).push_next(&mut flags);
+    // SAFETY: the features are on, the counts are within the limits, and the handle is new.
+    Ok(unsafe {
+        Owned::new(device, "all materials", device.raw().create_descriptor_set_layout(&info, None)?)
+    })
+}
+
+fn bindings<const N: usize>(counts: [(Kind, u32); N]) -> [vk::DescriptorSetLayoutBinding<'static>; N] {
+    std::array::from_fn(|binding| {
+        vk::DescriptorSetLayoutBinding::default()
+            .binding(binding as u32)
+            .descriptor_type(counts[binding].0)
+            .descriptor_count(counts[binding].1)
+            .stage_flags(vk::ShaderStageFlags::FRAGMENT)
+    })
+}

@@ -1,0 +1,46 @@
+//! What the driver has compiled, as bytes that a host can keep between runs.
+
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    sync::Arc,
+};
+
+use ash::vk;
+
+use super::{Device, Owned};
+use crate::Result;
+
+impl Device {
+    /// The driver's cache of every pipeline that was built or loaded so far.
+    pub fn save_pipelines(&self) -> Result<Vec<u8>> {
+        // SAFETY: the call only reads.
+        let cache = unsafe { self.raw().get_pipeline_cache_data(self.pipeline_cache()) }?;
+        Ok([&self.seal(&cache)[..], &cache].concat())
+    }
+
+    /// Takes in what an earlier run saved. It returns `false`, and takes nothing, if that is damaged or is
+    /// from another device or driver.
+    ///
+    /// # Safety
+    /// `saved` must not have been forged, and no pipeline may be built on this device meanwhile.
+    pub unsafe fn load_pipelines(self: &Arc<Self>, saved: &[u8]) -> Result<bool> {
+        let Some((_, cache)) = saved.split_first_chunk().filter(|(seal, cache)| **seal == self.seal(cache))
+        else {
+            return Ok(false);
+        };
+        let info = vk::PipelineCacheCreateInfo::default().initial_data(cache);
+        // SAFETY: this driver wrote the bytes, the handle is new, and the caller keeps others off the cache.
+        unsafe {
+            let loaded = Owned::new(self, "saved pipelines", self.raw().create_pipeline_cache(&info, None)?);
+            self.raw().merge_pipeline_caches(self.pipeline_cache(), &[*loaded])?;
+        }
+        Ok(true)
+    }
+
+    /// Drivers check only a cache's header, and some crash on what follows.
+    fn seal(&self, cache: &[u8]) -> [u8; 8] {
+        let (adapter, it) = (self.adapter(), &self.adapter().properties);
+        let maker = (it.vendor_id, it.device_id, it.driver_version, it.pipeline_cache_uuid, &adapter.driver);
+        BuildHasherDefault::<DefaultHasher>::default().hash_one((maker, cache)).to_le_bytes()
+    }
+}

@@ -1,0 +1,30 @@
+//! What passes record, held until the frame is planned, in memory that each frame takes over from the last.
+
+use smallbox::{SmallBox, smallbox};
+
+use super::Recorder;
+use crate::Result;
+
+/// A closure that captures more goes on the heap.
+type Room = [usize; 48];
+
+pub(in crate::graph) struct Record<'a>(SmallBox<dyn FnMut(&mut Recorder) -> Result<()> + 'a, Room>);
+
+/// As large as a list's element, but bound to no frame or thread.
+pub(super) type Vacancy = [usize; size_of::<Option<Record>>() / size_of::<usize>()];
+
+impl<'a> Record<'a> {
+    pub fn new(record: impl FnOnce(&mut Recorder) -> Result<()> + 'a) -> Self {
+        let mut once = Some(record);
+        Self(smallbox!(move |recorder: &mut Recorder| once.take().map_or(Ok(()), |record| record(recorder))))
+    }
+
+    pub(super) fn run(mut self, recorder: &mut Recorder) -> Result<()> {
+        (self.0)(recorder)
+    }
+}
+
+/// An empty list in the memory of `list`, which `collect` keeps for elements of the same size.
+pub(super) fn recycled<Old, New>(list: Vec<Old>) -> Vec<New> {
+    list.into_iter().filter_map(|_| None).collect()
+}

@@ -1,0 +1,66 @@
+//! A sampler for each way in which materials read their maps.
+
+use std::{collections::hash_map::Entry, sync::Arc};
+
+use ash::vk;
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Result,
+    gpu::{Device, Owned},
+    scene::{Filter, Sampling, Wrap},
+};
+
+#[derive(Default)]
+pub(super) struct Samplers(FxHashMap<Sampling, Owned<vk::Sampler>>);
+
+impl Samplers {
+    pub fn get(&mut self, device: &Arc<Device>, sampling: Sampling) -> Result<vk::Sampler> {
+        Ok(match self.0.entry(sampling) {
+            Entry::Occupied(known) => **known.get(),
+            Entry::Vacant(vacant) => {
+                **vacant.insert(device.sampler("material", &sampler_info(device, sampling))?)
+            }
+        })
+    }
+
+    /// Those made so far, each with its number.
+    pub fn numbered(&self) -> impl Iterator<Item = (u32, vk::Sampler)> {
+        self.0.iter().map(|(sampling, sampler)| (number(*sampling), **sampler))
+    }
+}
+
+/// Below `SAMPLING_COUNT`, and different for each.
+pub(super) fn number(Sampling { magnify, minify, mipmap, wrap }: Sampling) -> u32 {
+    let mipmap = mipmap.map_or(2, |filter| filter as u32);
+    let digits =
+        [(magnify as u32, 2), (minify as u32, 2), (mipmap, 3), (wrap[0] as u32, 3), (wrap[1] as u32, 3)];
+    digits.into_iter().fold(0, |number, (digit, base)| number * base + digit)
+}
+
+fn sampler_info(device: &Device, sampling: Sampling) -> vk::SamplerCreateInfo<'static> {
+    let filter = |filter| if filter == Filter::Nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
+    let [across, down] = sampling.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
+        Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
+        Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+    });
+    let is_trilinear =
+        [Some(sampling.magnify), Some(sampling.minify), sampling.mipmap] == [Some(Filter::Linear); 3];
+    // On a software driver anisotropic filtering costs more than the rest of the frame.
+    let is_hardware = device.adapter().properties.device_type != vk::PhysicalDeviceType::CPU;
+    vk::SamplerCreateInfo::default()
+        .mag_filter(filter(sampling.magnify))
+        .min_filter(filter(sampling.minify))
+        .mipmap_mode(if sampling.mipmap == Some(Filter::Linear) {
+            vk::SamplerMipmapMode::LINEAR
+        } else {
+            vk::SamplerMipmapMode::NEAREST
+        })
+        .address_mode_u(across)
+        .address_mode_v(down)
+        .anisotropy_enable(is_trilinear && is_hardware && device.features().sampler_anisotropy != 0)
+        .max_anisotropy(device.limits().max_sampler_anisotropy.min(8.0))
+        // Vulkan's way to read the largest level alone and still tell minifying from magnifying.
+        .max_lod(if sampling.mipmap.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })
+}

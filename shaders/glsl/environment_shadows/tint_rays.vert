@@ -1,0 +1,2 @@
+#version 460
+#include "geometry/surface_vertex.glsl"
