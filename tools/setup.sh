@@ -1,4 +1,4 @@
-# Sourced by tools/run and tools/test: finds what a fresh Debian or Ubuntu lacks, and installs it.
+# Sourced by the scripts: finds what a fresh Debian or Ubuntu lacks, and installs it.
 # shellcheck shell=bash
 
 BUILD_PACKAGES=(g++ pkg-config libshaderc-dev libvulkan1)
@@ -31,4 +31,23 @@ install_missing() {
     [ "$(id -u)" = 0 ] || sudo=(sudo)
     "${sudo[@]}" apt-get update -qq >&2
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# Installs packages from conda-forge into a folder, unless the named file is already there.
+conda_packages() {
+    local prefix=$PWD/$1 file=$2
+    shift 2
+    [ -e "$prefix/$file" ] || micromamba create -q -y -p "$prefix" -c conda-forge "$@"
+}
+
+# Runs a command on conda-forge's lavapipe, which is bindless, and whose validation layer finds more hazards.
+on_newer_driver() {
+    local prefix=$PWD/target/newer-vulkan layer=libVkLayer_khronos_validation.so
+    conda_packages target/newer-vulkan "lib/$layer" mesa-lavapipe vulkan-validation-layers libvulkan-loader || return
+    # Without an absolute path in the manifest, Debian's layer loads under the new one's name.
+    mkdir -p "$prefix/layers"
+    sed "s#\"$layer\"#\"$prefix/lib/$layer\"#" "$prefix"/share/vulkan/explicit_layer.d/*validation.json \
+        >"$prefix/layers/validation.json"
+    local drivers=("$prefix"/share/vulkan/icd.d/lvp_icd.*.json)
+    VK_DRIVER_FILES=${drivers[0]} VK_LAYER_PATH=$prefix/layers NODEVICE_SELECT=1 LD_LIBRARY_PATH=$prefix/lib "$@"
 }

@@ -17,4 +17,11 @@ mod stage;
 pub use error::{Error, Result};
 pub use renderer::{Drawn, Frame, Renderer, Time, View};
 pub use stage::{Canvas, Stage};
-pub use {ash, glam, gpu_allocator, lavis_shaders as shaders};
+pub use {ash, glam, gpu_allocator};
+
+/// The types in which `lavis-shader-build` describes a compiled shader.
+pub mod shaders {
+    #[doc(hidden)]
+    pub use lavis_shaders::{Arguments, Buffer, Image, Resource, bytemuck, glam};
+    pub use lavis_shaders::{Bind, MaterialCode, Program, Sampler, Shape, Slot, SlotKind};
+}

@@ -1,17 +1,22 @@
 //! A banner that `glsl/banner.vertex` waves and `glsl/banner.surface` paints and cuts. Its shadow and its
-//! reflection follow with no more work.
+//! reflection follow with no more work. Its dye is an image that the host draws and lends.
+
+use std::sync::Arc;
 
 use lavis::{
-    Result,
+    Renderer, Result,
+    ash::vk::{Format, ImageUsageFlags as Usage},
     glam::{Vec2, Vec3, Vec4},
-    scene::{Alpha, Camera, Custom, Instance, Light, Material, Mesh, MeshData, shapes},
+    gpu::{self, Access, Commands, ImageDesc},
+    graph::{Executor, Load},
+    scene::{Alpha, Camera, Custom, Instance, Light, Material, Mesh, MeshData, Slot, Texture, shapes},
     settings::Quality,
 };
 
 use crate::{
     Made,
     kit::{at, place, srgb},
-    shaders::banner,
+    shaders::{banner, dye},
 };
 
 const WAVE_DEPTH: f32 = 0.2;
@@ -24,7 +29,8 @@ pub fn make() -> Result<Made> {
     let mut custom = Custom::new(&banner::MATERIAL);
     (custom.parameters[0], custom.parameters[1]) = (Vec4::X * WAVE_DEPTH, srgb(0xf2e4c4).extend(1.0));
     (custom.reach, custom.is_animated) = (WAVE_DEPTH, true);
-    let mut cloth = Material::pbr(srgb(0xb8302a), 0.0, 0.7);
+    let undyed = scene.add_texture(Texture::from_fn("dye", [1, 1], |_, _| [255; 4]));
+    let mut cloth = Material::pbr(Vec3::ONE, 0.0, 0.7).with_map(Slot::BaseColor, undyed);
     (cloth.custom, cloth.alpha, cloth.double_sided) = (Some(custom), Alpha::Mask(0.5), true);
     cloth.emissive = srgb(0xffb040) * 2.0;
     let (mesh, cloth) = (scene.add_mesh(Mesh::new(sheet())?.deformable()), scene.add_material(cloth)?);
@@ -38,6 +44,26 @@ pub fn make() -> Result<Made> {
     made.settings.set_quality(Quality::Medium);
     made.settings.reflections.mirror = Some(0.0);
     Ok(made)
+}
+
+/// Draws an image with a graph of the host's own, and puts it in place of the banner's texture.
+#[allow(unsafe_code)]
+pub fn lend_dye(renderer: &mut Renderer) -> Result<()> {
+    let (device, desc) = (renderer.device().clone(), ImageDesc::new(Format::R8G8B8A8_SRGB, [256, 128]));
+    let image = Arc::new(gpu::Image::new(&device, "dye", desc, Usage::COLOR_ATTACHMENT | Usage::SAMPLED)?);
+    let (mut executor, mut commands) = (Executor::new(&device), Commands::new(&device, "dye")?);
+    let mut graph = executor.begin();
+    let target = graph.import_image("dye", &image, Access::NONE, Access::SAMPLED);
+    graph.raster("dye", dye::Bindings {}).color(target, Load::Discard).fullscreen();
+    // SAFETY: the commands are recorded once, submitted, and waited for before the frame is finished.
+    unsafe {
+        let ticket = graph.record(commands.begin()?)?;
+        commands.submit(None, None)?;
+        commands.wait()?;
+        executor.finish(ticket)?;
+    }
+    let map = renderer.scene().materials().find_map(|(_, material)| material.maps.get(&Slot::BaseColor));
+    map.map(|map| map.texture).map_or(Ok(()), |texture| renderer.lend_image(texture, image))
 }
 
 /// 2 m by 1 m in X and Y, with enough vertices to bend.

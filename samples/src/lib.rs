@@ -28,55 +28,38 @@ mod shaders {
 }
 
 use lavis::{
-    Result,
+    Renderer, Result,
     scene::{Camera, Rig, Scene},
     settings::Settings,
 };
 
 /// Every sample. The first is what `lavis` shows when it is given no file.
 pub const SAMPLES: &[Sample] = &[
-    Sample { name: "town", about: "A toon town beside a lake", make: town::make },
-    Sample { name: "pbr", about: "Metal, plastic, coats, cloth and glass in a studio", make: pbr::make },
+    Sample::new("town", "A toon town beside a lake", town::make),
+    Sample::new("pbr", "Metal, plastic, coats, cloth and glass in a studio", pbr::make),
+    Sample::new("shadows", "Soft shadows from a sun, a spot light and a lantern", shadows::make),
+    Sample::new("many-lights", "Ten thousand lamps", many_lights::make),
+    Sample::new("indirect-light", "Colored walls light a room, over a polished floor", indirect_light::make),
+    Sample::new("mirror", "Smooth and rough mirrors over a polished floor", mirror::make),
+    Sample::new("water", "A shore with glitter, foam and clear shallows", water::make),
+    Sample::new(
+        "material-lab",
+        "A procedural material beside its JSON, maps and BRDF terms",
+        material_lab::make,
+    ),
     Sample {
-        name: "shadows",
-        about: "Soft shadows from a sun, a spot light and a lantern",
-        make: shadows::make,
+        lend: custom_material::lend_dye,
+        ..Sample::new("custom-material", "A banner that its own GLSL waves and paints", custom_material::make)
     },
-    Sample { name: "many-lights", about: "Ten thousand lamps", make: many_lights::make },
-    Sample {
-        name: "indirect-light",
-        about: "Colored walls light a room, over a polished floor",
-        make: indirect_light::make,
-    },
-    Sample { name: "mirror", about: "Smooth and rough mirrors over a polished floor", make: mirror::make },
-    Sample { name: "water", about: "A shore with glitter, foam and clear shallows", make: water::make },
-    Sample {
-        name: "material-lab",
-        about: "A procedural material beside its JSON, maps and BRDF terms",
-        make: material_lab::make,
-    },
-    Sample {
-        name: "custom-material",
-        about: "A banner that its own GLSL waves and paints",
-        make: custom_material::make,
-    },
-    Sample { name: "toon", about: "Bands, a shade color, a ramp, a rim and soft steps", make: toon::make },
-    Sample { name: "outlines", about: "Edges, hull and wire, near and far", make: outlines::make },
-    Sample {
-        name: "animation",
-        about: "A skinned character with ink, shadow and reflection",
-        make: animation::make,
-    },
-    Sample { name: "fog", about: "Sunbeams and mist in a flooded hall", make: fog::make },
-    Sample { name: "particles", about: "Toon steam, bouncing sparks, and a fire", make: particles::make },
-    Sample {
-        name: "night-town",
-        about: "The town at night: lamps, mist, a fire and a moving boat",
-        make: night_town::make,
-    },
-    Sample { name: "glow-and-bloom", about: "Neon and candles at night", make: glow_and_bloom::make },
-    Sample { name: "depth-of-field", about: "Chess through a fast lens", make: depth_of_field::make },
-    Sample { name: "motion-blur", about: "A toy train and pinwheels", make: motion_blur::make },
+    Sample::new("toon", "Bands, a shade color, a ramp, a rim and soft steps", toon::make),
+    Sample::new("outlines", "Edges, hull and wire, near and far", outlines::make),
+    Sample::new("animation", "A skinned character with ink, shadow and reflection", animation::make),
+    Sample::new("fog", "Sunbeams and mist in a flooded hall", fog::make),
+    Sample::new("particles", "Toon steam, bouncing sparks, and a fire", particles::make),
+    Sample::new("night-town", "The town at night: lamps, mist, a fire and a moving boat", night_town::make),
+    Sample::new("glow-and-bloom", "Neon and candles at night", glow_and_bloom::make),
+    Sample::new("depth-of-field", "Chess through a fast lens", depth_of_field::make),
+    Sample::new("motion-blur", "A toy train and pinwheels", motion_blur::make),
 ];
 
 /// How each sample should look at 320×180: the name of a PNG file, and its bytes.
@@ -90,12 +73,22 @@ pub struct Sample {
     /// One line on what it shows.
     pub about: &'static str,
     make: fn() -> Result<Made>,
+    lend: fn(&mut Renderer) -> Result<()>,
 }
 
 impl Sample {
+    const fn new(name: &'static str, about: &'static str, make: fn() -> Result<Made>) -> Self {
+        Self { name, about, make, lend: |_| Ok(()) }
+    }
+
     /// Builds it.
     pub fn make(&self) -> Result<Made> {
         (self.make)()
+    }
+
+    /// Gives a renderer that holds its scene the host's images that it shows, if it has any.
+    pub fn lend_images(&self, renderer: &mut Renderer) -> Result<()> {
+        (self.lend)(renderer)
     }
 }
 

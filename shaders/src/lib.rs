@@ -1,13 +1,18 @@
-//! The GLSL of the Lavis renderer, compiled, with Rust types made from it.
+//! The GLSL of the Lavis renderer, compiled.
 //!
-//! Each module is one shader. Its `Bindings` is what a pass gives to the graph.
+//! Depend on this crate so that your build script can include its GLSL. Its types are also in `lavis`.
+//! The compiled shaders' own bindings change with the renderer, and are no part of the API.
 
 mod handles;
 mod program;
 
+mod compiled {
+    include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+}
+
+#[doc(hidden)]
+pub use compiled::*;
 pub use handles::{Buffer, Image};
 pub use program::{Arguments, Bind, MaterialCode, Program, Resource, Sampler, Shape, Slot, SlotKind};
 #[doc(hidden)]
 pub use {bytemuck, glam};
-
-include!(concat!(env!("OUT_DIR"), "/shaders.rs"));

@@ -2,7 +2,7 @@
 
 use crate::{Buffer, Image};
 
-/// Compiled shaders that run together, and what they use.
+/// Compiled shaders that run together, and what they use. Only generated code makes one.
 #[derive(Debug)]
 pub struct Program {
     /// The files' name.
@@ -22,6 +22,7 @@ pub struct Program {
     /// Whether it reads set 3, which each draw binds.
     pub has_material: bool,
     /// Whether that set holds the maps of every material.
+    #[doc(hidden)]
     pub is_bindless: bool,
     /// The descriptors of sets 0 to 2, in order.
     pub slots: &'static [Slot],
@@ -29,6 +30,7 @@ pub struct Program {
 
 impl Program {
     /// The name of a descriptor that it uses and `other`'s layout does not give it.
+    #[doc(hidden)]
     pub fn lacks_in(&self, other: &Self) -> Option<&'static str> {
         let serves = |given: &Slot, used: &Slot| {
             (given.set, given.binding, given.kind) == (used.set, used.binding, used.kind)
@@ -44,11 +46,13 @@ pub struct MaterialCode {
     /// The files' name.
     pub name: &'static str,
     /// Each takes the place of that stage of Lavis's program of the same name.
+    #[doc(hidden)]
     pub programs: &'static [Program],
 }
 
 impl MaterialCode {
     /// The shader that moves vertices, if there is a vertex function.
+    #[doc(hidden)]
     pub fn vertex(&self) -> Option<&'static Program> {
         self.programs.iter().find(|program| program.compute.is_some())
     }
@@ -137,6 +141,7 @@ pub enum Sampler {
 
 /// What fills a [`Slot`].
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub enum Resource {
     /// An image.
     Image(Image),
@@ -148,6 +153,7 @@ pub enum Resource {
 
 /// What a shader is given.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Arguments<'a> {
     /// Gets one more for each slot.
     pub resources: &'a mut Vec<Resource>,
@@ -168,5 +174,6 @@ impl Arguments<'_> {
 /// A shader's generated `Bindings`.
 pub trait Bind {
     /// Fills in `arguments`, and names the shader that they are for.
+    #[doc(hidden)]
     fn bind(&self, arguments: &mut Arguments) -> &'static Program;
 }

@@ -48,6 +48,19 @@ impl Picture {
         self.pixels.iter().zip(&other.pixels).filter(|(a, b)| !a.abs_diff_eq(**b, tolerance)).count()
     }
 
+    /// NVIDIA's mean FLIP error against another picture. Both must be in sRGB.
+    pub fn flip(&self, other: &Self) -> f32 {
+        let image = |picture: &Self| {
+            let bytes = picture
+                .pixels
+                .iter()
+                .flat_map(|pixel| (pixel.truncate() * 255.0).round().as_u8vec3().to_array());
+            nv_flip::FlipImageRgb8::with_data(picture.size[0], picture.size[1], &bytes.collect::<Vec<_>>())
+        };
+        let errors = nv_flip::flip(image(other), image(self), nv_flip::DEFAULT_PIXELS_PER_DEGREE).to_vec();
+        errors.iter().sum::<f32>() / errors.len() as f32
+    }
+
     /// Writes it to `target/pictures/NAME.png`, to be looked at, with a gamma of 2.2 if it is linear.
     pub fn save(&self, name: &str, is_linear: bool) {
         let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/pictures");

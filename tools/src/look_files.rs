@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use lavis::{
     gpu::Device,
     import,
@@ -38,6 +38,11 @@ pub fn supply_pictures(settings: &Settings, scene: &mut Scene, device: &Device) 
     let named: Vec<_> = settings.pictures().map(|picture| picture.0.as_str()).collect();
     for name in &named {
         if !scene.pictures().any(|held| held == *name) {
+            let is_word = Path::new(name).extension().is_none() && !Path::new(name).exists();
+            ensure!(
+                !is_word,
+                "`{name}` is neither a picture's file nor a word that the setting takes; see `lavis settings`"
+            );
             scene.set_picture(name, Some(import::picture(name, &import_options(device))?));
         }
     }

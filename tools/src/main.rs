@@ -32,9 +32,9 @@ use std::{
     time::Instant,
 };
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use options::Options;
+use options::{Options, Typed};
 use stage::Source;
 
 /// Draws glTF scenes with toon and physically based shading. With no command it opens a window.
@@ -107,7 +107,7 @@ enum Command {
     Man { folder: PathBuf },
 }
 
-fn run(command: Command, start: Instant) -> anyhow::Result<()> {
+fn run(command: Command, matches: &ArgMatches, start: Instant) -> anyhow::Result<()> {
     match command {
         Command::View(subject) => viewer::run(subject.source(), &subject.options),
         Command::Render { output, args, subject } => {
@@ -117,7 +117,7 @@ fn run(command: Command, start: Instant) -> anyhow::Result<()> {
         Command::Inspect { output, subject } => inspect::run(subject.source(), &subject.options, &output),
         Command::Compare(args) => compare::run(&args),
         Command::Texture(command) => texture::run(&command),
-        Command::Samples(args) => samples::run(&args),
+        Command::Samples(args) => samples::run(&args, &Typed::all(matches)),
         Command::Settings => Ok(reference::write(&mut stdout())?),
         Command::Devices => devices::run(),
         Command::Completions { shell } => {
@@ -139,6 +139,22 @@ fn main() -> ExitCode {
             level => writeln!(out, "{}: {}", level.as_str().to_lowercase(), record.args()),
         })
         .init();
-    let cli = Cli::parse();
-    exit::status(run(cli.command.unwrap_or(Command::View(cli.view)), start))
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let outcome = match (cli.command, matches.subcommand()) {
+        (Some(command), Some((_, own))) => run(command, own, start),
+        _ => refuse_mistyped_command(&cli.view).and_then(|()| run(Command::View(cli.view), &matches, start)),
+    };
+    exit::status(outcome)
+}
+
+/// Where a file may stand, clap takes any word for one.
+fn refuse_mistyped_command(view: &Subject) -> anyhow::Result<()> {
+    let Some(word) = view.file.as_ref().filter(|file| !file.exists() && file.extension().is_none()) else {
+        return Ok(());
+    };
+    let commands: Vec<_> =
+        Cli::command().get_subcommands().map(|command| command.get_name().to_owned()).collect();
+    Err(exit::Usage(format!("`{}` is neither a file nor one of {}", word.display(), commands.join(", ")))
+        .into())
 }

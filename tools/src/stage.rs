@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use lavis::{
-    Time,
+    Renderer, Time,
     glam::{DVec3, Vec3},
     gpu::Device,
     import::{self, Model},
@@ -24,6 +24,17 @@ use crate::{
 pub enum Source<'a> {
     File(&'a Path),
     Sample(&'static Sample),
+}
+
+impl Source<'_> {
+    /// Hands the scene that was loaded from it to a renderer.
+    pub fn install(self, scene: Scene, renderer: &mut Renderer) -> Result<()> {
+        renderer.set_scene(scene)?;
+        match self {
+            Self::File(_) => Ok(()),
+            Self::Sample(sample) => Ok(sample.lend_images(renderer)?),
+        }
+    }
 }
 
 /// All but the scene itself, which goes to the renderer.

@@ -9,7 +9,9 @@ void main() {
     Surface surface = material_surface();
     vec3 through = vec3(0.0);
     if (has_feature(FEATURE_GLASS)) {
-        float reflected = mix(head_on_reflectance(material.layers.ior), 1.0, dielectric_rise(abs(dot(surface.normal, view.forward))));
+        // Of this view, only the matrix is aimed.
+        vec3 along = normalize(transpose(view.clip_from_world)[2].xyz);
+        float reflected = mix(head_on_reflectance(material.layers.ior), 1.0, dielectric_rise(abs(dot(surface.normal, along))));
         float clear = material.layers.transmission * read_map(MAP_TRANSMISSION).r * (1.0 - surface.metallic) * (1.0 - reflected);
         float thickness = material.layers.thickness * read_map(MAP_THICKNESS).g;
         thickness *= length(surface.geometric_normal * linear_part(instances[at_instance].rows));

@@ -3,10 +3,12 @@
 use lavis::{
     Error, Result, Time,
     ash::vk::Format,
+    glam::DVec3,
     graph::{Access, Graph, Image, ImageDesc, Load},
+    profile::Timing,
     scene::Scene,
-    shaders::average,
 };
+use lavis_shaders::{average, halve};
 use lavis_tests::Studio;
 
 fn run(studio: &mut Studio, declare: impl FnOnce(&mut Graph, Image)) -> Result<()> {
@@ -117,4 +119,40 @@ fn misuse_names_the_pass_and_the_resource_and_the_next_frame_is_sound() {
             .iter()
             .all(|value| *value == 1.0)
     );
+}
+
+/// The shortest of several runs, and factors far from the true ones, keep a busy machine from mattering.
+#[test]
+fn in_isolation_more_work_in_one_pass_is_charged_to_that_pass_alone() {
+    let mut studio = Studio::new(Scene::new(), [4, 4]);
+    studio.host.renderer().set_timing(Timing::Isolated);
+    let [light, heavy] = [128, 1024].map(|side| {
+        let times = (0..6).map(|_| {
+            let declared = studio.host.frame(Time::default(), |frame, target| {
+                let graph = frame.graph();
+                let mut source = graph.image("source", ImageDesc::new(Format::R8G8B8A8_UNORM, [4, 4]));
+                graph.clear_image("clear", source, [1.0; 4]);
+                for (name, side) in [("before", 4), ("middle", side), ("after", 4)] {
+                    let next = graph.image(name, ImageDesc::new(Format::R8G8B8A8_UNORM, [side; 2]));
+                    graph
+                        .raster(name, halve::Bindings { finer: source })
+                        .color(next, Load::Discard)
+                        .fullscreen();
+                    source = next;
+                }
+                graph
+                    .raster("last", halve::Bindings { finer: source })
+                    .color(target, Load::Discard)
+                    .fullscreen();
+                Ok(())
+            });
+            declared.unwrap();
+            let passes = &studio.host.finish_oldest().unwrap().unwrap().passes;
+            let time = |name| passes.iter().find(|pass| pass.name == name).unwrap().gpu_ms.unwrap();
+            DVec3::new(time("before"), time("middle"), time("after"))
+        });
+        times.fold(DVec3::MAX, DVec3::min)
+    });
+    let added = heavy - light;
+    assert!(added.y > 0.0 && added.x.max(added.z) < added.y / 4.0, "{light} and {heavy}");
 }

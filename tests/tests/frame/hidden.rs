@@ -6,10 +6,11 @@ use lavis::{
     graph::Switches,
     scene::{Camera, Instance, InstanceId, Light, Material, Mesh, Scene, shapes},
 };
-use lavis_tests::{Studio, at, darkroom, orthographic, place};
+use lavis_platform::Pixels;
+use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
 
 /// Rows of balls and boxes, and a wall that can slide in front of them.
-fn yard() -> (Scene, InstanceId) {
+pub fn yard() -> (Scene, InstanceId) {
     let mut scene = Scene::new();
     let shapes = [shapes::sphere(0.4), shapes::cuboid(Vec3::splat(0.6))];
     let meshes = shapes.map(|shape| scene.add_mesh(Mesh::new(shape).unwrap()));
@@ -80,4 +81,44 @@ fn a_coarse_level_keeps_the_outline_and_the_shading() {
         assert!((11.5..12.0).contains(&radius) || (found > 0.0) == (wanted > 0.0), "the outline at {x}, {y}");
         assert!(radius > 10.0 || (found - wanted).abs() < 0.05, "{found} for {wanted} at {x}, {y}");
     }
+}
+
+#[test]
+fn all_shortcuts_together_stay_within_a_flip_of_three_hundredths_through_cuts_and_moves() {
+    const SIZE: [u32; 2] = [320, 180];
+    let front = Camera::looking_at(Vec3::new(0.0, 1.5, 9.0), Vec3::Y);
+    let above = Camera::looking_at(Vec3::new(14.0, 9.0, -12.0), Vec3::NEG_Z * 9.0);
+    let [fast, exact] = [true, false].map(|shortcuts| {
+        let ((mut scene, wall), mut settings) = (yard(), darkroom());
+        place(
+            &mut scene,
+            shapes::cuboid(Vec3::new(60.0, 0.1, 200.0)),
+            Material::pbr(Vec3::ONE, 0.0, 0.8),
+            at(0.0, -0.5, 0.0),
+        );
+        for step in 0..8 {
+            let mut lamp =
+                Light::point(Vec3::new(step as f32 * 2.0 - 7.0, 3.0, -step as f32), Vec3::ONE, 9.0);
+            (lamp.range, lamp.shadows) = (Some(6.0), false);
+            scene.add_light(lamp).unwrap();
+        }
+        ["shadows", "ao", "bloom"].into_iter().for_each(|effect| settings.set_effect(effect, true).unwrap());
+        settings.set("env.source", "[0.3,0.3,0.3]").unwrap();
+        (settings.shortcuts, settings.shadows.size) = (shortcuts, 256);
+        let mut studio = Studio::with_pixels(scene, SIZE, Pixels::Srgb8);
+        let shots =
+            (0..).zip([(front, 0.0), (front, 3.0), (front, 6.0), (above, 6.0), (above, -2.0), (front, 40.0)]);
+        Vec::from_iter(shots.map(|(frame, (camera, x))| {
+            let mut moved = *studio.scene().instance(wall).unwrap();
+            moved.transform = at(x, 1.0, 2.0);
+            studio.scene().replace_instance(wall, moved).unwrap();
+            studio.step(camera, &settings, Time::of_frame(frame, 24.0))
+        }))
+    });
+    let errors: Vec<_> = fast.iter().zip(&exact).map(|(fast, exact)| Picture::flip(fast, exact)).collect();
+    assert!(
+        errors.iter().all(|error| *error < 0.03) && errors.iter().any(|error| *error > 0.0),
+        "{errors:?}"
+    );
+    assert!(exact[0].flip(&exact[1]) > 0.1);
 }

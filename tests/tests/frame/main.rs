@@ -1,5 +1,7 @@
 //! The frame as a whole: editing a scene, culling, output, and what is carried from frame to frame.
 
+mod allocations;
+mod bindless;
 mod custom_material;
 mod editing;
 mod embedding;

@@ -131,7 +131,7 @@ fn a_floating_sign_hides_only_its_own_share_of_the_sky() {
 
 #[test]
 fn at_rest_a_dome_of_red_glass_leaves_the_floor_red_light() {
-    let mut scene = floor(matte(Vec3::splat(0.1)));
+    let mut scene = floor(matte(Vec3::splat(0.1)).with(|it| it.layers.specular = 0.0));
     let red = Material::pbr(Vec3::new(1.0, 0.5, 0.0), 0.0, 0.0).with(|it| it.layers.transmission = 1.0);
     place(&mut scene, shapes::sphere(2.0), red, Affine3A::IDENTITY);
     let mut studio = Studio::new(scene, [17; 2]);

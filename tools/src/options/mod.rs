@@ -3,6 +3,7 @@
 mod look;
 mod materials;
 
+use clap::{ArgMatches, Args, parser::ValueSource};
 use lavis::{glam::DVec3, graph::Switches, profile::Timing};
 
 use crate::parse;
@@ -21,6 +22,33 @@ pub struct Options {
     pub machine: Machine,
     #[command(flatten)]
     pub economies: Economies,
+}
+
+/// A shared option as it was typed: its long name, and its value unless it is a flag.
+pub struct Typed {
+    pub name: String,
+    value: Option<String>,
+}
+
+impl Typed {
+    /// Those on a command line, to be handed on to another process.
+    pub fn all(matches: &ArgMatches) -> Vec<Self> {
+        let mut typed = Vec::new();
+        for option in Options::augment_args(clap::Command::default()).get_arguments() {
+            let (id, name) = (option.get_id().as_str(), option.get_long().unwrap_or_default());
+            if matches.value_source(id) == Some(ValueSource::CommandLine) {
+                typed.extend(matches.get_raw(id).into_iter().flatten().map(|value| Self {
+                    name: name.into(),
+                    value: option.get_action().takes_values().then(|| value.to_string_lossy().into()),
+                }));
+            }
+        }
+        typed
+    }
+
+    pub fn word(&self) -> String {
+        format!("--{}{}", self.name, self.value.as_ref().map(|value| format!("={value}")).unwrap_or_default())
+    }
 }
 
 /// What is seen, from where and when.

@@ -80,7 +80,7 @@ pub fn set_up(
 ) -> Result<(Stage, Headless)> {
     let (stage, scene) = Stage::load(source, options, device)?;
     let mut host = Headless::new(device, options.shot.size, pixels)?;
-    host.renderer().set_scene(scene)?;
+    source.install(scene, host.renderer())?;
     host.renderer().set_timing(options.machine.timing(false));
     host.renderer().set_switches(options.economies.switches());
     host.set_frames_in_flight(if options.economies.one_frame_in_flight { 1 } else { 2 });

@@ -13,18 +13,17 @@ use winit::{
 
 use crate::{
     exit::Invalid,
-    options::Options,
+    options::{Options, Typed},
     render::{PictureFile, on_device},
     shaders::still,
     tracy,
     viewer::event_loop,
 };
 
-/// The first option among these words that means nothing to a lesson.
-pub fn first_unknown(words: &[String]) -> Option<&str> {
-    const KNOWN: [&str; 3] = ["--size", "--validate", "--wait-for-tracy"];
-    let mut names = words.iter().filter_map(|word| word.split('=').next());
-    names.find(|name| name.starts_with("--") && !KNOWN.contains(name))
+/// The name of the first option that means nothing to a lesson.
+pub fn first_unknown(typed: &[Typed]) -> Option<&str> {
+    const KNOWN: [&str; 4] = ["size", "device", "validate", "wait-for-tracy"];
+    typed.iter().map(|option| option.name.as_str()).find(|name| !KNOWN.contains(name))
 }
 
 pub fn run(lesson: &Lesson, options: &Options, output: Option<&Path>) -> Result<()> {

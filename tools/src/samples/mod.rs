@@ -12,7 +12,14 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use lavis_samples::{SAMPLES, lessons::LESSONS};
 
-use crate::{exit::Usage, inspect, lab, options::Options, render, stage::Source, viewer};
+use crate::{
+    exit::Usage,
+    inspect, lab,
+    options::{Options, Typed},
+    render,
+    stage::Source,
+    viewer,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,9 +36,9 @@ pub struct Args {
     suite: suite::Suite,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, typed: &[Typed]) -> Result<()> {
     if let (true, Some(folder)) = (args.suite.all, &args.output) {
-        return args.suite.run(folder, args.options.machine.device.as_deref(), &typed_options());
+        return args.suite.run(folder, args.options.machine.device.as_deref(), typed);
     }
     let Some(name) = &args.name else {
         ensure!(args.output.is_none(), Usage("-o needs a sample's name, or --all".into()));
@@ -39,8 +46,8 @@ pub fn run(args: &Args) -> Result<()> {
         return Ok(all().try_for_each(|(name, about)| writeln!(stdout(), "{name:width$}  {about}"))?);
     };
     if let Some(found) = LESSONS.iter().find(|lesson| lesson.name.eq_ignore_ascii_case(name)) {
-        if let Some(option) = lesson::first_unknown(&typed_options()) {
-            bail!(Usage(format!("the sample `{name}` records its own commands, and takes no {option}")));
+        if let Some(option) = lesson::first_unknown(typed).or(args.render.range.as_ref().map(|_| "range")) {
+            bail!(Usage(format!("the sample `{name}` records its own commands, and takes no --{option}")));
         }
         return lesson::run(found, &args.options, args.output.as_deref());
     }
@@ -50,6 +57,10 @@ pub fn run(args: &Args) -> Result<()> {
     })?;
     match &args.output {
         Some(output) if inspect::is_page(output) => {
+            ensure!(
+                args.render.range.is_none(),
+                Usage("a page explains one frame, and takes no --range".into())
+            );
             inspect::run(Source::Sample(sample), &args.options, output)
         }
         Some(output)
@@ -68,19 +79,4 @@ pub fn run(args: &Args) -> Result<()> {
 fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
     let lessons = LESSONS.iter().map(|lesson| (lesson.name, lesson.about));
     SAMPLES.iter().map(|sample| (sample.name, sample.about)).chain(lessons)
-}
-
-/// The shared options on this process's command line, to be handed on to each sample's.
-fn typed_options() -> Vec<String> {
-    const OWN: [&str; 6] = ["-o", "--output", "--references", "--tolerance", "--time-limit", "--device"];
-    let mut words = std::env::args_os().skip(2).map(|word| word.to_string_lossy().into_owned());
-    let mut options = Vec::new();
-    while let Some(word) = words.next() {
-        if OWN.contains(&word.as_str()) {
-            words.next();
-        } else if word != "--all" && !OWN.iter().any(|own| word.starts_with(own)) {
-            options.push(word);
-        }
-    }
-    options
 }

@@ -26,7 +26,7 @@ pub fn html(devices: &[(Adapter, Vec<Trial>)], tolerance: Option<f32>) -> String
         );
         for trial in trials {
             let class = if trial.has_failed() { "failed" } else { "fine" };
-            let [name, command, log] = [trial.name, &trial.command, &trial.log].map(escaped);
+            let [name, command, log] = [&trial.name, &trial.command, &trial.log].map(|text| escaped(text));
             page += &format!("<section class=\"{class}\"><h3>{name}: {}</h3>\n", trial.verdict);
             page.extend(
                 trial.pictures.iter().map(|path| format!("<img src=\"{}\" alt=\"{name}\">\n", escaped(path))),
@@ -51,7 +51,7 @@ pub fn junit(devices: &[(Adapter, Vec<Trial>)]) -> String {
         page +=
             &format!("<testsuite name=\"{device}\" tests=\"{}\" failures=\"{failures}\">\n", trials.len());
         for trial in trials {
-            let [name, command, log] = [trial.name, &trial.command, &trial.log].map(escaped);
+            let [name, command, log] = [&trial.name, &trial.command, &trial.log].map(|text| escaped(text));
             let outcome = match trial.verdict {
                 Trial::PASS => String::new(),
                 Trial::UNSUPPORTED => format!("<skipped message=\"{log}\"/>"),

@@ -10,10 +10,10 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use lavis::gpu::{Adapter, Instance};
-use lavis_samples::{REFERENCES, SAMPLES};
+use lavis_samples::{REFERENCES, SAMPLES, lessons::LESSONS};
 
 use super::{lesson, pages};
-use crate::{files::Output, parse};
+use crate::{files::Output, options::Typed, parse};
 
 /// How the log names a pass as it is recorded.
 const PASS_LINE: &str = "trace: recording ";
@@ -37,7 +37,8 @@ pub struct Suite {
 
 /// One sample on one device.
 pub struct Trial {
-    pub name: &'static str,
+    /// The sample's, and the path's if it is not the baseline.
+    pub name: String,
     pub verdict: &'static str,
     /// What the sample, and the comparison of its picture, printed.
     pub log: String,
@@ -60,17 +61,18 @@ impl Trial {
 }
 
 impl Suite {
-    /// `options` are the shared ones, as they were typed.
-    pub fn run(&self, folder: &Path, device: Option<&str>, options: &[String]) -> Result<()> {
+    pub fn run(&self, folder: &Path, device: Option<&str>, typed: &[Typed]) -> Result<()> {
         let instance = Instance::new(&Default::default())?;
         let adapters =
             if device.is_some() { instance.choose_adapters(device)? } else { instance.adapters()? };
-        let is_resized = options.iter().any(|option| option.starts_with("--size"));
+        let is_typed = |name| typed.iter().any(|option| option.name == name);
+        let options: Vec<_> =
+            typed.iter().filter(|option| option.name != "device").map(Typed::word).collect();
         let built_in = tempfile::tempdir()?;
         REFERENCES.iter().try_for_each(|(name, bytes)| fs::write(built_in.path().join(name), bytes))?;
-        let references = self.references.as_deref().or((!is_resized).then_some(built_in.path()));
-        // The lessons come last, and have no look to change.
-        let count = lesson::first_unknown(options).map_or(usize::MAX, |_| SAMPLES.len());
+        let references = self.references.as_deref().or((!is_typed("size")).then_some(built_in.path()));
+        // The lessons have no look to change.
+        let lessons = if lesson::first_unknown(typed).is_none() { LESSONS } else { &[] };
         let mut devices = Vec::new();
         for adapter in adapters {
             let own = folder.join(format!("device-{}", adapter.index));
@@ -79,8 +81,21 @@ impl Suite {
                 references.and_then(|references| references.canonicalize().ok()) != own.canonicalize().ok(),
                 "-o would overwrite the references"
             );
-            let trials = super::all().take(count).map(|(name, _)| {
-                let trial = self.trial(name, &adapter, folder, references, options)?;
+            let paths: &[_] = match (is_typed("bindless"), adapter.has_bindless) {
+                (false, true) => &[("", Some("--bindless=false")), ("-bindless", Some("--bindless=true"))],
+                _ => &[("", None)],
+            };
+            let scenes = paths.iter().flat_map(|path| SAMPLES.iter().map(|sample| (sample.name, *path)));
+            let runs = scenes.chain(lessons.iter().map(|lesson| (lesson.name, ("", None))));
+            let trials = runs.map(|(sample, (ending, path))| {
+                let options: Vec<_> = options.iter().map(String::as_str).chain(path).collect();
+                let trial = self.trial(
+                    (sample, format!("{sample}{ending}")),
+                    &adapter,
+                    folder,
+                    references,
+                    &options,
+                )?;
                 writeln!(stdout(), "{}: {}: {}", adapter.name, trial.name, trial.verdict)?;
                 Ok(trial)
             });
@@ -98,11 +113,11 @@ impl Suite {
 
     fn trial(
         &self,
-        name: &'static str,
+        (sample, name): (&str, String),
         adapter: &Adapter,
         folder: &Path,
         references: Option<&Path>,
-        options: &[String],
+        options: &[&str],
     ) -> Result<Trial> {
         let (index, start) = (adapter.index.to_string(), Instant::now());
         let pictures = ["", "-error"].map(|suffix| format!("device-{index}/{name}{suffix}.png"));
@@ -110,8 +125,8 @@ impl Suite {
         // An earlier run's must not pass for this one's.
         [&picture, &map].into_iter().filter(|path| path.exists()).try_for_each(fs::remove_file)?;
 
-        let mut arguments = vec!["samples", name, "--size", "320x180", "--validate"];
-        arguments.extend(options.iter().map(String::as_str).chain(["--device", &index]));
+        let mut arguments = vec!["samples", sample, "--size", "320x180", "--validate"];
+        arguments.extend(options.iter().copied().chain(["--device", &index]));
         let mut log = String::new();
         let mut verdict = if adapter.missing.is_empty() {
             match self
@@ -132,7 +147,7 @@ impl Suite {
             let mut compare = lavis()?;
             compare
                 .arg("compare")
-                .args([&references.join(format!("{name}.png")), &picture])
+                .args([&references.join(format!("{sample}.png")), &picture])
                 .arg("-o")
                 .arg(&map);
             let status = self.execute(compare.arg(format!("--tolerance={}", self.tolerance)), &mut log)?;

@@ -121,7 +121,7 @@ impl Viewer {
         let _pipeline_cache = PipelineCache::load(window.device());
         let (stage, scene) = Stage::load(source, options, window.device())?;
         let lab = lab::is_lab(source).then(|| Lab::new(&scene, options)).transpose()?;
-        window.renderer().set_scene(scene)?;
+        source.install(scene, window.renderer())?;
         window.renderer().set_switches(options.economies.switches());
         let last_good = stage.settings.clone();
         let session = Session::new(stage, options.clone());

@@ -11,7 +11,7 @@ use image::{Rgba, RgbaImage};
 use crate::support::{Folder, Running, eventually};
 
 pub struct Desktop<'a> {
-    viewer: Running,
+    pub viewer: Running,
     _server: Running,
     display: String,
     pub window: String,
@@ -23,7 +23,8 @@ impl<'a> Desktop<'a> {
         Self::run(folder, folder.lavis(arguments))
     }
 
-    pub fn run(folder: &'a Folder, mut viewer: Command) -> Self {
+    /// Does not wait for the window.
+    pub fn start(folder: &'a Folder, mut viewer: Command) -> Self {
         let mut server = Command::new("Xvfb");
         server
             .args("-displayfd 1 -nolisten tcp -noreset -screen 0 800x600x24 -fbdir".split(' '))
@@ -33,7 +34,11 @@ impl<'a> Desktop<'a> {
         let display = format!(":{number}");
         viewer.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
         let viewer = Running::start(viewer.stderr(File::create(folder.path("log")).unwrap()));
-        let mut desktop = Self { viewer, _server: server, display, window: String::new(), folder };
+        Self { viewer, _server: server, display, window: String::new(), folder }
+    }
+
+    pub fn run(folder: &'a Folder, viewer: Command) -> Self {
+        let mut desktop = Self::start(folder, viewer);
         desktop.window = eventually("the window opens", || {
             assert!(desktop.viewer.0.try_wait().unwrap().is_none(), "{}", desktop.log());
             desktop.xdotool("search --onlyvisible --name Lavis").lines().next().map(String::from)

@@ -3,6 +3,7 @@
 mod bench;
 mod compare;
 mod desktop;
+mod faults;
 mod inspect;
 mod materials;
 mod model;
@@ -14,3 +15,4 @@ mod support;
 mod texture;
 mod tracy;
 mod viewer;
+mod wayland;

@@ -33,6 +33,20 @@ fn a_file_takes_the_place_of_a_models_material() {
 }
 
 #[test]
+fn a_material_file_of_the_first_version_opens() {
+    let folder = Folder::new();
+    write_square(&folder);
+    folder.write("brick.json", include_str!("../data/material-1.json"));
+    folder.succeed(&format!(
+        "render square.gltf {PLAIN} --size 64x64 --show albedo --material brick.json -o out.png"
+    ));
+    let picture = folder.picture("out.png");
+    let bricks =
+        picture.pixels().filter(|pixel| pixel.0 != RED && pixel[0] > pixel[2].saturating_add(30)).count();
+    assert!(bricks > 32 * 32 / 2, "{bricks} pixels of brick");
+}
+
+#[test]
 #[ignore = "slow"]
 fn the_lab_applies_what_is_typed_and_its_sliders_write_back() {
     const SIZE: [u32; 2] = [800, 500];

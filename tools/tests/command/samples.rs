@@ -21,6 +21,22 @@ fn every_sample_matches_its_reference() {
 
 #[test]
 #[ignore = "slow"]
+fn swiftshader_draws_the_same_pictures() {
+    let (folder, driver) = (Folder::new(), "/usr/lib/chromium/vk_swiftshader_icd.json");
+    let mut all = folder.lavis("samples --all -o report --time-limit 600");
+    let run = all.env("VK_DRIVER_FILES", driver).env("NODEVICE_SELECT", "1").output().unwrap();
+    assert!(
+        run.status.success(),
+        "{}{}",
+        String::from_utf8_lossy(&run.stdout),
+        String::from_utf8_lossy(&run.stderr)
+    );
+    let report = read(&folder, "report/junit.xml");
+    assert!(report.contains("SwiftShader") && !report.contains("<skipped"), "{report}");
+}
+
+#[test]
+#[ignore = "slow"]
 fn a_sample_fails_against_its_reference_without_its_effects() {
     let folder = Folder::new();
     let run = folder.lavis("samples --all --device 0 -o=report --only none --aa fxaa").output().unwrap();
@@ -42,7 +58,7 @@ fn a_failure_is_reported_as_text_with_the_command_that_repeats_it() {
         );
     }
     let page = read(&folder, "report/index.html");
-    assert!(page.contains("--settings '&lt;b&gt;.json'") && !page.contains("<b>"), "{page}");
+    assert!(page.contains("'--settings=&lt;b&gt;.json'") && !page.contains("<b>"), "{page}");
 }
 
 #[test]
@@ -77,8 +93,16 @@ fn every_sample_has_a_reference_and_a_lesson_refuses_what_it_would_ignore() {
         let file = format!("{name}.png");
         assert!(lavis_samples::REFERENCES.iter().any(|(known, _)| *known == file), "{file} is missing");
     }
-    let run = folder.lavis("samples triangle -o out.png --style=toon").output().unwrap();
-    assert!(
-        run.status.code() == Some(2) && String::from_utf8_lossy(&run.stderr).contains("takes no --style")
-    );
+    for (arguments, cause) in [
+        ("samples triangle -o out.png --style=toon", "takes no --style"),
+        ("samples triangle -o #.png --range 1-2", "takes no --range"),
+        ("samples toon -o out.html --range 1-2", "takes no --range"),
+        ("rendr", "neither a file nor one of view, render"),
+    ] {
+        let run = folder.lavis(arguments).output().unwrap();
+        assert!(
+            run.status.code() == Some(2) && String::from_utf8_lossy(&run.stderr).contains(cause),
+            "{arguments}"
+        );
+    }
 }

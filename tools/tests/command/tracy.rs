@@ -2,10 +2,12 @@ use std::{
     io::Read,
     net::TcpListener,
     process::{Command, Stdio},
+    time::Duration,
 };
 
 use crate::{
     bench::report,
+    model::write_square,
     support::{Folder, Running},
 };
 
@@ -28,28 +30,87 @@ fn unpacked(capture: &[u8]) -> Vec<u8> {
     bytes
 }
 
+/// `lavis`, and the port that it listens on. Other tests' processes have Tracy's usual ones.
+fn start(folder: &Folder, arguments: &str) -> (Running, String) {
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
+    (Running::start(folder.lavis(arguments).env("TRACY_PORT", &port).stdout(Stdio::null())), port)
+}
+
+fn capture(folder: &Folder, port: &str, options: &[&str]) -> Vec<u8> {
+    // The tool embeds any source file that it can open, names and all, so it runs elsewhere.
+    let mut capture = Command::new("iree-tracy-capture");
+    capture
+        .args(["-a", "127.0.0.1", "-p", port, "-f", "-o", "run.tracy"])
+        .args(options)
+        .current_dir(folder.path(""));
+    assert_eq!(Running::start(capture.stdout(Stdio::null())).finish(), Some(0));
+    unpacked(&std::fs::read(folder.path("run.tracy")).unwrap())
+}
+
+fn assert_names<'a>(capture: &[u8], names: impl IntoIterator<Item = &'a str>) {
+    for name in names {
+        assert!(capture.windows(name.len()).any(|window| window == name.as_bytes()), "no zone {name:?}");
+    }
+}
+
+/// In a saved GPU context, their number comes before the period (1.0) and the API (Vulkan).
+fn gpu_zones(capture: &[u8]) -> u64 {
+    let context = capture.windows(13).find(|window| window.ends_with(&[0, 0, 0x80, 0x3f, 2])).unwrap();
+    u64::from_le_bytes(*context.first_chunk().unwrap())
+}
+
 #[test]
 fn a_real_capture_holds_every_pass() {
     const FRAMES: u64 = 12;
     let folder = Folder::new();
-    // Other tests' processes listen on Tracy's usual ports.
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
-    let arguments = format!("bench --size 64x36 --frames {FRAMES} --json bench.json --wait-for-tracy");
-    let mut lavis = Running::start(folder.lavis(&arguments).env("TRACY_PORT", &port).stdout(Stdio::null()));
-    // The tool embeds any source file that it can open, names and all, so it runs elsewhere.
-    let mut capture = Command::new("iree-tracy-capture");
-    capture.args(["-a", "127.0.0.1", "-p", &port, "-o", "run.tracy"]).current_dir(folder.path(""));
-    let mut capture = Running::start(capture.stdout(Stdio::null()));
-    assert_eq!((lavis.finish(), capture.finish()), (Some(0), Some(0)));
+    let (mut lavis, port) =
+        start(&folder, &format!("bench --size 64x36 --frames {FRAMES} --json bench.json --wait-for-tracy"));
+    let capture = capture(&folder, &port, &[]);
+    assert_eq!(lavis.finish(), Some(0));
 
-    let bytes = unpacked(&std::fs::read(folder.path("run.tracy")).unwrap());
     let report = report(&folder);
     let passes = report["passes"].as_array().unwrap();
-    for name in passes.iter().map(|pass| pass["name"].as_str().unwrap()).chain(["GPU memory", "draw calls"]) {
-        assert!(bytes.windows(name.len()).any(|window| window == name.as_bytes()), "no zone {name:?}");
-    }
-    // In a saved GPU context, the number of zones comes before the period (1.0) and the API (Vulkan).
-    let context = bytes.windows(13).find(|window| window.ends_with(&[0, 0, 0x80, 0x3f, 2])).unwrap();
-    let zones = u64::from_le_bytes(*context.first_chunk().unwrap());
+    assert_names(
+        &capture,
+        passes.iter().map(|pass| pass["name"].as_str().unwrap()).chain(["GPU memory", "draw calls"]),
+    );
+    let zones = gpu_zones(&capture);
     assert!((passes.len() as u64 * FRAMES / 2..100_000).contains(&zones), "{zones} GPU zones");
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_engines_own_zones_and_passes_are_in_the_same_capture() {
+    let folder = Folder::new();
+    let (_lavis, port) = start(&folder, "samples custom-engine --size 64x36 -o out.png --wait-for-tracy");
+    assert_names(&capture(&folder, &port, &[]), ["engine frame", "ribbon", "G-buffer"]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_viewer_may_come_late_leave_and_come_again() {
+    let folder = Folder::new();
+    write_square(&folder);
+    let (mut lavis, port) =
+        start(&folder, "bench square.gltf --only none --aa none --size 256x256 --frames 1000000");
+    for _ in 0..3 {
+        std::thread::sleep(Duration::from_secs(3));
+        let capture = capture(&folder, &port, &["-s", "3"]);
+        assert_names(&capture, ["G-buffer", "tone map", "GPU memory"]);
+        assert!((6..1_000_000).contains(&gpu_zones(&capture)), "{} GPU zones", gpu_zones(&capture));
+    }
+    assert!(lavis.0.try_wait().unwrap().is_none());
+}
+
+#[test]
+#[ignore = "slow"]
+fn nothing_piles_up_while_no_viewer_is_connected() {
+    let folder = Folder::new();
+    write_square(&folder);
+    // The first run fills the driver's cache, and takes more memory to do so.
+    let [_, few, many] = [50, 50, 5000].map(|frames| {
+        folder.succeed(&format!("bench square.gltf --only none --aa none --size 8x8 --frames 1 --warmup {frames} --json bench.json"));
+        report(&folder)["peak_rss_mib"].as_f64().unwrap()
+    });
+    assert!(many < few + 2.0, "{few} MiB after 50 frames, and {many} after 5,000");
 }

@@ -2,6 +2,7 @@ use image::{Rgba, RgbaImage};
 
 use crate::{
     desktop::Desktop,
+    faults::faulty,
     model::{BLUE, GREEN, PLAIN, RED, extent, write_square},
     support::{Folder, eventually},
 };
@@ -13,10 +14,10 @@ fn folder() -> Folder {
 }
 
 #[test]
-fn a_window_shows_what_render_writes_at_every_size() {
+fn a_window_shows_what_render_writes_at_every_size_though_its_swapchain_keeps_failing() {
     let folder = folder();
     let options = format!("square.gltf {PLAIN} --time 0.25");
-    let desktop = Desktop::open(&folder, &format!("{options} --size 128x64"));
+    let desktop = Desktop::run(&folder, faulty(&folder, &format!("{options} --size 128x64"), "swapchain"));
     let resize = |width, height| desktop.xdotool(&format!("windowsize {} {width} {height}", desktop.window));
     let expect = |width, height| {
         folder.succeed(&format!("render {options} --size {width}x{height} -o expected.png"));
@@ -37,6 +38,14 @@ fn a_window_shows_what_render_writes_at_every_size() {
     ));
     resize(160, 120);
     expect(160, 120);
+    for fault in [
+        "acquire: SUBOPTIMAL",
+        "acquire: ERROR_OUT_OF_DATE",
+        "present: SUBOPTIMAL",
+        "present: ERROR_OUT_OF_DATE",
+    ] {
+        assert!(desktop.log().contains(fault), "{fault} never happened");
+    }
     desktop.quit();
 }
 

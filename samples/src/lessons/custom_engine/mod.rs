@@ -16,6 +16,7 @@ use lavis::{
     scene::Camera,
     settings::Settings,
 };
+use tracy_client::{Client, span_location};
 
 use super::{Desk, still_life};
 use ribbon::Ribbon;
@@ -58,6 +59,8 @@ impl<'a> Engine<'a> {
         exit: Access,
         drawn: Option<vk::Semaphore>,
     ) -> Result<()> {
+        // Lavis starts no Tracy client. Its zones go to the engine's, and nest in this one.
+        let _zone = Client::running().map(|client| client.span(span_location!("engine frame"), 0));
         let commands = self.vulkan.begin()?;
         let mut frame = self.renderer.begin_frame(time)?;
         let target = frame.graph().import_image("target", image, Access::DISCARD, exit);

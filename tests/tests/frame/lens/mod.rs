@@ -9,7 +9,6 @@ use lavis::{
     scene::{InstanceId, Material, MeshData, Scene, Slot, Texture, shapes},
 };
 use lavis_tests::{Picture, at, place};
-use nv_flip::FlipImageRgb8;
 
 /// A rectangle that faces +Z.
 fn card(width: f32, height: f32) -> MeshData {
@@ -50,11 +49,8 @@ fn variance(picture: &Picture) -> Vec2 {
 /// The mean FLIP error between two linear pictures.
 fn flip(reference: &Picture, test: &Picture) -> f32 {
     let [reference, test] = [reference, test].map(|picture| {
-        let encode = |value: f32| (255.0 * value.powf(1.0 / 2.2)).round() as u8;
-        let bytes: Vec<_> =
-            picture.pixels.iter().flat_map(|pixel| pixel.truncate().to_array().map(encode)).collect();
-        FlipImageRgb8::with_data(picture.size[0], picture.size[1], &bytes)
+        let pixels = picture.pixels.iter().map(|pixel| pixel.powf(1.0 / 2.2)).collect();
+        Picture { size: picture.size, pixels }
     });
-    let errors = nv_flip::flip(reference, test, nv_flip::DEFAULT_PIXELS_PER_DEGREE).to_vec();
-    errors.iter().sum::<f32>() / errors.len() as f32
+    test.flip(&reference)
 }

@@ -1,0 +1,77 @@
+//! A driver that fails, through `loader/faulty_vulkan.rs`, and a damaged cache.
+
+use std::{path::Path, process::Command};
+
+use crate::{
+    desktop::Desktop,
+    model::{PLAIN, write_square},
+    support::Folder,
+};
+
+/// `lavis`, with a loader that has that fault.
+#[allow(unsafe_code)]
+pub fn faulty(folder: &Folder, arguments: &str, fault: &str) -> Command {
+    // SAFETY: this loads the system's own Vulkan library, to learn where it is.
+    let _loaded = unsafe { ash::Entry::load() }.unwrap();
+    let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
+    let real = maps.split_whitespace().find(|word| word.contains("/libvulkan.so")).unwrap();
+    let ours = Path::new(env!("CARGO_BIN_EXE_lavis")).with_file_name("examples/libfaulty_vulkan.so");
+    assert!(ours.exists(), "`cargo test` with no choice of target builds {}", ours.display());
+    let link = folder.path("libvulkan.so.1");
+    if !link.exists() {
+        std::os::unix::fs::symlink(ours, link).unwrap();
+    }
+    let search =
+        format!("{}:{}", folder.path("").display(), std::env::var("LD_LIBRARY_PATH").unwrap_or_default());
+    let mut command = folder.lavis(arguments);
+    command.env("LD_LIBRARY_PATH", search).env("REAL_VULKAN", real).env("FAULT", fault);
+    command
+}
+
+/// Validation is on, so an object that was left, or freed while in use, would make the status 3.
+#[test]
+fn a_lost_device_ends_in_one_message_and_no_file() {
+    let folder = Folder::new();
+    write_square(&folder);
+    let render = format!("render square.gltf {PLAIN} --size 8x8 -o out.png");
+    let bench = format!("bench square.gltf {PLAIN} --size 8x8 --json out.json");
+    let stops =
+        ["submit=0", "wait=0", "submit=1", "wait=1", "submit=2", "wait=2"].map(|fault| (&render, fault));
+    for (arguments, fault) in stops.into_iter().chain([(&bench, "submit=5"), (&bench, "wait=5")]) {
+        folder.refuse_command(&mut faulty(&folder, arguments, fault), "the Vulkan device was lost");
+    }
+}
+
+#[test]
+fn a_window_whose_device_is_lost_closes_with_one_message() {
+    let folder = Folder::new();
+    write_square(&folder);
+    for fault in ["submit=4", "wait=4"] {
+        let viewer = faulty(&folder, &format!("square.gltf {PLAIN} --size 32x32 --time 0"), fault);
+        let mut desktop = Desktop::start(&folder, viewer);
+        assert_eq!(
+            (desktop.viewer.finish(), desktop.log().trim()),
+            (Some(1), "error: the Vulkan device was lost")
+        );
+    }
+}
+
+#[test]
+fn a_damaged_pipeline_cache_is_replaced() {
+    let folder = Folder::new();
+    write_square(&folder);
+    let starts_empty = || {
+        let mut render = folder.lavis(&format!("render square.gltf {PLAIN} --size 8x8 -o out.png"));
+        let run = render.env("LAVIS_CACHE", "cache").env("LAVIS_LOG", "lavis=debug").output().unwrap();
+        assert!(run.status.success());
+        String::from_utf8_lossy(&run.stderr).contains("the pipeline cache starts empty")
+    };
+    assert_eq!([starts_empty(), starts_empty()], [true, false]);
+    let file = std::fs::read_dir(folder.path("cache")).unwrap().next().unwrap().unwrap().path();
+    let (mut flipped, whole) = (std::fs::read(&file).unwrap(), std::fs::read(&file).unwrap());
+    *flipped.last_mut().unwrap() ^= 1;
+    for damaged in [&flipped, &whole[..5]] {
+        std::fs::write(&file, damaged).unwrap();
+        assert_eq!([starts_empty(), starts_empty()], [true, false]);
+    }
+}

@@ -1,0 +1,48 @@
+//! The viewer on a Wayland compositor of its own.
+
+use std::{
+    fs::File,
+    process::{Command, Stdio},
+};
+
+use crate::{
+    model::{PLAIN, write_square},
+    support::{Folder, Running, eventually},
+};
+
+/// The kiosk shell resizes the window to the screen, which on Wayland only winit tells of.
+#[test]
+#[ignore = "slow, and conda-forge's lavapipe lacks Wayland"]
+fn a_window_fills_a_wayland_screen_with_what_render_writes() {
+    let folder = Folder::new();
+    write_square(&folder);
+    let options = format!("square.gltf {PLAIN} --time 0.25");
+    folder.succeed(&format!("render {options} --size 320x200 -o expected.png"));
+    let on_screen = |mut command: Command| {
+        command
+            .env("XDG_RUNTIME_DIR", folder.path(""))
+            .env("WAYLAND_DISPLAY", "screen")
+            .current_dir(folder.path(""));
+        command
+    };
+    let mut weston = on_screen(Command::new("weston"));
+    weston.args(
+        "--backend=headless-backend.so --shell=kiosk-shell.so --use-pixman --debug --socket=screen"
+            .split(' '),
+    );
+    let _weston = Running::start(weston.args(["--width=320", "--height=200"]).stderr(Stdio::null()));
+    eventually("the compositor listens", || folder.path("screen").exists().then_some(()));
+
+    let mut viewer = on_screen(folder.lavis(&format!("{options} --size 128x64")));
+    let mut viewer = Running::start(viewer.stderr(File::create(folder.path("log")).unwrap()));
+    let log = || std::fs::read_to_string(folder.path("log")).unwrap();
+    eventually("the screen shows the picture", || {
+        assert!(viewer.0.try_wait().unwrap().is_none(), "{}", log());
+        on_screen(Command::new("weston-screenshooter")).status().unwrap();
+        let mut files = std::fs::read_dir(folder.path("")).unwrap().map(|entry| entry.unwrap().path());
+        let shot = files.find(|path| path.to_string_lossy().contains("wayland-screenshot"))?;
+        std::fs::rename(shot, folder.path("seen.png")).unwrap();
+        (folder.picture("seen.png") == folder.picture("expected.png")).then_some(())
+    });
+    assert_eq!(log(), "");
+}
