@@ -52,7 +52,9 @@ def library() -> Iterator[str]:
 def command(*words: str) -> Iterator[str]:
     shown = subprocess.run([LAVIS, *words, "-h"], capture_output=True, text=True, check=True).stdout
     yield " ".join(["$ lavis", *words])
-    yield from sorted(f"    {o}" for o in re.findall(r"^ +((?:-\w, )?--[\w-]+)", shown, re.MULTILINE))
+    options = re.findall(r"^ +((?:-\w, )?--[\w-]+)(.*?)(?=^ +-|^\S|\Z)", shown, re.MULTILINE | re.DOTALL)
+    for option, about in sorted(options):
+        yield " ".join([f"    {option}", *re.findall(r"\[possible values: (.*?)\]", about)])
     listed = re.search(r"^Commands:\n(.*?)\n\n", shown, re.MULTILINE | re.DOTALL)
     for name in re.findall(r"^  ([\w-]+)", listed[1] if listed else "", re.MULTILINE):
         if name != "help":

@@ -59,7 +59,12 @@ impl Headless {
     }
 
     /// The renderer.
-    pub fn renderer(&mut self) -> &mut Renderer {
+    pub fn renderer(&self) -> &Renderer {
+        &self.renderer
+    }
+
+    /// The renderer, to edit its scene or choose how it runs. It must stay in its place.
+    pub fn renderer_mut(&mut self) -> &mut Renderer {
         &mut self.renderer
     }
 
@@ -75,8 +80,23 @@ impl Headless {
         Ok(())
     }
 
-    /// Submits a frame that `draw` declares for the target. If no more may be in flight, it first finishes the oldest.
-    pub fn frame(&mut self, time: Time, draw: impl FnOnce(&mut Frame, Image) -> Result<()>) -> Result<()> {
+    /// Submits a frame of one view. If no more may be in flight, it first finishes the oldest.
+    pub fn draw(&mut self, camera: Camera, settings: &Settings, time: Time) -> Result<()> {
+        // SAFETY: the passes are Lavis's own.
+        unsafe {
+            self.frame(time, |frame, target| frame.draw(&View::new(camera, target), settings).map(drop))
+        }
+    }
+
+    /// As [`draw`](Self::draw), for a frame that `draw` declares for the target.
+    ///
+    /// # Safety
+    /// What `draw` imports and the passes that it adds must be as [`Graph::record`](lavis::graph::Graph::record) asks.
+    pub unsafe fn frame(
+        &mut self,
+        time: Time,
+        draw: impl FnOnce(&mut Frame, Image) -> Result<()>,
+    ) -> Result<()> {
         while self.in_flight.len() >= self.frames_in_flight {
             self.finish_oldest()?;
         }
@@ -117,10 +137,13 @@ impl Headless {
     pub fn upload(&mut self) -> Result<()> {
         let mut is_complete = false;
         while !is_complete {
-            self.frame(Time::default(), |frame, _| {
-                is_complete = frame.is_complete();
-                Ok(())
-            })?;
+            // SAFETY: the passes are Lavis's own.
+            unsafe {
+                self.frame(Time::default(), |frame, _| {
+                    is_complete = frame.is_complete();
+                    Ok(())
+                })
+            }?;
             // One frame's staging memory at a time.
             self.finish_all()?;
         }
@@ -134,25 +157,28 @@ impl Headless {
         let size = u64::from(desc.extent[0]) * u64::from(desc.extent[1]) * pixel_bytes;
         let mut buffer =
             Arc::new(gpu::Buffer::new(self.renderer.device(), "readback", size, MemoryLocation::GpuToCpu)?);
-        self.frame(Time::default(), |frame, target| {
-            let graph = frame.graph();
-            let buffer = graph.import_buffer("readback", &buffer, Access::NONE, Access::HOST_READ);
-            graph.read_image("read back", target, buffer);
-            Ok(())
-        })?;
+        // SAFETY: the passes are Lavis's own.
+        unsafe {
+            self.frame(Time::default(), |frame, target| {
+                let graph = frame.graph();
+                let buffer = graph.import_buffer("readback", &buffer, Access::NONE, Access::HOST_READ);
+                graph.read_image("read back", target, buffer);
+                Ok(())
+            })
+        }?;
         self.finish_all()?;
         let bytes = Arc::get_mut(&mut buffer).and_then(gpu::Buffer::mapped);
         Ok(bytes.ok_or_else(|| lavis::Error::OutOfMemory("a mapped picture".into()))?.to_vec())
     }
 
     /// Uploads the scene, draws it afresh until it has settled, and reads the picture back.
-    pub fn picture(&mut self, camera: Camera, settings: &Settings, time: Time) -> Result<Vec<u8>> {
+    pub fn render(&mut self, camera: Camera, settings: &Settings, time: Time) -> Result<Vec<u8>> {
         self.upload()?;
         self.settle(camera, settings, time, true)
     }
 
-    /// As [`picture`](Self::picture), but it follows from the last frame, so what has moved since has motion.
-    pub fn next_picture(&mut self, camera: Camera, settings: &Settings, time: Time) -> Result<Vec<u8>> {
+    /// As [`render`](Self::render), but it follows from the last frame, so what has moved since has motion.
+    pub fn render_next(&mut self, camera: Camera, settings: &Settings, time: Time) -> Result<Vec<u8>> {
         self.settle(camera, settings, time, false)
     }
 
@@ -165,12 +191,15 @@ impl Headless {
     ) -> Result<Vec<u8>> {
         let mut is_settled = false;
         while !is_settled {
-            self.frame(time, |frame, target| {
-                let mut view = View::new(camera, target);
-                view.is_cut = std::mem::take(&mut is_cut);
-                is_settled = frame.draw(&view, settings)?.is_settled;
-                Ok(())
-            })?;
+            // SAFETY: the passes are Lavis's own.
+            unsafe {
+                self.frame(time, |frame, target| {
+                    let mut view = View::new(camera, target);
+                    view.is_cut = std::mem::take(&mut is_cut);
+                    is_settled = frame.draw(&view, settings)?.is_settled;
+                    Ok(())
+                })
+            }?;
         }
         self.read()
     }

@@ -7,3 +7,4 @@ mod window;
 pub use headless::{Headless, Pixels, open_device};
 pub use orbit::Orbit;
 pub use window::{Window, WindowError};
+pub use {raw_window_handle, winit};

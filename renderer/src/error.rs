@@ -1,6 +1,6 @@
 use ash::vk;
 
-use crate::scene::SceneError;
+use crate::{scene::SceneError, settings::SettingsError};
 
 /// A result whose error is Lavis's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -50,6 +50,9 @@ pub enum Error {
     /// A call or a value breaks the API's rules.
     #[error("{0}")]
     Misuse(String),
+    /// A setting is out of its range.
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
     /// A scene refused an edit.
     #[error(transparent)]
     Scene(#[from] SceneError),

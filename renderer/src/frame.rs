@@ -109,10 +109,3 @@ fn draw_view<'a>(
     let lit = Stage::SeeThrough.reach(graph, world, view, lit, depth);
     Picture { lit, depth, unrest }
 }
-
-/// Whether the picture changes with time even when the scene does not.
-pub(crate) fn moves_by_itself(world: World) -> bool {
-    water::flows(world)
-        || world.scene.emitters().next().is_some()
-        || heat_haze::volumes(world).next().is_some()
-}

@@ -1,4 +1,34 @@
 //! A modular low-level Vulkan renderer: deferred toon and PBR, ink, reflections, and Tracy round every pass.
+//!
+//! The host owns the command buffer, the target and the submission. One frame:
+//!
+//! ```no_run
+//! use std::sync::Arc;
+//!
+//! use lavis::gpu::{Access, Commands, Device, Image, ImageDesc, Instance};
+//! use lavis::{Renderer, Time, View, ash::vk, scene::Camera, settings::Settings};
+//!
+//! let instance = Instance::new(&Default::default())?;
+//! let adapter = instance.choose_adapters(None)?.remove(0);
+//! let device = Device::new(instance, adapter, &Default::default())?;
+//! let desc = ImageDesc::new(vk::Format::R8G8B8A8_UNORM, [1280, 720]);
+//! let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::SAMPLED;
+//! let image = Arc::new(Image::new(&device, "target", desc, usage)?);
+//! let mut renderer = Renderer::new(&device)?;
+//! let mut commands = Commands::new(&device, "frame")?;
+//!
+//! let mut frame = renderer.begin_frame(Time::default())?;
+//! let target = frame.graph().import_image("target", &image, Access::NONE, Access::SAMPLED);
+//! frame.draw(&View::new(Camera::default(), target), &Settings::default())?;
+//! // SAFETY: the frame is submitted once, and waited for before it is finished.
+//! unsafe {
+//!     let ticket = frame.record(commands.begin()?)?;
+//!     commands.submit(None, None)?;
+//!     commands.wait()?;
+//!     renderer.finish(ticket)?;
+//! }
+//! # Ok::<(), lavis::Error>(())
+//! ```
 
 mod error;
 mod frame;
@@ -13,15 +43,17 @@ mod resident;
 pub mod scene;
 pub mod settings;
 mod stage;
+mod time;
 
 pub use error::{Error, Result};
-pub use renderer::{Drawn, Frame, Renderer, Time, View};
+pub use renderer::{Drawn, Frame, Renderer, View};
 pub use stage::{Canvas, Stage};
-pub use {ash, glam, gpu_allocator};
+pub use time::Time;
+pub use {ash, bytemuck, glam, gpu_allocator, serde_json};
 
 /// The types in which `lavis-shader-build` describes a compiled shader.
 pub mod shaders {
     #[doc(hidden)]
-    pub use lavis_shaders::{Arguments, Buffer, Image, Resource, bytemuck, glam};
-    pub use lavis_shaders::{Bind, MaterialCode, Program, Sampler, Shape, Slot, SlotKind};
+    pub use lavis_shaders::{Arguments, Buffer, Image, Resource, Slot, SlotKind, bytemuck, glam};
+    pub use lavis_shaders::{Bind, MaterialCode, Program, Sampler, Shape};
 }

@@ -1,12 +1,12 @@
 //! What a host talks to.
 
-use std::sync::Arc;
+use std::{cell::RefCell, sync::Arc};
 
 use ash::vk;
 use glam::{Mat4, Vec2};
 
 use crate::{
-    Canvas, Error, Result, frame,
+    Canvas, Error, Result, Time, frame,
     gpu::{self, Device, MaterialLayouts},
     graph::{Buffer, Executor, Graph, Image, Switches, Ticket},
     passes::{
@@ -23,37 +23,43 @@ use crate::{
 
 /// Draws one scene, into command buffers that its host owns and submits. It never submits or waits.
 ///
-/// Every frame must have finished on the device before it is dropped.
+/// Drop it only after the device has finished every frame.
+///
+/// ```no_run
+/// use std::sync::Arc;
+///
+/// use lavis::gpu::{Access, Image};
+/// use lavis::{Renderer, Time, View, ash::vk, graph::Ticket, scene::Camera, settings::Settings};
+///
+/// /// Records into the host's `commands`, which must be recording. The host submits them, and gives
+/// /// the ticket to `Renderer::finish` once they have run.
+/// unsafe fn record(
+///     renderer: &mut Renderer,
+///     commands: vk::CommandBuffer,
+///     acquired: &Arc<Image>,
+///     camera: Camera,
+///     time: Time,
+/// ) -> lavis::Result<Ticket> {
+///     let mut frame = renderer.begin_frame(time)?;
+///     let target = frame.graph().import_image("window", acquired, Access::ACQUIRED, Access::PRESENT);
+///     frame.draw(&View::new(camera, target), &Settings::default())?;
+///     // SAFETY: the caller's promise.
+///     unsafe { frame.record(commands) }
+/// }
+/// ```
 pub struct Renderer {
     device: Arc<Device>,
     executor: Executor,
     layouts: Arc<MaterialLayouts>,
     resident: Resident,
     scene: Scene,
+    /// The identity of the scene that `resident` is a copy of.
+    copied: u64,
     pasts: Pasts,
 }
 
 /// By the view's name.
 type Pasts = rustc_hash::FxHashMap<&'static str, Option<Past>>;
-
-/// When a frame is. The renderer reads no clock to draw.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Time {
-    /// Since any start that the host likes.
-    pub seconds: f64,
-    /// Since the frame before.
-    pub step: f32,
-    /// The frame's number, which seeds noise.
-    pub frame: u64,
-}
-
-impl Time {
-    /// Frame number `frame` of a film with `fps` frames a second.
-    pub fn of_frame(frame: u64, fps: f32) -> Self {
-        Self { seconds: frame as f64 / f64::from(fps), step: 1.0 / fps, frame }
-    }
-}
 
 /// A camera and the image that it draws into.
 #[derive(Clone, Copy, Debug)]
@@ -116,13 +122,14 @@ impl Renderer {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let (mut executor, layouts) = (Executor::new(device), Arc::new(MaterialLayouts::new(device)?));
         executor.set_material_layouts(layouts.raw());
-        let resident = Resident::new(device, &layouts)?;
+        let (resident, copied) = (Resident::new(device, &layouts)?, gpu::unique_id());
         Ok(Self {
             device: device.clone(),
             executor,
             layouts,
             resident,
-            scene: Scene::new(),
+            scene: Scene { identity: copied, ..Scene::new() },
+            copied,
             pasts: Pasts::default(),
         })
     }
@@ -138,7 +145,8 @@ impl Renderer {
         (fresh.update, fresh.changed_in) = (self.resident.update, self.resident.update + 1);
         self.executor.next_frame().1.push(std::mem::replace(&mut self.resident, fresh));
         scene.mark_all_changed();
-        self.scene = scene;
+        self.copied = gpu::unique_id();
+        self.scene = Scene { identity: self.copied, ..scene };
         self.pasts.clear();
         Ok(())
     }
@@ -148,7 +156,7 @@ impl Renderer {
         &self.scene
     }
 
-    /// The scene, to edit between frames. To swap it for another, call [`set_scene`](Self::set_scene).
+    /// The scene, to edit between frames. Putting another in its place is as [`set_scene`](Self::set_scene).
     pub fn scene_mut(&mut self) -> &mut Scene {
         &mut self.scene
     }
@@ -159,11 +167,12 @@ impl Renderer {
         self.scene.texture(id)?;
         let (desc, usage) = (image.desc(), image.usage());
         if !usage.contains(vk::ImageUsageFlags::SAMPLED)
+            || image.device.raw().handle() != self.device.raw().handle()
             || desc.extent[2] > 1
             || desc.aspect() != vk::ImageAspectFlags::COLOR
         {
             return Err(Error::Misuse(
-                "a lent image must be flat, hold color and have the usage SAMPLED".into(),
+                "a lent image must be this device's, be flat, hold color and have the usage SAMPLED".into(),
             ));
         }
         self.resident.textures.lent.insert(id, image);
@@ -186,12 +195,20 @@ impl Renderer {
     /// # Safety
     /// It must be valid, and have the same inputs, outputs, bindings and constants as the one that it replaces.
     #[allow(unsafe_code)]
+    #[doc(hidden)]
     pub unsafe fn replace_shader(&mut self, file: &str, spirv: Vec<u8>) {
         self.executor.replace_shader(file, spirv);
     }
 
     /// Starts a frame with the uploads and skinning that the scene's edits call for.
     pub fn begin_frame(&mut self, time: Time) -> Result<Frame<'_>> {
+        if !(time.seconds.is_finite() && time.step.is_finite()) {
+            return Err(Error::Misuse(format!("a frame cannot be drawn at {time:?}")));
+        }
+        if self.scene.identity != self.copied {
+            let other = std::mem::take(&mut self.scene);
+            self.set_scene(other)?;
+        }
         let Self { device, executor, resident, scene, pasts, .. } = self;
         if executor.is_frame_lost() {
             pasts.clear();
@@ -199,7 +216,7 @@ impl Renderer {
         let updated = resident.update(device, executor, scene, time.seconds);
         let has_uploads = executor.has_uploads();
         // Begun even after a failure, so that the next frame knows that this one was lost.
-        let mut graph = executor.begin();
+        let mut graph = executor.begin_frame();
         updated?;
         let buffers = resident.import(&mut graph, has_uploads);
         pose::pose(&mut graph, resident, &buffers);
@@ -254,10 +271,13 @@ impl<'a> Frame<'a> {
         &mut self,
         view: &View,
         settings: &Settings,
-        add_passes: impl Fn(&mut Graph, &mut Canvas),
+        add_passes: impl FnMut(&mut Graph<'a>, &mut Canvas),
     ) -> Result<Drawn> {
         let _zone = profile::zone("declare");
         check_camera(&view.camera)?;
+        if !self.pasts.get(view.name).and_then(Option::as_ref).is_some_and(|past| past.had(settings)) {
+            settings.validate()?;
+        }
         let world = World {
             scene: self.scene,
             resident: self.resident,
@@ -269,7 +289,7 @@ impl<'a> Frame<'a> {
             lens: Default::default(),
             sample: 0,
             moment: &Moment::default(),
-            host_passes: &add_passes,
+            host_passes: &RefCell::new(add_passes),
         };
         let viewpoint = Viewpoint::of_camera(&view.camera, view.target.size(), world);
         let past = self.pasts.entry(view.name).or_default();
@@ -279,7 +299,7 @@ impl<'a> Frame<'a> {
         let sampled = temporal::jittered(world, viewpoint);
         let depth = self
             .graph
-            .view(view.name, None, |graph| frame::draw_camera(graph, world, viewpoint, view.target));
+            .in_view(view.name, None, |graph| frame::draw_camera(graph, world, viewpoint, view.target));
         let view_from_world =
             Mat4::from_mat3(viewpoint.axes.transpose()) * Mat4::from_translation(-sampled.eye);
         Ok(Drawn {

@@ -37,17 +37,17 @@ pub struct Canvas {
 
 impl Stage {
     /// Lets the host add its passes, and returns the radiance to go on with.
-    pub(crate) fn reach(
+    pub(crate) fn reach<'a>(
         self,
-        graph: &mut Graph,
-        world: World,
+        graph: &mut Graph<'a>,
+        world: World<'a, '_>,
         view: &View,
         lit: Image,
         depth: Image,
     ) -> Image {
         let is_reflection = view.point.clip_plane.is_some();
         let mut canvas = Canvas { stage: self, lit, depth, view: view.uniform, is_reflection };
-        (world.host_passes)(graph, &mut canvas);
+        world.host_passes.borrow_mut()(graph, &mut canvas);
         if (canvas.lit.size(), graph.format(canvas.lit)) == (lit.size(), graph.format(lit)) {
             return canvas.lit;
         }

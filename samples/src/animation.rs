@@ -7,7 +7,7 @@ use lavis::{
     glam::{Affine3A, Quat, Vec3, Vec4},
     scene::{
         Camera, Inking, Light, Material, MeshData,
-        animation::{Binding, Bound, Channel, Clip, Interpolation, Node, Property, Skin},
+        animation::{Binding, Channel, Clip, Interpolation, Node, Property, Skin, Target},
         shapes,
     },
     settings::Antialiasing,
@@ -50,7 +50,7 @@ pub fn make() -> Result<Made> {
     }
     let joints = JOINTS.iter().map(|(_, place)| Affine3A::from_translation(-Vec3::from(*place)));
     rig.skins.push(Skin { joints: joints.enumerate().collect() });
-    rig.bindings.push(Binding::new(HIPS.into(), Bound::Skinned(penguin, 0)));
+    rig.bindings.push(Binding::new(HIPS.into(), Target::Skinned(penguin, 0)));
     rig.clips.push(Clip::new("waddle", waddle()?));
     rig.pose(scene, Some(0), 0.0)?;
 

@@ -52,7 +52,7 @@ pub fn lend_dye(renderer: &mut Renderer) -> Result<()> {
     let (device, desc) = (renderer.device().clone(), ImageDesc::new(Format::R8G8B8A8_SRGB, [256, 128]));
     let image = Arc::new(gpu::Image::new(&device, "dye", desc, Usage::COLOR_ATTACHMENT | Usage::SAMPLED)?);
     let (mut executor, mut commands) = (Executor::new(&device), Commands::new(&device, "dye")?);
-    let mut graph = executor.begin();
+    let mut graph = executor.begin_frame();
     let target = graph.import_image("dye", &image, Access::NONE, Access::SAMPLED);
     graph.raster("dye", dye::Bindings {}).color(target, Load::Discard).fullscreen();
     // SAFETY: the commands are recorded once, submitted, and waited for before the frame is finished.

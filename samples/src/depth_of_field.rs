@@ -68,7 +68,7 @@ pub fn make() -> Result<Made> {
         [([0.4, 0.3, -0.3], 0x80b8ff), ([-0.55, 0.35, -0.25], 0xffa050), ([0.3, 0.2, 0.6], 0xffe8d0)]
     {
         let mut lamp = Light::point(position.into(), srgb(color), 0.4);
-        lamp.shadows = false;
+        lamp.casts_shadows = false;
         scene.add_light(lamp)?;
     }
 

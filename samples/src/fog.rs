@@ -33,7 +33,7 @@ pub fn make() -> Result<Made> {
         let spot = at(HALF_WIDTH - 1.6, 3.0, -BAY * bay);
         place(scene, ball(), Material::unlit(flame * 14.0), spot * scaled(0.09, 0.13, 0.09))?;
         let mut lamp = Light::point(spot.translation.into(), flame, 7.0).with_range(9.0);
-        lamp.shadows = false;
+        lamp.casts_shadows = false;
         scene.add_light(lamp)?;
     }
 

@@ -7,7 +7,7 @@ use lavis::{
     glam::{Affine3A, Quat, Vec2, Vec3},
     scene::{
         Camera, Light, Material, MeshData, Scene,
-        animation::{Binding, Bound, Channel, Clip, Interpolation, Node, Property},
+        animation::{Binding, Channel, Clip, Interpolation, Node, Property, Target},
         shapes,
     },
     settings::{EnvironmentSource, Quality},
@@ -98,7 +98,7 @@ fn neon<const N: usize>(scene: &mut Scene, strokes: [Vec<Vec2>; N], color: Vec3)
         for point in path.iter().skip(9).step_by(24) {
             let mut lamp =
                 Light::point(hung.transform_point3(point.extend(0.25)), color, 0.55).with_range(4.0);
-            (lamp.glow, lamp.shadows) = (0.0, false);
+            (lamp.glow, lamp.casts_shadows) = (0.0, false);
             scene.add_light(lamp)?;
         }
     }
@@ -118,7 +118,7 @@ fn candles(Made { scene, rig, .. }: &mut Made) -> Result<()> {
         place(scene, shapes::cylinder(0.07, height, 24), wax, at(x, height / 2.0, z))?;
         let wick = Vec3::new(x, height + 0.015, z);
         let mut lamp = Light::point(wick + 0.12 * Vec3::Y, fire, 0.25).with_range(3.0);
-        (lamp.glow, lamp.shadows) = (0.0, false);
+        (lamp.glow, lamp.casts_shadows) = (0.0, false);
         scene.add_light(lamp)?;
 
         let mut shape = ball().transformed(&(scaled(0.026, 0.06, 0.026) * at(0.0, 1.0, 0.0)));
@@ -133,7 +133,7 @@ fn candles(Made { scene, rig, .. }: &mut Made) -> Result<()> {
             Affine3A::from_translation(wick),
         )?;
         rig.nodes.push(Node::new(None, wick));
-        rig.bindings.push(Binding::new(node, Bound::Instance(flame)));
+        rig.bindings.push(Binding::new(node, Target::Instance(flame)));
         let stretch = |key: u32| {
             0.7 + 0.45 * chance(key % KEYS + 100 * node as u32) + 0.15 * (TAU * key as f32 / 8.0).sin()
         };

@@ -7,7 +7,7 @@ use lavis::{
     glam::{Affine3A, Quat, Vec3},
     scene::{
         Camera, Light,
-        animation::{Binding, Bound, Channel, Clip, Interpolation, Node, Property},
+        animation::{Binding, Channel, Clip, Interpolation, Node, Property, Target},
         shapes,
     },
     settings::Quality,
@@ -54,7 +54,7 @@ fn spin(Made { scene, rig, .. }: &mut Made, model: Model, pivot: Vec3, axis: Vec
     let (node, keys) = (rig.nodes.len(), 4 * turns.abs());
     rig.nodes.push(Node::new(None, pivot));
     rig.bindings
-        .push(Binding::new(node, Bound::Instance(model.place(scene, Affine3A::from_translation(pivot))?)));
+        .push(Binding::new(node, Target::Instance(model.place(scene, Affine3A::from_translation(pivot))?)));
     let times = (0..=keys).map(|key| SECONDS * f32::from(key) / f32::from(keys)).collect();
     let quarter =
         |key: i16| Quat::from_axis_angle(axis, FRAC_PI_2 * f32::from(key * turns.signum())).to_array();

@@ -7,7 +7,7 @@ use lavis::{
     glam::{Affine3A, Quat, Vec3},
     scene::{
         Camera, Emitter, Inking, Light, Material, Rig, Scene, Shading,
-        animation::{Binding, Bound, Channel, Clip, Interpolation, Node, Property},
+        animation::{Binding, Channel, Clip, Interpolation, Node, Property, Target},
         shapes,
     },
     settings::EnvironmentSource,
@@ -83,7 +83,7 @@ fn dim_backcloth(scene: &mut Scene) -> Result<()> {
 /// It stands within its own glass, which would hide it if it cast shadows.
 fn lamp(position: Vec3, candela: f32) -> Light {
     let mut lamp = Light::point(position, srgb(LAMPLIGHT), candela).with_range(14.0);
-    lamp.shadows = false;
+    lamp.casts_shadows = false;
     lamp
 }
 
@@ -106,9 +106,9 @@ fn launch_boat(scene: &mut Scene, rig: &mut Rig) -> Result<()> {
     let (origin, bulb) = (Affine3A::IDENTITY, ball().transformed(&scaled(0.1, 0.13, 0.1)));
     let glass = Material::toon(Vec3::ZERO).with(|glass| glass.emissive = srgb(LAMPLIGHT) * 6.0);
     rig.bindings = vec![
-        Binding::new(hull, Bound::Instance(props::sailing_boat().place(scene, origin)?)),
-        Binding::new(lantern, Bound::Instance(place(scene, bulb, glass, origin)?)),
-        Binding::new(lantern, Bound::Light(scene.add_light(lamp(Vec3::ZERO, 5.0))?)),
+        Binding::new(hull, Target::Instance(props::sailing_boat().place(scene, origin)?)),
+        Binding::new(lantern, Target::Instance(place(scene, bulb, glass, origin)?)),
+        Binding::new(lantern, Target::Light(scene.add_light(lamp(Vec3::ZERO, 5.0))?)),
     ];
 
     let turn = |node: usize, turned: fn(f32) -> Quat| {

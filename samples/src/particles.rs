@@ -42,7 +42,7 @@ pub fn make() -> Result<Made> {
         (sparks.radii, sparks.streak, sparks.colors) = ([0.004; 2], 0.035, cooling(7.0));
     }))?;
     let mut glare = Light::point(nozzle + Vec3::Y * 1.4, srgb(0xffc07a), 16.0).with_range(10.0);
-    glare.shadows = false;
+    glare.casts_shadows = false;
     scene.add_light(glare)?;
 
     light_fire(scene, Vec3::new(4.7, FLOOR, 0.0), 1.0)?;

@@ -25,6 +25,7 @@ pub struct Program {
     #[doc(hidden)]
     pub is_bindless: bool,
     /// The descriptors of sets 0 to 2, in order.
+    #[doc(hidden)]
     pub slots: &'static [Slot],
 }
 
@@ -72,6 +73,7 @@ impl std::fmt::Debug for MaterialCode {
 
 /// One descriptor.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Slot {
     /// As in GLSL.
     pub name: &'static str,
@@ -87,6 +89,7 @@ pub struct Slot {
 
 /// What a descriptor takes, and what the shader does with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum SlotKind {
     /// A sampler.
     Sampler,
@@ -114,6 +117,7 @@ pub enum SlotKind {
 
 /// How a shader views an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Shape {
     /// One 2D layer.
     Flat,

@@ -5,9 +5,10 @@ mod picture;
 use std::sync::Arc;
 
 use lavis::{
-    Time, View,
+    Frame, Result, Time,
     glam::{Affine3A, Vec3},
     gpu::Device,
+    graph::Image,
     scene::{Camera, Instance, InstanceId, Material, Mesh, MeshData, Projection, Scene},
     settings::{Antialiasing, Background, EnvironmentSource, Settings},
 };
@@ -54,27 +55,32 @@ impl Studio {
     pub fn with_pixels(scene: Scene, size: [u32; 2], pixels: Pixels) -> Self {
         let device = Validated::default();
         let mut host = Headless::new(&device.0, size, pixels).unwrap();
-        host.renderer().set_scene(scene).unwrap();
+        host.renderer_mut().set_scene(scene).unwrap();
         Self { host, size, pixels, device }
     }
 
     /// The scene, to edit.
     pub fn scene(&mut self) -> &mut Scene {
-        self.host.renderer().scene_mut()
+        self.host.renderer_mut().scene_mut()
     }
 
     /// A still picture of the whole scene.
     pub fn shoot(&mut self, camera: Camera, settings: &Settings) -> Picture {
-        let bytes = self.host.picture(camera, settings, Time::default()).unwrap();
+        let bytes = self.host.render(camera, settings, Time::default()).unwrap();
         Picture::decode(self.size, self.pixels, &bytes)
     }
 
     /// Exactly one more frame, which follows from the last.
     pub fn step(&mut self, camera: Camera, settings: &Settings, time: Time) -> Picture {
-        self.host
-            .frame(time, |frame, target| frame.draw(&View::new(camera, target), settings).map(drop))
-            .unwrap();
+        self.host.draw(camera, settings, time).unwrap();
         self.read()
+    }
+
+    /// A frame that a test declares itself.
+    #[allow(unsafe_code)]
+    pub fn frame(&mut self, time: Time, draw: impl FnOnce(&mut Frame, Image) -> Result<()>) -> Result<()> {
+        // SAFETY: the tests' passes stay in bounds, and validation watches them.
+        unsafe { self.host.frame(time, draw) }
     }
 
     /// The last frame's picture.

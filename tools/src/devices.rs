@@ -1,11 +1,13 @@
 //! `lavis devices`.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 
 use lavis::{
     ash::vk,
     gpu::{Adapter, Instance},
 };
+
+use crate::exit::Printer;
 
 pub fn run() -> anyhow::Result<()> {
     let instance = Instance::new(&Default::default())?;
@@ -19,7 +21,7 @@ pub fn run() -> anyhow::Result<()> {
             missing if missing.is_empty() => missing,
             missing => format!("; lacks {missing}"),
         };
-        writeln!(stdout(), "{index}: {name}\n   {}, Vulkan {major}.{minor}, {driver}{note}", kind(&adapter))?;
+        writeln!(Printer, "{index}: {name}\n   {}, Vulkan {major}.{minor}, {driver}{note}", kind(&adapter))?;
     }
     Ok(())
 }

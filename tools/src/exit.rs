@@ -36,13 +36,24 @@ impl fmt::Display for Invalid {
 impl std::error::Error for Usage {}
 impl std::error::Error for Invalid {}
 
+/// Standard output. A reader such as `head` may leave early, and the exit status must still be the work's.
+pub struct Printer;
+
+impl io::Write for Printer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stdout().write(bytes).or_else(|error| {
+            if error.kind() == io::ErrorKind::BrokenPipe { Ok(bytes.len()) } else { Err(error) }
+        })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
 /// Prints the error, if there is one, and chooses the exit status.
 pub fn status(result: anyhow::Result<()>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
-    // A reader such as `head` has seen all that it wants.
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
     eprintln!("error: {error:#}");
     match error {
         _ if error.is::<Usage>() => ExitCode::from(2),

@@ -79,6 +79,10 @@ pub fn format_of(path: &Path, formats: &[ImageFormat]) -> Result<ImageFormat> {
     Ok(format)
 }
 
+pub fn ends_in(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+}
+
 /// UTF-8 text, without its byte order mark.
 pub fn read_text(path: &Path) -> Result<String> {
     let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;

@@ -43,7 +43,7 @@ pub fn supply_pictures(settings: &Settings, scene: &mut Scene, device: &Device) 
                 !is_word,
                 "`{name}` is neither a picture's file nor a word that the setting takes; see `lavis settings`"
             );
-            scene.set_picture(name, Some(import::picture(name, &import_options(device))?));
+            scene.set_picture(name, Some(import::load_picture(name, &import_options(device))?));
         }
     }
     // A sample's own pictures are not files, and could not be read again.

@@ -5,6 +5,7 @@ mod compare;
 mod devices;
 mod exit;
 mod files;
+mod headless;
 mod inspect;
 mod lab;
 mod look_files;
@@ -25,15 +26,11 @@ mod shaders {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 }
 
-use std::{
-    io::{Write, stdout},
-    path::PathBuf,
-    process::ExitCode,
-    time::Instant,
-};
+use std::{io::Write, path::PathBuf, process::ExitCode, time::Instant};
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use exit::Printer;
 use options::{Options, Typed};
 use stage::Source;
 
@@ -118,12 +115,12 @@ fn run(command: Command, matches: &ArgMatches, start: Instant) -> anyhow::Result
         Command::Compare(args) => compare::run(&args),
         Command::Texture(command) => texture::run(&command),
         Command::Samples(args) => samples::run(&args, &Typed::all(matches)),
-        Command::Settings => Ok(reference::write(&mut stdout())?),
+        Command::Settings => Ok(reference::write(&mut Printer)?),
         Command::Devices => devices::run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "lavis", &mut script);
-            Ok(stdout().write_all(&script)?)
+            Ok(Printer.write_all(&script)?)
         }
         Command::Man { folder } => std::fs::create_dir_all(&folder)
             .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))

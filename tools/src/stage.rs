@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use lavis::{
     Renderer, Time,
@@ -52,6 +52,8 @@ pub struct Stage {
     pub seconds: f32,
     /// The rig's camera that `camera` moves with.
     pub followed: Option<usize>,
+    /// In place of that camera's own.
+    fov: Option<f32>,
 }
 
 impl Stage {
@@ -63,7 +65,7 @@ impl Stage {
         // A mistake in the options is told before a long load.
         options.look.applied(own_settings.clone())?;
 
-        let (name, model, own_camera) = match source {
+        let (name, model, own_camera): (String, _, _) = match source {
             Source::File(path) => (path.display().to_string(), read(path, shot, device)?, None),
             Source::Sample(sample) => {
                 ensure!(shot.scene.is_none() && shot.variant.is_none(), "--scene and --variant need a FILE");
@@ -73,11 +75,11 @@ impl Stage {
             }
         };
         let followed = match &shot.camera {
-            Some(choice) => Some(model.find_camera(choice)?),
+            Some(choice) => Some(model.find_camera(choice).with_context(|| name.clone())?),
             None => (!model.cameras.is_empty()).then_some(0),
         };
         let clip = match &shot.animation {
-            Some(choice) => Some(model.rig.find_clip(choice)?),
+            Some(choice) => Some(model.rig.find_clip(choice).with_context(|| name.clone())?),
             None => {
                 ((shot.time.is_some() || own_camera.is_some()) && !model.rig.clips.is_empty()).then_some(0)
             }
@@ -90,8 +92,18 @@ impl Stage {
         let settings = options.look.applied(own_settings.clone())?;
         look_files::supply_pictures(&settings, &mut scene, device)?;
         let camera = own_camera.unwrap_or_default();
-        let mut stage =
-            Self { name, settings, own_settings, camera, distance: 1.0, rig, clip, seconds: 0.0, followed };
+        let mut stage = Self {
+            name,
+            settings,
+            own_settings,
+            camera,
+            distance: 1.0,
+            rig,
+            clip,
+            seconds: 0.0,
+            followed,
+            fov: shot.fov.map(f32::to_radians),
+        };
         stage.seek(shot.time.unwrap_or(0.0))?;
         stage.pose(&mut scene)?;
         stage.aim(shot, origin, scene.bounds(), own_camera.is_some() || followed.is_some())?;
@@ -102,7 +114,8 @@ impl Stage {
     pub fn seek(&mut self, seconds: f32) -> Result<()> {
         self.seconds = seconds;
         if let Some(index) = self.followed {
-            self.camera = self.rig.camera(index, self.clip, self.seconds_in_clip())?;
+            let camera = self.rig.camera(index, self.clip, self.seconds_in_clip())?;
+            self.camera = self.fov.map_or(camera, |fov| camera.with_fov(fov));
         }
         Ok(())
     }
@@ -130,7 +143,7 @@ impl Stage {
     /// Applies `--eye`, `--target` and `--fov`, which are in the file's own coordinates.
     fn aim(&mut self, shot: &Shot, origin: DVec3, bounds: Bounds, has_camera: bool) -> Result<()> {
         const USUAL_FOV: f32 = std::f32::consts::FRAC_PI_4;
-        let fov = shot.fov.map(f32::to_radians);
+        let fov = self.fov;
         if !has_camera {
             let bounds = if shot.from_all_sides && !bounds.is_empty() { swept(bounds) } else { bounds };
             self.camera =
@@ -153,7 +166,7 @@ impl Stage {
             (self.camera, self.distance) = (Camera::looking_at(eye, target), eye.distance(target));
             self.camera.projection = lens;
         }
-        self.followed = self.followed.filter(|_| eye.is_none() && target.is_none() && fov.is_none());
+        self.followed = self.followed.filter(|_| eye.is_none() && target.is_none());
         Ok(())
     }
 }

@@ -7,11 +7,13 @@ mod swapchain;
 use std::{collections::VecDeque, sync::Arc};
 
 use lavis::{
-    Frame, Renderer, Time,
+    Frame, Renderer, Time, View,
     ash::vk,
     gpu::{Access, Commands, Device, Owned},
     graph::{Image, Ticket},
     profile::FrameReport,
+    scene::Camera,
+    settings::Settings,
 };
 
 use surface::Surface;
@@ -42,6 +44,24 @@ impl From<vk::Result> for WindowError {
 }
 
 /// A winit window with a device, a swapchain and a renderer. The event loop stays the caller's.
+///
+/// ```no_run
+/// use lavis::{Time, scene::Camera, settings::Settings};
+/// use lavis_platform::Window;
+///
+/// # fn run(event_loop: &winit::event_loop::ActiveEventLoop) -> Result<(), Box<dyn std::error::Error>> {
+/// // When the application resumes:
+/// let native = event_loop.create_window(winit::window::Window::default_attributes())?;
+/// let mut window = Window::new(native, None, false)?;
+/// let (camera, settings) = (Camera::default(), Settings::default());
+///
+/// // On each `RedrawRequested`:
+/// if window.draw(camera, &settings, Time::of_frame(0, 60.0))? {
+///     window.native().request_redraw();
+/// }
+/// # Ok(())
+/// # }
+/// ```
 pub struct Window {
     // Fields drop in order, so the device is idle before the renderer goes.
     swapchain: Option<Swapchain>,
@@ -92,7 +112,12 @@ impl Window {
     }
 
     /// The renderer.
-    pub fn renderer(&mut self) -> &mut Renderer {
+    pub fn renderer(&self) -> &Renderer {
+        &self.renderer
+    }
+
+    /// The renderer, to edit its scene or choose how it runs. It must stay in its place.
+    pub fn renderer_mut(&mut self) -> &mut Renderer {
         &mut self.renderer
     }
 
@@ -101,9 +126,20 @@ impl Window {
         &self.last_report
     }
 
-    /// Presents a frame that `draw` declares for the target, which has the window's size. Returns `false`, having drawn nothing, while
-    /// the window is minimized or has no area: wait for its next resize then.
-    pub fn frame(
+    /// Presents a frame of one view. It returns `false` while the window is minimized or has no area: wait for
+    /// its next resize then. Otherwise it returns `true`, even if a resize made it skip the frame.
+    pub fn draw(&mut self, camera: Camera, settings: &Settings, time: Time) -> Result<bool, WindowError> {
+        // SAFETY: the passes are Lavis's own.
+        unsafe {
+            self.frame(time, |frame, target| frame.draw(&View::new(camera, target), settings).map(drop))
+        }
+    }
+
+    /// As [`draw`](Self::draw), for a frame that `draw` declares for the target, which has the window's size.
+    ///
+    /// # Safety
+    /// What `draw` imports and the passes that it adds must be as [`Graph::record`](lavis::graph::Graph::record) asks.
+    pub unsafe fn frame(
         &mut self,
         time: Time,
         draw: impl FnOnce(&mut Frame, Image) -> lavis::Result<()>,

@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use ash::vk;
 
-use super::Instance;
+use super::{Instance, material_sets::bindless_images};
 use crate::{Error, Result};
 
 /// A physical device.
@@ -123,7 +123,7 @@ impl Adapter {
                 text(driver.driver_name_as_c_str().ok()),
                 text(driver.driver_info_as_c_str().ok())
             ),
-            has_bindless: !bindless.contains(&vk::FALSE),
+            has_bindless: !bindless.contains(&vk::FALSE) && bindless_images(&properties.limits) > 0,
             missing: unmet(needs).chain(Self::missing_from(&features)).collect(),
             properties,
             features,
@@ -171,6 +171,11 @@ impl Instance {
             .enumerate()
             .map(|(index, raw)| Adapter::describe(self.raw(), raw, index))
             .collect())
+    }
+
+    pub(super) fn adapter(&self, raw: vk::PhysicalDevice) -> Result<Adapter> {
+        let found = self.adapters()?.into_iter().find(|adapter| adapter.raw == raw);
+        found.ok_or_else(|| Error::NoDevice("the device is not this instance's".into()))
     }
 
     /// The usable devices, likely fastest first; with `choice`, those of that index or with it in their name.

@@ -7,7 +7,7 @@ use crate::Result;
 
 /// A buffer and its memory.
 pub struct Buffer {
-    raw: Owned<vk::Buffer>,
+    pub(crate) raw: Owned<vk::Buffer>,
     /// `None` where it lies in memory that others share.
     memory: Option<Memory>,
     size: u64,

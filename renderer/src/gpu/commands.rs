@@ -136,7 +136,7 @@ impl Device {
     ///
     /// # Safety
     /// `commands` must be recording, outside rendering, and the barriers must be valid there.
-    pub unsafe fn barriers(
+    pub unsafe fn record_barriers(
         &self,
         commands: vk::CommandBuffer,
         memory: &[vk::MemoryBarrier2],

@@ -70,7 +70,7 @@ impl Device {
     ///
     /// # Safety
     /// The bindings must be valid for the device.
-    pub unsafe fn set_layout(
+    pub unsafe fn descriptor_set_layout(
         self: &Arc<Self>,
         name: &str,
         bindings: &[vk::DescriptorSetLayoutBinding],

@@ -39,7 +39,7 @@ pub struct HostDevice {
     pub queue_family: u32,
     /// The core features that are on. Lavis also uses `samplerAnisotropy` and `textureCompressionBC`.
     pub features: vk::PhysicalDeviceFeatures,
-    /// Whether [`Adapter::bindless_features`] are on.
+    /// Whether [`Adapter::bindless_features`] are on. `features` must then have `shaderSampledImageArrayDynamicIndexing`.
     pub has_bindless: bool,
     /// The extensions that are on. Lavis uses `VK_EXT_calibrated_timestamps` to align Tracy's GPU zones.
     pub extensions: Vec<&'static CStr>,
@@ -65,6 +65,18 @@ impl HostDevice {
 }
 
 /// A Vulkan device that can do what Lavis needs.
+///
+/// Create one as below, or wrap the host's with [`Device::borrowed`].
+///
+/// ```no_run
+/// use lavis::gpu::{Device, DeviceOptions, Instance, InstanceOptions};
+///
+/// let instance = Instance::new(&InstanceOptions::default())?;
+/// let adapter = instance.choose_adapters(None)?.remove(0);
+/// let device = Device::new(instance, adapter, &DeviceOptions::default())?;
+/// println!("{}", device.adapter().name);
+/// # Ok::<(), lavis::Error>(())
+/// ```
 pub struct Device {
     // Fields drop in order: the allocator frees its blocks before the device goes.
     pub(super) allocator: Arc<dyn Allocate>,
@@ -110,6 +122,7 @@ impl Drop for Logical {
 impl Device {
     /// Creates a device with one queue.
     pub fn new(instance: Arc<Instance>, adapter: Adapter, options: &DeviceOptions) -> Result<Arc<Self>> {
+        let adapter = instance.adapter(adapter.raw)?;
         let queue_family = adapter
             .usable_queue_families()
             .find(|family| options.queue_family.is_none_or(|wanted| wanted == *family))
@@ -156,8 +169,7 @@ impl Device {
     /// `host` must describe a device of `instance` truly. The device must have [`Adapter::required_features`]
     /// and [`Adapter::required_features_1_3`] on, and outlive all that is made from this.
     pub unsafe fn borrowed(instance: Arc<Instance>, host: HostDevice) -> Result<Arc<Self>> {
-        let adapter = instance.adapters()?.into_iter().find(|adapter| adapter.raw == host.physical);
-        let adapter = adapter.ok_or_else(|| Error::NoDevice("the device is not this instance's".into()))?;
+        let adapter = instance.adapter(host.physical)?;
         let mut missing = adapter.missing.clone();
         missing.extend(Adapter::missing_from(&host.features).filter(|name| !adapter.missing.contains(name)));
         if !adapter.usable_queue_families().any(|family| family == host.queue_family) {
@@ -190,7 +202,7 @@ impl Device {
             queue: Mutex::new(host.queue),
             raw,
             features: host.features,
-            has_bindless: host.has_bindless,
+            has_bindless: host.has_bindless && host.features.shader_sampled_image_array_dynamic_indexing != 0,
             queue_family: host.queue_family,
             adapter,
             instance,

@@ -42,11 +42,16 @@ impl ImageDesc {
         Self { layers, ..self }
     }
 
-    /// Whether it holds color or depth.
+    /// Whether it holds color, depth or stencil.
     pub fn aspect(&self) -> vk::ImageAspectFlags {
+        use vk::{Format, ImageAspectFlags as Aspect};
         match self.format {
-            vk::Format::D16_UNORM | vk::Format::D32_SFLOAT => vk::ImageAspectFlags::DEPTH,
-            _ => vk::ImageAspectFlags::COLOR,
+            Format::D16_UNORM | Format::D32_SFLOAT | Format::X8_D24_UNORM_PACK32 => Aspect::DEPTH,
+            Format::D16_UNORM_S8_UINT | Format::D24_UNORM_S8_UINT | Format::D32_SFLOAT_S8_UINT => {
+                Aspect::DEPTH | Aspect::STENCIL
+            }
+            Format::S8_UINT => Aspect::STENCIL,
+            _ => Aspect::COLOR,
         }
     }
 
@@ -145,7 +150,7 @@ pub struct Image {
     usage: vk::ImageUsageFlags,
     name: Box<str>,
     id: u64,
-    device: Arc<Device>,
+    pub(crate) device: Arc<Device>,
 }
 
 impl Image {

@@ -24,17 +24,9 @@ impl MaterialLayouts {
         let own =
             [(Kind::SAMPLED_IMAGE, MAP_COUNT), (Kind::SAMPLER, MAP_SAMPLER_COUNT), (Kind::UNIFORM_BUFFER, 1)];
         // SAFETY: the bindings are distinct, and of types that every device has.
-        let own = unsafe { device.set_layout("material", &bindings(own)) }?;
-        let limits = device.limits();
-        let images =
-            (limits.max_per_stage_descriptor_sampled_images.min(limits.max_descriptor_set_sampled_images))
-                .min(limits.max_per_stage_resources)
-                .saturating_sub(SPARE)
-                .min(MOST_BINDLESS_IMAGES);
-        let samplers = limits.max_per_stage_descriptor_samplers.min(limits.max_descriptor_set_samplers);
-        let is_possible = device.has_bindless && images > 0 && samplers >= SAMPLING_COUNT + SPARE / 2;
-        let bindless = is_possible.then(|| bindless_layout(device, images)).transpose()?;
-        Ok(Self { own, bindless: bindless.map(|layout| (layout, images)) })
+        let own = unsafe { device.descriptor_set_layout("material", &bindings(own)) }?;
+        let images = bindless_images(device.limits());
+        Ok(Self { own, bindless: if device.has_bindless { bindless_layout(device, images)? } else { None } })
     }
 
     /// One material's, and the bindless one.
@@ -69,15 +61,36 @@ fn bindless_counts(images: u32) -> [(Kind, u32); 2] {
     [(Kind::SAMPLER, SAMPLING_COUNT), (Kind::SAMPLED_IMAGE, images)]
 }
 
-fn bindless_layout(device: &Arc<Device>, images: u32) -> Result<Owned<vk::DescriptorSetLayout>> {
+/// How many images the limits leave room for in the bindless set: none, if there is no room for its samplers.
+pub(super) fn bindless_images(limits: &vk::PhysicalDeviceLimits) -> u32 {
+    let samplers = limits.max_per_stage_descriptor_samplers.min(limits.max_descriptor_set_samplers);
+    let images = limits.max_per_stage_descriptor_sampled_images.min(limits.max_descriptor_set_sampled_images);
+    let room = images.min(limits.max_per_stage_resources).saturating_sub(SPARE).min(MOST_BINDLESS_IMAGES);
+    if samplers >= SAMPLING_COUNT + SPARE / 2 { room } else { 0 }
+}
+
+/// For that many images, or as many as the driver can put in one set.
+fn bindless_layout(
+    device: &Arc<Device>,
+    images: u32,
+) -> Result<Option<(Owned<vk::DescriptorSetLayout>, u32)>> {
+    if images == 0 {
+        return Ok(None);
+    }
     let flags = [Flags::PARTIALLY_BOUND, Flags::PARTIALLY_BOUND | Flags::VARIABLE_DESCRIPTOR_COUNT];
     let mut flags = vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
-    let bindings = bindings(bindless_counts(images));
+    let (bindings, mut support) =
+        (bindings(bindless_counts(images)), vk::DescriptorSetLayoutSupport::default());
     let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings).push_next(&mut flags);
-    // SAFETY: the features are on, the counts are within the limits, and the handle is new.
-    Ok(unsafe {
-        Owned::new(device, "all materials", device.raw().create_descriptor_set_layout(&info, None)?)
-    })
+    // SAFETY: the features are on, the layout is made only if it is supported, and the handle is new.
+    unsafe {
+        device.raw().get_descriptor_set_layout_support(&info, &mut support);
+        if support.supported == vk::FALSE {
+            return bindless_layout(device, images / 2);
+        }
+        let layout = device.raw().create_descriptor_set_layout(&info, None)?;
+        Ok(Some((Owned::new(device, "all materials", layout), images)))
+    }
 }
 
 fn bindings<const N: usize>(counts: [(Kind, u32); N]) -> [vk::DescriptorSetLayoutBinding<'static>; N] {

@@ -99,6 +99,9 @@ impl Memory {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Self> {
+        if !(1..=u64::MAX / 4).contains(&requirements.size) || !requirements.alignment.is_power_of_two() {
+            return Err(Error::Misuse(format!("no memory can meet {requirements:?}, for \"{name}\"")));
+        }
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let allocation = device
             .allocator
@@ -129,7 +132,10 @@ impl Memory {
     }
 
     pub(super) fn mapped(&mut self) -> Option<&mut [u8]> {
-        self.allocation.mapped_slice_mut()
+        // Nothing here flushes, and a lent allocator might hand out memory that needs it.
+        let is_coherent =
+            self.allocation.memory_properties().contains(vk::MemoryPropertyFlags::HOST_COHERENT);
+        self.allocation.mapped_slice_mut().filter(|_| is_coherent)
     }
 }
 

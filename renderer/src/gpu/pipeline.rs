@@ -24,6 +24,7 @@ pub enum Blend {
 
 /// How a depth target is used. Depth is reversed: 1 is near.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct DepthState {
     /// The target's format.
     pub format: vk::Format,

@@ -39,17 +39,18 @@ impl Staging {
 
     /// Takes `size` bytes, aligned for any use, for the caller to fill.
     pub fn reserve(&mut self, size: u64) -> Result<(Staged, &mut [u8])> {
-        let index = match self.blocks.iter().position(|(block, used)| used + size <= block.size()) {
-            Some(index) => index,
-            None => {
-                // Small sizes are rounded up so that a block fits again when the next frame's data is a little larger.
-                let capacity =
-                    if size < 16 * BLOCK_SIZE { size.next_power_of_two().max(BLOCK_SIZE) } else { size };
-                self.blocks
-                    .push((Buffer::new(&self.device, "staging", capacity, MemoryLocation::CpuToGpu)?, 0));
-                self.blocks.len() - 1
-            }
-        };
+        let index =
+            match self.blocks.iter().position(|(block, used)| used.saturating_add(size) <= block.size()) {
+                Some(index) => index,
+                None => {
+                    // Small sizes are rounded up so that a block fits again when the next frame's data is a little larger.
+                    let capacity =
+                        if size < 16 * BLOCK_SIZE { size.next_power_of_two().max(BLOCK_SIZE) } else { size };
+                    self.blocks
+                        .push((Buffer::new(&self.device, "staging", capacity, MemoryLocation::CpuToGpu)?, 0));
+                    self.blocks.len() - 1
+                }
+            };
         let (block, used) = &mut self.blocks[index];
         let staged = Staged { buffer: block.raw(), offset: *used, size, buffer_id: block.id() };
         *used += size.next_multiple_of(ALIGNMENT);

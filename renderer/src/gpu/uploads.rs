@@ -151,7 +151,7 @@ impl Uploads {
                         &self.regions[regions.clone()],
                     ),
                     Step::Picture { image, levels } => self.record_picture(commands, image, levels),
-                    Step::Fence => self.device.barriers(commands, &fence, &[]),
+                    Step::Fence => self.device.record_barriers(commands, &fence, &[]),
                 }
             }
         }
@@ -174,7 +174,7 @@ impl Uploads {
         let change = |part, from, to| [image_barrier(raw, part, from, to)];
         // SAFETY: the caller's promise; each level is written, made readable, and then read for the next.
         unsafe {
-            self.device.barriers(commands, &[], &change(desc.whole(), Access::NONE, write));
+            self.device.record_barriers(commands, &[], &change(desc.whole(), Access::NONE, write));
             for mip in 0..desc.mips {
                 if let Some(staged) = given.get(mip as usize) {
                     let [width, height, depth] = sides(mip);
@@ -200,13 +200,13 @@ impl Uploads {
                         vk::Filter::LINEAR,
                     );
                 }
-                self.device.barriers(
+                self.device.record_barriers(
                     commands,
                     &[],
                     &change(desc.whole().base_mip_level(mip).level_count(1), write, read),
                 );
             }
-            self.device.barriers(commands, &[], &change(desc.whole(), read, Access::SAMPLED));
+            self.device.record_barriers(commands, &[], &change(desc.whole(), read, Access::SAMPLED));
         }
     }
 }

@@ -76,7 +76,7 @@ impl Graph<'_> {
 
     /// A buffer of `count` elements that is kept for as long as `count` and `source` stay the same.
     pub fn kept_buffer<T>(&mut self, name: &'static str, count: usize, source: impl Hash) -> Kept<Buffer> {
-        let kind = Kind::Buffer((count.max(1) * size_of::<T>()) as u64);
+        let kind = Kind::Buffer(count.max(1).saturating_mul(size_of::<T>()) as u64);
         let (index, is_stale) = self.keep((self.scope, name, false), kind, hash(source));
         Kept { handle: Buffer { index, graph: self.stamp }, is_stale }
     }
@@ -106,9 +106,9 @@ impl Graph<'_> {
     pub fn blank(&mut self, shape: Shape) -> Image {
         let flat = ImageDesc::new(vk::Format::R8G8B8A8_UNORM, [1, 1]);
         match shape {
-            Shape::Flat | Shape::Array => self.blank_of("blank", flat),
             Shape::Cube => self.blank_of("blank cube", flat.with_layers(6)),
             Shape::Volume => self.blank_of("blank volume", ImageDesc::volume(flat.format, [1, 1, 2])),
+            _ => self.blank_of("blank", flat),
         }
     }
 

@@ -25,6 +25,17 @@ use declared::{Declared, Scope};
 use execute::Record;
 
 /// One frame's passes and resources. A mistake in declaring them is reported when the frame is recorded.
+///
+/// ```no_run
+/// use lavis::graph::{Graph, Image};
+///
+/// fn fill(graph: &mut Graph, target: Image) {
+///     let scratch = graph.image_like("scratch", target);
+///     graph.clear_image("paint", scratch, [1.0, 0.5, 0.0, 1.0]);
+///     // The graph puts a barrier between the two passes.
+///     graph.copy_image("copy", scratch, target);
+/// }
+/// ```
 pub struct Graph<'a> {
     executor: &'a mut Executor,
     declared: Declared,
@@ -46,7 +57,7 @@ impl Graph<'_> {
 
     /// Declares passes for the view `name`, within the present one. Reports show the view, and what is
     /// [kept](Self::kept_image) from frame to frame belongs to it.
-    pub fn view<T>(&mut self, name: &str, number: Option<u32>, declare: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn in_view<T>(&mut self, name: &str, number: Option<u32>, declare: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.scope;
         self.scope = self.executor.scopes.enter(outer, name, number);
         let result = declare(self);

@@ -12,6 +12,7 @@ use crate::{Error, Result, gpu::DepthState};
 
 /// What a color target holds when a pass starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Load {
     /// Nothing that matters.
     Discard,
@@ -215,12 +216,17 @@ impl ComputePass<'_, '_> {
     }
 
     /// Adds the pass, with at least this many invocations along each axis.
-    pub fn dispatch(self, invocations: [u32; 3]) {
+    pub fn dispatch(mut self, invocations: [u32; 3]) {
         let workgroup = self.0.shader.as_ref().map_or([1; 3], |shader| shader.program.workgroup);
-        self.0.add(
-            Work::Dispatch(std::array::from_fn(|axis| invocations[axis].div_ceil(workgroup[axis]))),
-            None,
-        );
+        let groups = std::array::from_fn(|axis| invocations[axis].div_ceil(workgroup[axis]));
+        if groups
+            .iter()
+            .zip(self.0.graph.device().limits().max_compute_work_group_count)
+            .any(|(count, most)| *count > most)
+        {
+            self.0.refuse("its dispatch", "the device cannot run that many workgroups");
+        }
+        self.0.add(Work::Dispatch(groups), None);
     }
 
     /// Adds the pass, with at least this many workgroups, which `linear_group()` in `groups.glsl` numbers.

@@ -10,7 +10,7 @@ use super::{
     declared::Bound,
     plan::{Kind, Life, ResourceShape},
 };
-use crate::gpu;
+use crate::{Error, gpu};
 
 impl Graph<'_> {
     /// An image that lives within this frame. Its memory is shared, so it starts with no contents.
@@ -25,7 +25,12 @@ impl Graph<'_> {
 
     /// A buffer of `count` elements that lives within this frame, and starts with no contents.
     pub fn buffer<T>(&mut self, name: &'static str, count: usize) -> Buffer {
-        self.add_buffer(name, (count.max(1) * size_of::<T>()) as u64, Life::Transient, Bound::Nothing)
+        self.add_buffer(
+            name,
+            count.max(1).saturating_mul(size_of::<T>()) as u64,
+            Life::Transient,
+            Bound::Nothing,
+        )
     }
 
     /// A buffer that holds `value`, for this frame's passes to read.
@@ -66,6 +71,7 @@ impl Graph<'_> {
         entry: Access,
         exit: Access,
     ) -> Image {
+        self.check_device(name, &image.device);
         self.add_image(name, image.desc(), Life::Outside { entry, exit }, Bound::Image(image.clone()))
     }
 
@@ -77,7 +83,14 @@ impl Graph<'_> {
         entry: Access,
         exit: Access,
     ) -> Buffer {
+        self.check_device(name, buffer.raw.device());
         self.add_buffer(name, 0, Life::Outside { entry, exit }, Bound::Buffer(buffer.clone()))
+    }
+
+    fn check_device(&mut self, name: &str, device: &gpu::Device) {
+        if device.raw().handle() != self.device().raw().handle() {
+            self.fail(Error::Misuse(format!("\"{name}\" belongs to another device")));
+        }
     }
 
     /// An image's format.

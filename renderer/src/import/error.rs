@@ -77,7 +77,7 @@ pub(super) fn malformed(cause: impl Display) -> ImportError {
 pub(super) fn item<'a, T>(list_name: &str, list: &'a [T], index: usize) -> Result<&'a T> {
     list.get(index).ok_or_else(|| {
         malformed(format!(
-            "{list_name}[{index}] does not exist: the index is out of range for {}",
+            "{list_name}[{index}] does not exist: the index is out of range for a list of {}",
             list.len()
         ))
     })

@@ -100,6 +100,22 @@ impl Model {
 }
 
 /// Reads a .gltf, .glb or .vrm file, whatever its name ends in, on all of rayon's threads.
+///
+/// ```no_run
+/// use lavis::{import, scene::Camera};
+///
+/// let mut options = import::Options::default();
+/// options.max_texture_side = 2048;
+/// let model = import::load("town.glb", &options)?;
+/// for warning in &model.warnings {
+///     eprintln!("{warning}");
+/// }
+/// let camera = match model.cameras.first() {
+///     Some(named) => named.camera,
+///     None => Camera::framing(model.scene.bounds(), 45f32.to_radians(), 16.0 / 9.0),
+/// };
+/// # Ok::<(), import::ImportError>(())
+/// ```
 pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Model, ImportError> {
     let path = path.as_ref();
     file::read(path)
@@ -114,7 +130,7 @@ pub fn from_bytes(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> R
 
 /// Reads a PNG, JPEG, WebP, TGA or KTX2 file as 8 bits a channel, or an .hdr or .exr as half floats.
 /// Of the options only the device's apply, and scaling down is logged as a warning.
-pub fn picture(path: impl AsRef<Path>, options: &Options) -> Result<Texture, ImportError> {
+pub fn load_picture(path: impl AsRef<Path>, options: &Options) -> Result<Texture, ImportError> {
     let path = path.as_ref();
     let name = path.display().to_string();
     let (texture, warning) = file::read(path)

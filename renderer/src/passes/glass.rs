@@ -5,22 +5,23 @@ use smallvec::smallvec;
 
 use super::{
     Few, RADIANCE_FORMAT, World,
-    blended::{Draw, draw_in_order},
     draw::Faces,
     layered::sheen_table,
+    singly::{Draw, draw_in_order},
     view::View,
 };
 use crate::{
     graph::{Blend, Depth, Graph, Image, ImageDesc, Load},
+    scene::Topology,
     settings::Background,
 };
 
-/// Glass behind more copies than this is hidden by the glass before it.
-const MOST_COPIES: usize = 4;
+/// Glass behind more sheets than this is hidden by the glass before it.
+const MOST_SHEETS: usize = 4;
 /// The blurriest level is this many texels across, or more.
 const COARSEST_SIDE: u32 = 4;
 
-/// Blended surfaces, and the glass that shows them through one copy of the picture.
+/// Blended surfaces, and the glass that shows them through one copy of the picture, or two if it has shells.
 #[derive(Default)]
 pub struct Sheet<'a> {
     pub blended: Vec<Draw<'a>>,
@@ -35,7 +36,7 @@ pub fn sheets<'a>(view: &View, draws: Vec<Draw<'a>>) -> Few<Sheet<'a>> {
     let (mut sheets, mut blended) = (Few::<Sheet>::new(), Vec::new());
     let mut uncopied = Coverage::default();
     for draw in draws {
-        let (coverage, has_room) = (Coverage::of(view, &draw), sheets.len() < MOST_COPIES);
+        let (coverage, has_room) = (Coverage::of(view, &draw), sheets.len() < MOST_SHEETS);
         match sheets.last_mut() {
             _ if !draw.is_glass() => blended.push(draw),
             Some(sheet) if !has_room || !uncopied.meets(&coverage) => sheet.glass.push(draw),
@@ -90,9 +91,11 @@ pub fn draw_glass<'a>(
     mut draws: Vec<Draw<'a>>,
 ) {
     let mut shells = Vec::new();
-    for draw in
-        draws.iter_mut().filter(|draw| draw.state.double_sided && draw.state.features & FEATURE_VOLUME == 0)
-    {
+    for draw in draws.iter_mut().filter(|draw| {
+        draw.state.double_sided
+            && draw.state.topology == Topology::Triangles
+            && draw.state.features & FEATURE_VOLUME == 0
+    }) {
         shells.push(*draw);
         draw.state.double_sided = false;
     }

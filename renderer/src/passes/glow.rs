@@ -7,9 +7,9 @@ use lavis_shaders::{
 
 use super::{
     Few, RADIANCE_FORMAT, World,
-    blended::{Draw, draw_in_order, in_sight},
     draw::Faces,
     fog,
+    singly::{Draw, draw_in_order, in_sight},
     veil::Grid,
     view::View,
 };

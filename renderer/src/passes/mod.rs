@@ -30,6 +30,7 @@ pub mod planes;
 pub mod pose;
 pub mod shadows;
 pub mod show;
+pub mod singly;
 pub mod sort;
 pub mod speed_blur;
 pub mod sun;
@@ -40,13 +41,15 @@ pub mod veil;
 pub mod view;
 pub mod water;
 
+use std::cell::RefCell;
+
 use ash::vk;
 
 use crate::{
     Error, Time,
     graph::{Access, Graph, Image},
     resident::{Resident, SceneBuffers},
-    scene::Scene,
+    scene::{Material, Scene},
     settings::{Picture, Settings},
 };
 
@@ -72,10 +75,25 @@ pub struct World<'a, 's> {
     /// Seeds noise that later frames average away. It stays 0 when nothing would average it.
     pub sample: u32,
     pub moment: &'s moment::Moment,
-    pub host_passes: &'s dyn Fn(&mut Graph, &mut crate::Canvas),
+    pub host_passes: &'s RefCell<dyn FnMut(&mut Graph<'a>, &mut crate::Canvas) + 's>,
 }
 
 impl World<'_, '_> {
+    /// By slot, the row that `own_row` gives each drawn material, or 0. The last entry is 0, and serves all later slots.
+    pub fn rows_by_material(&self, mut own_row: impl FnMut(&Material) -> Option<u32>) -> Few<u32> {
+        let mut rows: Few<_> = smallvec::smallvec![0];
+        for slot in self.resident.chunks.runs.iter().map(|run| run.state.material) {
+            let is_new = rows.get(slot as usize).is_none_or(|row| *row == 0);
+            if let Some(row) =
+                self.scene.materials.at(slot).filter(|_| is_new).and_then(|(_, it)| own_row(it))
+            {
+                rows.resize(rows.len().max(slot as usize + 2), 0);
+                rows[slot as usize] = row;
+            }
+        }
+        rows
+    }
+
     /// A picture that the settings name, with mip levels and undecoded, and an id that changes when it does.
     /// `None` while it is still on its way to the device.
     pub fn picture(&self, graph: &mut Graph, Picture(name): &Picture) -> Option<(Image, u64)> {

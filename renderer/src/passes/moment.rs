@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{World, exposure, travel::Travel, view::Viewpoint};
+use super::{World, exposure, heat_haze, travel::Travel, view::Viewpoint, water};
 use crate::{
     Time,
     settings::{Antialiasing, Settings},
@@ -42,6 +42,12 @@ pub struct Moment {
     pub travel: Travel,
 }
 
+impl Past {
+    pub fn had(&self, settings: &Settings) -> bool {
+        self.settings == *settings
+    }
+}
+
 impl Moment {
     /// Notes this frame in `past`, and tells how it follows from what was there.
     pub fn advance(past: &mut Option<Past>, point: Viewpoint, world: World, is_sub_frame: bool) -> Self {
@@ -49,9 +55,9 @@ impl Moment {
         let mut moment =
             Self { samples: samples(settings), exposure_change: 1.0, is_sub_frame, ..Self::default() };
         let last = past.take().filter(|last| last.point.size == point.size);
-        let same_settings = last.as_ref().is_some_and(|last| last.settings == *settings);
+        let same_settings = last.as_ref().is_some_and(|last| last.had(settings));
         if let Some(last) = &last {
-            let same_time = last.time.seconds == world.time.seconds || !crate::frame::moves_by_itself(world);
+            let same_time = last.time.seconds == world.time.seconds || !moves_by_itself(world);
             let same_scene = same_time && last.point == point && last.edited_in == world.resident.edited_in;
             let is_at_rest = same_settings && (same_scene || is_sub_frame);
             moment.previous = Some(last.point);
@@ -114,4 +120,11 @@ fn samples(settings: &Settings) -> u32 {
         _ => 1,
     };
     of_pixel.max(settings.dof.samples_to_average()).max(settings.motion_blur.samples_to_average())
+}
+
+/// Whether the picture changes with time even when the scene does not.
+fn moves_by_itself(world: World) -> bool {
+    water::flows(world)
+        || world.scene.emitters().next().is_some()
+        || heat_haze::volumes(world).next().is_some()
 }

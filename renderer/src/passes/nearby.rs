@@ -47,7 +47,7 @@ pub fn add_surroundings<'a>(
     }
     if settings.gi.enabled || settings.ssr.enabled {
         // Lighting the surfaces twice needs no earlier frame, so nothing lags or trails.
-        let draft = graph.view("draft", None, |graph| {
+        let draft = graph.in_view("draft", None, |graph| {
             let draft = light_surfaces(graph, world, view, gbuffer, lighting, Background::Transparent);
             add_emission(graph, world, view, culled, gbuffer.depth, draft);
             draft
@@ -74,7 +74,7 @@ fn search_horizons(
 ) -> Image {
     let GBuffer { depth, surfaces } = *gbuffer;
     let boxes = world.resident.extent.boxes;
-    let subject = if boxes.subject.is_empty() { boxes.all } else { boxes.subject };
+    let subject = boxes.subject_or_all();
     let (wanted, share) = match draft {
         None => (world.settings.ao.radius, OCCLUSION_REACH),
         Some(_) => (world.settings.gi.radius, BOUNCE_REACH),

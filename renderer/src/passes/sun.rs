@@ -28,13 +28,14 @@ pub struct Sun {
 pub fn sun<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &Viewpoint) -> Option<Sun> {
     let light = world.resident.lights.sun.or_else(|| sky_sun(world))?;
     let axes = Mat3::from_quat(Camera::looking_at(Vec3::ZERO, light.direction).rotation);
-    let casts = light.shadows && shadows::are_cast(world);
+    let casts = light.casts_shadows && shadows::are_cast(world);
     let cascades = if casts { shadows::fit_cascades(world, view, axes) } else { [None; _] };
     let shots = cascades.iter().flatten().map(|cascade| cascade.shot);
     let desc = ImageDesc::new(Format::D16_UNORM, [world.settings.shadows.size; 2])
         .with_layers(shots.clone().count() as u32);
-    let maps = casts
-        .then(|| graph.view("sun", None, |graph| shadows::shadow_maps(graph, world, desc, (0..).zip(shots))));
+    let maps = casts.then(|| {
+        graph.in_view("sun", None, |graph| shadows::shadow_maps(graph, world, desc, (0..).zip(shots)))
+    });
     Some(Sun { light, axes, cascades, maps })
 }
 

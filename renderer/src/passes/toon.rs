@@ -40,7 +40,7 @@ pub fn cel_shading(graph: &mut Graph, world: World, is_used: bool) -> CelShading
     let has_own = |material: &Material| {
         is_used && (material.cel != Cel::default() || material.maps.contains_key(&Slot::Ramp))
     };
-    let rows = rows_by_material(world, |material| {
+    let rows = world.rows_by_material(|material| {
         has_own(material).then(|| {
             let ramp = own_steps(graph, world, material).map_or(0, |steps| {
                 ramps.iter().position(|known| known.key() == steps.key()).unwrap_or_else(|| {
@@ -68,19 +68,6 @@ pub fn cel_shading(graph: &mut Graph, world: World, is_used: bool) -> CelShading
         rows: graph.data("cel rows", &rows),
         switches: switches.into_iter().filter(|(_, is_on)| is_used && *is_on).map(|(bit, _)| bit).sum(),
     }
-}
-
-/// By slot, the row that `own_row` gives each drawn material, or 0. The last entry is 0, and serves all later slots.
-pub fn rows_by_material(world: World, mut own_row: impl FnMut(&Material) -> Option<u32>) -> Few<u32> {
-    let mut rows: Few<_> = smallvec![0];
-    for slot in world.resident.chunks.runs.iter().map(|run| run.state.material) {
-        let is_new = rows.get(slot as usize).is_none_or(|row| *row == 0);
-        if let Some(row) = world.scene.materials.at(slot).filter(|_| is_new).and_then(|(_, it)| own_row(it)) {
-            rows.resize(rows.len().max(slot as usize + 2), 0);
-            rows[slot as usize] = row;
-        }
-    }
-    rows
 }
 
 fn resolved(cel: &Cel, toon: &Toon, ramp: u32) -> shaders::Cel {

@@ -21,6 +21,11 @@ impl Default for Boxes {
 }
 
 impl Boxes {
+    /// What default distances follow.
+    pub fn subject_or_all(self) -> Bounds {
+        if self.subject.is_empty() { self.all } else { self.subject }
+    }
+
     fn union(self, other: Self) -> Self {
         Self {
             subject: self.subject.union(other.subject),

@@ -122,8 +122,7 @@ fn table_row(light: &Light) -> Lamp {
             let scale = 1.0 / (inner.cos() - outer.cos()).max(0.001);
             (scale, -outer.cos() * scale)
         }
-        LightKind::Directional => (1.0, 1.0),
-        LightKind::Point => (0.0, 1.0),
+        LightKind::Point | LightKind::Directional => (0.0, 1.0),
     };
     Lamp {
         position: light.position,

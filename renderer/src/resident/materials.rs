@@ -48,9 +48,12 @@ pub(crate) struct Needs {
 /// A set, and the images that it points to.
 pub(crate) struct Maps {
     pub set: DescriptorSet,
-    images: Vec<Option<(Arc<Image>, bool, Sampling)>>,
+    images: Vec<Option<Reading>>,
     program: Arc<Program>,
 }
+
+/// An image, whether it is read as color, and how; and the map's place in the bindless set.
+type Reading = (Arc<Image>, bool, Sampling, u32);
 
 pub(crate) struct Materials {
     pub table: Array<shaders::Material>,
@@ -116,13 +119,13 @@ impl Materials {
     ) -> Result<(Needs, Arc<Maps>)> {
         let mut images = vec![None; MAP_COUNT as usize];
         for (index, slot, map) in maps_of(material) {
-            images[index] =
-                textures.get(map.texture).map(|image| (image.clone(), slot.is_color(), map.sampling));
+            images[index] = textures
+                .get(map.texture)
+                .map(|image| (image.clone(), slot.is_color(), map.sampling, bindless::place(slot, map)));
         }
         let maps = (0..).zip(&images).filter(|(_, image)| image.is_some()).map(|(index, _)| 1 << index).sum();
-        let identity = |image: &Option<(Arc<Image>, bool, Sampling)>| {
-            image.as_ref().map(|(image, is_color, sampling)| (image.id(), *is_color, *sampling))
-        };
+        let identity =
+            |image: &Option<Reading>| image.as_ref().map(|(image, .., place)| (image.id(), *place));
         let program = self.programs.get(device, material.procedural.as_ref())?;
         let known = self.no_maps.iter().chain(self.get(slot).map(|(_, maps)| maps));
         let set = match known
@@ -143,14 +146,14 @@ impl Materials {
         &mut self,
         device: &Arc<Device>,
         name: &str,
-        images: Vec<Option<(Arc<Image>, bool, Sampling)>>,
+        images: Vec<Option<Reading>>,
         program: Arc<Program>,
         textures: &Textures,
     ) -> Result<Maps> {
         self.has_new_maps = true;
-        let white = textures.white.clone().map(|white| (white, false, Sampling::default()));
+        let white = textures.white.clone().map(|white| (white, false, Sampling::default(), 0));
         let mut descriptors = vec![program.descriptor()];
-        for (element, (image, is_color, _)) in
+        for (element, (image, is_color, ..)) in
             (0..).zip(images.iter().filter_map(|image| image.as_ref().or(white.as_ref())))
         {
             let view = textures::view(image, *is_color)?;

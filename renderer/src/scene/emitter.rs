@@ -7,7 +7,7 @@ use glam::{Vec3, Vec4};
 use super::{EmitterId, Scene, SceneError, finite};
 
 /// How many particles a scene's emitters may have alive together.
-pub const MOST_PARTICLES: u32 = 1 << 20;
+pub const MAX_PARTICLES: u32 = 1 << 20;
 /// In seconds. After a cut each particle is stepped from its birth, so this bounds that frame's work.
 const LONGEST_LIFETIME: f32 = 60.0;
 
@@ -146,7 +146,7 @@ impl Emitter {
         finite((vectors + self.ground.unwrap_or(0.0)).is_finite() && !times.is_nan(), "an emitter")?;
         let ranges = [
             ("rate", self.rate, 1e-6..=1e9),
-            ("burst", self.burst as f32, 1.0..=MOST_PARTICLES as f32),
+            ("burst", self.burst as f32, 1.0..=MAX_PARTICLES as f32),
             ("lifetime", self.lifetime, 1e-3..=LONGEST_LIFETIME),
             ("spread", self.spread, 0.0..=1e9),
             ("variety", self.variety, 0.0..=1.0),
@@ -213,9 +213,9 @@ impl Scene {
     fn admit(&self, emitter: &Emitter, freed: u32) -> Result<(), SceneError> {
         emitter.check()?;
         let others = self.emitters().map(|(_, other)| other.capacity()).sum::<u32>() - freed;
-        if others.saturating_add(emitter.capacity()) > MOST_PARTICLES {
+        if others.saturating_add(emitter.capacity()) > MAX_PARTICLES {
             return Err(SceneError::Malformed(format!(
-                "the scene would have more than {MOST_PARTICLES} particles: lower a rate, burst or lifetime"
+                "the scene would have more than {MAX_PARTICLES} particles: lower a rate, burst or lifetime"
             )));
         }
         Ok(())

@@ -34,7 +34,7 @@ pub struct Light {
     /// The distance at which a point or spot light has faded out. Without one it costs every pixel.
     pub range: Option<f32>,
     /// Whether it may cast shadows.
-    pub shadows: bool,
+    pub casts_shadows: bool,
     /// Scales the halo that the `glow` effect gives a point or spot light; 0 is none.
     pub glow: f32,
 }
@@ -55,7 +55,7 @@ impl Light {
             position,
             direction,
             range: None,
-            shadows: true,
+            casts_shadows: true,
             glow: 1.0,
         }
     }

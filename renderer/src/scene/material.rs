@@ -17,6 +17,7 @@ pub enum Shading {
 
 /// What the base color's alpha means.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Alpha {
     /// Nothing.
     #[default]
@@ -169,6 +170,20 @@ impl Default for Layers {
 }
 
 /// A surface. Each factor multiplies its map, and colors are linear.
+///
+/// ```
+/// use lavis::glam::Vec3;
+/// use lavis::scene::{Material, Scene, Slot, Texture};
+///
+/// let mut scene = Scene::new();
+/// let checks = Texture::from_fn("checks", [8, 8], |x, y| if (x + y) % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] });
+/// let checks = scene.add_texture(checks);
+/// let tiles = Material::pbr(Vec3::ONE, 0.0, 0.6)
+///     .with_map(Slot::BaseColor, checks)
+///     .with(|material| material.layers.clearcoat = 1.0);
+/// scene.add_material(tiles)?;
+/// # Ok::<(), lavis::scene::SceneError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Material {

@@ -26,7 +26,7 @@ pub use animation::Rig;
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
 pub use custom::Custom;
-pub use emitter::{Emitter, MOST_PARTICLES, ParticleBlend, ParticleShading};
+pub use emitter::{Emitter, MAX_PARTICLES, ParticleBlend, ParticleShading};
 pub use error::SceneError;
 pub use heat::Heat;
 pub use instance::{Instance, Pose};
@@ -41,6 +41,21 @@ pub use toon::{Cel, Ink, Inking};
 pub use water::Water;
 
 /// Everything that can be drawn. It notes each edit, so that a frame uploads only what changed.
+///
+/// ```
+/// use lavis::glam::{Affine3A, Vec3};
+/// use lavis::scene::{Instance, Light, Material, Mesh, Scene, shapes};
+///
+/// let mut scene = Scene::new();
+/// let mesh = scene.add_mesh(Mesh::new(shapes::sphere(0.5))?);
+/// let red = scene.add_material(Material::pbr(Vec3::new(0.8, 0.1, 0.1), 0.0, 0.4))?;
+/// let ball = scene.add_instance(Instance::new(mesh, red, Affine3A::IDENTITY))?;
+/// scene.add_light(Light::directional(Vec3::NEG_Y, Vec3::ONE, 3.0))?;
+///
+/// scene.set_transform(ball, Affine3A::from_translation(Vec3::Y))?;
+/// assert!(scene.remove_mesh(mesh).is_err(), "the ball still uses it");
+/// # Ok::<(), lavis::scene::SceneError>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     pub(crate) meshes: Table<Mesh>,
@@ -53,6 +68,8 @@ pub struct Scene {
     /// By the instance's slot. Kept apart because few instances have one.
     pub(crate) poses: rustc_hash::FxHashMap<u32, Pose>,
     pub(crate) pictures: std::collections::BTreeMap<String, TextureId>,
+    /// By which a renderer knows that its scene has been swapped for another.
+    pub(crate) identity: u64,
 }
 
 impl Scene {

@@ -17,11 +17,12 @@ pub enum TextureFormat {
 impl TextureFormat {
     /// The bytes in one level of this size.
     pub fn byte_count(self, [width, height]: [u32; 2]) -> u64 {
-        match self {
-            Self::Rgba8 => u64::from(width) * u64::from(height) * 4,
-            Self::Rgba16Float => u64::from(width) * u64::from(height) * 8,
-            Self::Bc7 => u64::from(width.div_ceil(4)) * u64::from(height.div_ceil(4)) * 16,
-        }
+        let (side, bytes) = match self {
+            Self::Rgba8 => (1, 4),
+            Self::Rgba16Float => (1, 8),
+            Self::Bc7 => (4, 16),
+        };
+        (u64::from(width.div_ceil(side)) * u64::from(height.div_ceil(side))).saturating_mul(bytes)
     }
 }
 
@@ -79,6 +80,7 @@ impl Texture {
     }
 
     /// Its mip levels, until they are uploaded.
+    #[doc(hidden)]
     pub fn levels(&self) -> Option<&[Vec<u8>]> {
         self.levels.as_deref().map(Vec::as_slice)
     }
@@ -95,6 +97,7 @@ pub enum Filter {
 
 /// What lies outside 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Wrap {
     /// The picture again.
     Repeat,

@@ -1,4 +1,16 @@
 //! How to draw, as plain data. Each field's doc comment is its help, and its `range` is checked.
+//!
+//! ```
+//! use lavis::settings::{Quality, Settings, Tonemap};
+//!
+//! let mut settings = Settings::default();
+//! settings.set_quality(Quality::High);
+//! settings.tonemap = Tonemap::Agx;
+//! settings.shadows.size = 1024;
+//! settings.validate()?;
+//! assert_eq!(Settings::from_json(&settings.to_json())?, settings);
+//! # Ok::<(), lavis::settings::SettingsError>(())
+//! ```
 
 mod air;
 mod camera;

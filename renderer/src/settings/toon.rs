@@ -48,7 +48,7 @@ choice! {
 
 choice! {
     /// A way to ink.
-    pub enum Method {
+    pub enum OutlineMethod {
         /// Where depth, normal or object changes on the screen.
         Edges,
         /// Back faces, pushed outward.
@@ -80,7 +80,7 @@ group! {
         /// Whether a material that names its own method, as MToon's do, is inked even when the rest are not.
         pub own: bool = true,
         /// The way to ink.
-        pub method: Method = Method::Edges,
+        pub method: OutlineMethod = OutlineMethod::Edges,
         /// The ink's linear color and opacity.
         #[schemars(inner(range(min = 0.0, max = 1.0)))]
         pub color: [f32; 4] = [0.0, 0.0, 0.0, 1.0],

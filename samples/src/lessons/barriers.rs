@@ -34,7 +34,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     let descriptor = Descriptor::image(0, DescriptorType::STORAGE_IMAGE, flat_view(&cells)?, COMPUTE.layout);
     // SAFETY: the layouts are the shader's, the barriers order every use, and `finish` waits.
     unsafe {
-        let set_layout = device.set_layout("cells", &[binding])?;
+        let set_layout = device.descriptor_set_layout("cells", &[binding])?;
         let layout = device.pipeline_layout("automaton", &[*set_layout])?;
         let pipeline =
             device.compute_pipeline("automaton", *layout, PROGRAM.compute.context("no shader")?, &[])?;
@@ -45,16 +45,16 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
         vulkan.cmd_bind_descriptor_sets(raw, PipelineBindPoint::COMPUTE, *layout, 0, &[set.raw()], &[]);
 
         // A new image has no layout. There is nothing to wait for, and no contents to keep.
-        device.barriers(raw, &[], &[image_barrier(cells.raw(), desc.whole(), Access::NONE, COMPUTE)]);
+        device.record_barriers(raw, &[], &[image_barrier(cells.raw(), desc.whole(), Access::NONE, COMPUTE)]);
         for row in 0..CELLS[1] {
             vulkan.cmd_push_constants(raw, *layout, ShaderStageFlags::ALL, 0, &row.to_ne_bytes());
             vulkan.cmd_dispatch(raw, CELLS[0].div_ceil(PROGRAM.workgroup[0]), 1, 1);
             // Read after write. The layout stays, so a barrier on memory is enough.
-            device.barriers(raw, &[memory_barrier(COMPUTE, COMPUTE)], &[]);
+            device.record_barriers(raw, &[memory_barrier(COMPUTE, COMPUTE)], &[]);
         }
         // Another stage reads it next, in another layout.
         let (read, write) = (Access::TRANSFER_READ, Access::TRANSFER_WRITE);
-        device.barriers(raw, &[], &[image_barrier(cells.raw(), desc.whole(), COMPUTE, read)]);
+        device.record_barriers(raw, &[], &[image_barrier(cells.raw(), desc.whole(), COMPUTE, read)]);
 
         sheet.prepare(raw, write);
         let region = [vk::ImageBlit::default()

@@ -27,10 +27,13 @@ fn contours(graph: &mut Graph, canvas: &mut Canvas) {
 pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     let (scene, camera, settings) = still_life::make()?;
     let mut host = Headless::new(&desk.device, desk.size, Pixels::Srgb8)?;
-    host.renderer().set_scene(scene)?;
+    host.renderer_mut().set_scene(scene)?;
     host.upload()?;
-    host.frame(Time::default(), |frame, target| {
-        frame.draw_with(&View::new(camera, target), &settings, contours).map(drop)
-    })?;
+    // SAFETY: the passes read only what they declare, and stay in bounds.
+    unsafe {
+        host.frame(Time::default(), |frame, target| {
+            frame.draw_with(&View::new(camera, target), &settings, contours).map(drop)
+        })
+    }?;
     Ok(host.read()?)
 }

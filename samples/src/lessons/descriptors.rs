@@ -63,7 +63,7 @@ impl DiscPen {
         let size = Vec2::from(sheet.size.map(|side| side as f32));
         // SAFETY: that binding is the one that `disc.vert` declares.
         unsafe {
-            let set_layout = device.set_layout("disc", &[binding])?;
+            let set_layout = device.descriptor_set_layout("disc", &[binding])?;
             let layout = device.pipeline_layout("disc", &[*set_layout])?;
             let (pipeline, sets) =
                 (sheet.pipeline(&disc::PROGRAM, *layout)?, DescriptorAllocator::new(device));

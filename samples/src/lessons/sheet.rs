@@ -54,7 +54,7 @@ impl Sheet {
     pub unsafe fn prepare(&mut self, commands: vk::CommandBuffer, next: Access) {
         let barrier = image_barrier(self.image.raw(), self.image.desc().whole(), self.state, next);
         // SAFETY: the caller is recording, outside rendering.
-        unsafe { self.device.barriers(commands, &[], &[barrier]) };
+        unsafe { self.device.record_barriers(commands, &[], &[barrier]) };
         self.state = next;
     }
 
@@ -105,7 +105,11 @@ impl Sheet {
                 pixels.raw(),
                 &[region],
             );
-            self.device.barriers(raw, &[memory_barrier(Access::TRANSFER_WRITE, Access::HOST_READ)], &[]);
+            self.device.record_barriers(
+                raw,
+                &[memory_barrier(Access::TRANSFER_WRITE, Access::HOST_READ)],
+                &[],
+            );
             commands.submit(None, None)?;
         }
         commands.wait()?;

@@ -35,30 +35,39 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     let lent = Arc::new(gpu::Image::new(&desk.device, "feed", desc, Usage::SAMPLED | Usage::TRANSFER_DST)?);
 
     let mut host = Headless::new(&desk.device, desk.size, Pixels::Srgb8)?;
-    host.renderer().set_scene(scene)?;
+    host.renderer_mut().set_scene(scene)?;
     host.upload()?;
-    host.renderer().lend_image(feed, lent.clone())?;
-    host.frame(Time::default(), |frame, target| {
-        // Every view's materials may read the lent image, so no view draws straight into it.
-        let graph = frame.graph();
-        let (lent, fresh) =
-            (graph.import_image("feed", &lent, Access::NONE, Access::SAMPLED), graph.image("fresh", desc));
-        graph.clear_image("blank the feed", lent, [0.0; 4]);
-        graph.make_ready(lent, Access::SAMPLED);
-        let overhead = Camera::looking_at(Vec3::new(0.0, 5.0, -1.5), Vec3::new(0.0, 0.6, 0.0));
-        frame.draw(&View::new(overhead, fresh).named("overhead"), &settings)?;
-        frame.graph().copy_image("fill the feed", fresh, lent);
-        frame.graph().make_ready(lent, Access::SAMPLED);
+    host.renderer_mut().lend_image(feed, lent.clone())?;
+    // SAFETY: the passes read only what they declare, and stay in bounds.
+    unsafe {
+        host.frame(Time::default(), |frame, target| {
+            // Every view's materials may read the lent image, so no view draws straight into it.
+            let graph = frame.graph();
+            let (lent, fresh) = (
+                graph.import_image("feed", &lent, Access::NONE, Access::SAMPLED),
+                graph.image("fresh", desc),
+            );
+            graph.clear_image("blank the feed", lent, [0.0; 4]);
+            graph.make_ready(lent, Access::SAMPLED);
+            let overhead = Camera::looking_at(Vec3::new(0.0, 5.0, -1.5), Vec3::new(0.0, 0.6, 0.0));
+            frame.draw(&View::new(overhead, fresh).named("overhead"), &settings)?;
+            frame.graph().copy_image("fill the feed", fresh, lent);
+            frame.graph().make_ready(lent, Access::SAMPLED);
 
-        let half = ImageDesc::new(frame.graph().format(target), [desk.size[0].div_ceil(2), desk.size[1]]);
-        for (name, style, left) in [("left", Style::Pbr, 0), ("right", Style::Toon, desk.size[0] / 2)] {
-            (settings.style, settings.outline.enabled) = (Some(style), style == Style::Toon);
-            let source = frame.graph().image(name, half);
-            frame.draw(&View::new(camera, source).named(name), &settings)?;
-            let load = if left == 0 { Load::Discard } else { Load::Keep(Blend::Over) };
-            frame.graph().raster("inset", inset::Bindings { source, left }).color(target, load).fullscreen();
-        }
-        Ok(())
-    })?;
+            let half = ImageDesc::new(frame.graph().format(target), [desk.size[0].div_ceil(2), desk.size[1]]);
+            for (name, style, left) in [("left", Style::Pbr, 0), ("right", Style::Toon, desk.size[0] / 2)] {
+                (settings.style, settings.outline.enabled) = (Some(style), style == Style::Toon);
+                let source = frame.graph().image(name, half);
+                frame.draw(&View::new(camera, source).named(name), &settings)?;
+                let load = if left == 0 { Load::Discard } else { Load::Keep(Blend::Over) };
+                frame
+                    .graph()
+                    .raster("inset", inset::Bindings { source, left })
+                    .color(target, load)
+                    .fullscreen();
+            }
+            Ok(())
+        })
+    }?;
     Ok(host.read()?)
 }

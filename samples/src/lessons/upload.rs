@@ -36,7 +36,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     unsafe {
         let change = |mip, from, to| {
             let part = desc.whole().base_mip_level(mip).level_count(1);
-            device.barriers(raw, &[], &[image_barrier(image, part, from, to)]);
+            device.record_barriers(raw, &[], &[image_barrier(image, part, from, to)]);
         };
         let blit = |mip, to_image, to_mip, to_corners, filter| {
             let region = vk::ImageBlit::default()

@@ -12,7 +12,8 @@ use crate::{
 };
 
 const VERTEX_SHADER: &str = "geometry/pose.comp";
-const SURFACE_SHADERS: [&str; 4] = [
+const SURFACE_SHADERS: [&str; 5] = [
+    "environment_shadows/tint_rays.frag",
     "geometry/gbuffer.frag",
     "geometry/shadow_cutout.frag",
     "geometry/emission.frag",

@@ -4,6 +4,8 @@ const uint SHADING_PBR = 0;
 const uint SHADING_TOON = 1;
 const uint SHADING_UNLIT = 2;
 const uint SHADING_OWN = 3;
+// What a surface that is not metal reflects head on.
+const float DIELECTRIC_REFLECTANCE = 0.04;
 
 struct Surface {
     vec3 position;

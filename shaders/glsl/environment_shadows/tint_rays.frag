@@ -13,10 +13,8 @@ void main() {
         vec3 along = normalize(transpose(view.clip_from_world)[2].xyz);
         float reflected = mix(head_on_reflectance(material.layers.ior), 1.0, dielectric_rise(abs(dot(surface.normal, along))));
         float clear = material.layers.transmission * read_map(MAP_TRANSMISSION).r * (1.0 - surface.metallic) * (1.0 - reflected);
-        float thickness = material.layers.thickness * read_map(MAP_THICKNESS).g;
-        thickness *= length(surface.geometric_normal * linear_part(instances[at_instance].rows));
         // A volume's two faces share its color.
-        through = clear * (has_feature(FEATURE_VOLUME) ? sqrt(surface.color * exp(-material.layers.absorption * thickness)) : surface.color);
+        through = clear * (has_feature(FEATURE_VOLUME) ? sqrt(surface.color * exp(-material.layers.absorption * material_thickness(surface))) : surface.color);
     }
     bool is_blended = has_feature(FEATURE_BLENDED_GLASS) || !has_feature(FEATURE_GLASS);
     float coverage = is_cut_out(surface.alpha) ? 0.0 : is_blended ? saturate(surface.alpha) : 1.0;

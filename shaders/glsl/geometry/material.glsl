@@ -62,7 +62,7 @@ float filtered_roughness(float roughness, float bumps) {
 // The metal and color that reflect as much as this diffuse and specular pair.
 // The quadratic is the one in the appendix of KHR_materials_pbrSpecularGlossiness.
 void apply_specular_glossiness(inout Surface surface, vec4 specular_glossiness) {
-    const float DIELECTRIC = 0.04;
+    const float DIELECTRIC = DIELECTRIC_REFLECTANCE;
     vec3 specular = specular_glossiness.rgb;
     vec3 diffuse = surface.color * (1.0 - largest(specular)) / (1.0 - DIELECTRIC);
     float b = luminance(diffuse) + luminance(specular) - 2.0 * DIELECTRIC;
@@ -73,6 +73,11 @@ void apply_specular_glossiness(inout Surface surface, vec4 specular_glossiness) 
     surface.color = saturate(mix(as_dielectric, as_metal, square(metallic)));
     surface.metallic = metallic;
     surface.roughness = 1.0 - specular_glossiness.a;
+}
+
+// Of the volume under a surface, in the world.
+float material_thickness(Surface surface) {
+    return material.layers.thickness * read_map(MAP_THICKNESS).g * length(surface.geometric_normal * linear_part(instances[at_instance].rows));
 }
 
 Surface material_surface() {

@@ -34,8 +34,7 @@ vec3 seen_through(Surface surface, Stack stack, vec2 uv) {
 // The backdrop already has the fog before the glass, which the glass must not tint.
 vec3 transmitted_light(Surface surface, Stack stack, Fogging fogging) {
     if (!has_feature(FEATURE_VOLUME)) return behind_fog(fogging, seen_through(surface, stack, gl_FragCoord.xy / view.size));
-    float scale = length(surface.geometric_normal * linear_part(instances[at_instance].rows));
-    float thickness = material.layers.thickness * read_map(MAP_THICKNESS).g * scale, ior = material.layers.ior;
+    float thickness = material_thickness(surface), ior = material.layers.ior;
     vec3 light = seen_through(surface, stack, exit_uv(surface, stack, ior, thickness));
     if (has_feature(FEATURE_DISPERSION)) {
         // From red to blue the index rises by (ior - 1) over the Abbe number.

@@ -1,8 +1,8 @@
 // The terms of the microfacet BRDF. `alpha` is roughness squared.
 #include "common/math.glsl"
+#include "common/surface.glsl"
 
 const float USUAL_IOR = 1.5;
-const float DIELECTRIC_REFLECTANCE = 0.04;
 // Below this a light with no extent has a highlight too small to land on a pixel.
 const float SMOOTHEST = 0.045;
 // The side of the tables of albedo.

@@ -39,7 +39,8 @@ vec3 shade(Surface surface, Reflector lobes, vec2 pixel) {
     if (surface.shading == SHADING_UNLIT) return surface.color;
     vec3 radiance = is_toon(surface) ? vec3(0.0) : pbr_ambient(surface, lobes);
     ShadowFilter edges = soft_shadow(pixel, is_toon(surface) ? 0.0 : 1.0);
-    if (HAS_SUN && !turns_away(surface, sun.to_light)) {
+    // Cel shading takes a derivative in here, for which it needs its neighbors too.
+    if (HAS_SUN && (HAS_TOON || !turns_away(surface, sun.to_light))) {
         float shadow = sun_shadow(surface.position, surface.geometric_normal, edges);
         if (HAS_TOON) add_toon_sun(cel, sun.to_light, sun.illuminance, shadow);
         if (!is_toon(surface)) radiance += sun.illuminance * pbr_direct(lobes, sun.to_light) * shadow;

@@ -24,8 +24,9 @@ void main() {
         for (int i = 0; i < STEPS; i++) {
             Occluder occluder = occluder_at(sweep, i);
             horizon = max(horizon, occluder.horizon);
-            float strip = max(open - open_above(sweep, horizon).w, 0.0);
-            open -= strip;
+            float under = min(open, open_above(sweep, clamp(occluder.foot, sweep.lowest, horizon)).w);
+            open = open_above(sweep, horizon).w;
+            float strip = max(under - open, 0.0);
             vec3 radiance = texelFetch(draft, occluder.pixel, 0).rgb;
             float roughness = unpack_extra(words_at(occluder.pixel).x);
             radiance /= max(largest(radiance) / max(BRIGHTEST_SOURCE * square(roughness), 1.0), 1.0);

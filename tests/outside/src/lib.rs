@@ -170,7 +170,7 @@ fn misuse_names_the_pass_and_the_resource_and_the_next_frame_is_sound() -> Resul
 fn the_graph_works_with_no_renderer() -> Result<()> {
     let mut host = Host::new()?;
     let (mut executor, mut commands) = (Executor::new(&host.lent), Commands::new(&host.lent, "frame")?);
-    let (mut graph, color) = (executor.begin(), Vec4::new(0.25, 0.5, 2.0, 1.0));
+    let (mut graph, color) = (executor.begin_frame(), Vec4::new(0.25, 0.5, 2.0, 1.0));
     let target = host.import(&mut graph);
     graph.raster("paint", shaders::flat_color::Bindings { color }).color(target, Load::Discard).fullscreen();
     host.read_back(&mut graph, target);

@@ -62,3 +62,22 @@ fn what_stands_before_the_heat_is_neither_moved_nor_smeared() {
     assert!(hot.differences(&still, 0.01) > 300 && still.count(|pixel| pixel.z > 0.5) > 300);
     assert!(still.pixels.iter().zip(&hot.pixels).all(|(still, hot)| still.z == hot.z));
 }
+
+#[test]
+fn a_volume_can_be_moved_away_and_removed() {
+    let (mut scene, camera) = stage(0.0);
+    let mut heat = Heat::new(Vec3::Z * 5.0, Vec3::ONE);
+    heat.bend = 0.06;
+    let id = scene.add_heat(heat).unwrap();
+    let mut studio = Studio::new(scene, [SIDE; 2]);
+    let bent = |studio: &mut Studio| {
+        let [still, hot] = pair(studio, camera, Time::default());
+        hot.differences(&still, 0.005)
+    };
+    assert!(bent(&mut studio) > 100);
+    studio.scene().replace_heat(id, Heat::new(Vec3::X * 50.0, Vec3::ONE)).unwrap();
+    assert_eq!(bent(&mut studio), 0);
+    studio.scene().replace_heat(id, heat).unwrap();
+    studio.scene().remove_heat(id).unwrap();
+    assert!(bent(&mut studio) == 0 && studio.scene().remove_heat(id).is_err());
+}

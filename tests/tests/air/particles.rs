@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use lavis::{
-    Time, View,
+    Time,
     glam::{Vec2, Vec3, Vec4},
     profile::Timing,
     scene::{Camera, Emitter, Light, Material, ParticleBlend, ParticleShading, Scene, shapes},
@@ -253,12 +253,9 @@ fn a_hundred_thousand_take_the_same_commands_as_a_hundred() {
         let crowd =
             |blend| hovering(Vec3::X * 50.0, Vec4::ONE, blend).with(|it| (it.burst, it.rate) = (burst, 0.5));
         let mut studio = stage(wall(Vec3::ZERO), [ParticleBlend::Sorted, ParticleBlend::Additive].map(crowd));
-        studio.host.renderer().set_timing(Timing::Overlapped);
+        studio.host.renderer_mut().set_timing(Timing::Overlapped);
         let (host, settings) = (&mut studio.host, darkroom());
-        host.frame(Time::default(), |frame, target| {
-            frame.draw(&View::new(camera(), target), &settings).map(drop)
-        })
-        .unwrap();
+        host.draw(camera(), &settings, Time::default()).unwrap();
         let passes = &host.finish_oldest().unwrap().unwrap().passes;
         passes.iter().map(|pass| (pass.name, pass.draw_calls)).collect::<Vec<_>>()
     });

@@ -7,7 +7,7 @@ use std::{
 };
 
 use lavis::{
-    Time, View,
+    Time,
     glam::Vec3,
     profile::Timing,
     scene::{Camera, Light},
@@ -17,7 +17,11 @@ use lavis_tests::Studio;
 
 use crate::hidden::yard;
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    /// The bytes that this thread has taken, less those that it has given back.
+    pub static HELD: Cell<isize> = const { Cell::new(0) };
+}
 
 struct Counting;
 
@@ -28,11 +32,13 @@ static COUNTING: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        HELD.set(HELD.get() + layout.size() as isize);
         // SAFETY: the caller's promise.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        HELD.set(HELD.get() - layout.size() as isize);
         // SAFETY: the caller's promise.
         unsafe { System.dealloc(pointer, layout) }
     }
@@ -48,13 +54,11 @@ fn a_turning_camera_over_solid_surfaces_with_lamps_and_ink_allocates_nothing() {
     settings.set_quality(Quality::Medium);
     settings.outline.enabled = true;
     (settings.shadows.size, settings.shadows.lamp_size, settings.shadows.lamps) = (64, 64, 1);
-    studio.host.renderer().set_timing(Timing::Overlapped);
+    studio.host.renderer_mut().set_timing(Timing::Overlapped);
     let counts = std::array::from_fn::<_, 20, _>(|frame| {
         let camera = Camera::looking_at(Vec3::new(0.0, 1.5, 9.0), Vec3::X * frame as f32 * 1e-3);
         let before = ALLOCATIONS.get();
-        let drawn = studio.host.frame(Time::of_frame(frame as u64, 60.0), |frame, target| {
-            frame.draw(&View::new(camera, target), &settings).map(drop)
-        });
+        let drawn = studio.host.draw(camera, &settings, Time::of_frame(frame as u64, 60.0));
         drawn.unwrap();
         ALLOCATIONS.get() - before
     });

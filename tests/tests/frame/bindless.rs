@@ -1,7 +1,7 @@
 //! One draw for many materials, where the device allows it.
 
 use lavis::{
-    Time, View,
+    Time,
     glam::Vec3,
     graph::Switches,
     scene::{Alpha, Filter, Light, Material, Scene, Slot, Texture, Wrap, shapes},
@@ -47,14 +47,12 @@ fn it_takes_fewer_draws_and_gives_the_same_picture_while_textures_change() {
     let [(baseline, many, _), (bindless, few, is_offered)] = [false, true].map(|is_wanted| {
         let (mut studio, mut switches) = (Studio::new(shelf(), [128, 96]), Switches::default());
         switches.bindless = Some(is_wanted);
-        studio.host.renderer().set_switches(switches);
+        studio.host.renderer_mut().set_switches(switches);
         let first = studio.step(camera, &darkroom(), Time::default());
         for seed in 5..9 {
             let texture = studio.scene().materials().next().unwrap().1.maps[&Slot::BaseColor].texture;
             studio.scene().replace_texture(texture, pattern(seed)).unwrap();
-            let drawn = studio.host.frame(Time::default(), |frame, target| {
-                frame.draw(&View::new(camera, target), &darkroom()).map(drop)
-            });
+            let drawn = studio.host.draw(camera, &darkroom(), Time::default());
             drawn.unwrap();
         }
         let draws = studio.host.finish_oldest().unwrap().unwrap().draw_calls;

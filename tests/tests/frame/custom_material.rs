@@ -92,7 +92,7 @@ fn a_vertex_function_follows_time_and_equals_a_mesh_of_that_shape_with_its_shado
     assert!(waving[0].differences(&waving[1], 0.2) > 400);
     for (waving, seconds) in waving.iter().zip([0.0, 0.75]) {
         let bent = sheet(sway_at_end(1.0, seconds), sway_at_end(0.0, seconds));
-        studio.host.renderer().set_scene(stage(bent, cloth(0.0))).unwrap();
+        studio.host.renderer_mut().set_scene(stage(bent, cloth(0.0))).unwrap();
         let differences = waving.differences(&studio.shoot(camera, &settings), 0.2);
         assert!(differences < 20, "{differences} at {seconds} s");
     }

@@ -116,12 +116,7 @@ fn adding_and_removing_in_every_frame_leaves_memory_flat() {
                 .unwrap();
             scene.remove_light(light).unwrap();
         }
-        studio
-            .host
-            .frame(Time::default(), |frame, target| {
-                frame.draw(&View::new(front(), target), &settings).map(drop)
-            })
-            .unwrap();
+        studio.host.draw(front(), &settings, Time::default()).unwrap();
         used.push(studio.device.0.allocated_bytes());
     }
     assert!(used[80..].iter().max() <= used[20..60].iter().max(), "{used:?}");
@@ -141,7 +136,6 @@ fn a_scene_over_the_upload_budget_arrives_whole_in_several_frames() {
     }
     let mut studio = Studio::new(scene, [8, 8]);
     studio
-        .host
         .frame(Time::default(), |frame, target| {
             assert!(!frame.is_complete());
             frame.draw(&View::new(front(), target), &darkroom()).map(drop)

@@ -36,8 +36,8 @@ fn draw(
     settings: &Settings,
     passes: impl Fn(&mut Graph, &mut Canvas),
 ) -> Result<(Picture, FrameReport)> {
-    studio.host.renderer().set_timing(Timing::Overlapped);
-    studio.host.frame(Time::default(), |frame, target| {
+    studio.host.renderer_mut().set_timing(Timing::Overlapped);
+    studio.frame(Time::default(), |frame, target| {
         frame.draw_with(&View::new(front(), target), settings, passes).map(drop)
     })?;
     let report = studio.host.finish_oldest()?.unwrap().clone();
@@ -95,10 +95,10 @@ fn a_material_shows_what_the_host_drew_into_its_image_in_the_same_frame() {
     };
     let (unreadable, lent) =
         (new_image(Usage::TRANSFER_DST), new_image(Usage::SAMPLED | Usage::TRANSFER_DST));
-    assert!(studio.host.renderer().lend_image(texture, unreadable).is_err());
-    studio.host.renderer().lend_image(texture, lent.clone()).unwrap();
+    assert!(studio.host.renderer_mut().lend_image(texture, unreadable).is_err());
+    studio.host.renderer_mut().lend_image(texture, lent.clone()).unwrap();
     for color in [Vec3::Y, Vec3::Z] {
-        let drawn = studio.host.frame(Time::default(), |frame, target| {
+        let drawn = studio.frame(Time::default(), |frame, target| {
             let image = frame.graph().import_image("feed", &lent, Access::DISCARD, Access::SAMPLED);
             frame.graph().clear_image("paint", image, color.extend(1.0).into());
             frame.graph().make_ready(image, Access::SAMPLED);
@@ -114,10 +114,23 @@ fn two_renderers_share_a_device_and_nothing_else() {
     let mut red = studio_with_cube(Vec3::X);
     let (mut blue, mut scene) = (Headless::new(&red.device.0, SIZE, Pixels::Linear32).unwrap(), Scene::new());
     cube(Material::unlit(Vec3::Z), &mut scene);
-    blue.renderer().set_scene(scene).unwrap();
+    blue.renderer_mut().set_scene(scene).unwrap();
     std::thread::scope(|threads| {
-        let other = threads.spawn(move || blue.picture(front(), &darkroom(), Time::default()).unwrap());
+        let other = threads.spawn(move || blue.render(front(), &darkroom(), Time::default()).unwrap());
         assert_eq!(red.shoot(front(), &darkroom()).center(), Vec3::X);
         assert_eq!(Picture::decode(SIZE, Pixels::Linear32, &other.join().unwrap()).center(), Vec3::Z);
     });
+}
+
+#[test]
+fn a_scene_that_is_put_in_anothers_place_is_drawn_and_bad_settings_are_refused() {
+    let (mut studio, mut other, mut settings) = (studio_with_cube(Vec3::X), Scene::new(), darkroom());
+    place(studio.scene(), shapes::cuboid(Vec3::ONE), Material::unlit(Vec3::X), at(0.0, 0.0, 1.0));
+    assert_eq!(studio.shoot(front(), &settings).center(), Vec3::X);
+    cube(Material::unlit(Vec3::Z), &mut other);
+    *studio.scene() = other;
+    assert_eq!(studio.shoot(front(), &settings).center(), Vec3::Z);
+    settings.particles.step_rate = 0;
+    let refused = studio.host.draw(front(), &settings, Time::default()).unwrap_err();
+    assert!(matches!(refused, Error::Settings(_)) && refused.to_string().contains("step_rate"), "{refused}");
 }

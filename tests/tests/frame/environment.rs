@@ -126,7 +126,7 @@ fn a_picture_without_radiance_is_refused() {
     let mut scene = Scene::new();
     let settings = lit_by(&mut scene, Texture::from_fn("photo", [4, 2], |_, _| [255; 4]));
     let error =
-        Studio::new(scene, [4, 4]).host.picture(Camera::default(), &settings, Time::default()).unwrap_err();
+        Studio::new(scene, [4, 4]).host.render(Camera::default(), &settings, Time::default()).unwrap_err();
     assert!(error.to_string().contains(".hdr or .exr"), "{error}");
 }
 

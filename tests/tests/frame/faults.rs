@@ -7,11 +7,11 @@ use std::sync::{
 };
 
 use lavis::{
-    Error, Result, Time, View,
+    Error, Result, Time,
     glam::Vec3,
     gpu::{Allocate, Device, HostDevice},
     gpu_allocator::{self, AllocationError, vulkan::*},
-    scene::{Camera, Light, Material, Scene, Slot, Texture, shapes},
+    scene::{Camera, Instance, Light, Material, Scene, Slot, Texture, shapes},
     settings::{Quality, Settings, Style},
 };
 use lavis_platform::{Headless, Pixels};
@@ -100,10 +100,10 @@ fn each_allocation_may_fail_with_one_typed_error_no_leak_and_the_same_picture_af
     let settings = small(Quality::Low);
     let open = || -> Result<Headless> {
         let mut host = Headless::new(&device, [16, 16], Pixels::Srgb8)?;
-        host.renderer().set_scene(scene())?;
+        host.renderer_mut().set_scene(scene())?;
         Ok(host)
     };
-    let shoot = |host: &mut Headless| host.picture(camera(), &settings, Time::default());
+    let shoot = |host: &mut Headless| host.render(camera(), &settings, Time::default());
     let expected = shoot(&mut open().unwrap()).unwrap();
     let count = -1 - flaky.countdown.load(SeqCst);
     assert!(count > 10, "{count} allocations");
@@ -152,21 +152,34 @@ fn five_thousand_frames_of_loading_editing_resizing_and_toggling_leave_memory_fl
     let mut held = Vec::new();
     for _ in 0..5000 / ROUND {
         let mut settings = small(Quality::Low);
-        studio.host.renderer().set_scene(scene()).unwrap();
+        let file = concat!(env!("CARGO_MANIFEST_DIR"), "/inputs/interleaved/odd.glb");
+        let model = lavis::import::load(file, &Default::default()).unwrap();
+        studio.host.renderer_mut().set_scene(model.scene).unwrap();
+        studio.scene().add_light(Light::directional(-Vec3::ONE, Vec3::ONE, 3.0)).unwrap();
         for step in 0..ROUND {
             if step % 50 == 0 {
                 studio.host.resize([9 + step as u32 / 25, 8], Pixels::Linear32).unwrap();
             }
             settings.set_effect(&effects[step / 5 % effects.len()], step % 5 < 2).unwrap();
+            let texture = studio.scene().add_texture(Texture::from_fn("dot", [2, 2], |_, _| [step as u8; 4]));
+            let material = Material::pbr(Vec3::ONE, 0.0, 0.5).with_map(Slot::BaseColor, texture);
+            let ball = place(studio.scene(), shapes::cuboid(Vec3::ONE), material, at(1.0, 0.0, 0.0));
             let lamp = studio.scene().add_light(Light::point(Vec3::Y, Vec3::ONE, 1.0)).unwrap();
-            let drawn = studio.host.frame(Time::of_frame(step as u64, 24.0), |frame, target| {
-                frame.draw(&View::new(camera(), target), &settings).map(drop)
-            });
+            let drawn = studio.host.draw(camera(), &settings, Time::of_frame(step as u64, 24.0));
             drawn.unwrap();
-            studio.scene().remove_light(lamp).unwrap();
+            let scene = studio.scene();
+            let Instance { mesh, material, .. } = *scene.instance(ball).unwrap();
+            scene.remove_light(lamp).and(scene.remove_instance(ball)).unwrap();
+            scene
+                .remove_mesh(mesh)
+                .and(scene.remove_material(material))
+                .and(scene.remove_texture(texture))
+                .unwrap();
         }
         studio.host.finish_all().unwrap();
-        held.push(studio.device.0.allocated_bytes());
+        held.push((studio.device.0.allocated_bytes(), crate::allocations::HELD.get()));
     }
-    assert!(held[2..].iter().all(|bytes| *bytes <= held[0].max(held[1])), "{held:?}");
+    // The heap may gain what other threads' rounds happen to leave with this one, but not 100 bytes a frame.
+    let (device, heap) = (held[0].0.max(held[1].0), held[1].1 + 100 * 4500);
+    assert!(held[2..].iter().all(|now| now.0 <= device && now.1 <= heap), "{held:?}");
 }

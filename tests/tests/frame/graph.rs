@@ -12,7 +12,7 @@ use lavis_shaders::{average, halve};
 use lavis_tests::Studio;
 
 fn run(studio: &mut Studio, declare: impl FnOnce(&mut Graph, Image)) -> Result<()> {
-    studio.host.frame(Time::default(), |frame, target| {
+    studio.frame(Time::default(), |frame, target| {
         declare(frame.graph(), target);
         Ok(())
     })?;
@@ -125,10 +125,10 @@ fn misuse_names_the_pass_and_the_resource_and_the_next_frame_is_sound() {
 #[test]
 fn in_isolation_more_work_in_one_pass_is_charged_to_that_pass_alone() {
     let mut studio = Studio::new(Scene::new(), [4, 4]);
-    studio.host.renderer().set_timing(Timing::Isolated);
+    studio.host.renderer_mut().set_timing(Timing::Isolated);
     let [light, heavy] = [128, 1024].map(|side| {
         let times = (0..6).map(|_| {
-            let declared = studio.host.frame(Time::default(), |frame, target| {
+            let declared = studio.frame(Time::default(), |frame, target| {
                 let graph = frame.graph();
                 let mut source = graph.image("source", ImageDesc::new(Format::R8G8B8A8_UNORM, [4, 4]));
                 graph.clear_image("clear", source, [1.0; 4]);

@@ -40,7 +40,7 @@ fn no_pixel_is_lost_through_moves_and_unannounced_cuts() {
     });
     let mut switches = Switches::default();
     switches.no_culling = true;
-    whole.host.renderer().set_switches(switches);
+    whole.host.renderer_mut().set_switches(switches);
     let front = Camera::looking_at(Vec3::new(0.0, 1.5, 9.0), Vec3::Y);
     let behind = Camera::looking_at(Vec3::new(1.0, 1.2, -30.0), Vec3::Y);
     let flat = orthographic(Vec3::new(4.0, 3.0, 20.0), Vec3::Y, 12.0);
@@ -99,7 +99,7 @@ fn all_shortcuts_together_stay_within_a_flip_of_three_hundredths_through_cuts_an
         for step in 0..8 {
             let mut lamp =
                 Light::point(Vec3::new(step as f32 * 2.0 - 7.0, 3.0, -step as f32), Vec3::ONE, 9.0);
-            (lamp.range, lamp.shadows) = (Some(6.0), false);
+            (lamp.range, lamp.casts_shadows) = (Some(6.0), false);
             scene.add_light(lamp).unwrap();
         }
         ["shadows", "ao", "bloom"].into_iter().for_each(|effect| settings.set_effect(effect, true).unwrap());

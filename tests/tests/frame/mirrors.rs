@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, f32::consts::FRAC_PI_2};
 
 use lavis::{
-    Time, View,
+    Time,
     glam::{Affine3A, Mat3, Vec2, Vec3},
     profile::Timing,
     scene::{Camera, Light, Material, Scene, shapes},
@@ -52,11 +52,8 @@ fn still_life(transform: Affine3A) -> Scene {
 /// The views that draw surfaces in one frame, and the bytes of its short-lived images.
 fn cost(studio: &mut Studio, camera: Camera, settings: &Settings) -> (BTreeSet<String>, u64) {
     studio.shoot(camera, settings);
-    studio.host.renderer().set_timing(Timing::Overlapped);
-    studio
-        .host
-        .frame(Time::default(), |frame, target| frame.draw(&View::new(camera, target), settings).map(drop))
-        .unwrap();
+    studio.host.renderer_mut().set_timing(Timing::Overlapped);
+    studio.host.draw(camera, settings, Time::default()).unwrap();
     let report = studio.host.finish_oldest().unwrap().unwrap();
     let views = report.passes.iter().filter(|pass| pass.name == "G-buffer").map(|pass| pass.view.to_string());
     (views.collect(), report.transient_bytes)
@@ -73,7 +70,7 @@ fn a_reflection_equals_mirrored_geometry_with_its_light_and_ink() {
         [(Affine3A::IDENTITY, true, camera()), (tilt, false, camera()), (Affine3A::IDENTITY, true, parallel)]
     {
         let mut shoot = |scene, mirror| {
-            studio.host.renderer().set_scene(scene).unwrap();
+            studio.host.renderer_mut().set_scene(scene).unwrap();
             settings.reflections.mirror = mirror;
             studio.shoot(camera, &settings)
         };
@@ -183,7 +180,7 @@ fn a_rough_mirror_blurs_by_roughness_and_distance_and_keeps_the_light() {
         place(&mut scene, shapes::plane(Vec2::splat(40.0)), glass, upright());
         let sheet = at(20.0, 0.0, distance) * upright().inverse();
         place(&mut scene, shapes::plane(Vec2::splat(40.0)), Material::unlit(Vec3::ONE), sheet);
-        studio.host.renderer().set_scene(scene).unwrap();
+        studio.host.renderer_mut().set_scene(scene).unwrap();
         let picture: Picture =
             studio.shoot(Camera::looking_at(Vec3::Z * 5.0, Vec3::ZERO).with_fov(0.8), &darkroom());
         let row: Vec<_> = (0..SIZE[0]).map(|x| picture.rgb(x, SIZE[1] / 2).x).collect();

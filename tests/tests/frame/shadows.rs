@@ -241,11 +241,9 @@ fn a_caster_out_of_sight_keeps_its_shadow_after_a_cut() {
 /// One more frame, and the views in which it drew casters.
 fn step(studio: &mut Studio, settings: &Settings) -> (Picture, Vec<String>) {
     let camera = Camera::looking_at(Vec3::new(0.0, 5.0, 5.0), Vec3::ZERO);
-    studio.host.renderer().set_timing(Timing::Overlapped);
-    let draw =
-        |frame: &mut lavis::Frame, target| frame.draw(&lavis::View::new(camera, target), settings).map(drop);
+    studio.host.renderer_mut().set_timing(Timing::Overlapped);
     studio.host.finish_all().unwrap();
-    studio.host.frame(Time::default(), draw).unwrap();
+    studio.host.draw(camera, settings, Time::default()).unwrap();
     let passes = &studio.host.finish_oldest().unwrap().unwrap().passes;
     let views =
         passes.iter().filter(|pass| pass.name == "shadow").map(|pass| pass.view.to_string()).collect();

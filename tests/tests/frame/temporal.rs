@@ -4,7 +4,7 @@ use lavis::{
     Time,
     glam::{Affine3A, Vec2, Vec3},
     scene::{Camera, Light, Material, MorphTarget, Pose, Scene, shapes},
-    settings::{Antialiasing, Background, Exposure, Method, Settings},
+    settings::{Antialiasing, Background, Exposure, OutlineMethod, Settings},
 };
 use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
 
@@ -117,13 +117,13 @@ fn history_follows_what_moves_and_leaves_no_ghost() {
 
 #[test]
 fn ink_holds_still_at_rest_and_while_something_else_moves() {
-    assert_ink_holds_still(Method::Edges, 0.08);
+    assert_ink_holds_still(OutlineMethod::Edges, 0.08);
     // These come unsmoothed, like any triangle's edge. A line that crawled would change a pixel by 1.
-    assert_ink_holds_still(Method::Hull, 0.15);
-    assert_ink_holds_still(Method::Wire, 0.15);
+    assert_ink_holds_still(OutlineMethod::Hull, 0.15);
+    assert_ink_holds_still(OutlineMethod::Wire, 0.15);
 }
 
-fn assert_ink_holds_still(method: Method, tolerance: f32) {
+fn assert_ink_holds_still(method: OutlineMethod, tolerance: f32) {
     let mut scene = Scene::new();
     place(
         &mut scene,

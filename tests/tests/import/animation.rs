@@ -95,6 +95,9 @@ fn one_animated_node_carries_all_that_hangs_from_it() {
 
 #[test]
 fn a_channel_that_makes_no_sense_costs_only_itself() {
+    assert_warned(&animated(Gltf::triangle(), 0, "size", "LINEAR", &[1.; 6]), "no \"size\" to animate");
+    assert_warned(&animated(Gltf::triangle(), 0, "scale", "BEZIER", &[1.; 6]), "no interpolation");
+    assert_near(top(&mut animated(Gltf::triangle(), 0, "Scale", "linear", &[3.; 6]), 0.0), [3., 3., 0.]);
     assert_warned(
         &animated(Gltf::triangle(), 0, "scale", "CUBICSPLINE", &[1.; 6]),
         "animations[0].channels[0]",
@@ -103,11 +106,11 @@ fn a_channel_that_makes_no_sense_costs_only_itself() {
 
 #[test]
 fn a_rig_built_in_code_swings_its_child_and_refuses_a_parent_that_comes_later() {
-    use lavis::scene::animation::{Binding, Bound, Channel, Clip, Interpolation, Node, Property};
+    use lavis::scene::animation::{Binding, Channel, Clip, Interpolation, Node, Property, Target};
     let mut model = Gltf::triangle().load();
     let (instance, rig) = (model.scene.instances().next().unwrap().0, &mut model.rig);
     rig.nodes = vec![Node::new(None, Vec3::Z), Node::new(Some(0), Vec3::X * 4.0)];
-    rig.bindings.push(Binding::new(1, Bound::Instance(instance)));
+    rig.bindings.push(Binding::new(1, Target::Instance(instance)));
     let turn = Channel::new(0, Property::Rotation, Interpolation::Step, vec![0.0], vec![0., 0., 1., 1.]);
     rig.clips.push(Clip::new("turn", vec![turn.unwrap()]));
     assert_near(top(&mut model, 0.0), [0., 5., 1.]);

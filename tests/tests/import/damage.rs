@@ -131,9 +131,9 @@ fn what_survives_damage_is_drawn_with_no_validation_message() {
         let framing = Camera::framing(model.scene.bounds(), 1.0, 1.0);
         let camera = model.cameras.first().map_or(framing, |named| named.camera);
         let mut studio = studio.borrow_mut();
-        studio.host.renderer().set_scene(model.scene).unwrap();
+        studio.host.renderer_mut().set_scene(model.scene).unwrap();
         // An animation can still carry the model so far that no camera frames it.
-        let picture = studio.host.picture(camera, &Settings::default(), Default::default());
+        let picture = studio.host.render(camera, &Settings::default(), Default::default());
         assert!(picture.is_ok() || !camera.position.is_finite(), "{picture:?}");
         assert_eq!(studio.device.0.instance().take_validation_messages().first(), None);
     });

@@ -82,7 +82,7 @@ fn radiance_becomes_finite_half_floats() {
     for (bytes, blue) in [(exr, HALF_MAX), (hdr, HALF_ONE)] {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, bytes).unwrap();
-        let texture = import::picture(&file, &Default::default()).unwrap();
+        let texture = import::load_picture(&file, &Default::default()).unwrap();
         assert_eq!(texture.levels().unwrap(), [[HALF_TWO, 0, blue, HALF_ONE].map(u16::to_le_bytes).concat()]);
     }
 }
@@ -92,7 +92,7 @@ fn every_kind_of_png_and_jpeg_is_orange_on_the_left_and_blue_on_the_right() {
     let files: Vec<_> = crate::files::inputs().join("pictures").read_dir().unwrap().flatten().collect();
     assert!(files.len() > 15);
     let is_wrong = |file: &std::fs::DirEntry| {
-        let Ok(texture) = import::picture(file.path(), &Default::default()) else { return true };
+        let Ok(texture) = import::load_picture(file.path(), &Default::default()) else { return true };
         let pixels = texture.levels().unwrap()[0].as_chunks::<4>().0;
         let differs = |x: usize, color: [u8; 4]| (0..4).any(|i| pixels[8 * 32 + x][i].abs_diff(color[i]) > 4);
         differs(4, ORANGE) || differs(28, [16, 64, 200, 255])

@@ -47,7 +47,7 @@ fn twins_give_the_same_picture() {
     settings.background = Background::Transparent;
     for (name, models) in twins() {
         let [clean, odd] = models.map(|model| {
-            studio.host.renderer().set_scene(model.scene).unwrap();
+            studio.host.renderer_mut().set_scene(model.scene).unwrap();
             studio.shoot(model.cameras[0].camera, &settings)
         });
         assert!(clean.count(|pixel| pixel.w > 0.5) > AREA / 20, "{name} draws next to nothing");

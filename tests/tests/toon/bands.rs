@@ -76,7 +76,7 @@ fn a_sphere_shows_only_its_bands_at_every_quality() {
     for quality in [Quality::Low, Quality::Medium, Quality::High] {
         let mut settings = settings(&[("env.source", "0.25,0.25,0.25")]);
         settings.set_quality(quality);
-        let bytes = studio.host.picture(front(), &settings, Time::default()).unwrap();
+        let bytes = studio.host.render(front(), &settings, Time::default()).unwrap();
         let picture = Picture::decode([64; 2], Pixels::Linear32, &bytes);
         for (column, share) in [(12, 0.0), (30, 0.0), (36, 0.0), (41, 0.2), (46, 0.4), (50, 1.0), (58, 1.0)] {
             let x = (column as f32 + 0.5) / 32.0 - 1.0;

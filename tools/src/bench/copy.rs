@@ -22,7 +22,7 @@ pub fn milliseconds(device: &Arc<Device>, size: [u32; 2]) -> Result<f64> {
     let mut commands = Commands::new(device, "copy")?;
     executor.set_timing(Timing::Isolated);
     let once = |run: u32| {
-        let mut graph = executor.begin();
+        let mut graph = executor.begin_frame();
         let source = graph.kept_image("source", desc, ());
         if source.is_stale {
             graph.clear_image("fill", source.handle, [0.25, 0.5, 2.0, 1.0]);

@@ -4,18 +4,19 @@ mod copy;
 pub mod report;
 mod tally;
 
-use std::{io::stdout, path::PathBuf, time::Instant};
+use std::{path::PathBuf, time::Instant};
 
 use anyhow::Result;
-use lavis::{View, glam::Quat};
+use lavis::glam::Quat;
 use lavis_platform::{Headless, Pixels};
 
 use crate::{
     devices,
+    exit::Printer,
     files::Output,
+    headless::{PictureFile, on_device, set_up},
     options::Options,
     parse,
-    render::{PictureFile, on_device, set_up},
     stage::{Source, Stage},
     tracy,
 };
@@ -55,7 +56,7 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
     let (report, bytes) = on_device(options, |device| {
         let pixels = picture.as_ref().map_or(Pixels::Srgb8, |file| file.pixels);
         let (mut stage, mut host) = set_up(device, source, options, pixels)?;
-        host.renderer().set_timing(options.machine.timing(true));
+        host.renderer_mut().set_timing(options.machine.timing(true));
         host.upload()?;
         draw(&mut host, &stage, 0, 0.0)?;
         host.finish_all()?;
@@ -93,7 +94,7 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
     if let Some(file) = json {
         file.write_text(&(serde_json::to_string_pretty(&report)? + "\n"))?;
     }
-    Ok(report.write_table(&mut stdout())?)
+    Ok(report.write_table(&mut Printer)?)
 }
 
 /// Keeps one frame ahead of the device, as a window does, so each interval holds one frame's work of each side.
@@ -101,7 +102,7 @@ fn measure(host: &mut Headless, stage: &mut Stage, args: &Args) -> Result<Tally>
     let (last, start_seconds) = (args.warmup + args.frames, stage.seconds);
     let mut submit = |host: &mut Headless, number: u32| {
         stage.seek(start_seconds + number as f32 * STEP_SECONDS)?;
-        stage.pose(host.renderer().scene_mut())?;
+        stage.pose(host.renderer_mut().scene_mut())?;
         draw(host, stage, number, number as f32 * args.turn)
     };
     submit(host, 1)?;
@@ -121,7 +122,7 @@ fn draw(host: &mut Headless, stage: &Stage, number: u32, turn: f32) -> Result<()
     let mut camera = stage.camera;
     camera.rotation = Quat::from_rotation_y(turn.to_radians()) * camera.rotation;
     let time = stage.time(number.into(), STEP_SECONDS);
-    Ok(host.frame(time, |frame, target| frame.draw(&View::new(camera, target), &stage.settings).map(drop))?)
+    Ok(host.draw(camera, &stage.settings, time)?)
 }
 
 /// Only Linux tells it this way.

@@ -1,11 +1,14 @@
 //! The change in each time between two runs, set against its noise.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 
 use anyhow::{Result, ensure};
 
 use super::Args;
-use crate::bench::report::{Report, Times};
+use crate::{
+    bench::report::{Report, Times},
+    exit::Printer,
+};
 
 const DEFAULT_TOLERANCE: f32 = 0.05;
 /// Noise is this many standard errors. A run has dozens of rows, so two would cry wolf in most runs.
@@ -29,7 +32,7 @@ pub fn compare(args: &Args) -> Result<()> {
 
     let (before, after) = (rows(&a), rows(&b));
     let width = before.iter().chain(&after).map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-    let mut out = stdout().lock();
+    let mut out = Printer;
     writeln!(out, "{:width$} {:>10} {:>10} {:>10} {:>9}", "median, ms", "A", "B", "change", "noise")?;
     let mut slower = Vec::new();
     for (name, old) in &before {
@@ -58,6 +61,7 @@ pub fn compare(args: &Args) -> Result<()> {
     }
     for (name, new) in after.iter().filter(|(name, _)| before.iter().all(|(other, _)| other != name)) {
         writeln!(out, "{name:width$} {:>10} {:10.3}", "new", new.median)?;
+        slower.extend((new.median > least + STANDARD_ERRORS * new.standard_error()).then_some(name.as_str()));
     }
     ensure!(slower.is_empty(), "slower beyond noise and tolerance: {}", slower.join(", "));
     Ok(())

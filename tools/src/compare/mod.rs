@@ -3,11 +3,11 @@
 mod benches;
 mod pictures;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::parse;
+use crate::{files::ends_in, parse};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,8 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let is_bench = |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
-    match (is_bench(&args.a), is_bench(&args.b)) {
+    match (ends_in(&args.a, "json"), ends_in(&args.b, "json")) {
         (false, false) => pictures::compare(args),
         (true, true) => {
             ensure!(args.output.is_none(), "-o writes an error map, which only pictures have");

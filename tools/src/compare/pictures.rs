@@ -1,6 +1,6 @@
 //! NVIDIA's FLIP: the difference that a viewer sees when flipping between two pictures.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -8,12 +8,20 @@ use image::{ColorType, ImageFormat, RgbImage, Rgba, RgbaImage, imageops};
 use nv_flip::FlipImageRgb8;
 
 use super::Args;
-use crate::files::{Output, read_picture};
+use crate::{
+    exit::Printer,
+    files::{Output, read_picture},
+};
 
 /// Transparent pictures are laid on this, so that the color of an unseen pixel does not count.
 const GREY: Rgba<u8> = Rgba([128, 128, 128, 255]);
 
 pub fn compare(args: &Args) -> Result<()> {
+    if let Some(output) = args.output.as_ref().and_then(|path| path.canonicalize().ok()) {
+        let is_input =
+            [&args.a, &args.b].iter().any(|input| input.canonicalize().is_ok_and(|input| input == output));
+        ensure!(!is_input, "-o would overwrite one of the pictures");
+    }
     let map =
         args.output.as_deref().map(|path| Output::claim_picture(path, &[ImageFormat::Png])).transpose()?;
     let (a, b) = (flattened(&args.a)?, flattened(&args.b)?);
@@ -33,7 +41,7 @@ pub fn compare(args: &Args) -> Result<()> {
     let (p99, most) = (sorted[sorted.len() * 99 / 100], sorted[sorted.len() - 1]);
     let differing = a.pixels().zip(b.pixels()).filter(|(a, b)| a != b).count();
     writeln!(
-        stdout(),
+        Printer,
         "FLIP mean {mean:.4}, p99 {p99:.4}, max {most:.4}; {differing} of {} pixels differ",
         sorted.len()
     )?;

@@ -14,9 +14,9 @@ use lavis_platform::{Headless, Pixels};
 use serde_json::{Value, json};
 
 use crate::{
-    files::Output,
+    files::{Output, ends_in},
+    headless::{on_device, set_up},
     options::Options,
-    render::{on_device, set_up},
     stage::{Source, Stage},
     tracy,
 };
@@ -31,10 +31,6 @@ pub fn is_page(path: &Path) -> bool {
     ends_in(path, "html") || ends_in(path, "htm")
 }
 
-fn ends_in(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
-}
-
 pub fn run(source: Source, options: &Options, path: &Path) -> Result<()> {
     if !is_page(path) && !ends_in(path, "json") {
         bail!("cannot write {}: the name must end in .html or .json", path.display());
@@ -43,7 +39,7 @@ pub fn run(source: Source, options: &Options, path: &Path) -> Result<()> {
     let _tracy = tracy::Session::start(options.machine.wait_for_tracy);
     let frame = on_device(options, |device| {
         let (stage, mut host) = set_up(device, source, options, Pixels::Srgb8)?;
-        host.renderer().set_timing(Timing::Isolated);
+        host.renderer_mut().set_timing(Timing::Isolated);
         host.upload()?;
         // The first builds pipelines and fills caches, and the second gives history something to hold.
         for number in 0..2 {
@@ -66,16 +62,20 @@ pub fn run(source: Source, options: &Options, path: &Path) -> Result<()> {
     })
 }
 
+#[allow(unsafe_code)]
 fn draw(
     host: &mut Headless,
     stage: &Stage,
     number: u64,
     prepare: impl FnOnce(&mut lavis::graph::Graph),
 ) -> Result<FrameReport> {
-    host.frame(stage.time(number, STEP_SECONDS), |frame, target| {
-        prepare(frame.graph());
-        frame.draw(&View::new(stage.camera, target), &stage.settings).map(drop)
-    })?;
+    // SAFETY: the passes are Lavis's own.
+    unsafe {
+        host.frame(stage.time(number, STEP_SECONDS), |frame, target| {
+            prepare(frame.graph());
+            frame.draw(&View::new(stage.camera, target), &stage.settings).map(drop)
+        })
+    }?;
     host.finish_oldest()?.cloned().context("no frame ran")
 }
 

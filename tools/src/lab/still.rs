@@ -7,8 +7,8 @@ use egui::{Pos2, RawInput, Rect, Vec2};
 
 use super::{Lab, layout::LEAST_SIZE};
 use crate::{
+    headless::{PictureFile, on_device, set_up},
     options::Options,
-    render::{PictureFile, on_device, set_up},
     stage::Source,
     viewer::Painter,
 };
@@ -21,6 +21,7 @@ pub fn has_room(options: &Options, path: &Path) -> bool {
         && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))
 }
 
+#[allow(unsafe_code)]
 pub fn write_still(source: Source, options: &Options, path: &Path) -> Result<()> {
     /// egui measures its panels in the first frames.
     const LEAST_FRAMES: u32 = 3;
@@ -28,8 +29,8 @@ pub fn write_still(source: Source, options: &Options, path: &Path) -> Result<()>
     let screen = Rect::from_min_size(Pos2::ZERO, Vec2::from(options.shot.size.map(|side| side as f32)));
     let bytes = on_device(options, |device| {
         let (stage, mut host) = set_up(device, source, options, file.pixels)?;
-        let mut lab = Lab::new(host.renderer().scene(), options)?;
-        lab.apply(host.renderer().scene_mut(), stage.seconds)?;
+        let mut lab = Lab::new(host.renderer_mut().scene(), options)?;
+        lab.apply(host.renderer_mut().scene_mut(), stage.seconds)?;
         host.upload()?;
         let (context, mut painter) = (egui::Context::default(), Painter::default());
         context.set_theme(egui::Theme::Dark);
@@ -39,12 +40,15 @@ pub fn write_still(source: Source, options: &Options, path: &Path) -> Result<()>
                 RawInput { screen_rect: Some(screen), time: Some(frames.into()), ..RawInput::default() };
             let output = context.run_ui(input, |ui| lab.show(ui, &mut false));
             painter.update(output.textures_delta, context.tessellate(output.shapes, 1.0), 1.0);
-            host.frame(stage.time(0, 1.0 / 24.0), |frame, target| {
-                let pictures;
-                (pictures, is_settled) = lab.draw(frame, stage.camera, &stage.settings)?;
-                painter.paint(frame.graph(), target, &pictures);
-                Ok(())
-            })?;
+            // SAFETY: the passes read only what they declare, and stay in bounds.
+            unsafe {
+                host.frame(stage.time(0, 1.0 / 24.0), |frame, target| {
+                    let pictures;
+                    (pictures, is_settled) = lab.draw(frame, stage.camera, &stage.settings)?;
+                    painter.paint(frame.graph(), target, &pictures);
+                    Ok(())
+                })
+            }?;
             frames += 1;
         }
         Ok(host.read()?)

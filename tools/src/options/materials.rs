@@ -38,6 +38,11 @@ impl Materials {
         Ok(())
     }
 
+    /// Forgets those that were meant for one file's materials.
+    pub fn drop_named(&mut self) {
+        self.material.retain(|option| split(option).0.is_none());
+    }
+
     /// The file or the built-in material that was named last.
     pub fn last_source(&self) -> Option<&str> {
         self.material.last().map(|option| split(option).1)

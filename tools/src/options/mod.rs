@@ -127,8 +127,11 @@ pub struct Economies {
     #[arg(long)]
     no_culling: bool,
     /// Let one draw span materials, if the device can; by default only in a scene that has many
-    #[arg(long, value_name = "true|false")]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     bindless: Option<bool>,
+    /// How `samples --all` finds the pass that crashes a driver.
+    #[arg(long, hide = true)]
+    most_passes: Option<u64>,
     /// Wait for each frame before starting the next
     #[arg(long)]
     pub one_frame_in_flight: bool,
@@ -139,7 +142,7 @@ impl Economies {
         let mut switches = Switches::default();
         (switches.no_sharing, switches.full_barriers, switches.no_culling) =
             (self.no_sharing, self.full_barriers, self.no_culling);
-        switches.bindless = self.bindless;
+        (switches.bindless, switches.most_passes) = (self.bindless, self.most_passes);
         switches
     }
 }

@@ -28,6 +28,7 @@ impl Film {
     }
 
     /// The picture at that time. It owes nothing to what `host` drew before.
+    #[allow(unsafe_code)]
     pub fn shoot(&self, host: &mut Headless, stage: &mut Stage, seconds: f32) -> Result<Vec<u8>> {
         host.upload()?;
         if stage.settings.motion_blur.sub_frame_offset(0).is_some() {
@@ -35,17 +36,21 @@ impl Film {
         }
         for back in (1..=RUN_UP).rev() {
             let (camera, time) = self.set_stage(host, stage, seconds, back as f32)?;
-            host.frame(time, |frame, target| {
-                let mut view = View::new(camera, target);
-                view.is_cut = back == RUN_UP;
-                frame.draw(&view, &stage.settings).map(drop)
-            })?;
+            // SAFETY: the passes are Lavis's own.
+            unsafe {
+                host.frame(time, |frame, target| {
+                    let mut view = View::new(camera, target);
+                    view.is_cut = back == RUN_UP;
+                    frame.draw(&view, &stage.settings).map(drop)
+                })
+            }?;
         }
         let (camera, time) = self.set_stage(host, stage, seconds, 0.0)?;
-        Ok(host.next_picture(camera, &stage.settings, time)?)
+        Ok(host.render_next(camera, &stage.settings, time)?)
     }
 
     /// The true motion blur: the mean of instants across the open shutter.
+    #[allow(unsafe_code)]
     fn average_sub_frames(&self, host: &mut Headless, stage: &mut Stage, seconds: f32) -> Result<Vec<u8>> {
         let blur = stage.settings.motion_blur.clone();
         let (mut number, mut is_settled) = (0, false);
@@ -53,12 +58,15 @@ impl Film {
             let back = |moves: bool| if moves { -offset } else { 0.0 };
             let (camera, _) = self.set_stage(host, stage, seconds, back(blur.camera))?;
             let (_, time) = self.set_stage(host, stage, seconds, back(blur.objects))?;
-            host.frame(time, |frame, target| {
-                let mut view = View::new(camera, target);
-                (view.is_cut, view.is_sub_frame) = (number == 0, true);
-                is_settled = frame.draw(&view, &stage.settings)?.is_settled;
-                Ok(())
-            })?;
+            // SAFETY: the passes are Lavis's own.
+            unsafe {
+                host.frame(time, |frame, target| {
+                    let mut view = View::new(camera, target);
+                    (view.is_cut, view.is_sub_frame) = (number == 0, true);
+                    is_settled = frame.draw(&view, &stage.settings)?.is_settled;
+                    Ok(())
+                })
+            }?;
             number += 1;
         }
         Ok(host.read()?)
@@ -74,7 +82,7 @@ impl Film {
     ) -> Result<(Camera, Time)> {
         let earlier = back / self.fps;
         stage.seek(stage.clip.map_or(0.0, |clip| stage.rig.clips[clip].looped_before(seconds, earlier)))?;
-        stage.pose(host.renderer().scene_mut())?;
+        stage.pose(host.renderer_mut().scene_mut())?;
 
         let number = (f64::from(seconds) * f64::from(self.fps)).round() as u64;
         let mut time = Time::of_frame(number.saturating_sub(back as u64), self.fps);

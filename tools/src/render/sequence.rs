@@ -10,9 +10,10 @@ use std::{
 use anyhow::{Context, Result, anyhow};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{Args, PictureFile, on_device, set_up};
+use super::Args;
 use crate::{
     exit::{Invalid, Usage},
+    headless::{PictureFile, on_device, set_up},
     options::Options,
     stage::Source,
 };

@@ -2,18 +2,17 @@
 
 mod lesson;
 mod pages;
+mod process;
+mod still;
 mod suite;
 
-use std::{
-    io::{Write, stdout},
-    path::PathBuf,
-};
+use std::{io::Write, path::PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use lavis_samples::{SAMPLES, lessons::LESSONS};
 
 use crate::{
-    exit::Usage,
+    exit::{Printer, Usage},
     inspect, lab,
     options::{Options, Typed},
     render,
@@ -37,24 +36,34 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, typed: &[Typed]) -> Result<()> {
-    if let (true, Some(folder)) = (args.suite.all, &args.output) {
-        return args.suite.run(folder, args.options.machine.device.as_deref(), typed);
-    }
-    let Some(name) = &args.name else {
-        ensure!(args.output.is_none(), Usage("-o needs a sample's name, or --all".into()));
-        let width = all().map(|(name, _)| name.len()).max().unwrap_or(0);
-        return Ok(all().try_for_each(|(name, about)| writeln!(stdout(), "{name:width$}  {about}"))?);
+    let known = |wanted: &str| {
+        all().map(|(name, _)| name).find(|name| name.eq_ignore_ascii_case(wanted)).with_context(|| {
+            let names: Vec<_> = all().map(|(name, _)| name).collect();
+            format!("there is no sample `{wanted}`; the samples are {}", names.join(", "))
+        })
     };
-    if let Some(found) = LESSONS.iter().find(|lesson| lesson.name.eq_ignore_ascii_case(name)) {
-        if let Some(option) = lesson::first_unknown(typed).or(args.render.range.as_ref().map(|_| "range")) {
-            bail!(Usage(format!("the sample `{name}` records its own commands, and takes no --{option}")));
-        }
-        return lesson::run(found, &args.options, args.output.as_deref());
+    let name = args.name.as_deref().map(known).transpose()?;
+    let lesson = LESSONS.iter().find(|lesson| Some(lesson.name) == name);
+    if let Some((lesson, option)) =
+        lesson.zip(lesson::first_unknown(typed).or(args.render.range.as_ref().map(|_| "range")))
+    {
+        bail!(Usage(format!(
+            "the sample `{}` records its own commands, and takes no --{option}",
+            lesson.name
+        )));
     }
-    let sample = SAMPLES.iter().find(|sample| sample.name.eq_ignore_ascii_case(name)).with_context(|| {
-        let names: Vec<_> = all().map(|(name, _)| name).collect();
-        format!("there is no sample `{name}`; the samples are {}", names.join(", "))
-    })?;
+    if let (true, Some(folder)) = (args.suite.all, &args.output) {
+        return args.suite.run(folder, name, args.options.machine.device.as_deref(), typed);
+    }
+    if let Some(lesson) = lesson {
+        return lesson::run(lesson, &args.options, args.output.as_deref());
+    }
+    let Some(sample) = SAMPLES.iter().find(|sample| Some(sample.name) == name) else {
+        ensure!(args.output.is_none(), Usage("-o needs a sample's name, or --all".into()));
+        ensure!(typed.is_empty(), Usage(format!("--{} needs a sample's name, or --all", typed[0].name)));
+        let width = all().map(|(name, _)| name.len()).max().unwrap_or(0);
+        return Ok(all().try_for_each(|(name, about)| writeln!(Printer, "{name:width$}  {about}"))?);
+    };
     match &args.output {
         Some(output) if inspect::is_page(output) => {
             ensure!(

@@ -2,9 +2,9 @@
 
 use std::{
     fs,
-    io::{Read, Seek, Write, stdout},
+    io::Write,
     path::Path,
-    process::{Command, ExitStatus},
+    process::Command,
     time::{Duration, Instant},
 };
 
@@ -12,17 +12,17 @@ use anyhow::{Context, Result, ensure};
 use lavis::gpu::{Adapter, Instance};
 use lavis_samples::{REFERENCES, SAMPLES, lessons::LESSONS};
 
-use super::{lesson, pages};
-use crate::{files::Output, options::Typed, parse};
-
-/// How the log names a pass as it is recorded.
-const PASS_LINE: &str = "trace: recording ";
+use super::{
+    lesson, pages,
+    process::{Run, first_to_crash, lavis},
+};
+use crate::{exit::Printer, files::Output, options::Typed, parse};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Testing a driver")]
 pub struct Suite {
-    /// Draw every sample on every device, and write index.html and junit.xml into the folder given by -o
-    #[arg(long, requires = "output", conflicts_with = "name")]
+    /// Draw every sample, or only NAME, on every device, and write index.html and junit.xml into the folder given by -o
+    #[arg(long, requires = "output")]
     pub all: bool,
     /// Judge each picture against NAME.png in this folder; by default, against the built-in ones at 320x180
     #[arg(long, value_name = "FOLDER", requires = "all")]
@@ -61,7 +61,13 @@ impl Trial {
 }
 
 impl Suite {
-    pub fn run(&self, folder: &Path, device: Option<&str>, typed: &[Typed]) -> Result<()> {
+    pub fn run(
+        &self,
+        folder: &Path,
+        only: Option<&str>,
+        device: Option<&str>,
+        typed: &[Typed],
+    ) -> Result<()> {
         let instance = Instance::new(&Default::default())?;
         let adapters =
             if device.is_some() { instance.choose_adapters(device)? } else { instance.adapters()? };
@@ -87,6 +93,7 @@ impl Suite {
             };
             let scenes = paths.iter().flat_map(|path| SAMPLES.iter().map(|sample| (sample.name, *path)));
             let runs = scenes.chain(lessons.iter().map(|lesson| (lesson.name, ("", None))));
+            let runs = runs.filter(|(sample, _)| only.is_none_or(|only| only == *sample));
             let trials = runs.map(|(sample, (ending, path))| {
                 let options: Vec<_> = options.iter().map(String::as_str).chain(path).collect();
                 let trial = self.trial(
@@ -96,7 +103,7 @@ impl Suite {
                     references,
                     &options,
                 )?;
-                writeln!(stdout(), "{}: {}: {}", adapter.name, trial.name, trial.verdict)?;
+                writeln!(Printer, "{}: {}: {}", adapter.name, trial.name, trial.verdict)?;
                 Ok(trial)
             });
             let trials = trials.collect::<Result<Vec<_>>>()?;
@@ -127,17 +134,29 @@ impl Suite {
 
         let mut arguments = vec!["samples", sample, "--size", "320x180", "--validate"];
         arguments.extend(options.iter().copied().chain(["--device", &index]));
-        let mut log = String::new();
+        let draw =
+            |more: &[String]| self.execute(lavis()?.args(&arguments).args(more).arg("-o").arg(&picture));
+        let mut log;
         let mut verdict = if adapter.missing.is_empty() {
-            match self
-                .execute(lavis()?.args(&arguments).arg("-o").arg(&picture), &mut log)?
-                .map(|status| status.code())
-            {
+            let run = draw(&[])?;
+            log = run.log();
+            if run.has_crashed() {
+                let is_scene = SAMPLES.iter().any(|known| known.name == sample);
+                let reached = if is_scene {
+                    first_to_crash(&run, |most| draw(&[format!("--most-passes={most}")]))?
+                } else {
+                    run.passes.last().cloned()
+                };
+                log.extend(reached.map(|pass| format!("The last pass reached: {pass}\n")));
+                // Runs that were cut short may have left one.
+                picture.exists().then(|| fs::remove_file(&picture)).transpose()?;
+            }
+            match run.status.map(|status| status.code()) {
                 None => "out of time",
+                _ if run.has_crashed() => "crash",
                 Some(Some(0)) => Trial::PASS,
-                Some(Some(1 | 2)) => "refused",
                 Some(Some(3)) => "validation message",
-                Some(_) => "crash",
+                Some(_) => "refused",
             }
         } else {
             log = format!("The device lacks {}.", adapter.missing.join(", "));
@@ -150,16 +169,15 @@ impl Suite {
                 .args([&references.join(format!("{sample}.png")), &picture])
                 .arg("-o")
                 .arg(&map);
-            let status = self.execute(compare.arg(format!("--tolerance={}", self.tolerance)), &mut log)?;
-            if !status.is_some_and(|status| status.success()) {
+            let run = self.execute(compare.arg(format!("--tolerance={}", self.tolerance)))?;
+            log += &run.log();
+            if !run.is_success() {
                 verdict = if map.exists() { "wrong picture" } else { "no reference" };
             }
         }
         let page = format!("device-{index}/{name}.html");
         let has_page = verdict == "wrong picture"
-            && self
-                .execute(lavis()?.args(&arguments).arg("-o").arg(folder.join(&page)), &mut String::new())?
-                .is_some_and(|status| status.success());
+            && self.execute(lavis()?.args(&arguments).arg("-o").arg(folder.join(&page)))?.is_success();
         let command = format!(
             "lavis {} -o {name}.png",
             arguments.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
@@ -176,34 +194,9 @@ impl Suite {
         })
     }
 
-    /// `None` if it ran out of time.
-    fn execute(&self, command: &mut Command, log: &mut String) -> Result<Option<ExitStatus>> {
-        let (mut printed, start) = (tempfile::tempfile()?, Instant::now());
-        let mut child = command.stdout(printed.try_clone()?).stderr(printed.try_clone()?).spawn()?;
-        while child.try_wait()?.is_none() && start.elapsed().as_secs_f32() < self.time_limit {
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        let status = child.try_wait()?;
-        child.kill().and_then(|()| child.wait())?;
-        let mut bytes = Vec::new();
-        printed.rewind().and_then(|()| printed.read_to_end(&mut bytes))?;
-        let text = String::from_utf8_lossy(&bytes);
-        let (passes, rest): (Vec<_>, Vec<_>) = text.lines().partition(|line| line.starts_with(PASS_LINE));
-        log.extend(rest.iter().map(|line| format!("{line}\n")));
-        if !status.is_some_and(|status| status.success()) {
-            log.extend(status.map(|status| format!("{status}\n")));
-            log.extend(
-                passes.last().map(|line| format!("The last pass recorded: {}\n", &line[PASS_LINE.len()..])),
-            );
-        }
-        Ok(status)
+    fn execute(&self, command: &mut Command) -> Result<Run> {
+        Run::of(command, Duration::from_secs_f32(self.time_limit))
     }
-}
-
-fn lavis() -> Result<Command> {
-    let mut command = Command::new(std::env::current_exe()?);
-    command.env("LAVIS_LOG", "off,lavis=warn,lavis::pass=trace");
-    Ok(command)
 }
 
 /// As a POSIX shell must be given it.

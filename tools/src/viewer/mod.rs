@@ -13,10 +13,10 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use lavis::{
-    View, import,
+    Error, View, import,
     settings::{Focus, Settings},
 };
-use lavis_platform::Window;
+use lavis_platform::{Window, WindowError};
 use winit::{
     application::ApplicationHandler,
     dpi::PhysicalSize,
@@ -28,6 +28,7 @@ use winit::{
 
 use crate::{
     exit::Invalid,
+    files::ends_in,
     lab::{self, Lab},
     look_files,
     options::Options,
@@ -37,7 +38,7 @@ use crate::{
 };
 pub use panel::Painter;
 use panel::{Costs, Panel};
-use session::Session;
+use session::{Origin, Session};
 
 /// What an arrow key moves an animation by.
 const STEP_SECONDS: f32 = 0.1;
@@ -121,10 +122,10 @@ impl Viewer {
         let _pipeline_cache = PipelineCache::load(window.device());
         let (stage, scene) = Stage::load(source, options, window.device())?;
         let lab = lab::is_lab(source).then(|| Lab::new(&scene, options)).transpose()?;
-        source.install(scene, window.renderer())?;
-        window.renderer().set_switches(options.economies.switches());
+        source.install(scene, window.renderer_mut())?;
+        window.renderer_mut().set_switches(options.economies.switches());
         let last_good = stage.settings.clone();
-        let session = Session::new(stage, options.clone());
+        let session = Session::new(stage, Origin::new(source, options.clone()));
         let mut panel = Panel::new(window.native(), options.look.settings.as_ref());
         panel.lab = lab;
         let viewer = Self {
@@ -199,11 +200,9 @@ impl Viewer {
     }
 
     fn take_file(&mut self, path: PathBuf) {
-        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
+        if ends_in(&path, "json") {
             self.session.load_settings(&path);
-        } else if image::ImageFormat::from_path(&path).is_ok()
-            || path.extension().is_some_and(|it| it == "ktx2")
-        {
+        } else if image::ImageFormat::from_path(&path).is_ok() || ends_in(&path, "ktx2") {
             let tried = self.try_picture(&path);
             self.session.report(tried);
         } else {
@@ -217,9 +216,9 @@ impl Viewer {
             .take_slot()
             .context("press a setting's \"picture…\" button in the panel, then drop the picture")?;
         // Read even if the scene holds it, since it may have been painted over.
-        let picture = import::picture(path, &look_files::import_options(self.window.device()))?;
+        let picture = import::load_picture(path, &look_files::import_options(self.window.device()))?;
         look_files::name_picture(&mut self.session.stage.settings, key, path)?;
-        self.window.renderer().scene_mut().set_picture(&path.to_string_lossy(), Some(picture));
+        self.window.renderer_mut().scene_mut().set_picture(&path.to_string_lossy(), Some(picture));
         Ok(())
     }
 
@@ -229,13 +228,13 @@ impl Viewer {
         let arrived = self.session.advance(step);
         let is_cut = arrived.is_some();
         if let Some(scene) = arrived {
-            self.window.renderer().set_scene(scene)?;
+            self.window.renderer_mut().set_scene(scene)?;
             self.panel.lab = None;
             self.last_good = self.session.stage.settings.clone();
             self.name_window();
         }
         #[cfg(feature = "reload")]
-        self.session.report(self.reloader.apply(self.window.renderer()));
+        self.session.report(self.reloader.apply(self.window.renderer_mut()));
         let costs = Costs { report: self.window.last_report(), device: self.window.device(), frame_seconds };
         self.panel.run(self.window.native(), &mut self.session, &costs);
 
@@ -243,7 +242,18 @@ impl Viewer {
         match drawn {
             Ok(false) => return Ok(()),
             Ok(true) => self.last_good.clone_from(settings),
-            Err(error) if *settings == self.last_good => return Err(error),
+            Err(error) if *settings == self.last_good => {
+                let is_too_much = matches!(
+                    error.downcast_ref(),
+                    Some(WindowError::Renderer(Error::OutOfMemory(_) | Error::TooLarge { .. }))
+                );
+                if !(is_too_much && self.session.go_back(self.window.renderer_mut())?) {
+                    return Err(error);
+                }
+                self.last_good = self.session.stage.settings.clone();
+                self.session.report(Err(error));
+                self.name_window();
+            }
             // Such as a picture that does not open, or a map too large for the device.
             Err(error) => {
                 settings.clone_from(&self.last_good);
@@ -255,14 +265,15 @@ impl Viewer {
     }
 
     /// Returns whether the window can be seen.
+    #[allow(unsafe_code)]
     fn draw(&mut self, step: f32, is_cut: bool) -> Result<bool> {
         let Self { panel, session, window, frames, cursor, .. } = self;
         let (stage, device) = (&session.stage, window.device().clone());
-        window.renderer().set_timing(session.options.machine.timing(panel.wants_times()));
-        look_files::supply_pictures(&stage.settings, window.renderer().scene_mut(), &device)?;
-        stage.pose(window.renderer().scene_mut())?;
+        window.renderer_mut().set_timing(session.options.machine.timing(panel.wants_times()));
+        look_files::supply_pictures(&stage.settings, window.renderer_mut().scene_mut(), &device)?;
+        stage.pose(window.renderer_mut().scene_mut())?;
         if let Some(lab) = &mut panel.lab {
-            lab.apply(window.renderer().scene_mut(), stage.seconds)?;
+            lab.apply(window.renderer_mut().scene_mut(), stage.seconds)?;
         }
         if session.options.economies.one_frame_in_flight {
             window.finish_all()?;
@@ -272,17 +283,20 @@ impl Viewer {
             settings.to_mut().dof.point = cursor;
         }
         *frames += 1;
-        Ok(window.frame(stage.time(*frames, step), |frame, target| {
-            let mut view = View::new(session.orbit.camera(), target);
-            view.is_cut = is_cut;
-            panel.images().watch(frame.graph(), target);
-            let pictures = match &mut panel.lab {
-                Some(lab) => lab.draw(frame, view.camera, &stage.settings)?.0,
-                None => frame.draw(&view, &settings).map(|_| Vec::new())?,
-            };
-            panel.images().show(frame.graph(), target);
-            panel.painter.paint(frame.graph(), target, &pictures);
-            Ok(())
-        })?)
+        // SAFETY: the passes read only what they declare, and stay in bounds.
+        Ok(unsafe {
+            window.frame(stage.time(*frames, step), |frame, target| {
+                let mut view = View::new(session.orbit.camera(), target);
+                view.is_cut = is_cut;
+                panel.images().watch(frame.graph(), target);
+                let pictures = match &mut panel.lab {
+                    Some(lab) => lab.draw(frame, view.camera, &stage.settings)?.0,
+                    None => frame.draw(&view, &settings).map(|_| Vec::new())?,
+                };
+                panel.images().show(frame.graph(), target);
+                panel.painter.paint(frame.graph(), target, &pictures);
+                Ok(())
+            })
+        }?)
     }
 }

@@ -8,8 +8,9 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
-use lavis::{gpu::Device, scene::Scene};
+use lavis::{Renderer, gpu::Device, scene::Scene};
 use lavis_platform::Orbit;
+use lavis_samples::Sample;
 
 use crate::{
     files::Output,
@@ -21,6 +22,31 @@ use crate::{
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 const ERROR_TIME: Duration = Duration::from_secs(30);
 
+/// What it takes to load a scene again.
+#[derive(Clone)]
+pub struct Origin {
+    file: PathBuf,
+    sample: Option<&'static Sample>,
+    options: Options,
+}
+
+impl Origin {
+    pub fn new(source: Source, options: Options) -> Self {
+        match source {
+            Source::File(path) => Self { file: path.into(), sample: None, options },
+            Source::Sample(sample) => Self { file: PathBuf::new(), sample: Some(sample), options },
+        }
+    }
+
+    fn source(&self) -> Source<'_> {
+        self.sample.map_or(Source::File(&self.file), Source::Sample)
+    }
+
+    fn load(&self, device: &Device) -> Result<(Stage, Scene)> {
+        Stage::load(self.source(), &self.options, device)
+    }
+}
+
 pub struct Session {
     pub stage: Stage,
     pub orbit: Orbit,
@@ -28,7 +54,12 @@ pub struct Session {
     pub options: Options,
     /// Where the camera started.
     home: Orbit,
-    loading: Option<JoinHandle<Result<(Stage, Scene)>>>,
+    origin: Origin,
+    /// What was shown before, to go back to if the device has no room for this.
+    before: Option<Origin>,
+    loading: Option<(Origin, JoinHandle<Result<(Stage, Scene)>>)>,
+    /// A model that was dropped while another was loading.
+    next: Option<(PathBuf, Arc<Device>)>,
     /// When the `--settings` file that is in force was written, and its length.
     watched: Option<(SystemTime, u64)>,
     /// With the time at which it goes.
@@ -36,11 +67,24 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(mut stage: Stage, options: Options) -> Self {
+    pub fn new(mut stage: Stage, origin: Origin) -> Self {
+        let options = origin.options.clone();
         stage.clip = stage.clip.or((!stage.rig.clips.is_empty()).then_some(0));
         let orbit = Orbit::new(stage.camera, stage.distance);
         let (is_playing, watched) = (options.shot.time.is_none(), stamp(&options));
-        Self { stage, home: orbit.clone(), orbit, is_playing, options, loading: None, watched, notice: None }
+        Self {
+            stage,
+            home: orbit.clone(),
+            orbit,
+            is_playing,
+            options,
+            origin,
+            before: None,
+            loading: None,
+            next: None,
+            watched,
+            notice: None,
+        }
     }
 
     /// Moves on by `seconds`. Returns the scene that has finished loading, if one has.
@@ -49,13 +93,24 @@ impl Session {
         if self.is_playing {
             self.seek(self.stage.seconds + seconds);
         }
-        let loaded = self.loading.take_if(|thread| thread.is_finished())?.join();
-        let (stage, scene) = loaded
-            .unwrap_or_else(|_| Err(anyhow!("loading failed")))
-            .map_err(|error| self.report(Err(error)))
-            .ok()?;
-        *self = Self::new(stage, self.options.clone());
+        let (origin, thread) = self.loading.take_if(|(_, thread)| thread.is_finished())?;
+        if let Some((path, device)) = self.next.take() {
+            self.open(path, device);
+            return None;
+        }
+        let loaded = thread.join().unwrap_or_else(|_| Err(anyhow!("loading failed")));
+        let (stage, scene) = loaded.map_err(|error| self.report(Err(error))).ok()?;
+        *self = Self { before: Some(self.origin.clone()), ..Self::new(stage, origin) };
         Some(scene)
+    }
+
+    /// Shows the scene before this one again. Returns whether there was one.
+    pub fn go_back(&mut self, renderer: &mut Renderer) -> Result<bool> {
+        let Some(origin) = self.before.take() else { return Ok(false) };
+        let (stage, scene) = origin.load(renderer.device())?;
+        origin.source().install(scene, renderer)?;
+        *self = Self::new(stage, origin);
+        Ok(true)
     }
 
     pub fn seek(&mut self, seconds: f32) {
@@ -80,10 +135,16 @@ impl Session {
     /// Starts to load a model on another thread.
     pub fn open(&mut self, path: PathBuf, device: Arc<Device>) {
         self.tell(format!("Loading {}", path.display()), Duration::from_secs(3600));
+        if self.loading.is_some() {
+            self.next = Some((path, device));
+            return;
+        }
         // The camera and the choices were for the old file.
-        self.options.shot = Shot { size: self.options.shot.size, ..Shot::default() };
-        let options = self.options.clone();
-        self.loading = Some(thread::spawn(move || Stage::load(Source::File(&path), &options, &device)));
+        let mut options = self.options.clone();
+        options.shot = Shot { size: options.shot.size, ..Shot::default() };
+        options.materials.drop_named();
+        let origin = Origin::new(Source::File(&path), options);
+        self.loading = Some((origin.clone(), thread::spawn(move || origin.load(&device))));
     }
 
     pub fn save_settings(&mut self, path: &Path) {
@@ -153,7 +214,7 @@ mod tests {
         .unwrap();
         let device = lavis_platform::open_device(None, false).unwrap();
         let (town, _) = Stage::load(Source::Sample(lavis_samples::town()), &options, &device).unwrap();
-        let mut session = Session::new(town, options);
+        let mut session = Session::new(town, Origin::new(Source::Sample(lavis_samples::town()), options));
         let folder = tempfile::tempdir().unwrap();
         let mut drop_file = |name: &str, text: &str| {
             std::fs::write(folder.path().join(name), text).unwrap();

@@ -25,6 +25,13 @@ fn pictures_get_an_error_and_a_map_of_where_it_lies() {
     folder.save("d.png", halves(white, [0, 255, 0, 0]));
     folder.succeed("compare c.png d.png --tolerance 0");
     folder.save("small.png", RgbaImage::new(2, 2));
+    folder.refuse("compare a.png b.png -o ./a.png", "would overwrite");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(
+        folder.lavis("compare a.png b.png --tolerance 0.1").stdout(writer).output().unwrap().status.code(),
+        Some(1)
+    );
     folder.refuse("compare a.png small.png", "96x32 and 2x2");
 }
 
@@ -46,6 +53,9 @@ fn a_pass_fails_only_when_slower_beyond_its_noise() {
     folder.succeed("compare a.json noisy.json");
     folder.succeed("compare a.json slow.json --tolerance 0.6");
     assert!(folder.succeed("compare slow.json a.json").contains("-33% faster"));
+
+    folder.write("more.json", BENCH.replace("\"light\"", "\"haze\""));
+    folder.refuse("compare a.json more.json", "main: haze");
 
     folder.write("newer.json", r#"{"version": 99}"#);
     folder.refuse("compare a.json newer.json", "version 99");

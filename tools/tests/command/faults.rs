@@ -75,3 +75,21 @@ fn a_damaged_pipeline_cache_is_replaced() {
         assert_eq!([starts_empty(), starts_empty()], [true, false]);
     }
 }
+
+#[test]
+fn the_report_on_a_driver_tells_its_kinds_of_failure_apart() {
+    let folder = Folder::new();
+    let arguments =
+        "samples material-lab --all --size 16x9 --only none --aa none --env 1,1,1 --bindless=false -o report";
+    for (fault, verdict, detail) in [
+        ("dispatch", "<failure message=\"crash\">", "The last pass reached: bound chunks"),
+        ("wait=0", "<failure message=\"crash\">", "device was lost"),
+        ("invalid", "<failure message=\"validation message\">", "fenceCount"),
+        ("no-clamp", "<skipped", "lacks depthClamp"),
+    ] {
+        let status = faulty(&folder, arguments, fault).output().unwrap().status;
+        let report = std::fs::read_to_string(folder.path("report/junit.xml")).unwrap();
+        assert!(report.contains(verdict) && report.contains(detail), "{fault}: {report}");
+        assert_eq!(status.success(), fault == "no-clamp");
+    }
+}

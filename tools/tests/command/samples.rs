@@ -1,7 +1,6 @@
 use crate::support::Folder;
 
-/// Tiny, because every sample is drawn.
-const ALL: &str = "samples --all --size 48x27 --set shadows.size=64 --device 0";
+const ALL: &str = "samples town --all --size 48x27 --set shadows.size=64 --device 0";
 
 fn read(folder: &Folder, name: &str) -> String {
     std::fs::read_to_string(folder.path(name)).unwrap()
@@ -39,11 +38,27 @@ fn swiftshader_draws_the_same_pictures() {
 #[ignore = "slow"]
 fn a_sample_fails_against_its_reference_without_its_effects() {
     let folder = Folder::new();
-    let run = folder.lavis("samples --all --device 0 -o=report --only none --aa fxaa").output().unwrap();
-    assert_eq!(run.status.code(), Some(1));
-    let page = read(&folder, "report/index.html");
-    assert!(page.contains("town: wrong picture") && page.contains("device-0/town-error.png"), "{page}");
-    assert!(read(&folder, "report/device-0/town.html").contains("G-buffer"));
+    for (sample, effects) in [
+        ("town", "outline"),
+        ("shadows", "shadows"),
+        ("indirect-light", "gi"),
+        ("fog", "fog"),
+        ("outlines", "outline"),
+        ("glow-and-bloom", "glow,bloom"),
+        ("depth-of-field", "dof"),
+        ("motion-blur", "motion-blur"),
+    ] {
+        let mut trial =
+            folder.lavis(&format!("samples {sample} --all --device 0 -o=report --without {effects}"));
+        assert_eq!(trial.output().unwrap().status.code(), Some(1), "{sample} passes without {effects}");
+        let page = read(&folder, "report/index.html");
+        assert!(
+            page.contains(&format!("{sample}: wrong picture"))
+                && page.contains(&format!("{sample}-error.png")),
+            "{page}"
+        );
+        assert!(read(&folder, &format!("report/device-0/{sample}.html")).contains("G-buffer"));
+    }
 }
 
 #[test]

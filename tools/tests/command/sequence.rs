@@ -139,3 +139,22 @@ fn both_motion_blurs_reach_half_a_shutter_each_way() {
         );
     }
 }
+
+#[test]
+fn a_camera_with_another_angle_still_follows_its_animation() {
+    let folder = Folder::new();
+    crate::model::write_square(&folder);
+    let file = std::fs::read_to_string(folder.path("square.gltf")).unwrap();
+    folder.write("square.gltf", file.replace(r#""node":0"#, r#""node":2"#));
+    // The camera `far` slides from the square's middle to its right.
+    let shot = format!("render square.gltf {} --size 64x64 --camera far", crate::model::PLAIN);
+    folder.write("square.bin", {
+        let mut floats: Vec<f32> =
+            bytemuck::pod_collect_to_vec(&std::fs::read(folder.path("square.bin")).unwrap());
+        (floats[16], floats[19]) = (4.0, 4.0);
+        bytemuck::pod_collect_to_vec::<_, u8>(&floats)
+    });
+    folder.succeed(&format!("{shot} --fov 53.130102 --range 0-1 --fps 2 -o #.png"));
+    let edges = ["0.png", "1.png"].map(|name| crate::model::extent(&folder.picture(name), crate::model::RED));
+    assert_eq!(edges, [Some([16, 16, 48, 48]), Some([0, 16, 32, 48])]);
+}

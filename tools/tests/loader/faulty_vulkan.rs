@@ -1,6 +1,9 @@
 //! Stands in for the Vulkan loader, which `REAL_VULKAN` names, and makes calls fail as `FAULT` says:
 //!
 //! - `submit=N` or `wait=N`: the device is lost from that call of the kind onward.
+//! - `dispatch`: the process aborts when commands that hold a dispatch are submitted.
+//! - `invalid`: the first submission makes an invalid call, and loses the device.
+//! - `no-clamp`: no device has `depthClamp`.
 //! - `swapchain`: some acquisitions and presentations are suboptimal, and some out of date.
 #![allow(
     unsafe_code,
@@ -24,7 +27,11 @@ static REAL: LazyLock<ash::Entry> =
     LazyLock::new(|| unsafe { ash::Entry::load_from(env::var("REAL_VULKAN").unwrap()).unwrap() });
 static FAULT: LazyLock<String> = LazyLock::new(|| env::var("FAULT").unwrap());
 static IS_LOST: AtomicBool = AtomicBool::new(false);
+static HAS_DISPATCH: AtomicBool = AtomicBool::new(false);
 
+static FEATURES: OnceLock<vk::PFN_vkGetPhysicalDeviceFeatures> = OnceLock::new();
+static DISPATCH: OnceLock<vk::PFN_vkCmdDispatch> = OnceLock::new();
+static DEVICE: OnceLock<vk::Device> = OnceLock::new();
 static FIND: OnceLock<vk::PFN_vkGetDeviceProcAddr> = OnceLock::new();
 static SUBMIT: OnceLock<vk::PFN_vkQueueSubmit2> = OnceLock::new();
 static WAIT: OnceLock<vk::PFN_vkWaitForFences> = OnceLock::new();
@@ -47,10 +54,10 @@ pub unsafe extern "system" fn find_for_instance(
 ) -> vk::PFN_vkVoidFunction {
     unsafe {
         let real = REAL.get_instance_proc_addr(instance, name)?;
-        Some(if CStr::from_ptr(name) == c"vkGetDeviceProcAddr" {
-            swap(&FIND, real, find_for_device)
-        } else {
-            real
+        Some(match CStr::from_ptr(name).to_bytes() {
+            b"vkGetDeviceProcAddr" => swap(&FIND, real, find_for_device),
+            b"vkGetPhysicalDeviceFeatures" => swap(&FEATURES, real, features),
+            _ => real,
         })
     }
 }
@@ -58,7 +65,9 @@ pub unsafe extern "system" fn find_for_instance(
 unsafe extern "system" fn find_for_device(device: vk::Device, name: *const c_char) -> vk::PFN_vkVoidFunction {
     unsafe {
         let real = FIND.wait()(device, name)?;
+        DEVICE.get_or_init(|| device);
         Some(match CStr::from_ptr(name).to_bytes() {
+            b"vkCmdDispatch" => swap(&DISPATCH, real, dispatch),
             b"vkQueueSubmit2" => swap(&SUBMIT, real, submit),
             b"vkWaitForFences" => swap(&WAIT, real, wait),
             b"vkAcquireNextImageKHR" => swap(&ACQUIRE, real, acquire),
@@ -66,6 +75,18 @@ unsafe extern "system" fn find_for_device(device: vk::Device, name: *const c_cha
             _ => real,
         })
     }
+}
+
+unsafe extern "system" fn features(device: vk::PhysicalDevice, features: *mut vk::PhysicalDeviceFeatures) {
+    unsafe {
+        FEATURES.wait()(device, features);
+        (*features).depth_clamp &= u32::from(*FAULT != "no-clamp");
+    }
+}
+
+unsafe extern "system" fn dispatch(commands: vk::CommandBuffer, x: u32, y: u32, z: u32) {
+    HAS_DISPATCH.store(true, SeqCst);
+    unsafe { DISPATCH.wait()(commands, x, y, z) }
 }
 
 fn is_lost(kind: &str, calls: &AtomicU32) -> bool {
@@ -80,6 +101,13 @@ unsafe extern "system" fn submit(
     fence: vk::Fence,
 ) -> vk::Result {
     static CALLS: AtomicU32 = AtomicU32::new(0);
+    if *FAULT == "dispatch" && HAS_DISPATCH.load(SeqCst) {
+        std::process::abort();
+    }
+    if *FAULT == "invalid" {
+        IS_LOST.store(true, SeqCst);
+        let _ = unsafe { WAIT.wait()(*DEVICE.wait(), 0, &fence, vk::TRUE, 0) };
+    }
     if is_lost("submit", &CALLS) {
         vk::Result::ERROR_DEVICE_LOST
     } else {

@@ -46,6 +46,9 @@ pub struct Switches {
     pub no_culling: bool,
     /// Whether one draw may span materials, on a device that allows it. By default it does in a scene that has many.
     pub bindless: Option<bool>,
+    /// Leaves out every pass after this many, to find the one that crashes a driver. It does change the picture.
+    #[doc(hidden)]
+    pub most_passes: Option<u64>,
 }
 
 /// What one frame holds on to.
@@ -87,7 +90,29 @@ impl InFlight {
 
 /// Runs one [`Graph`] after another. It never submits or waits.
 ///
-/// Every frame must have finished on the device before it is dropped.
+/// Drop it only after the device has finished every frame.
+///
+/// ```no_run
+/// use lavis::gpu::Commands;
+/// use lavis::graph::{Access, Executor};
+///
+/// # use std::sync::Arc;
+/// # fn run(device: &Arc<lavis::gpu::Device>, image: &Arc<lavis::gpu::Image>) -> lavis::Result<()> {
+/// let mut executor = Executor::new(device);
+/// let mut commands = Commands::new(device, "frame")?;
+/// let mut graph = executor.begin_frame();
+/// let target = graph.import_image("target", image, Access::NONE, Access::SAMPLED);
+/// graph.clear_image("clear", target, [0.0, 0.0, 0.0, 1.0]);
+/// // SAFETY: the frame is submitted once, and waited for before it is finished.
+/// unsafe {
+///     let ticket = graph.record(commands.begin()?)?;
+///     commands.submit(None, None)?;
+///     commands.wait()?;
+///     executor.finish(ticket)?;
+/// }
+/// # Ok(())
+/// # }
+/// ```
 pub struct Executor {
     pub(super) device: Arc<Device>,
     pub(super) scopes: Scopes,
@@ -102,6 +127,7 @@ pub struct Executor {
     sets: sets::Sets,
     /// Whether the last graph that was begun never reached the device.
     is_frame_lost: bool,
+    passes_so_far: u64,
     timing: Timing,
     pub(crate) switches: Switches,
     tracy: Tracy,
@@ -124,6 +150,7 @@ impl Executor {
             pipelines: pipelines::Pipelines::new(device),
             sets: sets::Sets::new(device),
             is_frame_lost: false,
+            passes_so_far: 0,
             timing: Timing::Off,
             switches: Switches::default(),
             tracy: Tracy::default(),
@@ -142,7 +169,7 @@ impl Executor {
     }
 
     /// Starts a frame.
-    pub fn begin(&mut self) -> Graph<'_> {
+    pub fn begin_frame(&mut self) -> Graph<'_> {
         if std::mem::replace(&mut self.is_frame_lost, true) {
             self.kept.forget();
             self.transients.forget_last_frame();

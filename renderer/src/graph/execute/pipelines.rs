@@ -64,7 +64,7 @@ impl Pipelines {
                 })
                 .collect();
             // SAFETY: the bindings were read from compiled shaders.
-            unsafe { self.device.set_layout(program.name, &bindings) }
+            unsafe { self.device.descriptor_set_layout(program.name, &bindings) }
         };
         let sets = (0..3).map(set_layout).collect::<Result<Vec<_>>>()?;
         let mut handles: Vec<_> = sets.iter().map(|set| **set).collect();

@@ -18,7 +18,8 @@ impl Graph<'_> {
     /// # Safety
     /// `commands` must be a primary command buffer of the device's queue family that is recording, outside
     /// rendering. Frames must be submitted to one queue, in the order that they were recorded. Imported
-    /// resources must be in the states declared, and each pass's draws and copies must stay in bounds.
+    /// resources must be in the states declared, and each pass must be valid Vulkan: its shaders, draws and copies
+    /// must stay in bounds. The executor or renderer must outlive the frame's run on the device.
     pub unsafe fn record(self, commands: vk::CommandBuffer) -> Result<Ticket> {
         let Self { executor, mut declared, mut records, stamp, mistake, is_explained, .. } = self;
         mistake.map_or(Ok(()), Err)?;
@@ -40,7 +41,7 @@ impl Graph<'_> {
         // SAFETY: the caller's promise covers the command buffer, and the plan orders the passes.
         unsafe {
             let wait_for_everything =
-                || device.barriers(commands, &[memory_barrier(Access::ANY, Access::ANY)], &[]);
+                || device.record_barriers(commands, &[memory_barrier(Access::ANY, Access::ANY)], &[]);
             let isolate = || (executor.timing == Timing::Isolated).then(wait_for_everything);
             frame.timestamps.begin(
                 device,
@@ -53,7 +54,6 @@ impl Graph<'_> {
             for step in &plan.steps {
                 let pass = &declared.passes[step.pass];
                 let (_zone, started) = (profile::zone(pass.name), is_timed.then(Instant::now));
-                log::trace!(target: "lavis::pass", "recording {}", pass.name);
                 isolate();
                 device.label(commands, Some(pass.name));
                 frame.timestamps.write(commands);
@@ -64,7 +64,14 @@ impl Graph<'_> {
                 record_barriers(device, commands, &plan.barriers[step.barriers.clone()], &declared.bound);
                 let mut recorder =
                     Recorder::new(device, commands, &declared, step.pass, &mut executor.pipelines);
-                let recorded = recorder.run(&mut executor.sets, &frame.uploads, records[step.pass].take());
+                executor.passes_so_far += 1;
+                let recorded =
+                    if executor.switches.most_passes.is_none_or(|most| executor.passes_so_far <= most) {
+                        log::trace!(target: "lavis::pass", "recording {}", pass.name);
+                        recorder.run(&mut executor.sets, &frame.uploads, records[step.pass].take())
+                    } else {
+                        Ok(())
+                    };
                 report.draw_calls += recorder.draw_calls;
                 isolate();
                 frame.timestamps.write(commands);
@@ -128,6 +135,6 @@ unsafe fn record_barriers(
         }
         let memory = (!from.stages.is_empty()).then(|| memory_barrier(from, to));
         // SAFETY: the caller's command buffer is recording, and the plan tracked these layouts.
-        unsafe { device.barriers(commands, memory.as_slice(), &images[..count]) };
+        unsafe { device.record_barriers(commands, memory.as_slice(), &images[..count]) };
     }
 }

@@ -139,10 +139,10 @@ impl Sets {
 
 pub(super) fn view_of(image: &gpu::Image, part: Image, shape: Shape) -> Result<vk::ImageView> {
     let kind = match shape {
-        Shape::Flat => vk::ImageViewType::TYPE_2D,
         Shape::Array => vk::ImageViewType::TYPE_2D_ARRAY,
         Shape::Cube => vk::ImageViewType::CUBE,
         Shape::Volume => vk::ImageViewType::TYPE_3D,
+        _ => vk::ImageViewType::TYPE_2D,
     };
     image.view(ViewDesc { kind, format: image.desc().format, mips: part.mips, layers: part.layers })
 }

@@ -16,7 +16,7 @@ use super::error::{Result, item, malformed};
 use super::file::document::{Document, Node};
 use super::file::fields::Fields;
 use super::{Model, NamedCamera};
-use crate::scene::animation::{Binding, Bound};
+use crate::scene::animation::{Binding, Target};
 use crate::scene::{Instance, MaterialId, MeshId, Pose};
 pub(super) use tree::Tree;
 
@@ -123,8 +123,8 @@ impl Placer<'_> {
                     scene.set_pose(id, Pose { joints: Vec::new(), weights: weights.to_vec() })?;
                 }
                 let rigid =
-                    if part.morphs && own.is_some() { Bound::Morphed(id) } else { Bound::Instance(id) };
-                self.bind(place, skin.map_or(rigid, |skin| Bound::Skinned(id, skin)));
+                    if part.morphs && own.is_some() { Target::Morphed(id) } else { Target::Instance(id) };
+                self.bind(place, skin.map_or(rigid, |skin| Target::Skinned(id, skin)));
             }
             Ok(())
         })
@@ -150,7 +150,7 @@ impl Placer<'_> {
         let json = item("lights", &self.data.document.extensions.punctual.lights, index)?;
         if let Some(light) = fixtures::light(&Fields::new(json, format!("lights[{index}]"), &self.warnings)) {
             let id = self.model.scene.add_light(light.placed(&place.world.as_affine3a()))?;
-            self.bind(place, Bound::Light(id));
+            self.bind(place, Target::Light(id));
         }
         Ok(())
     }
@@ -163,13 +163,13 @@ impl Placer<'_> {
             return Err(malformed("its camera's position is not finite"));
         }
         let (name, node_name) = (json.text("name").into(), node.name.to_string());
-        self.bind(place, Bound::Camera(self.model.cameras.len()));
+        self.bind(place, Target::Camera(self.model.cameras.len()));
         self.model.cameras.push(NamedCamera { name, node_name, camera });
         self.model.rig.cameras.push(camera);
         Ok(())
     }
 
-    fn bind(&mut self, place: Place, bound: Bound) {
+    fn bind(&mut self, place: Place, bound: Target) {
         self.model.rig.bindings.extend(place.anchor.map(|(node, offset)| Binding { node, bound, offset }));
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Tree;
 use crate::import::data::Data;
-use crate::import::error::{Result, item, within};
+use crate::import::error::{ErrorKind, Result, item, malformed, within};
 use crate::import::file::document::{self, Document};
 use crate::scene::animation::{Channel, Clip, Interpolation, Node, Property, Skin};
 
@@ -74,30 +74,46 @@ pub(super) fn clip(
     let json = &data.document.animations[index];
     let mut clip = Clip::new(&json.name, Vec::new());
     for (number, document::Channel { sampler, target }) in json.channels.iter().enumerate() {
-        let place = || format!("animations[{index}].channels[{number}]");
-        let (node, property) = match (target.node, target.path.as_str()) {
-            (Some(node), "translation") => (node, Property::Translation),
-            (Some(node), "rotation") => (node, Property::Rotation),
-            (Some(node), "scale") => (node, Property::Scale),
-            (Some(node), "weights") => (node, Property::Weights),
-            _ => continue,
-        };
-        let keys = item("samplers", &json.samplers, *sampler).map_err(|error| error.at(place()))?;
-        let interpolation = match keys.interpolation.as_deref().map(str::to_ascii_uppercase).as_deref() {
-            Some("STEP") => Interpolation::Step,
-            Some("CUBICSPLINE") => Interpolation::Cubic,
-            _ => Interpolation::Linear,
-        };
-        let numbers = |accessor: usize, fraction: bool| {
-            let accessor = data.accessor(accessor).map_err(|error| error.at(place()))?.normalized(fraction);
-            data.budget.spend((accessor.count * accessor.width * 4) as u64).map(|()| accessor.numbers())
-        };
-        let fraction = matches!(property, Property::Rotation | Property::Weights);
-        let (times, values) = (numbers(keys.input, false)?, numbers(keys.output, fraction)?);
-        match Channel::new(rigged[&node], property, interpolation, times, values) {
+        let place = format!("animations[{index}].channels[{number}]");
+        // Without a node, the target is an extension's, which has had its own warning.
+        let Some(node) = target.node else { continue };
+        let keys = item("samplers", &json.samplers, *sampler).map_err(|error| error.at(&place))?;
+        let interpolation = keys.interpolation.as_deref().unwrap_or("LINEAR");
+        match channel(data, rigged[&node], &target.path, interpolation, [keys.input, keys.output]) {
             Ok(channel) => clip.channels.push(channel),
-            Err(error) => warnings.push(format!("{}: {error}; it is left out", place())),
+            Err(error) if error.kind == ErrorKind::Malformed => {
+                warnings.push(format!("{}; it is left out", error.at(place)))
+            }
+            Err(error) => return Err(error.at(place)),
         }
     }
     Ok(clip)
+}
+
+fn channel(
+    data: &Data,
+    node: usize,
+    path: &str,
+    interpolation: &str,
+    [times, values]: [usize; 2],
+) -> Result<Channel> {
+    let property = match path.to_ascii_lowercase().as_str() {
+        "translation" => Property::Translation,
+        "rotation" => Property::Rotation,
+        "scale" => Property::Scale,
+        "weights" => Property::Weights,
+        _ => return Err(malformed(format!("a node has no {path:?} to animate"))),
+    };
+    let interpolation = match interpolation.to_ascii_uppercase().as_str() {
+        "STEP" => Interpolation::Step,
+        "LINEAR" => Interpolation::Linear,
+        "CUBICSPLINE" => Interpolation::Cubic,
+        _ => return Err(malformed(format!("there is no interpolation {interpolation:?}"))),
+    };
+    let numbers = |accessor: usize, fraction: bool| {
+        let accessor = data.accessor(accessor)?.normalized(fraction);
+        data.budget.spend((accessor.count * accessor.width * 4) as u64).map(|()| accessor.numbers())
+    };
+    let fraction = matches!(property, Property::Rotation | Property::Weights);
+    Ok(Channel::new(node, property, interpolation, numbers(times, false)?, numbers(values, fraction)?)?)
 }

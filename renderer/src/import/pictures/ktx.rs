@@ -21,9 +21,11 @@ pub(super) fn decode(bytes: &[u8], options: &Options, budget: &Budget) -> Result
     if header.pixel_depth > 1 || header.layer_count > 1 || header.face_count > 1 {
         return Err(ErrorKind::Unsupported.because("it is a KTX2 volume, array or cube, not one picture"));
     }
-    let most_bytes = u64::from(size[0]) * u64::from(size[1]) * MOST_BYTES_A_PIXEL;
+    let most_bytes = |level: usize| {
+        size.iter().map(|side| u64::from(side >> level).max(1)).product::<u64>() * MOST_BYTES_A_PIXEL
+    };
     if header.level_count > size[0].max(size[1]).ilog2() + 1
-        || levels.iter().any(|level| level.uncompressed_byte_length > most_bytes)
+        || levels.iter().enumerate().any(|(index, level)| level.uncompressed_byte_length > most_bytes(index))
     {
         return Err(malformed("the KTX2 file's levels do not fit its size"));
     }
@@ -35,7 +37,9 @@ pub(super) fn decode(bytes: &[u8], options: &Options, budget: &Budget) -> Result
         Some(Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB) => (TextureFormat::Rgba8, 4),
         Some(Format::R16G16B16A16_SFLOAT) => (TextureFormat::Rgba16Float, 4),
         Some(Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK) if options.bc7 => (TextureFormat::Bc7, 4),
-        other => {
+        #[cfg(not(feature = "basis"))]
+        None => return Err(ErrorKind::Unsupported.because("Basis Universal needs the cargo feature `basis`")),
+        Some(other) => {
             return Err(ErrorKind::Unsupported.because(format!("the KTX2 format {other:?} cannot be shown")));
         }
     };

@@ -7,12 +7,12 @@ mod wire;
 use lavis_shaders::{self as shaders, INK_EDGES, INK_HULL, INK_NONE, INK_WIRE};
 use smallvec::smallvec;
 
-use super::{Few, World, cull::Culled, gbuffer::GBuffer, motion::Motion, toon::rows_by_material, view::View};
+use super::{Few, World, cull::Culled, gbuffer::GBuffer, motion::Motion, view::View};
 use crate::{
     graph::{Blend, Buffer, Graph, Image, Load},
     resident::{DrawState, Layer},
     scene::{Ink, Inking, Topology},
-    settings::Method,
+    settings::OutlineMethod,
 };
 
 /// In the finished picture's pixels.
@@ -109,7 +109,7 @@ impl Inks {
     fn of(world: World, view: &View) -> Self {
         let outline = &world.settings.outline;
         let mut table: Few<_> = smallvec![resolved(&Ink::default(), world, view)];
-        let by_material = rows_by_material(world, |material| {
+        let by_material = world.rows_by_material(|material| {
             ((outline.enabled || outline.own) && material.ink != Ink::default()).then(|| {
                 table.push(resolved(&material.ink, world, view));
                 table.len() as u32 - 1
@@ -140,7 +140,7 @@ impl Inks {
 
 fn resolved(ink: &Ink, world: World, view: &View) -> shaders::Ink {
     let (outline, boxes) = (&world.settings.outline, world.resident.extent.boxes);
-    let radius = if boxes.subject.is_empty() { boxes.all } else { boxes.subject }.radius();
+    let radius = boxes.subject_or_all().radius();
     let thickness = ink.thickness.or(outline.thickness).unwrap_or(radius * THICKNESS_SHARE).max(0.0);
     let (thickness, screen_thickness) = match ink.method {
         Inking::HullMesh => (0.0, 0.0),
@@ -152,8 +152,8 @@ fn resolved(ink: &Ink, world: World, view: &View) -> shaders::Ink {
     let method = match (ink.method, outline.enabled.then_some(outline.method)) {
         _ if color.w <= 0.0 => INK_NONE,
         (Inking::Never, _) | (Inking::Scene, None) => INK_NONE,
-        (Inking::Edges, _) | (Inking::Scene, Some(Method::Edges)) => INK_EDGES,
-        (Inking::Wire, _) | (Inking::Scene, Some(Method::Wire)) => INK_WIRE,
+        (Inking::Edges, _) | (Inking::Scene, Some(OutlineMethod::Edges)) => INK_EDGES,
+        (Inking::Wire, _) | (Inking::Scene, Some(OutlineMethod::Wire)) => INK_WIRE,
         _ if thickness + screen_thickness <= 0.0 && ink.method != Inking::HullMesh => INK_NONE,
         _ => INK_HULL,
     };

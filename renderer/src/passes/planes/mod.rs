@@ -179,7 +179,7 @@ pub fn draw_other_views<'a>(
                 true => plane.window.crop(&point, plane.margin(&point), resolution),
                 false => (point, SAME_UV),
             };
-            let (lit, depth) = graph.view(name, Some(number), |graph| {
+            let (lit, depth) = graph.in_view(name, Some(number), |graph| {
                 let view = point.declare(graph, world);
                 draw(graph, &view)
             });

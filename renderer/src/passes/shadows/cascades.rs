@@ -52,7 +52,7 @@ impl Cascade {
 /// The finest first. `axes` run across the maps, up them, and toward the light.
 pub fn fit_cascades(world: World, view: &Viewpoint, axes: Mat3) -> [Option<Cascade>; MOST_CASCADES as usize] {
     let (settings, boxes) = (&world.settings.shadows, world.resident.extent.boxes);
-    let subject = if boxes.subject.is_empty() { boxes.all } else { boxes.subject };
+    let subject = boxes.subject_or_all();
     let distance =
         settings.distance.unwrap_or_else(|| round_up(view.eye.distance(subject.center()) + subject.radius()));
     let (all_casters, nearest) =

@@ -9,10 +9,10 @@ use crate::{
     graph::{Blend, Buffer, Depth, Graph, Image, ImageDesc, Load},
     passes::{
         RADIANCE_FORMAT, World,
-        blended::{Draw, draw_in_order, in_sight},
         cull::{Only, cull},
         draw::Faces,
         gbuffer::GBuffer,
+        singly::{Draw, draw_in_order, in_sight},
         view::{Lens, View, Viewpoint},
     },
     resident::Layer,
@@ -51,7 +51,7 @@ pub fn environment_shadows<'a>(
         .compute("choose rays", shaders::choose_rays::Bindings { lighting, offset, chosen })
         .dispatch([1; 3]);
     let (maps, tints) =
-        graph.view("environment", None, |graph| draw_maps(graph, world, chosen, center, radius));
+        graph.in_view("environment", None, |graph| draw_maps(graph, world, chosen, center, radius));
 
     let (GBuffer { depth, surfaces }, center, view) = (*gbuffer, center - view.point.eye, view.uniform);
     let (has_tints, tints) = (tints.is_some(), tints.unwrap_or_else(|| graph.blank(Shape::Array)));
@@ -110,7 +110,7 @@ fn draw_maps<'a>(
     });
     let (unaimed, row_count) = (all_round.uniform, (size_of::<shaders::View>() / size_of::<Vec4>()) as u32);
     for ray_number in 0..RAYS_IN_A_FRAME {
-        graph.view("map", Some(ray_number), |graph| {
+        graph.in_view("map", Some(ray_number), |graph| {
             let aimed = graph.buffer::<shaders::View>("view", 1);
             let bindings =
                 shaders::aim_view::Bindings { chosen, ray_number, unaimed, aimed, row_count, radius };

@@ -33,7 +33,7 @@ pub fn shadow_maps<'a>(
     if !(world.settings.shadows.cache && world.settings.shortcuts) {
         let maps = graph.image(MAPS, desc);
         for (layer, shot) in shots {
-            graph.view("map", Some(layer), |graph| {
+            graph.in_view("map", Some(layer), |graph| {
                 draw_casters(graph, world, shot, Only::default(), maps.layer(layer), false);
             });
         }
@@ -57,18 +57,18 @@ pub fn shadow_maps<'a>(
         let still_map = still_maps.filter(|_| is_steady).map(|maps| maps.layer(layer));
         let is_stale = still_map.is_some() && note(graph, STILL_MAPS, layer, still) != Some(still);
         let (map, since) = (maps.layer(layer), casters.moving_since());
-        graph.view("map", Some(layer), |graph| match still_map {
+        graph.in_view("map", Some(layer), |graph| match still_map {
             None => draw_casters(graph, world, shot, Only::default(), map, false),
             Some(still_map) => {
                 if is_stale {
                     let only = Only { still_since: Some(since), ..Only::default() };
-                    graph.view("still", None, |graph| {
+                    graph.in_view("still", None, |graph| {
                         draw_casters(graph, world, shot, only, still_map, false)
                     });
                 }
                 graph.copy_image("copy still casters", still_map, map);
                 let only = Only { moved_since: since, ..Only::default() };
-                graph.view("moving", None, |graph| draw_casters(graph, world, shot, only, map, true));
+                graph.in_view("moving", None, |graph| draw_casters(graph, world, shot, only, map, true));
             }
         });
     }

@@ -46,7 +46,7 @@ pub fn lamp_shadows<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &View
     if chosen.is_empty() {
         return LampShadows { atlas: None, layers: graph.data::<u32>("lamp layers", &[]), rows: Few::new() };
     }
-    graph.view("lamps", None, |graph| {
+    graph.in_view("lamps", None, |graph| {
         // A lamp keeps its layer while others come and go, so that its maps stay valid.
         let (mut by_layer, mut newcomers) = (Few::from_elem(None, chosen.len()), Few::new());
         for lamp in chosen {
@@ -86,7 +86,8 @@ fn choose(world: World, view: &Viewpoint) -> Few<usize> {
         (lamp.reach().is_none_or(is_seen), power / falloff.max(1e-12))
     };
     let mut best = Few::new();
-    for (index, lamp) in world.resident.lights.lamps.iter().enumerate().filter(|(_, lamp)| lamp.shadows) {
+    for (index, lamp) in world.resident.lights.lamps.iter().enumerate().filter(|(_, lamp)| lamp.casts_shadows)
+    {
         let own = rank(lamp);
         let place = best.partition_point(|(other, _)| *other >= own);
         if place < budget {

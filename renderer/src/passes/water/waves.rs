@@ -26,7 +26,7 @@ pub(super) fn waves(graph: &mut Graph, world: World, material: Option<(u32, &Mat
     let side = sides.into_iter().flatten().fold(1, u32::max).next_power_of_two().min(LARGEST_SIDE);
     let desc = ImageDesc::new(Format::R8G8B8A8_UNORM, [side; 2]).with_mips(side.ilog2() + 1);
 
-    graph.view("waves", owner, |graph| {
+    graph.in_view("waves", owner, |graph| {
         let waves = graph.kept_image("waves", desc, maps.map(|map| map.map(|(_, id)| id)));
         for level in (0..desc.mips).filter(|_| waves.is_stale) {
             let bindings = Bindings {

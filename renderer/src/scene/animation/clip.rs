@@ -127,6 +127,7 @@ impl Clip {
 
     /// Where one was `earlier` before [`looped`](Self::looped). A clip that would jump as it starts over
     /// waits at its start instead, or for a negative `earlier` at its end, so that the jump is not taken for motion.
+    #[doc(hidden)]
     pub fn looped_before(&self, seconds: f32, earlier: f32) -> f32 {
         let (now, duration) = (self.looped(seconds), self.duration());
         let (then, is_within) = (now - earlier, |time| (0.0..=duration).contains(&time));

@@ -7,7 +7,7 @@ use glam::{Affine3A, DAffine3, DVec3, Vec3};
 
 use super::{Camera, Pose, Scene, SceneError};
 pub use clip::{Channel, Clip, Interpolation, Property};
-pub use parts::{Binding, Bound, Node, Skin};
+pub use parts::{Binding, Node, Skin, Target};
 
 /// The moving parts of a scene. What never moves needs no node.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,7 +51,8 @@ impl Rig {
     /// The camera of that index as `clip` has it at `seconds`.
     pub fn camera(&self, index: usize, clip: Option<usize>, seconds: f32) -> Result<Camera, SceneError> {
         let camera = *part("camera", &self.cameras, index)?;
-        let Some(binding) = self.bindings.iter().find(|binding| binding.bound == Bound::Camera(index)) else {
+        let Some(binding) = self.bindings.iter().find(|binding| binding.bound == Target::Camera(index))
+        else {
             return Ok(camera);
         };
         let world = part("node", &self.posed_nodes(clip, seconds)?, binding.node)?.0;
@@ -109,18 +110,18 @@ fn apply(
     let (world, weights) = part("node", nodes, binding.node)?;
     let transform = (*world * binding.offset).as_affine3a();
     match binding.bound {
-        Bound::Instance(id) => scene.set_transform(id, transform),
-        Bound::Morphed(id) => {
+        Target::Instance(id) => scene.set_transform(id, transform),
+        Target::Morphed(id) => {
             scene.set_transform(id, transform)?;
             scene.set_pose(id, Pose { joints: Vec::new(), weights: weights.clone() })
         }
-        Bound::Skinned(id, skin) => {
+        Target::Skinned(id, skin) => {
             let (transform, joints) = part("skin", skins, skin)?;
             scene.set_transform(id, *transform)?;
             scene.set_pose(id, Pose { joints: joints.clone(), weights: weights.clone() })
         }
-        Bound::Light(id) => scene.replace_light(id, scene.light(id)?.placed(&transform)),
-        Bound::Camera(_) => Ok(()),
+        Target::Light(id) => scene.replace_light(id, scene.light(id)?.placed(&transform)),
+        Target::Camera(_) => Ok(()),
     }
 }
 

@@ -47,7 +47,7 @@ pub struct Skin {
 /// Something that follows a node.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Bound {
+pub enum Target {
     /// An instance that takes the node's transform.
     Instance(InstanceId),
     /// An instance that takes the node's transform and morph weights.
@@ -67,14 +67,14 @@ pub struct Binding {
     /// The node's index.
     pub node: usize,
     /// What follows it.
-    pub bound: Bound,
+    pub bound: Target,
     /// From that thing's space to the node's.
     pub offset: DAffine3,
 }
 
 impl Binding {
     /// A binding with no offset.
-    pub fn new(node: usize, bound: Bound) -> Self {
+    pub fn new(node: usize, bound: Target) -> Self {
         Self { node, bound, offset: DAffine3::IDENTITY }
     }
 }

@@ -22,6 +22,17 @@ use reach::Reach;
 const CROWD: u32 = 512;
 
 /// A shape that is ready for the GPU. The renderer frees its vertices once it has uploaded them.
+///
+/// ```
+/// use lavis::glam::{Vec2, Vec3};
+/// use lavis::scene::{Mesh, MeshData};
+///
+/// let mut data = MeshData::new(vec![Vec3::ZERO, Vec3::X, Vec3::Y], vec![0, 1, 2]);
+/// data.uvs[0] = vec![Vec2::Y, Vec2::ONE, Vec2::ZERO];
+/// let triangle = Mesh::new(data)?;
+/// assert_eq!(triangle.bounds().max, Vec3::new(1.0, 1.0, 0.0));
+/// # Ok::<(), lavis::scene::SceneError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Mesh {
     pub(crate) topology: Topology,
@@ -86,6 +97,7 @@ impl Mesh {
     }
 
     /// Its positions at rest and its indices, until they are uploaded. Their order may have changed.
+    #[doc(hidden)]
     pub fn geometry(&self) -> Option<(&[Vec3], &[u32])> {
         self.packed.as_deref().map(|packed| (&*packed.positions, &*packed.indices))
     }

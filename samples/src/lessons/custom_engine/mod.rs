@@ -117,7 +117,11 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     unsafe {
         let layout = Access::TRANSFER_READ.layout;
         vulkan.device.cmd_copy_image_to_buffer(commands, image.raw(), layout, pixels.raw(), &[region]);
-        device.barriers(commands, &[gpu::memory_barrier(Access::TRANSFER_WRITE, Access::HOST_READ)], &[]);
+        device.record_barriers(
+            commands,
+            &[gpu::memory_barrier(Access::TRANSFER_WRITE, Access::HOST_READ)],
+            &[],
+        );
         vulkan.submit_and_wait(None)?;
     }
     Ok(pixels.mapped().context("the pixels are not mapped")?.to_vec())

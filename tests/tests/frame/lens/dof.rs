@@ -50,7 +50,7 @@ fn blur_radius(picture: &Picture) -> f32 {
 fn each_method_blurs_as_a_thin_lens_does() {
     let mut studio = Studio::new(Scene::new(), [SIDE; 2]);
     for (distance, focus) in [(0.6, 1.0), (1.0, 1.0), (1.5, 1.0), (6.0, 1.0)] {
-        studio.host.renderer().set_scene(target(distance)).unwrap();
+        studio.host.renderer_mut().set_scene(target(distance)).unwrap();
         let on_film = FOCAL_LENGTH / F_STOP * FOCAL_LENGTH * f32::abs(distance - focus)
             / (distance * (focus - FOCAL_LENGTH));
         let expected = 0.5 * on_film / FILM * SIDE as f32;

@@ -98,7 +98,7 @@ fn average_sub_frames(
             assert_eq!(frame.draw(&view, &settings)?.is_settled, number + 1 == settings.motion_blur.samples);
             Ok(())
         };
-        studio.host.frame(frame(1), draw).unwrap();
+        studio.frame(frame(1), draw).unwrap();
     }
     studio.read()
 }

@@ -82,11 +82,11 @@ impl Painter {
         for run in self.meshes.chunk_by(|a, b| a.1.texture_id == b.1.texture_id) {
             let id = run[0].1.texture_id;
             if let TextureId::User(index) = id {
-                graph.view("panel", None, |graph| self.draw(graph, target, pictures[index as usize], run));
+                graph.in_view("panel", None, |graph| self.draw(graph, target, pictures[index as usize], run));
             }
             let Some((texture, version)) = self.textures.get(&id) else { continue };
             let number = atlases.len() as u32;
-            graph.view("panel", Some(number), |graph| {
+            graph.in_view("panel", Some(number), |graph| {
                 let atlas = *atlases.entry(id).or_insert_with(|| atlas(graph, texture, (id, *version)));
                 self.draw(graph, target, atlas, run);
             });
