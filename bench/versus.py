@@ -17,6 +17,8 @@ from pathlib import Path
 GOALS = {"frame_ms": 2.0, "cpu_ms": 8.0, "first_frame_ms": 2.0, "peak_rss_mib": 2.0}
 MOST_FLIP = 0.03
 RUN = ("--frames", "12", "--warmup", "2", "--turn", "0.5")
+# Frames with no shortcuts can take a minute, so this comes to the same view in one step.
+LAST_VIEW = ("--frames", "1", "--warmup", "0", "--turn", "7")
 LAVIS_LOOK = (
     *("--only", "shadows,bloom", "--aa", "none", "--exposure", "1"),
     *("--env", "0.15,0.15,0.15", "--background", "0.25,0.4,0.65"),
@@ -80,7 +82,7 @@ class Contest:
         rounds = [(self.time_lavis(*uncached), self.time_lavis("lavis"), self.time_bevy()) for _ in range(round_count)]
         met = [self.show(name, [(ours[name], bevy[name]) for _, ours, bevy in rounds]) >= goal for name, goal in GOALS.items()]
         met.append(self.show("uncached frame_ms", [(ours["frame_ms"], bevy["frame_ms"]) for ours, _, bevy in rounds]) > 1)
-        self.time_lavis("exact", "--set", "shortcuts=false")
+        self.time_lavis("exact", *LAST_VIEW, "--set", "shortcuts=false")
         compare = [self.lavis, "compare", self.picture("exact"), self.picture("lavis"), f"--tolerance={MOST_FLIP}"]
         return subprocess.run(compare, check=False).returncode == 0 and all(met)
 

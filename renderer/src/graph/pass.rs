@@ -323,6 +323,22 @@ impl<'a> RasterPass<'_, 'a> {
         if !sizes.next().is_some_and(move |size| sizes.all(|other| other == size)) {
             self.0.refuse("its targets", "there must be one at least, and all of one size");
         }
+        if let Some((area, target)) = self.1.area.zip(self.1.colors[0].or(self.1.depth)) {
+            let (corner, size) = ([area.offset.x, area.offset.y], [area.extent.width, area.extent.height]);
+            let fits = |axis: usize| {
+                (0..=i64::from(target.image.size()[axis]) - i64::from(size[axis]))
+                    .contains(&corner[axis].into())
+            };
+            if !(fits(0) && fits(1)) {
+                self.0.refuse("its area", "it must lie within the targets");
+            }
+            // The rest of each target is kept, whatever is done to the area.
+            let shape = &mut self.0.graph.declared.shape;
+            let first = shape.first_open_use();
+            shape.uses[first..]
+                .iter_mut()
+                .for_each(|used| used.needs_contents |= size != target.image.size() && used.access.reads());
+        }
         self.0.add(Work::Raster(self.1), record);
     }
 

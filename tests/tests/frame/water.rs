@@ -151,8 +151,12 @@ fn the_shore_is_soft_and_has_foam_and_toon_water_has_flat_bands() {
         foam[4..12].iter().any(|color| color.z > 2.0) && foam[14..].iter().all(|color| color.z == color.x)
     );
 
-    (settings.water.toon, settings.outline.color) = (true, [0.0, 9.0, 0.0, 1.0]);
-    assert!(studio.shoot(slanted(0.1), &settings).count(|pixel| pixel.y > 3.0) > SIDE as usize / 2, "no ink");
+    (settings.water.toon, settings.outline.color) = (true, [0.0, 1.0, 0.0, 1.0]);
+    assert!(
+        studio.shoot(slanted(0.1), &settings).count(|pixel| pixel.y > pixel.x.max(pixel.z) + 0.33)
+            > SIDE as usize / 2,
+        "no ink"
+    );
     settings.water.foam = 0.0;
     for bands in [2, 4] {
         settings.water.bands = bands;

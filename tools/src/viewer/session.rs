@@ -229,5 +229,9 @@ mod tests {
         assert!(!has_come && name == "town" && notice.unwrap().contains("broken.gltf: "));
         let (has_come, name, notice) = drop_file("empty.gltf", r#"{"asset": {"version": "2.0"}}"#);
         assert!(has_come && name.ends_with("empty.gltf") && notice.is_none());
+
+        let mut renderer = Renderer::new(&device).unwrap();
+        assert!(session.go_back(&mut renderer).unwrap() && !session.go_back(&mut renderer).unwrap());
+        assert!(session.stage.name == "town" && renderer.scene().instances().next().is_some());
     }
 }

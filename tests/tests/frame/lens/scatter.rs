@@ -1,8 +1,10 @@
 //! Bloom, glow and flare.
 
 use lavis::{
-    Time,
+    Canvas, Frame, Stage, Time, View,
+    ash::vk,
     glam::{Vec2, Vec3},
+    graph::{Graph, Load},
     scene::{Camera, InstanceId, Light, Material, Scene},
     settings::{Background, BloomMode, Exposure, Settings},
 };
@@ -101,10 +103,23 @@ fn a_nan_or_an_infinity_blackens_no_neighbor() {
         settings.set_effect(effect, true).unwrap();
     }
     let camera = Camera::looking_at(Vec3::Z * 50.0, Vec3::ZERO).with_fov(1.0);
-    assert_eq!(studio.shoot(camera, &settings).count(|pixel| pixel.x < 0.45), 1);
+    let clean = studio.shoot(camera, &settings);
+    assert_eq!(clean.count(|pixel| pixel.x < 0.45), 1);
+    let hole = clean.pixels.iter().position(|pixel| pixel.x < 0.45).unwrap() as i32;
+    let offset = vk::Offset2D { x: hole % SIDE as i32, y: hole / SIDE as i32 };
+    let area = vk::Rect2D { offset, extent: vk::Extent2D { width: 1, height: 1 } };
     for bad in [f32::NAN, f32::INFINITY] {
-        settings.background = Background::Color([bad; 3]);
-        let picture = studio.shoot(camera, &settings);
+        let spoil = |graph: &mut Graph, canvas: &mut Canvas| {
+            if canvas.stage == Stage::Solid {
+                let pass = graph.raster("spoil", lavis_shaders::fullscreen::Bindings {});
+                pass.color(canvas.lit, Load::Clear([bad, bad, bad, 1.0])).area(area).record(|_| Ok(()));
+            }
+        };
+        let draw = |frame: &mut Frame, target| {
+            frame.draw_with(&View::new(camera, target), &settings, spoil).map(drop)
+        };
+        studio.frame(Time::default(), draw).unwrap();
+        let picture = studio.read();
         assert_eq!(picture.count(|pixel| !pixel.is_finite()), 0, "{bad}");
         assert!(picture.count(|pixel| pixel.x < 0.45) <= 1, "{bad}");
         assert!(picture.count(|pixel| pixel.x > 2.0) < 40 && picture.rgb(5, 5).x < 0.55, "{bad}");
