@@ -60,30 +60,58 @@ class Contest:
     def time_lavis(self, kind: str, *options: str) -> Figures:
         picture = self.picture(kind)
         report = picture.with_suffix(".json")
-        _, memory = run(self.lavis, "bench", *self.shot, *LAVIS_LOOK, *options, "--json", report, "-o", picture)
+        _, memory = run(
+            self.lavis, "bench", *self.shot, *LAVIS_LOOK, *options, "--json", report, "-o", picture
+        )
         figures = json.loads(report.read_text())
         times = {name: figures[name]["mean"] for name in ("frame_ms", "cpu_ms")}
         return times | {"first_frame_ms": figures["first_frame_ms"], "peak_rss_mib": memory}
 
     def time_bevy(self) -> Figures:
-        runs = [run(self.bevy, *self.shot, "--out", self.picture("bevy"), *way) for way in BEVY_WAYS]
-        times = {ours: min(json.loads(output)[name] for output, _ in runs) for ours, name in BEVY_NAMES.items()}
+        runs = [
+            run(self.bevy, *self.shot, "--out", self.picture("bevy"), *way) for way in BEVY_WAYS
+        ]
+        times = {
+            ours: min(json.loads(output)[name] for output, _ in runs)
+            for ours, name in BEVY_NAMES.items()
+        }
         return times | {"peak_rss_mib": min(memory for _, memory in runs)}
 
     def show(self, name: str, pairs: list[tuple[float, float]]) -> float:
         ours, theirs = (statistics.median(side) for side in zip(*pairs, strict=True))
         ratio = statistics.median(bevy / lavis for lavis, bevy in pairs)
-        print(f"{self.scene.stem:12}{name:18}lavis {ours:9.2f}  bevy {theirs:9.2f}  {ratio:6.2f}x", flush=True)
+        print(
+            f"{self.scene.stem:12}{name:18}lavis {ours:9.2f}  bevy {theirs:9.2f}  {ratio:6.2f}x",
+            flush=True,
+        )
         return ratio
 
     def is_won(self, round_count: int) -> bool:
         # This run also warms the caches, for which Bevy has its best of four.
         uncached = ("uncached", "--set", "shadows.cache=false")
-        rounds = [(self.time_lavis(*uncached), self.time_lavis("lavis"), self.time_bevy()) for _ in range(round_count)]
-        met = [self.show(name, [(ours[name], bevy[name]) for _, ours, bevy in rounds]) >= goal for name, goal in GOALS.items()]
-        met.append(self.show("uncached frame_ms", [(ours["frame_ms"], bevy["frame_ms"]) for ours, _, bevy in rounds]) > 1)
+        rounds = [
+            (self.time_lavis(*uncached), self.time_lavis("lavis"), self.time_bevy())
+            for _ in range(round_count)
+        ]
+        met = [
+            self.show(name, [(ours[name], bevy[name]) for _, ours, bevy in rounds]) >= goal
+            for name, goal in GOALS.items()
+        ]
+        met.append(
+            self.show(
+                "uncached frame_ms",
+                [(ours["frame_ms"], bevy["frame_ms"]) for ours, _, bevy in rounds],
+            )
+            > 1
+        )
         self.time_lavis("exact", *LAST_VIEW, "--set", "shortcuts=false")
-        compare = [self.lavis, "compare", self.picture("exact"), self.picture("lavis"), f"--tolerance={MOST_FLIP}"]
+        compare = [
+            self.lavis,
+            "compare",
+            self.picture("exact"),
+            self.picture("lavis"),
+            f"--tolerance={MOST_FLIP}",
+        ]
         return subprocess.run(compare, check=False).returncode == 0 and all(met)
 
 
@@ -91,7 +119,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lavis", type=Path)
     parser.add_argument("bevy", type=Path, help="the program built from bench/bevy")
-    parser.add_argument("scenes", type=Path, nargs="+", help="fair.glb moves, and only Lavis plays it")
+    parser.add_argument(
+        "scenes", type=Path, nargs="+", help="fair.glb moves, and only Lavis plays it"
+    )
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--size", default="1280x720")
     arguments = parser.parse_args()

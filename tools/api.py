@@ -20,11 +20,15 @@ CRATES = ("lavis", "lavis_platform", "lavis_shader_build")
 LAVIS = os.environ.get("LAVIS", str(ROOT / "target/debug/lavis"))
 HEADER = re.compile(r'<(h3|h4) class="code-header">(.*?)</\1>', re.DOTALL)
 DECLARATION = re.compile(r'<pre class="rust item-decl">(.*?)</pre>', re.DOTALL)
-UNPROMISED = re.compile(r"\b(Freeze|Unpin|UnsafeUnpin|RefUnwindSafe|UnwindSafe|StructuralPartialEq|!\w+) for ")
+UNPROMISED = re.compile(
+    r"\b(Freeze|Unpin|UnsafeUnpin|RefUnwindSafe|UnwindSafe|StructuralPartialEq|!\w+) for "
+)
 
 
 def text(markup: str) -> str:
-    bare = re.sub(r"<summary.*?</summary>|<[^>]*>", "", markup.replace("<div", " <div").replace("</div>", " "))
+    bare = re.sub(
+        r"<summary.*?</summary>|<[^>]*>", "", markup.replace("<div", " <div").replace("</div>", " ")
+    )
     return " ".join(html.unescape(bare).split()).replace("( ", "(").replace(", )", ")")
 
 
@@ -52,7 +56,9 @@ def library() -> Iterator[str]:
 def command(*words: str) -> Iterator[str]:
     shown = subprocess.run([LAVIS, *words, "-h"], capture_output=True, text=True, check=True).stdout
     yield " ".join(["$ lavis", *words])
-    options = re.findall(r"^ +((?:-\w, )?--[\w-]+)(.*?)(?=^ +-|^\S|\Z)", shown, re.MULTILINE | re.DOTALL)
+    options = re.findall(
+        r"^ +((?:-\w, )?--[\w-]+)(.*?)(?=^ +-|^\S|\Z)", shown, re.MULTILINE | re.DOTALL
+    )
     for option, about in sorted(options):
         yield " ".join([f"    {option}", *re.findall(r"\[possible values: (.*?)\]", about)])
     listed = re.search(r"^Commands:\n(.*?)\n\n", shown, re.MULTILINE | re.DOTALL)
@@ -65,7 +71,9 @@ def main() -> None:
     lines = [*library(), *command()]
     if sys.argv[1:] == ["--write"]:
         SNAPSHOT.write_text("\n".join(lines) + "\n")
-    changes = difflib.unified_diff(SNAPSHOT.read_text().splitlines(), lines, "released", "now", lineterm="")
+    changes = difflib.unified_diff(
+        SNAPSHOT.read_text().splitlines(), lines, "released", "now", lineterm=""
+    )
     sys.exit("\n".join(changes) or None)
 
 

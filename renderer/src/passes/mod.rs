@@ -59,6 +59,8 @@ pub const RADIANCE_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 /// A list that is usually short enough to need no allocation.
 pub type Few<T> = smallvec::SmallVec<[T; 8]>;
 
+type HostPasses<'a, 's> = dyn FnMut(&mut Graph<'a>, &mut crate::Canvas) + 's;
+
 /// What is drawn, and how.
 #[derive(Clone, Copy)]
 pub struct World<'a, 's> {
@@ -75,7 +77,7 @@ pub struct World<'a, 's> {
     /// Seeds noise that later frames average away. It stays 0 when nothing would average it.
     pub sample: u32,
     pub moment: &'s moment::Moment,
-    pub host_passes: &'s RefCell<dyn FnMut(&mut Graph<'a>, &mut crate::Canvas) + 's>,
+    pub host_passes: &'s RefCell<HostPasses<'a, 's>>,
 }
 
 impl World<'_, '_> {

@@ -22,6 +22,8 @@ use crate::{
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 const ERROR_TIME: Duration = Duration::from_secs(30);
 
+type Loader = JoinHandle<Result<(Stage, Scene)>>;
+
 /// What it takes to load a scene again.
 #[derive(Clone)]
 pub struct Origin {
@@ -57,7 +59,7 @@ pub struct Session {
     origin: Origin,
     /// What was shown before, to go back to if the device has no room for this.
     before: Option<Origin>,
-    loading: Option<(Origin, JoinHandle<Result<(Stage, Scene)>>)>,
+    loading: Option<(Origin, Loader)>,
     /// A model that was dropped while another was loading.
     next: Option<(PathBuf, Arc<Device>)>,
     /// When the `--settings` file that is in force was written, and its length.

@@ -5,10 +5,11 @@ use smallbox::{SmallBox, smallbox};
 use super::Recorder;
 use crate::Result;
 
+type Closure<'a> = dyn FnMut(&mut Recorder) -> Result<()> + 'a;
 /// A closure that captures more goes on the heap.
 type Room = [usize; 48];
 
-pub(in crate::graph) struct Record<'a>(SmallBox<dyn FnMut(&mut Recorder) -> Result<()> + 'a, Room>);
+pub(in crate::graph) struct Record<'a>(SmallBox<Closure<'a>, Room>);
 
 /// As large as a list's element, but bound to no frame or thread.
 pub(super) type Vacancy = [usize; size_of::<Option<Record>>() / size_of::<usize>()];
