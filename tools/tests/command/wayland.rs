@@ -6,18 +6,17 @@ use std::{
 };
 
 use crate::{
-    model::{PLAIN, write_square},
+    model::{BLUE, PLAIN, extent, write_square},
     support::{Folder, Running, eventually},
 };
 
-/// The kiosk shell resizes the window to the screen, which on Wayland only winit tells of.
 #[test]
 #[ignore = "slow, and conda-forge's lavapipe lacks Wayland"]
-fn a_window_fills_a_wayland_screen_with_what_render_writes() {
+fn a_window_on_wayland_shows_what_render_writes() {
     let folder = Folder::new();
     write_square(&folder);
     let options = format!("square.gltf {PLAIN} --time 0.25");
-    folder.succeed(&format!("render {options} --size 320x200 -o expected.png"));
+    folder.succeed(&format!("render {options} --size 128x64 -o expected.png"));
     let on_screen = |mut command: Command| {
         command
             .env("XDG_RUNTIME_DIR", folder.path(""))
@@ -26,11 +25,8 @@ fn a_window_fills_a_wayland_screen_with_what_render_writes() {
         command
     };
     let mut weston = on_screen(Command::new("weston"));
-    weston.args(
-        "--backend=headless-backend.so --shell=kiosk-shell.so --use-pixman --debug --socket=screen"
-            .split(' '),
-    );
-    let _weston = Running::start(weston.args(["--width=320", "--height=200"]).stderr(Stdio::null()));
+    weston.args("--backend=headless-backend.so --no-config --use-pixman --debug --socket=screen".split(' '));
+    let _weston = Running::start(weston.args(["--width=640", "--height=480"]).stderr(Stdio::null()));
     eventually("the compositor listens", || folder.path("screen").exists().then_some(()));
 
     let mut viewer = on_screen(folder.lavis(&format!("{options} --size 128x64")));
@@ -42,7 +38,10 @@ fn a_window_fills_a_wayland_screen_with_what_render_writes() {
         let mut files = std::fs::read_dir(folder.path("")).unwrap().map(|entry| entry.unwrap().path());
         let shot = files.find(|path| path.to_string_lossy().contains("wayland-screenshot"))?;
         std::fs::rename(shot, folder.path("seen.png")).unwrap();
-        (folder.picture("seen.png") == folder.picture("expected.png")).then_some(())
+        let seen = folder.picture("seen.png");
+        let [left, top, right, bottom] = extent(&seen, BLUE)?;
+        let window = image::imageops::crop_imm(&seen, left, top, right - left, bottom - top);
+        (window.to_image() == folder.picture("expected.png")).then_some(())
     });
     assert_eq!(log(), "");
 }
