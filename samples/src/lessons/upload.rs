@@ -2,6 +2,7 @@
 //! the first mip level, then shrinks each level into the next. The picture shows the levels, all at one size.
 
 use anyhow::Result;
+use half::f16;
 use lavis::{
     ash::vk,
     gpu::{Access, Commands, Image, ImageDesc, Staging, image_barrier},
@@ -9,25 +10,27 @@ use lavis::{
 
 use super::{
     Desk,
-    sheet::{FORMAT, Sheet, corners, level},
+    sheet::{Sheet, corners, level},
 };
 
 const SIDE: u32 = 128;
 const LEVELS: u32 = 6;
 
 /// Rings that crowd together, which small levels must average into grey.
-fn rings(index: u32) -> [u8; 4] {
+fn rings(index: u32) -> [f16; 4] {
     let [x, y] = [index % SIDE, index / SIDE].map(|along| along as f32 + 0.5 - SIDE as f32 / 2.0);
-    if ((x * x + y * y) / 90.0).sin() > 0.0 { [250, 210, 100, 255] } else { [30, 60, 110, 255] }
+    let is_bright = ((x * x + y * y) / 90.0).sin() > 0.0;
+    if is_bright { [0.96, 0.64, 0.13, 1.0] } else { [0.013, 0.045, 0.16, 1.0] }.map(f16::from_f32)
 }
 
 pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     use vk::ImageUsageFlags as Usage;
     let (device, vulkan, mut sheet) = (&desk.device, desk.device.raw(), Sheet::new(desk)?);
-    let desc = ImageDesc::new(FORMAT, [SIDE; 2]).with_mips(LEVELS);
+    // Floats, since drivers round sRGB apart, and level after level that adds up.
+    let desc = ImageDesc::new(vk::Format::R16G16B16A16_SFLOAT, [SIDE; 2]).with_mips(LEVELS);
     let texture = Image::new(device, "rings", desc, Usage::TRANSFER_SRC | Usage::TRANSFER_DST)?;
     let mut staging = Staging::new(device);
-    let staged = staging.push(&(0..SIDE * SIDE).flat_map(rings).collect::<Vec<_>>())?;
+    let staged = staging.push(bytemuck::cast_slice(&(0..SIDE * SIDE).map(rings).collect::<Vec<_>>()))?;
 
     let mut commands = Commands::new(device, "upload")?;
     let raw = commands.begin()?;
