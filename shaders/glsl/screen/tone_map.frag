@@ -15,7 +15,9 @@ layout(location = 0) out vec4 shown;
 void main() {
     vec4 covered = veiled(texelFetch(radiance, ivec2(gl_FragCoord), 0), gain);
     float alpha = saturate(covered.a);
-    vec3 color = storable(without_coverage(vec4(covered.rgb, alpha)));
+    // In eight bits, less coverage than one step is none. Its color fades with it, and does not hang on rounding.
+    float least = CURVE <= CLAMPED ? 1.0 / 255.0 : 0.0;
+    vec3 color = storable(without_coverage(vec4(covered.rgb, max(alpha, least))));
     color *= gain;
     color = CURVE == NEUTRAL ? neutral(color) : CURVE == ACES ? aces(color) : CURVE == AGX ? agx(color) : color;
     if (CURVE <= CLAMPED) color = saturate(color);

@@ -208,3 +208,13 @@ fn a_halo_shows_over_a_transparent_background() {
     assert!(pixel.w > 0.01 && pixel.w < 0.9 && (pixel.x * pixel.w / on_black - 1.0).abs() < 0.01, "{pixel}");
     assert!(picture.rgba(0, 0).w < 0.002);
 }
+
+#[test]
+fn a_halo_too_faint_to_cover_anything_leaves_no_color() {
+    let mut settings = with("bloom");
+    settings.background = Background::Transparent;
+    let mut studio = Studio::with_pixels(square(2.0, emitter(Vec3::splat(3.0))).0, [SIDE; 2], Pixels::Srgb8);
+    let picture = studio.shoot(front(), &settings);
+    assert!(picture.count(|pixel| pixel.w > 0.0 && pixel.w < 0.5) > 10);
+    assert!(picture.rgba(0, 0).w == 0.0 && picture.rgb(0, 0).x < 0.1, "{}", picture.rgba(0, 0));
+}
