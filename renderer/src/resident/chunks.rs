@@ -303,6 +303,8 @@ impl Chunk {
             level_count: geometry.levels.len() as u32,
             has_area: (geometry.topology == Topology::Triangles).into(),
             first_vertex: vertices.start,
+            // A level that the mesh lacks must never seem good enough.
+            coarse_error: glam::Vec3::MAX,
             ..Default::default()
         };
         for (level, (indices, error)) in geometry.levels[1..].iter().enumerate() {

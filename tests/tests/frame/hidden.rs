@@ -84,6 +84,26 @@ fn a_coarse_level_keeps_the_outline_and_the_shading() {
 }
 
 #[test]
+fn up_close_every_mesh_is_whole_however_few_levels_it_has() {
+    let mut scene = Scene::new();
+    // From so few sides that only the coarsest level saves anything, to so many that each does.
+    for (x, sides) in [(-3.0, 16), (-1.0, 24), (1.0, 48), (3.0, 400)] {
+        let turned = at(x, 0.0, 0.0) * Affine3A::from_rotation_x(1.2);
+        place(&mut scene, shapes::cylinder(0.9, 0.5, sides), Material::unlit(Vec3::ONE), turned);
+    }
+    let ball = place(&mut scene, shapes::sphere(1.0), Material::unlit(Vec3::ONE), at(0.0, 9.0, 0.0));
+    let other = *scene.instance(ball).unwrap();
+    (0..100).for_each(|_| _ = scene.add_instance(other).unwrap());
+    let (mut studio, mut settings) = (Studio::new(scene, [1024, 256]), darkroom());
+    let [coarse, whole] = [true, false].map(|shortcuts| {
+        settings.shortcuts = shortcuts;
+        studio.shoot(orthographic(Vec3::Z * 5.0, Vec3::ZERO, 2.0), &settings)
+    });
+    // A quarter of a pixel along one outline of 720.
+    assert!(coarse.differences(&whole, 0.0) < 180, "{}", coarse.differences(&whole, 0.0));
+}
+
+#[test]
 fn all_shortcuts_together_stay_within_a_flip_of_three_hundredths_through_cuts_and_moves() {
     const SIZE: [u32; 2] = [320, 180];
     let front = Camera::looking_at(Vec3::new(0.0, 1.5, 9.0), Vec3::Y);
