@@ -1,10 +1,12 @@
 //! Leaving out what is hidden, and what is too fine to see.
 
+use std::f32::consts::PI;
+
 use lavis::{
     Time,
     glam::{Affine3A, Quat, Vec3},
     graph::Switches,
-    scene::{Camera, Instance, InstanceId, Light, Material, Mesh, Scene, shapes},
+    scene::{Camera, Instance, InstanceId, Light, Material, Mesh, MeshData, Scene, shapes},
 };
 use lavis_platform::Pixels;
 use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
@@ -58,14 +60,25 @@ fn no_pixel_is_lost_through_moves_and_unannounced_cuts() {
     }
 }
 
+/// A ball of radius 1, with far more triangles than a small picture needs.
+fn fine_ball() -> MeshData {
+    const RINGS: u32 = 128;
+    const ROW: u32 = 2 * RINGS + 1;
+    let point = |index: u32| {
+        let [down, round] = [index / ROW, index % ROW].map(|step| step as f32 * PI / RINGS as f32);
+        Vec3::new(down.sin() * round.sin(), down.cos(), down.sin() * round.cos())
+    };
+    let corners = (0..RINGS * ROW).filter(|index| index % ROW < ROW - 1);
+    let indices = corners.flat_map(|at| [at, at + ROW, at + ROW + 1, at, at + ROW + 1, at + 1]);
+    let mut ball = MeshData::new((0..(RINGS + 1) * ROW).map(point).collect(), indices.collect());
+    ball.normals = ball.positions.clone();
+    ball
+}
+
 #[test]
 fn a_coarse_level_keeps_the_outline_and_the_shading() {
     let mut scene = Scene::new();
-    let ball = place(&mut scene, shapes::sphere(1.0), Material::pbr(Vec3::ONE, 0.0, 1.0), at(0.0, 0.0, 0.0));
-    // Enough out of sight to make the scene heavy.
-    let mut other = *scene.instance(ball).unwrap();
-    other.transform = at(9.0, 0.0, 0.0);
-    (0..100).for_each(|_| _ = scene.add_instance(other).unwrap());
+    place(&mut scene, fine_ball(), Material::pbr(Vec3::ONE, 0.0, 1.0), at(0.0, 0.0, 0.0));
     scene.add_light(Light::directional(Vec3::NEG_Z, Vec3::ONE, 3.0)).unwrap();
     let (mut studio, mut settings) = (Studio::new(scene, [48, 48]), darkroom());
     let camera = orthographic(Vec3::Z * 5.0, Vec3::ZERO, 4.0);
