@@ -10,6 +10,7 @@ use crate::graph::{Buffer, Graph, Image};
 const FEWEST_TO_CLUSTER: u32 = 4;
 /// A cell that more groups reach takes the rest untested.
 const MOST_GROUPS_IN_A_CELL: u32 = 63;
+const FEWEST_GROUPS_IN_A_TILE: u32 = 11;
 /// The cells of a view's volume, across it and down it.
 const COLUMNS: UVec2 = UVec2::new(32, 16);
 /// How many times the depth doubles from the first slice's end to the last one's.
@@ -62,7 +63,10 @@ pub fn cluster_surfaces(
     while tiles_of(side).element_product() > MOST_TILES {
         side *= 2;
     }
-    let grid = flat_grid(world, tiles_of(side), Vec2::splat(1.0 / side as f32));
+    let mut grid = flat_grid(world, tiles_of(side), Vec2::splat(1.0 / side as f32));
+    // So small a tile meets few of the groups, and there are many tiles to find memory for.
+    let groups = (grid.lamp_count / LAMP_GROUP_SIZE / 5).max(FEWEST_GROUPS_IN_A_TILE);
+    grid.entries_per_cell = grid.entries_per_cell.min(1 + groups);
     let (cells, view) = (cells_of(graph, grid, 1), view.uniform);
     let (lamp_spheres, group_spheres) = (world.buffers.lamp_spheres, world.buffers.lamp_group_spheres);
     let bindings =

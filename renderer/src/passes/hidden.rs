@@ -61,21 +61,21 @@ impl Sight {
     /// What may show in front of `depth` and is not yet drawn in full.
     pub fn late(self, graph: &mut Graph, world: World, view: &View, depth: Image) -> Culled {
         let ((pyramid, size), seen) = (pyramid(graph, depth), self.seen);
-        cull_with!(graph, world, view, Only::default(), "cull late", cull_late { seen, pyramid, size })
+        cull_with!(graph, world, view, Only::default(), "cull late", cull_late { seen, depth, pyramid, size })
     }
 }
 
-/// With its first level's size, which is padded so that each level is exactly half of the last.
+/// With level 1's size, which is padded so that each level is exactly half of the last.
 fn pyramid(graph: &mut Graph, depth: Image) -> (Buffer, IVec2) {
-    let [width, height] = depth.size().map(|side| side.next_multiple_of(1 << PYRAMID_LEVELS) / 2);
+    let [width, height] = depth.size().map(|side| side.next_multiple_of(1 << PYRAMID_LEVELS) / 4);
     let pyramid = graph.buffer::<Vec4>("depth pyramid", width as usize * height as usize * 4 / 3);
     let (size, depth_size) = (UVec2::new(width, height).as_ivec2(), UVec2::from(depth.size()).as_vec2());
     graph
         .compute("depth pyramid", pyramid_base::Bindings { depth, pyramid, size, depth_size })
         .dispatch([width, height, 1]);
-    for level in 1..PYRAMID_LEVELS as i32 {
+    for level in 2..PYRAMID_LEVELS as i32 {
         let bindings = pyramid_level::Bindings { pyramid, size, level };
-        graph.compute("depth pyramid", bindings).dispatch([width >> level, height >> level, 1]);
+        graph.compute("depth pyramid", bindings).dispatch([width >> (level - 1), height >> (level - 1), 1]);
     }
     (pyramid, size)
 }

@@ -1,11 +1,13 @@
 #version 460
 // Tests every member against the depth that the early draws left, remembers what shows, and lists what of it is
 // not drawn yet. After Haar and Aaltonen, "GPU-Driven Rendering Pipelines", 2015.
+#include "common/samplers.glsl"
 #include "pyramid.glsl"
 #include "seen.glsl"
 
 layout(set = 2, binding = 6) buffer Seen { Sighting seen[]; };
 layout(set = 2, binding = 7) readonly buffer Pyramid { vec4 pyramid[]; };
+layout(set = 2, binding = 8) uniform texture2D depth;
 layout(push_constant) uniform Size { ivec2 size; };
 
 Sighting last, now;
@@ -40,7 +42,8 @@ bool may_show(Chunk chunk, Box box) {
         ivec2 cell = min((first >> 1) + ivec2(i & 1, i >> 1), end >> 1);
         ivec4 x = 2 * cell.x + ivec4(0, 1, 0, 1), y = 2 * cell.y + ivec4(0, 0, 1, 1);
         ivec4 outside = abs(x - clamp(x, first.x, end.x)) + abs(y - clamp(y, first.y, end.y));
-        quarters = min(quarters, pyramid[cell_index(size, level, cell)] + vec4(outside));
+        vec4 held = level == 0 ? square_at(depth, 2 * cell, view.size) : pyramid[cell_index(size, max(level, 1), cell)];
+        quarters = min(quarters, held + vec4(outside));
     }
     // A face that lies in its own box must not be hidden by its own rounded depth.
     return high.z * (1.0 + 1e-3) + 1e-9 >= farthest_of(quarters);

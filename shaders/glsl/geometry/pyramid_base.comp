@@ -10,7 +10,8 @@ layout(push_constant) uniform Sizes {
     vec2 depth_size;
 };
 
+float quarter(int x, int y) { return farthest_of(square_at(depth, 4 * ivec2(gl_GlobalInvocationID) + 2 * ivec2(x, y), depth_size)); }
+
 void main() {
-    ivec2 cell = ivec2(gl_GlobalInvocationID);
-    pyramid[cell_index(size, 0, cell)] = square_at(depth, 2 * cell, depth_size);
+    pyramid[cell_index(size, 1, ivec2(gl_GlobalInvocationID))] = vec4(quarter(0, 0), quarter(1, 0), quarter(0, 1), quarter(1, 1));
 }

@@ -12,6 +12,6 @@ float quarter(int x, int y) { return farthest_of(pyramid[cell_index(size, level 
 
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID);
-    if (any(greaterThanEqual(cell, size >> level))) return;
+    if (any(greaterThanEqual(cell, size >> level - 1))) return;
     pyramid[cell_index(size, level, cell)] = vec4(quarter(0, 0), quarter(1, 0), quarter(0, 1), quarter(1, 1));
 }
