@@ -63,7 +63,7 @@ impl Headless {
         &self.renderer
     }
 
-    /// The renderer, to edit its scene or choose how it runs. It must stay in its place.
+    /// The renderer, to edit its scene or choose how it runs. If you replace it, call `finish_all` first.
     pub fn renderer_mut(&mut self) -> &mut Renderer {
         &mut self.renderer
     }

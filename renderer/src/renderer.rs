@@ -23,7 +23,7 @@ use crate::{
 
 /// Draws one scene, into command buffers that its host owns and submits. It never submits or waits.
 ///
-/// Drop it only after the device has finished every frame.
+/// Hand back every ticket before dropping it. Otherwise it must wait, this once, for the queue.
 ///
 /// ```no_run
 /// use std::sync::Arc;
@@ -49,6 +49,7 @@ use crate::{
 /// ```
 pub struct Renderer {
     device: Arc<Device>,
+    // Dropped before what its frames use.
     executor: Executor,
     layouts: Arc<MaterialLayouts>,
     resident: Resident,

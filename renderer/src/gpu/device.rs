@@ -243,7 +243,7 @@ impl Device {
         self.queue_family
     }
 
-    /// The queue, locked, for a host to submit and present on. The renderer itself never takes it.
+    /// The queue, locked, for a host to submit and present on. A renderer takes it only if dropped too early.
     pub fn queue(&self) -> std::sync::MutexGuard<'_, vk::Queue> {
         lock(&self.queue)
     }

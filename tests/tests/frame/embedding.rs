@@ -134,3 +134,13 @@ fn a_scene_that_is_put_in_anothers_place_is_drawn_and_bad_settings_are_refused()
     let refused = studio.host.draw(front(), &settings, Time::default()).unwrap_err();
     assert!(matches!(refused, Error::Settings(_)) && refused.to_string().contains("step_rate"), "{refused}");
 }
+
+#[test]
+fn a_renderer_that_is_dropped_with_frames_in_flight_frees_nothing_that_they_use() {
+    let mut studio = studio_with_cube(Vec3::X);
+    studio.host.draw(front(), &darkroom(), Time::default()).unwrap();
+    *studio.host.renderer_mut() = lavis::Renderer::new(&studio.device.0).unwrap();
+    assert!(matches!(studio.host.finish_all(), Err(Error::Misuse(_))));
+    cube(Material::unlit(Vec3::Z), studio.scene());
+    assert_eq!(studio.shoot(front(), &darkroom()).center(), Vec3::Z);
+}

@@ -90,7 +90,7 @@ impl InFlight {
 
 /// Runs one [`Graph`] after another. It never submits or waits.
 ///
-/// Drop it only after the device has finished every frame.
+/// Hand back every ticket before dropping it. Otherwise it must wait, this once, for the queue.
 ///
 /// ```no_run
 /// use lavis::gpu::Commands;
@@ -248,6 +248,16 @@ impl Executor {
     /// The layouts of descriptor set 3, for one material and for all. They must outlive the executor's use.
     pub(crate) fn set_material_layouts(&mut self, layouts: [Option<vk::DescriptorSetLayout>; 2]) {
         self.pipelines.material_layouts = layouts;
+    }
+}
+
+/// Safe code can drop the renderer that a host lends it, and with it what the frames in flight use.
+impl Drop for Executor {
+    fn drop(&mut self) {
+        if !self.in_flight.is_empty() {
+            // SAFETY: the queue is locked. A lost device has finished too, so an error changes nothing.
+            let _ = unsafe { self.device.raw().queue_wait_idle(*self.device.queue()) };
+        }
     }
 }
 

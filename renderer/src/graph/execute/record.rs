@@ -19,7 +19,8 @@ impl Graph<'_> {
     /// `commands` must be a primary command buffer of the device's queue family that is recording, outside
     /// rendering. Frames must be submitted to one queue, in the order that they were recorded. Imported
     /// resources must be in the states declared, and each pass must be valid Vulkan: its shaders, draws and copies
-    /// must stay in bounds. The executor or renderer must outlive the frame's run on the device.
+    /// must stay in bounds. Hand the ticket back before dropping the executor or renderer, or else leave
+    /// [`Device::queue`] free for it to wait on.
     pub unsafe fn record(self, commands: vk::CommandBuffer) -> Result<Ticket> {
         let Self { executor, mut declared, mut records, stamp, mistake, is_explained, .. } = self;
         mistake.map_or(Ok(()), Err)?;
