@@ -1,8 +1,9 @@
-//! A driver that fails, through `loader/faulty_vulkan.rs`, and a damaged cache.
+//! A driver that fails or is unusual, through `loader/faulty_vulkan.rs`, and a damaged cache.
 
 use std::{path::Path, process::Command};
 
 use crate::{
+    bench::report,
     desktop::Desktop,
     model::{PLAIN, write_square},
     support::Folder,
@@ -57,6 +58,39 @@ fn a_window_whose_device_is_lost_closes_with_one_message() {
 }
 
 #[test]
+fn a_portability_driver_and_incoherent_memory_give_the_same_picture() {
+    let folder = Folder::new();
+    write_square(&folder);
+    let render = format!("render square.gltf {PLAIN} --size 16x16 --time 0.25 -o");
+    folder.succeed(&format!("{render} usual.png"));
+    for fault in ["portable", "incoherent"] {
+        let run = faulty(&folder, &format!("{render} odd.png"), fault).output().unwrap();
+        let log = String::from_utf8_lossy(&run.stderr);
+        assert!(run.status.success(), "{fault}: {log}");
+        assert_eq!(log.contains("incoherent memory is in use"), fault == "incoherent");
+        assert!(folder.picture("odd.png") == folder.picture("usual.png"), "{fault}");
+    }
+}
+
+#[test]
+fn passes_are_timed_across_a_wrap_and_not_at_all_without_timestamps() {
+    let folder = Folder::new();
+    write_square(&folder);
+    let bench = format!("bench square.gltf {PLAIN} --size 64x64 --frames 3 --isolate --json bench.json");
+    let pass_times = |fault| {
+        assert!(faulty(&folder, &bench, fault).output().unwrap().status.success(), "{fault}");
+        let report = report(&folder);
+        let passes = report["passes"].as_array().unwrap();
+        assert!(passes.iter().all(|pass| pass["cpu_ms"]["mean"].is_number()));
+        passes.iter().map(|pass| pass["gpu_ms"]["mean"].as_f64()).collect::<Vec<_>>()
+    };
+    assert!(pass_times("no-timestamps").iter().all(Option::is_none));
+    // A wrap that is missed makes one pass last for the counter's whole period, 69 s, or the later ones for no time.
+    let times = pass_times("36-bits");
+    assert!(times.iter().all(|ms| ms.is_some_and(|ms| ms > 0.0 && ms < 60_000.0)), "{times:?}");
+}
+
+#[test]
 fn a_damaged_pipeline_cache_is_replaced() {
     let folder = Folder::new();
     write_square(&folder);
@@ -88,8 +122,8 @@ fn the_report_on_a_driver_tells_its_kinds_of_failure_apart() {
         ("no-clamp", "<skipped", "lacks depthClamp"),
     ] {
         let status = faulty(&folder, arguments, fault).output().unwrap().status;
-        let report = std::fs::read_to_string(folder.path("report/junit.xml")).unwrap();
-        assert!(report.contains(verdict) && report.contains(detail), "{fault}: {report}");
+        let junit = std::fs::read_to_string(folder.path("report/junit.xml")).unwrap();
+        assert!(junit.contains(verdict) && junit.contains(detail), "{fault}: {junit}");
         assert_eq!(status.success(), fault == "no-clamp");
     }
 }

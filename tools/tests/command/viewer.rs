@@ -46,6 +46,11 @@ fn a_window_shows_what_render_writes_at_every_size_though_its_swapchain_keeps_fa
     ] {
         assert!(desktop.log().contains(fault), "{fault} never happened");
     }
+    let log = desktop.log();
+    let views: Vec<u32> =
+        log.lines().filter_map(|line| line.strip_prefix("live views: ")?.parse().ok()).collect();
+    let (early, late) = views.split_at(views.len() / 2);
+    assert!(late.len() >= 10 && late.iter().max() <= early.iter().max(), "views pile up: {views:?}");
     desktop.quit();
 }
 

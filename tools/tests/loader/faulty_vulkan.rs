@@ -3,14 +3,17 @@
 //! - `submit=N` or `wait=N`: the device is lost from that call of the kind onward.
 //! - `dispatch`: the process aborts when commands that hold a dispatch are submitted.
 //! - `invalid`: the first submission makes an invalid call, and loses the device.
-//! - `no-clamp`: no device has `depthClamp`.
-//! - `swapchain`: some acquisitions and presentations are suboptimal, and some out of date.
+//! - `swapchain`: some acquisitions and presentations are suboptimal, and some out of date. Each new swapchain
+//!   prints how many image views are alive.
+//! - Others describe an unusual device: see `odd_device.rs`.
 #![allow(
     unsafe_code,
     clippy::missing_safety_doc,
     clippy::undocumented_unsafe_blocks,
     reason = "each only forwards a call"
 )]
+
+mod odd_device;
 
 use std::{
     env,
@@ -28,8 +31,8 @@ static REAL: LazyLock<ash::Entry> =
 static FAULT: LazyLock<String> = LazyLock::new(|| env::var("FAULT").unwrap());
 static IS_LOST: AtomicBool = AtomicBool::new(false);
 static HAS_DISPATCH: AtomicBool = AtomicBool::new(false);
+static LIVE_VIEWS: AtomicU32 = AtomicU32::new(0);
 
-static FEATURES: OnceLock<vk::PFN_vkGetPhysicalDeviceFeatures> = OnceLock::new();
 static DISPATCH: OnceLock<vk::PFN_vkCmdDispatch> = OnceLock::new();
 static DEVICE: OnceLock<vk::Device> = OnceLock::new();
 static FIND: OnceLock<vk::PFN_vkGetDeviceProcAddr> = OnceLock::new();
@@ -37,6 +40,9 @@ static SUBMIT: OnceLock<vk::PFN_vkQueueSubmit2> = OnceLock::new();
 static WAIT: OnceLock<vk::PFN_vkWaitForFences> = OnceLock::new();
 static ACQUIRE: OnceLock<vk::PFN_vkAcquireNextImageKHR> = OnceLock::new();
 static PRESENT: OnceLock<vk::PFN_vkQueuePresentKHR> = OnceLock::new();
+static NEW_SWAPCHAIN: OnceLock<vk::PFN_vkCreateSwapchainKHR> = OnceLock::new();
+static NEW_VIEW: OnceLock<vk::PFN_vkCreateImageView> = OnceLock::new();
+static DESTROY_VIEW: OnceLock<vk::PFN_vkDestroyImageView> = OnceLock::new();
 
 type Function = unsafe extern "system" fn();
 
@@ -56,8 +62,7 @@ pub unsafe extern "system" fn find_for_instance(
         let real = REAL.get_instance_proc_addr(instance, name)?;
         Some(match CStr::from_ptr(name).to_bytes() {
             b"vkGetDeviceProcAddr" => swap(&FIND, real, find_for_device),
-            b"vkGetPhysicalDeviceFeatures" => swap(&FEATURES, real, features),
-            _ => real,
+            name => odd_device::find(name, real),
         })
     }
 }
@@ -72,15 +77,11 @@ unsafe extern "system" fn find_for_device(device: vk::Device, name: *const c_cha
             b"vkWaitForFences" => swap(&WAIT, real, wait),
             b"vkAcquireNextImageKHR" => swap(&ACQUIRE, real, acquire),
             b"vkQueuePresentKHR" => swap(&PRESENT, real, present),
-            _ => real,
+            b"vkCreateSwapchainKHR" => swap(&NEW_SWAPCHAIN, real, new_swapchain),
+            b"vkCreateImageView" => swap(&NEW_VIEW, real, new_view),
+            b"vkDestroyImageView" => swap(&DESTROY_VIEW, real, destroy_view),
+            name => odd_device::find(name, real),
         })
-    }
-}
-
-unsafe extern "system" fn features(device: vk::PhysicalDevice, features: *mut vk::PhysicalDeviceFeatures) {
-    unsafe {
-        FEATURES.wait()(device, features);
-        (*features).depth_clamp &= u32::from(*FAULT != "no-clamp");
     }
 }
 
@@ -158,4 +159,35 @@ unsafe extern "system" fn present(queue: vk::Queue, info: *const vk::PresentInfo
     static CALLS: AtomicU32 = AtomicU32::new(0);
     let real = unsafe { PRESENT.wait()(queue, info) };
     swapchain_fault("present", &CALLS, 17).unwrap_or(real)
+}
+
+unsafe extern "system" fn new_swapchain(
+    device: vk::Device,
+    info: *const vk::SwapchainCreateInfoKHR,
+    callbacks: *const vk::AllocationCallbacks,
+    swapchain: *mut vk::SwapchainKHR,
+) -> vk::Result {
+    if *FAULT == "swapchain" {
+        eprintln!("live views: {}", LIVE_VIEWS.load(SeqCst));
+    }
+    unsafe { NEW_SWAPCHAIN.wait()(device, info, callbacks, swapchain) }
+}
+
+unsafe extern "system" fn new_view(
+    device: vk::Device,
+    info: *const vk::ImageViewCreateInfo,
+    callbacks: *const vk::AllocationCallbacks,
+    view: *mut vk::ImageView,
+) -> vk::Result {
+    LIVE_VIEWS.fetch_add(1, SeqCst);
+    unsafe { NEW_VIEW.wait()(device, info, callbacks, view) }
+}
+
+unsafe extern "system" fn destroy_view(
+    device: vk::Device,
+    view: vk::ImageView,
+    callbacks: *const vk::AllocationCallbacks,
+) {
+    LIVE_VIEWS.fetch_sub(1, SeqCst);
+    unsafe { DESTROY_VIEW.wait()(device, view, callbacks) }
 }
