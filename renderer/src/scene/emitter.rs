@@ -186,7 +186,7 @@ impl Scene {
         Ok(self.emitters.insert(emitter))
     }
 
-    /// Moves or changes an emitter.
+    /// Moves or changes an emitter. Its live particles stay where they are, unless their number, rate or seed changes.
     pub fn replace_emitter(&mut self, id: EmitterId, emitter: Emitter) -> Result<(), SceneError> {
         self.admit(&emitter, self.emitters.get(id)?.capacity())?;
         if *self.emitters.get(id)? != emitter {

@@ -274,3 +274,25 @@ fn a_senseless_emitter_is_refused_with_its_fault() {
     assert!(refusal(|it| it.during.end = -1.0).to_string().contains("stops before"));
     assert!(refusal(|it| (it.rate, it.burst) = (1e9, 1000)).to_string().contains("more than"));
 }
+
+#[test]
+fn a_moved_emitter_leaves_its_particles_behind_and_a_removed_one_takes_them_away() {
+    let spark = |x| {
+        hovering(Vec3::new(x, 0.0, 5.0), Vec4::ONE, ParticleBlend::Additive).with(|it| it.during = 0.0..2.0)
+    };
+    let mut studio = stage(wall(Vec3::ZERO), []);
+    let id = studio.scene().add_emitter(spark(-3.0)).unwrap();
+    let assert_middle = |studio: &mut Studio, seconds, x: f32| {
+        let seen = centroid(&picture_at(studio, &darkroom(), seconds)).x;
+        assert!((seen - x).abs() < 0.01, "after {seconds} s the light is at {seen}, not {x}");
+    };
+    assert_middle(&mut studio, 0.25, -3.0);
+    studio.scene().replace_emitter(id, spark(2.0)).unwrap();
+    assert_middle(&mut studio, 0.5, -3.0);
+    assert_middle(&mut studio, 1.5, -0.5);
+    studio.scene().remove_emitter(id).unwrap();
+    assert_eq!(total(&picture_at(&mut studio, &darkroom(), 1.75)), 0.0);
+    assert!(
+        studio.scene().replace_emitter(id, spark(0.0)).is_err() && studio.scene().remove_emitter(id).is_err()
+    );
+}
