@@ -42,6 +42,8 @@ pub struct Headless {
     /// How the last frame left the target.
     target_state: Access,
     frames_in_flight: usize,
+    /// The last frame's. Those that only upload or read back repeat it, so that nothing moves in them.
+    time: Time,
 }
 
 impl Headless {
@@ -55,6 +57,7 @@ impl Headless {
             target,
             target_state: Access::NONE,
             frames_in_flight: 2,
+            time: Time::default(),
         })
     }
 
@@ -103,6 +106,7 @@ impl Headless {
         let mut commands =
             self.spare.pop().map_or_else(|| Commands::new(self.renderer.device(), "frame"), Ok)?;
         let mut frame = self.renderer.begin_frame(time)?;
+        self.time = time;
         let target =
             frame.graph().import_image("target", &self.target, self.target_state, Access::TRANSFER_READ);
         draw(&mut frame, target)?;
@@ -139,7 +143,7 @@ impl Headless {
         while !is_complete {
             // SAFETY: the passes are Lavis's own.
             unsafe {
-                self.frame(Time::default(), |frame, _| {
+                self.frame(self.time, |frame, _| {
                     is_complete = frame.is_complete();
                     Ok(())
                 })
@@ -159,7 +163,7 @@ impl Headless {
             Arc::new(gpu::Buffer::new(self.renderer.device(), "readback", size, MemoryLocation::GpuToCpu)?);
         // SAFETY: the passes are Lavis's own.
         unsafe {
-            self.frame(Time::default(), |frame, target| {
+            self.frame(self.time, |frame, target| {
                 let graph = frame.graph();
                 let buffer = graph.import_buffer("readback", &buffer, Access::NONE, Access::HOST_READ);
                 graph.read_image("read back", target, buffer);

@@ -8,7 +8,7 @@ use glam::{Mat4, Vec2};
 use crate::{
     Canvas, Error, Result, Time, frame,
     gpu::{self, Device, MaterialLayouts},
-    graph::{Buffer, Executor, Graph, Image, Switches, Ticket},
+    graph::{Buffer, Executor, Graph, Image, MOST_IDLE_FRAMES, Switches, Ticket},
     passes::{
         World, cull,
         moment::{Moment, Past},
@@ -59,8 +59,8 @@ pub struct Renderer {
     pasts: Pasts,
 }
 
-/// By the view's name.
-type Pasts = rustc_hash::FxHashMap<&'static str, Option<Past>>;
+/// By the view's name and number: the update in which it was last drawn, and what it remembers of that.
+type Pasts = rustc_hash::FxHashMap<(&'static str, Option<u32>), (u32, Option<Past>)>;
 
 /// A camera and the image that it draws into.
 #[derive(Clone, Copy, Debug)]
@@ -68,6 +68,8 @@ type Pasts = rustc_hash::FxHashMap<&'static str, Option<Past>>;
 pub struct View {
     /// Tells the views of one frame apart, in reports and from frame to frame.
     pub name: &'static str,
+    /// Tells apart views of one name, such as each player's.
+    pub number: Option<u32>,
     /// Where it looks from.
     pub camera: Camera,
     /// A color target. One of floats gets linear radiance; any other gets the finished picture in sRGB.
@@ -82,12 +84,17 @@ pub struct View {
 impl View {
     /// The view named `main`.
     pub fn new(camera: Camera, target: Image) -> Self {
-        Self { name: "main", camera, target, is_cut: false, is_sub_frame: false }
+        Self { name: "main", number: None, camera, target, is_cut: false, is_sub_frame: false }
     }
 
-    /// The same under another name. Each view of a frame needs its own.
+    /// The same under another name. No two views of a frame may have the same name and number.
     pub fn named(self, name: &'static str) -> Self {
         Self { name, ..self }
+    }
+
+    /// The same with a number after its name.
+    pub fn numbered(self, number: u32) -> Self {
+        Self { number: Some(number), ..self }
     }
 }
 
@@ -214,6 +221,8 @@ impl Renderer {
         if executor.is_frame_lost() {
             pasts.clear();
         }
+        // The graph has freed the history of these.
+        pasts.retain(|_, (drawn_in, _)| u64::from(resident.update - *drawn_in) <= MOST_IDLE_FRAMES);
         let updated = resident.update(device, executor, scene, time.seconds);
         let has_uploads = executor.has_uploads();
         // Begun even after a failure, so that the next frame knows that this one was lost.
@@ -225,20 +234,20 @@ impl Renderer {
         Ok(Frame { graph, scene, resident, buffers, chunk_bounds, pasts, time })
     }
 
-    /// Frees what the oldest frame in flight held, and tells what it cost.
+    /// Frees what a frame held, and any earlier ones that are still in flight, and tells what it cost.
     ///
     /// # Safety
-    /// The device must have finished the frame.
+    /// The device must have finished the frame. Its fence also covers those submitted before it.
     #[allow(unsafe_code)]
     pub unsafe fn finish(&mut self, ticket: Ticket) -> Result<&FrameReport> {
         // SAFETY: the caller's promise.
         unsafe { self.executor.finish(ticket) }
     }
 
-    /// Takes back the newest frame. No upload is lost.
+    /// Takes back a frame and all later ones. No upload is lost.
     ///
     /// # Safety
-    /// Its commands must never be submitted.
+    /// Their commands must never be submitted.
     #[allow(unsafe_code)]
     pub unsafe fn abandon(&mut self, ticket: Ticket) -> Result<()> {
         // SAFETY: the caller's promise.
@@ -276,8 +285,15 @@ impl<'a> Frame<'a> {
     ) -> Result<Drawn> {
         let _zone = profile::zone("declare");
         check_camera(&view.camera)?;
-        if !self.pasts.get(view.name).and_then(Option::as_ref).is_some_and(|past| past.had(settings)) {
+        let (drawn_in, past) = self.pasts.entry((view.name, view.number)).or_default();
+        if !past.as_ref().is_some_and(|past| past.had(settings)) {
             settings.validate()?;
+        }
+        if std::mem::replace(drawn_in, self.resident.update) == self.resident.update {
+            return Err(Error::Misuse(format!(
+                "the view \"{}\" is drawn twice in one frame; give each its own name or number",
+                view.name
+            )));
         }
         let world = World {
             scene: self.scene,
@@ -293,14 +309,13 @@ impl<'a> Frame<'a> {
             host_passes: &RefCell::new(add_passes),
         };
         let viewpoint = Viewpoint::of_camera(&view.camera, view.target.size(), world);
-        let past = self.pasts.entry(view.name).or_default();
         past.take_if(|_| view.is_cut);
         let moment = Moment::advance(past, viewpoint, world, view.is_sub_frame);
         let world = World { lens: viewpoint.lens, sample: moment.sample(), moment: &moment, ..world };
         let sampled = temporal::jittered(world, viewpoint);
-        let depth = self
-            .graph
-            .in_view(view.name, None, |graph| frame::draw_camera(graph, world, viewpoint, view.target));
+        let depth = self.graph.in_view(view.name, view.number, |graph| {
+            frame::draw_camera(graph, world, viewpoint, view.target)
+        });
         let view_from_world =
             Mat4::from_mat3(viewpoint.axes.transpose()) * Mat4::from_translation(-sampled.eye);
         Ok(Drawn {

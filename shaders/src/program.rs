@@ -16,10 +16,13 @@ pub struct Program {
     /// The compute shader's local size.
     pub workgroup: [u32; 3],
     /// A bit for each vertex attribute's location.
+    #[doc(hidden)]
     pub vertex_inputs: u32,
     /// A bit for each specialization constant's id.
+    #[doc(hidden)]
     pub constant_ids: u32,
     /// Whether it reads set 3, which each draw binds.
+    #[doc(hidden)]
     pub has_material: bool,
     /// Whether that set holds the maps of every material.
     #[doc(hidden)]
@@ -42,7 +45,9 @@ impl Program {
     }
 }
 
-/// Lavis's shaders, compiled round a material's own functions.
+/// Lavis's shaders, compiled round a material's own functions. Only generated code makes one.
+///
+/// Like a build script, those functions are trusted: they must not read or write out of bounds.
 pub struct MaterialCode {
     /// The files' name.
     pub name: &'static str,

@@ -164,23 +164,27 @@ impl Window {
             // SAFETY: the commands are recording, and frames are submitted in the order of their recording.
             unsafe { frame.record(commands) }
         });
-        match recorded {
+        // SAFETY: the ticket keeps what the frame uses, and is abandoned only if the frame was not submitted.
+        let submitted = recorded.and_then(|ticket| unsafe {
+            match slot.commands.submit(Some(*slot.acquired), Some(*target.drawn)) {
+                Ok(()) => Ok(ticket),
+                Err(error) => self.renderer.abandon(ticket).and(Err(error)),
+            }
+        });
+        match submitted {
             Ok(ticket) => slot.ticket = Some(ticket),
             Err(error) => {
                 // An empty submission takes the semaphore's signal, and a new swapchain frees the image.
+                swapchain.is_outdated = true;
                 slot.commands.begin()?;
                 // SAFETY: recording has just begun.
                 unsafe { slot.commands.submit(Some(*slot.acquired), None) }?;
-                swapchain.is_outdated = true;
                 return Err(error.into());
             }
         }
-        // SAFETY: the ticket keeps what the frame uses, and the frame leaves the image presentable.
-        unsafe {
-            slot.commands.submit(Some(*slot.acquired), Some(*target.drawn))?;
-            swapchain.present(index)?;
-        }
         self.slots.rotate_left(1);
+        // SAFETY: the frame leaves the image presentable.
+        unsafe { swapchain.present(index) }?;
         Ok(true)
     }
 

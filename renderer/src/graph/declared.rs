@@ -107,36 +107,59 @@ pub(super) struct Attachment {
 pub(super) struct Scope(usize);
 
 /// Every view that has been named so far.
-pub(super) struct Scopes(Vec<Named>);
+pub(super) struct Scopes {
+    named: Vec<Named>,
+    /// How many frames have been begun.
+    pub frame: u64,
+}
 
 struct Named {
     parent: Scope,
     name: Box<str>,
     number: Option<u32>,
     path: Arc<str>,
+    entered_in: u64,
 }
 
 impl Default for Scopes {
     fn default() -> Self {
-        Self(vec![Named { parent: Scope(usize::MAX), name: "".into(), number: None, path: "frame".into() }])
+        let whole = Named {
+            parent: Scope(usize::MAX),
+            name: "".into(),
+            number: None,
+            path: "frame".into(),
+            entered_in: 0,
+        };
+        Self { named: vec![whole], frame: 0 }
     }
 }
 
 impl Scopes {
     pub fn enter(&mut self, parent: Scope, name: &str, number: Option<u32>) -> Scope {
         let known = self
-            .0
+            .named
             .iter()
             .position(|scope| (scope.parent, &*scope.name, scope.number) == (parent, name, number));
-        Scope(known.unwrap_or_else(|| {
+        let index = known.unwrap_or_else(|| {
             let own = number.map_or(name.to_owned(), |number| format!("{name} {number}"));
             let path = if parent == Scope::default() { own } else { format!("{}/{own}", self.path(parent)) };
-            self.0.push(Named { parent, name: name.into(), number, path: path.into() });
-            self.0.len() - 1
-        }))
+            self.named.push(Named { parent, name: name.into(), number, path: path.into(), entered_in: 0 });
+            self.named.len() - 1
+        });
+        self.named[index].entered_in = self.frame;
+        Scope(index)
     }
 
     pub fn path(&self, scope: Scope) -> &Arc<str> {
-        &self.0[scope.0].path
+        &self.named[scope.0].path
+    }
+
+    /// How many frames ago the outermost view round `scope` was last drawn.
+    pub fn frames_idle(&self, scope: Scope) -> u64 {
+        match &self.named[scope.0] {
+            _ if scope == Scope::default() => 0,
+            Named { parent: Scope(0), entered_in, .. } => self.frame - entered_in,
+            Named { parent, .. } => self.frames_idle(*parent),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Resources that outlive a frame: caches and history. One that a frame does not ask for is freed.
+//! Resources that outlive a frame: caches and history. One that its view no longer asks for is freed.
 
 use std::{
     any::Any,
@@ -12,13 +12,16 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Access, Buffer, Graph, Image, ImageDesc,
-    declared::{Bound, Scope},
+    declared::{Bound, Scope, Scopes},
     plan::{Kind, Life},
 };
 use crate::{
     Result,
     gpu::{self, Device, MemoryLocation},
 };
+
+/// A view that sits out no more frames than this keeps what it has.
+pub(crate) const MOST_IDLE_FRAMES: u64 = 64;
 
 /// A resource whose contents last from frame to frame.
 #[derive(Clone, Copy, Debug)]
@@ -58,8 +61,10 @@ struct Entry {
 }
 
 impl KeptResources {
-    pub fn keep_only(&mut self, stamp: u32) {
-        self.entries.retain(|_, entry| entry.stamp == stamp);
+    pub fn keep_only(&mut self, stamp: u32, scopes: &Scopes) {
+        self.entries.retain(|(scope, ..), entry| {
+            entry.stamp == stamp || (1..=MOST_IDLE_FRAMES).contains(&scopes.frames_idle(*scope))
+        });
     }
 
     pub fn forget(&mut self) {

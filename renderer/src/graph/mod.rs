@@ -14,6 +14,7 @@ mod watch;
 use std::sync::Arc;
 
 pub use execute::{Executor, Recorder, Switches, Ticket, Variant};
+pub(crate) use kept::MOST_IDLE_FRAMES;
 pub use kept::{History, Kept};
 pub use lavis_shaders::{Buffer, Image};
 pub use pass::{ComputePass, Depth, Load, Pass, RasterPass};
@@ -56,7 +57,8 @@ impl Graph<'_> {
     }
 
     /// Declares passes for the view `name`, within the present one. Reports show the view, and what is
-    /// [kept](Self::kept_image) from frame to frame belongs to it.
+    /// [kept](Self::kept_image) from frame to frame belongs to it. An outermost view may sit out 64 frames before
+    /// that is freed.
     pub fn in_view<T>(&mut self, name: &str, number: Option<u32>, declare: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.scope;
         self.scope = self.executor.scopes.enter(outer, name, number);

@@ -144,3 +144,33 @@ fn a_renderer_that_is_dropped_with_frames_in_flight_frees_nothing_that_they_use(
     cube(Material::unlit(Vec3::Z), studio.scene());
     assert_eq!(studio.shoot(front(), &darkroom()).center(), Vec3::Z);
 }
+
+#[test]
+fn a_view_that_sits_out_frames_still_settles_and_one_name_cannot_serve_two() {
+    let (mut studio, mut settings) = (studio_with_cube(Vec3::X), darkroom());
+    settings.aa = lavis::settings::Antialiasing::Taa;
+    let camera = lavis::scene::Camera::looking_at(Vec3::new(1.0, 1.3, 3.0), Vec3::ZERO);
+    let settled = studio.shoot(camera, &settings);
+    let sit_out = |studio: &mut Studio, frames| {
+        for _ in 0..frames {
+            let other = |frame: &mut lavis::Frame, target| {
+                frame.draw(&View::new(front(), target).numbered(2), &darkroom()).map(drop)
+            };
+            studio.frame(Time::default(), other).unwrap();
+        }
+    };
+    sit_out(&mut studio, 3);
+    assert!(studio.step(camera, &settings, Time::default()).pixels == settled.pixels, "it keeps its history");
+    sit_out(&mut studio, 70);
+    assert!(studio.device.0.allocations().iter().all(|held| &*held.name != "history"));
+    let again = studio.host.render_next(camera, &settings, Time::default()).unwrap();
+    assert!(Picture::decode(SIZE, Pixels::Linear32, &again).pixels == settled.pixels, "it settles afresh");
+
+    let twice = studio.frame(Time::default(), |frame, target| {
+        let view = View::new(camera, target);
+        frame.draw(&view, &settings)?;
+        frame.draw(&view.numbered(1), &settings)?;
+        frame.draw(&view, &settings).map(drop)
+    });
+    assert!(twice.unwrap_err().to_string().contains("\"main\" is drawn twice"));
+}

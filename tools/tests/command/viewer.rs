@@ -24,7 +24,12 @@ fn a_window_shows_what_render_writes_at_every_size_though_its_swapchain_keeps_fa
         let expected = folder.picture("expected.png");
         desktop.see(&format!("it shows {width}x{height}"), [width, height], |seen| *seen == expected);
     };
+    let live_views = || -> Vec<u32> {
+        desktop.log().lines().filter_map(|line| line.strip_prefix("live views: ")?.parse().ok()).collect()
+    };
     expect(128, 64);
+    eventually("ten swapchains are made", || live_views().get(10).copied());
+    let at_rest = live_views().into_iter().max();
     for (width, height) in [(1, 1), (201, 97)] {
         resize(width, height);
         expect(width, height);
@@ -46,11 +51,10 @@ fn a_window_shows_what_render_writes_at_every_size_though_its_swapchain_keeps_fa
     ] {
         assert!(desktop.log().contains(fault), "{fault} never happened");
     }
-    let log = desktop.log();
-    let views: Vec<u32> =
-        log.lines().filter_map(|line| line.strip_prefix("live views: ")?.parse().ok()).collect();
-    let (early, late) = views.split_at(views.len() / 2);
-    assert!(late.len() >= 10 && late.iter().max() <= early.iter().max(), "views pile up: {views:?}");
+    // Images of earlier sizes are kept for a few frames.
+    eventually("no view is left over", || {
+        (live_views().into_iter().rev().take(10).max() == at_rest).then_some(())
+    });
     desktop.quit();
 }
 

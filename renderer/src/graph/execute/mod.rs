@@ -175,6 +175,7 @@ impl Executor {
             self.transients.forget_last_frame();
             self.building.staging.reset();
         }
+        self.scopes.frame += 1;
         let mut declared = std::mem::take(&mut self.declared);
         declared.clear();
         declared.shape.keeps_memory_apart = self.switches.no_sharing;
@@ -191,38 +192,42 @@ impl Executor {
         }
     }
 
-    /// Frees what the oldest frame in flight held, and tells what it cost.
+    /// Frees what a frame held, and any earlier ones that are still in flight, and tells what it cost.
     ///
     /// # Safety
-    /// The device must have finished the frame.
+    /// The device must have finished the frame. Its fence also covers those submitted before it.
     pub unsafe fn finish(&mut self, ticket: Ticket) -> Result<&FrameReport> {
-        let oldest = self.in_flight.pop_front_if(|frame| frame.ticket == ticket.0);
-        let mut frame = oldest
-            .ok_or_else(|| Error::Misuse("frames must finish in the order that they were recorded".into()))?;
-        let ticks = frame.timestamps.read();
-        let period = f64::from(self.device.limits().timestamp_period);
-        for (pass, [start, end]) in frame.report.passes.iter_mut().zip(ticks.as_chunks().0) {
-            pass.gpu_ms = Some(end.wrapping_sub(*start) as f64 * period / 1e6);
+        for mut frame in self.in_flight.drain(..=self.place_of(ticket)?) {
+            let ticks = frame.timestamps.read();
+            let period = f64::from(self.device.limits().timestamp_period);
+            for (pass, [start, end]) in frame.report.passes.iter_mut().zip(ticks.as_chunks().0) {
+                pass.gpu_ms = Some(end.wrapping_sub(*start) as f64 * period / 1e6);
+            }
+            self.tracy.report(&self.device, &frame.report, ticks);
+            std::mem::swap(&mut self.last_report, &mut frame.report);
+            frame.release();
+            self.spare.push(frame);
         }
-        self.tracy.report(&self.device, &frame.report, ticks);
-        std::mem::swap(&mut self.last_report, &mut frame.report);
-        frame.release();
-        self.spare.push(frame);
         Ok(&self.last_report)
     }
 
-    /// Takes back the newest frame. Its uploads go into the next one, and caches and history start afresh.
+    /// Takes back a frame and all later ones. Their uploads go into the next, and caches and history start afresh.
     ///
     /// # Safety
-    /// Its commands must never be submitted.
+    /// Their commands must never be submitted.
     pub unsafe fn abandon(&mut self, ticket: Ticket) -> Result<()> {
-        let newest = self.in_flight.pop_back_if(|frame| frame.ticket == ticket.0);
-        let mut frame =
-            newest.ok_or_else(|| Error::Misuse("only the newest frame can be abandoned".into()))?;
-        self.building.uploads.splice(..0, frame.uploads);
-        self.building.retired.append(&mut frame.retired);
+        for mut frame in self.in_flight.drain(self.place_of(ticket)?..).rev() {
+            self.building.uploads.splice(..0, frame.uploads);
+            self.building.retired.append(&mut frame.retired);
+        }
         self.is_frame_lost = true;
         Ok(())
+    }
+
+    fn place_of(&self, ticket: Ticket) -> Result<usize> {
+        self.in_flight.iter().position(|frame| frame.ticket == ticket.0).ok_or_else(|| {
+            Error::Misuse("the ticket is another renderer's, or its frame went with another ticket".into())
+        })
     }
 
     /// What was cached may have been drawn with the old shader, so it starts afresh.

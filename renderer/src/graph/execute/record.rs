@@ -92,7 +92,7 @@ impl Graph<'_> {
         executor.sets.end_frame(&mut frame.retired);
         // A frame that only uploads or reads back says nothing about what the next one will need.
         if declared.passes.iter().any(|pass| pass.scope != Default::default()) {
-            executor.kept.keep_only(stamp);
+            executor.kept.keep_only(stamp, &executor.scopes);
         }
         frame.resources.append(&mut declared.bound);
         frame.ticket = gpu::unique_id();
