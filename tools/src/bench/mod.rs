@@ -6,14 +6,14 @@ mod tally;
 
 use std::{path::PathBuf, time::Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use lavis::glam::Quat;
 use lavis_platform::{Headless, Pixels};
 
 use crate::{
     devices,
     exit::Printer,
-    files::Output,
+    files::{Output, ends_in},
     headless::{PictureFile, on_device, set_up},
     options::Options,
     parse,
@@ -48,6 +48,11 @@ pub struct Args {
 }
 
 pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -> Result<()> {
+    // A shell's `--json *.glb` would otherwise replace a model.
+    if let Some(path) = args.json.as_ref().filter(|path| !ends_in(path, "json")) {
+        let is_taken = path.is_file() || args.output.as_ref() == Some(path);
+        ensure!(!is_taken, "--json would overwrite {}, whose name does not end in .json", path.display());
+    }
     let json = args.json.as_deref().map(Output::claim).transpose()?;
     let picture = args.output.as_deref().map(|path| PictureFile::claim(path, options)).transpose()?;
     let tracy = tracy::Session::start(options.machine.wait_for_tracy);
@@ -75,6 +80,7 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
                 kind: devices::kind(adapter).into(),
                 driver: adapter.driver.clone(),
             },
+            scene: Some(stage.name.clone()),
             size: options.shot.size,
             timing: if options.machine.isolate { "isolated" } else { "overlapped" }.into(),
             passes: tally.passes(),

@@ -14,6 +14,8 @@ pub const VERSION: u64 = 1;
 pub struct Report {
     pub version: u64,
     pub device: DeviceName,
+    /// The file or the sample.
+    pub scene: Option<String>,
     pub size: [u32; 2],
     /// `overlapped` or `isolated`.
     pub timing: String,

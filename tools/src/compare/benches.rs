@@ -15,11 +15,15 @@ const DEFAULT_TOLERANCE: f32 = 0.05;
 const STANDARD_ERRORS: f64 = 3.0;
 /// A row that moves by less than this share of the frame is not worth failing a build for.
 const LEAST_SHARE_OF_FRAME: f64 = 0.005;
+/// The same for the CPU, whose time can be a tiny share of the frame.
+const LEAST_CPU_MS: f64 = 0.1;
+const CPU_ROW: &str = "whole CPU";
 
 pub fn compare(args: &Args) -> Result<()> {
     let (a, b) = (Report::read(&args.a)?, Report::read(&args.b)?);
     let conditions = [
         ("device", a.device != b.device),
+        ("scene", a.scene.as_ref().zip(b.scene.as_ref()).is_some_and(|(a, b)| a != b)),
         ("size", a.size != b.size),
         ("timing", a.timing != b.timing),
         ("settings", a.settings != b.settings),
@@ -42,6 +46,7 @@ pub fn compare(args: &Args) -> Result<()> {
         };
         let change = new.median - old.median;
         let noise = STANDARD_ERRORS * old.standard_error().hypot(new.standard_error());
+        let least = if name == CPU_ROW { LEAST_CPU_MS } else { least };
         let counts = change.abs() > (noise + tolerance * old.median).max(least);
         let verdict = if !counts {
             String::new()
@@ -69,7 +74,7 @@ pub fn compare(args: &Args) -> Result<()> {
 
 fn rows(report: &Report) -> Vec<(String, &Times)> {
     let passes = report.passes.iter().filter_map(|pass| Some((pass.label(), pass.gpu_ms.as_ref()?)));
-    [("whole frame".into(), &report.frame_ms), ("whole CPU".into(), &report.cpu_ms)]
+    [("whole frame".into(), &report.frame_ms), (CPU_ROW.into(), &report.cpu_ms)]
         .into_iter()
         .chain(passes)
         .collect()

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use lavis::settings::{Kind, Quality, Settings, SettingsError, Style};
 
 use crate::{exit::Usage, look_files};
@@ -38,8 +38,8 @@ pub struct Look {
     /// One buffer in place of the picture
     #[arg(long, value_parser = words("show"), ignore_case = true)]
     show: Option<String>,
-    /// A preset of effects: low, medium (the default) or high
-    #[arg(long, value_parser = quality)]
+    /// A preset of effects; by default medium
+    #[arg(long, value_parser = PossibleValuesParser::new(["low", "medium", "high"]).try_map(quality), ignore_case = true)]
     quality: Option<Quality>,
     /// Turn on these effects and no other
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = effects(&["none"]), ignore_case = true)]
@@ -88,6 +88,11 @@ impl Look {
         Ok(settings)
     }
 
+    /// Finds a mistake in the options without reading any file.
+    pub fn check(&self) -> Result<(), Usage> {
+        self.apply_options(&mut Settings::default()).map_err(|error| Usage(error.to_string()))
+    }
+
     fn apply_options(&self, settings: &mut Settings) -> Result<(), SettingsError> {
         self.shorthands().try_for_each(|(key, value)| settings.set(key, value))?;
         settings.outline.enabled |= self.style.is_some() && settings.style == Some(Style::Toon);
@@ -117,7 +122,7 @@ fn effects(more: &[&'static str]) -> PossibleValuesParser {
     PossibleValuesParser::new(names.chain(more.iter().copied()))
 }
 
-fn quality(text: &str) -> serde_json::Result<Quality> {
+fn quality(text: String) -> serde_json::Result<Quality> {
     serde_json::from_value(text.to_lowercase().into())
 }
 

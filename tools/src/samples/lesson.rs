@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use lavis_platform::Pixels;
 use lavis_samples::lessons::{Desk, Lesson};
 
 use super::still;
 use crate::{
     exit::Invalid,
+    files::ends_in,
     headless::{PictureFile, on_device},
     options::{Options, Typed},
     tracy,
@@ -24,8 +24,8 @@ pub fn first_unknown(typed: &[Typed]) -> Option<&str> {
 pub fn run(lesson: &Lesson, options: &Options, output: Option<&Path>) -> Result<()> {
     let _tracy = tracy::Session::start(options.machine.wait_for_tracy);
     if let Some(path) = output {
+        ensure!(ends_in(path, "png"), "the sample `{}` can only be written as .png", lesson.name);
         let file = PictureFile::claim(path, options)?;
-        ensure!(file.pixels == Pixels::Srgb8, "the sample `{}` can only be written as .png", lesson.name);
         return file.write(at_desk(options, lesson.draw)?);
     }
     let events = event_loop()?;

@@ -53,6 +53,8 @@ pub fn run(args: &Args, typed: &[Typed]) -> Result<()> {
         )));
     }
     if let (true, Some(folder)) = (args.suite.all, &args.output) {
+        ensure!(args.render.range.is_none(), Usage("--all draws stills, and takes no --range".into()));
+        args.options.look.check()?;
         return args.suite.run(folder, name, args.options.machine.device.as_deref(), typed);
     }
     if let Some(lesson) = lesson {

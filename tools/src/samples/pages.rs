@@ -14,7 +14,7 @@ pub fn html(devices: &[(Adapter, Vec<Trial>)], tolerance: Option<f32>) -> String
     let judged = tolerance.map_or(
         "There are no references at this size, so the pictures were not judged.".into(),
         |tolerance| {
-            format!("A picture is wrong above a mean FLIP error of {tolerance}. Its error map is below it.")
+            format!("A picture is wrong above a mean FLIP error of {tolerance}. Below it are the reference, if it is wrong, and the error map.")
         },
     );
     let mut page = format!("{HEAD}<p>{judged}</p>\n");
@@ -54,6 +54,7 @@ pub fn junit(devices: &[(Adapter, Vec<Trial>)]) -> String {
             let [name, command, log] = [&trial.name, &trial.command, &trial.log].map(|text| escaped(text));
             let outcome = match trial.verdict {
                 Trial::PASS => String::new(),
+                Trial::NOT_JUDGED => "<system-out>The picture was not judged.</system-out>".into(),
                 Trial::UNSUPPORTED => format!("<skipped message=\"{log}\"/>"),
                 verdict => format!("<failure message=\"{verdict}\">{command}\n{log}</failure>"),
             };

@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use lavis::gpu::{Adapter, Instance};
+use lavis::gpu::{Adapter, Instance, InstanceOptions};
 use lavis_samples::{REFERENCES, SAMPLES, lessons::LESSONS};
 
 use super::{
@@ -33,6 +33,9 @@ pub struct Suite {
     /// How long one sample may take
     #[arg(long, value_name = "SECONDS", default_value = "120", requires = "all", value_parser = parse::within(0.0..=1e6))]
     time_limit: f32,
+    /// Run without Vulkan's validation layer
+    #[arg(long, requires = "all", conflicts_with = "validate")]
+    no_validation: bool,
 }
 
 /// One sample on one device.
@@ -53,10 +56,12 @@ pub struct Trial {
 
 impl Trial {
     pub const PASS: &str = "pass";
+    const WRONG: &str = "wrong picture";
+    pub const NOT_JUDGED: &str = "not judged";
     pub const UNSUPPORTED: &str = "unsupported";
 
     pub fn has_failed(&self) -> bool {
-        ![Self::PASS, Self::UNSUPPORTED].contains(&self.verdict)
+        ![Self::PASS, Self::NOT_JUDGED, Self::UNSUPPORTED].contains(&self.verdict)
     }
 }
 
@@ -68,7 +73,10 @@ impl Suite {
         device: Option<&str>,
         typed: &[Typed],
     ) -> Result<()> {
-        let instance = Instance::new(&Default::default())?;
+        // A missing layer is told once, and not as every sample's failure.
+        let mut wanted = InstanceOptions::default();
+        wanted.validate = !self.no_validation;
+        let instance = Instance::new(&wanted)?;
         let adapters =
             if device.is_some() { instance.choose_adapters(device)? } else { instance.adapters()? };
         let is_typed = |name| typed.iter().any(|option| option.name == name);
@@ -127,12 +135,14 @@ impl Suite {
         options: &[&str],
     ) -> Result<Trial> {
         let (index, start) = (adapter.index.to_string(), Instant::now());
-        let pictures = ["", "-error"].map(|suffix| format!("device-{index}/{name}{suffix}.png"));
-        let [picture, map] = pictures.each_ref().map(|picture| folder.join(picture));
+        let pictures =
+            ["", "-reference", "-error"].map(|suffix| format!("device-{index}/{name}{suffix}.png"));
+        let [picture, expected, map] = pictures.each_ref().map(|picture| folder.join(picture));
         // An earlier run's must not pass for this one's.
-        [&picture, &map].into_iter().filter(|path| path.exists()).try_for_each(fs::remove_file)?;
+        [&picture, &expected, &map].into_iter().filter(|path| path.exists()).try_for_each(fs::remove_file)?;
 
-        let mut arguments = vec!["samples", sample, "--size", "320x180", "--validate"];
+        let mut arguments = vec!["samples", sample, "--size", "320x180"];
+        arguments.extend((!self.no_validation).then_some("--validate"));
         arguments.extend(options.iter().copied().chain(["--device", &index]));
         let draw =
             |more: &[String]| self.execute(lavis()?.args(&arguments).args(more).arg("-o").arg(&picture));
@@ -154,6 +164,7 @@ impl Suite {
             match run.status.map(|status| status.code()) {
                 None => "out of time",
                 _ if run.has_crashed() => "crash",
+                Some(Some(0)) if references.is_none() => Trial::NOT_JUDGED,
                 Some(Some(0)) => Trial::PASS,
                 Some(Some(3)) => "validation message",
                 Some(_) => "refused",
@@ -163,25 +174,34 @@ impl Suite {
             Trial::UNSUPPORTED
         };
         if let (Trial::PASS, Some(references)) = (verdict, references) {
-            let mut compare = lavis()?;
-            compare
-                .arg("compare")
-                .args([&references.join(format!("{sample}.png")), &picture])
-                .arg("-o")
-                .arg(&map);
+            let (mut compare, reference) = (lavis()?, references.join(format!("{sample}.png")));
+            compare.arg("compare").args([&reference, &picture]).arg("-o").arg(&map);
             let run = self.execute(compare.arg(format!("--tolerance={}", self.tolerance)))?;
             log += &run.log();
             if !run.is_success() {
-                verdict = if map.exists() { "wrong picture" } else { "no reference" };
+                verdict = if map.exists() { Trial::WRONG } else { "no reference" };
+                reference.exists().then(|| fs::copy(reference, expected)).transpose()?;
             }
         }
         let page = format!("device-{index}/{name}.html");
-        let has_page = verdict == "wrong picture"
+        let has_page = verdict == Trial::WRONG
             && self.execute(lavis()?.args(&arguments).arg("-o").arg(folder.join(&page)))?.is_success();
-        let command = format!(
-            "lavis {} -o {name}.png",
-            arguments.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
-        );
+        let command = if verdict == Trial::WRONG {
+            // Drawing alone would not fail.
+            let mut judged =
+                format!("samples {sample} --all --device {index} --tolerance={}", self.tolerance);
+            judged.extend(self.no_validation.then_some(" --no-validation"));
+            let references =
+                self.references.as_ref().map(|folder| format!("--references={}", folder.display()));
+            let words: String =
+                options.iter().copied().chain(references.as_deref()).map(|word| quoted(word) + " ").collect();
+            format!("lavis {judged} {words}-o again")
+        } else {
+            format!(
+                "lavis {} -o {name}.png",
+                arguments.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+            )
+        };
         let pictures = pictures.into_iter().filter(|picture| folder.join(picture).exists()).collect();
         Ok(Trial {
             name,

@@ -36,4 +36,6 @@ fn a_bench_reports_each_frame_of_each_pass() {
     // Turned 24° to the left, the square's left edge lies 2.6° left of the middle.
     assert_eq!(extent(&folder.picture("last.png"), RED).unwrap()[0], 63);
     folder.succeed("compare bench.json bench.json");
+    folder.refuse("bench --json square.gltf", "would overwrite square.gltf");
+    folder.refuse("bench --json same.png -o same.png", "would overwrite same.png");
 }

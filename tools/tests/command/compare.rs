@@ -57,6 +57,16 @@ fn a_pass_fails_only_when_slower_beyond_its_noise() {
     folder.write("more.json", BENCH.replace("\"light\"", "\"haze\""));
     folder.refuse("compare a.json more.json", "main: haze");
 
+    let with_cpu = |name: &str, ms: f64| {
+        let steady = |ms: f64| json!({"mean": ms, "median": ms, "p95": ms, "samples": [ms, ms, ms]});
+        let mut report: Value = serde_json::from_str(BENCH).unwrap();
+        (report["frame_ms"], report["cpu_ms"]) = (steady(300.0), steady(ms));
+        folder.write(name, report.to_string());
+    };
+    with_cpu("idle.json", 0.5);
+    with_cpu("busy.json", 1.5);
+    folder.refuse("compare idle.json busy.json", "whole CPU");
+
     folder.write("newer.json", r#"{"version": 99}"#);
     folder.refuse("compare a.json newer.json", "version 99");
     folder.refuse("compare a.json a.png", "one of each");

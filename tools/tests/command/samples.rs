@@ -77,6 +77,26 @@ fn a_failure_is_reported_as_text_with_the_command_that_repeats_it() {
 }
 
 #[test]
+fn a_wrong_picture_comes_with_its_reference_and_a_command_that_fails_again() {
+    let folder = Folder::new();
+    let triangle = "samples triangle --all --device 0 --size 16x9 --no-validation";
+    assert!(folder.succeed(&format!("{triangle} -o first")).contains("triangle: not judged"));
+    assert!(
+        folder
+            .succeed(&format!("{triangle} -o second --references first/device-0"))
+            .contains("triangle: pass")
+    );
+    let white = image::RgbaImage::from_pixel(16, 9, image::Rgba([255; 4]));
+    folder.save("triangle.png", white.clone());
+    let fails = |arguments: &str| folder.lavis(arguments).output().unwrap().status.code() == Some(1);
+    assert!(fails(&format!("{triangle} -o report --references .")));
+    assert!(folder.picture("report/device-0/triangle-reference.png") == white);
+    let junit = read(&folder, "report/junit.xml");
+    assert!(fails(junit.split_once("wrong picture\">lavis ").unwrap().1.lines().next().unwrap()));
+    assert!(read(&folder, "again/junit.xml").contains("wrong picture"));
+}
+
+#[test]
 fn each_lesson_draws_under_validation() {
     let folder = Folder::new();
     for lesson in lavis_samples::lessons::LESSONS {
@@ -112,6 +132,8 @@ fn every_sample_has_a_reference_and_a_lesson_refuses_what_it_would_ignore() {
         ("samples triangle -o out.png --style=toon", "takes no --style"),
         ("samples triangle -o #.png --range 1-2", "takes no --range"),
         ("samples toon -o out.html --range 1-2", "takes no --range"),
+        ("samples --all -o report --range 1-2", "takes no --range"),
+        ("samples --all -o report --set nokey=1", "nokey"),
         ("rendr", "neither a file nor one of view, render"),
     ] {
         let run = folder.lavis(arguments).output().unwrap();
