@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::data::Data;
-use super::error::{Result, item, printable};
+use super::error::{Result, item, printable, within};
 use super::file::fields::Fields;
 use super::geometry::{self, Recipe, Shape};
 use super::materials::Draft;
@@ -66,7 +66,7 @@ struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     fn new(data: &Data<'a>, tree: &Tree, variant: Option<usize>, model: &mut Model) -> Result<Self> {
-        let (document, warnings) = (data.document, RefCell::default());
+        let (document, warnings) = (data.document, RefCell::<Vec<String>>::default());
         let (mut plan, mut known) = (Self::default(), FxHashMap::default());
         for mesh in tree.shown_meshes()? {
             for (index, primitive) in document.meshes[mesh].primitives.iter().enumerate() {
@@ -78,8 +78,18 @@ impl<'a> Plan<'a> {
                 let json = json.map_err(|error| error.at(&place))?.zip(material);
                 let read =
                     |(json, index)| Draft::read(&Fields::new(json, format!("materials[{index}]"), &warnings));
-                let needs =
-                    plan.drafts.entry(material).or_insert_with(|| json.map(read).unwrap_or_default()).needs();
+                let draft = plan.drafts.entry(material).or_insert_with(|| json.map(read).unwrap_or_default());
+                for texture in draft.textures() {
+                    within("materials", material.unwrap_or(0), || {
+                        item("textures", &document.textures, texture)
+                    })?;
+                }
+                warnings.borrow_mut().extend(
+                    draft
+                        .missing_from(&primitive.attributes)
+                        .map(|name| format!("{place}: it has no {name}, which its material reads")),
+                );
+                let needs = draft.needs();
                 let recipe = *known.entry(Recipe::new(primitive, needs)).or_insert_with(|| {
                     plan.recipes.push((Recipe::new(primitive, needs), place));
                     plan.recipes.len() - 1

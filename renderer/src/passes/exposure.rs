@@ -2,13 +2,14 @@
 
 use std::f32::consts::PI;
 
+use glam::Vec3;
 use lavis_shaders::{Metered, meter::Bindings};
 
 use super::World;
 use crate::{
     graph::{Buffer, Graph, Image},
-    scene::{Light, LightKind},
-    settings::Exposure,
+    scene::LightKind,
+    settings::{EnvironmentSource, Exposure},
 };
 
 /// How long the meter takes to go most of the way to a new level, in seconds.
@@ -20,24 +21,37 @@ pub fn stored(world: World) -> f32 {
         // A buffer is shown as it is.
         _ if world.settings.show.is_some() => 1.0,
         Exposure::Fixed(exposure) => exposure,
-        Exposure::Auto => {
-            let (lights, radius) =
-                (&world.resident.lights, world.resident.extent.boxes.subject.radius().max(1e-6));
-            let lux = |light: &Light| {
-                let reach = if light.kind == LightKind::Directional {
-                    1.0
-                } else {
-                    light.range.unwrap_or(radius).min(radius) / 2.0
-                };
-                light.intensity * light.color.max_element() / (reach * reach)
-            };
-            // A sample of the lamps will do: the guess need only be right within a few orders of magnitude.
-            let lamps = lights.lamps.iter().step_by(lights.lamps.len().div_ceil(16).max(1));
-            let brightest =
-                lights.sun.iter().chain(lamps).map(lux).fold(PI * world.settings.env.intensity, f32::max);
-            (PI / brightest).clamp(1e-9, 1e9).log2().round().exp2()
+        Exposure::Auto => (PI / likely_lux(world)).clamp(1e-9, 1e9).log2().round().exp2(),
+    }
+}
+
+/// A guess at the light on the scene, which need only be right within a few orders of magnitude.
+fn likely_lux(world: World) -> f32 {
+    // Half floats hold light that is this many times brighter or dimmer than the guess.
+    const SPAN: f32 = 4096.0;
+    let (lights, subject, env) =
+        (&world.resident.lights, world.resident.extent.boxes.subject, &world.settings.env);
+    let radius = subject.radius().max(1e-6);
+    let of_env = match env.source {
+        EnvironmentSource::Uniform(radiance) => radiance.into_iter().fold(1.0, f32::max),
+        _ => 1.0,
+    };
+    let (mut everywhere, mut in_pools) = (PI * env.intensity * of_env, 0.0f32);
+    // A sample of the lamps will do.
+    let lamps = lights.lamps.iter().step_by(lights.lamps.len().div_ceil(16).max(1));
+    for light in lights.sun.iter().chain(lamps) {
+        let gap = ((light.position - subject.center()).abs() - subject.half_size()).max(Vec3::ZERO).length();
+        let (range, strength) =
+            (light.reach().unwrap_or(f32::MAX), light.intensity * light.color.max_element());
+        let lux = strength / gap.max(range.min(radius) / 2.0).powi(2);
+        match light.kind {
+            LightKind::Directional => everywhere = everywhere.max(strength),
+            _ if gap >= range => {}
+            _ if range >= radius => everywhere = everywhere.max(lux),
+            _ => in_pools = in_pools.max(lux),
         }
     }
+    everywhere.max(in_pools.min(everywhere * SPAN)).max(in_pools / SPAN)
 }
 
 /// The gain that the tone map applies.

@@ -79,9 +79,7 @@ impl Casters {
         if self.movers_changed_in.max(self.still_changed_in) == update && self.movers.len() <= MOST_BOXES {
             let movers = self.movers.keys().filter_map(|slot| scene.instances.at(*slot));
             self.boxes.clear();
-            self.boxes.extend(movers.map(|(id, instance)| {
-                scene.local_bounds(id.slot(), instance).transformed(&instance.transform)
-            }));
+            self.boxes.extend(movers.map(|(id, instance)| scene.world_bounds(id.slot(), instance)));
         }
     }
 }

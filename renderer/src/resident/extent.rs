@@ -62,13 +62,16 @@ impl Extent {
 fn measure(scene: &Scene, block: u32) -> Boxes {
     let instances =
         (block * BLOCK_SIZE..(block + 1) * BLOCK_SIZE).filter_map(|slot| scene.instances.at(slot));
-    instances.fold(Boxes::default(), |boxes, (id, instance)| {
-        let all = scene.local_bounds(id.slot(), instance).transformed(&instance.transform);
-        let only_if = |is_counted| if is_counted { all } else { Bounds::EMPTY };
-        boxes.union(Boxes {
-            subject: only_if(!instance.backdrop),
-            all,
-            casters: only_if(instance.casts_shadows),
-        })
-    })
+    instances.filter(|(_, instance)| scene.is_shown(instance)).fold(
+        Boxes::default(),
+        |boxes, (id, instance)| {
+            let all = scene.world_bounds(id.slot(), instance);
+            let only_if = |is_counted| if is_counted { all } else { Bounds::EMPTY };
+            boxes.union(Boxes {
+                subject: only_if(!instance.backdrop),
+                all,
+                casters: only_if(instance.casts_shadows),
+            })
+        },
+    )
 }

@@ -254,12 +254,24 @@ impl Scene {
     }
 
     /// The box round every instance in its present pose, backdrops aside. It visits them all.
+    /// Those that are scaled away to nothing count only if all are, as before they grow into view.
     pub fn bounds(&self) -> Bounds {
-        self.instances
-            .iter()
-            .filter(|(_, instance)| !instance.backdrop)
-            .map(|(id, instance)| self.local_bounds(id.slot(), instance).transformed(&instance.transform))
-            .fold(Bounds::EMPTY, Bounds::union)
+        let round = |is_shown: bool| {
+            let subject =
+                self.instances.iter().filter(|(_, it)| !it.backdrop && self.is_shown(it) == is_shown);
+            subject
+                .map(|(id, instance)| self.world_bounds(id.slot(), instance))
+                .fold(Bounds::EMPTY, Bounds::union)
+        };
+        Some(round(true)).filter(|shown| !shown.is_empty()).unwrap_or_else(|| round(false))
+    }
+
+    pub(crate) fn is_shown(&self, instance: &Instance) -> bool {
+        self.meshes[instance.mesh].survives(instance.transform.matrix3.as_dmat3())
+    }
+
+    pub(crate) fn world_bounds(&self, slot: u32, instance: &Instance) -> Bounds {
+        self.local_bounds(slot, instance).transformed(&instance.transform)
     }
 
     /// For a renderer that has seen none of it.

@@ -184,3 +184,28 @@ fn the_graph_works_with_no_renderer() -> Result<()> {
     assert_eq!(host.color(), color.truncate());
     Ok(())
 }
+
+#[test]
+fn a_ticket_finishes_the_frames_before_it_or_abandons_those_after_it() -> Result<()> {
+    let mut host = Host::new()?;
+    let mut renderer = host.cube(Material::unlit(Vec3::X))?;
+    let ((_, first), (_, second)) =
+        (host.record(&mut renderer, |_, _| {})?, host.record(&mut renderer, |_, _| {})?);
+    // SAFETY: their commands are gone.
+    unsafe {
+        renderer.abandon(first)?;
+        assert!(matches!(renderer.abandon(second), Err(Error::Misuse(_))));
+    }
+    let (mut early, mut late) =
+        (host.record(&mut renderer, |_, _| {})?, host.record(&mut renderer, |_, _| {})?);
+    // SAFETY: both are submitted in order, and the later one's fence covers both.
+    unsafe {
+        early.0.submit(None, None)?;
+        late.0.submit(None, None)?;
+        late.0.wait()?;
+        renderer.finish(late.1)?;
+    }
+    assert_eq!(host.color(), Vec3::X);
+    assert_eq!(host.draw(&mut renderer, |_, _| {})?, Vec3::X);
+    Ok(())
+}

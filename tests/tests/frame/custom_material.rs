@@ -118,3 +118,19 @@ fn a_vertex_function_on_a_rigid_mesh_is_refused() {
     let error = Studio::new(scene, SIZE).host.upload().unwrap_err().to_string();
     assert!(error.contains("\"banner\" needs `Mesh::deformable`"), "{error}");
 }
+
+#[test]
+fn reading_a_picture_back_moves_nothing() {
+    let mut settings = darkroom();
+    settings.motion_blur.enabled = true;
+    let camera = orthographic(Vec3::new(3.0, 2.0, 4.0), Vec3::ZERO, 4.0);
+    let [unread, read] = [false, true].map(|reads_each| {
+        let mut scene = Scene::new();
+        hang(&mut scene, sheet(0.0, 0.0), cloth(1.0));
+        let mut studio = Studio::new(scene, SIZE);
+        studio.host.draw(camera, &settings, Time::of_frame(18, 24.0)).unwrap();
+        reads_each.then(|| studio.read());
+        studio.step(camera, &settings, Time::of_frame(19, 24.0))
+    });
+    assert_eq!(read.differences(&unread, 0.001), 0);
+}

@@ -4,7 +4,7 @@ use lavis::{
     Time,
     glam::{Affine3A, Vec2, Vec3},
     scene::{Camera, Light, Material, MorphTarget, Pose, Scene, shapes},
-    settings::{Antialiasing, Background, Exposure, OutlineMethod, Settings},
+    settings::{Antialiasing, Background, EnvironmentSource, Exposure, OutlineMethod, Settings},
 };
 use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
 
@@ -174,4 +174,31 @@ fn auto_exposure_finds_middle_grey_in_any_light_and_adapts_gradually() {
         .map(|number| studio.step(front(), &settings, Time::of_frame(number, 10.0)).center().x)
         .collect();
     assert!(levels[0] > 0.45 && levels.is_sorted_by(|a, b| a >= b) && levels[28] < 0.19, "{levels:?}");
+}
+
+#[test]
+fn auto_exposure_keeps_color_under_a_distant_lamp_a_tiny_pool_of_light_and_a_bright_sky() {
+    let color = Vec3::new(0.8, 0.4, 0.1);
+    let assert_color = |side: f32, lights: &[Light], sky: f32| {
+        let mut scene = Scene::new();
+        let matte = Material::pbr(color, 0.0, 1.0).with(|it| it.layers.specular = 0.0);
+        place(&mut scene, shapes::cuboid(Vec3::splat(side)), matte, at(0.0, 0.0, 0.0));
+        for light in lights {
+            scene.add_light(*light).unwrap();
+        }
+        let mut settings = darkroom();
+        (settings.exposure, settings.env.source) = (Exposure::Auto, EnvironmentSource::Uniform([sky; 3]));
+        let seen = Studio::new(scene, [8; 2])
+            .shoot(orthographic(Vec3::Z * side, Vec3::ZERO, side / 2.0), &settings)
+            .center();
+        assert!(
+            (seen / seen.x).abs_diff_eq(color / color.x, 0.01) && (0.2..0.4).contains(&seen.x),
+            "{seen} at side {side}"
+        );
+    };
+    assert_color(0.002, &[Light::point(Vec3::Z * 8.0, Vec3::ONE, 54_000.0)], 0.0);
+    let mut pool = Light::point(Vec3::ZERO, Vec3::ONE, 5000.0);
+    pool.range = Some(0.01);
+    assert_color(1.0, &[Light::directional(Vec3::NEG_Z, Vec3::ONE, 3.0), pool], 0.0);
+    assert_color(1.0, &[], 4e5);
 }

@@ -1,6 +1,6 @@
 //! Clips, skins and morph targets, judged by where they put things.
 
-use lavis::glam::Vec3;
+use lavis::glam::{Mat4, Vec3};
 use lavis::import::Model;
 use serde_json::json;
 
@@ -64,6 +64,30 @@ fn a_mirrored_skeleton_turns_its_instance_inside_out() {
     let model = file.load();
     assert_near(model.scene.bounds().min, [0., -2., 0.]);
     assert!(model.scene.instances().next().unwrap().1.transform.matrix3.determinant() < 0.0);
+}
+
+/// The skinned triangle under a root of this JSON. Its skin also has three joints at the origin that pull on nothing.
+fn with_idle_joints(root: serde_json::Value, inverse_binds: [f32; 2]) -> Gltf {
+    let mut file = specimens::skinned();
+    let [used, idle] = inverse_binds.map(|scale| Mat4::from_scale(Vec3::splat(scale)).to_cols_array());
+    let matrices = file.floats("MAT4", [used, used, idle, idle, idle].as_flattened());
+    file.with("nodes", json!([{"mesh": 0, "skin": 0}, root, {}, {}, {}, {}]))
+        .with("skins", json!([{"joints": [1, 2, 3, 4, 5], "inverseBindMatrices": matrices}]))
+}
+
+#[test]
+fn only_the_joints_in_use_say_where_a_skin_is_how_large_and_which_way_round() {
+    let far = with_idle_joints(json!({"children": [2], "translation": [6e6, 0, 0]}), [1.0; 2]).load();
+    assert_eq!(far.origin.to_array(), [6_000_000.5, 0.5, 0.0]);
+
+    let small = with_idle_joints(json!({"children": [2], "scale": [-0.01, 0.01, 0.01]}), [1.0; 2]).load();
+    let transform = small.scene.instances().next().unwrap().1.transform;
+    assert_near(transform.transform_vector3(Vec3::ONE) * 100.0, [-1., 1., 1.]);
+    assert_near(small.scene.bounds().half_size() * 200.0, [1., 1., 0.]);
+
+    let root = || json!({"children": [2]});
+    assert_near(with_idle_joints(root(), [1.0, f32::NAN]).load().scene.bounds().max, [1., 1., 0.]);
+    with_idle_joints(root(), [f32::NAN, 1.0]).assert_refused("skins[0]: the inverse bind matrix of joint 0");
 }
 
 #[test]

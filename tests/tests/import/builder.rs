@@ -83,6 +83,7 @@ impl Gltf {
 
     /// Gives the triangle this picture as its base color.
     pub fn painted(mut self, picture: &[u8]) -> Self {
+        self.attribute("TEXCOORD_0", "VEC2", &[0., 0., 1., 0., 0., 1.]);
         let view = self.view(picture);
         let image = self.push("images", json!({"bufferView": view, "name": "paint"}));
         let texture = self.push("textures", json!({"source": image}));

@@ -22,8 +22,16 @@ fn cycles_and_shared_children_are_refused() {
     let with = |nodes| Gltf::triangle().with("nodes", nodes);
     with(json!([{"children": [0]}])).assert_refused("nodes[0]: it is its own ancestor");
     with(json!([{}, {"children": [2, 0]}, {"children": [1]}])).assert_refused("cycle");
+    with(json!([{"children": [1, 1]}, {}])).assert_refused("nodes[0]: it lists nodes[1] twice");
     with(json!([{"children": [2]}, {"children": [2]}, {}]))
         .assert_refused("nodes[2]: it has more than one parent");
+}
+
+#[test]
+fn a_rotation_that_is_not_finite_is_refused() {
+    Gltf::triangle()
+        .with("nodes", json!([{"rotation": [1e39, 0, 0, 1]}]))
+        .assert_refused("nodes[0]: its rotation is not finite");
 }
 
 #[test]
@@ -102,4 +110,19 @@ fn a_far_model_keeps_its_millimetres() {
     let model = baked.load();
     assert_eq!(model.origin, DVec3::new(500_000.5, 0.5, 0.0));
     assert_near(model.scene.instances().next().unwrap().1.transform.translation.into(), [0.; 3]);
+}
+
+#[test]
+fn what_is_scaled_away_to_nothing_takes_no_room() {
+    let beside = |far: f64, scale: [u8; 3]| {
+        let nodes = json!([{"mesh": 0, "translation": [far, 0, 0]}, {"mesh": 0, "translation": [0, -100, 0], "scale": scale}]);
+        Gltf::triangle().with("nodes", nodes).with("scenes", json!([])).load()
+    };
+    for scale in [[0, 0, 0], [0, 1, 0]] {
+        assert_eq!(beside(0.0, scale).scene.bounds(), Gltf::triangle().load().scene.bounds());
+        assert_eq!(beside(6e6, scale).origin, DVec3::new(6_000_000.5, 0.5, 0.0));
+    }
+    assert_near(beside(0.0, [1, 1, 0]).scene.bounds().min, [0., -100., 0.]);
+    let ungrown = json!([{"mesh": 0, "translation": [0, 2, 0], "scale": [0, 0, 0]}]);
+    assert_near(Gltf::triangle().with("nodes", ungrown).load().scene.bounds().max, [0., 2., 0.]);
 }

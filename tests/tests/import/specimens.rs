@@ -115,7 +115,7 @@ pub fn furnished() -> Gltf {
 /// The triangle with every layer, a transformed map and a sampler.
 pub fn layered() -> Gltf {
     let mut file = Gltf::triangle().painted(&orange(ImageFormat::Png));
-    file.attribute("TEXCOORD_0", "VEC2", &[0., 1., 1., 1., 0., 0.]);
+    file.attribute("TEXCOORD_1", "VEC2", &[0., 1., 1., 1., 0., 0.]);
     file.attribute("NORMAL", "VEC3", &[0., 0., 1.].repeat(3));
     file.primitive()["indices"] = file.accessor("SCALAR", U8, &[0u8, 1, 2]).into();
     file.json["textures"][0]["sampler"] = 0.into();

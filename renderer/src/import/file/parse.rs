@@ -76,7 +76,11 @@ fn mended(text: &str) -> Result<Document> {
     } else {
         serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
     };
-    parsed.map_err(|error| malformed(error.inner()).at(error.path()))
+    parsed.map_err(|error| {
+        let cause =
+            error.inner().to_string().replace("invalid type: null", "invalid type: null, NaN or Infinity");
+        malformed(cause).at(error.path())
+    })
 }
 
 /// JSON has no NaN or Infinity, but Python writes them, mostly into bounds that are not needed.

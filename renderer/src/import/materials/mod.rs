@@ -7,7 +7,7 @@ use glam::{Affine2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::error::Result;
-use super::file::document::Document;
+use super::file::document::{Attributes, Document};
 use super::file::fields::{ANY, Fields, POSITIVE, UNIT};
 use super::pictures;
 use crate::scene::{Alpha, Map, Material, Shading, Slot, TextureId};
@@ -119,6 +119,14 @@ impl Draft {
 
     pub fn textures(&self) -> impl Iterator<Item = usize> {
         self.maps.iter().map(|map| map.texture)
+    }
+
+    /// The first set of texture coordinates that a map reads and a primitive lacks.
+    pub fn missing_from(&self, attributes: &Attributes) -> Option<String> {
+        self.maps
+            .iter()
+            .map(|map| format!("TEXCOORD_{}", map.uv_set))
+            .find(|name| !attributes.contains_key(name))
     }
 
     /// The first two sets, unless its maps read later ones in their place.

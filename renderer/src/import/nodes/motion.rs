@@ -52,16 +52,22 @@ pub(super) fn node(json: &document::Node, role: Role, parent: Option<usize>, bas
     node
 }
 
+/// Exporters invert a hidden joint's scale of zero, and write what comes of it. The survey has refused any in use.
 pub(super) fn skin(data: &Data, index: usize, rigged: &FxHashMap<usize, usize>) -> Result<Skin> {
-    let json = &data.document.skins[index];
-    let matrices: Vec<[f32; 16]> = match json.inverse_bind_matrices {
-        Some(accessor) => (data.companion(accessor.value(), json.joints.len()))
-            .and_then(|accessor| accessor.vectors::<16, _>(None))
-            .map_err(|error| error.at(format_args!("skins[{index}].inverseBindMatrices")))?,
-        None => vec![Mat4::IDENTITY.to_cols_array(); json.joints.len()],
+    let nodes = data.document.skins[index].joints.iter().map(|joint| rigged[&joint.value()]);
+    let mended = |matrix: Affine3A| if matrix.is_finite() { matrix } else { Affine3A::IDENTITY };
+    Ok(Skin { joints: nodes.zip(inverse_binds(data, index)?.into_iter().map(mended)).collect() })
+}
+
+pub(super) fn inverse_binds(data: &Data, skin: usize) -> Result<Vec<Affine3A>> {
+    let json = &data.document.skins[skin];
+    let Some(accessor) = json.inverse_bind_matrices else {
+        return Ok(vec![Affine3A::IDENTITY; json.joints.len()]);
     };
-    let matrices = matrices.iter().map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(matrix)));
-    Ok(Skin { joints: json.joints.iter().map(|joint| rigged[&joint.value()]).zip(matrices).collect() })
+    let matrices: Vec<[f32; 16]> = (data.companion(accessor.value(), json.joints.len()))
+        .and_then(|accessor| accessor.vectors::<16, _>(None))
+        .map_err(|error| error.at(format_args!("skins[{skin}].inverseBindMatrices")))?;
+    Ok(matrices.iter().map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(matrix))).collect())
 }
 
 /// A channel whose keys make no sense is left out with a warning, since the model is whole without it.

@@ -88,6 +88,11 @@ fn parents(nodes: &[Node]) -> Result<Vec<u32>> {
     for (parent, node) in nodes.iter().enumerate() {
         for child in node.children.iter().map(|&child| child as usize) {
             let other = *within("nodes", parent, || item("nodes", &parents, child))?;
+            if other == parent as u32 {
+                return within("nodes", parent, || {
+                    Err(malformed(format!("it lists nodes[{child}] twice among its children")))
+                });
+            }
             if other != NO_PARENT {
                 let cause = format!(
                     "it has more than one parent, nodes[{other}] and nodes[{parent}]: \

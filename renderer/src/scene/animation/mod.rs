@@ -5,7 +5,7 @@ mod parts;
 
 use glam::{Affine3A, DAffine3, DVec3, Vec3};
 
-use super::{Camera, Pose, Scene, SceneError};
+use super::{Camera, Mesh, Pose, Scene, SceneError};
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use parts::{Binding, Node, Skin, Target};
 
@@ -86,25 +86,30 @@ impl Rig {
     }
 }
 
-/// The transform and the joints of a skin's instances. The transform takes over any mirroring, since
-/// it alone decides which faces are in front.
-fn posed_skin(skin: &Skin, nodes: &[Posed]) -> Result<(Affine3A, Vec<Affine3A>), SceneError> {
+fn posed_skin(skin: &Skin, nodes: &[Posed]) -> Result<Vec<Affine3A>, SceneError> {
     let joint = |&(node, inverse_bind): &(usize, Affine3A)| {
         Ok((part("node", nodes, node)?.0 * inverse_bind.as_daffine3()).as_affine3a())
     };
-    let joints = skin.joints.iter().map(joint).collect::<Result<Vec<_>, SceneError>>()?;
-    let mirrored = joints.iter().filter(|joint| joint.matrix3.determinant() < 0.0).count();
-    if mirrored * 2 <= joints.len() {
-        return Ok((Affine3A::IDENTITY, joints));
-    }
-    let mirror = Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0));
-    Ok((mirror, joints.into_iter().map(|joint| mirror * joint).collect()))
+    skin.joints.iter().map(joint).collect()
+}
+
+/// The scale and mirroring of a mesh's median joint. Its instance takes them over, since the instance's transform
+/// alone decides which faces are in front and how thick glass is.
+fn skeleton_scale(mesh: &Mesh, joints: &[Affine3A]) -> Vec3 {
+    let in_use = mesh.joints_in_use().filter_map(|(joint, _)| joints.get(joint));
+    let mut sizes: Vec<_> =
+        in_use.map(|joint| joint.matrix3.as_dmat3().determinant().cbrt() as f32).collect();
+    sizes.retain(|size| (1e-12..1e12).contains(&size.abs()));
+    let is_mirrored = 2 * sizes.iter().filter(|size| **size < 0.0).count() > sizes.len();
+    sizes.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
+    let size = sizes.get(sizes.len() / 2).map_or(1.0, |size| size.abs());
+    Vec3::new(if is_mirrored { -size } else { size }, size, size)
 }
 
 fn apply(
     binding: &Binding,
     nodes: &[Posed],
-    skins: &[(Affine3A, Vec<Affine3A>)],
+    skins: &[Vec<Affine3A>],
     scene: &mut Scene,
 ) -> Result<(), SceneError> {
     let (world, weights) = part("node", nodes, binding.node)?;
@@ -116,9 +121,11 @@ fn apply(
             scene.set_pose(id, Pose { joints: Vec::new(), weights: weights.clone() })
         }
         Target::Skinned(id, skin) => {
-            let (transform, joints) = part("skin", skins, skin)?;
-            scene.set_transform(id, *transform)?;
-            scene.set_pose(id, Pose { joints: joints.clone(), weights: weights.clone() })
+            let joints = part("skin", skins, skin)?;
+            let scale = skeleton_scale(scene.mesh(scene.instance(id)?.mesh)?, joints);
+            let joints = joints.iter().map(|joint| Affine3A::from_scale(scale.recip()) * *joint).collect();
+            scene.set_transform(id, Affine3A::from_scale(scale))?;
+            scene.set_pose(id, Pose { joints, weights: weights.clone() })
         }
         Target::Light(id) => scene.replace_light(id, scene.light(id)?.placed(&transform)),
         Target::Camera(_) => Ok(()),

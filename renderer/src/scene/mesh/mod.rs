@@ -11,7 +11,7 @@ mod weights;
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec4};
+use glam::{DMat3, DVec3, Vec3, Vec4};
 
 use super::{Bounds, Pose, SceneError};
 pub use data::{MeshData, MorphTarget, Topology};
@@ -100,6 +100,21 @@ impl Mesh {
     #[doc(hidden)]
     pub fn geometry(&self) -> Option<(&[Vec3], &[u32])> {
         self.packed.as_deref().map(|packed| (&*packed.positions, &*packed.indices))
+    }
+
+    /// Whether a transform leaves anything of it to see. Files hide things by a scale of zero.
+    pub(crate) fn survives(&self, DMat3 { x_axis: x, y_axis: y, z_axis: z }: DMat3) -> bool {
+        let spans = if self.topology == Topology::Triangles {
+            [x.cross(y), y.cross(z), z.cross(x)]
+        } else {
+            [x, y, z]
+        };
+        spans != [DVec3::ZERO; 3]
+    }
+
+    /// Each joint that pulls on a vertex, with the box round those that it pulls on.
+    pub(crate) fn joints_in_use(&self) -> impl Iterator<Item = (usize, Bounds)> + Clone {
+        self.reach.joints.iter().copied().enumerate().filter(|(_, held)| !held.is_empty())
     }
 
     /// A box that holds it in `pose`.

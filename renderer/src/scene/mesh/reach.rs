@@ -7,7 +7,7 @@ use super::{Bounds, Packed, Pose};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Reach {
     /// For each joint, the box round the vertices that it pulls on.
-    joints: Vec<Bounds>,
+    pub joints: Vec<Bounds>,
     /// For each morph target, the box round what it adds to positions.
     morphs: Vec<Bounds>,
 }
