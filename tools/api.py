@@ -20,8 +20,10 @@ CRATES = ("lavis", "lavis_platform", "lavis_shader_build")
 LAVIS = os.environ.get("LAVIS", str(ROOT / "target/debug/lavis"))
 HEADER = re.compile(r'<(h3|h4) class="code-header">(.*?)</\1>', re.DOTALL)
 DECLARATION = re.compile(r'<pre class="rust item-decl">(.*?)</pre>', re.DOTALL)
+REEXPORT = re.compile(r"<code>(pub (?:use|extern crate) .*?)</code>", re.DOTALL)
 UNPROMISED = re.compile(
-    r"\b(Freeze|Unpin|UnsafeUnpin|RefUnwindSafe|UnwindSafe|StructuralPartialEq|!\w+) for "
+    r" (Freeze|Unpin|UnsafeUnpin|RefUnwindSafe|UnwindSafe|StructuralPartialEq|!\w+) for "
+    r"|^impl Bind for "
 )
 
 
@@ -48,6 +50,9 @@ def item(page: str) -> Iterator[str]:
 def library() -> Iterator[str]:
     for crate in CRATES:
         folder = ROOT / "target/doc" / crate
+        for index in sorted(folder.rglob("index.html")):
+            module = "::".join([crate, *index.parent.relative_to(folder).parts])
+            yield from (f"{module}: {text(line)}" for line in REEXPORT.findall(index.read_text()))
         for link in re.findall(r'href="([\w/]*\w+\.\w+\.html)"', (folder / "all.html").read_text()):
             yield "::".join([crate, *link.split("/")[:-1], link.split(".")[-2]])
             yield from (f"    {line}" for line in item((folder / link).read_text()))
@@ -55,12 +60,14 @@ def library() -> Iterator[str]:
 
 def command(*words: str) -> Iterator[str]:
     shown = subprocess.run([LAVIS, *words, "-h"], capture_output=True, text=True, check=True).stdout
-    yield " ".join(["$ lavis", *words])
+    yield "$ " + re.findall(r"^Usage: (.*)", shown, re.MULTILINE)[0]
     options = re.findall(
         r"^ +((?:-\w, )?--[\w-]+)(.*?)(?=^ +-|^\S|\Z)", shown, re.MULTILINE | re.DOTALL
     )
     for option, about in sorted(options):
-        yield " ".join([f"    {option}", *re.findall(r"\[possible values: (.*?)\]", about)])
+        yield " ".join(
+            [f"    {option}", *re.findall(r"\[(?:default|possible values): .*?\]", about)]
+        )
     listed = re.search(r"^Commands:\n(.*?)\n\n", shown, re.MULTILINE | re.DOTALL)
     for name in re.findall(r"^  ([\w-]+)", listed[1] if listed else "", re.MULTILINE):
         if name != "help":
