@@ -33,13 +33,13 @@
 mod error;
 mod frame;
 pub mod gpu;
+mod gpu_scene;
 pub mod graph;
 #[cfg(feature = "import")]
 pub mod import;
 mod passes;
 pub mod profile;
 mod renderer;
-mod resident;
 pub mod scene;
 pub mod settings;
 mod stage;

@@ -8,7 +8,8 @@ use glam::{Mat4, Vec2};
 use crate::{
     Canvas, Error, Result, Time, frame,
     gpu::{self, Device, MaterialLayouts},
-    graph::{Buffer, Executor, Graph, Image, MOST_IDLE_FRAMES, Switches, Ticket},
+    gpu_scene::{self, GpuScene, SceneBuffers},
+    graph::{Buffer, Executor, Graph, Image, MAX_IDLE_FRAMES, Switches, Ticket},
     passes::{
         World, cull,
         moment::{Moment, Past},
@@ -16,7 +17,6 @@ use crate::{
         view::Viewpoint,
     },
     profile::{self, FrameReport, Timing},
-    resident::{self, Resident, SceneBuffers},
     scene::{Camera, Projection, Scene, TextureId},
     settings::Settings,
 };
@@ -52,9 +52,9 @@ pub struct Renderer {
     // Dropped before what its frames use.
     executor: Executor,
     layouts: Arc<MaterialLayouts>,
-    resident: Resident,
+    gpu_scene: GpuScene,
     scene: Scene,
-    /// The identity of the scene that `resident` is a copy of.
+    /// The identity of the scene that `gpu_scene` is a copy of.
     copied: u64,
     pasts: Pasts,
 }
@@ -118,7 +118,7 @@ pub struct Drawn {
 pub struct Frame<'a> {
     graph: Graph<'a>,
     scene: &'a Scene,
-    resident: &'a Resident,
+    gpu_scene: &'a GpuScene,
     buffers: SceneBuffers,
     chunk_bounds: Buffer,
     pasts: &'a mut Pasts,
@@ -130,12 +130,12 @@ impl Renderer {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let (mut executor, layouts) = (Executor::new(device), Arc::new(MaterialLayouts::new(device)?));
         executor.set_material_layouts(layouts.raw());
-        let (resident, copied) = (Resident::new(device, &layouts)?, gpu::unique_id());
+        let (gpu_scene, copied) = (GpuScene::new(device, &layouts)?, gpu::unique_id());
         Ok(Self {
             device: device.clone(),
             executor,
             layouts,
-            resident,
+            gpu_scene,
             scene: Scene { identity: copied, ..Scene::new() },
             copied,
             pasts: Pasts::default(),
@@ -149,9 +149,9 @@ impl Renderer {
 
     /// Replaces the scene. The old one's memory is freed once the frames that drew it have finished.
     pub fn set_scene(&mut self, mut scene: Scene) -> Result<()> {
-        let mut fresh = Resident::new(&self.device, &self.layouts)?;
-        (fresh.update, fresh.changed_in) = (self.resident.update, self.resident.update + 1);
-        self.executor.next_frame().1.push(std::mem::replace(&mut self.resident, fresh));
+        let mut fresh = GpuScene::new(&self.device, &self.layouts)?;
+        (fresh.update, fresh.changed_in) = (self.gpu_scene.update, self.gpu_scene.update + 1);
+        self.executor.next_frame().1.push(std::mem::replace(&mut self.gpu_scene, fresh));
         scene.mark_all_changed();
         self.copied = gpu::unique_id();
         self.scene = Scene { identity: self.copied, ..scene };
@@ -183,7 +183,7 @@ impl Renderer {
                 "a lent image must be this device's, be flat, hold color and have the usage SAMPLED".into(),
             ));
         }
-        self.resident.textures.lent.insert(id, image);
+        self.gpu_scene.textures.lent.insert(id, image);
         self.scene.textures.mark(id.slot());
         Ok(())
     }
@@ -198,7 +198,7 @@ impl Renderer {
         self.executor.set_switches(switches);
     }
 
-    /// Makes later frames use `spirv` for the shader of that file name, such as `light.frag`.
+    /// Makes later frames use `spirv` for the shader of that file name, such as `deferred_lighting.frag`.
     ///
     /// # Safety
     /// It must be valid, and have the same inputs, outputs, bindings and constants as the one that it replaces.
@@ -217,21 +217,21 @@ impl Renderer {
             let other = std::mem::take(&mut self.scene);
             self.set_scene(other)?;
         }
-        let Self { device, executor, resident, scene, pasts, .. } = self;
+        let Self { device, executor, gpu_scene, scene, pasts, .. } = self;
         if executor.is_frame_lost() {
             pasts.clear();
         }
         // The graph has freed the history of these.
-        pasts.retain(|_, (drawn_in, _)| u64::from(resident.update - *drawn_in) <= MOST_IDLE_FRAMES);
-        let updated = resident.update(device, executor, scene, time.seconds);
+        pasts.retain(|_, (drawn_in, _)| u64::from(gpu_scene.update - *drawn_in) <= MAX_IDLE_FRAMES);
+        let updated = gpu_scene.update(device, executor, scene, time.seconds);
         let has_uploads = executor.has_uploads();
         // Begun even after a failure, so that the next frame knows that this one was lost.
         let mut graph = executor.begin_frame();
         updated?;
-        let buffers = resident.import(&mut graph, has_uploads);
-        pose::pose(&mut graph, resident, &buffers);
-        let chunk_bounds = cull::bound_chunks(&mut graph, resident, &buffers);
-        Ok(Frame { graph, scene, resident, buffers, chunk_bounds, pasts, time })
+        let buffers = gpu_scene.import(&mut graph, has_uploads);
+        pose::pose(&mut graph, gpu_scene, &buffers);
+        let chunk_bounds = cull::bound_chunks(&mut graph, gpu_scene, &buffers);
+        Ok(Frame { graph, scene, gpu_scene, buffers, chunk_bounds, pasts, time })
     }
 
     /// Frees what a frame held, and any earlier ones that are still in flight, and tells what it cost.
@@ -268,7 +268,7 @@ impl<'a> Frame<'a> {
 
     /// Whether the whole scene is on the device. A large one takes several frames, which need not draw.
     pub fn is_complete(&self) -> bool {
-        resident::is_uploaded(self.scene)
+        gpu_scene::is_uploaded(self.scene)
     }
 
     /// Adds the passes that draw a view.
@@ -289,7 +289,7 @@ impl<'a> Frame<'a> {
         if !past.as_ref().is_some_and(|past| past.had(settings)) {
             settings.validate()?;
         }
-        if std::mem::replace(drawn_in, self.resident.update) == self.resident.update {
+        if std::mem::replace(drawn_in, self.gpu_scene.update) == self.gpu_scene.update {
             return Err(Error::Misuse(format!(
                 "the view \"{}\" is drawn twice in one frame; give each its own name or number",
                 view.name
@@ -297,7 +297,7 @@ impl<'a> Frame<'a> {
         }
         let world = World {
             scene: self.scene,
-            resident: self.resident,
+            gpu_scene: self.gpu_scene,
             buffers: &self.buffers,
             chunk_bounds: self.chunk_bounds,
             settings,

@@ -1,7 +1,7 @@
 #version 460
 // A map's lines of equal height, drawn over the surfaces.
 #extension GL_EXT_samplerless_texture_functions : require
-#include "common/view.glsl"
+#include "lib/view.glsl"
 
 layout(set = 2, binding = 0) uniform texture2D depth;
 layout(push_constant) uniform Contours {

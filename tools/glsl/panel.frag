@@ -1,5 +1,5 @@
 #version 460
-#include "common/srgb.glsl"
+#include "lib/srgb.glsl"
 
 layout(constant_id = 0) const bool TARGET_ENCODES = true;
 layout(set = 2, binding = 0) uniform texture2D atlas;

@@ -1,5 +1,5 @@
 // Shows any image of the graph. Whoever includes this defines `texel`.
-#include "common/srgb.glsl"
+#include "lib/srgb.glsl"
 
 const uint PEEK_LINEAR = 0;
 const uint PEEK_AS_STORED = 1;

@@ -1,6 +1,6 @@
 #version 460
 #extension GL_EXT_samplerless_texture_functions : require
-#include "common/gbuffer.glsl"
+#include "gbuffer/packing.glsl"
 #include "peek.glsl"
 
 layout(set = 2, binding = 0) uniform utexture2D source;

@@ -1,6 +1,6 @@
 #version 460
 // Stretches a picture of sRGB bytes over the target.
-#include "common/srgb.glsl"
+#include "lib/srgb.glsl"
 
 layout(set = 2, binding = 0) readonly buffer Pixels { uint pixels[]; };
 layout(push_constant) uniform Still { uvec2 size; };

@@ -49,12 +49,12 @@ impl Swapchain {
         let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
         let is_offered = |&format: &_| formats.contains(&vk::SurfaceFormatKHR { format, color_space });
         let format = FORMATS.into_iter().find(is_offered).ok_or(WindowError::CannotPresent)?;
-        let most_images = if offer.max_image_count == 0 { u32::MAX } else { offer.max_image_count };
+        let max_images = if offer.max_image_count == 0 { u32::MAX } else { offer.max_image_count };
         // The lowest bit is `OPAQUE`, wherever that is offered.
         let alpha = 1 << offer.supported_composite_alpha.as_raw().trailing_zeros().min(31);
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.raw)
-            .min_image_count((offer.min_image_count + 1).min(most_images))
+            .min_image_count((offer.min_image_count + 1).min(max_images))
             .image_format(format)
             .image_color_space(color_space)
             .image_extent(vk::Extent2D { width, height })

@@ -8,7 +8,7 @@ use lavis_shaders::{MAP_COUNT, MAP_SAMPLER_COUNT, SAMPLING_COUNT};
 use super::{Descriptor, DescriptorAllocator, DescriptorSet, Device, Owned, descriptors::new_pool};
 use crate::Result;
 
-const MOST_BINDLESS_IMAGES: u32 = 1 << 16;
+const MAX_BINDLESS_IMAGES: u32 = 1 << 16;
 /// Of each of the device's limits, this much is left for the other sets.
 const SPARE: u32 = 32;
 
@@ -65,7 +65,7 @@ fn bindless_counts(images: u32) -> [(Kind, u32); 2] {
 pub(super) fn bindless_images(limits: &vk::PhysicalDeviceLimits) -> u32 {
     let samplers = limits.max_per_stage_descriptor_samplers.min(limits.max_descriptor_set_samplers);
     let images = limits.max_per_stage_descriptor_sampled_images.min(limits.max_descriptor_set_sampled_images);
-    let room = images.min(limits.max_per_stage_resources).saturating_sub(SPARE).min(MOST_BINDLESS_IMAGES);
+    let room = images.min(limits.max_per_stage_resources).saturating_sub(SPARE).min(MAX_BINDLESS_IMAGES);
     if samplers >= SAMPLING_COUNT + SPARE / 2 { room } else { 0 }
 }
 

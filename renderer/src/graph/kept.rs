@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// A view that sits out no more frames than this keeps what it has.
-pub(crate) const MOST_IDLE_FRAMES: u64 = 64;
+pub(crate) const MAX_IDLE_FRAMES: u64 = 64;
 
 /// A resource whose contents last from frame to frame.
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +63,7 @@ struct Entry {
 impl KeptResources {
     pub fn keep_only(&mut self, stamp: u32, scopes: &Scopes) {
         self.entries.retain(|(scope, ..), entry| {
-            entry.stamp == stamp || (1..=MOST_IDLE_FRAMES).contains(&scopes.frames_idle(*scope))
+            entry.stamp == stamp || (1..=MAX_IDLE_FRAMES).contains(&scopes.frames_idle(*scope))
         });
     }
 

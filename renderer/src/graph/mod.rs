@@ -14,7 +14,7 @@ mod watch;
 use std::sync::Arc;
 
 pub use execute::{Executor, Recorder, Switches, Ticket, Variant};
-pub(crate) use kept::MOST_IDLE_FRAMES;
+pub(crate) use kept::MAX_IDLE_FRAMES;
 pub use kept::{History, Kept};
 pub use lavis_shaders::{Buffer, Image};
 pub use pass::{ComputePass, Depth, Load, Pass, RasterPass};

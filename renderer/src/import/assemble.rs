@@ -19,7 +19,7 @@ use super::{Model, Options, Progress, file, limits};
 use crate::scene::animation::choose;
 
 /// A damaged file can have the same fault in each of its thousands of parts.
-const MOST_WARNINGS: usize = 100;
+const MAX_WARNINGS: usize = 100;
 
 pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> Result<Model> {
     let mut model = Model::default();
@@ -46,8 +46,8 @@ pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) ->
     let mut seen = FxHashSet::default();
     model.warnings =
         model.warnings.iter().filter(|text| seen.insert(*text)).map(|text| printable(text)).collect();
-    if let Some(more @ 2..) = model.warnings.len().checked_sub(MOST_WARNINGS) {
-        model.warnings.truncate(MOST_WARNINGS);
+    if let Some(more @ 2..) = model.warnings.len().checked_sub(MAX_WARNINGS) {
+        model.warnings.truncate(MAX_WARNINGS);
         model.warnings.push(format!("and {more} more warnings"));
     }
     Ok(model)

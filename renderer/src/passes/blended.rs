@@ -6,13 +6,13 @@ use super::{
     World,
     draw::Faces,
     glass::{Sheet, draw_glass, sheets},
-    layered::sheen_table,
+    layered::sheen_lut,
     singly::{Draw, draw_in_order, in_sight},
     view::View,
 };
 use crate::{
+    gpu_scene::Layer,
     graph::{Blend, Depth, Graph, Image, Load},
-    resident::Layer,
 };
 
 pub fn draw_blended<'a>(
@@ -30,7 +30,7 @@ pub fn draw_blended<'a>(
                 view: view.uniform,
                 instances: world.buffers.instances,
                 materials: world.buffers.materials,
-                sheen_table: sheen_table(graph, world),
+                sheen_lut: sheen_lut(graph, world),
             };
             let slots = Draw::slots(graph, &blended);
             let pass = graph.raster("blended", bindings);

@@ -7,17 +7,17 @@ use super::{World, view::View};
 use crate::graph::{Buffer, Graph, Image};
 
 /// With fewer lamps, trying them all is cheaper than sorting them.
-const FEWEST_TO_CLUSTER: u32 = 4;
+const MIN_TO_CLUSTER: u32 = 4;
 /// A cell that more groups reach takes the rest untested.
-const MOST_GROUPS_IN_A_CELL: u32 = 63;
-const FEWEST_GROUPS_IN_A_TILE: u32 = 11;
+const MAX_GROUPS_IN_A_CELL: u32 = 63;
+const MIN_GROUPS_IN_A_TILE: u32 = 11;
 /// The cells of a view's volume, across it and down it.
 const COLUMNS: UVec2 = UVec2::new(32, 16);
 /// How many times the depth doubles from the first slice's end to the last one's.
 const OCTAVES: f32 = 6.0;
-/// In pixels. A large picture doubles it until it has at most `MOST_TILES`.
+/// In pixels. A large picture doubles it until it has at most `MAX_TILES`.
 const SMALLEST_TILE: u32 = 8;
-const MOST_TILES: u32 = 1 << 15;
+const MAX_TILES: u32 = 1 << 15;
 
 pub struct Clusters {
     pub grid: Buffer,
@@ -27,13 +27,13 @@ pub struct Clusters {
 
 /// Cells that fill the view's volume, for see-through surfaces and the air.
 pub fn cluster_lamps(graph: &mut Graph, world: World, view: &View) -> Clusters {
-    let [_, farthest] = view.point.depth_range(world.resident.lights.reach);
+    let [_, farthest] = view.point.depth_range(world.gpu_scene.lights.reach);
     let grid = ClusterGrid {
         first_depth: farthest.max(1e-6) / OCTAVES.exp2(),
         slices_per_octave: (CLUSTERS_DEEP - 1) as f32 / OCTAVES,
         ..flat_grid(world, COLUMNS, COLUMNS.as_vec2() / UVec2::from(view.point.size).as_vec2())
     };
-    let cells = (world.settings.shortcuts && grid.lamp_count >= FEWEST_TO_CLUSTER).then(|| {
+    let cells = (world.settings.shortcuts && grid.lamp_count >= MIN_TO_CLUSTER).then(|| {
         let (cells, view) = (cells_of(graph, grid, CLUSTERS_DEEP), view.uniform);
         let (lamp_spheres, group_spheres) = (world.buffers.lamp_spheres, world.buffers.lamp_group_spheres);
         graph
@@ -60,12 +60,12 @@ pub fn cluster_surfaces(
     }
     let tiles_of = |side| UVec2::from(view.point.size.map(|pixels| pixels.div_ceil(side)));
     let mut side = SMALLEST_TILE;
-    while tiles_of(side).element_product() > MOST_TILES {
+    while tiles_of(side).element_product() > MAX_TILES {
         side *= 2;
     }
     let mut grid = flat_grid(world, tiles_of(side), Vec2::splat(1.0 / side as f32));
     // So small a tile meets few of the groups, and there are many tiles to find memory for.
-    let groups = (grid.lamp_count / LAMP_GROUP_SIZE / 5).max(FEWEST_GROUPS_IN_A_TILE);
+    let groups = (grid.lamp_count / LAMP_GROUP_SIZE / 5).max(MIN_GROUPS_IN_A_TILE);
     grid.entries_per_cell = grid.entries_per_cell.min(1 + groups);
     let (cells, view) = (cells_of(graph, grid, 1), view.uniform);
     let (lamp_spheres, group_spheres) = (world.buffers.lamp_spheres, world.buffers.lamp_group_spheres);
@@ -77,13 +77,13 @@ pub fn cluster_surfaces(
 
 /// A grid with one slice.
 fn flat_grid(world: World, tiles: UVec2, tiles_per_pixel: Vec2) -> ClusterGrid {
-    let lamp_count = world.resident.lights.lamps.len() as u32;
+    let lamp_count = world.gpu_scene.lights.lamps.len() as u32;
     ClusterGrid {
         tiles,
         tiles_per_pixel,
         first_depth: 1.0,
         slices_per_octave: 0.0,
-        entries_per_cell: 1 + lamp_count.div_ceil(LAMP_GROUP_SIZE).min(MOST_GROUPS_IN_A_CELL),
+        entries_per_cell: 1 + lamp_count.div_ceil(LAMP_GROUP_SIZE).min(MAX_GROUPS_IN_A_CELL),
         lamp_count,
     }
 }

@@ -1,18 +1,18 @@
 //! Frustum culling on the GPU, which fills an indirect draw for each chunk and level of detail.
 
 use glam::Vec4;
-use lavis_shaders::{CHUNK_SIZE, ChunkBounds, Culling, DrawCommand, bound_chunks, cull::Bindings};
+use lavis_shaders::{CHUNK_SIZE, ChunkBounds, Culling, DrawCommand, bound_chunks, frustum_cull::Bindings};
 
 use super::{World, view::View};
 use crate::{
+    gpu_scene::{GpuScene, Layer, SceneBuffers},
     graph::{Buffer, Graph},
-    resident::{Layer, Resident, SceneBuffers},
 };
 
 /// In pixels: how far a level of detail may stray from the whole mesh.
-const MOST_ERROR: f32 = 0.25;
+const MAX_ERROR: f32 = 0.25;
 /// A scene of fewer is cheap as it is, and is drawn in full detail.
-const FEWEST_TRIANGLES: u64 = 50_000;
+const MIN_TRIANGLES: u64 = 50_000;
 
 /// The instances that a view sees, and the draws that cover them.
 #[derive(Clone, Copy)]
@@ -33,12 +33,12 @@ pub struct Only {
 }
 
 /// The box round each chunk. It is found again only when the scene has changed.
-pub fn bound_chunks(graph: &mut Graph, resident: &Resident, buffers: &SceneBuffers) -> Buffer {
-    let [chunk_count, _] = solid_counts(resident);
+pub fn bound_chunks(graph: &mut Graph, gpu_scene: &GpuScene, buffers: &SceneBuffers) -> Buffer {
+    let [chunk_count, _] = solid_counts(gpu_scene);
     let bounds = graph.kept_buffer::<ChunkBounds>(
         "chunk bounds",
         chunk_count.next_power_of_two() as usize,
-        resident.changed_in,
+        gpu_scene.changed_in,
     );
     if bounds.is_stale {
         let SceneBuffers { instances, chunks, members, .. } = *buffers;
@@ -53,7 +53,7 @@ pub fn bound_chunks(graph: &mut Graph, resident: &Resident, buffers: &SceneBuffe
 macro_rules! cull_with {
     ($graph:ident, $world:ident, $view:ident, $only:expr, $name:literal, $shader:ident { $($own:ident),* }) => {{
         let (shared, invocations) = $crate::passes::cull::culling($graph, $world, $view, $only);
-        let lavis_shaders::cull::Bindings { view, instances, chunks, members, bounds, culling, visible, commands } = shared;
+        let lavis_shaders::frustum_cull::Bindings { view, instances, chunks, members, bounds, culling, visible, commands } = shared;
         let bindings =
             lavis_shaders::$shader::Bindings { view, instances, chunks, members, bounds, culling, visible, commands, $($own),* };
         $graph.compute($name, bindings).dispatch(invocations);
@@ -63,20 +63,20 @@ macro_rules! cull_with {
 pub(super) use cull_with;
 
 pub fn cull(graph: &mut Graph, world: World, view: &View, only: Only) -> Culled {
-    cull_with!(graph, world, view, only, "cull", cull {})
+    cull_with!(graph, world, view, only, "cull", frustum_cull {})
 }
 
 /// What every shader that includes `culling.glsl` takes, and how many invocations.
 pub fn culling(graph: &mut Graph, world: World, view: &View, only: Only) -> (Bindings, [u32; 3]) {
-    let [chunk_count, draw_count] = solid_counts(world.resident);
-    let is_heavy = world.resident.chunks.index_count >= 3 * FEWEST_TRIANGLES;
+    let [chunk_count, draw_count] = solid_counts(world.gpu_scene);
+    let is_heavy = world.gpu_scene.chunks.index_count >= 3 * MIN_TRIANGLES;
     let culling = Culling {
         planes: if is_on(graph, world) { view.point.planes() } else { [Vec4::W; 6] },
         chunk_count,
         required_flags: only.flags,
         moved_since: only.moved_since,
         moved_before: only.still_since.unwrap_or(u32::MAX),
-        most_error: if world.settings.shortcuts && is_heavy { MOST_ERROR } else { 0.0 },
+        max_error: if world.settings.shortcuts && is_heavy { MAX_ERROR } else { 0.0 },
         ..Default::default()
     };
     let bindings = Bindings {
@@ -97,7 +97,7 @@ pub fn is_on(graph: &Graph, world: World) -> bool {
 }
 
 /// How many chunks and draws. Blended surfaces are left out: they are sorted, and so culled, on the CPU.
-fn solid_counts(resident: &Resident) -> [u32; 2] {
-    let last = resident.chunks.runs.iter().rfind(|run| run.state.layer < Layer::Blended);
+fn solid_counts(gpu_scene: &GpuScene) -> [u32; 2] {
+    let last = gpu_scene.chunks.runs.iter().rfind(|run| run.state.layer < Layer::Blended);
     last.map_or([0; 2], |run| [run.chunks.end, run.draws.end])
 }

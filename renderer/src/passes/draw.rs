@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     Result,
+    gpu_scene::{DrawState, GpuScene, Layer, SceneBuffers, VERTEX_LAYOUT},
     graph::{Access, Buffer, RasterPass, Recorder, Variant},
-    resident::{DrawState, Layer, Resident, SceneBuffers, VERTEX_LAYOUT},
     scene::Topology,
 };
 
@@ -25,7 +25,7 @@ pub enum Faces {
 
 /// Sets the state that each draw needs, skipping what is already set.
 pub struct Painter<'a> {
-    resident: &'a Resident,
+    gpu_scene: &'a GpuScene,
     buffers: SceneBuffers,
     instances: Buffer,
     pub faces: Faces,
@@ -51,7 +51,7 @@ impl<'a> Painter<'a> {
         (
             pass,
             Self {
-                resident: world.resident,
+                gpu_scene: world.gpu_scene,
                 buffers,
                 instances,
                 faces: Faces::Own,
@@ -65,7 +65,7 @@ impl<'a> Painter<'a> {
     /// The pipeline that a draw needs.
     pub fn variant(&self, state: DrawState) -> Variant {
         let custom =
-            self.resident.customs.get(state.material).filter(|_| state.features & FEATURE_CUSTOM != 0);
+            self.gpu_scene.customs.get(state.material).filter(|_| state.features & FEATURE_CUSTOM != 0);
         Variant {
             topology: match state.topology {
                 Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
@@ -110,7 +110,7 @@ impl<'a> Painter<'a> {
             );
         }
         if differs(|state| [state.material, 0, 0]) {
-            let maps = |state: DrawState| self.resident.set_of(state.material);
+            let maps = |state: DrawState| self.gpu_scene.set_of(state.material);
             let is_bound = |set: &_| last.and_then(maps).is_some_and(|bound| std::ptr::eq(bound, set));
             maps(state).into_iter().filter(|set| !is_bound(set)).for_each(|set| recorder.bind_material(set));
             recorder.push(0, &state.material);
@@ -129,7 +129,7 @@ pub fn draw_runs<'a>(
 ) {
     let (pass, mut painter) =
         Painter::new(pass.buffer(culled.commands, Access::INDIRECT), world, view, culled.visible);
-    let runs = &world.resident.chunks.runs;
+    let runs = &world.gpu_scene.chunks.runs;
     let pass =
         pass.will_bind(runs.iter().filter_map(|run| choose(run.state)).map(|state| painter.variant(state)));
     pass.record(move |recorder| {
@@ -148,7 +148,7 @@ pub fn draw_runs<'a>(
 
 /// Whether `choose` would draw anything.
 pub fn has_runs(world: World, choose: fn(DrawState) -> Option<DrawState>) -> bool {
-    world.resident.chunks.runs.iter().any(|run| choose(run.state).is_some())
+    world.gpu_scene.chunks.runs.iter().any(|run| choose(run.state).is_some())
 }
 
 /// Opaque triangles need nothing of their materials to give depth, so their draws merge.

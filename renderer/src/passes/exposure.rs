@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::Vec3;
-use lavis_shaders::{Metered, meter::Bindings};
+use lavis_shaders::{Metered, auto_exposure::Bindings};
 
 use super::World;
 use crate::{
@@ -30,7 +30,7 @@ fn likely_lux(world: World) -> f32 {
     // Half floats hold light that is this many times brighter or dimmer than the guess.
     const SPAN: f32 = 4096.0;
     let (lights, subject, env) =
-        (&world.resident.lights, world.resident.extent.boxes.subject, &world.settings.env);
+        (&world.gpu_scene.lights, world.gpu_scene.extent.boxes.subject, &world.settings.env);
     let radius = subject.radius().max(1e-6);
     let of_env = match env.source {
         EnvironmentSource::Uniform(radiance) => radiance.into_iter().fold(1.0, f32::max),

@@ -1,7 +1,7 @@
 //! Fog. Its opacity is exact at each pixel; the shadows and lamps within it come from a grid of cells.
 
 use glam::Vec3;
-use lavis_shaders::{self as shaders, FOG_BEAMS, FOG_NONE, FOG_PLAIN, Lighting, Shape};
+use lavis_shaders::{self as shaders, FOG_FROXELS, FOG_NONE, FOG_PLAIN, Lighting, Shape};
 
 use super::{
     RADIANCE_FORMAT, World,
@@ -21,7 +21,7 @@ const OPAQUE_DEPTH: f32 = 6.0;
 /// Stands for no end.
 const ENDLESS: f32 = 1e12;
 /// The widest grid, in cells: every device has volumes of this size.
-const MOST_COLUMNS: u32 = 1024;
+const MAX_COLUMNS: u32 = 1024;
 
 /// What lit shaders know of the fog in one view.
 pub struct Air {
@@ -43,13 +43,13 @@ pub fn air(graph: &mut Graph, world: World, view: &Viewpoint) -> Air {
 
 /// The fog's settings with the scene's size filled in, relative to a view's eye.
 pub fn medium(world: World, view: &Viewpoint) -> shaders::Fog {
-    let (fog, subject) = (&world.settings.fog, world.resident.extent.boxes.subject);
+    let (fog, subject) = (&world.settings.fog, world.gpu_scene.extent.boxes.subject);
     let (center, radius, lowest) = match subject.radius() {
         radius if radius > 0.0 => (subject.center(), radius, subject.min.y),
         _ => (Vec3::ZERO, 1.0, 0.0),
     };
     let (density, end) = (fog.density.unwrap_or(DEPTH_PER_RADIUS / radius), fog.end.unwrap_or(ENDLESS));
-    let lamps = world.resident.lights.reach;
+    let lamps = world.gpu_scene.lights.reach;
     let last_lamp = if lamps.is_empty() { 0.0 } else { view.eye.distance(lamps.center()) + lamps.radius() };
     // Shadows stream on past their casters. A reflection's fog starts at its mirror, not at its eye.
     let farthest = (view.eye.distance(center) + 1.5 * radius).max(last_lamp);
@@ -78,17 +78,17 @@ pub fn trace_beams(graph: &mut Graph, world: World, view: &View, lighting: Light
     let [width, height] = view.point.size;
     // A reflection may be a thin strip, so its width bounds its grid.
     let rows = if is_coarse { (fog.rows * height / width).clamp(2, fog.rows / 2) } else { fog.rows };
-    let columns = (rows * width).div_ceil(height).clamp(2, MOST_COLUMNS);
+    let columns = (rows * width).div_ceil(height).clamp(2, MAX_COLUMNS);
     let desc = ImageDesc::volume(RADIANCE_FORMAT, [columns, rows, fog.slices]);
     let (cells, beams) = (graph.image("fog cells", desc), graph.image("fog beams", desc));
     let (view, jitter) = (view.uniform, jitter(world));
     graph
-        .compute("light fog", shaders::fog_light::Bindings { lighting, view, jitter, cells })
+        .compute("light fog", shaders::light_froxels::Bindings { lighting, view, jitter, cells })
         .dispatch_over(cells);
     graph
-        .compute("gather fog", shaders::fog_gather::Bindings { lighting, view, cells, beams })
+        .compute("gather fog", shaders::integrate_froxels::Bindings { lighting, view, cells, froxels: beams })
         .dispatch([columns, rows, 1]);
-    Lighting { fog_beams: beams, fog_kind: FOG_BEAMS, ..lighting }
+    Lighting { fog_froxels: beams, fog_kind: FOG_FROXELS, ..lighting }
 }
 
 /// The point of each cell that this frame samples. The cells themselves take four steps through a slice.

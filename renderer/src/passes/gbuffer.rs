@@ -13,8 +13,8 @@ use super::{
     view::View,
 };
 use crate::{
+    gpu_scene::{ALL_MATERIALS, DrawState, Layer},
     graph::{Blend, Depth, Graph, Image, ImageDesc, Load, RasterPass},
-    resident::{ALL_MATERIALS, DrawState, Layer},
 };
 
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ fn draw_surfaces<'a>(
 ) {
     let (instances, materials) = (world.buffers.instances, world.buffers.materials);
     let own_sets = shaders::gbuffer::Bindings { view: view.uniform, instances, materials };
-    let is_bindless = world.resident.bindless.set().is_some();
+    let is_bindless = world.gpu_scene.bindless.set().is_some();
     let pass = if is_bindless {
         graph.raster(
             "G-buffer",

@@ -1,12 +1,14 @@
 //! Surfaces that light passes through. They refract a copy of the picture so far, and write depth.
 
-use lavis_shaders::{FEATURE_FROSTED, FEATURE_VOLUME, Lighting, copy_backdrop, glass, halve_backdrop};
+use lavis_shaders::{
+    FEATURE_ROUGH_TRANSMISSION, FEATURE_VOLUME, Lighting, copy_backdrop, downsample_backdrop, glass,
+};
 use smallvec::smallvec;
 
 use super::{
     Few, RADIANCE_FORMAT, World,
     draw::Faces,
-    layered::sheen_table,
+    layered::sheen_lut,
     singly::{Draw, draw_in_order},
     view::View,
 };
@@ -17,7 +19,7 @@ use crate::{
 };
 
 /// Glass behind more sheets than this is hidden by the glass before it.
-const MOST_SHEETS: usize = 4;
+const MAX_SHEETS: usize = 4;
 /// The blurriest level is this many texels across, or more.
 const COARSEST_SIDE: u32 = 4;
 
@@ -36,7 +38,7 @@ pub fn sheets<'a>(view: &View, draws: Vec<Draw<'a>>) -> Few<Sheet<'a>> {
     let (mut sheets, mut blended) = (Few::<Sheet>::new(), Vec::new());
     let mut uncopied = Coverage::default();
     for draw in draws {
-        let (coverage, has_room) = (Coverage::of(view, &draw), sheets.len() < MOST_SHEETS);
+        let (coverage, has_room) = (Coverage::of(view, &draw), sheets.len() < MAX_SHEETS);
         match sheets.last_mut() {
             _ if !draw.is_glass() => blended.push(draw),
             Some(sheet) if !has_room || !uncopied.meets(&coverage) => sheet.glass.push(draw),
@@ -115,7 +117,7 @@ fn refract<'a>(
     if draws.is_empty() {
         return;
     }
-    let is_frosted = draws.iter().any(|draw| draw.state.features & FEATURE_FROSTED != 0);
+    let is_frosted = draws.iter().any(|draw| draw.state.features & FEATURE_ROUGH_TRANSMISSION != 0);
     let [width, height] = lit.size();
     let levels = if is_frosted { (width.min(height) / COARSEST_SIDE).max(1).ilog2() + 1 } else { 1 };
     let backdrop = graph.image("backdrop", ImageDesc::new(RADIANCE_FORMAT, lit.size()).with_mips(levels));
@@ -123,7 +125,7 @@ fn refract<'a>(
     let bindings = copy_backdrop::Bindings { lighting, view: view.uniform, lit, depth, has_gaps };
     graph.raster("copy for glass", bindings).color(backdrop, Load::Discard).fullscreen();
     for level in 1..levels {
-        let bindings = halve_backdrop::Bindings { larger: backdrop.mip(level - 1) };
+        let bindings = downsample_backdrop::Bindings { larger: backdrop.mip(level - 1) };
         graph.raster("blur for glass", bindings).color(backdrop.mip(level), Load::Discard).fullscreen();
     }
 
@@ -132,7 +134,7 @@ fn refract<'a>(
         view: view.uniform,
         instances: world.buffers.instances,
         materials: world.buffers.materials,
-        sheen_table: sheen_table(graph, world),
+        sheen_lut: sheen_lut(graph, world),
         backdrop,
     };
     let slots = Draw::slots(graph, &draws);

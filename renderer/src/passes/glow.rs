@@ -14,8 +14,8 @@ use super::{
     view::View,
 };
 use crate::{
+    gpu_scene::Layer,
     graph::{Blend, Buffer, Depth, Graph, Image, ImageDesc, Load},
-    resident::Layer,
     scene::{Light, LightKind},
 };
 
@@ -65,7 +65,7 @@ fn draw_bulbs(graph: &mut Graph, world: World, view: &View, Canvas { sources, de
         let intensity = lamp.color * lamp.intensity * share;
         (share > 0.0).then_some(Bulb { position, radius: glow.bulb, intensity, ..Default::default() })
     };
-    let bulbs: Vec<_> = world.resident.lights.lamps.iter().filter_map(bulb).collect();
+    let bulbs: Vec<_> = world.gpu_scene.lights.lamps.iter().filter_map(bulb).collect();
     let (count, bulbs) = (bulbs.len() as u32, graph.data("bulbs", &bulbs));
     graph
         .raster("glow lamps", shaders::glow_bulbs::Bindings { view: view.uniform, fog, halo, bulbs })

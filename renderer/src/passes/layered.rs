@@ -10,8 +10,8 @@ use super::{
     view::View,
 };
 use crate::{
+    gpu_scene::{DrawState, Layer},
     graph::{Blend, Depth, Graph, Image, Load},
-    resident::{DrawState, Layer},
 };
 
 pub fn draw_layered<'a>(
@@ -31,7 +31,7 @@ pub fn draw_layered<'a>(
             view: view.uniform,
             instances: world.buffers.instances,
             materials: world.buffers.materials,
-            sheen_table: sheen_table(graph, world),
+            sheen_lut: sheen_lut(graph, world),
         };
         let pass = graph.raster("layered materials", bindings);
         let pass = pass.color(lit, Load::Keep(Blend::Replace)).depth(depth, Depth::Equal);
@@ -40,7 +40,7 @@ pub fn draw_layered<'a>(
 }
 
 /// It is made only for a scene that has sheen.
-pub fn sheen_table(graph: &mut Graph, world: World) -> Image {
+pub fn sheen_lut(graph: &mut Graph, world: World) -> Image {
     let has_sheen = has_runs(world, |state| (state.features & FEATURE_SHEEN != 0).then_some(state));
     if has_sheen { albedo_table(graph, true) } else { graph.blank(Shape::Flat) }
 }

@@ -28,7 +28,7 @@ pub struct SharedLight {
 
 /// All that a lit shader reads in one view.
 pub fn gather_lighting(graph: &mut Graph, world: World, view: &View, shared: &SharedLight) -> Lighting {
-    let (chunks, style) = (&world.resident.chunks, world.settings.style);
+    let (chunks, style) = (&world.gpu_scene.chunks, world.settings.style);
     let clusters = cluster_lamps(graph, world, view);
     let sun_shadows = shared.sun.and_then(|sun| sun.maps);
     let has_toon = style.map_or(chunks.has_toon, |style| style == Style::Toon);
@@ -41,7 +41,7 @@ pub fn gather_lighting(graph: &mut Graph, world: World, view: &View, shared: &Sh
         environment_atlas: shared.environment.atlas,
         environment_panorama: shared.environment.panorama,
         is_environment_uniform: shared.environment.is_uniform,
-        albedo_table: shared.environment.albedo_table,
+        dfg_lut: shared.environment.albedo_table,
         toon: cel.uniform,
         toon_ramps: cel.ramps,
         cels: cel.cels,
@@ -50,7 +50,7 @@ pub fn gather_lighting(graph: &mut Graph, world: World, view: &View, shared: &Sh
         sun: sun_uniform(graph, world, shared.sun.as_ref(), &view.point),
         sun_shadows: sun_shadows.unwrap_or_else(|| graph.blank_depth()),
         fog: air.uniform,
-        fog_beams: air.beams,
+        fog_froxels: air.beams,
         fog_kind: air.kind,
         lamps: world.buffers.lamps,
         lamp_atlas: shared.lamp_shadows.atlas.unwrap_or_else(|| graph.blank_depth()),
@@ -66,8 +66,8 @@ pub fn gather_lighting(graph: &mut Graph, world: World, view: &View, shared: &Sh
         environment_shadows: blank,
         has_sun: shared.sun.is_some(),
         has_sun_shadow: sun_shadows.is_some(),
-        has_lamps: !world.resident.lights.lamps.is_empty(),
-        has_aimed_lamps: world.resident.lights.has_aimed_lamps,
+        has_lamps: !world.gpu_scene.lights.lamps.is_empty(),
+        has_aimed_lamps: world.gpu_scene.lights.has_aimed_lamps,
         is_clustered: clusters.cells.is_some(),
         has_pbr: style.map_or(chunks.has_pbr, |style| style == Style::Pbr),
         has_toon,
@@ -95,7 +95,7 @@ pub fn light_surfaces(
     graph
         .raster(
             "light",
-            shaders::light::Bindings { lighting, view: view.uniform, instances, depth, surfaces },
+            shaders::deferred_lighting::Bindings { lighting, view: view.uniform, instances, depth, surfaces },
         )
         .color(lit, behind)
         .depth(depth, Depth::Behind)

@@ -55,7 +55,7 @@ fn pyramid(graph: &mut Graph, view: &View, plane: Buffer, Glimpse { lit, depth, 
     let levels = lit.size().into_iter().min().unwrap_or(1).ilog2().max(1);
     let pyramid =
         graph.image("blurred reflection", ImageDesc::new(RADIANCE_FORMAT, lit.size()).with_mips(levels));
-    let bindings = shaders::reflection_reach::Bindings {
+    let bindings = shaders::reflection_distance::Bindings {
         view: view.uniform,
         plane,
         reflection: lit,

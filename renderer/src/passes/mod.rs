@@ -47,8 +47,8 @@ use ash::vk;
 
 use crate::{
     Error, Time,
+    gpu_scene::{GpuScene, SceneBuffers},
     graph::{Access, Graph, Image},
-    resident::{Resident, SceneBuffers},
     scene::{Material, Scene},
     settings::{Picture, Settings},
 };
@@ -65,7 +65,7 @@ type HostPasses<'a, 's> = dyn FnMut(&mut Graph<'a>, &mut crate::Canvas) + 's;
 #[derive(Clone, Copy)]
 pub struct World<'a, 's> {
     pub scene: &'a Scene,
-    pub resident: &'a Resident,
+    pub gpu_scene: &'a GpuScene,
     pub buffers: &'s SceneBuffers,
     pub chunk_bounds: crate::graph::Buffer,
     pub settings: &'s Settings,
@@ -84,7 +84,7 @@ impl World<'_, '_> {
     /// By slot, the row that `own_row` gives each drawn material, or 0. The last entry is 0, and serves all later slots.
     pub fn rows_by_material(&self, mut own_row: impl FnMut(&Material) -> Option<u32>) -> Few<u32> {
         let mut rows: Few<_> = smallvec::smallvec![0];
-        for slot in self.resident.chunks.runs.iter().map(|run| run.state.material) {
+        for slot in self.gpu_scene.chunks.runs.iter().map(|run| run.state.material) {
             let is_new = rows.get(slot as usize).is_none_or(|row| *row == 0);
             if let Some(row) =
                 self.scene.materials.at(slot).filter(|_| is_new).and_then(|(_, it)| own_row(it))
@@ -105,7 +105,7 @@ impl World<'_, '_> {
             )));
             return None;
         };
-        let image = self.resident.textures.get(*id)?;
+        let image = self.gpu_scene.textures.get(*id)?;
         Some((graph.import_image("picture", image, Access::SAMPLED, Access::SAMPLED), image.id()))
     }
 }

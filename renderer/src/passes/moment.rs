@@ -11,7 +11,7 @@ use crate::{
 const SAMPLES_AT_REST: u32 = 8;
 const SAMPLES_WHEN_REFINING: u32 = 64;
 /// When motion stops, the history so far counts as at most this many samples.
-const MOST_HISTORY_SAMPLES: u32 = 3;
+const MAX_HISTORY_SAMPLES: u32 = 3;
 
 /// What a view remembers of its last frame.
 pub struct Past {
@@ -58,7 +58,7 @@ impl Moment {
         let same_settings = last.as_ref().is_some_and(|last| last.had(settings));
         if let Some(last) = &last {
             let same_time = last.time.seconds == world.time.seconds || !moves_by_itself(world);
-            let same_scene = same_time && last.point == point && last.edited_in == world.resident.edited_in;
+            let same_scene = same_time && last.point == point && last.edited_in == world.gpu_scene.edited_in;
             let is_at_rest = same_settings && (same_scene || is_sub_frame);
             moment.previous = Some(last.point);
             moment.since_cut = last.moment.since_cut.saturating_add(1);
@@ -72,7 +72,7 @@ impl Moment {
         *past = Some(Past {
             point,
             settings,
-            edited_in: world.resident.edited_in,
+            edited_in: world.gpu_scene.edited_in,
             time: world.time,
             exposure,
             moment,
@@ -93,7 +93,7 @@ impl Moment {
     /// This frame's share of the mean of a picture at rest.
     pub fn share_at_rest(&self, settings: &Settings) -> f32 {
         // What came before was seen through a pinhole.
-        let most = if settings.dof.samples_to_average() > 1 { 0 } else { MOST_HISTORY_SAMPLES };
+        let most = if settings.dof.samples_to_average() > 1 { 0 } else { MAX_HISTORY_SAMPLES };
         let before_rest = (self.since_cut - self.at_rest).min(most);
         if self.at_rest < self.samples { 1.0 / (before_rest + self.at_rest + 1) as f32 } else { 0.0 }
     }

@@ -12,11 +12,11 @@ use super::{
     view::View,
 };
 use crate::{
+    gpu_scene::{DrawState, Layer},
     graph::{Buffer, Depth, Graph, Image, ImageDesc, Load},
-    resident::{DrawState, Layer},
 };
 
-/// What `motion.glsl` reads.
+/// What `motion_vectors.glsl` reads.
 #[derive(Clone, Copy)]
 pub struct Motion {
     pub motion: Buffer,
@@ -41,8 +41,8 @@ pub fn motion<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &View, dept
         },
     );
 
-    let update = world.resident.update;
-    if previous.is_none() || world.resident.instances.moved_in != update {
+    let update = world.gpu_scene.update;
+    if previous.is_none() || world.gpu_scene.instances.moved_in != update {
         return Motion { motion, object_motion: graph.blank(Shape::Flat), has_object_motion: false };
     }
     let object_motion = graph.image("object motion", ImageDesc::new(Format::R16G16_SFLOAT, now.size));
@@ -51,7 +51,7 @@ pub fn motion<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &View, dept
     let pass = graph
         .raster(
             "motion",
-            shaders::object_motion::Bindings { view: view.uniform, instances, previous_instances, motion },
+            shaders::object_velocity::Bindings { view: view.uniform, instances, previous_instances, motion },
         )
         .color(object_motion, Load::Clear([0.0; 4]))
         .depth(depth, Depth::Equal);

@@ -34,7 +34,7 @@ pub fn blur(
     let streaks = kept.handle;
     if kept.is_stale || !moment.is_repeat {
         let fringe = fringe(world.settings);
-        let bindings = shaders::find_streaks::Bindings {
+        let bindings = shaders::blur_velocity::Bindings {
             depth,
             motion: motion.motion,
             object_motion: motion.object_motion,
@@ -51,8 +51,13 @@ pub fn blur(
 
     let tiles = tiles(graph, streaks, tile);
     let blurred = graph.image_like("motion blurred", radiance);
-    let bindings =
-        shaders::smear::Bindings { radiance, streaks, tiles, tile: tile as f32, most_taps: blur.taps as f32 };
+    let bindings = shaders::reconstruct_blur::Bindings {
+        radiance,
+        streaks,
+        tiles,
+        tile: tile as f32,
+        max_taps: blur.taps as f32,
+    };
     graph.raster("motion blur", bindings).color(blurred, Load::Discard).fullscreen();
     blurred
 }
@@ -78,7 +83,7 @@ fn tiles(graph: &mut Graph, streaks: Image, tile: u32) -> Image {
     ];
     (0..).zip(steps).fold(streaks, |source, (number, (size, block, margin))| {
         let tiles = graph.image("motion tiles", ImageDesc::new(RADIANCE_FORMAT, size));
-        let bindings = shaders::rank_streaks::Bindings { source, block, margin, is_first: number == 0 };
+        let bindings = shaders::velocity_tile_max::Bindings { source, block, margin, is_first: number == 0 };
         graph.raster("motion tiles", bindings).color(tiles, Load::Discard).fullscreen();
         tiles
     })

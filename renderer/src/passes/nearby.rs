@@ -22,7 +22,7 @@ use crate::{
 const OCCLUSION_REACH: f32 = 0.75;
 const BOUNCE_REACH: f32 = 4.0;
 /// The widest blur of a rough reflection is two to this power, in pixels.
-const MOST_BLUR_LEVELS: u32 = 6;
+const MAX_BLUR_LEVELS: u32 = 6;
 
 /// The lighting of the G-buffer's own surfaces: `lighting`, with the effects that are on.
 pub fn add_surroundings<'a>(
@@ -73,7 +73,7 @@ fn search_horizons(
     draft: Option<Image>,
 ) -> Image {
     let GBuffer { depth, surfaces } = *gbuffer;
-    let boxes = world.resident.extent.boxes;
+    let boxes = world.gpu_scene.extent.boxes;
     let subject = boxes.subject_or_all();
     let (wanted, share) = match draft {
         None => (world.settings.ao.radius, OCCLUSION_REACH),
@@ -90,13 +90,11 @@ fn search_horizons(
     let reduced = size.map(|side| side.div_ceil(stride as u32));
     let found = graph.image(noisy, ImageDesc::new(RADIANCE_FORMAT, reduced));
     let pass = match draft {
-        None => graph.raster(
-            noisy,
-            shaders::occlusion::Bindings { view, depth, surfaces, radius, stride, sample_number },
-        ),
+        None => graph
+            .raster(noisy, shaders::ssao::Bindings { view, depth, surfaces, radius, stride, sample_number }),
         Some(draft) => graph.raster(
             noisy,
-            shaders::bounce::Bindings { view, depth, surfaces, radius, stride, sample_number, draft },
+            shaders::ssgi::Bindings { view, depth, surfaces, radius, stride, sample_number, draft },
         ),
     };
     pass.color(found, Load::Discard).fullscreen();
@@ -105,7 +103,7 @@ fn search_horizons(
         let target =
             graph.image(name, ImageDesc::new(RADIANCE_FORMAT, if enlarges { size } else { reduced }));
         let bindings =
-            shaders::smooth_surfaces::Bindings { view, depth, surfaces, source, stride, enlarges, spacing };
+            shaders::bilateral_filter::Bindings { view, depth, surfaces, source, stride, enlarges, spacing };
         graph.raster(name, bindings).color(target, Load::Discard).fullscreen();
         target
     };
@@ -117,19 +115,19 @@ fn search_horizons(
 
 fn trace_reflections(graph: &mut Graph, world: World, view: &View, gbuffer: &GBuffer, draft: Image) -> Image {
     let half = view.point.size.map(|side| side.div_ceil(2));
-    let levels = (half[0].max(half[1]).ilog2() + 1).min(MOST_BLUR_LEVELS);
+    let levels = (half[0].max(half[1]).ilog2() + 1).min(MAX_BLUR_LEVELS);
     let blurred = graph.image("blurred draft", ImageDesc::new(RADIANCE_FORMAT, half).with_mips(levels));
     for level in 0..levels {
         let larger = level.checked_sub(1).map_or(draft, |level| blurred.mip(level));
         graph
-            .raster("halve draft", shaders::halve_draft::Bindings { larger })
+            .raster("halve draft", shaders::ssr_downsample::Bindings { larger })
             .color(blurred.mip(level), Load::Discard)
             .fullscreen();
     }
 
     let (GBuffer { depth, surfaces }, ssr) = (*gbuffer, &world.settings.ssr);
     let reflected = graph.image_like("screen reflections", draft);
-    let bindings = shaders::trace_reflections::Bindings {
+    let bindings = shaders::ssr::Bindings {
         view: view.uniform,
         depth,
         surfaces,

@@ -2,7 +2,7 @@
 
 use ash::vk::Format;
 use lavis_shaders::{
-    OUTPUT_LINEAR, OUTPUT_LINEAR_PREMULTIPLIED, OUTPUT_SRGB, OUTPUT_SRGB_PREMULTIPLIED, downsample, fxaa,
+    OUTPUT_LINEAR, OUTPUT_LINEAR_PREMULTIPLIED, OUTPUT_SRGB, OUTPUT_SRGB_PREMULTIPLIED, fxaa, ssaa_resolve,
     tone_map,
 };
 
@@ -36,16 +36,23 @@ pub fn write_target(
     let encoding = if is_float || encodes_itself || is_data { OUTPUT_LINEAR } else { OUTPUT_SRGB };
     let curve =
         if is_float { NO_CURVE } else { settings.show.map_or(settings.tonemap, |_| Tonemap::None) as i32 };
-    let (has_veil, (veil, veiling)) = (veil.is_some(), veil::bind(graph, veil, radiance));
-    let tone_map =
-        |encoding| tone_map::Bindings { radiance, metered, curve, encoding, has_veil, veil, veiling };
+    let (has_bloom, (veil, bloom_composite)) = (veil.is_some(), veil::bind(graph, veil, radiance));
+    let tone_map = |encoding| tone_map::Bindings {
+        radiance,
+        metered,
+        curve,
+        encoding,
+        has_bloom,
+        bloom: veil,
+        bloom_composite,
+    };
 
     if settings.aa == Antialiasing::Ssaa {
         let samples = graph.image_like("tone mapped", radiance);
         let bindings = tone_map(OUTPUT_LINEAR_PREMULTIPLIED);
         graph.raster("tone map", bindings).color(samples, Load::Discard).fullscreen();
         graph
-            .raster("downsample", downsample::Bindings { samples, encoding })
+            .raster("downsample", ssaa_resolve::Bindings { samples, encoding })
             .color(target, Load::Discard)
             .fullscreen();
     } else if settings.aa == Antialiasing::Fxaa && !is_float && settings.show.is_none() {

@@ -1,15 +1,15 @@
 //! Skinning, morphing, and materials' own vertex functions.
 
-use lavis_shaders::{Arguments, Bind, Program, pose};
+use lavis_shaders::{Arguments, Bind, Program, skinning};
 
 use crate::{
     Error,
+    gpu_scene::{GpuScene, SceneBuffers},
     graph::Graph,
-    resident::{Resident, SceneBuffers},
 };
 
 /// The pose shader, or a material's version of it.
-struct Posing(pose::Bindings, &'static Program);
+struct Posing(skinning::Bindings, &'static Program);
 
 impl Bind for Posing {
     fn bind(&self, arguments: &mut Arguments) -> &'static Program {
@@ -19,24 +19,24 @@ impl Bind for Posing {
 }
 
 /// Brings the vertices of every instance whose pose changed up to date, for all views to draw.
-pub fn pose(graph: &mut Graph, resident: &Resident, buffers: &SceneBuffers) {
-    let poses = &resident.poses;
+pub fn pose(graph: &mut Graph, gpu_scene: &GpuScene, buffers: &SceneBuffers) {
+    let poses = &gpu_scene.poses;
     if poses.dispatches.is_empty() {
         return;
     }
     let (joints, weights) =
         (graph.data("joints", &poses.joints), graph.data("morph weights", &poses.weights));
     for dispatch in poses.dispatches.iter().filter(|dispatch| dispatch.group_count > 0) {
-        let program = dispatch.code.and_then(|code| code.vertex()).unwrap_or(&pose::PROGRAM);
+        let program = dispatch.code.and_then(|code| code.vertex()).unwrap_or(&skinning::PROGRAM);
         let name = dispatch.code.map_or("skin and morph", |code| code.name);
-        if let Some(resource) = program.lacks_in(&pose::PROGRAM) {
+        if let Some(resource) = program.lacks_in(&skinning::PROGRAM) {
             return graph.fail(Error::Pass {
                 pass: name,
                 resource,
                 cause: "a vertex function is not given it",
             });
         }
-        let bindings = pose::Bindings {
+        let bindings = skinning::Bindings {
             job_count: dispatch.jobs.len() as u32,
             jobs: graph.data("pose jobs", &dispatch.jobs),
             joints,
@@ -44,8 +44,8 @@ pub fn pose(graph: &mut Graph, resident: &Resident, buffers: &SceneBuffers) {
             sources: buffers.sources,
             positions: buffers.posed.positions,
             previous_positions: buffers.posed.previous_positions,
-            directions: buffers.posed.directions,
-            paint: buffers.posed.paint,
+            tangent_frames: buffers.posed.tangent_frames,
+            attributes: buffers.posed.attributes,
         };
         graph.compute(name, Posing(bindings, program)).dispatch_groups(dispatch.group_count);
     }

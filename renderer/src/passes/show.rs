@@ -30,7 +30,7 @@ pub fn show_buffer(
         let (lighting, view, term) = (gather_lighting(graph, world, view, shared), view.uniform, term as u32);
         graph.raster("show", show_term::Bindings { lighting, view, depth, surfaces, term })
     } else {
-        let [nearest, farthest] = view.point.depth_range(world.resident.extent.boxes.subject);
+        let [nearest, farthest] = view.point.depth_range(world.gpu_scene.extent.boxes.subject);
         let (view, nearest, channel) = (view.uniform, nearest.max(0.0) * 0.999, show as i32);
         graph.raster("show", show::Bindings { view, depth, surfaces, channel, nearest, farthest })
     };

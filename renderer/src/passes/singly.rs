@@ -8,8 +8,8 @@ use super::{
     view::View,
 };
 use crate::{
+    gpu_scene::DrawState,
     graph::{Buffer, Graph, RasterPass},
-    resident::DrawState,
     scene::Bounds,
 };
 
@@ -38,7 +38,7 @@ pub fn in_sight<'a>(
     view: &View,
     is_chosen: impl Fn(DrawState) -> bool,
 ) -> Vec<Draw<'a>> {
-    let chunks = &world.resident.chunks;
+    let chunks = &world.gpu_scene.chunks;
     let mut draws = Vec::new();
     for run in chunks.runs.iter().filter(|run| is_chosen(run.state)) {
         for (slot, chunk) in chunks.members_of(run) {

@@ -2,7 +2,7 @@
 
 use ash::vk::Format;
 use glam::{Mat3, Mat4, Vec3, Vec4};
-use lavis_shaders::{self as shaders, MOST_CASCADES};
+use lavis_shaders::{self as shaders, MAX_CASCADES};
 
 use super::{
     World,
@@ -20,13 +20,13 @@ pub struct Sun {
     light: Light,
     /// Across the maps, up them, and toward the light.
     axes: Mat3,
-    cascades: [Option<Cascade>; MOST_CASCADES as usize],
+    cascades: [Option<Cascade>; MAX_CASCADES as usize],
     pub maps: Option<Image>,
 }
 
 /// The sun, if there is one, with its shadows for `view`. Reflections use the same maps.
 pub fn sun<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &Viewpoint) -> Option<Sun> {
-    let light = world.resident.lights.sun.or_else(|| sky_sun(world))?;
+    let light = world.gpu_scene.lights.sun.or_else(|| sky_sun(world))?;
     let axes = Mat3::from_quat(Camera::looking_at(Vec3::ZERO, light.direction).rotation);
     let casts = light.casts_shadows && shadows::are_cast(world);
     let cascades = if casts { shadows::fit_cascades(world, view, axes) } else { [None; _] };
@@ -76,7 +76,7 @@ pub fn sun_uniform(graph: &mut Graph, world: World, sun: Option<&Sun>, view: &Vi
 /// The equation that gives how far a ray toward the light runs to the side of the casters' box that is soonest
 /// reached. Under a flat scene that is not far, and the search for a penumbra's casters stays narrow.
 fn casters_end(world: World, to_light: Vec3, view: &Viewpoint) -> Vec4 {
-    let casters = world.resident.extent.boxes.casters;
+    let casters = world.gpu_scene.extent.boxes.casters;
     let axis = (to_light.abs() / (casters.half_size() + casters.radius() * 1e-3 + 1e-30)).max_position();
     let end = if to_light[axis] > 0.0 { casters.max } else { casters.min } - view.eye;
     (-Vec3::AXES[axis]).extend(end[axis]) / to_light[axis]

@@ -1,7 +1,7 @@
 //! Temporal anti-aliasing while things move, and a plain mean of samples once they rest.
 
 use glam::Vec2;
-use lavis_shaders::{average, taa};
+use lavis_shaders::{accumulate, taa};
 
 use super::{RADIANCE_FORMAT, World, dof, motion::Motion, view::Viewpoint};
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// A moving frame's least share. Lower is steadier, and slower to follow a change of light.
-const LEAST_SHARE: f32 = 0.08;
+const MIN_SHARE: f32 = 0.08;
 
 /// The viewpoint that this frame samples from.
 pub fn jittered(world: World, point: Viewpoint) -> Viewpoint {
@@ -37,13 +37,13 @@ pub fn accumulate(
     match frames.previous {
         Some(history) if moment.at_rest > 0 => {
             let bindings =
-                average::Bindings { current: lit, history, share: moment.share_at_rest(world.settings) };
+                accumulate::Bindings { current: lit, history, share: moment.share_at_rest(world.settings) };
             graph.raster("average", bindings).color(frames.current, Load::Discard).fullscreen();
         }
         Some(history) if world.settings.aa == Antialiasing::Taa => {
             let Motion { motion, object_motion, has_object_motion } = motion;
             let (share, exposure_change) =
-                (LEAST_SHARE.max(1.0 / (moment.since_cut as f32 + 1.0)), moment.exposure_change);
+                (MIN_SHARE.max(1.0 / (moment.since_cut as f32 + 1.0)), moment.exposure_change);
             let bindings = taa::Bindings {
                 current: lit,
                 history,
@@ -51,8 +51,8 @@ pub fn accumulate(
                 motion,
                 object_motion,
                 has_object_motion,
-                has_unrest: unrest.is_some(),
-                unrest: unrest.unwrap_or(lit),
+                has_reactive_mask: unrest.is_some(),
+                reactive: unrest.unwrap_or(lit),
                 share,
                 exposure_change,
             };

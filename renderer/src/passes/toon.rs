@@ -2,7 +2,7 @@
 
 use ash::vk::{self, Format};
 use glam::{Vec3, Vec4};
-use lavis_shaders::{self as shaders, Bands, MOST_BANDS, RAMP_CELLS, Shape};
+use lavis_shaders::{self as shaders, Bands, MAX_BANDS, RAMP_CELLS, Shape};
 use smallvec::smallvec;
 
 use super::{Few, World};
@@ -89,7 +89,7 @@ fn resolved(cel: &Cel, toon: &Toon, ramp: u32) -> shaders::Cel {
 
 /// Each band as the change from the one below it.
 fn rises(levels: &[[f32; 2]]) -> Bands {
-    let count = levels.len().min(MOST_BANDS as usize);
+    let count = levels.len().min(MAX_BANDS as usize);
     let mut bands = Bands { count: count as u32, ..Default::default() };
     for (rise, [from, share]) in bands.rises.iter_mut().zip(levels) {
         // A band from -1 covers everything, however wide its step is drawn.
@@ -101,7 +101,7 @@ fn rises(levels: &[[f32; 2]]) -> Bands {
 }
 
 fn own_steps(graph: &mut Graph, world: World, material: &Material) -> Option<Steps> {
-    match material.maps.get(&Slot::Ramp).and_then(|map| world.resident.textures.get(map.texture)) {
+    match material.maps.get(&Slot::Ramp).and_then(|map| world.gpu_scene.textures.get(map.texture)) {
         Some(image) => Some(Steps::Picture(
             graph.import_image("ramp", image, Access::SAMPLED, Access::SAMPLED),
             image.id(),

@@ -26,7 +26,7 @@ impl Travel {
             // The near plane follows the scene, and moves nothing in the picture.
             has_camera_moved: (from.eye, from.axes, from.lens.half_extent)
                 != (to.eye, to.axes, to.lens.half_extent),
-            have_objects_moved: world.resident.instances.moved_in == world.resident.update,
+            have_objects_moved: world.gpu_scene.instances.moved_in == world.gpu_scene.update,
             speed,
             acceleration: speed.zip(self.speed).map(|(now, last)| steadied((now - last) / step)),
         }

@@ -1,7 +1,7 @@
 //! The light that bloom, glow and flare lay over the picture: one small image, which the tone map reads once.
 
 use glam::{UVec2, Vec2};
-use lavis_shaders::{self as shaders, Veiling};
+use lavis_shaders::{self as shaders, BloomComposite};
 use smallvec::smallvec;
 
 use super::{Few, RADIANCE_FORMAT};
@@ -46,7 +46,7 @@ impl Grid {
     /// The part of `radiance` between a threshold and a limit, on this grid.
     pub fn bright_part(self, graph: &mut Graph, name: &'static str, radiance: Image, cut: Vec2) -> Image {
         let bright = graph.image(name, self.desc());
-        let bindings = shaders::keep_bright::Bindings {
+        let bindings = shaders::bloom_threshold::Bindings {
             radiance,
             cut,
             metered: self.metered,
@@ -73,7 +73,7 @@ impl Grid {
         let sum =
             levels.into_iter().zip(shares).rev().fold(None, |coarser: Option<Image>, (level, share)| {
                 let sum = graph.image_like(name, level);
-                let bindings = shaders::spread::Bindings {
+                let bindings = shaders::bloom_upsample::Bindings {
                     level,
                     share: share * gain,
                     has_coarser: coarser.is_some(),
@@ -89,7 +89,7 @@ impl Grid {
 /// One step down a pyramid.
 pub fn halved(graph: &mut Graph, name: &'static str, finer: Image) -> Image {
     let half = graph.image(name, ImageDesc::new(RADIANCE_FORMAT, finer.size().map(|side| side.div_ceil(2))));
-    graph.raster(name, shaders::halve::Bindings { finer }).color(half, Load::Discard).fullscreen();
+    graph.raster(name, shaders::bloom_downsample::Bindings { finer }).color(half, Load::Discard).fullscreen();
     half
 }
 
@@ -105,7 +105,7 @@ pub fn add(graph: &mut Graph, veil: Option<Veil>, light: Image) -> Veil {
 pub fn bind(graph: &mut Graph, veil: Option<Veil>, radiance: Image) -> (Image, Buffer) {
     let Veil { image, cut, share } = veil.unwrap_or(Veil { image: radiance, cut: Vec2::ZERO, share: 0.0 });
     let scale = (UVec2::from(image.size()) * stride(radiance.size())).as_vec2().recip();
-    (image, graph.uniform("veiling", &Veiling { scale, cut, share, ..Default::default() }))
+    (image, graph.uniform("veiling", &BloomComposite { scale, cut, share, ..Default::default() }))
 }
 
 /// Each level's share of a halo `radius` texels wide. A blur between two levels' widths is shared by them,

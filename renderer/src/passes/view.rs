@@ -47,7 +47,7 @@ pub struct View {
 
 impl Viewpoint {
     pub fn of_camera(camera: &Camera, size: [u32; 2], world: World) -> Self {
-        let boxes = world.resident.extent.boxes;
+        let boxes = world.gpu_scene.extent.boxes;
         let radius = [boxes.subject.radius(), boxes.all.radius()]
             .into_iter()
             .find(|radius| *radius > 0.0)

@@ -53,6 +53,8 @@ pub struct Module {
     pub words: Vec<u32>,
     /// Beside `shaders.rs`.
     pub file_name: String,
+    /// The GLSL after preprocessing.
+    pub source: String,
 }
 
 /// Compiles `path` into `out`, unless it and its includes are as they were last time.
@@ -75,6 +77,9 @@ pub fn compile(
     options.set_optimization_level(OptimizationLevel::Performance);
     options.set_generate_debug_info(); // keeps the names that reflection reads
     options.set_warnings_as_errors();
+    if stage == Stage::Fragment {
+        options.add_macro_definition("LAVIS_FRAGMENT_STAGE", None);
+    }
     if users.is_some() {
         options.add_macro_definition("CUSTOM", None);
     }
@@ -105,10 +110,10 @@ pub fn compile(
             .map_err(glsl)?;
         let words = spirv::without_source(artifact.as_binary());
         fs::write(&binary, words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?;
-        fs::write(&last_source, expanded)?;
+        fs::write(&last_source, &expanded)?;
     }
     let words = fs::read(&binary)?.as_chunks().0.iter().map(|bytes| u32::from_le_bytes(*bytes)).collect();
-    Ok(Module { stage, words, file_name })
+    Ok(Module { stage, words, file_name, source: expanded })
 }
 
 fn read_text(path: &Path) -> std::io::Result<String> {

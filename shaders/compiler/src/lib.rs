@@ -25,6 +25,7 @@ use std::{
 };
 
 use compile::Stage;
+use rayon::prelude::*;
 
 /// Why the shaders could not be built.
 #[derive(Debug, thiserror::Error)]
@@ -90,10 +91,13 @@ impl Shaders {
         files.sort();
 
         let mut programs = BTreeMap::<String, Vec<compile::Module>>::new();
-        for path in &files {
-            let Some(stage) = Stage::of(path) else { continue };
+        let shaders: Vec<_> = files.iter().filter_map(|path| Some((path, Stage::of(path)?))).collect();
+        let compile =
+            |&(path, stage): &(&PathBuf, _)| compile::compile(path, stage, &self.folders, out, None);
+        let modules: Vec<_> = shaders.par_iter().map(compile).collect();
+        for ((path, _), module) in shaders.into_iter().zip(modules) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            programs.entry(name).or_default().push(compile::compile(path, stage, &self.folders, out, None)?);
+            programs.entry(name).or_default().push(module?);
         }
 
         let root = if self.is_built_in { "crate" } else { "::lavis::shaders" };

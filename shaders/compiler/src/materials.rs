@@ -11,13 +11,13 @@ use crate::{
     compile::{Stage, compile},
 };
 
-const VERTEX_SHADER: &str = "geometry/pose.comp";
+const VERTEX_SHADER: &str = "visibility/skinning.comp";
 const SURFACE_SHADERS: [&str; 5] = [
-    "environment_shadows/tint_rays.frag",
-    "geometry/gbuffer.frag",
-    "geometry/shadow_cutout.frag",
-    "geometry/emission.frag",
-    "geometry/blended.frag",
+    "shadows/environment/tint_rays.frag",
+    "gbuffer/gbuffer.frag",
+    "shadows/shadow_cutout.frag",
+    "lighting/emission.frag",
+    "transparency/blended.frag",
 ];
 
 /// A module with a `MATERIAL` for each name among the `.vertex` and `.surface` files.

@@ -1,8 +1,8 @@
 #version 460
 // Lists the lamps that reach the solid surfaces in each small tile of the picture.
 #extension GL_EXT_control_flow_attributes : require
-#include "common/math.glsl"
-#include "common/samplers.glsl"
+#include "lib/math.glsl"
+#include "lib/samplers.glsl"
 #include "list_lamps.glsl"
 
 layout(local_size_x = 4, local_size_y = 16) in;

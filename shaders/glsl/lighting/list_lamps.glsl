@@ -1,6 +1,6 @@
 // Fills one cell's list. The includer says what the cell's shape is.
 #include "clusters.glsl"
-#include "common/view.glsl"
+#include "lib/view.glsl"
 
 layout(push_constant) uniform Push { ClusterGrid grid; };
 // Spheres, with a negative radius for one that reaches everywhere.

@@ -1,17 +1,17 @@
 // Physically based shading: a GGX reflection over a matte base, which gets the light that the reflection leaves.
-#include "brdf.glsl"
-#include "common/surface.glsl"
-#include "surroundings.glsl"
+#include "lib/brdf.glsl"
+#include "lib/surface.glsl"
+#include "lib/indirect.glsl"
 
-layout(set = 0, binding = 10) uniform texture2D albedo_table;
+layout(set = 0, binding = 10) uniform texture2D dfg_lut;
 
 // Reflectance at any angle is `head_on`, plus each of the others times its rise.
 struct Fresnel {
-    vec3 head_on, metal, dielectric;
+    vec3 f0, metal, dielectric;
 };
 
 // All about a surface's reflection that does not depend on the light.
-struct Lobes {
+struct Brdf {
     vec3 normal, to_eye;
     float n_dot_v, roughness;
     // Scaled to make up for the light that bounces more than once among the microfacets.
@@ -24,34 +24,34 @@ struct Lobes {
 
 Fresnel metal_fresnel(vec3 color) { return Fresnel(color, 1.0 - color, vec3(0.0)); }
 
-Fresnel dielectric_fresnel(vec3 head_on, float grazing) { return Fresnel(head_on, vec3(0.0), grazing - head_on); }
+Fresnel dielectric_fresnel(vec3 f0, float grazing) { return Fresnel(f0, vec3(0.0), grazing - f0); }
 
 // `weights` are for the three parts.
-vec3 weighed(Fresnel fresnel, vec3 weights) { return mat3(fresnel.head_on, fresnel.metal, fresnel.dielectric) * weights; }
+vec3 weighed(Fresnel fresnel, vec3 weights) { return mat3(fresnel.f0, fresnel.metal, fresnel.dielectric) * weights; }
 
-vec3 fresnel_at(Fresnel fresnel, float cosine) { return weighed(fresnel, vec3(1.0, metal_rise(cosine), dielectric_rise(cosine))); }
+vec3 fresnel_at(Fresnel fresnel, float cosine) { return weighed(fresnel, vec3(1.0, schlick_weight(cosine), dielectric_weight(cosine))); }
 
 // Of the light that one bounce loses, each further bounce keeps the mean reflectance: a geometric series.
 // Fdez-Agüera, 2019; scaling the first bounce's lobe by it is from Turquin, 2019.
-vec3 all_bounces(Fresnel fresnel, float one_bounce) {
-    return 1.0 / (1.0 - weighed(fresnel, vec3(1.0, MEAN_METAL_RISE, MEAN_DIELECTRIC_RISE)) * (1.0 - one_bounce));
+vec3 multiscatter_gain(Fresnel fresnel, float one_bounce) {
+    return 1.0 / (1.0 - weighed(fresnel, vec3(1.0, MEAN_SCHLICK_WEIGHT, MEAN_DIELECTRIC_WEIGHT)) * (1.0 - one_bounce));
 }
 
-// See `albedo_table.frag`.
-vec4 albedo_entry(float n_dot_v, float roughness) {
-    return textureLod(sampler2D(albedo_table, linear_clamp), albedo_table_uv(n_dot_v, roughness), 0.0);
+// See `dfg_lut.frag`.
+vec4 prefiltered_dfg(float n_dot_v, float roughness) {
+    return textureLod(sampler2D(dfg_lut, linear_clamp), dfg_lut_uv(n_dot_v, roughness), 0.0);
 }
 
-Lobes lobes_of(Surface surface, vec3 to_eye, Fresnel dielectric, Fresnel metal) {
-    Lobes lobes;
+Brdf lobes_of(Surface surface, vec3 to_eye, Fresnel dielectric, Fresnel metal) {
+    Brdf lobes;
     lobes.normal = surface.normal;
     lobes.to_eye = to_eye;
     lobes.n_dot_v = clamp(abs(dot(surface.normal, to_eye)), 1e-4, 1.0);
     lobes.roughness = surface.roughness;
-    vec4 table = albedo_entry(lobes.n_dot_v, surface.roughness);
-    vec3 of_dielectric = all_bounces(dielectric, table.x) * (1.0 - surface.metallic), of_metal = all_bounces(metal, table.x) * surface.metallic;
+    vec4 table = prefiltered_dfg(lobes.n_dot_v, surface.roughness);
+    vec3 of_dielectric = multiscatter_gain(dielectric, table.x) * (1.0 - surface.metallic), of_metal = multiscatter_gain(metal, table.x) * surface.metallic;
     lobes.fresnel = Fresnel(
-        dielectric.head_on * of_dielectric + metal.head_on * of_metal,
+        dielectric.f0 * of_dielectric + metal.f0 * of_metal,
         dielectric.metal * of_dielectric + metal.metal * of_metal,
         dielectric.dielectric * of_dielectric + metal.dielectric * of_metal);
     lobes.specular_albedo = weighed(lobes.fresnel, table.xyz);
@@ -60,28 +60,28 @@ Lobes lobes_of(Surface surface, vec3 to_eye, Fresnel dielectric, Fresnel metal) 
     return lobes;
 }
 
-Lobes lobes_of(Surface surface, vec3 to_eye) {
+Brdf lobes_of(Surface surface, vec3 to_eye) {
     return lobes_of(surface, to_eye, dielectric_fresnel(vec3(DIELECTRIC_REFLECTANCE), 1.0), metal_fresnel(surface.color));
 }
 
 // D times V.
-float microfacets(Lobes lobes, float n_dot_l, vec3 halfway) {
-    float alpha = square(max(lobes.roughness, SMOOTHEST));
+float microfacets(Brdf lobes, float n_dot_l, vec3 halfway) {
+    float alpha = square(max(lobes.roughness, MIN_ROUGHNESS));
     return ggx_distribution(saturate(dot(lobes.normal, halfway)), alpha) * smith_visibility(n_dot_l, lobes.n_dot_v, alpha);
 }
 
-vec3 brdf(Lobes lobes, float microfacets, vec3 halfway) {
+vec3 brdf(Brdf lobes, float microfacets, vec3 halfway) {
     return lobes.diffuse_albedo * (1.0 / PI) + microfacets * fresnel_at(lobes.fresnel, saturate(dot(lobes.to_eye, halfway)));
 }
 
 // The radiance toward the eye for each lux that arrives from `to_light`.
-vec3 pbr_direct(Lobes lobes, vec3 to_light) {
+vec3 pbr_direct(Brdf lobes, vec3 to_light) {
     vec3 halfway = normalize_or(lobes.to_eye + to_light, lobes.normal);
     float n_dot_l = saturate(dot(lobes.normal, to_light));
     return brdf(lobes, microfacets(lobes, n_dot_l, halfway), halfway) * n_dot_l;
 }
 
-vec3 pbr_ambient(Surface surface, Lobes lobes) {
+vec3 pbr_ambient(Surface surface, Brdf lobes) {
     vec3 specular = lobes.specular_albedo * surrounding_reflection(surface, lobes.reflected, lobes.roughness);
     vec3 diffuse = lobes.diffuse_albedo * surrounding_diffuse(surface);
     return (specular + diffuse) * surface.occlusion;

@@ -1,7 +1,7 @@
 #version 460
 // The environment as the background, with what is too small for the sky's panorama: its sun or moon, and stars.
-#include "common/view.glsl"
-#include "environment.glsl"
+#include "lib/view.glsl"
+#include "lib/ibl.glsl"
 
 // In radians: three times the real one, which would be a speck.
 const float DISC_RADIUS = 0.014;

@@ -8,7 +8,7 @@ use lavis::{
     profile::Timing,
     scene::Scene,
 };
-use lavis_shaders::{average, halve};
+use lavis_shaders::{accumulate, bloom_downsample};
 use lavis_tests::Studio;
 
 fn run(studio: &mut Studio, declare: impl FnOnce(&mut Graph, Image)) -> Result<()> {
@@ -83,7 +83,7 @@ fn misuse_names_the_pass_and_the_resource_and_the_next_frame_is_sound() {
     let mut studio = Studio::new(Scene::new(), [4, 4]);
     let mix = |graph: &mut Graph, source, target| {
         graph
-            .raster("mix", average::Bindings { current: source, history: source, share: 0.5 })
+            .raster("mix", accumulate::Bindings { current: source, history: source, share: 0.5 })
             .color(target, Load::Discard)
             .fullscreen();
     };
@@ -135,13 +135,13 @@ fn in_isolation_more_work_in_one_pass_is_charged_to_that_pass_alone() {
                 for (name, side) in [("before", 4), ("middle", side), ("after", 4)] {
                     let next = graph.image(name, ImageDesc::new(Format::R8G8B8A8_UNORM, [side; 2]));
                     graph
-                        .raster(name, halve::Bindings { finer: source })
+                        .raster(name, bloom_downsample::Bindings { finer: source })
                         .color(next, Load::Discard)
                         .fullscreen();
                     source = next;
                 }
                 graph
-                    .raster("last", halve::Bindings { finer: source })
+                    .raster("last", bloom_downsample::Bindings { finer: source })
                     .color(target, Load::Discard)
                     .fullscreen();
                 Ok(())

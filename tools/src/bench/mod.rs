@@ -24,16 +24,16 @@ use report::{DeviceName, Report, Times};
 use tally::Tally;
 
 const STEP_SECONDS: f32 = 1.0 / 60.0;
-const MOST_FRAMES: i64 = 1_000_000;
+const MAX_FRAMES: i64 = 1_000_000;
 
 #[derive(clap::Args)]
 #[group(id = "bench")]
 pub struct Args {
     /// How many frames are counted
-    #[arg(long, value_name = "N", default_value = "60", value_parser = clap::value_parser!(u32).range(1..=MOST_FRAMES))]
+    #[arg(long, value_name = "N", default_value = "60", value_parser = clap::value_parser!(u32).range(1..=MAX_FRAMES))]
     frames: u32,
     /// How many frames come between the first and those
-    #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u32).range(..=MOST_FRAMES))]
+    #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u32).range(..=MAX_FRAMES))]
     warmup: u32,
     /// How far the camera turns to its left in each frame
     #[arg(long, value_name = "DEGREES", default_value = "0", allow_negative_numbers = true,

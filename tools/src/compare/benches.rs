@@ -14,9 +14,9 @@ const DEFAULT_TOLERANCE: f32 = 0.05;
 /// Noise is this many standard errors. A run has dozens of rows, so two would cry wolf in most runs.
 const STANDARD_ERRORS: f64 = 3.0;
 /// A row that moves by less than this share of the frame is not worth failing a build for.
-const LEAST_SHARE_OF_FRAME: f64 = 0.005;
+const MIN_SHARE_OF_FRAME: f64 = 0.005;
 /// The same for the CPU, whose time can be a tiny share of the frame.
-const LEAST_CPU_MS: f64 = 0.1;
+const MIN_CPU_MS: f64 = 0.1;
 const CPU_ROW: &str = "whole CPU";
 
 pub fn compare(args: &Args) -> Result<()> {
@@ -32,7 +32,7 @@ pub fn compare(args: &Args) -> Result<()> {
         log::warn!("the runs differ in their {name}");
     }
     let tolerance = f64::from(args.tolerance.unwrap_or(DEFAULT_TOLERANCE));
-    let least = a.frame_ms.median * LEAST_SHARE_OF_FRAME;
+    let least = a.frame_ms.median * MIN_SHARE_OF_FRAME;
 
     let (before, after) = (rows(&a), rows(&b));
     let width = before.iter().chain(&after).map(|(name, _)| name.chars().count()).max().unwrap_or(0);
@@ -46,7 +46,7 @@ pub fn compare(args: &Args) -> Result<()> {
         };
         let change = new.median - old.median;
         let noise = STANDARD_ERRORS * old.standard_error().hypot(new.standard_error());
-        let least = if name == CPU_ROW { LEAST_CPU_MS } else { least };
+        let least = if name == CPU_ROW { MIN_CPU_MS } else { least };
         let counts = change.abs() > (noise + tolerance * old.median).max(least);
         let verdict = if !counts {
             String::new()

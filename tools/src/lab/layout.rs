@@ -7,7 +7,7 @@ use super::{Lab, THUMBNAILS, sliders};
 use crate::{files::Output, options::read_material};
 
 /// In points. A smaller window shows the picture alone.
-pub const LEAST_SIZE: Vec2 = Vec2::new(760.0, 420.0);
+pub const MIN_SIZE: Vec2 = Vec2::new(760.0, 420.0);
 const SLIDERS_WIDTH: f32 = 270.0;
 const FONT_SIZE: f32 = 10.5;
 
@@ -17,7 +17,7 @@ impl Lab {
         ui.painter().rect_filled(whole, 0.0, Color32::BLACK);
         self.sizes.clear();
         let mut thumbnails = Vec::new();
-        if whole.width() >= LEAST_SIZE.x && whole.height() >= LEAST_SIZE.y {
+        if whole.width() >= MIN_SIZE.x && whole.height() >= MIN_SIZE.y {
             Panel::left("texts").default_size(whole.width() * 0.33).show(ui, |ui| self.show_texts(ui));
             thumbnails = Panel::bottom("thumbnails").resizable(false).show(ui, lay_out_thumbnails).inner;
             Panel::right("numbers").resizable(false).exact_size(SLIDERS_WIDTH).show(ui, |ui| {

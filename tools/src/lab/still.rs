@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use egui::{Pos2, RawInput, Rect, Vec2};
 
-use super::{Lab, layout::LEAST_SIZE};
+use super::{Lab, layout::MIN_SIZE};
 use crate::{
     headless::{PictureFile, on_device, set_up},
     options::Options,
@@ -16,15 +16,15 @@ use crate::{
 /// Whether the panels fit in such a picture. Linear radiance never has them.
 pub fn has_room(options: &Options, path: &Path) -> bool {
     let [width, height] = options.shot.size.map(|side| side as f32);
-    width >= LEAST_SIZE.x
-        && height >= LEAST_SIZE.y
+    width >= MIN_SIZE.x
+        && height >= MIN_SIZE.y
         && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))
 }
 
 #[allow(unsafe_code)]
 pub fn write_still(source: Source, options: &Options, path: &Path) -> Result<()> {
     /// egui measures its panels in the first frames.
-    const LEAST_FRAMES: u32 = 3;
+    const MIN_FRAMES: u32 = 3;
     let file = PictureFile::claim(path, options)?;
     let screen = Rect::from_min_size(Pos2::ZERO, Vec2::from(options.shot.size.map(|side| side as f32)));
     let bytes = on_device(options, |device| {
@@ -35,7 +35,7 @@ pub fn write_still(source: Source, options: &Options, path: &Path) -> Result<()>
         let (context, mut painter) = (egui::Context::default(), Painter::default());
         context.set_theme(egui::Theme::Dark);
         let (mut frames, mut is_settled) = (0, false);
-        while frames < LEAST_FRAMES || !is_settled {
+        while frames < MIN_FRAMES || !is_settled {
             let input =
                 RawInput { screen_rect: Some(screen), time: Some(frames.into()), ..RawInput::default() };
             let output = context.run_ui(input, |ui| lab.show(ui, &mut false));

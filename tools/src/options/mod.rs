@@ -131,7 +131,7 @@ pub struct Economies {
     bindless: Option<bool>,
     /// How `samples --all` finds the pass that crashes a driver.
     #[arg(long, hide = true)]
-    most_passes: Option<u64>,
+    max_passes: Option<u64>,
     /// Wait for each frame before starting the next
     #[arg(long)]
     pub one_frame_in_flight: bool,
@@ -142,7 +142,7 @@ impl Economies {
         let mut switches = Switches::default();
         (switches.no_sharing, switches.full_barriers, switches.no_culling) =
             (self.no_sharing, self.full_barriers, self.no_culling);
-        (switches.bindless, switches.most_passes) = (self.bindless, self.most_passes);
+        (switches.bindless, switches.max_passes) = (self.bindless, self.max_passes);
         switches
     }
 }

@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use lavis::Renderer;
 use lavis_shader_build::Shaders;
 
-/// File names, such as `light.frag.spv`, and what they hold.
+/// File names, such as `deferred_lighting.frag.spv`, and what they hold.
 type Built = BTreeMap<String, Vec<u8>>;
 
 const INTERFACE: &str = "shaders.rs";

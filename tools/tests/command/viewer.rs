@@ -145,8 +145,8 @@ fn an_edited_shader_reloads_and_a_broken_one_leaves_the_last() {
     shows(RED);
     eventually("the shaders are watched", || desktop.log().contains("watching").then_some(()));
 
-    let source = std::fs::read_to_string(folder.path("glsl/geometry/material.glsl")).unwrap();
-    let edit = |color| folder.write("glsl/geometry/material.glsl", source.replace("= color.rgb;", color));
+    let source = std::fs::read_to_string(folder.path("glsl/lib/material.glsl")).unwrap();
+    let edit = |color| folder.write("glsl/lib/material.glsl", source.replace("= color.rgb;", color));
     edit("= color.grb;");
     shows(GREEN);
     edit("= colour;");

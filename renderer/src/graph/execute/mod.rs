@@ -48,7 +48,7 @@ pub struct Switches {
     pub bindless: Option<bool>,
     /// Leaves out every pass after this many, to find the one that crashes a driver. It does change the picture.
     #[doc(hidden)]
-    pub most_passes: Option<u64>,
+    pub max_passes: Option<u64>,
 }
 
 /// What one frame holds on to.

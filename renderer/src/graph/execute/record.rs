@@ -67,7 +67,7 @@ impl Graph<'_> {
                     Recorder::new(device, commands, &declared, step.pass, &mut executor.pipelines);
                 executor.passes_so_far += 1;
                 let recorded =
-                    if executor.switches.most_passes.is_none_or(|most| executor.passes_so_far <= most) {
+                    if executor.switches.max_passes.is_none_or(|most| executor.passes_so_far <= most) {
                         log::trace!(target: "lavis::pass", "recording {}", pass.name);
                         recorder.run(&mut executor.sets, &frame.uploads, records[step.pass].take())
                     } else {

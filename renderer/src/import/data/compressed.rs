@@ -8,7 +8,7 @@ use super::Data;
 use crate::import::error::{Result, malformed};
 
 /// Above the best that the codec can do, which is 1,024 on a stream of zeros.
-const MOST_RATIO: u64 = 2048;
+const MAX_RATIO: u64 = 2048;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -33,7 +33,7 @@ pub(super) fn decode(extension: &Value, data: &Data) -> Result<Vec<u8>> {
     let encoded = data.range(stream.buffer, stream.byte_offset, stream.byte_length)?;
     let (count, stride) = (stream.count as usize, stream.byte_stride);
     let size = u64::from(stream.count) * u64::from(stride);
-    if size == 0 || size > stream.byte_length * MOST_RATIO {
+    if size == 0 || size > stream.byte_length * MAX_RATIO {
         return Err(malformed(format!("{} bytes of meshopt data cannot decode to {size}", encoded.len())));
     }
     data.budget.spend(size)?;

@@ -8,7 +8,7 @@ use crate::import::ErrorKind;
 use crate::import::error::{Result, malformed};
 
 /// Mending holds all of the JSON as a tree, at some twenty times its size.
-const MOST_MENDED_BYTES: usize = 16 << 20;
+const MAX_MENDED_BYTES: usize = 16 << 20;
 
 const EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
@@ -68,7 +68,7 @@ fn mended(text: &str) -> Result<Document> {
     if let Ok(needs) = serde_json::from_str::<Needs>(text) {
         check_needs(&needs.asset, &needs.extensions_required)?;
     }
-    let parsed = if text.len() <= MOST_MENDED_BYTES {
+    let parsed = if text.len() <= MAX_MENDED_BYTES {
         let mut value = serde_json::from_str(&non_numbers_as_null(text))
             .map_err(|error| malformed(format!("invalid JSON: {error}")))?;
         mend(&mut value);

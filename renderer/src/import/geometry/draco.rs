@@ -12,12 +12,12 @@ use crate::import::file::document::Draco;
 /// The stream is held to the size that the accessors state, which the limits have been checked against,
 /// with room for the vertices that encoders split off without saying.
 const SLACK: u64 = 4;
-const MOST_BYTES_A_VERTEX: u64 = 256;
+const MAX_BYTES_A_VERTEX: u64 = 256;
 
 pub(super) fn decode<'a>(draco: &Draco, recipe: &Recipe<'a>, data: &Data) -> Result<Decoded<'a>> {
     let most = recipe.counts(data)[1] * SLACK + (1 << 16);
     let limits =
-        DecodeLimits::default().with_max_faces(most).with_max_decoded_bytes(most * MOST_BYTES_A_VERTEX);
+        DecodeLimits::default().with_max_faces(most).with_max_decoded_bytes(most * MAX_BYTES_A_VERTEX);
     let mut stream = DecoderBuffer::new(data.view(draco.buffer_view)?).with_limits(limits);
     let mut mesh = Mesh::new();
     (MeshDecoder::new().decode(&mut stream, &mut mesh))

@@ -12,7 +12,7 @@ use crate::import::{ErrorKind, Options};
 use crate::scene::TextureFormat;
 
 /// No format here takes more than this for a pixel or a block, which bounds what a level may claim.
-const MOST_BYTES_A_PIXEL: u64 = 16;
+const MAX_BYTES_A_PIXEL: u64 = 16;
 
 pub(super) fn decode(bytes: &[u8], options: &Options, budget: &Budget) -> Result<Levels> {
     let (header, levels) = layout(bytes).ok_or_else(|| malformed("the KTX2 file is truncated or damaged"))?;
@@ -21,11 +21,11 @@ pub(super) fn decode(bytes: &[u8], options: &Options, budget: &Budget) -> Result
     if header.pixel_depth > 1 || header.layer_count > 1 || header.face_count > 1 {
         return Err(ErrorKind::Unsupported.because("it is a KTX2 volume, array or cube, not one picture"));
     }
-    let most_bytes = |level: usize| {
-        size.iter().map(|side| u64::from(side >> level).max(1)).product::<u64>() * MOST_BYTES_A_PIXEL
+    let max_bytes = |level: usize| {
+        size.iter().map(|side| u64::from(side >> level).max(1)).product::<u64>() * MAX_BYTES_A_PIXEL
     };
     if header.level_count > size[0].max(size[1]).ilog2() + 1
-        || levels.iter().enumerate().any(|(index, level)| level.uncompressed_byte_length > most_bytes(index))
+        || levels.iter().enumerate().any(|(index, level)| level.uncompressed_byte_length > max_bytes(index))
     {
         return Err(malformed("the KTX2 file's levels do not fit its size"));
     }

@@ -6,15 +6,15 @@ use image::{ImageBuffer, Pixel};
 /// How far light is moved, in pixels.
 const WIDEST_SPILL: usize = 16;
 /// A picture with more values than this past the limit is not one of a small sun, and is only clamped.
-const MOST_SPILLS: usize = 1 << 14;
+const MAX_SPILLS: usize = 1 << 14;
 
 pub(super) fn spilled<P: Pixel<Subpixel = f32>>(picture: ImageBuffer<P, Vec<f32>>) -> Vec<f32> {
     let (width, channels) = (picture.width() as usize, P::CHANNEL_COUNT.into());
     let mut numbers = picture.into_raw();
     let limit = f32::from(f16::MAX);
     let overflows = (0..numbers.len()).filter(|index| numbers[*index] > limit && numbers[*index].is_finite());
-    let overflows: Vec<_> = overflows.take(MOST_SPILLS + 1).collect();
-    if overflows.len() <= MOST_SPILLS {
+    let overflows: Vec<_> = overflows.take(MAX_SPILLS + 1).collect();
+    if overflows.len() <= MAX_SPILLS {
         overflows.into_iter().for_each(|index| spill(&mut numbers, index, width, channels, limit));
     }
     numbers

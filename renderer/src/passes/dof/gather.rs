@@ -22,11 +22,11 @@ pub fn gather(graph: &mut Graph, sharp: Sharp, rings: u32) -> Image {
     let fields =
         ["far field", "near field", "field extras"].map(|name| graph.image(name, flat.with_mips(last + 1)));
     let level = |level| fields.map(|field| field.mip(level));
-    fill(graph.raster("DoF fields", shaders::part_fields::Bindings { radiance, depth, focused }), level(0));
+    fill(graph.raster("DoF fields", shaders::split_fields::Bindings { radiance, depth, focused }), level(0));
     for finer in 0..last {
         let [far, near, extra] = level(finer);
         fill(
-            graph.raster("DoF mips", shaders::shrink_fields::Bindings { far, near, extra }),
+            graph.raster("DoF mips", shaders::downsample_fields::Bindings { far, near, extra }),
             level(finer + 1),
         );
     }
@@ -34,7 +34,7 @@ pub fn gather(graph: &mut Graph, sharp: Sharp, rings: u32) -> Image {
     let [_, near, extra] = level(last);
     let reach = graph.image("near reach", ImageDesc::new(Format::R16_SFLOAT, near.size()));
     let (tile, span) = (tile as f32, (widest / tile as f32 + 1.5) as i32);
-    fill(graph.raster("DoF reach", shaders::near_reach::Bindings { near, extra, tile, span }), [reach]);
+    fill(graph.raster("DoF reach", shaders::near_coc_tiles::Bindings { near, extra, tile, span }), [reach]);
 
     let [far, near, extra] = fields;
     let [far_blur, near_blur] = ["far blur", "near blur"].map(|name| graph.image(name, flat));
@@ -53,7 +53,7 @@ pub fn gather(graph: &mut Graph, sharp: Sharp, rings: u32) -> Image {
     fill(graph.raster("DoF gather", bindings), [far_blur, near_blur, coverage]);
 
     let joined = graph.image("defocused", ImageDesc::new(RADIANCE_FORMAT, radiance.size()));
-    let bindings = shaders::join_fields::Bindings {
+    let bindings = shaders::composite_fields::Bindings {
         radiance,
         depth,
         focused,

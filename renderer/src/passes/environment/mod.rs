@@ -17,7 +17,7 @@ use crate::{
 };
 use sky::Sky;
 
-/// What `environment.glsl` reads.
+/// What `ibl.glsl` reads.
 #[derive(Clone, Copy)]
 pub struct Environment {
     pub uniform: Buffer,
@@ -78,7 +78,7 @@ fn sky_panorama(graph: &mut Graph, env: &settings::Environment) -> Image {
 
 /// The sky's own sun, or at night its moon, which shines only on a scene that has no light.
 pub fn sky_sun(world: World) -> Option<Light> {
-    let (env, lights) = (&world.settings.env, &world.resident.lights);
+    let (env, lights) = (&world.settings.env, &world.gpu_scene.lights);
     let shines = env.source == EnvironmentSource::Sky && lights.sun.is_none() && lights.lamps.is_empty();
     shines.then(|| {
         let luminary = Sky::new(env.sun_elevation).luminary();
@@ -100,7 +100,7 @@ pub fn draw_background(
     let sky = Sky::new(env.sun_elevation);
     let of_sky = if env.source == EnvironmentSource::Sky { env.intensity } else { 0.0 };
     // A scene's own sun stands somewhere else, and two would be one too many.
-    let of_disc = if world.resident.lights.sun.is_none() { of_sky } else { 0.0 };
+    let of_disc = if world.gpu_scene.lights.sun.is_none() { of_sky } else { 0.0 };
     let starlight = sky.starlight() * of_sky;
     let bindings = shaders::sky::Bindings {
         lighting,

@@ -4,8 +4,8 @@ use std::hash::Hash;
 
 use glam::UVec2;
 use lavis_shaders::{
-    ALBEDO_TABLE_SIZE, EnvironmentSummary, GLOSSY_TILE_SIZE, SHARP_TILE_SIZE, albedo_table, prefilter,
-    shrink_panorama, summarize,
+    DFG_LUT_SIZE, EnvironmentSummary, GLOSSY_TILE_SIZE, SHARP_TILE_SIZE, dfg_lut, prefilter, shrink_panorama,
+    summarize,
 };
 
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 
 /// As fine as the sharpest blurred tile.
 const PYRAMID_SIZE: [u32; 2] = [256, 128];
-const PYRAMID_LEVELS: u32 = 6;
+const HI_Z_LEVELS: u32 = 6;
 /// For each texel of that tile.
 const PICTURE_SAMPLES: u32 = 128;
 const SMOOTH_SAMPLES: u32 = 16;
@@ -44,9 +44,9 @@ pub fn prefiltered(
 
 /// A picture's own mip levels are boxes in the picture's plane; these are round on the sphere.
 fn pyramid(graph: &mut Graph, panorama: Image) -> Image {
-    let desc = ImageDesc::new(RADIANCE_FORMAT, PYRAMID_SIZE).with_mips(PYRAMID_LEVELS);
+    let desc = ImageDesc::new(RADIANCE_FORMAT, PYRAMID_SIZE).with_mips(HI_Z_LEVELS);
     let pyramid = graph.image("environment pyramid", desc);
-    (0..PYRAMID_LEVELS).fold(level_within(panorama, 4 * PYRAMID_SIZE[0]), |larger, level| {
+    (0..HI_Z_LEVELS).fold(level_within(panorama, 4 * PYRAMID_SIZE[0]), |larger, level| {
         let smaller = pyramid.mip(level);
         let bindings = shrink_panorama::Bindings { larger, size: UVec2::from(smaller.size()).as_vec2() };
         graph.raster("shrink environment", bindings).color(smaller, Load::Discard).fullscreen();
@@ -64,12 +64,9 @@ fn level_within(image: Image, most: u32) -> Image {
 /// What the GGX lobe, or the sheen's, reflects of uniform light.
 pub fn albedo_table(graph: &mut Graph, is_sheen: bool) -> Image {
     let name = if is_sheen { "sheen albedo table" } else { "albedo table" };
-    let table = graph.kept_image(name, ImageDesc::new(RADIANCE_FORMAT, [ALBEDO_TABLE_SIZE; 2]), ());
+    let table = graph.kept_image(name, ImageDesc::new(RADIANCE_FORMAT, [DFG_LUT_SIZE; 2]), ());
     if table.is_stale {
-        graph
-            .raster(name, albedo_table::Bindings { is_sheen })
-            .color(table.handle, Load::Discard)
-            .fullscreen();
+        graph.raster(name, dfg_lut::Bindings { is_sheen }).color(table.handle, Load::Discard).fullscreen();
     }
     table.handle
 }

@@ -38,7 +38,7 @@ pub(super) fn ink_edges(
                 ink_rows: buffers.ink_rows,
                 radius: if matches!(outline.kernel, Kernel::Sobel3 | Kernel::Prewitt3) { 1 } else { 2 },
                 is_sobel: matches!(outline.kernel, Kernel::Sobel3 | Kernel::Sobel5),
-                has_own_inks: inks.table.len() > 1 || world.resident.instances.has_had_uninked,
+                has_own_inks: inks.table.len() > 1 || world.gpu_scene.instances.has_had_uninked,
                 is_tinted: inks.in_use(world, INK_EDGES).any(|ink| ink.tint > 0.0),
                 shares: Vec3::new(outline.depths, outline.normals, outline.objects),
                 depth_threshold: outline.depth_threshold,

@@ -4,9 +4,9 @@ use lavis_shaders::{FEATURE_CUTOUT, FEATURE_MAPPING, INK_HULL, MAP_BASE_COLOR, i
 
 use super::{Canvas, InkBuffers, Inks};
 use crate::{
+    gpu_scene::DrawState,
     graph::{Blend, Buffer, Depth, Graph, Load},
     passes::{World, draw::draw_runs, view::View},
-    resident::DrawState,
 };
 
 pub(super) fn ink_hulls<'a>(

@@ -9,8 +9,8 @@ use smallvec::smallvec;
 
 use super::{Few, World, cull::Culled, gbuffer::GBuffer, motion::Motion, view::View};
 use crate::{
+    gpu_scene::{DrawState, Layer},
     graph::{Blend, Buffer, Graph, Image, Load},
-    resident::{DrawState, Layer},
     scene::{Ink, Inking, Topology},
     settings::OutlineMethod,
 };
@@ -134,12 +134,12 @@ impl Inks {
     }
 
     fn in_use(&self, world: World, method: u32) -> impl Iterator<Item = &shaders::Ink> {
-        world.resident.chunks.runs.iter().filter_map(move |run| self.of_draw(run.state, method))
+        world.gpu_scene.chunks.runs.iter().filter_map(move |run| self.of_draw(run.state, method))
     }
 }
 
 fn resolved(ink: &Ink, world: World, view: &View) -> shaders::Ink {
-    let (outline, boxes) = (&world.settings.outline, world.resident.extent.boxes);
+    let (outline, boxes) = (&world.settings.outline, world.gpu_scene.extent.boxes);
     let radius = boxes.subject_or_all().radius();
     let thickness = ink.thickness.or(outline.thickness).unwrap_or(radius * THICKNESS_SHARE).max(0.0);
     let (thickness, screen_thickness) = match ink.method {

@@ -5,9 +5,9 @@ use lavis_shaders::{Bind, INK_WIRE, ink_wire, ink_wire_draws, ink_wire_motion};
 use super::{Canvas, InkBuffers, Inks};
 use crate::{
     Error,
+    gpu_scene::Vertices,
     graph::{Access, Blend, Buffer, Depth, Graph, Load, Variant},
     passes::{World, cull::Culled, view::View},
-    resident::Vertices,
 };
 
 pub(super) fn ink_wires<'a>(
@@ -58,7 +58,7 @@ fn draw_wires<'a, B: Bind>(
     (name, depth_use): (&'static str, Depth),
     bindings: impl Fn(Vertices) -> B,
 ) {
-    let meshes = &world.resident.meshes;
+    let meshes = &world.gpu_scene.meshes;
     // Other passes take these as vertex input, which has no such limit.
     if let Err(error) = Error::check_limit(
         || "for wire outlines, the size in bytes of the scene's indices or positions".into(),
@@ -69,7 +69,7 @@ fn draw_wires<'a, B: Bind>(
     }
 
     let runs =
-        || world.resident.chunks.runs.iter().filter(|run| table.of_draw(run.state, INK_WIRE).is_some());
+        || world.gpu_scene.chunks.runs.iter().filter(|run| table.of_draw(run.state, INK_WIRE).is_some());
     let count = runs().next_back().map_or(0, |run| run.draws.end);
     let draws = graph.buffer::<[u32; 4]>("wire draws", count as usize);
     graph

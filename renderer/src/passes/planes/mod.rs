@@ -12,8 +12,8 @@ use super::{
     view::{View, Viewpoint},
 };
 use crate::{
+    gpu_scene::{DrawState, Layer},
     graph::{Buffer, Graph, Image},
-    resident::{DrawState, Layer},
     scene::{Instance, Material, Slot},
     settings::Refraction,
 };
@@ -21,7 +21,7 @@ use window::Window;
 
 /// Up to this roughness a mirror is sharp enough to need every pixel.
 const SMOOTH: f32 = 0.15;
-/// How far waves can move a lookup, in heights of the picture. See `MOST_DISTORTION` in `water_surface.glsl`.
+/// How far waves can move a lookup, in heights of the picture. See `MAX_DISTORTION` in `water_surface.glsl`.
 const WAVE_MARGIN: f32 = 0.06;
 /// From a picture's uv to its own.
 const SAME_UV: Vec4 = Vec4::new(1.0, 1.0, 0.0, 0.0);
@@ -71,7 +71,7 @@ pub struct Glimpse {
 
 /// The planes that a view sees, those that cover most of it first.
 pub fn in_sight(world: World, view: &Viewpoint) -> Vec<Plane> {
-    let (settings, chunks, mut planes) = (world.settings, &world.resident.chunks, Vec::new());
+    let (settings, chunks, mut planes) = (world.settings, &world.gpu_scene.chunks, Vec::new());
     let level = |height: f32| Vec3::Y.extend(view.eye.y - height);
     // Only a camera's own view gets reflections, and without one this mirror would have nothing to show.
     let mirror = settings.reflections.mirror.filter(|_| view.clip_plane.is_none());

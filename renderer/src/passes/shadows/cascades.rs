@@ -5,7 +5,7 @@
 //! The map is a little larger than the cube and moves in long steps, so that it can be kept in between.
 
 use glam::{Mat3, Vec2, Vec3};
-use lavis_shaders::{CASCADE_BLEND_PARTS, CASCADE_HEADROOM, MOST_CASCADES};
+use lavis_shaders::{CASCADE_BLEND_PARTS, CASCADE_HEADROOM, MAX_CASCADES};
 
 use super::{casters::Shot, margin, round_up};
 use crate::passes::{
@@ -50,8 +50,8 @@ impl Cascade {
 }
 
 /// The finest first. `axes` run across the maps, up them, and toward the light.
-pub fn fit_cascades(world: World, view: &Viewpoint, axes: Mat3) -> [Option<Cascade>; MOST_CASCADES as usize] {
-    let (settings, boxes) = (&world.settings.shadows, world.resident.extent.boxes);
+pub fn fit_cascades(world: World, view: &Viewpoint, axes: Mat3) -> [Option<Cascade>; MAX_CASCADES as usize] {
+    let (settings, boxes) = (&world.settings.shadows, world.gpu_scene.extent.boxes);
     let subject = boxes.subject_or_all();
     let distance =
         settings.distance.unwrap_or_else(|| round_up(view.eye.distance(subject.center()) + subject.radius()));
@@ -59,7 +59,7 @@ pub fn fit_cascades(world: World, view: &Viewpoint, axes: Mat3) -> [Option<Casca
         (round_up(boxes.casters.radius()), view.eye.distance(view.eye.clamp(subject.min, subject.max)));
 
     let (mut cascades, mut count, mut start) = ([None; _], 0, 0.0);
-    for remaining in (0..settings.cascades.min(MOST_CASCADES)).rev() {
+    for remaining in (0..settings.cascades.min(MAX_CASCADES)).rev() {
         let end = distance / SPLIT_RATIO.powi(remaining as i32);
         let (mut depth, mut radius) = sphere_round_slice(&view.lens, std::mem::replace(&mut start, end), end);
         if view.lens.orthographic_far.is_none() && end <= radius * PRICE_OF_CENTERING {

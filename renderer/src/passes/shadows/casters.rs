@@ -5,6 +5,7 @@ use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles};
 use lavis_shaders::{self as shaders, INSTANCE_CASTS_SHADOWS};
 
 use crate::{
+    gpu_scene::{DrawState, Layer},
     graph::{Depth, Graph, Image, RasterPass},
     passes::{
         World,
@@ -12,7 +13,6 @@ use crate::{
         draw::{depth_alone, draw_runs, has_runs},
         view::{View, Viewpoint},
     },
-    resident::{DrawState, Layer},
     scene::{Bounds, Topology},
 };
 

@@ -6,6 +6,7 @@ use lavis_shaders::{self as shaders, EnvironmentRay, FADING_PERCENT, Lighting, R
 
 use super::casters::{TWO_SIDED, draw_culled};
 use crate::{
+    gpu_scene::Layer,
     graph::{Blend, Buffer, Depth, Graph, Image, ImageDesc, Load},
     passes::{
         RADIANCE_FORMAT, World,
@@ -15,7 +16,6 @@ use crate::{
         singly::{Draw, draw_in_order, in_sight},
         view::{Lens, View, Viewpoint},
     },
-    resident::Layer,
     scene::Topology,
 };
 
@@ -24,7 +24,7 @@ const FRAMES: u32 = 16;
 /// Shadows fall on a backdrop up to this many of the subject's radii from its centre.
 const BACKDROP_REACH: f32 = 2.0;
 
-/// The sums that `surroundings.glsl` reads, if the camera's own view is refining.
+/// The sums that `indirect.glsl` reads, if the camera's own view is refining.
 pub fn environment_shadows<'a>(
     graph: &mut Graph<'a>,
     world: World<'a, '_>,
@@ -69,7 +69,7 @@ pub fn environment_shadows<'a>(
 
 /// The centre and radius of what the maps hold.
 fn sphere(world: World) -> (Vec3, f32) {
-    let boxes = world.resident.extent.boxes;
+    let boxes = world.gpu_scene.extent.boxes;
     let reach = boxes.subject.radius() * BACKDROP_REACH;
     if reach > 0.0 && reach < boxes.all.radius() {
         (boxes.subject.center(), reach)

@@ -40,7 +40,7 @@ pub fn shadow_maps<'a>(
         return maps;
     }
 
-    let casters = &world.resident.casters;
+    let casters = &world.gpu_scene.casters;
     let maps = graph.kept_image(MAPS, desc, ()).handle;
     let still_maps = casters.has_movers().then(|| graph.kept_image(STILL_MAPS, desc, ()).handle);
     for (layer, shot) in shots {

@@ -42,7 +42,7 @@ impl LampShadows {
 
 /// The shadows of the lamps that matter most to `view`. Reflections use the same ones.
 pub fn lamp_shadows<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &Viewpoint) -> LampShadows {
-    let (lamps, chosen) = (&world.resident.lights.lamps, choose(world, view));
+    let (lamps, chosen) = (&world.gpu_scene.lights.lamps, choose(world, view));
     if chosen.is_empty() {
         return LampShadows { atlas: None, layers: graph.data::<u32>("lamp layers", &[]), rows: Few::new() };
     }
@@ -86,7 +86,8 @@ fn choose(world: World, view: &Viewpoint) -> Few<usize> {
         (lamp.reach().is_none_or(is_seen), power / falloff.max(1e-12))
     };
     let mut best = Few::new();
-    for (index, lamp) in world.resident.lights.lamps.iter().enumerate().filter(|(_, lamp)| lamp.casts_shadows)
+    for (index, lamp) in
+        world.gpu_scene.lights.lamps.iter().enumerate().filter(|(_, lamp)| lamp.casts_shadows)
     {
         let own = rank(lamp);
         let place = best.partition_point(|(other, _)| *other >= own);
@@ -99,7 +100,7 @@ fn choose(world: World, view: &Viewpoint) -> Few<usize> {
 }
 
 fn shot_of(world: World, lamp: &Light) -> Shot {
-    let (settings, casters) = (&world.settings.shadows, world.resident.extent.boxes.casters);
+    let (settings, casters) = (&world.settings.shadows, world.gpu_scene.extent.boxes.casters);
     let axes = Mat3::from_quat(Camera::looking_at(Vec3::ZERO, lamp.direction).rotation);
     let (axes, spread, side) = match lamp.kind {
         LightKind::Directional => {

@@ -27,7 +27,7 @@ pub fn switches(world: World, lamps: &LampShadows) -> u32 {
 
 /// Whether there is any shadow to draw.
 pub fn are_cast(world: World) -> bool {
-    world.settings.shadows.enabled && world.resident.extent.boxes.casters.radius() > 0.0
+    world.settings.shadows.enabled && world.gpu_scene.extent.boxes.casters.radius() > 0.0
 }
 
 /// The radius of the widest penumbra in a map with that side, in texels.

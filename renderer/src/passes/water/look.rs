@@ -25,7 +25,7 @@ struct Layer {
 /// How much larger than the settings say the endless water is. Whole octaves keep it still while things move.
 pub(super) fn endless_scale(world: World) -> f32 {
     const RADIUS_AT_ONE: f32 = 4.0;
-    let radius = world.resident.extent.boxes.subject.radius();
+    let radius = world.gpu_scene.extent.boxes.subject.radius();
     world.settings.water.scale.unwrap_or(if radius > 0.0 {
         (radius / RADIUS_AT_ONE).log2().round().exp2()
     } else {

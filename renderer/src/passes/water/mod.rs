@@ -15,15 +15,15 @@ use super::{
     view::View,
 };
 use crate::{
+    gpu_scene::Layer,
     graph::{Blend, Depth, Graph, Image, Load, RasterPass},
-    resident::Layer,
     scene::{Shading, Water},
     settings::Style,
 };
 
 /// Whether any water moves with time.
 pub fn flows(world: World) -> bool {
-    let runs = world.resident.chunks.runs.iter().filter(|run| run.state.layer == Layer::Water);
+    let runs = world.gpu_scene.chunks.runs.iter().filter(|run| run.state.layer == Layer::Water);
     let own = runs.filter_map(|run| world.scene.materials.at(run.state.material)?.1.water);
     let endless = world.settings.water.level.map(|_| Water::default());
     own.chain(endless).any(|water| look::flow(world, &water) != Vec2::ZERO)

@@ -14,7 +14,7 @@ const LARGEST_SIDE: u32 = 2048;
 
 /// The waves of the material in a slot, or of the endless water. They are made again only when a map changes.
 pub(super) fn waves(graph: &mut Graph, world: World, material: Option<(u32, &Material)>) -> Image {
-    let own = |slot| world.resident.textures.get(material?.1.maps.get(&slot)?.texture);
+    let own = |slot| world.gpu_scene.textures.get(material?.1.maps.get(&slot)?.texture);
     let (own, settings) = ([own(Slot::Normal), own(Slot::Dudv)], &world.settings.water);
     let owner = material.filter(|_| own.iter().any(Option::is_some)).map(|(slot, _)| slot);
     let maps = [(own[0], &settings.normal_map), (own[1], &settings.dudv_map)].map(|(own, named)| match own {

@@ -142,15 +142,15 @@ pub(crate) fn choose<'a>(
     choice: &str,
     names: impl ExactSizeIterator<Item = &'a str> + Clone,
 ) -> Result<usize, SceneError> {
-    const MOST_LISTED: usize = 20;
+    const MAX_LISTED: usize = 20;
     let found = (names.clone().position(|name| name == choice))
         .or_else(|| choice.parse().ok().filter(|&index| index < names.len()))
         .or_else(|| names.clone().position(|name| name.to_lowercase() == choice.to_lowercase()));
     found.ok_or_else(|| {
-        let listed = names.clone().take(MOST_LISTED).enumerate().map(|(i, name)| format!("{i} {name:?}"));
+        let listed = names.clone().take(MAX_LISTED).enumerate().map(|(i, name)| format!("{i} {name:?}"));
         let known = match names.len() {
             0 => "none".into(),
-            1..=MOST_LISTED => listed.collect::<Vec<_>>().join(", "),
+            1..=MAX_LISTED => listed.collect::<Vec<_>>().join(", "),
             count => format!("{} and so on to {}", listed.collect::<Vec<_>>().join(", "), count - 1),
         };
         SceneError::Unknown { kind, choice: choice.into(), known }

@@ -6,12 +6,12 @@ use meshopt::{SimplifyOptions, VertexDataAdapter};
 use super::{MeshData, Topology};
 
 /// How far each level may stray from the one before, as a share of the mesh's size.
-const TOLERANCES: [f32; lavis_shaders::MOST_LEVELS as usize - 1] = [0.001, 0.008, 0.04];
+const TOLERANCES: [f32; lavis_shaders::MAX_LEVELS as usize - 1] = [0.001, 0.008, 0.04];
 /// A level with more than this share of the last one's triangles is not worth a draw of its own.
-const MOST_KEPT: f32 = 0.7;
+const MAX_KEPT: f32 = 0.7;
 /// meshopt's error is a mean over the planes that a vertex stands for. A silhouette shows the worst of them.
 const WORST_OVER_MEAN: f32 = 3.0;
-const FEWEST_TRIANGLES: usize = 32;
+const MIN_TRIANGLES: usize = 32;
 /// What a change of 1 in a normal, in the two sets of UVs and in a color counts as, in the mesh's sizes.
 const WEIGHTS: [f32; 11] = [2.0, 2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
 
@@ -33,7 +33,7 @@ impl MeshData {
         if !is_rigid
             || self.keep_order
             || self.topology != Topology::Triangles
-            || self.indices.len() < 3 * FEWEST_TRIANGLES
+            || self.indices.len() < 3 * MIN_TRIANGLES
         {
             return Vec::new();
         }
@@ -68,7 +68,7 @@ impl MeshData {
                 SimplifyOptions::LockBorder,
                 Some(&mut error),
             );
-            if !indices.is_empty() && (indices.len() as f32) < MOST_KEPT * finer.len() as f32 {
+            if !indices.is_empty() && (indices.len() as f32) < MAX_KEPT * finer.len() as f32 {
                 meshopt::optimize_vertex_cache_in_place(&mut indices, self.positions.len());
                 levels.push(Level { indices, error: so_far + WORST_OVER_MEAN * error * size });
             }

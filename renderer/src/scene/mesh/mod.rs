@@ -15,7 +15,7 @@ use glam::{DMat3, DVec3, Vec3, Vec4};
 
 use super::{Bounds, Pose, SceneError};
 pub use data::{MeshData, MorphTarget, Topology};
-use packed::{Directions, MorphDelta, Packed, Paint};
+use packed::{MorphDelta, Packed, TangentFrame, VertexAttributes};
 use reach::Reach;
 
 /// More corners than this at one place make a crowd, in which the libraries here take quadratic time.
@@ -61,8 +61,8 @@ impl Mesh {
         let has_crowd = data.order_for_vertex_cache();
         let packed = Packed {
             levels: if has_crowd { Vec::new() } else { data.coarser_levels() },
-            directions: directions(&data, &welded),
-            paint: paint(&data),
+            tangent_frames: tangent_frames(&data, &welded),
+            attributes: attributes(&data),
             influences: weights::pack(&data),
             morphs: morphs(&data),
             indices: data.indices,
@@ -157,19 +157,19 @@ impl MeshData {
     }
 }
 
-fn directions(data: &MeshData, welded: &[Vec3]) -> Vec<Directions> {
+fn tangent_frames(data: &MeshData, welded: &[Vec3]) -> Vec<TangentFrame> {
     let pack = |vertex: usize| {
         let normal = data.normals.get(vertex).copied().unwrap_or(Vec3::Y);
         let tangent = tangents::usable(data.tangents.get(vertex).copied(), normal);
-        Directions::new(normal, welded[vertex].normalize_or(normal), tangent)
+        TangentFrame::new(normal, welded[vertex].normalize_or(normal), tangent)
     };
     (0..data.positions.len()).map(pack).collect()
 }
 
-fn paint(data: &MeshData) -> Vec<Paint> {
+fn attributes(data: &MeshData) -> Vec<VertexAttributes> {
     let pack = |vertex: usize| {
         let color = data.colors.get(vertex).copied().unwrap_or(Vec4::ONE);
-        Paint {
+        VertexAttributes {
             uvs: data.uvs.each_ref().map(|set| set.get(vertex).copied().unwrap_or_default()),
             color: (color * 65535.0 + 0.5).as_u16vec4().to_array(),
         }

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 /// The directions at a vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Directions {
+pub(crate) struct TangentFrame {
     /// Octahedral, signed and normalized.
     pub normal: [i16; 2],
     /// The normal shared by all vertices at this position, along which an ink hull stays closed.
@@ -15,7 +15,7 @@ pub(crate) struct Directions {
     pub tangent: u32,
 }
 
-impl Directions {
+impl TangentFrame {
     pub fn new(normal: Vec3, welded_normal: Vec3, tangent: Vec4) -> Self {
         let [x, y, z] =
             ((tangent.truncate().normalize_or(Vec3::X) * 0.5 + 0.5) * 1023.0).round().as_uvec3().to_array();
@@ -36,7 +36,7 @@ fn octahedral(direction: Vec3) -> [i16; 2] {
 /// What a material reads at a vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Paint {
+pub(crate) struct VertexAttributes {
     pub uvs: [Vec2; 2],
     /// Linear, unsigned and normalized.
     pub color: [u16; 4],
@@ -66,8 +66,8 @@ pub(crate) struct Packed {
     pub indices: Vec<u32>,
     pub levels: Vec<super::levels::Level>,
     pub positions: Vec<Vec3>,
-    pub directions: Vec<Directions>,
-    pub paint: Vec<Paint>,
+    pub tangent_frames: Vec<TangentFrame>,
+    pub attributes: Vec<VertexAttributes>,
     /// Set after set, each with one entry for every vertex.
     pub influences: Vec<Influences>,
     /// Target after target, each with one entry for every vertex.

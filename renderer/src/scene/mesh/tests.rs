@@ -13,7 +13,7 @@ fn packed(data: MeshData) -> Arc<Packed> {
 }
 
 fn encoded(normal: Vec3) -> [i16; 2] {
-    Directions::new(normal, normal, Vec4::X).normal
+    TangentFrame::new(normal, normal, Vec4::X).normal
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn data_that_does_not_add_up_is_refused() {
 fn missing_and_zero_normals_follow_the_face() {
     for normals in [vec![], vec![Vec3::ZERO, Vec3::Z * 5.0, Vec3::ZERO]] {
         let packed = packed(MeshData { normals, ..triangle() });
-        assert!(packed.directions.iter().all(|vertex| vertex.normal == encoded(Vec3::Z)));
+        assert!(packed.tangent_frames.iter().all(|vertex| vertex.normal == encoded(Vec3::Z)));
     }
 }
 
@@ -48,7 +48,7 @@ fn flat_normals_turn_with_a_morph_target() {
 #[test]
 fn a_cubes_welded_normals_point_along_its_diagonals() {
     let packed = packed(shapes::cuboid(Vec3::new(1.0, 2.0, 3.0)));
-    for (position, vertex) in packed.positions.iter().zip(&packed.directions) {
+    for (position, vertex) in packed.positions.iter().zip(&packed.tangent_frames) {
         let expected = encoded(position.signum());
         assert!((0..2).all(|i| vertex.welded_normal[i].abs_diff(expected[i]) <= 1), "{position}");
     }

@@ -13,7 +13,7 @@ use super::ProceduralError;
 pub type Result<T> = std::result::Result<T, ProceduralError>;
 
 const LARGEST_FILE: usize = 256 << 10;
-const MOST_KEYS: usize = 64;
+const MAX_KEYS: usize = 64;
 
 #[derive(Clone)]
 pub struct Value<'a> {
@@ -77,8 +77,8 @@ impl<'a> Value<'a> {
 
     pub fn object(&self) -> Result<Object<'a>> {
         let Entries(raws) = self.read().ok_or_else(|| self.expected("an object"))?;
-        if raws.len() > MOST_KEYS {
-            return Err(self.error(format!("it has {} entries, and the limit is {MOST_KEYS}", raws.len())));
+        if raws.len() > MAX_KEYS {
+            return Err(self.error(format!("it has {} entries, and the limit is {MAX_KEYS}", raws.len())));
         }
         let mut entries: Vec<(String, Self)> = Vec::new();
         for (key, raw) in raws {

@@ -9,18 +9,18 @@ use super::{
     json::{Object, Result},
 };
 
-const MOST_STOPS: usize = 16;
+const MAX_STOPS: usize = 16;
 /// Past any value that the shader asks a ramp for.
 const FAR: f32 = 1e9;
 /// Two stops in one place are set this far apart, which makes a hard edge.
-const LEAST_GAP: f32 = 1e-5;
+const MIN_GAP: f32 = 1e-5;
 
 impl<'a> Compiler<'a> {
     pub fn ramp(&mut self, node: &mut Object<'a>) -> Result<Operand> {
         let (of, repeats) = (self.number(&node.require("of")?)?, node.switch("repeat")?);
         let written = node.require("stops")?;
-        let pairs = written.list().filter(|pairs| (2..=MOST_STOPS).contains(&pairs.len()));
-        let pairs = pairs.ok_or_else(|| written.expected(&format!("a list of 2 to {MOST_STOPS} stops")))?;
+        let pairs = written.list().filter(|pairs| (2..=MAX_STOPS).contains(&pairs.len()));
+        let pairs = pairs.ok_or_else(|| written.expected(&format!("a list of 2 to {MAX_STOPS} stops")))?;
         let (mut stops, mut is_color) = (Vec::<Vec4>::new(), None);
         for pair in pairs {
             let Some([at, value]) = pair.list().and_then(|parts| <[_; 2]>::try_from(parts).ok()) else {
@@ -48,7 +48,7 @@ impl Assembly {
         let mut stops = if repeats { two_periods(stops) } else { endless(stops) };
         for index in 1..stops.len() {
             let last = stops[index - 1].w;
-            stops[index].w = stops[index].w.max(last + LEAST_GAP * last.abs().max(1.0));
+            stops[index].w = stops[index].w.max(last + MIN_GAP * last.abs().max(1.0));
         }
         let kind = if repeats { RAMP_REPEATS } else { 0 } | if is_color { RAMP_OF_COLORS } else { 0 };
         let operation = operation(STEP_RAMP, kind, stops.len() as u32 - 1, self.stops.len() as u32);

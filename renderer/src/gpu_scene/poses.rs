@@ -1,0 +1,144 @@
+//! Each skinned or morphed instance's own vertices, and the work that brings them into its pose.
+
+use std::{ops::Range, sync::Arc};
+
+use glam::{Affine3A, Vec3};
+use lavis_shaders::{Custom, Joint, MaterialCode, MorphWeight, PoseJob, skinning};
+use rustc_hash::FxHashMap;
+
+use super::{
+    Transfer,
+    instances::rows_of,
+    meshes::Geometry,
+    storage::{Array, Ranges},
+};
+use crate::{
+    Result,
+    gpu::Device,
+    scene::{
+        Bounds, Pose, Scene,
+        mesh::packed::{TangentFrame, VertexAttributes},
+    },
+};
+
+pub(crate) struct Posed {
+    pub vertices: Range<u32>,
+    pub bounds: Bounds,
+    /// The upload of the mesh that the vertices were last made from.
+    made_from: Option<u64>,
+}
+
+/// The jobs that share a shader.
+pub(crate) struct Dispatch {
+    /// That of a material with a vertex function.
+    pub code: Option<&'static MaterialCode>,
+    pub jobs: Vec<PoseJob>,
+    pub group_count: u32,
+}
+
+pub(crate) struct Poses {
+    pub positions: Array<Vec3>,
+    pub previous_positions: Array<Vec3>,
+    pub tangent_frames: Array<TangentFrame>,
+    pub attributes: Array<VertexAttributes>,
+    /// This frame's work.
+    pub dispatches: Vec<Dispatch>,
+    pub joints: Vec<Joint>,
+    pub weights: Vec<MorphWeight>,
+    ranges: Ranges,
+    /// By the instance's slot.
+    posed: FxHashMap<u32, Posed>,
+}
+
+impl Poses {
+    pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self {
+            positions: Array::storage(device, "posed positions")?,
+            previous_positions: Array::storage(device, "previous posed positions")?,
+            tangent_frames: Array::storage(device, "posed directions")?,
+            attributes: Array::storage(device, "posed uvs and colors")?,
+            dispatches: Vec::new(),
+            joints: Vec::new(),
+            weights: Vec::new(),
+            ranges: Ranges::default(),
+            posed: FxHashMap::default(),
+        })
+    }
+
+    pub fn get(&self, slot: u32) -> Option<&Posed> {
+        self.posed.get(&slot)
+    }
+
+    /// If the last frame never ran, neither did its work, so every instance is posed afresh.
+    pub(super) fn begin(&mut self, is_frame_lost: bool, scene: &mut Scene) {
+        self.dispatches.clear();
+        self.joints.clear();
+        self.weights.clear();
+        if is_frame_lost {
+            for (slot, posed) in &mut self.posed {
+                posed.made_from = None;
+                scene.instances.mark(*slot);
+            }
+        }
+    }
+
+    pub(super) fn remove(&mut self, slot: u32) {
+        self.posed.remove(&slot).into_iter().for_each(|posed| self.ranges.give_back(posed.vertices));
+    }
+
+    pub(super) fn pose(
+        &mut self,
+        transfer: &mut Transfer,
+        slot: u32,
+        geometry: &Geometry,
+        pose: Option<&Pose>,
+        bounds: Bounds,
+        custom: Option<(&'static MaterialCode, Custom)>,
+    ) -> Result<()> {
+        let known = self.posed.get(&slot).filter(|posed| posed.made_from == Some(geometry.upload));
+        let (is_new, vertices) = match known {
+            Some(posed) => (false, posed.vertices.clone()),
+            None => (true, self.allocate(transfer, slot, geometry.vertex_count)?),
+        };
+        let (joints, weights) = pose.map_or((&[][..], &[][..]), |pose| (&pose.joints, &pose.weights));
+        let (first_joint, first_morph) = (self.joints.len() as u32, self.weights.len() as u32);
+        let joints =
+            joints.iter().chain(std::iter::repeat(&Affine3A::IDENTITY)).take(geometry.joint_count as usize);
+        self.joints.extend(joints.map(|joint| Joint { rows: rows_of(joint) }));
+        let active = (0..geometry.morph_count).zip(weights).filter(|(_, weight)| **weight != 0.0);
+        self.weights.extend(active.map(|(target, &weight)| MorphWeight { target, weight }));
+        let (code, custom) = custom.unzip();
+        let dispatch = match self.dispatches.iter().position(|dispatch| dispatch.code == code) {
+            Some(index) => &mut self.dispatches[index],
+            None => self.dispatches.push_mut(Dispatch { code, jobs: Vec::new(), group_count: 0 }),
+        };
+        dispatch.jobs.push(PoseJob {
+            first_group: dispatch.group_count,
+            vertex_count: geometry.vertex_count,
+            source: geometry.place.start,
+            first_vertex: vertices.start,
+            influence_sets: geometry.influence_sets,
+            first_joint,
+            first_morph,
+            morph_count: self.weights.len() as u32 - first_morph,
+            is_new: is_new.into(),
+            custom: custom.unwrap_or_default(),
+            ..Default::default()
+        });
+        dispatch.group_count += geometry.vertex_count.div_ceil(skinning::PROGRAM.workgroup[0]);
+        self.posed.insert(slot, Posed { vertices, bounds, made_from: Some(geometry.upload) });
+        Ok(())
+    }
+
+    fn allocate(&mut self, transfer: &mut Transfer, slot: u32, count: u32) -> Result<Range<u32>> {
+        self.remove(slot);
+        let vertices = self.ranges.take(count as usize)?;
+        let end = vertices.end as usize;
+        let reserved = (self.attributes.reserve(transfer, end))
+            .and_then(|()| self.positions.reserve(transfer, end))
+            .and_then(|()| self.previous_positions.reserve(transfer, end))
+            .and_then(|()| self.tangent_frames.reserve(transfer, end));
+        reserved.inspect_err(|_| self.ranges.give_back(vertices.clone()))?;
+        Ok(vertices)
+    }
+}

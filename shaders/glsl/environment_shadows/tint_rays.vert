@@ -1,2 +1,0 @@
-#version 460
-#include "geometry/surface_vertex.glsl"

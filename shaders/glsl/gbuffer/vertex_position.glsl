@@ -1,0 +1,18 @@
+// Puts a mesh's vertex on screen.
+#include "lib/scene.glsl"
+
+layout(location = 0) in uint in_instance;
+layout(location = 1) in vec3 in_position;
+
+// Later passes find the same surface again by equal depth.
+out gl_PerVertex {
+    invariant vec4 gl_Position;
+    float gl_PointSize;
+    float gl_ClipDistance[1];
+};
+
+void place(vec3 position) {
+    gl_Position = view.clip_from_world * vec4(position, 1.0);
+    gl_PointSize = 1.0;
+    gl_ClipDistance[0] = dot(view.clip_plane, vec4(position, 1.0));
+}

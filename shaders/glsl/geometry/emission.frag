@@ -1,6 +1,0 @@
-#version 460
-#include "material.glsl"
-
-layout(location = 0) out vec4 radiance;
-
-void main() { radiance = vec4(storable(material_emission() * view.exposure), 0.0); }

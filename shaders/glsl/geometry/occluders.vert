@@ -1,5 +1,0 @@
-#version 460
-// Depth alone, and exactly the G-buffer's.
-#include "placing.glsl"
-
-void main() { place(to_world(instances[in_instance].rows, in_position)); }

@@ -1,6 +1,0 @@
-#version 460
-#include "material.glsl"
-
-void main() {
-    if (is_cut_out(material_color().a)) discard;
-}

@@ -1,0 +1,37 @@
+#version 460
+// Averages a picture along surfaces and never across their edges: a box three taps wide, or a bilinear enlargement.
+#include "lib/gbuffer.glsl"
+#include "lib/math.glsl"
+
+layout(constant_id = 0) const bool ENLARGES = false;
+// From tap to tap, in texels.
+layout(constant_id = 1) const int SPACING = 1;
+// A texel of the source stands for one pixel in this many, along each axis.
+layout(push_constant) uniform Push { int stride; };
+layout(set = 2, binding = 0) uniform texture2D source;
+layout(location = 0) out vec4 smoothed;
+
+// How far a neighbor may lie from the tangent plane, in texels of the source.
+const float TOLERANCE = 2.0;
+const int WIDTH = ENLARGES ? 2 : 3;
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord) * (ENLARGES ? 1 : stride), last = textureSize(source, 0) - 1;
+    smoothed = vec4(0.0);
+    if (depth_at(pixel) == 0.0) return;
+    vec3 position = position_at(pixel), normal = geometric_normal_at(pixel);
+    vec3 to_tolerances = normal * view.size.y / (TOLERANCE * stride * 2.0 * half_height_at(position));
+    vec2 place = vec2(pixel) / stride;
+    float total = 0.0;
+    for (int i = 0; i < WIDTH * WIDTH; i++) {
+        ivec2 texel = clamp(ivec2(place) + (ivec2(i % WIDTH, i / WIDTH) - (ENLARGES ? 0 : 1)) * SPACING, ivec2(0), last);
+        vec2 share = ENLARGES ? 1.01 - abs(vec2(texel) - place) : vec2(1.0);
+        vec3 neighbor = position_at((vec2(texel * stride) + 0.5) / view.size, max(depth_at(texel * stride), 1e-12));
+        float weight = share.x * share.y * max(1.0 - abs(dot(neighbor - position, to_tolerances)), 1e-3);
+        // A wide blur reaches round corners, to faces that touch the plane and get other light.
+        if (SPACING > 1) weight *= square(saturate(dot(normal, geometric_normal_at(texel * stride)))) + 1e-3;
+        smoothed += texelFetch(source, texel, 0) * weight;
+        total += weight;
+    }
+    smoothed /= total;
+}

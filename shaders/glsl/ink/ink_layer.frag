@@ -1,8 +1,0 @@
-#version 460
-// Lays a layer of ink onto the picture.
-#include "common/samplers.glsl"
-
-layout(set = 2, binding = 0) uniform texture2D layer;
-layout(location = 0) out vec4 ink;
-
-void main() { ink = texelFetch(layer, ivec2(gl_FragCoord), 0); }

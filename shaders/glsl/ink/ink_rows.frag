@@ -1,6 +1,0 @@
-#version 460
-#include "spread.glsl"
-
-layout(location = 0) out vec2 disc;
-
-void main() { disc = deepest_disc(ivec2(gl_FragCoord), ivec2(1, 0)).xz; }

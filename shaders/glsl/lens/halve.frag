@@ -1,8 +1,0 @@
-#version 460
-// One step down a pyramid. The reads weigh four texels 1 3 3 1.
-#include "taps.glsl"
-
-layout(set = 2, binding = 0) uniform texture2D finer;
-layout(location = 0) out vec4 halved;
-
-void main() { halved = four_taps(finer, gl_FragCoord.xy * 2.0, 0.75); }

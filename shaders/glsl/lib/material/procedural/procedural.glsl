@@ -1,0 +1,95 @@
+// Runs a procedural material. Every pixel of a draw takes the same path through it.
+#include "lib/scene.glsl"
+#include "lib/surface.glsl"
+#include "patterns.glsl"
+#include "ramp.glsl"
+
+// A pixel's footprint is this many pixels wide: any narrower, and fine stripes beat against the grid.
+const float FOOTPRINT = 1.5;
+// A step in height has no finite slope, and may add only this much to alpha squared.
+const float MAX_LOST_SLOPE = 0.25;
+
+Number registers[PROGRAM_REGISTERS];
+
+uvec4 bytes(uint word) { return uvec4(word, word >> 8, word >> 16, word >> 24) & 0xff; }
+
+Number operand(uint index, vec3 constant) {
+    Number held = registers[min(index, PROGRAM_REGISTERS - 1)];
+    return index < PROGRAM_REGISTERS ? held : Number(constant.x, constant.yz, 0.0, 0.0);
+}
+
+Site transformed(Site site, vec4 rows[3]) {
+    site = linear_part(rows) * site;
+    site[0] += vec3(rows[0].w, rows[1].w, rows[2].w);
+    return site;
+}
+
+void run_step(ProgramStep step, Site site, vec3 normal) {
+    uvec4 operation = bytes(step.operation), places = bytes(step.registers);
+    uint kind = operation.y, count = operation.z, seed = operation.w;
+    Number a = operand(places.x, step.rows[0].xyz), result;
+    // A driver that runs both sides of a branch still skips a loop of no rounds.
+#define count_if(wanted) (operation.x == wanted ? count : 0)
+    if (operation.x <= STEP_BRICKS) {
+        site = transformed(site + outerProduct(step.warp.xyz, as_color(a)), step.rows);
+        vec4 n = step.numbers;
+        if (operation.x == STEP_NOISE) result = noise(site, count_if(STEP_NOISE), n.x, n.y, n.zw, kind != 0, seed);
+        else if (operation.x == STEP_CELLS) result = cells(site, count_if(STEP_CELLS), kind, seed);
+        else if (operation.x == STEP_GRADIENT) result = gradient(site, kind);
+        else result = bricks(flattened(site, linear_part(step.rows) * normal), n.xy, n.z, kind, seed);
+    } else if (operation.x == STEP_RAMP) {
+        result = ramp(a, seed, count_if(STEP_RAMP), kind);
+    } else {
+        Number b = operand(places.y, step.rows[1].xyz), c = operand(places.z, step.rows[2].xyz);
+        Number start = Number(step.numbers.w, vec2(0.0), 0.0, 0.0);
+        if (operation.x == STEP_SUM) result = plus(plus(plus(start, a, step.numbers.x), b, step.numbers.y), c, step.numbers.z);
+        else result = mixed(a, b, c, kind != 0);
+    }
+#undef count_if
+    registers[places.w] = result;
+}
+
+// Tilts the normal by the height's slope, and roughens by the slopes that are too fine to show.
+// Mikkelsen, "Bump Mapping Unparametrized Surfaces on the GPU", 2010; Olano and Baker, "LEAN Mapping", 2010.
+void apply_height(inout Surface surface, Number height, Site world, Site pattern) {
+    // Heights are in the pattern's units, so slopes stay the same at any scale.
+    float pattern_steps = max(squared_steps(pattern), 1e-30), unit = inversesqrt(max(squared_steps(world), 1e-30));
+    vec3 normal = surface.geometric_normal, across = cross(world[2] * unit, normal), down = cross(normal, world[1] * unit);
+    float area = dot(world[1] * unit, across);
+    vec2 slope = height.slope * inversesqrt(pattern_steps);
+    surface.normal = normalize_or(abs(area) * normal - sign(area) * (slope.x * across + slope.y * down), normal);
+    float lost_slope = min(2.0 * height.lost_slope / pattern_steps, MAX_LOST_SLOPE);
+    surface.roughness = sqrt(sqrt(saturate(square(square(surface.roughness)) + lost_slope)));
+}
+
+// Multiplies the surface's color, roughness, metallic and occlusion by the material's, and gives it its normal.
+void apply_procedural(inout Surface surface, uint instance, vec2 uv, float bumpiness) {
+    float footprint = FOOTPRINT * exp2(0.5 * view.mip_bias);
+    Site world = Site(surface.position, dFdx(surface.position) * footprint, dFdy(surface.position) * footprint);
+    // V runs down a picture, and Y up a wall.
+    vec3 on_map = vec3(uv.x, -uv.y, 0.0);
+    Site site = Site(on_map, dFdx(on_map) * footprint, dFdy(on_map) * footprint);
+    vec3 normal = vec3(0.0, 0.0, 1.0);
+    if (program.space != SPACE_UV) {
+        // The object's axes without their scale, so that a metre stays a metre.
+        vec4 rows[3] = instances[instance].rows;
+        mat3 axes = linear_part(rows);
+        for (int i = 0; i < 3; i++) axes[i] = normalize_or(axes[i], vec3(0.0));
+        bool is_own = program.space == SPACE_OBJECT;
+        mat3 from_world = is_own ? transpose(axes) : mat3(1.0);
+        site = from_world * Site(world[0] - (is_own ? to_world(rows, vec3(0.0)) : -view.eye), world[1], world[2]);
+        normal = from_world * surface.geometric_normal;
+    }
+    site = transformed(site, program.rows);
+    normal = linear_part(program.rows) * normal;
+
+    for (uint i = 0; i < program.step_count; i++) run_step(program.steps[i], site, normal);
+
+    uvec4 looks = bytes(program.color_and_height), finish = bytes(program.finish_registers);
+    surface.color *= saturate(as_color(operand(looks.x, program.color.rgb)));
+    surface.roughness *= saturate(operand(finish.x, program.finish.xxx).value);
+    surface.metallic *= saturate(operand(finish.y, program.finish.yyy).value);
+    surface.occlusion *= saturate(operand(finish.z, program.finish.zzz).value);
+    Number height = plus(Number(0.0, vec2(0.0), 0.0, 0.0), operand(looks.y, vec3(0.0)), program.finish.w * bumpiness);
+    apply_height(surface, height, world, site);
+}

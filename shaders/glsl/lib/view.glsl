@@ -1,0 +1,41 @@
+// The view being drawn. "World" positions are relative to its eye, so that far-off scenes hold still.
+
+layout(set = 1, binding = 0) uniform View {
+    mat4 clip_from_world;
+    mat4 world_from_clip;
+    mat4 view_from_world;
+    // What lies on its negative side is cut away.
+    vec4 clip_plane;
+    vec3 eye;
+    // Radiance is multiplied by this before it is stored.
+    float exposure;
+    vec3 forward;
+    uint is_orthographic;
+    vec2 size;
+    // Half of what it sees: at distance 1 in perspective, at any distance otherwise.
+    vec2 half_extent;
+    // The shading of every lit material, or SHADING_OWN.
+    uint style;
+    float mip_bias;
+    // How far the picture is moved, for one sample among several. It spans -1 to 1.
+    vec2 shift;
+} view;
+
+// Depth is reversed, and in perspective 0 is infinitely far.
+vec3 position_at(vec2 uv, float depth) {
+    vec4 position = view.world_from_clip * vec4(uv * 2.0 - 1.0, depth, 1.0);
+    return position.xyz / position.w;
+}
+
+// These select and do not branch: lavapipe 22 may compile a shader again in each frame if it branches on a uniform.
+vec3 toward_eye(vec3 position) { return -mix(normalize(position), view.forward, bvec3(view.is_orthographic != 0)); }
+
+// How much larger the picture is at that distance than `half_extent` says.
+float spread_at(float distance) { return mix(distance, 1.0, view.is_orthographic != 0); }
+
+vec3 ray_at(vec2 uv) { return -toward_eye(position_at(uv, 1.0)); }
+
+// Half the height of the picture at that position, in world units.
+float half_height_at(vec3 position) {
+    return view.half_extent.y * spread_at(dot(position, view.forward));
+}

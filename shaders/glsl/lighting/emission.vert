@@ -1,0 +1,2 @@
+#version 460
+#include "gbuffer/surface_vertex.glsl"

@@ -1,0 +1,6 @@
+#version 460
+#include "distance_transform.glsl"
+
+layout(location = 0) out vec2 disc;
+
+void main() { disc = deepest_disc(ivec2(gl_FragCoord), ivec2(1, 0)).xz; }

@@ -1,0 +1,10 @@
+#version 460
+#include "wire.glsl"
+#include "temporal/velocity_vertex.glsl"
+
+layout(set = 2, binding = 4) readonly buffer PreviousPositions { float previous_positions[]; };
+
+void main() {
+    WireCorner corner = place_wire();
+    note_motion(corner.slot, vertex_in(positions, corner.vertex), vertex_in(previous_positions, corner.vertex));
+}

@@ -1,0 +1,135 @@
+// Cel shading: `begin_toon`, then `add_toon_sun` and `add_toon_lamp` for each light, then `finish_toon`.
+#include "lib/surface.glsl"
+#include "lib/view.glsl"
+#include "lib/ibl.glsl"
+#include "toon_steps.glsl"
+
+// The steps come from the atlas, not from the scene's bands.
+const uint TOON_RAMPS = 1u << 0;
+// Some material has a look of its own.
+const uint TOON_OWN_CELS = 1u << 1;
+const uint TOON_SUMMED = 1u << 2;
+const uint TOON_RIM = 1u << 3;
+const uint TOON_SPECULAR = 1u << 4;
+
+struct Cel {
+    vec3 shade_color;
+    // 1 if the shade color is painted flat, 0 if it multiplies the surface's.
+    float is_shade_flat;
+    vec3 rim;
+    float rim_width;
+    float rim_softness;
+    float rim_glow;
+    float softness;
+    float specular;
+    // The sine of the angle between normal and halfway vector at the highlight's edge.
+    float specular_size;
+    uint ramp;
+};
+
+layout(constant_id = 18) const uint TOON_SWITCHES = 0;
+layout(set = 0, binding = 1) uniform Toon {
+    Bands bands;
+    Cel cel;
+} toon;
+layout(set = 0, binding = 21) readonly buffer Cels { Cel cels[]; };
+// By material.
+layout(set = 0, binding = 22) readonly buffer CelRows { uint cel_rows[]; };
+
+#define toon_has(switch_bit) ((TOON_SWITCHES & (switch_bit)) != 0)
+
+// The light gathered on one pixel so far, in lux.
+struct ToonLight {
+    Cel cel;
+    vec3 normal, to_eye;
+    // How the normal and the position change to the next pixel across and down.
+    mat2x3 turn, shift;
+    vec3 total, banded, highlight;
+    // N·L and its change over the pixel, each times the lights' luminance.
+    vec2 summed;
+};
+
+// Takes derivatives, so call it before pixels part ways.
+ToonLight begin_toon(Surface surface, vec3 to_eye) {
+    ToonLight light;
+    light.cel = toon.cel;
+    if (toon_has(TOON_OWN_CELS)) light.cel = cels[cel_rows[min(surface.material_slot, cel_rows.length() - 1)]];
+    light.normal = surface.normal;
+    light.to_eye = to_eye;
+    light.turn = mat2x3(dFdxFine(surface.normal), dFdyFine(surface.normal));
+    light.shift = mat2x3(dFdxFine(surface.position), dFdyFine(surface.position));
+    // In the G-buffer the next pixel may be another surface, or none.
+    const float SHARPEST_TURN = 0.35, FARTHEST_PIXELS = 32.0;
+    float farthest = FARTHEST_PIXELS * 2.0 * half_height_at(surface.position) / view.size.y;
+    for (int axis = 0; axis < 2; axis++) {
+        bool is_same = length(light.turn[axis]) < SHARPEST_TURN && length(light.shift[axis]) < farthest;
+        light.turn[axis] = is_same ? light.turn[axis] : vec3(0.0);
+        light.shift[axis] = is_same ? light.shift[axis] : vec3(0.0);
+    }
+    light.total = light.banded = light.highlight = vec3(0.0);
+    light.summed = vec2(0.0);
+    return light;
+}
+
+// A step is as wide as a pixel at the least, which anti-aliases it.
+vec3 toon_share(Cel cel, float n_dot_l, float change) {
+    float width = max(change, cel.softness);
+    return toon_has(TOON_RAMPS) ? share_in_ramp(cel.ramp, n_dot_l, width) : vec3(share_in_bands(toon.bands, n_dot_l, width));
+}
+
+// The share where no light falls, and so in a cast shadow.
+vec3 darkest_share(Cel cel) {
+    return toon_has(TOON_RAMPS) ? darkest_in_ramp(cel.ramp) : vec3(share_in_bands(toon.bands, -1.0 + NARROWEST_STEP, 0.0));
+}
+
+// `nearness` is one over the light's distance, and `reaching` is 0 in its shadow.
+void add_toon_light(inout ToonLight light, vec3 to_light, vec3 illuminance, float nearness, float reaching) {
+    float n_dot_l = dot(light.normal, to_light);
+    float change = length(to_light * light.turn + to_light * light.shift * n_dot_l * nearness);
+    light.total += illuminance;
+    if (toon_has(TOON_SUMMED)) {
+        float weight = luminance(illuminance) * reaching;
+        light.summed += n_dot_l > 0.0 ? vec2(n_dot_l, change) * weight : vec2(0.0);
+    } else {
+        light.banded += illuminance * mix(darkest_share(light.cel), toon_share(light.cel, n_dot_l, change), reaching);
+    }
+    if (toon_has(TOON_SPECULAR)) {
+        vec3 halfway = normalize_or(light.to_eye + to_light, light.normal), aside = cross(light.normal, halfway);
+        float width = max(length(normalize_or(cross(halfway, aside), aside) * light.turn), light.cel.softness);
+        float is_facing = n_dot_l > 0.0 && dot(light.normal, halfway) > 0.0 ? reaching : 0.0;
+        light.highlight += illuminance * is_facing * soft_step(light.cel.specular_size - length(aside), width);
+    }
+}
+
+// A shadow's filtered edge is cut at its middle.
+void add_toon_sun(inout ToonLight light, vec3 to_light, vec3 illuminance, float shadow) {
+    float width = max(clamp(fwidth(shadow), 0.02, 0.6), min(light.cel.softness, 1.0));
+    add_toon_light(light, to_light, illuminance, 0.0, soft_step(shadow - 0.5, width));
+}
+
+// Neighbors walk other lamps, so there is no derivative of the shadow to take.
+void add_toon_lamp(inout ToonLight light, vec3 to_light, vec3 illuminance, float nearness, float shadow) {
+    add_toon_light(light, to_light, illuminance, nearness, soft_step(shadow - 0.5, clamp(light.cel.softness, 0.25, 1.0)));
+}
+
+// For a scene with no light: what the environment's brightest side has over its mean becomes the key light.
+void add_toon_key(inout ToonLight light) {
+    add_toon_light(light, environment_key_direction(), environment_key_illuminance(), 0.0, 1.0);
+}
+
+// The radiance toward the eye. Ambient light is the same from every side, so no gradient creeps over the bands.
+vec3 finish_toon(ToonLight light, vec3 color) {
+    Cel cel = light.cel;
+    if (toon_has(TOON_SUMMED)) {
+        vec2 mean = light.summed / max(luminance(light.total), 1e-20);
+        light.banded = light.total * (mean.x > 0.0 ? toon_share(cel, mean.x, mean.y) : darkest_share(cel));
+    }
+    vec3 on_white = environment_mean() + light.banded / PI;
+    vec3 shade_color = cel.shade_color * mix(color, vec3(1.0), cel.is_shade_flat);
+    vec3 radiance = color * on_white + (shade_color * max(light.total - light.banded, 0.0) + cel.specular * light.highlight) / PI;
+    if (toon_has(TOON_RIM)) {
+        float width = max(length(light.to_eye * light.turn), cel.rim_softness);
+        radiance += cel.rim * mix(on_white, vec3(1.0), cel.rim_glow) * soft_step(cel.rim_width - dot(light.normal, light.to_eye), width);
+    }
+    return radiance;
+}

@@ -1,0 +1,46 @@
+#version 460
+// Finds the gain that brings the picture's surfaces to a middle grey, and moves toward it.
+#include "lib/math.glsl"
+#include "lib/samplers.glsl"
+
+const int LANES = 64, ROWS = 48;
+
+layout(local_size_x = LANES) in;
+// The share of the way to go in this frame, and the last frame's exposure over this one's.
+layout(push_constant) uniform Push {
+    float approach;
+    float carry;
+};
+layout(set = 2, binding = 0) uniform texture2D radiance;
+layout(set = 2, binding = 1) uniform texture2D depth;
+layout(set = 2, binding = 2) buffer Metered { float gain; };
+
+const float MIDDLE_GREY = 0.18;
+// The bright parts are kept from going far past white.
+const float HIGHLIGHT = 0.8;
+// Enough to meter a picture of nothing but sky.
+const float BACKGROUND_WEIGHT = 0.02;
+
+shared vec3 sums[LANES];
+
+void main() {
+    uint lane = gl_LocalInvocationIndex;
+    vec3 sum = vec3(0.0);
+    for (int row = 0; row < ROWS; row++) {
+        vec2 uv = (vec2(lane, row) + 0.5) / vec2(LANES, ROWS);
+        vec4 covered = texelFetch(radiance, ivec2(uv * vec2(textureSize(radiance, 0))), 0);
+        float light = luminance(storable(covered.rgb)) / max(covered.a, 0.01);
+        bool is_surface = texelFetch(depth, ivec2(uv * vec2(textureSize(depth, 0))), 0).x > 0.0;
+        float weight = (is_surface ? 1.0 : BACKGROUND_WEIGHT) * saturate(covered.a) * (1.0 - dot(uv - 0.5, uv - 0.5));
+        // Black tells nothing of the light. A mean of roots is led neither by lamps nor by shadows.
+        sum += light > 0.0 ? weight * vec3(1.0, sqrt(light), light) : vec3(0.0);
+    }
+    sums[lane] = sum;
+    barrier();
+    if (lane != 0) return;
+
+    for (int other = 1; other < LANES; other++) sum += sums[other];
+    // The second measure is that of the pixels which hold most of the light.
+    float wanted = sum.y > 0.0 ? min(MIDDLE_GREY / square(sum.y / sum.x), 4.0 * HIGHLIGHT / square(sum.z / sum.y)) : 1.0;
+    gain = approach >= 1.0 ? wanted : exp2(mix(log2(gain * carry), log2(wanted), approach));
+}

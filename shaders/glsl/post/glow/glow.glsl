@@ -1,0 +1,20 @@
+// Parts an emitter's light into a tight halo and the wide one that fog makes of it.
+#define FOG_SET 2
+#include "volumetrics/medium.glsl"
+
+const uint HALO_IN_CLEAR_AIR = 0;
+const uint HALO_THROUGH_FOG = 1;
+const uint HALO_OF_FOG = 2;
+
+layout(constant_id = 1) const uint HALO = HALO_IN_CLEAR_AIR;
+
+vec4 glow_of(vec3 radiance, vec3 position) {
+    vec3 light = radiance * view.exposure;
+    if (HALO != HALO_IN_CLEAR_AIR) {
+        ViewRay ray = view_ray_through(position);
+        float straight = max(fog_transmittance(ray, distance(position, ray.origin)), 1e-30);
+        // At optical depth t, the share t exp(-t) is scattered exactly once on the way.
+        light *= HALO == HALO_OF_FOG ? -log(straight) * straight * fog.albedo : vec3(straight);
+    }
+    return vec4(storable(light), 0.0);
+}

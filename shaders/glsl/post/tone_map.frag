@@ -1,0 +1,25 @@
+#version 460
+#include "lib/samplers.glsl"
+#include "post/bloom/composite.glsl"
+#include "output.glsl"
+#include "tone_curves.glsl"
+
+const int NEUTRAL = 0, ACES = 1, AGX = 2, CLAMPED = 3;
+
+// Past the last curve, radiance is left as it is.
+layout(constant_id = 1) const int CURVE = NEUTRAL;
+layout(set = 2, binding = 0) uniform texture2D radiance;
+layout(set = 2, binding = 8) uniform Metered { float gain; };
+layout(location = 0) out vec4 shown;
+
+void main() {
+    vec4 covered = with_bloom(texelFetch(radiance, ivec2(gl_FragCoord), 0), gain);
+    float alpha = saturate(covered.a);
+    // In eight bits, less coverage than one step is none. Its color fades with it, and does not hang on rounding.
+    float least = CURVE <= CLAMPED ? 1.0 / 255.0 : 0.0;
+    vec3 color = storable(without_coverage(vec4(covered.rgb, max(alpha, least))));
+    color *= gain;
+    color = CURVE == NEUTRAL ? neutral(color) : CURVE == ACES ? aces(color) : CURVE == AGX ? agx(color) : color;
+    if (CURVE <= CLAMPED) color = saturate(color);
+    shown = encoded(color, alpha);
+}

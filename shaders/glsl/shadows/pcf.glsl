@@ -1,0 +1,102 @@
+// How much of a light passes a shadow map. The sun and the lamps share it.
+#extension GL_EXT_control_flow_attributes : require
+#include "lib/math.glsl"
+#include "lib/samplers.glsl"
+
+const uint SHADOWS_SOFT = 1u << 0;
+const uint SHADOWS_OF_LAMPS = 1u << 1;
+layout(constant_id = 17) const uint SHADOWING = 0;
+
+// The tent reaches this many texels, and a surface is lifted as far so that it cannot shadow itself.
+const float PCF_REACH = 2.2;
+// A disc of this radius blurs as much as the tent.
+const float PCF_RADIUS = 1.3;
+const int SEARCH_TAPS = 8, MAX_DISC_TAPS = 16;
+// A turn by the golden angle.
+const mat2 GOLDEN_TURN = mat2(-0.7373688, 0.6754903, -0.6754903, -0.7373688);
+
+struct ShadowFilter {
+    // One comparison and no more, which is enough for a point in the air.
+    bool is_rough;
+    // 1 for edges that soften away from the caster, 0 for crisp ones.
+    float softness;
+    // From 0 to 1. It turns the taps.
+    float noise;
+};
+
+const ShadowFilter CRISP_SHADOW = ShadowFilter(false, 0.0, 0.0), SHADOW_IN_AIR = ShadowFilter(true, 0.0, 0.0);
+
+// Interleaved gradient noise. Jimenez, "Next Generation Post Processing in Call of Duty", 2014.
+ShadowFilter soft_shadow(vec2 pixel, float softness) {
+    return ShadowFilter(false, softness, fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715)))));
+}
+
+// A receiver as a map sees it. Lengths are in texels.
+struct ShadowLookup {
+    vec2 texel;
+    float depth, layer;
+    // The receiver's change of depth for each texel.
+    vec2 slope;
+    // The penumbra's radius for each unit of depth between caster and receiver, and the most that it can be.
+    float spread, widest;
+};
+
+// How far to move a receiver, in texels. Holbert, "Saying Goodbye to Shadow Acne", 2011.
+// `back` points out of the map toward its light.
+vec3 shadow_lift(vec3 normal, vec3 back) { return normal * (PCF_REACH * length(cross(normal, back)) + 0.5); }
+
+float compare_shadow(texture2DArray maps, vec2 uv, float layer, float depth) {
+    return textureGrad(sampler2DArrayShadow(maps, shadow_compare), vec4(uv, layer, depth), vec2(0.0), vec2(0.0));
+}
+
+// A tent three texels wide from four bilinear comparisons. Castaño, "Shadow Mapping Summary", 2013.
+float pcf_tent(texture2DArray maps, vec2 to_uv, ShadowLookup at) {
+    vec2 corner = floor(at.texel + 0.5), part = at.texel + 0.5 - corner;
+    vec2 low_weight = 3.0 - 2.0 * part, high_weight = 1.0 + 2.0 * part;
+    vec2 low = (corner - 1.5 + (2.0 - part) / low_weight) * to_uv, high = (corner + 0.5 + part / high_weight) * to_uv;
+#define compare(u, v) compare_shadow(maps, vec2(u, v), at.layer, at.depth)
+    float above = low_weight.x * compare(low.x, low.y) + high_weight.x * compare(high.x, low.y);
+    float below = low_weight.x * compare(low.x, high.y) + high_weight.x * compare(high.x, high.y);
+#undef compare
+    return (low_weight.y * above + high_weight.y * below) / 16.0;
+}
+
+// A wide filter follows the receiver's plane where that rises toward the light.
+float receiver_depth(ShadowLookup at, vec2 offset) { return at.depth + max(dot(at.slope, offset), 0.0); }
+
+// The share of the taps round a point that find a caster, and how far above the receiver those lie on average.
+vec2 pcss_blocker_search(texture2DArray maps, vec2 to_uv, ShadowLookup at, vec2 arm) {
+    vec4 gaps = max(textureGather(sampler2DArray(maps, nearest_clamp), vec3(at.texel * to_uv, at.layer)) - at.depth, 0.0);
+    vec2 sums = vec2(dot(sign(gaps), vec4(1.0)), dot(gaps, vec4(1.0)));
+    [[unroll]] for (int i = 0; i < SEARCH_TAPS; i++) {
+        vec2 offset = arm * max(at.widest * sqrt((i + 1.0) / SEARCH_TAPS), PCF_RADIUS);
+        float gap = max(texelFetch(maps, ivec3(at.texel + offset, at.layer), 0).x - receiver_depth(at, offset), 0.0);
+        sums += vec2(sign(gap), gap);
+        arm = GOLDEN_TURN * arm;
+    }
+    return vec2(sums.x / (SEARCH_TAPS + 4), sums.y / max(sums.x, 1.0));
+}
+
+// Fernando, "Percentage-Closer Soft Shadows", 2005. The taps lie on Vogel's spiral.
+float filter_shadow(texture2DArray maps, ShadowLookup at, ShadowFilter how) {
+    vec2 to_uv = 1.0 / vec2(textureSize(maps, 0).xy);
+    if (how.is_rough) return compare_shadow(maps, at.texel * to_uv, at.layer, at.depth);
+    if ((SHADOWING & SHADOWS_SOFT) == 0) return pcf_tent(maps, to_uv, at);
+
+    vec2 arm = vec2(cos(2.0 * PI * how.noise), sin(2.0 * PI * how.noise));
+    float radius = 0.0;
+    if (at.widest * how.softness > PCF_RADIUS) {
+        vec2 found = pcss_blocker_search(maps, to_uv, at, arm);
+        if (found.x == 0.0 || found.x > 0.99) return 1.0 - round(found.x);
+        radius = min(found.y * at.spread, at.widest);
+    }
+    if (radius <= PCF_RADIUS) return pcf_tent(maps, to_uv, at);
+
+    float taps = min(ceil(4.0 + 2.0 * radius), MAX_DISC_TAPS), sum = 0.0;
+    for (float i = 0.5; i < taps; i++) {
+        vec2 offset = arm * radius * sqrt(i / taps);
+        sum += compare_shadow(maps, (at.texel + offset) * to_uv, at.layer, receiver_depth(at, offset));
+        arm = GOLDEN_TURN * arm;
+    }
+    return sum / taps;
+}

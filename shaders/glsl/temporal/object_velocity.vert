@@ -1,0 +1,10 @@
+#version 460
+#include "gbuffer/vertex_attributes.glsl"
+#include "velocity_vertex.glsl"
+
+layout(location = 6) in vec3 in_previous_position;
+
+void main() {
+    place(to_world(instances[in_instance].rows, in_position));
+    note_motion(in_instance, in_position, in_previous_position);
+}

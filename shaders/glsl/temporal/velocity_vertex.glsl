@@ -1,0 +1,14 @@
+// What a vertex shader hands to `velocity_fragment.glsl`.
+#include "lib/scene.glsl"
+#include "motion_vectors.glsl"
+
+layout(set = 2, binding = 8) readonly buffer PreviousInstances { Instance previous_instances[]; };
+// Both as the last frame's camera would see them.
+layout(location = 0) out vec4 now;
+layout(location = 1) out vec4 before;
+
+// The positions are the mesh's own.
+void note_motion(uint slot, vec3 position, vec3 previous_position) {
+    now = motion.previous_from_world * vec4(to_world(instances[slot].rows, position), 1.0);
+    before = motion.previous_from_world * vec4(to_world(previous_instances[slot].rows, previous_position), 1.0);
+}

@@ -1,0 +1,120 @@
+#version 460
+// Turns each particle into a sprite. Light and fog are taken once for each, not at each of its pixels.
+#include "volumetrics/fog.glsl"
+#include "lib/surface.glsl"
+#include "integrate.glsl"
+#include "lib/lights.glsl"
+#include "transparency/sort/radix.glsl"
+#include "sprite.glsl"
+
+layout(local_size_x = 64) in;
+
+layout(push_constant) uniform Push { float frame_seconds; };
+layout(set = 2, binding = 2) readonly buffer Particles { Particle particles[]; };
+layout(set = 2, binding = 3) writeonly buffer Sprites { Sprite sprites[]; };
+layout(set = 2, binding = 4) writeonly buffer Order { uvec2 order[]; };
+
+// A smaller sprite would twinkle as it crossed pixels, so it is drawn this large and as much fainter.
+const float MIN_PIXELS = 1.5;
+
+vec3 projected(vec3 position) {
+    vec4 clip = view.clip_from_world * vec4(position, 1.0);
+    return clip.xyz / clip.w;
+}
+
+vec4 color_in_life(uint source, float life) {
+    uint stop = min(uint(life * 3.0), 2);
+    return mix(sources[source].colors[stop], sources[source].colors[stop + 1], life * 3.0 - stop);
+}
+
+// The lux of all lights on a ball, and the way from which most of it comes.
+vec3 gather_light(vec3 position, float radius, vec2 uv, out vec3 toward) {
+    vec3 total = vec3(0.0);
+    toward = vec3(0.0);
+    if (HAS_SUN) {
+        // At the corners of a tetrahedron, so that a puff enters a shadow by degrees.
+        for (int i = 0; i < 4; i++) {
+            vec3 corner = vec3(i & 1, i >> 1, (i ^ i >> 1) & 1) - 0.5;
+            total += sun.illuminance * sun_shadow_in_air(position + corner * radius) / 4.0;
+        }
+        toward = luminance(total) * sun.to_light;
+    }
+    uint lamp;
+    for (LampIterator walk = lamps_at(position, uv * view.size); HAS_LAMPS && next_lamp(walk, lamp);) {
+        vec3 to_light;
+        vec3 lux = lamp_illuminance(lamps[lamp], position, to_light) / (1.0 + square(radius * lamp_nearness(lamps[lamp], position)));
+        lux *= lamp_shadow_in_air(lamp, position);
+        total += lux;
+        toward += luminance(lux) * to_light;
+    }
+    toward = normalize_or(toward, vec3(0.0, 1.0, 0.0));
+    return total;
+}
+
+// Returns its depth, or 0 if it is not seen.
+float make_sprite(uint slot) {
+    Birth birth = birth_in(slot);
+    if (birth.life >= 1.0) return 0.0;
+    Source source = sources[birth.source];
+    Particle particle = particles[slot];
+    fly(particle, source, max(birth.age - steps_at(birth.age) * pool.step_seconds, 0.0));
+    vec3 position = particle.origin - view.eye + particle.offset;
+    float depth = dot(position, view.forward);
+
+    Sprite sprite;
+    sprite.shading = source.shading;
+    if (source.shading != PARTICLE_GLOWING && view.style != SHADING_OWN) sprite.shading = view.style == SHADING_TOON ? PARTICLE_TOON : PARTICLE_LIT;
+    vec4 color = color_in_life(birth.source, birth.life);
+    float radius = mix(source.radii.x, source.radii.y, birth.life) * (1.0 - source.variety * chance_of(birth.seed, 7));
+    if (sprite.shading == PARTICLE_TOON) {
+        radius *= sqrt(color.a);
+        color.a = 1.0;
+    }
+    // It fades as the eye enters it, and as it sinks into a mirror.
+    color.a *= saturate(depth / radius - 1.0);
+    if (view.clip_plane.xyz != vec3(0.0)) color.a *= saturate(dot(view.clip_plane, vec4(position, 1.0)) / radius);
+    if (!(color.a > 0.0 && radius > 0.0)) return 0.0;
+
+    // In pixels, with Y up.
+    float pixels_per_unit = 0.5 * view.size.y / half_height_at(position);
+    vec3 seen = mat3(view.view_from_world) * position, moving = mat3(view.view_from_world) * particle.velocity;
+    vec2 speed = (moving.xy + (view.is_orthographic != 0 ? vec2(0.0) : seen.xy * moving.z / depth)) * pixels_per_unit;
+    vec2 size = radius * pixels_per_unit + vec2(0.5 * length(speed) * min(source.streak, birth.age), 0.0);
+    vec2 drawn = max(size, MIN_PIXELS);
+    color.a *= size.x * size.y / (drawn.x * drawn.y);
+    vec2 along = source.streak > 0.0 ? normalize_or(vec3(speed, 0.0), vec3(1.0, 0.0, 0.0)).xy : vec2(1.0, 0.0);
+    vec2 across = vec2(-along.y, along.x), to_clip = vec2(2.0, -2.0) / view.size;
+    sprite.axes = vec4(along * drawn.x * to_clip, across * drawn.y * to_clip);
+    sprite.center = projected(position);
+    if (any(greaterThan(abs(sprite.center.xy), 1.0 + abs(sprite.axes.xy) + abs(sprite.axes.zw)))) return 0.0;
+    sprite.hardness = 1.0 / max(sprite.center.z - projected(position + view.forward * radius * source.softness).z, 1e-30);
+    sprite.reactive = saturate(4.0 * length(speed) * frame_seconds / drawn.y);
+    sprite.ragged = vec2(source.raggedness, 64.0 * chance_of(birth.seed, 8) + 0.6 * birth.life);
+
+    vec2 uv = clamp(sprite.center.xy * 0.5 + 0.5, 0.0, 0.9999);
+    vec3 even = color.rgb, toward = vec3(0.0);
+    sprite.direct = vec3(0.0);
+    if (sprite.shading != PARTICLE_GLOWING) {
+        sprite.direct = color.rgb * gather_light(position, radius, uv, toward) / PI;
+        even *= environment_mean();
+    }
+    toward = mat3(view.view_from_world) * toward;
+    sprite.to_light = vec3(dot(toward.xy, along), dot(toward.xy, across), toward.z);
+
+    // What only adds light hides none of the fog behind it, so it brings none of the fog before it.
+    FogSample fog_sample = fog_before(position, uv);
+    if (slot >= pool.sorted_count) fog_sample.light = vec3(0.0);
+    sprite.color = vec4(through_fog(fog_sample, storable(even * view.exposure)), color.a);
+    sprite.direct = storable(sprite.direct * view.exposure) * fog_sample.transmittance;
+    sprites[slot] = sprite;
+    return depth;
+}
+
+void main() {
+    uint slot = gl_GlobalInvocationID.x;
+    if (slot >= pool.slot_count) return;
+    float depth = make_sprite(slot);
+    if (depth == 0.0) sprites[slot].axes = vec4(0.0);
+    // The bits of positive floats are in the order of their values. The farthest comes first.
+    if (slot < pool.sorted_count) order[slot] = uvec2(~floatBitsToUint(depth) >> (31 - SORT_KEY_BITS), slot);
+}

@@ -1,0 +1,32 @@
+#version 460
+// Finds the box round each chunk, so that a view can pass over all of its members at once.
+#include "chunks.glsl"
+#include "lib/detail/instance_row.glsl"
+
+layout(local_size_x = 32) in;
+layout(set = 2, binding = 0) readonly buffer Instances { Instance instances[]; };
+layout(set = 2, binding = 1) readonly buffer Chunks { Chunk chunks[]; };
+layout(set = 2, binding = 2) readonly buffer Members { uint members[]; };
+layout(set = 2, binding = 3) writeonly buffer Bounds { ChunkBounds bounds[]; };
+layout(push_constant) uniform Count { uint chunk_count; };
+
+void main() {
+    uint index = gl_GlobalInvocationID.x;
+    if (index >= chunk_count) return;
+    vec4 center = vec4(chunks[index].center, 1.0);
+    vec3 half_size = chunks[index].half_size, low = vec3(1e37), high = -low;
+    uint first_member = chunks[index].first_member;
+    uvec2 present = uvec2(0);
+    for (uint place = 0; place < CHUNK_SIZE; place++) {
+        uint slot = members[first_member + place];
+        if (slot == NO_MEMBER) continue;
+        vec4 rows[3] = instances[slot].rows;
+        vec3 middle = center * mat3x4(rows[0], rows[1], rows[2]);
+        // Far from the origin, the sum above is rounded by this much.
+        vec3 reach = half_size * mat3(abs(rows[0].xyz), abs(rows[1].xyz), abs(rows[2].xyz)) + abs(middle) * 1e-6;
+        low = min(low, middle - reach);
+        high = max(high, middle + reach);
+        present |= uvec2(place < 32, place >= 32) << place % 32;
+    }
+    bounds[index] = ChunkBounds(vec4(low, 0.0), vec4(high, 0.0), present);
+}

@@ -1,0 +1,18 @@
+// What a view saw of each chunk in its last frame, by the chunk's lasting number.
+#include "culling.glsl"
+
+struct ChunkVisibility {
+    // Drawn early, in full.
+    uvec2 small;
+    // Drawn early as depth alone, and in full only once nothing can be drawn over them.
+    uvec2 large;
+};
+
+// Drawing a triangle twice pays if it spares this many pixels from being shaded twice.
+const float PIXELS_A_TRIANGLE = 12.0;
+
+bool is_large(Chunk chunk, Box box) {
+    float pixel = 2.0 * max(half_height_at(box.center), 0.0) / view.size.y;
+    float squared_radius = dot(box.axes[0], box.axes[0]) + dot(box.axes[1], box.axes[1]) + dot(box.axes[2], box.axes[2]);
+    return squared_radius > pixel * pixel * PIXELS_A_TRIANGLE * float(100 + chunk.index_count / 3);
+}

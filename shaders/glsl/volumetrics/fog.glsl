@@ -1,0 +1,49 @@
+// What the fog does to the light from a point. Every surface comes through here, solid or see-through.
+#include "lib/ibl.glsl"
+#include "shadows/cascades.glsl"
+#include "medium.glsl"
+
+const uint FOG_NONE = 0;
+const uint FOG_PLAIN = 1;
+const uint FOG_FROXELS = 2;
+
+layout(constant_id = 19) const uint FOG_KIND = FOG_NONE;
+// See integrate_froxels.comp.
+layout(set = 0, binding = 24) uniform texture3D fog_froxels;
+
+struct FogSample {
+    // Exposed radiance that the fog adds.
+    vec3 light;
+    float transmittance;
+};
+
+// The fog on the first `reach` of a sight that lies at `uv` in the picture.
+FogSample fog_along(ViewRay ray, float reach, vec2 uv) {
+    if (FOG_KIND == FOG_NONE) return FogSample(vec3(0.0), 1.0);
+    float through = fog_transmittance(ray, reach), sunlit = 1.0 - through;
+    // The phase function's first harmonic is g, and a matte face's is 2/3.
+    vec3 sky = mix(environment_mean(), environment_diffuse(ray.direction * sign(fog.anisotropy + 1e-9)), min(1.5 * abs(fog.anisotropy), 1.0));
+    vec3 light = (1.0 - through) * fog.ambient * sky;
+    if (FOG_KIND == FOG_FROXELS) {
+        float depth = min(reach / ray.slant, fog.grid_depth);
+        // A texel holds the way to its slice's far end.
+        float slice = grid_share_at(depth) - 0.5 / textureSize(fog_froxels, 0).z;
+        vec4 froxels = textureLod(sampler3D(fog_froxels, linear_clamp), vec3(uv, slice), 0.0);
+        float in_grid = 1.0 - fog_transmittance(ray, depth * ray.slant);
+        light += in_grid * froxels.rgb / view.exposure;
+        sunlit -= in_grid * froxels.a;
+    }
+    if (HAS_SUN) light += sunlit * sun.illuminance * fog_phase(dot(ray.direction, sun.to_light));
+    return FogSample(storable(light * fog.albedo * view.exposure), through);
+}
+
+FogSample fog_before(vec3 position, vec2 uv) {
+    ViewRay ray = view_ray_through(position);
+    return fog_along(ray, dot(position - ray.origin, ray.direction), uv);
+}
+
+// Exposed radiance that leaves a point, as it reaches the eye.
+vec3 through_fog(FogSample fog_sample, vec3 radiance) { return radiance * fog_sample.transmittance + fog_sample.light; }
+
+// The reverse: what a picture that is already fogged shows, as it was when it passed that point.
+vec3 behind_fog(FogSample fog_sample, vec3 seen) { return max(seen - fog_sample.light, 0.0) / max(fog_sample.transmittance, 1e-3); }
