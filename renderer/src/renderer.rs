@@ -198,6 +198,11 @@ impl Renderer {
         self.executor.set_switches(switches);
     }
 
+    /// The optional paths that the device has, and those that the [switches](Self::set_switches) force off.
+    pub fn capabilities(&self) -> gpu::Capabilities {
+        self.executor.switches.restrict(self.device.capabilities())
+    }
+
     /// Makes later frames use `spirv` for the shader of that file name, such as `deferred_lighting.frag`.
     ///
     /// # Safety

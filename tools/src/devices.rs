@@ -1,10 +1,10 @@
 //! `lavis devices`.
 
-use std::io::Write;
+use std::{collections::BTreeMap, io::Write};
 
 use lavis::{
     ash::vk,
-    gpu::{Adapter, Instance},
+    gpu::{Adapter, Capabilities, Device, Instance},
 };
 
 use crate::exit::Printer;
@@ -22,8 +22,24 @@ pub fn run() -> anyhow::Result<()> {
             missing => format!("; lacks {missing}"),
         };
         writeln!(Printer, "{index}: {name}\n   {}, Vulkan {major}.{minor}, {driver}{note}", kind(&adapter))?;
+        if missing.is_empty() {
+            // One driver that fails to open must not hide the devices after it.
+            match Device::new(instance.clone(), adapter, &Default::default()) {
+                Ok(device) => {
+                    for (name, support) in device.capabilities().iter() {
+                        writeln!(Printer, "   {name:24}{support}")?;
+                    }
+                }
+                Err(error) => writeln!(Printer, "   cannot be opened: {error}")?,
+            }
+        }
     }
     Ok(())
+}
+
+/// The `capabilities` key of a JSON report: each optional path's state, by its name.
+pub fn capabilities_by_name(capabilities: Capabilities) -> BTreeMap<String, String> {
+    capabilities.iter().map(|(name, support)| (name.into(), support.to_string())).collect()
 }
 
 pub fn kind(adapter: &Adapter) -> &'static str {

@@ -58,6 +58,6 @@ pub fn supply_pictures(settings: &Settings, scene: &mut Scene, device: &Device) 
 pub fn import_options(device: &Device) -> import::Options {
     let mut options = import::Options::default();
     options.max_texture_side = device.limits().max_image_dimension2_d;
-    options.bc7 = device.features().texture_compression_bc != 0;
+    options.bc7 = device.capabilities().bc_textures.is_available();
     options
 }

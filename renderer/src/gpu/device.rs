@@ -8,7 +8,7 @@ use std::{
 use ash::{ext, khr, vk};
 
 use super::{
-    Adapter, Allocate, Instance,
+    Adapter, Allocate, Capabilities, Instance,
     instance::offers,
     lock,
     memory::{Ledger, own_allocator},
@@ -85,6 +85,7 @@ pub struct Device {
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
     clock: Option<ext::calibrated_timestamps::Device>,
     features: vk::PhysicalDeviceFeatures,
+    capabilities: Capabilities,
     pub(super) has_bindless: bool,
     queue: Mutex<vk::Queue>,
     queue_family: u32,
@@ -187,22 +188,27 @@ impl Device {
         raw: Logical,
         host: HostDevice,
     ) -> Result<Arc<Self>> {
+        let capabilities = Capabilities::of(&instance, &adapter, &host);
         let allocator = match host.allocator {
             Some(lent) => lent,
             None => own_allocator(instance.raw(), &raw.raw, adapter.raw)?,
         };
-        let has_clock = host.extensions.contains(&ext::calibrated_timestamps::NAME);
         Ok(Arc::new(Self {
             allocator,
             ledger: Mutex::default(),
-            debug_utils: instance
-                .has_debug_utils
+            debug_utils: capabilities
+                .debug_labels
+                .is_available()
                 .then(|| ext::debug_utils::Device::new(instance.raw(), &raw.raw)),
-            clock: has_clock.then(|| ext::calibrated_timestamps::Device::new(instance.raw(), &raw.raw)),
+            clock: capabilities
+                .calibrated_timestamps
+                .is_available()
+                .then(|| ext::calibrated_timestamps::Device::new(instance.raw(), &raw.raw)),
             queue: Mutex::new(host.queue),
             raw,
             features: host.features,
-            has_bindless: host.has_bindless && host.features.shader_sampled_image_array_dynamic_indexing != 0,
+            capabilities,
+            has_bindless: capabilities.bindless.is_available(),
             queue_family: host.queue_family,
             adapter,
             instance,
@@ -236,6 +242,11 @@ impl Device {
     /// The core features that are turned on.
     pub fn features(&self) -> &vk::PhysicalDeviceFeatures {
         &self.features
+    }
+
+    /// The optional paths that it has. [`Renderer::capabilities`](crate::Renderer::capabilities) adds the switches.
+    pub fn capabilities(&self) -> Capabilities {
+        self.capabilities
     }
 
     /// The family of the queue that frames are recorded for.

@@ -6,6 +6,7 @@
 
 mod adapter;
 mod buffer;
+mod capabilities;
 mod commands;
 mod descriptors;
 mod device;
@@ -21,6 +22,7 @@ mod uploads;
 
 pub use adapter::Adapter;
 pub use buffer::Buffer;
+pub use capabilities::{Capabilities, Support};
 pub use commands::{Access, Commands, image_barrier, memory_barrier};
 pub use descriptors::{Descriptor, DescriptorAllocator, DescriptorSet};
 pub use device::{Device, DeviceOptions, HostDevice};

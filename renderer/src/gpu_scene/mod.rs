@@ -119,7 +119,8 @@ impl GpuScene {
         self.poses.begin(is_frame_lost, scene);
         self.update_instances(transfer, scene)?;
         self.chunks.update(transfer, &self.meshes, &self.materials, &self.poses)?;
-        let is_bindless = switches.bindless.unwrap_or(self.chunks.runs.len() >= bindless::MIN_RUNS);
+        let is_bindless = switches.restrict(device.capabilities()).bindless.is_available()
+            && switches.bindless.unwrap_or(self.chunks.runs.len() >= bindless::MIN_RUNS);
         self.bindless.update(transfer, is_bindless, scene, (&mut self.materials, &self.textures))?;
         self.extent.update(scene);
         self.casters.end(self.update, scene);

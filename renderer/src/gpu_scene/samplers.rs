@@ -47,8 +47,6 @@ fn sampler_info(device: &Device, sampling: Sampling) -> vk::SamplerCreateInfo<'s
     });
     let is_trilinear =
         [Some(sampling.magnify), Some(sampling.minify), sampling.mipmap] == [Some(Filter::Linear); 3];
-    // On a software driver anisotropic filtering costs more than the rest of the frame.
-    let is_hardware = device.adapter().properties.device_type != vk::PhysicalDeviceType::CPU;
     vk::SamplerCreateInfo::default()
         .mag_filter(filter(sampling.magnify))
         .min_filter(filter(sampling.minify))
@@ -59,7 +57,7 @@ fn sampler_info(device: &Device, sampling: Sampling) -> vk::SamplerCreateInfo<'s
         })
         .address_mode_u(across)
         .address_mode_v(down)
-        .anisotropy_enable(is_trilinear && is_hardware && device.features().sampler_anisotropy != 0)
+        .anisotropy_enable(is_trilinear && device.capabilities().anisotropic_filtering.is_available())
         .max_anisotropy(device.limits().max_sampler_anisotropy.min(8.0))
         // Vulkan's way to read the largest level alone and still tell minifying from magnifying.
         .max_lod(if sampling.mipmap.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })

@@ -101,7 +101,7 @@ fn upload(transfer: &mut Transfer, texture: &Texture, is_color: bool) -> Result<
     let [color, data] = formats(texture.format);
     let (format, twin) = if is_color { (color, data) } else { (data, color) };
     let is_compressed = texture.format == TextureFormat::Bc7;
-    if is_compressed && transfer.device.features().texture_compression_bc == 0 {
+    if is_compressed && !transfer.device.capabilities().bc_textures.is_available() {
         return Err(Error::Misuse(format!("texture {name:?} is BC7, which this device cannot read")));
     }
     let mips = if is_compressed || levels.len() > 1 { levels.len() as u32 } else { u32::MAX };

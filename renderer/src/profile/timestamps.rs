@@ -28,7 +28,7 @@ impl Timestamps {
         count: u32,
     ) -> Result<()> {
         self.written = 0;
-        if count == 0 || valid_bits(device) == 0 {
+        if count == 0 || !device.capabilities().timestamps.is_available() {
             self.pool = None;
             return Ok(());
         }

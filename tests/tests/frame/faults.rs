@@ -94,6 +94,26 @@ fn a_borrowed_device_that_lacks_a_feature_is_refused_by_name() {
 }
 
 #[test]
+fn a_path_that_the_host_did_not_enable_is_unsupported_and_no_switch_changes_that() {
+    use lavis::gpu::{Adapter, Support};
+    let owner = Validated::default();
+    let mut lent = lent_by(&owner.0);
+    (lent.features, lent.has_bindless, lent.extensions) = (Adapter::required_features(), false, Vec::new());
+    // SAFETY: the device has all that `lent` claims, and outlives the borrower.
+    let device = unsafe { Device::borrowed(owner.0.instance().clone(), lent) }.unwrap();
+    let has = device.capabilities();
+    let optional = [has.bindless, has.anisotropic_filtering, has.bc_textures, has.calibrated_timestamps];
+    assert_eq!(optional, [Support::Unsupported; 4]);
+    let (mut renderer, mut switches) =
+        (lavis::Renderer::new(&device).unwrap(), lavis::graph::Switches::default());
+    for is_wanted in [false, true] {
+        switches.bindless = Some(is_wanted);
+        renderer.set_switches(switches);
+        assert_eq!(renderer.capabilities(), has);
+    }
+}
+
+#[test]
 fn each_allocation_may_fail_with_one_typed_error_no_leak_and_the_same_picture_afterwards() {
     let owner = Validated::default();
     let (device, flaky) = flaky_device(&owner.0);

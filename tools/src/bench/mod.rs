@@ -70,6 +70,7 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
         let (gpu_memory_mib, peak_rss_mib) =
             (device.allocated_bytes() as f64 / f64::from(1 << 20), peak_rss_mib());
         let bytes = picture.is_some().then(|| host.read()).transpose()?;
+        let capabilities = devices::capabilities_by_name(host.renderer().capabilities());
         drop(host);
 
         let adapter = device.adapter();
@@ -80,6 +81,7 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
                 kind: devices::kind(adapter).into(),
                 driver: adapter.driver.clone(),
             },
+            capabilities,
             scene: Some(stage.name.clone()),
             size: options.shot.size,
             timing: if options.machine.isolate { "isolated" } else { "overlapped" }.into(),

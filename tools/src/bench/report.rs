@@ -1,5 +1,6 @@
 //! What `lavis bench` measured, as its JSON file holds it.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -14,6 +15,9 @@ pub const VERSION: u64 = 1;
 pub struct Report {
     pub version: u64,
     pub device: DeviceName,
+    /// The state of each optional path. Older files lack it.
+    #[serde(default)]
+    pub capabilities: BTreeMap<String, String>,
     /// The file or the sample.
     pub scene: Option<String>,
     pub size: [u32; 2],

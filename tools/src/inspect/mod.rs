@@ -6,8 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use lavis::{
-    View,
-    gpu::Device,
+    Renderer, View,
     profile::{FrameReport, Timing},
 };
 use lavis_platform::{Headless, Pixels};
@@ -46,7 +45,7 @@ pub fn run(source: Source, options: &Options, path: &Path) -> Result<()> {
             draw(&mut host, &stage, number, |_| {})?;
         }
         let report = draw(&mut host, &stage, 2, |graph| graph.explain())?;
-        let mut frame = describe(&report, &stage, device, options)?;
+        let mut frame = describe(&report, &stage, host.renderer(), options)?;
         // In a frame of its own, because looking at an image changes its barriers and its place in memory.
         let thumbnails = Thumbnails::default();
         draw(&mut host, &stage, 3, |graph| thumbnails.watch(graph))?;
@@ -79,7 +78,8 @@ fn draw(
     host.finish_oldest()?.cloned().context("no frame ran")
 }
 
-fn describe(report: &FrameReport, stage: &Stage, device: &Device, options: &Options) -> Result<Value> {
+fn describe(report: &FrameReport, stage: &Stage, renderer: &Renderer, options: &Options) -> Result<Value> {
+    let device = renderer.device();
     let (adapter, allocations) = (device.adapter(), device.allocations());
     let allocations: Vec<_> = allocations
         .iter()
@@ -89,6 +89,7 @@ fn describe(report: &FrameReport, stage: &Stage, device: &Device, options: &Opti
         "version": VERSION,
         "scene": stage.name,
         "device": {"name": adapter.name, "kind": crate::devices::kind(adapter), "driver": adapter.driver},
+        "capabilities": crate::devices::capabilities_by_name(renderer.capabilities()),
         "size": options.shot.size,
         "allocations": allocations,
     });

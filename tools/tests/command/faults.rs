@@ -85,6 +85,7 @@ fn passes_are_timed_across_a_wrap_and_not_at_all_without_timestamps() {
         passes.iter().map(|pass| pass["gpu_ms"]["mean"].as_f64()).collect::<Vec<_>>()
     };
     assert!(pass_times("no-timestamps").iter().all(Option::is_none));
+    assert_eq!(report(&folder)["capabilities"]["timestamps"], "unsupported");
     // A wrap that is missed makes one pass last for the counter's whole period, 69 s, or the later ones for no time.
     let times = pass_times("36-bits");
     assert!(times.iter().all(|ms| ms.is_some_and(|ms| ms > 0.0 && ms < 60_000.0)), "{times:?}");

@@ -1,6 +1,7 @@
 //! Tests that run the `lavis` command as a user does.
 
 mod bench;
+mod capabilities;
 mod compare;
 mod desktop;
 mod faults;

@@ -25,7 +25,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    gpu::{self, Device, ImageDesc, Retired, Staging, Uploads},
+    gpu::{self, Capabilities, Device, ImageDesc, Retired, Staging, Uploads},
     profile::{FrameReport, Timestamps, Timing, Tracy},
 };
 
@@ -49,6 +49,13 @@ pub struct Switches {
     /// Leaves out every pass after this many, to find the one that crashes a driver. It does change the picture.
     #[doc(hidden)]
     pub max_passes: Option<u64>,
+}
+
+impl Switches {
+    /// Marks the optional paths that these switches force off.
+    pub(crate) fn restrict(self, device: Capabilities) -> Capabilities {
+        Capabilities { bindless: device.bindless.forced_off_if(self.bindless == Some(false)), ..device }
+    }
 }
 
 /// What one frame holds on to.

@@ -1,0 +1,122 @@
+//! The optional paths: which ones a device has, and which are forced off.
+//!
+//! Code that has a path beyond the Vulkan 1.3 baseline asks [`Capabilities`], never the device's features,
+//! so that a report can name every path that a frame may have taken.
+
+use std::fmt;
+
+use ash::{ext, vk};
+
+use super::{Adapter, HostDevice, Instance};
+
+/// Whether an optional path may be taken. It prints as `available`, `unsupported` or `forced-off`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Support {
+    /// The device has it, and Lavis uses it where it helps.
+    Available,
+    /// The device lacks it, or its host did not enable it.
+    Unsupported,
+    /// The device has it, but a [switch](crate::graph::Switches) or Lavis's own rule for this device forbids it.
+    ForcedOff,
+}
+
+impl Support {
+    /// Whether it is [`Available`](Self::Available).
+    pub fn is_available(self) -> bool {
+        self == Self::Available
+    }
+
+    fn of(is_supported: bool) -> Self {
+        if is_supported { Self::Available } else { Self::Unsupported }
+    }
+
+    /// A path that the device lacks stays unsupported, so that a report does not blame a switch for it.
+    pub(crate) fn forced_off_if(self, is_forbidden: bool) -> Self {
+        if is_forbidden && self.is_available() { Self::ForcedOff } else { self }
+    }
+}
+
+impl fmt::Display for Support {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Available => "available",
+            Self::Unsupported => "unsupported",
+            Self::ForcedOff => "forced-off",
+        })
+    }
+}
+
+/// The state of every path that goes beyond the Vulkan 1.3 baseline.
+///
+/// [`Device::capabilities`](super::Device::capabilities) tells what a device has, and
+/// [`Renderer::capabilities`](crate::Renderer::capabilities) also what the renderer's switches force off.
+///
+/// ```no_run
+/// # fn report(renderer: &lavis::Renderer) {
+/// for (name, support) in renderer.capabilities().iter() {
+///     println!("{name}: {support}");
+/// }
+/// # }
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[doc(alias = "optional features")]
+pub struct Capabilities {
+    /// Descriptor indexing, with which one draw spans materials. Without it, each material has its own draws.
+    pub bindless: Support,
+    /// Anisotropic filtering of materials' textures. It is forced off on software drivers, where it would cost
+    /// more than the rest of the frame.
+    pub anisotropic_filtering: Support,
+    /// Block-compressed textures. Without them, a BC7 texture is refused.
+    pub bc_textures: Support,
+    /// Timestamp queries on the device's queue. Without them, passes have no GPU time.
+    pub timestamps: Support,
+    /// `VK_EXT_calibrated_timestamps`, which aligns Tracy's GPU zones with its CPU zones.
+    pub calibrated_timestamps: Support,
+    /// `VK_EXT_debug_utils`, which names objects and labels passes for debuggers and the validation layer.
+    pub debug_labels: Support,
+}
+
+impl Capabilities {
+    /// Reads what `host` has enabled, which may be less than the adapter offers.
+    pub(super) fn of(instance: &Instance, adapter: &Adapter, host: &HostDevice) -> Self {
+        let features = &host.features;
+        let is_software = adapter.properties.device_type == vk::PhysicalDeviceType::CPU;
+        let queue = &adapter.queue_families[host.queue_family as usize];
+        Self {
+            bindless: Support::of(
+                adapter.has_bindless
+                    && host.has_bindless
+                    && features.shader_sampled_image_array_dynamic_indexing != 0,
+            ),
+            anisotropic_filtering: Support::of(features.sampler_anisotropy != 0).forced_off_if(is_software),
+            bc_textures: Support::of(features.texture_compression_bc != 0),
+            timestamps: Support::of(queue.timestamp_valid_bits > 0),
+            calibrated_timestamps: Support::of(host.extensions.contains(&ext::calibrated_timestamps::NAME)),
+            debug_labels: Support::of(instance.has_debug_utils),
+        }
+    }
+
+    /// Every path, under the name of its field. Later versions may add more.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Support)> + use<> {
+        // Destructured, so that a new field does not compile until it is listed.
+        let Self {
+            bindless,
+            anisotropic_filtering,
+            bc_textures,
+            timestamps,
+            calibrated_timestamps,
+            debug_labels,
+        } = *self;
+        [
+            ("bindless", bindless),
+            ("anisotropic_filtering", anisotropic_filtering),
+            ("bc_textures", bc_textures),
+            ("timestamps", timestamps),
+            ("calibrated_timestamps", calibrated_timestamps),
+            ("debug_labels", debug_labels),
+        ]
+        .into_iter()
+    }
+}
