@@ -130,7 +130,7 @@ pub struct Economies {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     bindless: Option<bool>,
     /// How `samples --all` finds the pass that crashes a driver.
-    #[arg(long, hide = true)]
+    #[arg(long = "most-passes", hide = true)]
     max_passes: Option<u64>,
     /// Wait for each frame before starting the next
     #[arg(long)]
