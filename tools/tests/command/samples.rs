@@ -7,7 +7,6 @@ fn read(folder: &Folder, name: &str) -> String {
 }
 
 #[test]
-#[ignore = "slow"]
 fn every_sample_matches_its_reference() {
     let folder = Folder::new();
     folder.succeed("samples --all --device 0 -o report");
