@@ -17,9 +17,12 @@ use lavis::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pixels {
-    /// The finished picture: four bytes of sRGB.
+    /// The finished picture: an `R8G8B8A8_UNORM` image that holds sRGB-encoded bytes.
+    ///
+    /// The format is not `_SRGB`, so the device converts nothing. A host's own pass that draws into the target
+    /// must encode its colors itself, and one that samples the target reads encoded values.
     Srgb8,
-    /// Exposed radiance before tone mapping: four floats.
+    /// Exposed linear radiance before tone mapping: an `R32G32B32A32_SFLOAT` image.
     Linear32,
 }
 
