@@ -7,16 +7,16 @@ group! {
     pub struct Fog {
         /// Whether there is fog.
         pub enabled: bool = false,
-        /// The even part's extinction: light falls to 1/e in 1/density world units. Unset, it follows the scene's size.
+        /// The even part's extinction: light falls to 1/e in 1/density world units. Unset, it follows the view's scale.
         #[schemars(range(min = 0.0, max = 1e6))]
         pub density: Option<f32> = None,
         /// The mist's extinction at `mist_level` and below.
         #[schemars(range(min = 0.0, max = 1e6))]
         pub mist_density: f32 = 0.0,
-        /// The height above which the mist thins; unset, the scene's lowest point.
+        /// The height above which the mist thins; unset, the lowest point that the view first saw.
         #[schemars(range(min = -1e9, max = 1e9))]
         pub mist_level: Option<f32> = None,
-        /// The rise over which the mist thins to 1/e; unset, it follows the scene's size.
+        /// The rise over which the mist thins to 1/e; unset, it follows the view's scale.
         #[schemars(range(min = 1e-6, max = 1e9))]
         pub mist_falloff: Option<f32> = None,
         /// How far from the camera fog ends, so that the sky shows through; unset, it never does.
@@ -33,7 +33,7 @@ group! {
         pub ambient: f32 = 1.0,
         /// Whether shadows and lamps show in the air. Off, only the sky and the unshadowed sun light it.
         pub beams: bool = true,
-        /// How far from the camera beams are traced; unset, it follows the scene's size.
+        /// How far from the camera beams are traced; unset, it follows the view's scale.
         #[schemars(range(min = 1e-6, max = 1e9))]
         pub beam_distance: Option<f32> = None,
         /// The height of the grid in which beams are traced, in cells, whatever the picture's size.

@@ -3,14 +3,14 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Picture, group};
+use super::{Picture, choice, group};
 
 /// Where the light from all round comes from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum EnvironmentSource {
-    /// The built-in sky. It adds its sun if the scene has no light.
+    /// The built-in sky. `env.sun` says when its sun lights the scene.
     Sky,
     /// The same linear radiance from every side.
     #[serde(untagged)]
@@ -43,6 +43,20 @@ group! {
         /// The bearing of the sky's sun from +Z toward +X, in degrees.
         #[schemars(range(min = -360.0, max = 360.0))]
         pub sun_azimuth: f32 = -35.0,
+        /// When the sky's sun lights the scene.
+        pub sun: SkySun = SkySun::Auto,
+    }
+}
+
+choice! {
+    /// When the built-in sky's sun lights the scene.
+    pub enum SkySun {
+        /// Only while the scene has no light of its own.
+        Auto,
+        /// Whatever point and spot lights there are. It gives way only to a directional light of the scene's.
+        On,
+        /// Never.
+        Off,
     }
 }
 
@@ -57,7 +71,7 @@ group! {
         /// The side of each of the sun's maps, in texels.
         #[schemars(range(min = 64, max = 8192))]
         pub size: u32 = 2048,
-        /// How far from the camera the sun's shadows reach; unset, it follows the scene's size.
+        /// How far from the camera the sun's shadows reach; unset, it follows what the camera sees.
         #[schemars(range(min = 1e-6, max = 1e9))]
         pub distance: Option<f32> = None,
         /// How many lights besides the sun may cast: those in sight that are brightest at the camera.

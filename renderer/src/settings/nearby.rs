@@ -7,7 +7,7 @@ group! {
     pub struct Occlusion {
         /// Whether nearby surfaces hide the environment.
         pub enabled: bool = true,
-        /// How far away a surface still hides the environment; unset, it follows the scene's size.
+        /// How far away a surface still hides the environment; unset, it is a fixed fraction of the picture at each surface's distance.
         #[schemars(range(min = 1e-6, max = 1e9))]
         pub radius: Option<f32> = None,
     }
@@ -18,7 +18,7 @@ group! {
     pub struct IndirectLight {
         /// Whether surfaces in the picture light each other. It brings occlusion with it.
         pub enabled: bool = false,
-        /// How far away a surface still lights another; unset, it follows the scene's size.
+        /// How far away a surface still lights another; unset, it is a fixed fraction of the picture at each surface's distance.
         #[schemars(range(min = 1e-6, max = 1e9))]
         pub radius: Option<f32> = None,
     }

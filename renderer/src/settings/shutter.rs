@@ -62,7 +62,7 @@ group! {
     pub struct SpeedBlur {
         /// Whether a fast camera streaks.
         pub enabled: bool = false,
-        /// The speed at which the blur is full, in world units a second; unset, the scene's radius.
+        /// The speed at which the blur is full, in world units a second; unset, it follows the view's scale.
         #[schemars(range(min = 1e-6, max = 1e9))]
         pub full_speed: Option<f32> = None,
         /// The seconds of acceleration that are added to the speed, so that a boost is felt at once.

@@ -90,7 +90,7 @@ group! {
         /// In pixels, for `edges` and `wire`.
         #[schemars(range(min = 0.0, max = 16.0))]
         pub width: f32 = 2.0,
-        /// In world units, for `hull`; unset, it follows the scene's size.
+        /// In world units, for `hull`; unset, it follows the view's scale.
         #[schemars(range(min = 0.0, max = 1e6))]
         pub thickness: Option<f32> = None,
         /// The distance at which `edges` and `wire` have thinned to nothing, starting from half of it.

@@ -23,7 +23,7 @@ group! {
         /// The height of endless water.
         #[schemars(range(min = -1e9, max = 1e9))]
         pub level: Option<f32> = None,
-        /// Multiplies the endless water's lengths; unset, it follows the scene's size.
+        /// Multiplies the endless water's lengths; unset, it follows the view's scale.
         #[schemars(range(min = 1e-6, max = 1e6))]
         pub scale: Option<f32> = None,
         /// Whether all water has flat bands and inked foam, whatever its material, unless `style` is set.
