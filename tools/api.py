@@ -1,8 +1,14 @@
 #!/usr/bin/env python3
-"""Compare the public API and the command line with tests/api.txt, or with --write renew that file.
+"""Compare the public API and the command line with tests/api.txt, or with --write add what is new.
 
 It reads the pages of `cargo doc --workspace --no-deps`, and the help of the command that LAVIS names.
-A line that goes from the file is a program that stops working, so only additions are to be written.
+
+The file only grows, because a line that goes or changes is a program that stops working. When a
+recorded struct gains a field, an enum a variant or a flag a value, its line stays as it is, and the
+new member gets a line of its own under it:
+
+    #[non_exhaustive] pub enum Style { Pbr, Toon, }
+        Watercolor
 """
 
 import difflib
@@ -11,7 +17,9 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -25,6 +33,10 @@ UNPROMISED = re.compile(
     r" (Freeze|Unpin|UnsafeUnpin|RefUnwindSafe|UnwindSafe|StructuralPartialEq|!\w+) for "
     r"|^impl Bind for "
 )
+INDENT = "    "
+TYPE = re.compile(r"((?:#\[.*?\] )*pub (struct|enum) .*?) \{(.*)\}")
+VALUES = re.compile(r"(-.*\[possible values): (.*?)(\].*)")
+HIDDEN = re.compile(r"/\* private fields \*/|// some variants omitted")
 
 
 def text(markup: str) -> str:
@@ -74,14 +86,122 @@ def command(*words: str) -> Iterator[str]:
             yield from command(*words, name)
 
 
+@dataclass(eq=False)
+class Entry:
+    """A line without its indentation, and the lines that are indented under it."""
+
+    line: str
+    under: list["Entry"] = field(default_factory=list)
+
+
+@dataclass
+class Parts:
+    """A line, split into what must never change and the members that may be added to."""
+
+    stem: str
+    members: list[str] = field(default_factory=list)
+    # A variant's place is its discriminant, which `as` and stored files may depend on.
+    is_ordered: bool = False
+
+
+def parse(lines: Iterable[str]) -> list[Entry]:
+    top: list[Entry] = []
+    for line in lines:
+        siblings = top
+        while line.startswith(INDENT):
+            line, siblings = line.removeprefix(INDENT), siblings[-1].under
+        siblings.append(Entry(line))
+    return top
+
+
+def unparse(entries: list[Entry]) -> Iterator[str]:
+    for entry in entries:
+        yield entry.line
+        yield from (INDENT + line for line in unparse(entry.under))
+
+
+def split_members(body: str) -> list[str]:
+    """Splits at the commas that lie outside all brackets."""
+    members, depth = [""], 0
+    for token in re.findall(r"->|.", body):
+        depth += (token in ("(", "[", "{", "<")) - (token in (")", "]", "}", ">"))
+        if token == "," and depth == 0:
+            members.append("")
+        else:
+            members[-1] += token
+    return [member.strip() for member in members if member.strip()]
+
+
+def parts(line: str) -> Parts:
+    if flag := VALUES.fullmatch(line):
+        return Parts(flag[1] + flag[3], split_members(flag[2]))
+    if declared := TYPE.fullmatch(line):
+        head, kind, body = declared.groups()
+        # Other types cannot grow: users may build them whole, or match them with no wildcard.
+        if "#[non_exhaustive]" in head or (kind == "struct" and HIDDEN.search(body)):
+            return Parts(head + " { .. }", split_members(HIDDEN.sub("", body)), kind == "enum")
+    return Parts(line)
+
+
+def by_stem(entries: list[Entry]) -> dict[tuple[str, int], Entry]:
+    """The number tells apart lines that read the same, such as a method of two impls."""
+    seen: Counter[str] = Counter()
+    found = {}
+    for entry in entries:
+        stem = parts(entry.line).stem
+        seen[stem] += 1
+        found[stem, seen[stem]] = entry
+    return found
+
+
+def grow_members(recorded: Entry, now: Parts, place: str) -> Iterator[str]:
+    known = [*parts(recorded.line).members, *(entry.line for entry in recorded.under)]
+    gone = [member for member in known if member not in now.members]
+    yield from (f"{place}{member}" for member in gone)
+    if now.is_ordered and not gone and now.members[: len(known)] != known:
+        yield f"{place}the order of the variants; new ones go last"
+    recorded.under += [Entry(member) for member in now.members if member not in known]
+
+
+def grow(recorded: list[Entry], current: list[Entry], place: str = "") -> Iterator[str]:
+    """Inserts what is new into `recorded`, whose lines keep their order, and yields what broke."""
+    old, new = by_stem(recorded), by_stem(current)
+    yield from (place + entry.line for key, entry in old.items() if key not in new)
+    position = 0
+    for key, entry in new.items():
+        if key not in old:
+            recorded.insert(position, entry)
+            position += 1
+            continue
+        known, now = old[key], parts(entry.line)
+        position = recorded.index(known) + 1
+        if now.stem == entry.line:
+            yield from grow(known.under, entry.under, f"{place}{known.line}: ")
+        else:
+            yield from grow_members(known, now, f"{place}{now.stem}: ")
+
+
+def check(snapshot: Path, lines: list[str], write: bool) -> str | None:
+    """Returns what is wrong, if anything. Nothing is written if a recorded line is broken."""
+    recorded = snapshot.read_text().splitlines()
+    entries = parse(recorded)
+    broken = list(grow(entries, parse(lines)))
+    grown = list(unparse(entries))
+    problems = []
+    if broken:
+        problems += ["Released, and now gone or changed:", *(INDENT + line for line in broken)]
+    if write and not broken:
+        snapshot.write_text("\n".join(grown) + "\n")
+    elif grown != recorded:
+        problems.append("Not recorded yet; `tools/api.py --write` promises these for good:")
+        problems += difflib.unified_diff(recorded, grown, "recorded", "now", lineterm="")
+    return "\n".join(problems) or None
+
+
 def main() -> None:
-    lines = [*library(), *command()]
-    if sys.argv[1:] == ["--write"]:
-        SNAPSHOT.write_text("\n".join(lines) + "\n")
-    changes = difflib.unified_diff(
-        SNAPSHOT.read_text().splitlines(), lines, "released", "now", lineterm=""
-    )
-    sys.exit("\n".join(changes) or None)
+    if sys.argv[1:] not in ([], ["--write"]):
+        sys.exit("usage: api.py [--write]")
+    sys.exit(check(SNAPSHOT, [*library(), *command()], write=len(sys.argv) > 1))
 
 
 if __name__ == "__main__":
