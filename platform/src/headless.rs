@@ -36,6 +36,7 @@ pub fn open_device(choice: Option<&str>, validate: bool) -> Result<Arc<Device>> 
 }
 
 /// A renderer, a target, and command buffers for its frames in flight.
+#[doc(alias = "offscreen")]
 pub struct Headless {
     // Dropped first, which waits for the frames that use the rest.
     in_flight: VecDeque<(Commands, Ticket)>,

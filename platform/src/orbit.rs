@@ -1,4 +1,4 @@
-//! A camera steered with the mouse.
+//! An orbit camera, steered with the mouse.
 
 use lavis::{
     glam::{Quat, Vec2, Vec3},
@@ -8,7 +8,7 @@ use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 
 /// A drag across the window's height turns the camera by this many radians.
 const TURN_PER_HEIGHT: f32 = std::f32::consts::PI;
-/// One notch of the wheel keeps this share of the distance.
+/// One notch of the wheel keeps this fraction of the distance.
 const ZOOM_PER_NOTCH: f32 = 0.87;
 const PIXELS_PER_NOTCH: f32 = 50.0;
 /// Just short of straight up or down, where the camera would flip.
@@ -16,6 +16,7 @@ const STEEPEST: f32 = 1.56;
 
 /// Orbits with the left button, pans with the others or with Shift, and zooms with the wheel.
 #[derive(Clone, Debug)]
+#[doc(alias = "camera controller")]
 pub struct Orbit {
     camera: Camera,
     /// From the camera to the point that it turns round.

@@ -124,7 +124,7 @@ fn penguin() -> MeshData {
     penguin
 }
 
-/// Ties each vertex to two joints; `pull` is the second one's share.
+/// Ties each vertex to two joints; `pull` is the second one's fraction.
 fn skinned(mut part: MeshData, [first, second]: [u16; 2], pull: fn(Vec3) -> f32) -> MeshData {
     let pulls = part.positions.iter().map(|point| pull(*point).clamp(0.0, 1.0));
     part.influences =

@@ -1,4 +1,4 @@
-//! Chess at life size, through a fast lens, before strings of lights that melt into discs.
+//! Depth of field: chess at life size, through a fast lens, in front of strings of lights that blur into bokeh.
 
 use std::f32::consts::TAU;
 

@@ -1,4 +1,4 @@
-//! A flooded hall. The sun slants through its windows, and mist lies on the water.
+//! Volumetric fog and light shafts in a flooded hall. The sun slants through its windows, and mist lies on the water.
 
 use lavis::{
     Result,
@@ -70,7 +70,7 @@ fn hall() -> Model {
     hall
 }
 
-/// One bay of a wall, with two tall lights.
+/// One bay of a wall, with two tall windows.
 fn window_wall(hall: &mut Model, foot: Affine3A) {
     const SILL: f32 = 3.6;
     const SPRING: f32 = 8.0;

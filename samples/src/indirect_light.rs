@@ -1,4 +1,4 @@
-//! A room with a red and a green wall, which color what stands between them, over a polished floor.
+//! SSGI, SSAO and SSR: a room with a red and a green wall, which color what stands between them, over a polished floor.
 
 use lavis::{
     Result,
@@ -30,7 +30,7 @@ pub fn make() -> Result<Made> {
     for (shape, material, transform) in things {
         place(&mut made.scene, shape, material, transform)?;
     }
-    // It shines down, so the ceiling has only what bounces.
+    // It shines down, so the ceiling gets only indirect light.
     let lamp =
         Light::spot(Vec3::new(0.0, 2.9, 0.6), Vec3::NEG_Y, Vec3::new(1.0, 0.93, 0.82), 17.0, [1.1, 1.55]);
     made.scene.add_light(lamp)?;

@@ -17,7 +17,7 @@ pub fn place(
     Ok(scene.add_instance(Instance::new(mesh, material, transform))?)
 }
 
-/// Adds ground or scenery, which casts no shadow and is left out of the scene's size.
+/// Adds ground or scenery, which casts no shadow and is left out of the scene's bounds.
 pub fn place_backdrop(
     scene: &mut Scene,
     shape: MeshData,
@@ -35,12 +35,12 @@ pub fn at(x: f32, y: f32, z: f32) -> Affine3A {
     Affine3A::from_translation(Vec3::new(x, y, z))
 }
 
-/// A turn round Y.
+/// A rotation about Y.
 pub fn turned(degrees: f32) -> Affine3A {
     Affine3A::from_rotation_y(degrees.to_radians())
 }
 
-/// A turn round Z.
+/// A rotation about Z.
 pub fn tilted(degrees: f32) -> Affine3A {
     Affine3A::from_rotation_z(degrees.to_radians())
 }

@@ -1,4 +1,4 @@
-//! Ten thousand lamps among standing stones.
+//! Clustered lighting: ten thousand lamps among standing stones.
 
 use lavis::{
     Result,

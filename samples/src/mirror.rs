@@ -1,4 +1,5 @@
-//! Three planes: a polished floor, a wall of mirrors from smooth to rough, and a round mirror at an angle.
+//! Planar reflections in three planes: a polished floor, a wall of mirrors from smooth to rough,
+//! and a round mirror at an angle.
 
 use lavis::{
     Result,

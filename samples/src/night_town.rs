@@ -1,4 +1,4 @@
-//! The town at night, with the lens and the air together: lamps in the mist, a bonfire, and a boat under way.
+//! The town at night, with post-processing and volumetrics together: lamps in the mist, a bonfire, and a boat under way.
 
 use std::f32::consts::TAU;
 

@@ -1,4 +1,5 @@
-//! The three ways to ink, near and far: edges on the left, the hull in the middle and the wire on the right.
+//! The three outline methods, near and far: edge detection on the left, the inverted hull in the middle and the
+//! wireframe on the right.
 
 use lavis::{
     Result,

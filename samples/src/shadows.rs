@@ -1,4 +1,4 @@
-//! A courtyard at dusk, with the shadows of a sun, a spot light and a lantern.
+//! A courtyard at dusk, with the soft shadow maps (PCSS) of a sun, a spot light and a lantern.
 
 use lavis::{
     Result,

@@ -1,5 +1,5 @@
 #version 460
-// The least that a full-screen effect can do.
+// A full-screen copy: the lower bound on the cost of a full-screen effect.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 

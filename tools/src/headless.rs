@@ -37,8 +37,8 @@ pub fn set_up(
     let mut host = Headless::new(device, options.shot.size, pixels)?;
     source.install(scene, host.renderer_mut())?;
     host.renderer_mut().set_timing(options.machine.timing(false));
-    host.renderer_mut().set_switches(options.economies.switches());
-    host.set_frames_in_flight(if options.economies.one_frame_in_flight { 1 } else { 2 });
+    host.renderer_mut().set_switches(options.optimizations.switches());
+    host.set_frames_in_flight(if options.optimizations.one_frame_in_flight { 1 } else { 2 });
     Ok((stage, host))
 }
 

@@ -11,8 +11,8 @@ mod lab;
 mod look_files;
 mod options;
 mod parse;
-mod peek;
 mod pipeline_cache;
+mod preview;
 mod reference;
 mod render;
 mod samples;
@@ -96,7 +96,7 @@ enum Command {
     Samples(samples::Args),
     /// List every setting, as Markdown
     Settings,
-    /// List the Vulkan devices
+    /// List the Vulkan devices, and the optional paths that each has
     Devices,
     /// Print a script that completes commands in a shell
     Completions { shell: clap_complete::Shell },

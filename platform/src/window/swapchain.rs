@@ -134,10 +134,10 @@ fn is_outdated(is_suboptimal: Result<bool, vk::Result>) -> Result<bool, vk::Resu
 
 /// The surface's own size, or the window's where it takes any, as Wayland's does.
 fn image_size(offer: &vk::SurfaceCapabilitiesKHR, [width, height]: [u32; 2]) -> Option<[u32; 2]> {
-    let (least, most) = (offer.min_image_extent, offer.max_image_extent);
+    let (min, max) = (offer.min_image_extent, offer.max_image_extent);
     let size = match offer.current_extent {
         vk::Extent2D { width: u32::MAX, .. } => {
-            [width.max(least.width).min(most.width), height.max(least.height).min(most.height)]
+            [width.max(min.width).min(max.width), height.max(min.height).min(max.height)]
         }
         current => [current.width, current.height],
     };

@@ -10,6 +10,7 @@ use crate::{Error, Result};
 /// A physical device.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(alias = "physical device")]
 pub struct Adapter {
     /// Its handle.
     pub raw: vk::PhysicalDevice,

@@ -1,4 +1,6 @@
-//! Command buffers, and barriers to record in them.
+//! Command buffers, and helpers that record barriers by hand.
+//!
+//! The render graph derives its own in `graph/plan/barriers.rs`.
 
 use std::{ops::BitOr, sync::Arc};
 
@@ -9,12 +11,13 @@ use crate::Result;
 
 /// One way of using a resource: in which stages, how, and for an image in which layout.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[doc(alias = "resource state")]
 pub struct Access {
-    /// Where in the pipeline.
+    /// The pipeline stages.
     pub stages: Stages,
-    /// Which reads and writes.
+    /// The access mask.
     pub flags: Flags,
-    /// Buffers ignore it.
+    /// The image layout. Buffers ignore it.
     pub layout: Layout,
 }
 
@@ -87,7 +90,7 @@ impl Access {
         !Self::WRITES.contains(self.flags)
     }
 
-    /// The same without its reads, which a barrier's first half has no need of.
+    /// The same without its reads, which a barrier's source access mask does not need.
     pub fn only_writes(self) -> Self {
         Self { flags: self.flags & Self::WRITES, ..self }
     }
@@ -102,7 +105,7 @@ impl BitOr for Access {
     }
 }
 
-/// Orders `to` after `from`, for all memory.
+/// A global memory barrier that orders `to` after `from`.
 pub fn memory_barrier(from: Access, to: Access) -> vk::MemoryBarrier2<'static> {
     vk::MemoryBarrier2::default()
         .src_stage_mask(from.stages)
@@ -111,7 +114,7 @@ pub fn memory_barrier(from: Access, to: Access) -> vk::MemoryBarrier2<'static> {
         .dst_access_mask(to.flags)
 }
 
-/// Orders `to` after `from` for part of an image, and changes its layout.
+/// An image barrier that orders `to` after `from` for a subresource range, and transitions its layout.
 pub fn image_barrier(
     image: vk::Image,
     part: vk::ImageSubresourceRange,

@@ -117,9 +117,9 @@ impl DescriptorAllocator {
 pub(super) fn new_pool<const KINDS: usize>(
     device: &Arc<Device>,
     sets: u32,
-    shares: [(Kind, u32); KINDS],
+    per_set: [(Kind, u32); KINDS],
 ) -> Result<Pool> {
-    let sizes = shares.map(|(ty, share)| vk::DescriptorPoolSize { ty, descriptor_count: share * sets });
+    let sizes = per_set.map(|(ty, count)| vk::DescriptorPoolSize { ty, descriptor_count: count * sets });
     let info = vk::DescriptorPoolCreateInfo::default()
         .flags(vk::DescriptorPoolCreateFlags::FREE_DESCRIPTOR_SET)
         .max_sets(sets)

@@ -17,7 +17,8 @@ pub struct ImageDesc {
     pub mips: u32,
     /// How many layers. Six square ones can be viewed as a cube.
     pub layers: u32,
-    /// A second format that it can be viewed in.
+    /// A second format that it can be viewed in, such as UNORM for an sRGB image.
+    #[doc(alias("view_format", "mutable format"))]
     pub twin_format: Option<vk::Format>,
 }
 
@@ -101,7 +102,7 @@ impl ImageDesc {
         }
         let (instance, physical) = (device.instance().raw(), device.adapter().raw);
         // SAFETY: the call only reads.
-        let most = unsafe {
+        let limits = unsafe {
             instance.get_physical_device_image_format_properties(
                 physical,
                 self.format,
@@ -115,18 +116,18 @@ impl ImageDesc {
             Error::Misuse(format!("the device cannot use {:?} as {usage:?} for \"{name}\"", self.format))
         })?;
         let sides = [
-            (width, most.max_extent.width),
-            (height, most.max_extent.height),
-            (depth, most.max_extent.depth),
+            (width, limits.max_extent.width),
+            (height, limits.max_extent.height),
+            (depth, limits.max_extent.depth),
         ];
-        for (asked, limit) in sides.into_iter().chain([(self.layers, most.max_array_layers)]) {
+        for (asked, limit) in sides.into_iter().chain([(self.layers, limits.max_array_layers)]) {
             Error::check_limit(|| format!("a side of image \"{name}\""), asked.into(), limit.into())?;
         }
         Ok(call(&info.flags(flags)))
     }
 }
 
-/// A way to look at part of an image.
+/// Describes an image view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ViewDesc {
     /// Its dimensions.

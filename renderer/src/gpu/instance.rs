@@ -13,7 +13,7 @@ use crate::{Error, Result};
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 const SYNCHRONIZATION_CHECKS: [&CStr; 2] = [c"validate_sync", c"syncval_shader_accesses_heuristic"];
 /// A fault in every frame must not fill memory.
-const MAX_MESSAGES_KEPT: usize = 100;
+const MAX_MESSAGES: usize = 100;
 
 /// How to create an [`Instance`].
 #[derive(Clone, Debug, Default)]
@@ -170,7 +170,7 @@ unsafe extern "system" fn note_message(
     // SAFETY: the layer passes valid data, and `messages` is the pointer given in `listen`.
     let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Mutex<Vec<String>>>()) };
     let mut messages = lock(messages);
-    if messages.len() < MAX_MESSAGES_KEPT {
+    if messages.len() < MAX_MESSAGES {
         let text = text.unwrap_or_default().to_string_lossy().into_owned();
         log::error!("{text}");
         messages.push(text);

@@ -100,6 +100,7 @@ impl Device {
 
 /// Objects that are no longer wanted but that a frame in flight may still use. Dropping it frees them.
 #[derive(Default)]
+#[doc(alias("deletion queue", "deferred destruction"))]
 pub struct Retired(Vec<Box<dyn Any + Send>>);
 
 impl Retired {

@@ -7,18 +7,18 @@ use ash::vk::{self, BlendFactor as Factor, ShaderStageFlags as Stage};
 use super::{Device, Owned};
 use crate::{Error, Result};
 
-/// How a fragment's color joins its target's.
+/// How a fragment is blended into its color target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Blend {
-    /// It takes its place.
+    /// No blending.
     #[default]
     Replace,
-    /// It covers it, and is premultiplied by its alpha.
+    /// Premultiplied alpha blending.
     Over,
-    /// They add, alpha too.
+    /// Additive blending, of alpha too.
     Add,
-    /// They multiply, alpha too.
+    /// Multiplicative blending, of alpha too.
     Multiply,
 }
 
@@ -32,16 +32,16 @@ pub struct DepthState {
     pub compare: vk::CompareOp,
     /// Whether they write.
     pub writes: bool,
-    /// Whether what lies before the near plane is flattened onto it, not cut.
+    /// Depth clamping: whether geometry in front of the near plane is clamped to it, not clipped.
     pub clamps: bool,
 }
 
 /// Where a vertex shader's inputs lie. Attributes that it does not read are left out of its pipeline.
 #[derive(Debug)]
 pub struct VertexLayout {
-    /// The buffers.
+    /// The vertex buffer bindings.
     pub bindings: &'static [vk::VertexInputBindingDescription],
-    /// What is read from them.
+    /// The vertex attributes.
     pub attributes: &'static [vk::VertexInputAttributeDescription],
 }
 
@@ -53,7 +53,7 @@ pub struct RasterState {
     pub colors: [(vk::Format, Blend); 4],
     /// The depth target.
     pub depth: Option<DepthState>,
-    /// What the vertices make.
+    /// The primitive topology.
     pub topology: vk::PrimitiveTopology,
     /// Whether triangles are filled.
     pub polygons: vk::PolygonMode,

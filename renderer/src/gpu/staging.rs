@@ -25,6 +25,7 @@ pub struct Staged {
 }
 
 /// Host-visible buffers that are filled from front to back and emptied all at once.
+#[doc(alias("staging buffer", "linear allocator"))]
 pub struct Staging {
     device: Arc<Device>,
     /// Each with the bytes used so far.

@@ -154,7 +154,7 @@ impl Scopes {
         &self.named[scope.0].path
     }
 
-    /// How many frames ago the outermost view round `scope` was last drawn.
+    /// How many frames ago the outermost view that contains `scope` was last drawn.
     pub fn frames_idle(&self, scope: Scope) -> u64 {
         match &self.named[scope.0] {
             _ if scope == Scope::default() => 0,

@@ -1,12 +1,19 @@
-//! The frame as passes that say what they read and write.
+//! The render graph (or frame graph): a frame as passes that declare what they read and write.
 //!
-//! From that the graph derives barriers and layouts, drops passes whose results nobody uses, shares memory
-//! between short-lived resources, and opens each pass's debug label and Tracy zones.
+//! From those declarations the graph derives pipeline barriers and image layout transitions, culls passes whose
+//! results nobody uses, aliases the memory of transient resources, and opens each pass's debug label and Tracy
+//! zones. A frame goes through three steps:
+//!
+//! | Step | What happens | Source |
+//! | --- | --- | --- |
+//! | Declare | Passes name their transient, persistent and imported resources | `pass.rs`, `resources.rs`, `persistent.rs` |
+//! | Plan | A pure function culls passes, aliases memory and derives barriers | `plan/mod.rs`, `plan/aliasing.rs`, `plan/barriers.rs` |
+//! | Execute | The plan's barriers and the passes are recorded | `execute/record.rs` |
 
 mod declared;
 mod execute;
-mod kept;
 mod pass;
+mod persistent;
 pub(crate) mod plan;
 mod resources;
 mod watch;
@@ -14,10 +21,10 @@ mod watch;
 use std::sync::Arc;
 
 pub use execute::{Executor, Recorder, Switches, Ticket, Variant};
-pub(crate) use kept::MAX_IDLE_FRAMES;
-pub use kept::{History, Kept};
 pub use lavis_shaders::{Buffer, Image};
 pub use pass::{ComputePass, Depth, Load, Pass, RasterPass};
+pub(crate) use persistent::MAX_IDLE_FRAMES;
+pub use persistent::{History, Kept};
 pub use watch::Written;
 
 pub use crate::gpu::{Access, Blend, ImageDesc};
@@ -25,7 +32,9 @@ use crate::{Error, Result, gpu::Device};
 use declared::{Declared, Scope};
 use execute::Record;
 
-/// One frame's passes and resources. A mistake in declaring them is reported when the frame is recorded.
+/// The render graph of one frame: its passes and resources.
+///
+/// A mistake in declaring them is reported when the frame is recorded.
 ///
 /// ```no_run
 /// use lavis::graph::{Graph, Image};
@@ -37,13 +46,14 @@ use execute::Record;
 ///     graph.copy_image("copy", scratch, target);
 /// }
 /// ```
+#[doc(alias("render graph", "frame graph"))]
 pub struct Graph<'a> {
     executor: &'a mut Executor,
     declared: Declared,
     /// What each pass records, by its index.
     records: Vec<Option<Record<'a>>>,
     scope: Scope,
-    /// Tells this graph's handles from another frame's.
+    /// Marks this graph's handles, so that one from another frame is refused.
     stamp: u32,
     mistake: Option<Error>,
     watcher: Option<watch::Watcher<'a>>,
@@ -56,9 +66,9 @@ impl Graph<'_> {
         &self.executor.device
     }
 
-    /// Declares passes for the view `name`, within the present one. Reports show the view, and what is
-    /// [kept](Self::kept_image) from frame to frame belongs to it. An outermost view may sit out 64 frames before
-    /// that is freed.
+    /// Declares passes for the view `name`, within the present one. Reports show the view, and
+    /// [persistent resources](Self::kept_image) belong to it. They are freed once their outermost view has not been
+    /// drawn for 64 frames.
     pub fn in_view<T>(&mut self, name: &str, number: Option<u32>, declare: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.scope;
         self.scope = self.executor.scopes.enter(outer, name, number);
@@ -67,7 +77,7 @@ impl Graph<'_> {
         result
     }
 
-    /// The economies that are turned off.
+    /// The optimizations that are turned off.
     pub fn switches(&self) -> Switches {
         self.executor.switches
     }

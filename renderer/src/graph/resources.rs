@@ -13,7 +13,8 @@ use super::{
 use crate::{Error, gpu};
 
 impl Graph<'_> {
-    /// An image that lives within this frame. Its memory is shared, so it starts with no contents.
+    /// A transient image, which lives within this frame. Its memory is aliased, so its contents start undefined.
+    #[doc(alias = "transient")]
     pub fn image(&mut self, name: &'static str, desc: ImageDesc) -> Image {
         self.add_image(name, desc, Life::Transient, Bound::Nothing)
     }
@@ -23,7 +24,7 @@ impl Graph<'_> {
         self.image(name, ImageDesc::new(self.format(other), other.size()))
     }
 
-    /// A buffer of `count` elements that lives within this frame, and starts with no contents.
+    /// A transient buffer of `count` elements. Its memory is aliased, so its contents start undefined.
     pub fn buffer<T>(&mut self, name: &'static str, count: usize) -> Buffer {
         self.add_buffer(
             name,

@@ -1,4 +1,4 @@
-//! Looking at images in mid-frame, before their memory goes to others.
+//! A hook for debug views, which reads images in mid-frame, before aliasing reuses their memory.
 
 use std::sync::Arc;
 

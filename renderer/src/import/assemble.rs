@@ -12,9 +12,9 @@ use super::data::Data;
 use super::error::{Result, item, printable, within};
 use super::file::fields::Fields;
 use super::geometry::{self, Recipe, Shape};
+use super::images::Pictures;
 use super::materials::Draft;
 use super::nodes::{self, Part, Tree};
-use super::pictures::Pictures;
 use super::{Model, Options, Progress, file, limits};
 use crate::scene::animation::choose;
 

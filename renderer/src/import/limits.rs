@@ -1,4 +1,4 @@
-//! The most that a file may ask for. `docs/gltf.md` states the same figures.
+//! The limits on what a file may ask for. `docs/gltf.md` states the same figures.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -6,32 +6,32 @@ use super::ErrorKind;
 use super::error::Result;
 
 pub(super) struct Limit {
-    pub most: u64,
+    pub max: u64,
     what: &'static str,
 }
 
-pub(super) const FILE_BYTES: Limit = Limit { most: 4 << 30, what: "bytes in one file" };
-pub(super) const JSON_BYTES: Limit = Limit { most: 1 << 30, what: "bytes of JSON" };
-pub(super) const DECODED_BYTES: Limit = Limit { most: 16 << 30, what: "bytes of decoded data" };
-pub(super) const NODES: Limit = Limit { most: 1 << 23, what: "nodes" };
-pub(super) const INSTANCES: Limit = Limit { most: 1 << 24, what: "instances" };
-pub(super) const VERTICES: Limit = Limit { most: 1 << 28, what: "vertices, morph targets' included" };
-pub(super) const INDICES: Limit = Limit { most: 1 << 30, what: "indices" };
-pub(super) const POSED_JOINTS: Limit = Limit { most: 1 << 24, what: "joints over all skinned instances" };
-pub(super) const UNBACKED: Limit = Limit { most: 1 << 20, what: "elements in an accessor with no data" };
-pub(super) const PICTURE_SIDE: Limit = Limit { most: 1 << 16, what: "pixels along a picture's side" };
-pub(super) const PICTURE_PIXELS: Limit = Limit { most: 1 << 28, what: "pixels in one picture" };
+pub(super) const FILE_BYTES: Limit = Limit { max: 4 << 30, what: "bytes in one file" };
+pub(super) const JSON_BYTES: Limit = Limit { max: 1 << 30, what: "bytes of JSON" };
+pub(super) const DECODED_BYTES: Limit = Limit { max: 16 << 30, what: "bytes of decoded data" };
+pub(super) const NODES: Limit = Limit { max: 1 << 23, what: "nodes" };
+pub(super) const INSTANCES: Limit = Limit { max: 1 << 24, what: "instances" };
+pub(super) const VERTICES: Limit = Limit { max: 1 << 28, what: "vertices, morph targets' included" };
+pub(super) const INDICES: Limit = Limit { max: 1 << 30, what: "indices" };
+pub(super) const POSED_JOINTS: Limit = Limit { max: 1 << 24, what: "joints over all skinned instances" };
+pub(super) const UNBACKED: Limit = Limit { max: 1 << 20, what: "elements in an accessor with no data" };
+pub(super) const PICTURE_SIDE: Limit = Limit { max: 1 << 16, what: "pixels along a picture's side" };
+pub(super) const PICTURE_PIXELS: Limit = Limit { max: 1 << 28, what: "pixels in one picture" };
 /// Squares of distances must fit in f32.
 pub(super) const EXTENT: Limit =
-    Limit { most: 10u64.pow(15), what: "units from the origin to the scene's edge" };
+    Limit { max: 10u64.pow(15), what: "units from the origin to the scene's edge" };
 
 impl Limit {
     pub fn check(&self, count: u64) -> Result<()> {
-        let Self { most, what } = *self;
-        if count <= most {
+        let Self { max, what } = *self;
+        if count <= max {
             return Ok(());
         }
-        Err(ErrorKind::TooLarge.because(format!("too large: {count} {what}, where the limit is {most}")))
+        Err(ErrorKind::TooLarge.because(format!("too large: {count} {what}, where the limit is {max}")))
     }
 }
 

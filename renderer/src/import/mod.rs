@@ -1,4 +1,4 @@
-//! Reads glTF files and pictures. It mends what tools commonly get wrong, and refuses the rest by name.
+//! Reads glTF files and pictures. It repairs what tools commonly get wrong, and refuses the rest by name.
 //!
 //! ```no_run
 //! let mut model = lavis::import::load("fox.glb", &Default::default())?;
@@ -12,10 +12,10 @@ mod data;
 mod error;
 mod file;
 mod geometry;
+mod images;
 mod limits;
 mod materials;
 mod nodes;
-mod pictures;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -70,7 +70,7 @@ pub struct Model {
     pub rig: Rig,
     /// Was subtracted from every position, to keep a far-off model precise. Zero for all others.
     pub origin: DVec3,
-    /// What was mended or left out.
+    /// What was repaired or left out.
     pub warnings: Vec<String>,
     /// The names of all the file's scenes.
     pub scene_names: Vec<String>,
@@ -116,6 +116,7 @@ impl Model {
 /// };
 /// # Ok::<(), import::ImportError>(())
 /// ```
+#[doc(alias("glTF", "GLB", "VRM"))]
 pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Model, ImportError> {
     let path = path.as_ref();
     file::read(path)
@@ -130,11 +131,12 @@ pub fn from_bytes(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> R
 
 /// Reads a PNG, JPEG, WebP, TGA or KTX2 file as 8 bits a channel, or an .hdr or .exr as half floats.
 /// Of the options only the device's apply, and scaling down is logged as a warning.
+#[doc(alias("load_image", "load_texture"))]
 pub fn load_picture(path: impl AsRef<Path>, options: &Options) -> Result<Texture, ImportError> {
     let path = path.as_ref();
     let name = path.display().to_string();
     let (texture, warning) = file::read(path)
-        .and_then(|bytes| pictures::decode(&name, &bytes, options, &Default::default()))
+        .and_then(|bytes| images::decode(&name, &bytes, options, &Default::default()))
         .map_err(|error| error.in_file(path))?;
     if let Some(warning) = warning {
         log::warn!("{name}: {warning}");

@@ -1,20 +1,21 @@
-//! A frame's plan, in words and numbers. Passes and resources refer to each other by their places in its lists.
+//! The render graph's plan for a frame, as plain data. Passes and resources refer to each other by index.
 
 use serde::Serialize;
 
 /// The plan of a frame that ran.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
+#[doc(alias = "frame capture")]
 pub struct Anatomy {
-    /// Those that ran, in the order of the report's.
+    /// The passes that ran, in the order of the report's.
     pub passes: Vec<Pass>,
-    /// The names of those that did not, since nothing used what they write.
+    /// The names of the passes that were culled, since nothing used what they write.
     pub dropped_passes: Vec<&'static str>,
-    /// The barriers that leave lasting and imported resources as their owners asked.
+    /// The barriers that leave persistent and imported resources as their owners asked.
     pub exit_barriers: Vec<Barrier>,
     /// Every image and buffer that was declared.
     pub resources: Vec<Resource>,
-    /// The size in bytes of each block that short-lived resources share.
+    /// The size in bytes of each heap in which transient resources are aliased.
     pub heaps: Vec<u64>,
 }
 
@@ -34,7 +35,7 @@ pub struct Pass {
     pub reads: Vec<usize>,
     /// The resources that it changes.
     pub writes: Vec<usize>,
-    /// Those that come before it.
+    /// The barriers that come before it.
     pub barriers: Vec<Barrier>,
     /// What fills its descriptor sets, but for the materials'.
     pub descriptors: Vec<Descriptor>,
@@ -44,15 +45,15 @@ pub struct Pass {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Barrier {
-    /// What it guards.
+    /// The resource's index.
     pub resource: usize,
     /// The first mip level, and one past the last.
     pub mips: [u16; 2],
     /// The first layer, and one past the last.
     pub layers: [u16; 2],
-    /// What must finish.
+    /// The source scope: what must finish.
     pub from: Side,
-    /// What must wait.
+    /// The destination scope: what must wait.
     pub to: Side,
     /// Why, in a sentence.
     pub reason: String,
@@ -94,11 +95,11 @@ pub struct Resource {
     pub name: &'static str,
     /// Its size, and an image's format.
     pub description: String,
-    /// Where it lies, if it is short-lived and used.
+    /// Where it lies, if it is transient and used.
     pub place: Option<Place>,
 }
 
-/// The bytes that a short-lived resource holds, and for how long.
+/// The bytes that a transient resource holds, and for how long.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Place {

@@ -50,7 +50,7 @@ pub struct FrameReport {
     pub passes: Vec<PassTime>,
     /// How many draw commands were recorded. One indirect command can draw many meshes.
     pub draw_calls: u32,
-    /// The bytes of short-lived images and buffers, after sharing.
+    /// The bytes of transient images and buffers, after aliasing.
     pub transient_bytes: u64,
     /// The plan that ran, if the frame was asked to [explain](crate::graph::Graph::explain) itself.
     pub anatomy: Option<Anatomy>,

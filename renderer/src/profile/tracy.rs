@@ -9,7 +9,7 @@ use crate::gpu::Device;
 
 /// Tracy tells pools apart by this pointer.
 static POOL: &CStr = c"GPU memory";
-/// The two clocks drift apart slowly.
+/// The CPU's and the device's clocks drift apart slowly, so they are synchronized again at this interval.
 const FRAMES_BETWEEN_SYNCS: u32 = 256;
 
 /// A span of CPU time in Tracy, which ends when dropped.
@@ -33,7 +33,7 @@ fn connected() -> Option<Client> {
 
 #[derive(Default)]
 pub(crate) struct Tracy {
-    /// Made once, since a process gets only 255.
+    /// Made once, since Tracy allows a process only 255 GPU contexts.
     context: Option<GpuContext>,
     next_query: u16,
     /// Frames with GPU zones since the viewer connected.

@@ -1,4 +1,4 @@
-//! From radiance to the screen.
+//! Exposure, tone mapping and anti-aliasing.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,8 +9,9 @@ use super::choice;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
+#[doc(alias = "eye adaptation")]
 pub enum Exposure {
-    /// Follows the picture, so that its surfaces come to a middle grey.
+    /// Auto exposure, which brings the picture's surfaces to middle grey.
     Auto,
     /// At 1, a white matte face under π lux is 1.0.
     #[serde(untagged)]
@@ -18,7 +19,8 @@ pub enum Exposure {
 }
 
 choice! {
-    /// A curve from radiance to what a screen can show.
+    /// A tone mapping curve, from radiance to what a screen can show.
+    #[doc(alias = "tone mapping")]
     pub enum Tonemap {
         /// Khronos PBR Neutral, which keeps base colors true.
         Neutral,
@@ -32,15 +34,17 @@ choice! {
 }
 
 choice! {
-    /// A way to smooth edges.
+    /// An anti-aliasing method.
     pub enum Antialiasing {
-        /// Leaves them as they are.
+        /// No anti-aliasing.
         None,
-        /// Blends along the edges that it finds in the finished picture.
+        /// FXAA: blends along the edges that it finds in the finished picture.
         Fxaa,
-        /// Samples another point of each pixel in each frame, and blends the frames.
+        /// Temporal anti-aliasing: jitters each frame, and blends it with the reprojected history.
+        #[doc(alias = "temporal anti-aliasing")]
         Taa,
-        /// Draws four samples for each pixel.
+        /// Supersampling: draws four samples for each pixel.
+        #[doc(alias = "supersampling")]
         Ssaa,
     }
 }

@@ -10,7 +10,7 @@ choice! {
         Low,
         /// Also ambient occlusion and bloom, with TAA.
         Medium,
-        /// Also soft shadows, indirect light and screen-space reflections, and a picture at rest refines.
+        /// Also soft shadows, indirect light and screen-space reflections, and progressive refinement.
         High,
     }
 }

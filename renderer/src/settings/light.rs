@@ -1,11 +1,11 @@
-//! The environment, shadows and reflections.
+//! Image-based lighting (IBL) and shadow maps.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Picture, choice, group};
 
-/// Where the light from all round comes from.
+/// Where image-based lighting comes from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -27,7 +27,8 @@ impl EnvironmentSource {
 }
 
 group! {
-    /// The light that comes from all round.
+    /// Image-based lighting (IBL): the sky or an environment map.
+    #[doc(alias("IBL", "image-based lighting", "environment map", "skybox"))]
     pub struct Environment {
         /// The sky, uniform radiance, or an equirectangular .hdr or .exr picture.
         pub source: EnvironmentSource = EnvironmentSource::Sky,
@@ -61,26 +62,28 @@ choice! {
 }
 
 group! {
-    /// Shadow maps.
+    /// Shadow maps: cascaded for the sun, and filtered with PCF or PCSS.
+    #[doc(alias("CSM", "cascaded shadow maps", "PCF"))]
     pub struct Shadows {
         /// Whether lights cast shadows.
         pub enabled: bool = true,
-        /// How many maps the sun's shadow is split into.
+        /// How many cascades the sun's shadow map is split into.
         #[schemars(range(min = 1, max = 4))]
         pub cascades: u32 = 4,
-        /// The side of each of the sun's maps, in texels.
+        /// The side of each cascade, in texels.
         #[schemars(range(min = 64, max = 8192))]
         pub size: u32 = 2048,
         /// How far from the camera the sun's shadows reach; unset, it follows what the camera sees.
         #[schemars(range(min = 1e-6, max = 1e9))]
         pub distance: Option<f32> = None,
-        /// How many lights besides the sun may cast: those in sight that are brightest at the camera.
+        /// How many lights besides the sun may cast: those in view that are brightest at the camera.
         #[schemars(range(min = 0, max = 32))]
         pub lamps: u32 = 8,
         /// The side of each of a point light's six maps, in texels. A spot light's one map has twice that.
         #[schemars(range(min = 64, max = 2048))]
         pub lamp_size: u32 = 512,
-        /// Whether edges soften with distance from the caster. Toon surfaces keep crisp ones.
+        /// Whether edges soften with distance from the caster (PCSS). Toon surfaces keep crisp ones.
+        #[doc(alias = "PCSS")]
         pub soft: bool = false,
         /// The angle that a directional light spans, in degrees, for soft edges.
         #[schemars(range(min = 0.0, max = 20.0))]
@@ -88,9 +91,9 @@ group! {
         /// The radius of point and spot lights, for soft edges. What lies within it casts no shadow.
         #[schemars(range(min = 0.0, max = 1e6))]
         pub lamp_radius: f32 = 0.05,
-        /// Whether the environment casts shadows too, in a picture at rest that refines.
+        /// Whether the environment casts shadows too, while a still picture refines.
         pub environment: bool = true,
-        /// Whether maps are kept while their light and casters stay still.
+        /// Whether shadow maps are cached while their light and casters stay still.
         pub cache: bool = true,
     }
 }

@@ -12,14 +12,14 @@
 //! # Ok::<(), lavis::settings::SettingsError>(())
 //! ```
 
-mod air;
 mod camera;
-mod lens;
 mod light;
-mod nearby;
+mod motion_blur;
 mod picture;
-mod shutter;
+mod post;
+mod screen_space;
 mod toon;
+mod volumetrics;
 mod water;
 
 mod effects;
@@ -33,14 +33,14 @@ mod tests;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use air::*;
 pub use camera::*;
-pub use lens::*;
 pub use light::*;
-pub use nearby::*;
+pub use motion_blur::*;
 pub use picture::Picture;
-pub use shutter::*;
+pub use post::*;
+pub use screen_space::*;
 pub use toon::*;
+pub use volumetrics::*;
 pub use water::*;
 
 pub use effects::Quality;
@@ -86,21 +86,22 @@ group! {
     pub struct Settings {
         /// One shading model for every lit material; unset, each has its own.
         pub style: Option<Style> = None,
-        /// The light that comes from all round.
+        /// Image-based lighting (IBL): the sky or an environment map.
         pub env: Environment = Environment::default(),
         /// What shows where there is no surface.
         pub background: Background = Background::Env,
         /// Multiplies radiance.
         pub exposure: Exposure = Exposure::Fixed(1.0),
-        /// How radiance is fitted to the screen.
+        /// The tone mapping curve.
         pub tonemap: Tonemap = Tonemap::Neutral,
-        /// How edges are smoothed.
+        /// Anti-aliasing.
         pub aa: Antialiasing = Antialiasing::Fxaa,
-        /// Whether a picture at rest keeps improving, for 64 frames.
+        /// Progressive refinement: whether a still picture accumulates samples, for 64 frames.
+        #[doc(alias = "progressive refinement")]
         pub refine: bool = false,
-        /// One buffer in place of the picture.
+        /// A debug view: one buffer in place of the picture.
         pub show: Option<Show> = None,
-        /// Off, nothing trades truth for speed: no culling, clustering, caches or reduced resolution.
+        /// Off gives a slow reference picture, with no culling, light clustering, caches or reduced resolution.
         pub shortcuts: bool = true,
         /// Shadow maps.
         pub shadows: Shadows = Shadows::default(),
@@ -110,29 +111,29 @@ group! {
         pub heat_haze: HeatHaze = HeatHaze::default(),
         /// Particles.
         pub particles: Particles = Particles::default(),
-        /// Ambient and specular occlusion.
+        /// Screen-space ambient and specular occlusion (SSAO).
         pub ao: Occlusion = Occlusion::default(),
-        /// One bounce of indirect light.
+        /// Screen-space global illumination (SSGI): one bounce of indirect light.
         pub gi: IndirectLight = IndirectLight::default(),
-        /// Screen-space reflections.
+        /// Screen-space reflections (SSR).
         pub ssr: ScreenReflections = ScreenReflections::default(),
         /// Cel shading.
         pub toon: Toon = Toon::default(),
-        /// Ink lines.
+        /// Outlines, or ink lines.
         pub outline: Outline = Outline::default(),
-        /// The halo round bright things.
+        /// Bloom: the halo round bright things.
         pub bloom: Bloom = Bloom::default(),
-        /// The halo round emitters and lamps.
+        /// Glow: the halo round emissive surfaces and lamps.
         pub glow: Glow = Glow::default(),
-        /// Ghosts, halo and streak.
+        /// Lens flare: ghosts, a halo and a streak.
         pub lens_flare: LensFlare = LensFlare::default(),
         /// Depth of field.
         pub dof: Dof = Dof::default(),
-        /// What moves while the shutter is open.
+        /// Motion blur.
         pub motion_blur: MotionBlur = MotionBlur::default(),
-        /// Streaks at the edge of the view of a fast camera.
+        /// Radial blur at the edge of the view of a fast camera.
         pub speed_blur: SpeedBlur = SpeedBlur::default(),
-        /// What mirrors and water reflect.
+        /// Planar reflections, in mirrors and water.
         pub reflections: Reflections = Reflections::default(),
         /// Water.
         pub water: Water = Water::default(),
@@ -151,6 +152,7 @@ choice! {
 
 choice! {
     /// A buffer that can be shown in place of the picture.
+    #[doc(alias = "debug view")]
     pub enum Show {
         /// Base color.
         Albedo,
@@ -168,11 +170,11 @@ choice! {
         Depth,
         /// A color for each instance.
         Id,
-        /// The BRDF's D for the strongest light at each point, as D / (1 + D).
+        /// The BRDF's normal distribution term D for the strongest light at each point, as D / (1 + D).
         Distribution,
-        /// The BRDF's F for that light.
+        /// The BRDF's Fresnel term F for that light.
         Fresnel,
-        /// The BRDF's G for that light: masking and shadowing.
+        /// The BRDF's geometry term G for that light: masking and shadowing.
         Geometry,
     }
 }

@@ -1,24 +1,25 @@
-//! Cel shading and ink.
+//! Cel shading and outlines (ink).
 
 use super::{Picture, choice, group};
 
 group! {
     /// Cel shading.
+    #[doc(alias("cel shading", "NPR"))]
     pub struct Toon {
-        /// Pairs of N·L and a share of the light that applies from there upward; 0 below the first.
+        /// Pairs of N·L and a fraction of the light that applies from there upward; 0 below the first.
         #[schemars(length(min = 1, max = 8))]
         pub bands: Vec<[f32; 2]> = vec![[0.2, 0.2], [0.4, 0.4], [0.5, 1.0]],
-        /// An sRGB picture of that share, read left to right by N·L from 0 to 1, in place of the bands.
+        /// An sRGB picture of that fraction, read left to right by N·L from 0 to 1, in place of the bands.
         pub ramp: Option<Picture> = None,
         /// The width of each step, in N·L. At 0 it is one pixel.
         #[schemars(range(min = 0.0, max = 1.0))]
         pub softness: f32 = 0.0,
-        /// Tints the share of the light that the bands hold back; black leaves the shade to ambient light.
+        /// Tints the fraction of the light that the bands hold back; black leaves the shade to ambient light.
         #[schemars(inner(range(min = 0.0, max = 1.0)))]
         pub shade_color: [f32; 3] = [0.0; 3],
         /// How several lights are banded.
         pub lights: Banding = Banding::Each,
-        /// The strength of the light along silhouettes; 0 is off.
+        /// The strength of the rim light along silhouettes; 0 is off.
         #[schemars(range(min = 0.0, max = 4.0))]
         pub rim: f32 = 0.0,
         /// The rim's linear color.
@@ -47,13 +48,14 @@ choice! {
 }
 
 choice! {
-    /// A way to ink.
+    /// An outline method.
     pub enum OutlineMethod {
-        /// Where depth, normal or object changes on the screen.
+        /// Screen-space edge detection on depth, normal and object.
         Edges,
-        /// Back faces, pushed outward.
+        /// An inverted hull: back faces, pushed outward.
+        #[doc(alias = "inverted hull")]
         Hull,
-        /// The edges of back faces.
+        /// A wireframe of the back faces.
         Wire,
     }
 }
@@ -73,13 +75,14 @@ choice! {
 }
 
 group! {
-    /// Ink lines.
+    /// Outlines, or ink lines.
+    #[doc(alias("ink", "edge detection"))]
     pub struct Outline {
         /// Whether surfaces are inked.
         pub enabled: bool = false,
         /// Whether a material that names its own method, as MToon's do, is inked even when the rest are not.
         pub own: bool = true,
-        /// The way to ink.
+        /// The outline method.
         pub method: OutlineMethod = OutlineMethod::Edges,
         /// The ink's linear color and opacity.
         #[schemars(inner(range(min = 0.0, max = 1.0)))]
@@ -98,19 +101,19 @@ group! {
         pub fade: Option<f32> = None,
         /// The filter that finds edges.
         pub kernel: Kernel = Kernel::Sobel3,
-        /// The step in depth that is inked, as a share of the distance.
+        /// The step in depth that is inked, as a fraction of the distance.
         #[schemars(range(min = 0.0001, max = 1.0))]
         pub depth_threshold: f32 = 0.02,
         /// The crease that is inked, in degrees.
         #[schemars(range(min = 1.0, max = 180.0))]
         pub normal_threshold: f32 = 50.0,
-        /// The share of the width that lines at steps in depth get; 0 is none.
+        /// The fraction of the width that lines at steps in depth get; 0 is none.
         #[schemars(range(min = 0.0, max = 1.0))]
         pub depths: f32 = 1.0,
-        /// The share of the width that lines at creases get; 0 is none.
+        /// The fraction of the width that lines at creases get; 0 is none.
         #[schemars(range(min = 0.0, max = 1.0))]
         pub normals: f32 = 1.0,
-        /// The share of the width that lines between objects get; 0 is none.
+        /// The fraction of the width that lines between objects get; 0 is none.
         #[schemars(range(min = 0.0, max = 1.0))]
         pub objects: f32 = 1.0,
     }

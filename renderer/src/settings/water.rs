@@ -1,11 +1,12 @@
-//! Mirrors and water.
+//! Planar reflections and water.
 
 use super::{Picture, choice, group};
 
 group! {
-    /// What mirrors and water reflect.
+    /// Planar reflections, in mirrors and water.
+    #[doc(alias("planar reflection", "mirror"))]
     pub struct Reflections {
-        /// A reflection's size, as a share of the picture's; unset, 1 for a smooth mirror and 0.5 for the rest.
+        /// A reflection's size, as a fraction of the picture's; unset, 1 for a smooth mirror and 0.5 for the rest.
         #[schemars(range(min = 0.1, max = 1.0))]
         pub resolution: Option<f32> = None,
         /// How many planes reflect the scene, largest first; the others reflect the environment.
@@ -76,9 +77,9 @@ group! {
 choice! {
     /// Where the picture of what lies under water comes from.
     pub enum Refraction {
-        /// The main view's color and depth, so what stands before the water hides some of it.
+        /// The main view's color and depth, so what stands in front of the water hides some of it.
         Screen,
-        /// A second view, cut off at the surface.
+        /// A second view, clipped at the surface.
         View,
     }
 }

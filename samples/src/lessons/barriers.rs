@@ -11,7 +11,7 @@ use lavis::{
 
 use super::{
     Desk,
-    sheet::{Sheet, corners, flat_view, level},
+    offscreen::{Offscreen, corners, flat_view, level},
 };
 use crate::shaders::automaton::PROGRAM;
 
@@ -24,7 +24,7 @@ const COMPUTE: Access = Access {
 
 pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     use vk::ImageUsageFlags as Usage;
-    let (device, vulkan, mut sheet) = (&desk.device, desk.device.raw(), Sheet::new(desk)?);
+    let (device, vulkan, mut offscreen) = (&desk.device, desk.device.raw(), Offscreen::new(desk)?);
     let desc = ImageDesc::new(vk::Format::R8G8B8A8_UNORM, CELLS);
     let cells = Image::new(device, "cells", desc, Usage::STORAGE | Usage::TRANSFER_SRC)?;
     let binding = vk::DescriptorSetLayoutBinding::default()
@@ -56,14 +56,14 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
         let (read, write) = (Access::TRANSFER_READ, Access::TRANSFER_WRITE);
         device.record_barriers(raw, &[], &[image_barrier(cells.raw(), desc.whole(), COMPUTE, read)]);
 
-        sheet.prepare(raw, write);
+        offscreen.prepare(raw, write);
         let region = [vk::ImageBlit::default()
             .src_subresource(level(0))
             .src_offsets(corners([0; 2], CELLS))
             .dst_subresource(level(0))
-            .dst_offsets(corners([0; 2], sheet.size))];
-        let (from, to) = (cells.raw(), sheet.image.raw());
+            .dst_offsets(corners([0; 2], offscreen.size))];
+        let (from, to) = (cells.raw(), offscreen.image.raw());
         vulkan.cmd_blit_image(raw, from, read.layout, to, write.layout, &region, vk::Filter::NEAREST);
-        sheet.finish(&mut commands, raw)
+        offscreen.finish(&mut commands, raw)
     }
 }

@@ -1,4 +1,4 @@
-//! A pass of your own. It names its shader's inputs and its target; the graph gives it barriers, Tracy zones
+//! A pass of your own. It names its shader's inputs and its target; the render graph gives it barriers, Tracy zones
 //! and a row in every report. `contours.frag` is its shader, and `build.rs` compiles it.
 
 use anyhow::Result;

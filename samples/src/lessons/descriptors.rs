@@ -12,7 +12,7 @@ use lavis::{
 
 use super::{
     Desk,
-    sheet::{INKS, Sheet},
+    offscreen::{INKS, Offscreen},
 };
 use crate::shaders::{Disc, disc};
 
@@ -21,8 +21,8 @@ const COUNT: u32 = 89;
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
 pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
-    let mut sheet = Sheet::new(desk)?;
-    let mut pen = DiscPen::new(&desk.device, &sheet)?;
+    let mut offscreen = Offscreen::new(desk)?;
+    let mut pen = DiscPen::new(&desk.device, &offscreen)?;
     let mut staging = Staging::new(&desk.device);
     let set_for = |number: u32| {
         let reach = ((number as f32 + 0.5) / COUNT as f32).sqrt();
@@ -37,10 +37,10 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     let raw = commands.begin()?;
     // SAFETY: the sets and what they point to live until `finish` has waited.
     unsafe {
-        sheet.begin(raw)?;
+        offscreen.begin(raw)?;
         sets.iter().for_each(|set| pen.draw(raw, set));
         desk.device.raw().cmd_end_rendering(raw);
-        sheet.finish(&mut commands, raw)
+        offscreen.finish(&mut commands, raw)
     }
 }
 
@@ -55,18 +55,18 @@ pub struct DiscPen {
 }
 
 impl DiscPen {
-    pub fn new(device: &Arc<Device>, sheet: &Sheet) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, offscreen: &Offscreen) -> Result<Self> {
         let binding = vk::DescriptorSetLayoutBinding::default()
             .descriptor_type(DescriptorType::UNIFORM_BUFFER)
             .descriptor_count(1)
             .stage_flags(vk::ShaderStageFlags::VERTEX);
-        let size = Vec2::from(sheet.size.map(|side| side as f32));
+        let size = Vec2::from(offscreen.size.map(|side| side as f32));
         // SAFETY: that binding is the one that `disc.vert` declares.
         unsafe {
             let set_layout = device.descriptor_set_layout("disc", &[binding])?;
             let layout = device.pipeline_layout("disc", &[*set_layout])?;
             let (pipeline, sets) =
-                (sheet.pipeline(&disc::PROGRAM, *layout)?, DescriptorAllocator::new(device));
+                (offscreen.pipeline(&disc::PROGRAM, *layout)?, DescriptorAllocator::new(device));
             Ok(Self { pipeline, layout, set_layout, sets, squeeze: size.min_element() / size })
         }
     }
@@ -84,7 +84,7 @@ impl DiscPen {
 
     pub unsafe fn draw(&self, commands: vk::CommandBuffer, set: &DescriptorSet) {
         let vulkan = self.pipeline.device().raw();
-        // SAFETY: the caller is rendering to the sheet.
+        // SAFETY: the caller is rendering to the offscreen image.
         unsafe {
             vulkan.cmd_bind_pipeline(commands, PipelineBindPoint::GRAPHICS, *self.pipeline);
             vulkan.cmd_bind_descriptor_sets(

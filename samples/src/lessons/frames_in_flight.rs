@@ -12,7 +12,7 @@ use lavis::{
 use super::{
     Desk,
     descriptors::DiscPen,
-    sheet::{INKS, Sheet},
+    offscreen::{INKS, Offscreen},
 };
 use crate::shaders::Disc;
 
@@ -26,8 +26,8 @@ struct Slot {
 }
 
 pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
-    let (device, mut sheet) = (&desk.device, Sheet::new(desk)?);
-    let mut pen = DiscPen::new(device, &sheet)?;
+    let (device, mut offscreen) = (&desk.device, Offscreen::new(desk)?);
+    let mut pen = DiscPen::new(device, &offscreen)?;
     let new_slot = |_| {
         let uniform = Buffer::new(device, "disc", size_of::<Disc>() as u64, MemoryLocation::CpuToGpu)?;
         let set = pen.set(vk::DescriptorBufferInfo::default().buffer(uniform.raw()).range(uniform.size()))?;
@@ -42,9 +42,9 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
         let along = (frame as f32 / FRAMES as f32).sqrt();
         let disc = pen.disc(Vec2::from_angle(along * 20.0) * (0.1 + 0.78 * along), 0.06, ink);
         slot.uniform.mapped().context("the buffer is not mapped")?.copy_from_slice(bytemuck::bytes_of(&disc));
-        // SAFETY: the slot's last frame has finished, and the sheet's barrier orders this frame after the others.
+        // SAFETY: the slot's last frame has finished, and the target's barrier orders this frame after the others.
         unsafe {
-            sheet.begin(raw)?;
+            offscreen.begin(raw)?;
             pen.draw(raw, &slot.set);
             device.raw().cmd_end_rendering(raw);
             slot.commands.submit(None, None)?;
@@ -52,5 +52,5 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     }
     let raw = slots[0].commands.begin()?;
     // SAFETY: recording has just begun.
-    unsafe { sheet.finish(&mut slots[0].commands, raw) }
+    unsafe { offscreen.finish(&mut slots[0].commands, raw) }
 }

@@ -9,7 +9,7 @@ use lavis::{
 
 use super::{
     Desk,
-    sheet::{INKS, Sheet},
+    offscreen::{INKS, Offscreen},
 };
 use crate::kit::chance;
 
@@ -35,14 +35,14 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
         maps.extend(live.iter().map(|(memory, born)| (step, memory.place().1, memory.size(), *born)));
     }
 
-    let (vulkan, mut sheet) = (device.raw(), Sheet::new(desk)?);
-    let [width, height] = sheet.size.map(u64::from);
+    let (vulkan, mut offscreen) = (device.raw(), Offscreen::new(desk)?);
+    let [width, height] = offscreen.size.map(u64::from);
     let end = maps.iter().map(|(_, offset, size, _)| offset + size).max().unwrap_or(1);
     let mut commands = Commands::new(device, "memory")?;
     let raw = commands.begin()?;
-    // SAFETY: every bar lies within the sheet and has an area, and `finish` waits.
+    // SAFETY: every bar lies within the target and has an area, and `finish` waits.
     unsafe {
-        sheet.begin(raw)?;
+        offscreen.begin(raw)?;
         for (step, offset, size, born) in maps {
             let row = height / u64::from(STEPS);
             let corner = vk::Offset2D {
@@ -63,6 +63,6 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
             }
         }
         vulkan.cmd_end_rendering(raw);
-        sheet.finish(&mut commands, raw)
+        offscreen.finish(&mut commands, raw)
     }
 }

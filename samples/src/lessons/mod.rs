@@ -7,7 +7,7 @@ mod custom_pass;
 mod descriptors;
 mod frames_in_flight;
 mod memory;
-mod sheet;
+mod offscreen;
 mod split_screen;
 mod still_life;
 mod triangle;

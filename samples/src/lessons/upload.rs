@@ -10,7 +10,7 @@ use lavis::{
 
 use super::{
     Desk,
-    sheet::{Sheet, corners, level},
+    offscreen::{Offscreen, corners, level},
 };
 
 const SIDE: u32 = 128;
@@ -25,8 +25,8 @@ fn rings(index: u32) -> [f16; 4] {
 
 pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     use vk::ImageUsageFlags as Usage;
-    let (device, vulkan, mut sheet) = (&desk.device, desk.device.raw(), Sheet::new(desk)?);
-    // Floats, since drivers round sRGB apart, and level after level that adds up.
+    let (device, vulkan, mut offscreen) = (&desk.device, desk.device.raw(), Offscreen::new(desk)?);
+    // Floats, because drivers round sRGB differently, and the error would grow with each mip level.
     let desc = ImageDesc::new(vk::Format::R16G16B16A16_SFLOAT, [SIDE; 2]).with_mips(LEVELS);
     let texture = Image::new(device, "rings", desc, Usage::TRANSFER_SRC | Usage::TRANSFER_DST)?;
     let mut staging = Staging::new(device);
@@ -63,16 +63,16 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
             change(mip, write, read);
         }
 
-        sheet.begin(raw)?;
+        offscreen.begin(raw)?;
         vulkan.cmd_end_rendering(raw);
-        let [width, height] = sheet.size;
+        let [width, height] = offscreen.size;
         let cell = (width / 3).min(height / 2);
         for mip in (0..LEVELS).filter(|_| cell > 0) {
             let corner = [(width - 3 * cell) / 2 + mip % 3 * cell, (height - 2 * cell) / 2 + mip / 3 * cell];
-            sheet.prepare(raw, write);
+            offscreen.prepare(raw, write);
             let area = corners(corner.map(|along| along + cell / 32), [cell - cell / 16; 2]);
-            blit(mip, sheet.image.raw(), 0, area, vk::Filter::NEAREST);
+            blit(mip, offscreen.image.raw(), 0, area, vk::Filter::NEAREST);
         }
-        sheet.finish(&mut commands, raw)
+        offscreen.finish(&mut commands, raw)
     }
 }

@@ -1,4 +1,4 @@
-//! A steady frame asks nothing of the heap.
+//! A steady frame makes no heap allocation.
 #![allow(unsafe_code)]
 
 use std::{
@@ -15,7 +15,7 @@ use lavis::{
 };
 use lavis_tests::Studio;
 
-use crate::hidden::yard;
+use crate::culling_and_lod::yard;
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };

@@ -42,7 +42,7 @@ fn shelf() -> Scene {
 }
 
 #[test]
-fn it_takes_fewer_draws_and_gives_the_same_picture_while_textures_change() {
+fn bindless_takes_fewer_draws_and_gives_the_same_picture_while_textures_change() {
     let camera = orthographic(Vec3::new(1.0, 1.0, 9.0), Vec3::ZERO, 7.0);
     let [(baseline, many, _), (bindless, few, is_offered)] = [false, true].map(|is_wanted| {
         let (mut studio, mut switches) = (Studio::new(shelf(), [128, 96]), Switches::default());
@@ -63,7 +63,7 @@ fn it_takes_fewer_draws_and_gives_the_same_picture_while_textures_change() {
     assert!(if is_offered { few < 8 } else { few == many }, "{few} draws for {many}");
 }
 
-/// Without the mark, an index that differs between pixels works on some vendors' devices only.
+/// Without the `NonUniform` decoration, an index that differs between pixels works on some vendors' devices only.
 #[test]
 fn every_image_that_the_shader_samples_is_marked_non_uniform() {
     const DECORATE: u32 = 71;

@@ -1,4 +1,4 @@
-//! Light from all round: pictures, the sky, and the white furnace.
+//! Image-based lighting (IBL): environment maps, the sky, and the white furnace test.
 
 use std::f32::consts::{PI, TAU};
 

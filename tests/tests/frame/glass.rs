@@ -66,14 +66,14 @@ fn a_tilted_slab_shifts_each_color_by_snells_law() {
 }
 
 #[test]
-fn what_stands_before_glass_leaves_no_trace_in_it() {
+fn what_stands_in_front_of_glass_leaves_no_trace_in_it() {
     let mut scene = edge_at(2.0);
     pane(&mut scene, glass(Vec3::ONE).with(|it| it.layers.thickness = 1.0), Affine3A::from_rotation_y(-0.9));
     assert!(middle(&shoot(scene), 0).take(14).all(|value| value < 1e-3));
 }
 
 #[test]
-fn frost_blurs_what_is_far_more_than_what_is_near() {
+fn rough_transmission_blurs_what_is_far_more_than_what_is_near() {
     let [near, far] = [-0.1, -2.0].map(|z| {
         let mut scene = edge_at(z);
         pane(

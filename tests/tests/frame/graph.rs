@@ -1,4 +1,4 @@
-//! The graph on a real device.
+//! The render graph on a real device.
 
 use lavis::{
     Error, Result, Time,

@@ -2,6 +2,7 @@
 
 mod allocations;
 mod bindless;
+mod culling_and_lod;
 mod custom_material;
 mod editing;
 mod embedding;
@@ -9,14 +10,13 @@ mod environment;
 mod faults;
 mod glass;
 mod graph;
-mod hidden;
-mod lamps;
-mod lens;
 mod materials;
 mod mirrors;
-mod nearby;
 mod output;
+mod post;
 mod procedural;
+mod punctual_lights;
+mod screen_space;
 mod shadows;
 mod temporal;
 mod water;

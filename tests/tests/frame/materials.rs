@@ -82,8 +82,8 @@ fn reflection(to_eye: Vec3, to_light: Vec3, roughness: f32, reflectance: impl Fn
 }
 
 #[track_caller]
-pub fn assert_near(measured: f32, expected: f32, share: f32) {
-    assert!((measured / expected - 1.0).abs() <= share, "{measured} is not {expected}");
+pub fn assert_near(measured: f32, expected: f32, fraction: f32) {
+    assert!((measured / expected - 1.0).abs() <= fraction, "{measured} is not {expected}");
 }
 
 #[test]

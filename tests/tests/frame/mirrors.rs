@@ -1,4 +1,4 @@
-//! Flat mirrors against geometry.
+//! Planar reflections against geometry.
 
 use std::{collections::BTreeSet, f32::consts::FRAC_PI_2};
 
@@ -49,7 +49,7 @@ fn still_life(transform: Affine3A) -> Scene {
     scene
 }
 
-/// The views that draw surfaces in one frame, and the bytes of its short-lived images.
+/// The views that draw surfaces in one frame, and the bytes of its transient images.
 fn cost(studio: &mut Studio, camera: Camera, settings: &Settings) -> (BTreeSet<String>, u64) {
     studio.shoot(camera, settings);
     studio.host.renderer_mut().set_timing(Timing::Overlapped);
@@ -141,7 +141,7 @@ fn a_post_meets_its_reflection_at_any_resolution() {
 }
 
 #[test]
-fn each_plane_has_its_own_reflection_and_costs_only_what_is_in_sight() {
+fn each_plane_has_its_own_reflection_and_costs_only_what_is_in_view() {
     let mut scene = Scene::new();
     place(&mut scene, shapes::sphere(0.3), Material::unlit(Vec3::ONE), at(0.0, 0.8, 0.0));
     place(&mut scene, shapes::plane(Vec2::splat(2.0)), Material::mirror(Vec3::X), at(0.0, 0.0, 1.6));

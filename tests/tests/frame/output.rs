@@ -1,4 +1,4 @@
-//! From radiance to the picture's bytes.
+//! Tone mapping, alpha, FXAA and debug views.
 
 use lavis::{
     glam::{Affine3A, Vec3, Vec4},

@@ -199,7 +199,7 @@ fn cells_have_the_means_that_they_fade_to() {
 }
 
 #[test]
-fn a_replaced_material_keeps_its_cutouts_and_loses_its_paint() {
+fn a_replaced_material_keeps_its_cutouts_and_loses_its_colors() {
     let mut wall = Wall::new();
     let half = Texture::from_fn("half", [64, 1], |x, _| [255, 0, 0, if x < 32 { 0 } else { 255 }]);
     let half = wall.0.scene().add_texture(half);

@@ -49,8 +49,8 @@ fn floor_point(index: usize) -> Vec3 {
     Vec3::new(along(index % SIDE as usize), 0.0, along(index / SIDE as usize))
 }
 
-/// For each pixel, the share of its light that shadows leave. Where there is no light, 1.
-fn shares(studio: &mut Studio, camera: Camera, settings: &Settings) -> Vec<f32> {
+/// For each pixel, the fraction of its light that shadows leave. Where there is no light, 1.
+fn lit_fractions(studio: &mut Studio, camera: Camera, settings: &Settings) -> Vec<f32> {
     let (with, without) = (studio.shoot(camera, settings), studio.shoot(camera, &darkroom()));
     with.pixels.iter().zip(&without.pixels).map(|(a, b)| if b.x > 1e-3 { a.x / b.x } else { 1.0 }).collect()
 }
@@ -68,7 +68,7 @@ fn a_plane_lit_from_5_to_90_degrees_is_clean() {
             for soft in [false, true] {
                 let mut settings = shadowed();
                 settings.shadows.soft = soft;
-                let darkest = shares(&mut studio, camera, &settings).into_iter().fold(1.0, f32::min);
+                let darkest = lit_fractions(&mut studio, camera, &settings).into_iter().fold(1.0, f32::min);
                 assert!(darkest > 0.98, "{darkest} at {degrees}°, soft {soft}, under {:?}", kind.kind);
             }
         }
@@ -83,12 +83,12 @@ fn a_shadow_touches_the_foot_of_its_box() {
     let mut studio = Studio::new(scene, [SIDE; 2]);
     for kind in [sun(10.0), sun(60.0), Light::point(Vec3::new(-3.0, 2.0, 0.0), Vec3::ONE, 30.0)] {
         studio.scene().replace_light(light, kind).unwrap();
-        let shares = shares(&mut studio, map_view(3.0), &shadowed());
+        let lit_fractions = lit_fractions(&mut studio, map_view(3.0), &shadowed());
         let foot = (SIDE * SIDE / 2 + SIDE / 2) as usize;
         assert!(
-            shares[foot] < 0.02 && shares[foot - 1] > 0.98,
+            lit_fractions[foot] < 0.02 && lit_fractions[foot - 1] > 0.98,
             "{:?} under {kind:?}",
-            &shares[foot - 1..][..3]
+            &lit_fractions[foot - 1..][..3]
         );
     }
 }
@@ -110,13 +110,15 @@ fn every_kind_of_light_casts_where_its_rays_are_blocked() {
         place(&mut scene, shapes::sphere(radius), white(), Affine3A::from_translation(ball));
         lights.iter().for_each(|light| _ = scene.add_light(*light).unwrap());
         let (mut studio, mut dark) = (Studio::new(scene, [SIDE; 2]), 0);
-        for (index, share) in shares(&mut studio, map_view(0.3), &shadowed()).into_iter().enumerate() {
+        for (index, fraction) in
+            lit_fractions(&mut studio, map_view(0.3), &shadowed()).into_iter().enumerate()
+        {
             let point = floor_point(index);
             let ray = position.map_or(slanted.direction, |lamp| point - lamp).normalize();
             let clearance = (ball - point).cross(ray).length() - radius;
-            let is_right = if clearance < 0.0 { share < 0.02 } else { share > 0.98 };
-            assert!(is_right || clearance.abs() < 0.1, "{share} at {point} under {lights:?}");
-            dark += usize::from(share < 0.02);
+            let is_right = if clearance < 0.0 { fraction < 0.02 } else { fraction > 0.98 };
+            assert!(is_right || clearance.abs() < 0.1, "{fraction} at {point} under {lights:?}");
+            dark += usize::from(fraction < 0.02);
         }
         assert!(dark > 150, "{dark}");
     }
@@ -163,7 +165,7 @@ fn a_penumbra_is_as_wide_as_its_light_and_its_caster_make_it() {
     settings.shadows.cascades = 1;
     for height in [0.15, 1.5, 3.0] {
         studio.scene().set_transform(roof, at(-2.0, height, 0.0)).unwrap();
-        let partly_lit = shares(&mut studio, map_view(0.1), &settings)
+        let partly_lit = lit_fractions(&mut studio, map_view(0.1), &settings)
             .iter()
             .filter(|it| (0.03..0.97).contains(*it))
             .count();
@@ -185,12 +187,12 @@ fn edges_hold_still_while_the_camera_slides_and_turns() {
     // From 4 up it sees 4 across, so a sixteenth of a unit is one pixel.
     let mut camera = Camera::looking_at(Vec3::Y * 4.0, Vec3::ZERO).with_fov(2.0 * 0.5f32.atan());
     camera.rotation = map_view(4.0).rotation;
-    let first = shares(&mut studio, camera, &settings);
-    assert!(first.iter().filter(|share| (0.1..0.9).contains(*share)).count() > 100);
+    let first = lit_fractions(&mut studio, camera, &settings);
+    assert!(first.iter().filter(|fraction| (0.1..0.9).contains(*fraction)).count() > 100);
     let side = SIDE as usize;
     for pixels in [1, 7, 18] {
         camera.position.x = pixels as f32 / 16.0;
-        let slid = shares(&mut studio, camera, &settings);
+        let slid = lit_fractions(&mut studio, camera, &settings);
         let overlap = (0..side * side).filter(|index| index % side + pixels < side);
         assert!(
             overlap.into_iter().all(|index| (slid[index] - first[index + pixels]).abs() < 0.02),
@@ -199,7 +201,7 @@ fn edges_hold_still_while_the_camera_slides_and_turns() {
     }
     camera.position.x = 0.0;
     camera.rotation *= lavis::glam::Quat::from_rotation_z(180f32.to_radians());
-    let turned = shares(&mut studio, camera, &settings);
+    let turned = lit_fractions(&mut studio, camera, &settings);
     assert!(turned.iter().rev().zip(&first).all(|(a, b)| (a - b).abs() < 0.02));
 }
 
@@ -212,17 +214,17 @@ fn no_seam_opens_between_cascades() {
     let (mut studio, mut settings) = (Studio::new(scene, [SIDE; 2]), shadowed());
     settings.shadows.distance = Some(60.0);
     let camera = Camera::looking_at(Vec3::Y * 3.0, Vec3::new(0.0, 0.0, -5.0)).with_fov(55f32.to_radians());
-    for (index, share) in shares(&mut studio, camera, &settings).into_iter().enumerate() {
+    for (index, fraction) in lit_fractions(&mut studio, camera, &settings).into_iter().enumerate() {
         match index % SIDE as usize {
-            0..30 => assert!(share < 0.01, "{share} at {index}"),
-            34.. => assert!(share > 0.99, "{share} at {index}"),
+            0..30 => assert!(fraction < 0.01, "{fraction} at {index}"),
+            34.. => assert!(fraction > 0.99, "{fraction} at {index}"),
             _ => {}
         }
     }
 }
 
 #[test]
-fn a_caster_out_of_sight_keeps_its_shadow_after_a_cut() {
+fn a_caster_off_screen_keeps_its_shadow_after_a_cut() {
     let mut scene = floor();
     block(&mut scene, [1.0; 3], at(-30.0, 30.0, 0.0));
     block(&mut scene, [0.5; 3], at(3.0, 2.0, 3.0));
@@ -251,19 +253,20 @@ fn step(studio: &mut Studio, settings: &Settings) -> (Picture, Vec<String>) {
 }
 
 #[test]
-fn kept_maps_follow_every_edit_and_redraw_only_what_moves() {
+fn cached_maps_follow_every_edit_and_redraw_only_what_moves() {
     let mut scene = floor();
     let still = block(&mut scene, [1.0, 3.0, 1.0], at(-1.5, 1.5, 0.0));
     let mover = block(&mut scene, [0.6; 3], at(0.0, 0.8, 1.0));
     let light = scene.add_light(sun(50.0)).unwrap();
     scene.add_light(Light::point(Vec3::new(1.0, 2.5, -1.0), Vec3::ONE, 5.0)).unwrap();
-    let (mut kept, mut fresh) = (Studio::new(scene.clone(), [SIDE; 2]), Studio::new(scene, [SIDE; 2]));
+    let (mut cached, mut fresh) = (Studio::new(scene.clone(), [SIDE; 2]), Studio::new(scene, [SIDE; 2]));
     let mut uncached = shadowed();
     uncached.shadows.cache = false;
     let mut after = |edit: &dyn Fn(&mut Scene)| {
-        edit(kept.scene());
+        edit(cached.scene());
         edit(fresh.scene());
-        let ((picture, drawn), (expected, all)) = (step(&mut kept, &shadowed()), step(&mut fresh, &uncached));
+        let ((picture, drawn), (expected, all)) =
+            (step(&mut cached, &shadowed()), step(&mut fresh, &uncached));
         assert!(!all.is_empty());
         assert_eq!(picture.differences(&expected, 1e-3), 0);
         drawn

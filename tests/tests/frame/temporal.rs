@@ -1,4 +1,4 @@
-//! Anti-aliasing, motion and exposure over several frames.
+//! TAA, motion vectors and auto exposure over several frames.
 
 use lavis::{
     Time,
@@ -108,7 +108,7 @@ fn sliding_slab_error(by_morph: bool) -> (f32, f32) {
 }
 
 #[test]
-fn history_follows_what_moves_and_leaves_no_ghost() {
+fn taa_history_follows_what_moves_and_leaves_no_ghost() {
     for by_morph in [false, true] {
         let (on_slab, trail) = sliding_slab_error(by_morph);
         assert!(on_slab < 0.09 && trail < 0.01, "morph {by_morph}: {on_slab} on the slab, {trail} behind it");

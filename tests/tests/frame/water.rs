@@ -47,14 +47,14 @@ fn row(picture: &Picture) -> Vec<Vec3> {
 }
 
 #[test]
-fn fresnel_shares_the_light_between_sky_and_bed() {
+fn fresnel_splits_the_light_between_sky_and_bed() {
     let (mut settings, mut studio) = (calm(), with_bed(at(0.0, -0.5, 0.0)));
     (settings.background, settings.water.tint) = (Background::Color([0.0, 1.0, 0.0]), [1.0, 0.0, 0.0]);
     settings.water.clarity = 0.3;
     for degrees in [10.0, 60.0, 80.0] {
-        let (color, share) = (studio.shoot(slanted(degrees), &settings).center(), fresnel(degrees));
-        assert!((color.y / share - 1.0).abs() < 0.01, "{color} reflects {share} at {degrees}");
-        assert!((color.x - (1.0 - share)).abs() < 0.005, "{color} at {degrees}");
+        let (color, fraction) = (studio.shoot(slanted(degrees), &settings).center(), fresnel(degrees));
+        assert!((color.y / fraction - 1.0).abs() < 0.01, "{color} reflects {fraction} at {degrees}");
+        assert!((color.x - (1.0 - fraction)).abs() < 0.005, "{color} at {degrees}");
     }
 }
 
@@ -88,8 +88,8 @@ fn a_post_above_the_water_leaves_no_trace_in_the_refraction() {
         assert_eq!(picture.count(|pixel| pixel.x > 99.0), 8 * SIDE as usize);
         assert_eq!(picture.count(|pixel| pixel.x > pixel.y + 1e-3), 8 * SIDE as usize, "{refraction:?}");
         let edge = (0..SIDE).map(|y| picture.rgb(16, y).x);
-        let (least, most) = edge.fold((1.0f32, 0.0f32), |(least, most), red| (least.min(red), most.max(red)));
-        assert!(most - least > 0.3, "the stripe on the bed is straight: {least} to {most}");
+        let (min, max) = edge.fold((1.0f32, 0.0f32), |(min, max), red| (min.min(red), max.max(red)));
+        assert!(max - min > 0.3, "the stripe on the bed is straight: {min} to {max}");
     }
 }
 
@@ -195,11 +195,12 @@ fn a_wall_mirror_shows_the_lake_and_the_lake_shows_blended_things_under_it() {
         at(-1.0, 1.5, 0.0) * Affine3A::from_rotation_x(FRAC_PI_2),
     );
     place(&mut scene, shapes::plane(Vec2::new(2.0, 4.0)), Material::unlit(Vec3::ZERO), at(1.0, -1.0, 0.0));
-    let veil = Material::unlit(Vec3::X).with(|veil| (veil.alpha, veil.base_color.w) = (Alpha::Blend, 0.5));
-    place(&mut scene, shapes::plane(Vec2::new(2.0, 4.0)), veil, at(1.0, -0.5, 0.0));
+    let overlay =
+        Material::unlit(Vec3::X).with(|overlay| (overlay.alpha, overlay.base_color.w) = (Alpha::Blend, 0.5));
+    place(&mut scene, shapes::plane(Vec2::new(2.0, 4.0)), overlay, at(1.0, -0.5, 0.0));
     let picture = Studio::new(scene, [SIDE; 2]).shoot(slanted(45.0), &settings);
     assert!(picture.rgb(16, 14).y > 0.9, "the mirror shows {}", picture.rgb(16, 14));
-    assert!((picture.rgb(48, 40).x - 0.435).abs() < 0.01, "the veil is {}", picture.rgb(48, 40));
+    assert!((picture.rgb(48, 40).x - 0.435).abs() < 0.01, "the overlay is {}", picture.rgb(48, 40));
 }
 
 #[test]

@@ -61,8 +61,8 @@ fn bands_have_the_stated_levels_and_boundaries() {
         (0.52, 1.0),
         (0.95, 1.0),
     ];
-    for (n_dot_l, share) in expected {
-        assert_near(facing(&picture, n_dot_l).x, share, 1e-3);
+    for (n_dot_l, fraction) in expected {
+        assert_near(facing(&picture, n_dot_l).x, fraction, 1e-3);
     }
     assert_eq!(levels(&picture).0, 4);
 }
@@ -78,11 +78,13 @@ fn a_sphere_shows_only_its_bands_at_every_quality() {
         settings.set_quality(quality);
         let bytes = studio.host.render(front(), &settings, Time::default()).unwrap();
         let picture = Picture::decode([64; 2], Pixels::Linear32, &bytes);
-        for (column, share) in [(12, 0.0), (30, 0.0), (36, 0.0), (41, 0.2), (46, 0.4), (50, 1.0), (58, 1.0)] {
+        for (column, fraction) in
+            [(12, 0.0), (30, 0.0), (36, 0.0), (41, 0.2), (46, 0.4), (50, 1.0), (58, 1.0)]
+        {
             let x = (column as f32 + 0.5) / 32.0 - 1.0;
             let reach = (32.0 * (0.85 - x * x).sqrt()) as u32;
             for row in 32 - reach..32 + reach {
-                let (found, expected) = (picture.rgb(column, row).y, 0.6 * (0.25 + share));
+                let (found, expected) = (picture.rgb(column, row).y, 0.6 * (0.25 + fraction));
                 assert!(
                     (found - expected).abs() < 0.01,
                     "{quality:?} at {column}, {row}: {found} is not {expected}"
@@ -136,8 +138,8 @@ fn materials_keep_their_own_steps_beside_the_scenes() {
     }
     scene.add_light(Light::directional(-Vec3::new(0.0, 0.954, 0.3), Vec3::ONE, PI)).unwrap();
     let picture = Studio::new(scene, [64; 2]).shoot(front(), &settings(&[("toon.bands", "[[0,0.5]]")]));
-    for (x, share) in [(8, 0.5), (24, 0.7), (40, 0.2), (56, 0.7)] {
-        assert_color(picture.rgb(x, 32), [share; 3]);
+    for (x, fraction) in [(8, 0.5), (24, 0.7), (40, 0.2), (56, 0.7)] {
+        assert_color(picture.rgb(x, 32), [fraction; 3]);
     }
 }
 

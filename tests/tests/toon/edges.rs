@@ -79,8 +79,8 @@ fn depth_normal_and_object_lines_are_found_apart() {
             place(&mut scene, shape, white(), Affine3A::IDENTITY);
         }
         let mut studio = Studio::new(scene, [96; 2]);
-        for (share, width) in [("1", 6.0), ("0.5", 3.0), ("0", 0.0)] {
-            let picture = studio.shoot(front(), &inked(&[("outline.width", "6"), (kind, share)]));
+        for (fraction, width) in [("1", 6.0), ("0.5", 3.0), ("0", 0.0)] {
+            let picture = studio.shoot(front(), &inked(&[("outline.width", "6"), (kind, fraction)]));
             assert_near(ink_across(&picture, 36..60), width, 0.05);
         }
     }

@@ -27,7 +27,7 @@ pub fn milliseconds(device: &Arc<Device>, size: [u32; 2]) -> Result<f64> {
         if source.is_stale {
             graph.clear_image("fill", source.handle, [0.25, 0.5, 2.0, 1.0]);
         }
-        // Kept, or the graph would drop a pass whose result nobody reads.
+        // Persistent, or the graph would cull a pass whose result nobody reads.
         let copy = graph.kept_image("copy", desc, run).handle;
         graph
             .compute("plain copy", shaders::copy::Bindings { source: source.handle, copy })

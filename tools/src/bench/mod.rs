@@ -2,7 +2,7 @@
 
 mod copy;
 pub mod report;
-mod tally;
+mod timings;
 
 use std::{path::PathBuf, time::Instant};
 
@@ -21,7 +21,7 @@ use crate::{
     tracy,
 };
 use report::{DeviceName, Report, Times};
-use tally::Tally;
+use timings::Timings;
 
 const STEP_SECONDS: f32 = 1.0 / 60.0;
 const MAX_FRAMES: i64 = 1_000_000;
@@ -66,7 +66,7 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
         draw(&mut host, &stage, 0, 0.0)?;
         host.finish_all()?;
         let first_frame_ms = start.elapsed().as_secs_f64() * 1e3;
-        let tally = measure(&mut host, &mut stage, args)?;
+        let timings = measure(&mut host, &mut stage, args)?;
         let (gpu_memory_mib, peak_rss_mib) =
             (device.allocated_bytes() as f64 / f64::from(1 << 20), peak_rss_mib());
         let bytes = picture.is_some().then(|| host.read()).transpose()?;
@@ -85,9 +85,9 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
             scene: Some(stage.name.clone()),
             size: options.shot.size,
             timing: if options.machine.isolate { "isolated" } else { "overlapped" }.into(),
-            passes: tally.passes(),
-            frame_ms: Times::new(tally.frame_ms),
-            cpu_ms: Times::new(tally.cpu_ms),
+            passes: timings.passes(),
+            frame_ms: Times::new(timings.frame_ms),
+            cpu_ms: Times::new(timings.cpu_ms),
             first_frame_ms,
             copy_ms: copy::milliseconds(device, options.shot.size)?,
             peak_rss_mib,
@@ -106,7 +106,7 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
 }
 
 /// Keeps one frame ahead of the device, as a window does, so each interval holds one frame's work of each side.
-fn measure(host: &mut Headless, stage: &mut Stage, args: &Args) -> Result<Tally> {
+fn measure(host: &mut Headless, stage: &mut Stage, args: &Args) -> Result<Timings> {
     let (last, start_seconds) = (args.warmup + args.frames, stage.seconds);
     let mut submit = |host: &mut Headless, number: u32| {
         stage.seek(start_seconds + number as f32 * STEP_SECONDS)?;
@@ -114,16 +114,16 @@ fn measure(host: &mut Headless, stage: &mut Stage, args: &Args) -> Result<Tally>
         draw(host, stage, number, number as f32 * args.turn)
     };
     submit(host, 1)?;
-    let mut tally = Tally::start();
+    let mut timings = Timings::start();
     for number in 1..=last {
         submit(host, last.min(number + 1))?;
         match host.finish_oldest()? {
-            Some(report) if number > args.warmup => tally.add(report),
-            _ => tally = Tally::start(),
+            Some(report) if number > args.warmup => timings.add(report),
+            _ => timings = Timings::start(),
         }
     }
     host.finish_all()?;
-    Ok(tally)
+    Ok(timings)
 }
 
 fn draw(host: &mut Headless, stage: &Stage, number: u32, turn: f32) -> Result<()> {

@@ -75,10 +75,10 @@ impl Times {
 }
 
 /// Interpolates between the two nearest samples.
-fn quantile(samples: &[f64], share: f64) -> f64 {
+fn quantile(samples: &[f64], fraction: f64) -> f64 {
     let mut sorted = samples.to_vec();
     sorted.sort_by(f64::total_cmp);
-    let place = share * sorted.len().saturating_sub(1) as f64;
+    let place = fraction * sorted.len().saturating_sub(1) as f64;
     let at = |place: f64| sorted.get(place as usize).copied().unwrap_or(0.0);
     at(place.floor()) + (at(place.ceil()) - at(place.floor())) * place.fract()
 }

@@ -11,11 +11,11 @@ use crate::{
 };
 
 const DEFAULT_TOLERANCE: f32 = 0.05;
-/// Noise is this many standard errors. A run has dozens of rows, so two would cry wolf in most runs.
+/// Noise is this many standard errors. A run has dozens of rows, so two would give a false alarm in most runs.
 const STANDARD_ERRORS: f64 = 3.0;
-/// A row that moves by less than this share of the frame is not worth failing a build for.
-const MIN_SHARE_OF_FRAME: f64 = 0.005;
-/// The same for the CPU, whose time can be a tiny share of the frame.
+/// A row that moves by less than this fraction of the frame is not worth failing a build for.
+const MIN_FRACTION_OF_FRAME: f64 = 0.005;
+/// The same for the CPU, whose time can be a tiny fraction of the frame.
 const MIN_CPU_MS: f64 = 0.1;
 const CPU_ROW: &str = "whole CPU";
 
@@ -32,7 +32,7 @@ pub fn compare(args: &Args) -> Result<()> {
         log::warn!("the runs differ in their {name}");
     }
     let tolerance = f64::from(args.tolerance.unwrap_or(DEFAULT_TOLERANCE));
-    let least = a.frame_ms.median * MIN_SHARE_OF_FRAME;
+    let min_change = a.frame_ms.median * MIN_FRACTION_OF_FRAME;
 
     let (before, after) = (rows(&a), rows(&b));
     let width = before.iter().chain(&after).map(|(name, _)| name.chars().count()).max().unwrap_or(0);
@@ -46,8 +46,8 @@ pub fn compare(args: &Args) -> Result<()> {
         };
         let change = new.median - old.median;
         let noise = STANDARD_ERRORS * old.standard_error().hypot(new.standard_error());
-        let least = if name == CPU_ROW { MIN_CPU_MS } else { least };
-        let counts = change.abs() > (noise + tolerance * old.median).max(least);
+        let min_change = if name == CPU_ROW { MIN_CPU_MS } else { min_change };
+        let counts = change.abs() > (noise + tolerance * old.median).max(min_change);
         let verdict = if !counts {
             String::new()
         } else {
@@ -66,7 +66,9 @@ pub fn compare(args: &Args) -> Result<()> {
     }
     for (name, new) in after.iter().filter(|(name, _)| before.iter().all(|(other, _)| other != name)) {
         writeln!(out, "{name:width$} {:>10} {:10.3}", "new", new.median)?;
-        slower.extend((new.median > least + STANDARD_ERRORS * new.standard_error()).then_some(name.as_str()));
+        slower.extend(
+            (new.median > min_change + STANDARD_ERRORS * new.standard_error()).then_some(name.as_str()),
+        );
     }
     ensure!(slower.is_empty(), "slower beyond noise and tolerance: {}", slower.join(", "));
     Ok(())

@@ -18,7 +18,7 @@ pub struct Args {
     /// Write the pictures' error map, as a .png
     #[arg(short, long, value_name = "MAP")]
     output: Option<PathBuf>,
-    /// Fail above this mean FLIP error (by default never), or if a time grows by more than this share
+    /// Fail above this mean FLIP error (by default never), or if a time grows by more than this fraction
     /// and its noise (by default 0.05)
     #[arg(long, value_name = "X", value_parser = parse::within(0.0..=1000.0))]
     tolerance: Option<f32>,

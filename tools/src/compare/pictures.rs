@@ -38,11 +38,11 @@ pub fn compare(args: &Args) -> Result<()> {
     let mut sorted = errors.to_vec();
     sorted.sort_by(f32::total_cmp);
     let mean = sorted.iter().copied().map(f64::from).sum::<f64>() / sorted.len() as f64;
-    let (p99, most) = (sorted[sorted.len() * 99 / 100], sorted[sorted.len() - 1]);
+    let (p99, max) = (sorted[sorted.len() * 99 / 100], sorted[sorted.len() - 1]);
     let differing = a.pixels().zip(b.pixels()).filter(|(a, b)| a != b).count();
     writeln!(
         Printer,
-        "FLIP mean {mean:.4}, p99 {p99:.4}, max {most:.4}; {differing} of {} pixels differ",
+        "FLIP mean {mean:.4}, p99 {p99:.4}, max {max:.4}; {differing} of {} pixels differ",
         sorted.len()
     )?;
 

@@ -58,8 +58,8 @@ function heap(size, index) {
   const HEIGHT = size < 2 ** 20 ? 120 : 380, tenants = resources.filter(({ place }) => place?.heap === index);
   const apart = sum(tenants.map(({ place }) => place.bytes[1] - place.bytes[0]));
   const heightOf = bytes => bytes / size * HEIGHT;
-  const scale = [0, 0.25, 0.5, 0.75, 1].map(share =>
-    svg("text", { x: LEFT - 8, y: HEAD + share * HEIGHT + 4, "text-anchor": "end" }, mib(share * size)));
+  const scale = [0, 0.25, 0.5, 0.75, 1].map(fraction =>
+    svg("text", { x: LEFT - 8, y: HEAD + fraction * HEIGHT + 4, "text-anchor": "end" }, mib(fraction * size)));
   const blocks = tenants.map(({ name, description, place: { bytes, passes: life } }, turn) => {
     const box = {
       x: columnAt(life[0]), y: HEAD + heightOf(bytes[0]),

@@ -11,7 +11,7 @@ use lavis::{
 };
 use serde_json::{Value, json};
 
-use crate::peek;
+use crate::preview;
 
 const LONGEST_SIDE: u32 = 256;
 
@@ -63,9 +63,9 @@ impl Thumbnail {
         let size = [width, height].map(|side| (side * LONGEST_SIDE / width.max(height)).clamp(1, side));
         let bytes = u64::from(4 * size[0] * size[1]);
         let pixels = Arc::new(Buffer::new(graph.device(), "thumbnail", bytes, MemoryLocation::GpuToCpu)?);
-        let likeness = peek::likeness(graph, written, size);
+        let preview = preview::draw(graph, written, size);
         let buffer = graph.import_buffer("thumbnail", &pixels, Access::NONE, Access::HOST_READ);
-        graph.read_image("read thumbnail", likeness, buffer);
+        graph.read_image("read thumbnail", preview, buffer);
         Ok(Self { of: written.clone(), size, pixels })
     }
 

@@ -14,7 +14,7 @@ pub struct Look {
     /// One shading model for every material; toon also turns outlines on
     #[arg(long, value_parser = words("style"), ignore_case = true)]
     style: Option<String>,
-    /// The light from all round: an equirectangular .hdr or .exr, the built-in sky, or uniform radiance
+    /// Image-based lighting: an equirectangular .hdr or .exr, the built-in sky, or uniform radiance
     #[arg(long, value_name = "FILE|sky|R,G,B")]
     env: Option<String>,
     /// What shows where there is no surface; a color is linear radiance
@@ -23,10 +23,10 @@ pub struct Look {
     /// Multiplies radiance; by default auto for a file that has lights, else 1
     #[arg(long, value_name = "X|auto", allow_negative_numbers = true)]
     exposure: Option<String>,
-    /// How radiance is fitted to the screen
+    /// The tone mapping curve
     #[arg(long, value_parser = words("tonemap"), ignore_case = true)]
     tonemap: Option<String>,
-    /// How edges are smoothed
+    /// The anti-aliasing method
     #[arg(long, value_parser = words("aa"), ignore_case = true)]
     aa: Option<String>,
     /// Add an endless perfect mirror at this height
@@ -35,7 +35,7 @@ pub struct Look {
     /// Add endless water at this height
     #[arg(long, value_name = "Y", allow_hyphen_values = true)]
     water: Option<String>,
-    /// One buffer in place of the picture
+    /// A debug view: one buffer in place of the picture
     #[arg(long, value_parser = words("show"), ignore_case = true)]
     show: Option<String>,
     /// A preset of effects; by default medium

@@ -67,12 +67,12 @@ fn split(option: &str) -> (Option<&str>, &str) {
 }
 
 fn names(scene: &Scene) -> String {
-    const MOST: usize = 24;
+    const MAX_LISTED: usize = 24;
     let named = scene.materials().filter(|(_, material)| !material.name.is_empty());
     let names: Vec<_> = named.map(|(_, material)| format!("{:?}", material.name)).collect();
     match names.len() {
         0 => "none with a name".into(),
-        1..=MOST => names.join(", "),
-        count => format!("{} and {} more", names[..MOST].join(", "), count - MOST),
+        1..=MAX_LISTED => names.join(", "),
+        count => format!("{} and {} more", names[..MAX_LISTED].join(", "), count - MAX_LISTED),
     }
 }

@@ -21,7 +21,7 @@ pub struct Options {
     #[command(flatten)]
     pub machine: Machine,
     #[command(flatten)]
-    pub economies: Economies,
+    pub optimizations: Optimizations,
 }
 
 /// A shared option as it was typed: its long name, and its value unless it is a flag.
@@ -116,14 +116,14 @@ impl Machine {
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Switches that change the cost and never the picture")]
-pub struct Economies {
-    /// Give each short-lived image and buffer memory of its own
+pub struct Optimizations {
+    /// Turn off aliasing: give each transient image and buffer memory of its own
     #[arg(long)]
     no_sharing: bool,
-    /// Make each pass wait for everything before it
+    /// Put a full barrier before each pass
     #[arg(long)]
     full_barriers: bool,
-    /// Draw every instance, seen or not
+    /// Turn off frustum and occlusion culling
     #[arg(long)]
     no_culling: bool,
     /// Let one draw span materials, if the device can; by default only in a scene that has many
@@ -137,7 +137,7 @@ pub struct Economies {
     pub one_frame_in_flight: bool,
 }
 
-impl Economies {
+impl Optimizations {
     pub fn switches(&self) -> Switches {
         let mut switches = Switches::default();
         (switches.no_sharing, switches.full_barriers, switches.no_culling) =

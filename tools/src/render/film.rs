@@ -1,4 +1,4 @@
-//! The moving picture: what the scene and the camera do in the moments before a frame.
+//! Draws the frames and sub-frames before a picture, which give it motion vectors, history and motion blur.
 
 use std::f64::consts::TAU;
 
@@ -27,7 +27,7 @@ impl Film {
         Time::of_frame(frame.into(), self.fps).seconds as f32
     }
 
-    /// The picture at that time. It owes nothing to what `host` drew before.
+    /// The picture at that time. It does not depend on what `host` drew before.
     #[allow(unsafe_code)]
     pub fn shoot(&self, host: &mut Headless, stage: &mut Stage, seconds: f32) -> Result<Vec<u8>> {
         host.upload()?;
@@ -49,7 +49,7 @@ impl Film {
         Ok(host.render_next(camera, &stage.settings, time)?)
     }
 
-    /// The true motion blur: the mean of instants across the open shutter.
+    /// The reference motion blur: the mean of instants across the open shutter.
     #[allow(unsafe_code)]
     fn average_sub_frames(&self, host: &mut Headless, stage: &mut Stage, seconds: f32) -> Result<Vec<u8>> {
         let blur = stage.settings.motion_blur.clone();

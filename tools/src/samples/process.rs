@@ -50,7 +50,7 @@ impl Run {
         self.status.is_some_and(|status| status.success())
     }
 
-    /// A lost device is a crash of the driver's other half.
+    /// A lost device counts as a crash too: the driver failed on the GPU's side.
     pub fn has_crashed(&self) -> bool {
         match self.status.map(|status| status.code()) {
             Some(Some(1)) => self.printed.contains(&lavis::Error::DeviceLost.to_string()),
@@ -68,10 +68,10 @@ impl Run {
 /// The pass at which a run crashed. The device runs a frame long after it was recorded, so only running ever
 /// fewer passes can tell. `None` if it crashes with no pass at all.
 pub fn first_to_crash(crashed: &Run, with_passes: impl Fn(usize) -> Result<Run>) -> Result<Option<String>> {
-    let (mut least, mut most) = (0, crashed.passes.len());
-    while least < most {
-        let middle = least.midpoint(most);
-        if with_passes(middle)?.has_crashed() { most = middle } else { least = middle + 1 }
+    let (mut low, mut high) = (0, crashed.passes.len());
+    while low < high {
+        let middle = low.midpoint(high);
+        if with_passes(middle)?.has_crashed() { high = middle } else { low = middle + 1 }
     }
-    Ok(crashed.passes[..most].last().cloned())
+    Ok(crashed.passes[..high].last().cloned())
 }

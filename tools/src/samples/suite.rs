@@ -153,7 +153,7 @@ impl Suite {
             if run.has_crashed() {
                 let is_scene = SAMPLES.iter().any(|known| known.name == sample);
                 let reached = if is_scene {
-                    first_to_crash(&run, |most| draw(&[format!("--most-passes={most}")]))?
+                    first_to_crash(&run, |max| draw(&[format!("--most-passes={max}")]))?
                 } else {
                     run.passes.last().cloned()
                 };

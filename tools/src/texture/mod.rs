@@ -1,6 +1,6 @@
 //! `lavis texture`: tiles and the maps that water needs.
 
-mod slopes;
+mod gradients;
 mod tile;
 
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use image::{ColorType, DynamicImage, ImageFormat};
 
 use crate::files::{Output, read_picture};
 use crate::parse;
-use slopes::Green;
+use gradients::Green;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -21,8 +21,8 @@ pub enum Command {
         /// The tile's size; by default all of the photo but the overlap
         #[arg(long, value_name = "WxH", value_parser = parse::size)]
         size: Option<[u32; 2]>,
-        /// The share of the tile in which opposite edges are blended
-        #[arg(long, value_name = "SHARE", default_value = "0.25", value_parser = parse::within(0.01..=1.0))]
+        /// The fraction of the tile in which opposite edges are blended
+        #[arg(long, value_name = "FRACTION", default_value = "0.25", value_parser = parse::within(0.01..=1.0))]
         overlap: f32,
     },
     /// Make a normal map, reading brightness as height
@@ -69,8 +69,10 @@ pub fn run(command: &Command) -> Result<()> {
     let color = input.color();
     let result: DynamicImage = match *command {
         Command::Seamless { size, overlap, .. } => tile::seamless(input.into_rgba32f(), size, overlap).into(),
-        Command::Normal { height, green, .. } => slopes::normals(&input.to_luma32f(), height, green).into(),
-        Command::Dudv { scale, green, .. } => slopes::dudv(&input.into_rgb32f(), scale, green).into(),
+        Command::Normal { height, green, .. } => {
+            gradients::normals(&input.to_luma32f(), height, green).into()
+        }
+        Command::Dudv { scale, green, .. } => gradients::dudv(&input.into_rgb32f(), scale, green).into(),
     };
     output.write_picture(&stored(result, color, format), format)
 }

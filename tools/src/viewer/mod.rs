@@ -123,7 +123,7 @@ impl Viewer {
         let (stage, scene) = Stage::load(source, options, window.device())?;
         let lab = lab::is_lab(source).then(|| Lab::new(&scene, options)).transpose()?;
         source.install(scene, window.renderer_mut())?;
-        window.renderer_mut().set_switches(options.economies.switches());
+        window.renderer_mut().set_switches(options.optimizations.switches());
         let last_good = stage.settings.clone();
         let session = Session::new(stage, Origin::new(source, options.clone()));
         let mut panel = Panel::new(window.native(), options.look.settings.as_ref());
@@ -172,8 +172,8 @@ impl Viewer {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::CursorMoved { position, .. } => {
                 let size = native.inner_size();
-                let share = |along: f64, side: u32| (along as f32 / side.max(1) as f32).clamp(0.0, 1.0);
-                self.cursor = Some([share(position.x, size.width), share(position.y, size.height)]);
+                let fraction = |along: f64, side: u32| (along as f32 / side.max(1) as f32).clamp(0.0, 1.0);
+                self.cursor = Some([fraction(position.x, size.width), fraction(position.y, size.height)]);
             }
             WindowEvent::CursorLeft { .. } => self.cursor = None,
             WindowEvent::DroppedFile(path) => self.take_file(path),
@@ -275,7 +275,7 @@ impl Viewer {
         if let Some(lab) = &mut panel.lab {
             lab.apply(window.renderer_mut().scene_mut(), stage.seconds)?;
         }
-        if session.options.economies.one_frame_in_flight {
+        if session.options.optimizations.one_frame_in_flight {
             window.finish_all()?;
         }
         let mut settings = Cow::Borrowed(&stage.settings);

@@ -18,7 +18,7 @@ fn list(value: &Value) -> &Vec<Value> {
     value.as_array().unwrap()
 }
 
-/// Whether two short-lived resources take turns in the same bytes.
+/// Whether two transient resources alias the same memory.
 fn shares_memory(frame: &Value) -> bool {
     let places: Vec<_> =
         list(&frame["resources"]).iter().map(|own| &own["place"]).filter(|own| !own.is_null()).collect();

@@ -12,7 +12,7 @@ pub const BLUE: [u8; 4] = [0, 0, 255, 255];
 
 /// Writes `square.gltf`: an unlit red square of side 2 at the origin, which a camera 2 away with an angle of 90°
 /// sees at half of the picture's height. Its animation slides it 2 to the right in a second, its variant `green`
-/// paints it, its camera `far` stands 4 away, and its scene `empty` is.
+/// paints it, its camera `far` stands 4 away, and its scene `empty` has no nodes.
 pub fn write_square(folder: &Folder) {
     let corners = [-1.0, -1.0, 0.0, 1.0, -1.0, 0.0, -1.0, 1.0, 0.0, 1.0, 1.0, 0.0];
     let (times, places) = ([0.0, 1.0], [0.0, 0.0, 0.0, 2.0, 0.0, 0.0]);

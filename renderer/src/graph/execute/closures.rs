@@ -1,4 +1,4 @@
-//! What passes record, held until the frame is planned, in memory that each frame takes over from the last.
+//! Passes' recording closures, held until the frame is planned. Their memory is reused, so a frame allocates nothing.
 
 use smallbox::{SmallBox, smallbox};
 

@@ -1,4 +1,4 @@
-//! Puts a plan into words.
+//! Describes a plan's passes, barriers and memory as an `Anatomy`, for `lavis inspect`.
 
 use lavis_shaders::Resource;
 

@@ -1,10 +1,10 @@
-//! Runs graphs on a device, and keeps what their frames need until the host says that they are done.
+//! Executes render graphs on a device, and keeps what their frames need until the host says that they are done.
 #![allow(unsafe_code)]
 
 mod closures;
 mod explain;
+mod pipeline_key;
 mod pipelines;
-mod recipe;
 mod record;
 mod recorder;
 mod sets;
@@ -15,13 +15,13 @@ use std::{collections::VecDeque, sync::Arc};
 
 use ash::vk;
 pub(super) use closures::Record;
-pub use recipe::Variant;
+pub use pipeline_key::Variant;
 pub use recorder::Recorder;
 
 use super::{
     Graph,
     declared::{Bound, Declared, Scopes},
-    kept::KeptResources,
+    persistent::PersistentResources,
 };
 use crate::{
     Error, Result,
@@ -34,15 +34,16 @@ use crate::{
 #[must_use = "a frame's memory is held until its ticket is handed back"]
 pub struct Ticket(u64);
 
-/// Ways to learn what an economy is worth, by turning it off. They change the cost and never the picture.
+/// Turns optimizations off, to measure what each is worth. They change the cost and never the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Switches {
-    /// Gives each short-lived resource memory of its own.
+    /// Turns off transient resource aliasing, so that each resource has memory of its own.
+    #[doc(alias = "no_aliasing")]
     pub no_sharing: bool,
-    /// Makes each pass wait for everything before it.
+    /// Puts a full pipeline barrier before each pass.
     pub full_barriers: bool,
-    /// Draws every instance, seen or not.
+    /// Turns off frustum and occlusion culling.
     pub no_culling: bool,
     /// Whether one draw may span materials, on a device that allows it. By default it does in a scene that has many.
     pub bindless: Option<bool>,
@@ -58,7 +59,7 @@ impl Switches {
     }
 }
 
-/// What one frame holds on to.
+/// The objects that a frame in flight keeps alive.
 pub(super) struct InFlight {
     ticket: u64,
     pub staging: Staging,
@@ -123,7 +124,7 @@ impl InFlight {
 pub struct Executor {
     pub(super) device: Arc<Device>,
     pub(super) scopes: Scopes,
-    pub(super) kept: KeptResources,
+    pub(super) persistent: PersistentResources,
     pub(super) building: InFlight,
     in_flight: VecDeque<InFlight>,
     spare: Vec<InFlight>,
@@ -147,7 +148,7 @@ impl Executor {
         Self {
             device: device.clone(),
             scopes: Scopes::default(),
-            kept: KeptResources::default(),
+            persistent: PersistentResources::default(),
             building: InFlight::new(device),
             in_flight: VecDeque::new(),
             spare: Vec::new(),
@@ -170,7 +171,7 @@ impl Executor {
         self.timing = timing;
     }
 
-    /// Turns economies off, or on again, for later frames.
+    /// Turns optimizations off, or on again, for later frames.
     pub fn set_switches(&mut self, switches: Switches) {
         self.switches = switches;
     }
@@ -178,14 +179,14 @@ impl Executor {
     /// Starts a frame.
     pub fn begin_frame(&mut self) -> Graph<'_> {
         if std::mem::replace(&mut self.is_frame_lost, true) {
-            self.kept.forget();
+            self.persistent.forget();
             self.transients.forget_last_frame();
             self.building.staging.reset();
         }
         self.scopes.frame += 1;
         let mut declared = std::mem::take(&mut self.declared);
         declared.clear();
-        declared.shape.keeps_memory_apart = self.switches.no_sharing;
+        declared.shape.is_aliasing_off = self.switches.no_sharing;
         let stamp = gpu::unique_id() as u32;
         Graph {
             records: closures::recycled(std::mem::take(&mut self.records)),
@@ -263,7 +264,7 @@ impl Executor {
     }
 }
 
-/// Safe code can drop the renderer that a host lends it, and with it what the frames in flight use.
+/// Waits for the frames in flight, because safe code can drop a renderer while the device still uses its objects.
 impl Drop for Executor {
     fn drop(&mut self) {
         if !self.in_flight.is_empty() {

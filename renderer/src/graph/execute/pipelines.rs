@@ -7,7 +7,7 @@ use lavis_shaders::{Program, SlotKind, fullscreen};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::recipe::{Key, Recipe, address};
+use super::pipeline_key::{Key, Recipe, address};
 use crate::{
     Error, Result,
     gpu::{Device, Owned, Retired, VertexLayout},

@@ -66,13 +66,13 @@ impl Graph<'_> {
                 let mut recorder =
                     Recorder::new(device, commands, &declared, step.pass, &mut executor.pipelines);
                 executor.passes_so_far += 1;
-                let recorded =
-                    if executor.switches.max_passes.is_none_or(|most| executor.passes_so_far <= most) {
-                        log::trace!(target: "lavis::pass", "recording {}", pass.name);
-                        recorder.run(&mut executor.sets, &frame.uploads, records[step.pass].take())
-                    } else {
-                        Ok(())
-                    };
+                let recorded = if executor.switches.max_passes.is_none_or(|max| executor.passes_so_far <= max)
+                {
+                    log::trace!(target: "lavis::pass", "recording {}", pass.name);
+                    recorder.run(&mut executor.sets, &frame.uploads, records[step.pass].take())
+                } else {
+                    Ok(())
+                };
                 report.draw_calls += recorder.draw_calls;
                 isolate();
                 frame.timestamps.write(commands);
@@ -92,7 +92,7 @@ impl Graph<'_> {
         executor.sets.end_frame(&mut frame.retired);
         // A frame that only uploads or reads back says nothing about what the next one will need.
         if declared.passes.iter().any(|pass| pass.scope != Default::default()) {
-            executor.kept.keep_only(stamp, &executor.scopes);
+            executor.persistent.free_unused(stamp, &executor.scopes);
         }
         frame.resources.append(&mut declared.bound);
         frame.ticket = gpu::unique_id();
@@ -106,7 +106,7 @@ impl Graph<'_> {
     }
 }
 
-/// Images that change layout get a barrier each. One barrier for all memory does the rest, as drivers would.
+/// Images that change layout get a barrier each. The rest are merged into one global memory barrier.
 unsafe fn record_barriers(
     device: &Device,
     commands: vk::CommandBuffer,

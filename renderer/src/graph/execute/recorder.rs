@@ -4,8 +4,8 @@ use ash::vk;
 use lavis_shaders::{Buffer, Image, Shape};
 
 use super::{
+    pipeline_key::{Recipe, Variant},
     pipelines::Pipelines,
-    recipe::{Recipe, Variant},
     sets::{Sets, view_of},
 };
 use crate::{

@@ -13,7 +13,7 @@ use crate::{
     graph::declared::Bound,
 };
 
-/// Longer than any cycle of frames in flight, swapchain images and history twins.
+/// Longer than any cycle of frames in flight, swapchain images and ping-pong history images.
 const FRAMES_A_SET_IS_KEPT: u64 = 32;
 
 pub(super) struct Sets {

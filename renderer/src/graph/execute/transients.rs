@@ -1,4 +1,4 @@
-//! Recent plans, and the shared memory that their transient resources are placed in.
+//! Recent plans, and the heaps in which their transient resources are aliased.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use crate::{
     profile,
 };
 
-/// Enough for a frame that takes turns between a few shapes, as when uploads come and go.
+/// Enough for a frame that alternates between a few shapes, as when uploads come and go.
 const PLANS_KEPT: usize = 4;
 const FRAMES_A_RESOURCE_IS_KEPT: u64 = 8;
 
@@ -69,7 +69,7 @@ impl Transients {
                 (declared.names[index], declared.shape.resources[index].kind, plan.usages[index]);
             let (memory, offset) = (&self.heaps[placement.heap].1, placement.bytes.start);
             let place = (name, kind, usage, memory.id(), offset);
-            // Twins in one frame, as in two views, may get one object: their barriers treat them as sharing bytes.
+            // Identical resources at one offset, as in two views, may get one object, as if they were aliases.
             declared.bound[index] = match self.placed.get(&place) {
                 Some((bound, _)) => bound.clone(),
                 // SAFETY: the plan met the requirements, and each frame holds the heaps that it uses.

@@ -1,4 +1,12 @@
-//! Follows the state of each mip level and layer through the frame, and orders every hazard.
+//! Where the render graph derives its pipeline barriers and image layout transitions.
+//!
+//! [`derive()`] walks the running passes in order, and tracks a [`State`] for each buffer and for each mip level and
+//! layer of each image: its layout, its last write, and the reads since. A use gets a barrier when it would be a
+//! hazard (read after write, write after read, write after write) or needs another layout. A read that an earlier
+//! barrier already covers gets none. The first use of a transient resource waits for every resource that aliases
+//! its memory. Barriers on adjacent subresources are merged, and each keeps its [`Reason`] for reports.
+//!
+//! `execute/record.rs` records the result with `vkCmdPipelineBarrier2`.
 
 use std::ops::Range;
 
@@ -15,7 +23,7 @@ pub(crate) struct Barrier {
     pub from: Access,
     pub to: Access,
     pub reason: Reason,
-    /// The pass that it waits for; `None` for one before this frame, or for other tenants of its memory.
+    /// The pass that it waits for; `None` for one before this frame, or for resources that alias its memory.
     pub after: Option<usize>,
 }
 
@@ -40,7 +48,7 @@ struct State {
     /// The last write. A change of layout is one too, finished before its `stages` and with no flags.
     write: Access,
     writer: Option<usize>,
-    /// Every one of these stages sees that write through every one of these flags.
+    /// The stages and access flags, in any combination, to which that write is already visible.
     seen_by: Access,
     read_stages: Stages,
     reader: Option<usize>,
@@ -159,7 +167,7 @@ fn for_kind(access: Access, kind: Kind) -> Access {
     }
 }
 
-/// A transient resource starts behind every use of its bytes: the later ones were made by the last frame.
+/// A transient resource first waits for every use of its memory, even by later passes, which the last frame ran.
 fn initial_states(shape: &Shape, running: &[usize], placements: &[Option<Placement>]) -> Vec<Vec<State>> {
     let mut all_uses = vec![Access::NONE; shape.resources.len()];
     for used in running.iter().flat_map(|pass| shape.uses_of(*pass)) {
@@ -173,13 +181,10 @@ fn initial_states(shape: &Shape, running: &[usize], placements: &[Option<Placeme
             State { write: entry.only_writes(), seen_by: entry, ..State::after(entry, None) }
         }
         Life::Transient => {
-            let tenants = placements.iter().zip(&all_uses).filter(|(other, _)| {
-                placement
-                    .as_ref()
-                    .zip(other.as_ref())
-                    .is_some_and(|(own, other)| own.shares_bytes_with(other))
+            let aliases = placements.iter().zip(&all_uses).filter(|(other, _)| {
+                placement.as_ref().zip(other.as_ref()).is_some_and(|(own, other)| own.aliases(other))
             });
-            let write = tenants.fold(Access::NONE, |all, (_, access)| all | *access).only_writes();
+            let write = aliases.fold(Access::NONE, |all, (_, access)| all | *access).only_writes();
             State { write, is_untouched_transient: true, ..State::after(Access::NONE, None) }
         }
     };

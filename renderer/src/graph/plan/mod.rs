@@ -1,18 +1,18 @@
-//! From a frame's shape to its plan: which passes run, where memory lies, and which barriers go where.
+//! Compiles the render graph into a plan: pass culling, transient resource aliasing, and barriers.
 //!
 //! Planning is a pure function, so it is tested without a device and reused while the shape stays the same.
 
+mod aliasing;
 mod barriers;
-mod placement;
 mod shape;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
+pub(crate) use aliasing::{Footprint, Heap, Placement};
 use ash::vk;
 pub(crate) use barriers::{Barrier, Reason};
-pub(crate) use placement::{Footprint, Heap, Placement};
 pub(crate) use shape::{Kind, Life, ResourceShape, Shape, Use};
 
 #[derive(Debug)]
@@ -20,7 +20,7 @@ pub(crate) struct Plan {
     /// The passes that run, in order.
     pub steps: Vec<Step>,
     pub barriers: Vec<Barrier>,
-    /// Those that leave outside resources as their owners asked.
+    /// The barriers that leave persistent and imported resources in the states that their owners asked for.
     pub exit_barriers: Range<usize>,
     /// By resource: where each transient one that is used lies.
     pub placements: Vec<Option<Placement>>,
@@ -32,7 +32,7 @@ pub(crate) struct Plan {
 #[derive(Debug)]
 pub(crate) struct Step {
     pub pass: usize,
-    /// Those that come before it.
+    /// The barriers that come before it.
     pub barriers: Range<usize>,
 }
 
@@ -53,19 +53,19 @@ pub(crate) fn plan<E>(
     let mut requests = Vec::new();
     for (resource, lifetime) in lifetimes.into_iter().enumerate() {
         if let (Life::Transient, Some(lifetime)) = (shape.resources[resource].life, lifetime) {
-            requests.push(placement::Request {
+            requests.push(aliasing::Request {
                 resource,
-                lifetime: if shape.keeps_memory_apart { 0..running.len() } else { lifetime },
+                lifetime: if shape.is_aliasing_off { 0..running.len() } else { lifetime },
                 footprint: footprint(resource, usages[resource])?,
             });
         }
     }
-    let (placements, heaps) = placement::place(requests, shape.resources.len());
+    let (placements, heaps) = aliasing::place(requests, shape.resources.len());
     let (steps, barriers, exit_barriers) = barriers::derive(shape, &running, &placements);
     Ok(Plan { steps, barriers, exit_barriers, placements, heaps, usages })
 }
 
-/// A pass runs if it writes an outside resource, or something that a later running pass needs.
+/// Pass culling: a pass runs if it writes a persistent or imported resource, or what a later running pass needs.
 fn running_passes(shape: &Shape) -> Vec<usize> {
     let mut is_needed: Vec<_> =
         shape.resources.iter().map(|resource| resource.life != Life::Transient).collect();

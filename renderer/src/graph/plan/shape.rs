@@ -6,10 +6,10 @@ use crate::gpu::{Access, ImageDesc};
 pub(crate) struct Shape {
     pub resources: Vec<ResourceShape>,
     pub passes: Vec<PassShape>,
-    /// Pass after pass.
+    /// The uses of all passes, in pass order.
     pub uses: Vec<Use>,
     /// Whether each transient resource gets bytes of its own.
-    pub keeps_memory_apart: bool,
+    pub is_aliasing_off: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +36,7 @@ impl Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Life {
-    /// Lives within the frame, in shared memory.
+    /// Lives within the frame, in aliased memory.
     Transient,
     /// Persistent or imported. An exit of `Access::NONE` asks for nothing.
     Outside { entry: Access, exit: Access },

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use ash::vk::{self, AccessFlags2 as Flags, ImageLayout as Layout, PipelineStageFlags2 as Stages};
 use proptest::{prelude::*, test_runner::RngSeed};
 
-use super::{barriers::Reason, placement::meet, *};
+use super::{aliasing::overlap, barriers::Reason, *};
 use crate::gpu::{Access, ImageDesc};
 
 const fn shader(stages: Stages, flags: Flags, layout: Layout) -> Access {
@@ -104,7 +104,7 @@ struct Past {
 fn first_hazard(shape: &Shape, plan: &Plan, skipped: Option<usize>) -> Option<String> {
     let shares_memory = |a: u32, b: u32| match (&plan.placements[a as usize], &plan.placements[b as usize]) {
         (Some(first), Some(second)) => {
-            a != b && first.heap == second.heap && meet(&first.bytes, &second.bytes)
+            a != b && first.heap == second.heap && overlap(&first.bytes, &second.bytes)
         }
         _ => false,
     };
@@ -164,7 +164,7 @@ fn first_hazard(shape: &Shape, plan: &Plan, skipped: Option<usize>) -> Option<St
                     to.stages.contains(used.access.stages) && to.flags.contains(used.access.flags)
                 };
                 let is_safe = match (past.access.writes(), used.access.writes()) {
-                    // Another tenant's bytes are not read, so it is enough that its writes have landed.
+                    // An alias's contents are not read, so it is enough that its writes have landed.
                     (true, _) if past.resource != used.resource => {
                         past.is_available && past.ordered.contains(used.access.stages)
                     }
@@ -215,8 +215,8 @@ proptest! {
         for (a, life) in &live {
             let place = plan.placements[*a].as_ref().unwrap();
             prop_assert!(place.bytes.start.is_multiple_of(16 << (a % 3)) && place.bytes.end <= plan.heaps[place.heap].size);
-            for (b, _) in live.iter().filter(|(b, other)| b != a && meet(life, other)) {
-                prop_assert!(!place.shares_bytes_with(plan.placements[*b].as_ref().unwrap()));
+            for (b, _) in live.iter().filter(|(b, other)| b != a && overlap(life, other)) {
+                prop_assert!(!place.aliases(plan.placements[*b].as_ref().unwrap()));
             }
         }
     }

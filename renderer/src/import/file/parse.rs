@@ -7,7 +7,7 @@ use super::document::{Asset, Document};
 use crate::import::ErrorKind;
 use crate::import::error::{Result, malformed};
 
-/// Mending holds all of the JSON as a tree, at some twenty times its size.
+/// Repairing holds all of the JSON as a tree, at some twenty times its size.
 const MAX_MENDED_BYTES: usize = 16 << 20;
 
 const EXTENSIONS: &[&str] = &[
@@ -56,7 +56,7 @@ pub(super) fn document(text: &str, warnings: &mut Vec<String>) -> Result<Documen
     Ok(document)
 }
 
-/// The slow way, which mends what it can and otherwise finds the place of the fault.
+/// The slow way, which repairs what it can and otherwise finds the place of the fault.
 fn mended(text: &str) -> Result<Document> {
     #[derive(Default, Deserialize)]
     #[serde(default, rename_all = "camelCase")]
@@ -118,15 +118,15 @@ fn check_needs(asset: &Asset, required: &[String]) -> Result<()> {
     let refuse = |place: &str, cause: String| Err(ErrorKind::Unsupported.because(cause).at(place));
     let text =
         |version: &Value| version.as_str().map_or_else(|| version.to_string(), |text| text.trim().into());
-    let (version, least) = (text(&asset.version), text(&asset.min_version));
+    let (version, min_version) = (text(&asset.version), text(&asset.min_version));
     if asset.version.is_null() {
         return Err(malformed("not a glTF file: its JSON has no asset.version"));
     }
     if version.split('.').next() != Some("2") {
         return refuse("asset.version", format!("it is glTF {version}, and only glTF 2 is read"));
     }
-    if !asset.min_version.is_null() && least.parse::<f32>() != Ok(2.0) {
-        return refuse("asset.minVersion", format!("it needs glTF {least}, and only 2.0 is read"));
+    if !asset.min_version.is_null() && min_version.parse::<f32>() != Ok(2.0) {
+        return refuse("asset.minVersion", format!("it needs glTF {min_version}, and only 2.0 is read"));
     }
     let lacking: Vec<_> =
         required.iter().map(String::as_str).filter(|name| !EXTENSIONS.contains(name)).collect();

@@ -15,15 +15,16 @@ const SLACK: u64 = 4;
 const MAX_BYTES_A_VERTEX: u64 = 256;
 
 pub(super) fn decode<'a>(draco: &Draco, recipe: &Recipe<'a>, data: &Data) -> Result<Decoded<'a>> {
-    let most = recipe.counts(data)[1] * SLACK + (1 << 16);
-    let limits =
-        DecodeLimits::default().with_max_faces(most).with_max_decoded_bytes(most * MAX_BYTES_A_VERTEX);
+    let max_count = recipe.counts(data)[1] * SLACK + (1 << 16);
+    let limits = DecodeLimits::default()
+        .with_max_faces(max_count)
+        .with_max_decoded_bytes(max_count * MAX_BYTES_A_VERTEX);
     let mut stream = DecoderBuffer::new(data.view(draco.buffer_view)?).with_limits(limits);
     let mut mesh = Mesh::new();
     (MeshDecoder::new().decode(&mut stream, &mut mesh))
         .map_err(|error| malformed(format!("the Draco data is damaged: {error}")))?;
     let count = mesh.num_points();
-    if count as u64 > most {
+    if count as u64 > max_count {
         return Err(malformed(format!("the Draco data has {count} vertices, far more than its accessors")));
     }
     let mut attributes = FxHashMap::default();

@@ -1,4 +1,4 @@
-//! Primitives into meshes.
+//! Converts glTF primitives into meshes.
 
 #[cfg(feature = "draco")]
 mod draco;

@@ -1,4 +1,4 @@
-//! Strips, fans and loops into plain lists.
+//! Converts strips, fans and loops into list topologies.
 
 use crate::import::error::{Result, malformed};
 use crate::scene::Topology;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::error::Result;
 use super::file::document::{Attributes, Document};
 use super::file::fields::{ANY, Fields, POSITIVE, UNIT};
-use super::pictures;
+use super::images;
 use crate::scene::{Alpha, Map, Material, Shading, Slot, TextureId};
 
 /// A material whose pictures are not decoded yet.
@@ -26,7 +26,7 @@ struct Reference {
     transform: Affine2,
 }
 
-/// What a material asks of the meshes that wear it.
+/// What a material asks of the meshes that use it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Needs {
     /// Which of the file's sets of texture coordinates become the mesh's two.
@@ -154,7 +154,7 @@ impl Draft {
     pub fn finish(self, document: &Document, textures: &FxHashMap<usize, TextureId>) -> Result<Material> {
         let (second, mut material) = (self.uv_sets()[1], self.material);
         for Reference { slot, texture, uv_set, transform } in self.maps {
-            let sampling = pictures::sampling(document, texture)?;
+            let sampling = images::sampling(document, texture)?;
             if let Some(&texture) = textures.get(&texture) {
                 material.maps.insert(slot, Map { texture, sampling, second_uv: uv_set == second, transform });
             } else if slot == Slot::Emissive {

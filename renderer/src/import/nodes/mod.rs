@@ -1,9 +1,9 @@
 //! Nodes into instances, lights, cameras and the rig. Transforms are composed in f64.
 
-mod copies;
-mod fixtures;
-mod motion;
-mod survey;
+mod animation;
+mod bounds;
+mod cameras_and_lights;
+mod instancing;
 mod tree;
 
 use std::cell::RefCell;
@@ -49,8 +49,8 @@ pub(super) fn show_bare_meshes(document: &mut Document) {
 
 pub(super) fn place(data: &Data, tree: &Tree, parts: &[Vec<Part>], model: &mut Model) -> Result<()> {
     let document = data.document;
-    let roles = motion::roles(document, tree)?;
-    model.origin = survey::origin(data, tree, parts, &model.scene)?;
+    let roles = animation::roles(document, tree)?;
+    model.origin = bounds::origin(data, tree, parts, &model.scene)?;
     let top = Place { world: DAffine3::from_translation(-model.origin), anchor: None };
     let mut placer = Placer { data, parts, model, warnings: RefCell::default() };
     let (mut rigged, mut cameras) = (FxHashMap::default(), Vec::new());
@@ -60,7 +60,7 @@ pub(super) fn place(data: &Data, tree: &Tree, parts: &[Vec<Part>], model: &mut M
             let (above, base) =
                 parent.anchor.map_or((None, parent.world), |(above, base)| (Some(above), base));
             let nodes = &mut placer.model.rig.nodes;
-            nodes.push(motion::node(node, role, above, base));
+            nodes.push(animation::node(node, role, above, base));
             rigged.insert(index, nodes.len() - 1);
             place.anchor = Some((nodes.len() - 1, DAffine3::IDENTITY));
             nodes.len() - 1
@@ -81,10 +81,10 @@ pub(super) fn place(data: &Data, tree: &Tree, parts: &[Vec<Part>], model: &mut M
     let warnings = placer.warnings.into_inner();
     model.warnings.extend(warnings);
     for skin in 0..document.skins.len() {
-        model.rig.skins.push(motion::skin(data, skin, &rigged)?);
+        model.rig.skins.push(animation::skin(data, skin, &rigged)?);
     }
     for clip in 0..document.animations.len() {
-        model.rig.clips.push(motion::clip(data, clip, &rigged, &mut model.warnings)?);
+        model.rig.clips.push(animation::clip(data, clip, &rigged, &mut model.warnings)?);
     }
     Ok(model.rig.pose(&mut model.scene, None, 0.0)?)
 }
@@ -112,7 +112,7 @@ impl Placer<'_> {
         if let Some(own) = own {
             self.model.rig.nodes[own].weights = weights.to_vec();
         }
-        copies::for_each(data, node, |copy| {
+        instancing::for_each(data, node, |copy| {
             for part in parts {
                 let place = place.then(copy * DAffine3::from_translation(part.offset));
                 let skin = self.skin(node, part)?;
@@ -148,7 +148,9 @@ impl Placer<'_> {
             return Ok(());
         };
         let json = item("lights", &self.data.document.extensions.punctual.lights, index)?;
-        if let Some(light) = fixtures::light(&Fields::new(json, format!("lights[{index}]"), &self.warnings)) {
+        if let Some(light) =
+            cameras_and_lights::light(&Fields::new(json, format!("lights[{index}]"), &self.warnings))
+        {
             let id = self.model.scene.add_light(light.placed(&place.world.as_affine3a()))?;
             self.bind(place, Target::Light(id));
         }
@@ -158,7 +160,7 @@ impl Placer<'_> {
     fn camera(&mut self, index: usize, node: &Node, place: Place) -> Result<()> {
         let json = item("cameras", &self.data.document.cameras, index)?;
         let json = Fields::new(json, format!("cameras[{index}]"), &self.warnings);
-        let camera = fixtures::camera(&json).placed(&place.world.as_affine3a());
+        let camera = cameras_and_lights::camera(&json).placed(&place.world.as_affine3a());
         if !camera.position.is_finite() {
             return Err(malformed("its camera's position is not finite"));
         }

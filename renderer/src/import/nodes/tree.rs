@@ -128,7 +128,7 @@ impl Node {
     }
 }
 
-/// All zeros, which is also how a missing rotation is stored, is no turn.
+/// All zeros, which is also how a missing rotation is stored, means no rotation.
 pub fn unit_rotation(numbers: Vec4) -> DQuat {
     DQuat::from_vec4(numbers.as_dvec4().normalize_or(DVec4::W))
 }

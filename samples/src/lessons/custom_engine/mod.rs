@@ -110,7 +110,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
         MemoryLocation::GpuToCpu,
     )?;
     let region = vk::BufferImageCopy::default()
-        .image_subresource(super::sheet::level(0))
+        .image_subresource(super::offscreen::level(0))
         .image_extent(vk::Extent2D { width, height }.into());
     let commands = vulkan.begin()?;
     // SAFETY: the frame left the image ready for this copy, and the buffer has room.

@@ -83,10 +83,10 @@ impl<'a> Ribbon<'a> {
         clip_from_world: Mat4,
         turn: f32,
     ) {
-        let kept =
+        let attachment =
             |view, layout| vk::RenderingAttachmentInfo::default().image_view(view).image_layout(layout);
-        let colors = [kept(color, vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL)];
-        let depth = kept(depth, vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
+        let colors = [attachment(color, vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL)];
+        let depth = attachment(depth, vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
         let rendering = vk::RenderingInfo::default()
             .render_area(area)

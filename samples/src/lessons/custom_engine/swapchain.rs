@@ -40,10 +40,10 @@ impl<'a> Swapchain<'a> {
                 .map(|format| format.format)
                 .find(is_srgb)
                 .context("the display has no sRGB format")?;
-            let (least, most, wanted) =
+            let (min, max, wanted) =
                 (offered.min_image_extent, offered.max_image_extent, window.inner_size());
             let size =
-                [wanted.width.clamp(least.width, most.width), wanted.height.clamp(least.height, most.height)];
+                [wanted.width.clamp(min.width, max.width), wanted.height.clamp(min.height, max.height)];
             let info = vk::SwapchainCreateInfoKHR::default()
                 .surface(surface)
                 .min_image_count(offered.min_image_count)

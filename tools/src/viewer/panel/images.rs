@@ -8,7 +8,7 @@ use std::{
 use egui::Ui;
 use lavis::graph::{Graph, Image};
 
-use crate::peek;
+use crate::preview;
 
 #[derive(Default)]
 pub struct Images {
@@ -21,7 +21,7 @@ pub struct Images {
 #[derive(Default)]
 struct Seen {
     labels: RefCell<Vec<String>>,
-    likeness: Cell<Option<Image>>,
+    preview: Cell<Option<Image>>,
 }
 
 impl Images {
@@ -39,14 +39,14 @@ impl Images {
     pub fn watch(&self, graph: &mut Graph, target: Image) {
         let (seen, chosen) = (self.seen.clone(), self.chosen.clone());
         seen.labels.take();
-        seen.likeness.take();
+        seen.preview.take();
         if self.is_open || chosen.is_some() {
             graph.watch(move |graph, written| {
                 let label = format!("{}: {} after {}", written.view, written.name, written.pass);
                 let mut labels = seen.labels.borrow_mut();
                 if written.can_be_sampled && !labels.contains(&label) {
                     if chosen.as_ref() == Some(&label) {
-                        seen.likeness.set(Some(peek::likeness(graph, written, target.size())));
+                        seen.preview.set(Some(preview::draw(graph, written, target.size())));
                     }
                     labels.push(label);
                 }
@@ -57,8 +57,8 @@ impl Images {
     /// Call it after the view is drawn.
     pub fn show(&self, graph: &mut Graph, target: Image) {
         graph.end_watch();
-        if let Some(likeness) = self.seen.likeness.take() {
-            peek::fill(graph, likeness, target);
+        if let Some(preview) = self.seen.preview.take() {
+            preview::fill(graph, preview, target);
         }
     }
 }

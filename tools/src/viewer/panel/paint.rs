@@ -127,13 +127,13 @@ impl Painter {
 
 fn atlas(graph: &mut Graph, texture: &ColorImage, version: (TextureId, u64)) -> Image {
     let desc = ImageDesc::new(Format::R8G8B8A8_UNORM, texture.resolution().map(|side| side as u32));
-    let kept = graph.kept_image("panel atlas", desc, version);
-    if kept.is_stale {
+    let atlas = graph.kept_image("panel atlas", desc, version);
+    if atlas.is_stale {
         let texels = graph.data("panel texels", texture.pixels());
-        let bindings = shaders::panel_atlas::Bindings { texels, atlas: kept.handle };
-        graph.compute("panel atlas", bindings).dispatch_over(kept.handle);
+        let bindings = shaders::panel_atlas::Bindings { texels, atlas: atlas.handle };
+        graph.compute("panel atlas", bindings).dispatch_over(atlas.handle);
     }
-    kept.handle
+    atlas.handle
 }
 
 fn scissor(clip: Rect, size: UVec2) -> vk::Rect2D {

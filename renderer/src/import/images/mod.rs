@@ -1,0 +1,99 @@
+//! Decodes image files into textures. The format is told from the bytes, never from a name or a MIME type.
+
+mod downscale;
+mod hdr_overflow;
+mod ktx;
+mod textures;
+
+use std::io::Cursor;
+
+use half::f16;
+use image::codecs::hdr::HdrDecoder;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+
+use super::error::{Result, contained, malformed};
+use super::limits::{self, Budget};
+use super::{ErrorKind, Options};
+use crate::scene::{Texture, TextureFormat};
+pub(super) use textures::{Pictures, sampling};
+
+/// The empty chunk that closes a PNG. Browsers show a picture that lacks it, so people have such files.
+const PNG_END: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
+
+/// A picture as it was stored, before it is fitted to the device.
+struct Levels {
+    size: [u32; 2],
+    format: TextureFormat,
+    levels: Vec<Vec<u8>>,
+}
+
+/// The texture, and a warning if it had to be scaled down.
+pub(super) fn decode(
+    name: &str,
+    bytes: &[u8],
+    options: &Options,
+    budget: &Budget,
+) -> Result<(Texture, Option<String>)> {
+    let is_ktx = bytes.starts_with(b"\xabKTX 20");
+    let mut picture =
+        contained(|| if is_ktx { ktx::decode(bytes, options, budget) } else { plain(bytes, budget) })?;
+    let ([width, height], max_side) = (picture.size, options.max_texture_side.max(1));
+    let warning = (width.max(height) > max_side)
+        .then(|| format!("it is {width}×{height}, and was scaled down to the device's limit of {max_side}"));
+    downscale::fit(&mut picture, max_side)?;
+    Ok((Texture::new(name, picture.size, picture.format, picture.levels)?, warning))
+}
+
+/// Checks a size from a header before anything is allocated for it.
+fn admit(size @ [width, height]: [u32; 2], format: TextureFormat, budget: &Budget) -> Result<()> {
+    if size.contains(&0) {
+        return Err(malformed("the picture has no pixels"));
+    }
+    limits::PICTURE_SIDE.check(width.max(height).into())?;
+    limits::PICTURE_PIXELS.check(u64::from(width) * u64::from(height))?;
+    budget.spend(format.byte_count(size))
+}
+
+fn plain(bytes: &[u8], budget: &Budget) -> Result<Levels> {
+    let known = image::guess_format(bytes).ok();
+    if known == Some(ImageFormat::Png) && !bytes.ends_with(PNG_END) {
+        return plain(&[bytes, PNG_END].concat(), budget);
+    }
+    let refusal = |error: image::ImageError| match (known, error) {
+        (_, image::ImageError::Limits(error)) => ErrorKind::TooLarge.because(format!("too large: {error}")),
+        (None, _) if !bytes.starts_with(b"#?") => {
+            malformed("it is not a readable PNG, JPEG, WebP, KTX2, TGA, Radiance or OpenEXR picture")
+        }
+        (_, error) => malformed(format!("the picture cannot be decoded: {error}")),
+    };
+    let decoder: Box<dyn ImageDecoder> = if bytes.starts_with(b"#?") {
+        // Radiance files name the program that wrote them here, and the strict reader knows only one.
+        Box::new(HdrDecoder::new_nonstrict(bytes).map_err(refusal)?)
+    } else {
+        // TGA has no magic number.
+        let mut reader = ImageReader::with_format(Cursor::new(bytes), known.unwrap_or(ImageFormat::Tga));
+        reader.no_limits();
+        Box::new(reader.into_decoder().map_err(refusal)?)
+    };
+    let is_float = matches!(decoder.color_type(), image::ColorType::Rgb32F | image::ColorType::Rgba32F);
+    let format = if is_float { TextureFormat::Rgba16Float } else { TextureFormat::Rgba8 };
+    let size = decoder.dimensions().into();
+    admit(size, format, budget)?;
+    let level = match DynamicImage::from_decoder(decoder).map_err(refusal)? {
+        DynamicImage::ImageRgb32F(pixels) => halves(&hdr_overflow::spilled(pixels), 3),
+        DynamicImage::ImageRgba32F(pixels) => halves(&hdr_overflow::spilled(pixels), 4),
+        DynamicImage::ImageRgb8(pixels) => {
+            pixels.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect::<Vec<_>>().into_flattened()
+        }
+        other => other.into_rgba8().into_raw(),
+    };
+    Ok(Levels { size, format, levels: vec![level] })
+}
+
+/// Four half floats a pixel, each finite and not negative.
+fn halves(numbers: &[f32], channels: usize) -> Vec<u8> {
+    let half = |number: f32| f16::from_f32(if number > 0.0 { number.min(f16::MAX.into()) } else { 0.0 });
+    let pixel =
+        |pixel: &[f32]| [0, 1, 2, 3].map(|i| half(pixel.get(i).copied().unwrap_or(1.0)).to_le_bytes());
+    numbers.chunks_exact(channels).map(pixel).collect::<Vec<_>>().into_flattened().into_flattened()
+}

@@ -1,0 +1,125 @@
+//! Skins and animations, and the nodes that they reach.
+
+use glam::{Affine3A, DAffine3, Mat4};
+use rustc_hash::FxHashMap;
+
+use super::Tree;
+use crate::import::data::Data;
+use crate::import::error::{ErrorKind, Result, item, malformed, within};
+use crate::import::file::document::{self, Document};
+use crate::scene::animation::{Channel, Clip, Interpolation, Node, Property, Skin};
+
+/// Why a node of the file needs one in the rig.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// A joint, or the holder of a skinned mesh.
+    Still,
+    Animated,
+}
+
+pub(super) fn roles(document: &Document, tree: &Tree) -> Result<FxHashMap<usize, Role>> {
+    let mut roles = FxHashMap::default();
+    for (index, skin) in document.skins.iter().enumerate() {
+        for joint in skin.joints.iter().map(|joint| joint.value()) {
+            within("skins", index, || item("nodes", &document.nodes, joint))?;
+            roles.insert(joint, Role::Still);
+        }
+    }
+    let skinned =
+        (0..document.nodes.len()).filter(|&node| tree.shown[node] && document.nodes[node].skin.is_some());
+    roles.extend(skinned.map(|node| (node, Role::Still)));
+    for (index, animation) in document.animations.iter().enumerate() {
+        for node in animation.channels.iter().filter_map(|channel| channel.target.node) {
+            within("animations", index, || item("nodes", &document.nodes, node))?;
+            roles.insert(node, Role::Animated);
+        }
+    }
+    Ok(roles)
+}
+
+/// The rig's node for one of the file's, which lies at `base` from the rig's node `parent`.
+pub(super) fn node(json: &document::Node, role: Role, parent: Option<usize>, base: DAffine3) -> Node {
+    let mut node = Node { name: json.name.to_string(), base, ..Node::new(parent, glam::Vec3::ZERO) };
+    let (scale, rotation, translation) = match json.stated_matrix() {
+        None => json.stated_parts(),
+        // glTF forbids animating a node that has a matrix, but tools write it.
+        Some(_) if role == Role::Animated && json.local().matrix3.determinant().is_normal() => {
+            json.local().to_scale_rotation_translation()
+        }
+        Some(_) => return Node { base: base * json.local(), ..node },
+    };
+    (node.scale, node.rotation, node.translation) = (scale.as_vec3(), rotation.as_quat(), translation);
+    node
+}
+
+/// Exporters invert a hidden joint's scale of zero, and write what comes of it. `bounds.rs` has refused any in use.
+pub(super) fn skin(data: &Data, index: usize, rigged: &FxHashMap<usize, usize>) -> Result<Skin> {
+    let nodes = data.document.skins[index].joints.iter().map(|joint| rigged[&joint.value()]);
+    let mended = |matrix: Affine3A| if matrix.is_finite() { matrix } else { Affine3A::IDENTITY };
+    Ok(Skin { joints: nodes.zip(inverse_binds(data, index)?.into_iter().map(mended)).collect() })
+}
+
+pub(super) fn inverse_binds(data: &Data, skin: usize) -> Result<Vec<Affine3A>> {
+    let json = &data.document.skins[skin];
+    let Some(accessor) = json.inverse_bind_matrices else {
+        return Ok(vec![Affine3A::IDENTITY; json.joints.len()]);
+    };
+    let matrices: Vec<[f32; 16]> = (data.companion(accessor.value(), json.joints.len()))
+        .and_then(|accessor| accessor.vectors::<16, _>(None))
+        .map_err(|error| error.at(format_args!("skins[{skin}].inverseBindMatrices")))?;
+    Ok(matrices.iter().map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(matrix))).collect())
+}
+
+/// A channel whose keys make no sense is left out with a warning, since the model is whole without it.
+pub(super) fn clip(
+    data: &Data,
+    index: usize,
+    rigged: &FxHashMap<usize, usize>,
+    warnings: &mut Vec<String>,
+) -> Result<Clip> {
+    let json = &data.document.animations[index];
+    let mut clip = Clip::new(&json.name, Vec::new());
+    for (number, document::Channel { sampler, target }) in json.channels.iter().enumerate() {
+        let place = format!("animations[{index}].channels[{number}]");
+        // Without a node, the target is an extension's, which has had its own warning.
+        let Some(node) = target.node else { continue };
+        let keys = item("samplers", &json.samplers, *sampler).map_err(|error| error.at(&place))?;
+        let interpolation = keys.interpolation.as_deref().unwrap_or("LINEAR");
+        match channel(data, rigged[&node], &target.path, interpolation, [keys.input, keys.output]) {
+            Ok(channel) => clip.channels.push(channel),
+            Err(error) if error.kind == ErrorKind::Malformed => {
+                warnings.push(format!("{}; it is left out", error.at(place)))
+            }
+            Err(error) => return Err(error.at(place)),
+        }
+    }
+    Ok(clip)
+}
+
+fn channel(
+    data: &Data,
+    node: usize,
+    path: &str,
+    interpolation: &str,
+    [times, values]: [usize; 2],
+) -> Result<Channel> {
+    let property = match path.to_ascii_lowercase().as_str() {
+        "translation" => Property::Translation,
+        "rotation" => Property::Rotation,
+        "scale" => Property::Scale,
+        "weights" => Property::Weights,
+        _ => return Err(malformed(format!("a node has no {path:?} to animate"))),
+    };
+    let interpolation = match interpolation.to_ascii_uppercase().as_str() {
+        "STEP" => Interpolation::Step,
+        "LINEAR" => Interpolation::Linear,
+        "CUBICSPLINE" => Interpolation::Cubic,
+        _ => return Err(malformed(format!("there is no interpolation {interpolation:?}"))),
+    };
+    let numbers = |accessor: usize, fraction: bool| {
+        let accessor = data.accessor(accessor)?.normalized(fraction);
+        data.budget.spend((accessor.count * accessor.width * 4) as u64).map(|()| accessor.numbers())
+    };
+    let fraction = matches!(property, Property::Rotation | Property::Weights);
+    Ok(Channel::new(node, property, interpolation, numbers(times, false)?, numbers(values, fraction)?)?)
+}
