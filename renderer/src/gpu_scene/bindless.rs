@@ -6,15 +6,14 @@ use ash::vk;
 use lavis_shaders::{PLAIN_MAPS, SAMPLING_BITS};
 
 use super::{
-    Transfer,
     materials::{Materials, maps_of},
-    samplers,
+    storage::Transfer,
     textures::{self, Textures},
 };
 use crate::{
     Result,
     gpu::{Access, Descriptor, DescriptorSet, MaterialLayouts},
-    scene::{Map, Scene, Slot},
+    scene::Scene,
 };
 
 /// Stands for the material of a draw whose shader finds each instance's own.
@@ -56,7 +55,10 @@ impl Bindless {
             if let Some(image) = textures.get(map.texture).filter(|_| PLAIN_MAPS & 1 << index != 0) {
                 let (view, layout) = (textures::view(image, slot.is_color())?, Access::SAMPLED.layout);
                 let descriptor = Descriptor::image(1, vk::DescriptorType::SAMPLED_IMAGE, view, layout);
-                descriptors.push(Descriptor { element: place(slot, map) >> SAMPLING_BITS, ..descriptor });
+                descriptors.push(Descriptor {
+                    element: textures::bindless_index(slot, map) >> SAMPLING_BITS,
+                    ..descriptor
+                });
             }
         }
         descriptors.sort_unstable_by_key(|descriptor| descriptor.element);
@@ -69,9 +71,4 @@ impl Bindless {
         self.set = Some(self.layouts.bindless_set(images, &descriptors)?);
         Ok(())
     }
-}
-
-/// Where a map lies in the set. A texture has two places, to be read as color and as data.
-pub(super) fn place(slot: Slot, map: &Map) -> u32 {
-    (2 * map.texture.slot() + u32::from(slot.is_color())) << SAMPLING_BITS | samplers::number(map.sampling)
 }

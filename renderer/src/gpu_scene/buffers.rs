@@ -2,11 +2,7 @@
 
 use ash::vk::{self, Format};
 
-use super::GpuScene;
-use crate::{
-    gpu::VertexLayout,
-    graph::{Access, Buffer, Graph},
-};
+use crate::{gpu::VertexLayout, graph::Buffer};
 
 /// Binding 0 lists the instances to draw; 1 to 4 are [`Vertices::streams`]. The locations are `vertex_attributes.glsl`'s.
 pub(crate) static VERTEX_LAYOUT: VertexLayout = {
@@ -65,46 +61,4 @@ pub(crate) struct SceneBuffers {
     pub lamps: Buffer,
     pub lamp_spheres: Buffer,
     pub lamp_group_spheres: Buffer,
-}
-
-impl GpuScene {
-    /// Imports the buffers, after a pass that makes the frame's copies if there are any.
-    pub fn import(&self, graph: &mut Graph, has_uploads: bool) -> SceneBuffers {
-        let rest = Access::BUFFER_READ | Access::TRANSFER_READ;
-        macro_rules! import {
-            ($array:expr) => {
-                graph.import_buffer($array.name, &$array.buffer, rest, rest)
-            };
-        }
-        let Self { meshes, poses, instances, chunks, lights, .. } = self;
-        let positions = import!(meshes.positions);
-        let buffers = SceneBuffers {
-            indices: import!(meshes.indices),
-            rigid: Vertices {
-                positions,
-                tangent_frames: import!(meshes.tangent_frames),
-                attributes: import!(meshes.attributes),
-                previous_positions: positions,
-            },
-            posed: Vertices {
-                positions: import!(poses.positions),
-                tangent_frames: import!(poses.tangent_frames),
-                attributes: import!(poses.attributes),
-                previous_positions: import!(poses.previous_positions),
-            },
-            sources: import!(meshes.sources),
-            instances: import!(instances.table),
-            previous_instances: import!(instances.previous),
-            materials: import!(self.materials.table),
-            chunks: import!(chunks.table),
-            members: import!(chunks.members),
-            lamps: import!(lights.table),
-            lamp_spheres: import!(lights.spheres),
-            lamp_group_spheres: import!(lights.group_spheres),
-        };
-        if has_uploads {
-            graph.upload_into_all_buffers();
-        }
-        buffers
-    }
 }

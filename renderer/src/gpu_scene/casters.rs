@@ -2,7 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Layer, materials::Materials, row};
+use super::{
+    materials::{Layer, Materials},
+    storage::row,
+};
 use crate::scene::{Bounds, Scene};
 
 /// Once in this many updates, what has not moved since the last time counts as still again.

@@ -6,7 +6,12 @@ use std::{collections::BTreeSet, ops::Range, sync::Arc};
 use lavis_shaders::{self as shaders, CHUNK_SIZE, NO_MEMBER};
 use rustc_hash::FxHashMap;
 
-use super::{Layer, Transfer, materials::Materials, meshes::Meshes, poses::Poses, row, storage::Array};
+use super::{
+    materials::{Layer, Materials},
+    meshes::Meshes,
+    poses::Poses,
+    storage::{Array, Transfer, row},
+};
 use crate::{
     Result,
     gpu::Device,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4, Vec4Swizzles};
 use lavis_shaders::{GROUPS_IN_A_DISTRICT, LAMP_GROUP_SIZE, Lamp};
 
-use super::{Transfer, storage::Array};
+use super::storage::{Array, Transfer};
 use crate::{
     Result,
     gpu::Device,

@@ -7,11 +7,10 @@ use glam::{Affine2, Vec4};
 use lavis_shaders::{self as shaders, MAP_COUNT, MAP_SAMPLER_COUNT, SHARED_SAMPLER_OFFSET};
 
 use super::{
-    Transfer, bindless, layers,
+    layers,
     programs::{Program, Programs},
-    row,
     samplers::Samplers,
-    storage::Array,
+    storage::{Array, Transfer, row},
     textures::{self, Textures},
 };
 use crate::{
@@ -119,9 +118,9 @@ impl Materials {
     ) -> Result<(Needs, Arc<Maps>)> {
         let mut images = vec![None; MAP_COUNT as usize];
         for (index, slot, map) in maps_of(material) {
-            images[index] = textures
-                .get(map.texture)
-                .map(|image| (image.clone(), slot.is_color(), map.sampling, bindless::place(slot, map)));
+            images[index] = textures.get(map.texture).map(|image| {
+                (image.clone(), slot.is_color(), map.sampling, textures::bindless_index(slot, map))
+            });
         }
         let maps = (0..).zip(&images).filter(|(_, image)| image.is_some()).map(|(index, _)| 1 << index).sum();
         let identity =
@@ -244,7 +243,7 @@ fn table_row(material: &Material, seconds: f64) -> shaders::Material {
             linear,
             offset,
             second_uv: map.second_uv.into(),
-            place: bindless::place(slot, map),
+            place: textures::bindless_index(slot, map),
         };
     }
     row

@@ -4,13 +4,9 @@ use std::{ops::Range, sync::Arc};
 
 use bytemuck::cast_slice;
 use glam::Vec3;
+use rustc_hash::FxHashSet;
 
-use super::{
-    Transfer,
-    chunks::Chunks,
-    row,
-    storage::{Array, Ranges},
-};
+use super::storage::{Array, Ranges, Transfer, row};
 use crate::{
     Error, Result,
     gpu::Device,
@@ -77,25 +73,25 @@ impl Meshes {
         self.rows.get(id.slot() as usize)?.as_ref().filter(|geometry| geometry.id == id)
     }
 
+    /// Adds to `rewritten` the slots whose ranges it changed, even if it then fails.
     pub(super) fn update(
         &mut self,
         transfer: &mut Transfer,
         scene: &mut Scene,
-        chunks: &mut Chunks,
+        rewritten: &mut FxHashSet<u32>,
     ) -> Result<()> {
         if scene.meshes.changed().is_empty() {
             return Ok(());
         }
         self.reserve_for_new(transfer, scene)?;
-        let (mut is_uploaded, mut count, mut result) =
-            (vec![false; scene.meshes.slot_count() as usize], 0, Ok(()));
+        let (mut count, mut result) = (0, Ok(()));
         while let Some(&slot) = scene.meshes.changed().get(count) {
             let mesh = scene.meshes.at(slot);
             if transfer.budget_left() == 0 && mesh.is_some_and(|(id, _)| self.get(id).is_none()) {
                 break;
             }
             self.free(slot);
-            is_uploaded[slot as usize] = true;
+            rewritten.insert(slot);
             result = mesh.map_or(Ok(()), |(id, mesh)| self.upload(transfer, id, mesh));
             if result.is_err() {
                 break;
@@ -104,10 +100,6 @@ impl Meshes {
             count += 1;
         }
         scene.meshes.settle(count);
-        chunks.is_stale = true;
-        chunks
-            .instances_of(|mesh| is_uploaded[mesh.slot() as usize])
-            .for_each(|slot| scene.instances.mark(slot));
         result
     }
 

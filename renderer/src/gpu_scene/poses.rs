@@ -7,10 +7,9 @@ use lavis_shaders::{Custom, Joint, MaterialCode, MorphWeight, PoseJob, skinning}
 use rustc_hash::FxHashMap;
 
 use super::{
-    Transfer,
     instances::rows_of,
     meshes::Geometry,
-    storage::{Array, Ranges},
+    storage::{Array, Ranges, Transfer},
 };
 use crate::{
     Result,

@@ -3,12 +3,16 @@
 use std::sync::Arc;
 
 use ash::vk;
+use lavis_shaders::SAMPLING_BITS;
 
-use super::{Transfer, row};
+use super::{
+    samplers,
+    storage::{Transfer, row},
+};
 use crate::{
     Error, Result,
     gpu::{Image, ImageDesc, ViewDesc},
-    scene::{Scene, Slot, Texture, TextureFormat, TextureId},
+    scene::{Map, Scene, Slot, Texture, TextureFormat, TextureId},
 };
 
 #[derive(Default)]
@@ -114,4 +118,9 @@ fn upload(transfer: &mut Transfer, texture: &Texture, is_color: bool) -> Result<
     let image = Arc::new(Image::new(transfer.device, name, desc, usage)?);
     transfer.uploads.fill_image(image.clone(), levels)?;
     Ok(image)
+}
+
+/// A map's image and sampler in the bindless set. Each texture has two entries there: sRGB and linear.
+pub(super) fn bindless_index(slot: Slot, map: &Map) -> u32 {
+    (2 * map.texture.slot() + u32::from(slot.is_color())) << SAMPLING_BITS | samplers::number(map.sampling)
 }

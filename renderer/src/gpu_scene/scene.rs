@@ -1,0 +1,237 @@
+//! The GPU scene as a whole: its parts, and the order in which a frame updates them.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::{
+    bindless::{self, ALL_MATERIALS, Bindless},
+    buffers::{SceneBuffers, Vertices},
+    casters::Casters,
+    chunks::{Batch, Chunks},
+    customs::Customs,
+    extent::Extent,
+    instances::Instances,
+    lights::Lights,
+    materials::Materials,
+    meshes::Meshes,
+    poses::Poses,
+    storage::Transfer,
+    textures::Textures,
+};
+use crate::{
+    Error, Result,
+    gpu::{DescriptorSet, Device, MaterialLayouts},
+    graph::{Access, Executor, Graph},
+    profile,
+    scene::Scene,
+};
+
+/// What a frame uploads of objects that are new; the rest follows in later frames. Edits are never held back.
+const UPLOAD_BUDGET: u64 = 32 << 20;
+
+pub(crate) struct GpuScene {
+    pub textures: Textures,
+    pub materials: Materials,
+    pub bindless: Bindless,
+    pub customs: Customs,
+    pub meshes: Meshes,
+    pub poses: Poses,
+    pub instances: Instances,
+    pub chunks: Chunks,
+    pub lights: Lights,
+    pub extent: Extent,
+    pub casters: Casters,
+    /// How many updates there have been.
+    pub update: u32,
+    /// The last update in which a mesh, material, texture or instance changed.
+    pub changed_in: u32,
+    /// The last in which anything did, lights too.
+    pub edited_in: u32,
+}
+
+impl GpuScene {
+    pub fn new(device: &Arc<Device>, layouts: &Arc<MaterialLayouts>) -> Result<Self> {
+        Ok(Self {
+            textures: Textures::default(),
+            materials: Materials::new(device, layouts)?,
+            bindless: Bindless::new(layouts),
+            customs: Customs::default(),
+            meshes: Meshes::new(device)?,
+            poses: Poses::new(device)?,
+            instances: Instances::new(device)?,
+            chunks: Chunks::new(device)?,
+            lights: Lights::new(device)?,
+            extent: Extent::default(),
+            casters: Casters::default(),
+            update: 0,
+            changed_in: 0,
+            edited_in: 0,
+        })
+    }
+
+    /// Descriptor set 3 for a draw with that material, or with [`ALL_MATERIALS`].
+    pub fn set_of(&self, material: u32) -> Option<&DescriptorSet> {
+        match material {
+            ALL_MATERIALS => self.bindless.set(),
+            slot => self.materials.get(slot).map(|(_, maps)| &maps.set),
+        }
+    }
+
+    /// Gathers the copies that bring it up to date, for the executor's next frame.
+    pub fn update(
+        &mut self,
+        device: &Arc<Device>,
+        executor: &mut Executor,
+        scene: &mut Scene,
+        seconds: f64,
+    ) -> Result<()> {
+        let _zone = profile::zone("upload");
+        self.update += 1;
+        self.customs.mark_changes(scene, &self.chunks, seconds);
+        if !is_uploaded(scene) {
+            self.changed_in = self.update;
+        }
+        let is_air_edited = scene.emitters.settle_all() | scene.heat.settle_all();
+        if self.changed_in == self.update || is_air_edited || !scene.lights.changed().is_empty() {
+            self.edited_in = self.update;
+        }
+        let (is_frame_lost, switches) = (executor.is_frame_lost(), executor.switches);
+        let (uploads, retired) = executor.next_frame();
+        // Copies gathered for a frame that was never recorded may touch the same bytes as these.
+        uploads.fence();
+        let transfer =
+            &mut Transfer { device, budget_end: uploads.staged_bytes() + UPLOAD_BUDGET, uploads, retired };
+
+        self.casters.begin(self.update, scene, &self.materials);
+        self.textures.update(transfer, scene)?;
+        if self.materials.update(transfer, scene, &self.textures, seconds)? {
+            self.chunks.is_stale = true;
+            self.casters.still_changed_in = self.update;
+        }
+        self.update_meshes(transfer, scene)?;
+        self.poses.begin(is_frame_lost, scene);
+        self.update_instances(transfer, scene)?;
+        self.chunks.update(transfer, &self.meshes, &self.materials, &self.poses)?;
+        let is_bindless = switches.bindless.unwrap_or(self.chunks.runs.len() >= bindless::MIN_RUNS);
+        self.bindless.update(transfer, is_bindless, scene, (&mut self.materials, &self.textures))?;
+        self.extent.update(scene);
+        self.casters.end(self.update, scene);
+        self.lights.update(transfer, scene)
+    }
+
+    /// Uploads meshes, and marks the instances of those whose ranges have changed.
+    fn update_meshes(&mut self, transfer: &mut Transfer, scene: &mut Scene) -> Result<()> {
+        let mut rewritten = FxHashSet::default();
+        let result = self.meshes.update(transfer, scene, &mut rewritten);
+        if !rewritten.is_empty() {
+            self.chunks.is_stale = true;
+            let instances = self.chunks.instances_of(|mesh| rewritten.contains(&mesh.slot()));
+            instances.for_each(|slot| scene.instances.mark(slot));
+        }
+        result
+    }
+
+    fn update_instances(&mut self, transfer: &mut Transfer, scene: &mut Scene) -> Result<()> {
+        let count = self.instances.upload(transfer, scene, self.update)?;
+        for &slot in &scene.instances.changed()[..count] {
+            self.place(transfer, scene, slot)?;
+        }
+        scene.instances.settle(count);
+        Ok(())
+    }
+
+    /// Puts an instance in the chunk that draws it, and poses it.
+    fn place(&mut self, transfer: &mut Transfer, scene: &Scene, slot: u32) -> Result<()> {
+        let found = scene.instances.at(slot);
+        self.extent.note_change(slot);
+        let (casts, is_known) =
+            found.map_or((false, false), |(id, instance)| (instance.casts_shadows, self.instances.has(id)));
+        self.casters.note_change(self.update, slot, casts, is_known);
+        self.instances.set_uploaded(slot, found);
+        let deforming = found.and_then(|(_, instance)| {
+            Some((instance, self.meshes.get(instance.mesh).filter(|geometry| geometry.deforms())?))
+        });
+        self.chunks.assign(
+            slot,
+            found.map(|(_, instance)| Batch {
+                mesh: instance.mesh,
+                material: instance.material.slot(),
+                is_flipped: instance.transform.matrix3.determinant() < 0.0,
+                posed: deforming.map(|_| slot),
+            }),
+        );
+        let custom = found.and_then(|(_, instance)| self.customs.get(instance.material.slot()));
+        let custom = custom.filter(|custom| custom.code.vertex().is_some());
+        if let Some(((_, instance), custom)) = found.zip(custom)
+            && !scene.meshes[instance.mesh].deforms
+        {
+            let name = custom.code.name;
+            return Err(Error::Misuse(format!("the vertex function of \"{name}\" needs `Mesh::deformable`")));
+        }
+        match deforming {
+            Some((instance, geometry)) => {
+                self.chunks.note_new_pose(slot);
+                self.poses.pose(
+                    transfer,
+                    slot,
+                    geometry,
+                    scene.poses.get(&slot),
+                    scene.local_bounds(slot, instance),
+                    custom.map(|custom| (custom.code, custom.for_shaders(self.customs.seconds))),
+                )
+            }
+            None => {
+                self.poses.remove(slot);
+                Ok(())
+            }
+        }
+    }
+
+    /// Imports the buffers, after a pass that makes the frame's copies if there are any.
+    pub fn import(&self, graph: &mut Graph, has_uploads: bool) -> SceneBuffers {
+        let rest = Access::BUFFER_READ | Access::TRANSFER_READ;
+        macro_rules! import {
+            ($array:expr) => {
+                graph.import_buffer($array.name, &$array.buffer, rest, rest)
+            };
+        }
+        let Self { meshes, poses, instances, chunks, lights, .. } = self;
+        let positions = import!(meshes.positions);
+        let buffers = SceneBuffers {
+            indices: import!(meshes.indices),
+            rigid: Vertices {
+                positions,
+                tangent_frames: import!(meshes.tangent_frames),
+                attributes: import!(meshes.attributes),
+                previous_positions: positions,
+            },
+            posed: Vertices {
+                positions: import!(poses.positions),
+                tangent_frames: import!(poses.tangent_frames),
+                attributes: import!(poses.attributes),
+                previous_positions: import!(poses.previous_positions),
+            },
+            sources: import!(meshes.sources),
+            instances: import!(instances.table),
+            previous_instances: import!(instances.previous),
+            materials: import!(self.materials.table),
+            chunks: import!(chunks.table),
+            members: import!(chunks.members),
+            lamps: import!(lights.table),
+            lamp_spheres: import!(lights.spheres),
+            lamp_group_spheres: import!(lights.group_spheres),
+        };
+        if has_uploads {
+            graph.upload_into_all_buffers();
+        }
+        buffers
+    }
+}
+
+/// Whether nothing but lights waits to be uploaded.
+pub(crate) fn is_uploaded(scene: &Scene) -> bool {
+    [scene.textures.changed(), scene.meshes.changed(), scene.materials.changed(), scene.instances.changed()]
+        .iter()
+        .all(|slots| slots.is_empty())
+}
