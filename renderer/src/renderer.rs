@@ -135,8 +135,8 @@ impl Renderer {
             device: device.clone(),
             executor,
             layouts,
+            scene: Scene { identity: copied, renderer: Some(gpu_scene.renderer), ..Scene::new() },
             gpu_scene,
-            scene: Scene { identity: copied, ..Scene::new() },
             copied,
             pasts: Pasts::default(),
         })
@@ -148,13 +148,18 @@ impl Renderer {
     }
 
     /// Replaces the scene. The old one's memory is freed once the frames that drew it have finished.
-    pub fn set_scene(&mut self, mut scene: Scene) -> Result<()> {
-        let mut fresh = GpuScene::new(&self.device, &self.layouts)?;
-        (fresh.update, fresh.changed_in) = (self.gpu_scene.update, self.gpu_scene.update + 1);
-        self.executor.next_frame().1.push(std::mem::replace(&mut self.gpu_scene, fresh));
-        scene.mark_all_changed();
+    ///
+    /// It refuses a scene that uses a mesh or a texture that another renderer uploaded, and keeps the old one.
+    pub fn set_scene(&mut self, scene: Scene) -> Result<()> {
+        scene.check_renderer(self.gpu_scene.renderer)?;
+        self.install_scene(scene)
+    }
+
+    fn install_scene(&mut self, scene: Scene) -> Result<()> {
+        let old = self.gpu_scene.replace_scene(&self.device, &self.layouts, &mut self.scene, scene)?;
+        self.executor.next_frame().1.push(old);
         self.copied = gpu::unique_id();
-        self.scene = Scene { identity: self.copied, ..scene };
+        self.scene.identity = self.copied;
         self.pasts.clear();
         Ok(())
     }
@@ -164,7 +169,8 @@ impl Renderer {
         &self.scene
     }
 
-    /// The scene, to edit between frames. Putting another in its place is as [`set_scene`](Self::set_scene).
+    /// The scene, to edit between frames. Putting another in its place is as [`set_scene`](Self::set_scene),
+    /// but the next `begin_frame` returns any refusal, and later frames draw without what was refused.
     pub fn scene_mut(&mut self) -> &mut Scene {
         &mut self.scene
     }
@@ -220,7 +226,12 @@ impl Renderer {
         }
         if self.scene.identity != self.copied {
             let other = std::mem::take(&mut self.scene);
-            self.set_scene(other)?;
+            let refusal = other.check_renderer(self.gpu_scene.renderer).err();
+            self.install_scene(other)?;
+            self.scene.deferred_error = refusal;
+        }
+        if let Some(error) = self.scene.deferred_error.take() {
+            return Err(error.into());
         }
         let Self { device, executor, gpu_scene, scene, pasts, .. } = self;
         if executor.is_frame_lost() {

@@ -10,6 +10,7 @@ use crate::{Error, Result};
 enum Step {
     Copy { from: vk::Buffer, to: vk::Buffer, regions: Range<usize> },
     Picture { image: Arc<Image>, levels: Vec<Staged> },
+    ImageCopy { from: Arc<Image>, to: Arc<Image> },
     Fence,
 }
 
@@ -79,14 +80,25 @@ impl Uploads {
 
     /// Copies a range of bytes to the same place in another buffer.
     pub fn copy(&mut self, from: &Buffer, to: &Buffer, bytes: Range<u64>) {
+        self.copy_to(from, bytes.clone(), to, bytes.start);
+    }
+
+    /// Copies a range of bytes to `offset` in another buffer, or to where it does not overlap in the same one.
+    pub(crate) fn copy_to(&mut self, from: &Buffer, bytes: Range<u64>, to: &Buffer, offset: u64) {
         if !bytes.is_empty() {
-            let region = vk::BufferCopy {
-                src_offset: bytes.start,
-                dst_offset: bytes.start,
-                size: bytes.end - bytes.start,
-            };
-            self.add_copy(from.raw(), to.raw(), region);
+            let size = bytes.end - bytes.start;
+            self.add_copy(
+                from.raw(),
+                to.raw(),
+                vk::BufferCopy { src_offset: bytes.start, dst_offset: offset, size },
+            );
         }
+    }
+
+    /// Fills a new 2D image from one that differs only in format. `from` must be [`Access::SAMPLED`], and
+    /// both are left so.
+    pub(crate) fn copy_image(&mut self, from: Arc<Image>, to: Arc<Image>) {
+        self.steps.push(Step::ImageCopy { from, to });
     }
 
     /// Orders the copies that follow after those so far, for when they touch the same bytes.
@@ -151,9 +163,40 @@ impl Uploads {
                         &self.regions[regions.clone()],
                     ),
                     Step::Picture { image, levels } => self.record_picture(commands, image, levels),
+                    Step::ImageCopy { from, to } => self.record_image_copy(commands, from, to),
                     Step::Fence => self.device.record_barriers(commands, &fence, &[]),
                 }
             }
+        }
+    }
+
+    unsafe fn record_image_copy(&self, commands: vk::CommandBuffer, from: &Image, to: &Image) {
+        let (desc, read, write) = (from.desc(), Access::TRANSFER_READ, Access::TRANSFER_WRITE);
+        let region = |mip: u32| {
+            let [width, height, depth] = desc.extent.map(|side| (side >> mip).max(1));
+            let level = vk::ImageSubresourceLayers::default()
+                .aspect_mask(desc.aspect())
+                .mip_level(mip)
+                .layer_count(1);
+            let extent = vk::Extent3D { width, height, depth };
+            vk::ImageCopy::default().src_subresource(level).dst_subresource(level).extent(extent)
+        };
+        let regions: Vec<_> = (0..desc.mips).map(region).collect();
+        let change = |image: &Image, from, to| image_barrier(image.raw(), desc.whole(), from, to);
+        // SAFETY: the caller's promise; the barriers put both images in the layouts that the copy names.
+        unsafe {
+            let before = [change(from, Access::SAMPLED, read), change(to, Access::NONE, write)];
+            self.device.record_barriers(commands, &[], &before);
+            self.device.raw().cmd_copy_image(
+                commands,
+                from.raw(),
+                read.layout,
+                to.raw(),
+                write.layout,
+                &regions,
+            );
+            let after = [change(from, read, Access::SAMPLED), change(to, write, Access::SAMPLED)];
+            self.device.record_barriers(commands, &[], &after);
         }
     }
 

@@ -281,14 +281,15 @@ impl Chunk {
     ) -> Option<(DrawState, shaders::Chunk)> {
         let Batch { mesh, material, is_flipped, posed } = self.batch;
         let geometry = meshes.get(mesh).filter(|geometry| {
-            self.count > 0 && !geometry.indices.is_empty() && geometry.deforms() == posed.is_some()
+            self.count > 0 && !geometry.allocation.indices.is_empty() && geometry.deforms() == posed.is_some()
         })?;
         let (vertices, bounds) = match posed {
             Some(slot) => poses.get(slot).map(|posed| (&posed.vertices, posed.bounds))?,
-            None => (&geometry.place, geometry.bounds),
+            None => (&geometry.allocation.vertices, geometry.bounds),
         };
-        let (needs, _) =
-            materials.get(material).filter(|_| vertices.len() == geometry.vertex_count as usize)?;
+        let (needs, _) = materials
+            .get(material)
+            .filter(|_| vertices.len() == geometry.allocation.vertex_count as usize)?;
         let state = DrawState {
             layer: needs.layer,
             topology: geometry.topology,
@@ -303,16 +304,16 @@ impl Chunk {
             center: bounds.center(),
             first_member: index * CHUNK_SIZE,
             half_size: bounds.half_size(),
-            first_index: geometry.indices.start,
-            index_count: geometry.levels[0].0.len() as u32,
-            level_count: geometry.levels.len() as u32,
+            first_index: geometry.allocation.indices.start,
+            index_count: geometry.allocation.lods[0].0.len() as u32,
+            level_count: geometry.allocation.lods.len() as u32,
             has_area: (geometry.topology == Topology::Triangles).into(),
             first_vertex: vertices.start,
             // A level that the mesh lacks must never seem good enough.
             coarse_error: glam::Vec3::MAX,
             ..Default::default()
         };
-        for (level, (indices, error)) in geometry.levels[1..].iter().enumerate() {
+        for (level, (indices, error)) in geometry.allocation.lods[1..].iter().enumerate() {
             (row.coarse_first_index[level], row.coarse_index_count[level], row.coarse_error[level]) =
                 (indices.start, indices.len() as u32, *error);
         }

@@ -1,44 +1,61 @@
-//! Every mesh's vertices and indices, in shared arrays so that one indirect command can draw many.
+//! Every mesh's vertices and indices, in shared buffers so that one indirect command can draw many meshes.
 
 use std::{ops::Range, sync::Arc};
 
-use bytemuck::cast_slice;
+use bytemuck::{Pod, cast_slice};
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 
-use super::storage::{Array, Ranges, Transfer, row};
+use super::{
+    leased::Leased,
+    storage::{Array, Ranges, Transfer, row},
+};
 use crate::{
-    Error, Result,
-    gpu::Device,
+    Result,
+    gpu::{Device, unique_id},
     scene::{
         Bounds, Mesh, MeshId, Scene, Topology,
         mesh::packed::{Packed, TangentFrame, VertexAttributes},
+        residency::{Lease, Residency},
     },
 };
 
+/// The size of a rigid vertex as skinning input, in 32-bit words.
+const VERTEX_WORDS: usize =
+    (size_of::<Vec3>() + size_of::<TangentFrame>() + size_of::<VertexAttributes>()) / 4;
+
+/// Where one upload's data lies in the buffers. Clones of an uploaded mesh share it.
+#[derive(Clone)]
+pub(crate) struct Allocation {
+    /// The indices of all its LODs.
+    pub indices: Range<u32>,
+    /// Each LOD's indices and error, starting with full detail.
+    pub lods: Vec<(Range<u32>, f32)>,
+    /// Its vertices; or, if it deforms, its words in the skinning input, `Meshes::sources`.
+    pub vertices: Range<u32>,
+    pub vertex_count: u32,
+    pub influence_sets: u32,
+    pub morph_count: u32,
+    pub deforms: bool,
+}
+
+/// A mesh of the scene.
 pub(crate) struct Geometry {
     id: MeshId,
-    /// Tells one upload of a mesh from the next.
-    pub upload: u64,
+    /// Changes whenever the mesh is replaced.
+    pub generation: u64,
     pub topology: Topology,
     pub has_normals: bool,
     pub bounds: Bounds,
-    /// Of all its levels of detail.
-    pub indices: Range<u32>,
-    /// Each one's indices and error, the whole mesh first.
-    pub levels: Vec<(Range<u32>, f32)>,
-    /// Its vertices; or, if it deforms, its words among the sources that each instance is posed from.
-    pub place: Range<u32>,
-    pub vertex_count: u32,
     pub joint_count: u32,
-    pub influence_sets: u32,
-    pub morph_count: u32,
-    deforms: bool,
+    pub allocation: Allocation,
+    /// The upload budget can delay a replacement, and the old ranges are drawn until then.
+    _lease: Arc<Lease>,
 }
 
 impl Geometry {
     pub fn deforms(&self) -> bool {
-        self.deforms
+        self.allocation.deforms
     }
 }
 
@@ -47,15 +64,19 @@ pub(crate) struct Meshes {
     pub positions: Array<Vec3>,
     pub tangent_frames: Array<TangentFrame>,
     pub attributes: Array<VertexAttributes>,
+    /// The skinning input: each deforming mesh's vertex streams, joint weights and morph targets in a row.
     pub sources: Array<u32>,
     index_ranges: Ranges,
     vertex_ranges: Ranges,
     source_ranges: Ranges,
+    /// Every allocation that a mesh holds, whether or not that mesh is in the scene.
+    leased: Leased<Allocation>,
+    /// By the mesh's slot.
     rows: Vec<Option<Geometry>>,
 }
 
 impl Meshes {
-    pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
+    pub(super) fn new(device: &Arc<Device>, renderer: u64) -> Result<Self> {
         Ok(Self {
             indices: Array::vertices(device, "indices")?,
             positions: Array::vertices(device, "positions")?,
@@ -65,8 +86,18 @@ impl Meshes {
             index_ranges: Ranges::default(),
             vertex_ranges: Ranges::default(),
             source_ranges: Ranges::default(),
+            leased: Leased::new(renderer),
             rows: Vec::new(),
         })
+    }
+
+    /// Takes over the last scene's buffers if a clone still holds a range of them.
+    pub(super) fn inherit(&mut self, old: &mut Self) {
+        old.rows.clear();
+        old.free_expired();
+        if !old.leased.is_empty() {
+            std::mem::swap(self, old);
+        }
     }
 
     pub fn get(&self, id: MeshId) -> Option<&Geometry> {
@@ -80,119 +111,171 @@ impl Meshes {
         scene: &mut Scene,
         rewritten: &mut FxHashSet<u32>,
     ) -> Result<()> {
+        self.free_expired();
         if scene.meshes.changed().is_empty() {
             return Ok(());
         }
         self.reserve_for_new(transfer, scene)?;
         let (mut count, mut result) = (0, Ok(()));
         while let Some(&slot) = scene.meshes.changed().get(count) {
-            let mesh = scene.meshes.at(slot);
-            if transfer.budget_left() == 0 && mesh.is_some_and(|(id, _)| self.get(id).is_none()) {
+            let id = scene.meshes.at(slot).map(|(id, _)| id);
+            if transfer.budget_left() == 0 && id.is_some_and(|id| self.get(id).is_none()) {
                 break;
             }
-            self.free(slot);
+            // Freed first, so that a mesh that is replaced in every frame reuses its own ranges.
+            *row(&mut self.rows, slot) = None;
+            self.free_expired();
             rewritten.insert(slot);
-            result = mesh.map_or(Ok(()), |(id, mesh)| self.upload(transfer, id, mesh));
+            let mesh = id.zip(scene.meshes.at_mut(slot));
+            result = mesh.map_or(Ok(()), |(id, mesh)| self.make_resident(transfer, id, mesh));
             if result.is_err() {
                 break;
             }
-            scene.meshes.at_mut(slot).into_iter().for_each(|mesh| mesh.packed = None);
             count += 1;
         }
         scene.meshes.settle(count);
         result
     }
 
-    /// Grows once for all that is waiting, not step by step.
+    /// Grows the buffers once for all pending meshes, since each growth copies them.
     fn reserve_for_new(&mut self, transfer: &mut Transfer, scene: &Scene) -> Result<()> {
         let meshes = || scene.meshes.changed().iter().filter_map(|slot| Some(scene.meshes.at(*slot)?.1));
-        let waiting = || meshes().filter_map(|mesh| mesh.packed.as_deref());
-        let rigid = meshes().filter(|mesh| !mesh.deforms).filter_map(|mesh| mesh.packed.as_deref());
+        let pending = meshes().filter_map(|mesh| mesh.packed.on_host());
+        let rigid = meshes().filter(|mesh| !mesh.deforms).filter_map(|mesh| mesh.packed.on_host());
         let vertices = rigid.map(|packed| packed.positions.len()).sum();
-        self.indices.reserve(transfer, waiting().map(index_count).sum())?;
+        self.indices.reserve(transfer, pending.map(index_count).sum())?;
         self.positions.reserve(transfer, vertices)?;
         self.tangent_frames.reserve(transfer, vertices)?;
         self.attributes.reserve(transfer, vertices)
     }
 
-    fn free(&mut self, slot: u32) {
-        if let Some(old) = row(&mut self.rows, slot).take() {
-            let ranges = if old.deforms() { &mut self.source_ranges } else { &mut self.vertex_ranges };
-            ranges.give_back(old.place);
-            self.index_ranges.give_back(old.indices);
-        }
+    /// Fills a mesh's row, uploading it if need be. One whose vertices only another renderer has gets no row.
+    fn make_resident(&mut self, transfer: &mut Transfer, id: MeshId, mesh: &mut Mesh) -> Result<()> {
+        let lease = match &mesh.packed {
+            Residency::Host(packed) => self.upload(transfer, packed, mesh.deforms)?,
+            Residency::Device(lease) => match self.leased.get(lease) {
+                Some(rigid) if mesh.deforms && !rigid.deforms => {
+                    self.copy_as_deformable(transfer, rigid.clone())?
+                }
+                _ => lease.clone(),
+            },
+        };
+        *row(&mut self.rows, id.slot()) = self.leased.get(&lease).map(|allocation| Geometry {
+            id,
+            generation: unique_id(),
+            topology: mesh.topology,
+            has_normals: mesh.has_normals,
+            bounds: mesh.bounds(),
+            joint_count: mesh.joint_count,
+            allocation: allocation.clone(),
+            _lease: lease.clone(),
+        });
+        mesh.packed = Residency::Device(lease);
+        Ok(())
     }
 
-    fn upload(&mut self, transfer: &mut Transfer, id: MeshId, mesh: &Mesh) -> Result<()> {
-        let packed = mesh
-            .packed
-            .as_deref()
-            .ok_or_else(|| Error::Misuse(format!("{id:?} gave its vertices to an earlier upload")))?;
+    fn upload(&mut self, transfer: &mut Transfer, packed: &Packed, deforms: bool) -> Result<Arc<Lease>> {
         let Packed { positions, tangent_frames, attributes, influences, morphs, .. } = packed;
-        let source: [&[u32]; 5] = [
+        let streams: [&[u32]; 5] = [
             cast_slice(positions),
             cast_slice(tangent_frames),
             cast_slice(attributes),
             &words(influences),
             cast_slice(morphs),
         ];
-        let place = match mesh.deforms {
-            true => self.source_ranges.take(source.iter().map(|part| part.len()).sum())?,
-            false => self.vertex_ranges.take(positions.len())?,
-        };
+        let size = if deforms { streams.iter().map(|stream| stream.len()).sum() } else { positions.len() };
+        let (indices, vertices) = self.allocate(index_count(packed), size, deforms)?;
+        let (mut first_index, mut first) = (indices.start, vertices.start);
         let per_vertex = |count: usize| count.checked_div(positions.len()).unwrap_or(0) as u32;
-        let indices = self.index_ranges.take(index_count(packed))?;
         let mut end = indices.start;
-        let place_level = |(own, error): (&[u32], f32)| {
+        let place_lod = |(own, error): (&[u32], f32)| {
             end += own.len() as u32;
             (end - own.len() as u32..end, error)
         };
-        let geometry = Geometry {
-            id,
-            upload: crate::gpu::unique_id(),
-            topology: mesh.topology,
-            has_normals: mesh.has_normals,
-            bounds: mesh.bounds(),
-            levels: levels(packed).map(place_level).collect(),
+        // Leased before anything is written, so that a failure frees the ranges.
+        let lease = self.leased.insert(Allocation {
+            lods: lods(packed).map(place_lod).collect(),
             indices,
-            place,
+            vertices,
             vertex_count: positions.len() as u32,
-            joint_count: mesh.joint_count,
             influence_sets: per_vertex(influences.len()),
             morph_count: per_vertex(morphs.len()),
-            deforms: mesh.deforms,
-        };
-        let mut first = geometry.place.start;
-        let mut placed = geometry.levels.iter().zip(levels(packed));
-        let written =
-            placed.try_for_each(|((place, _), (own, _))| self.indices.write(transfer, place.start, own));
-        let written = written.and_then(|()| {
-            if mesh.deforms {
-                return source.iter().try_for_each(|part| {
-                    first += part.len() as u32;
-                    self.sources.write(transfer, first - part.len() as u32, part)
-                });
+            deforms,
+        });
+        for (indices, _) in lods(packed) {
+            self.indices.write(transfer, first_index, indices)?;
+            first_index += indices.len() as u32;
+        }
+        if deforms {
+            for stream in streams {
+                self.sources.write(transfer, first, stream)?;
+                first += stream.len() as u32;
             }
+        } else {
             self.positions.write(transfer, first, positions)?;
             self.tangent_frames.write(transfer, first, tangent_frames)?;
-            self.attributes.write(transfer, first, attributes)
+            self.attributes.write(transfer, first, attributes)?;
+        }
+        Ok(lease)
+    }
+
+    /// Copies a rigid mesh into the skinning input on the GPU, since the CPU no longer has its vertices.
+    fn copy_as_deformable(&mut self, transfer: &mut Transfer, rigid: Allocation) -> Result<Arc<Lease>> {
+        let (indices, words) =
+            self.allocate(rigid.indices.len(), rigid.vertices.len() * VERTEX_WORDS, true)?;
+        let moved = |index: u32| index - rigid.indices.start + indices.start;
+        let lease = self.leased.insert(Allocation {
+            lods: rigid.lods.iter().map(|(lod, error)| (moved(lod.start)..moved(lod.end), *error)).collect(),
+            indices: indices.clone(),
+            vertices: words.clone(),
+            deforms: true,
+            ..rigid
         });
-        *row(&mut self.rows, id.slot()) = Some(geometry);
-        written.inspect_err(|_| self.free(id.slot()))
+        self.indices.reserve(transfer, indices.end as usize)?;
+        self.sources.reserve(transfer, words.end as usize)?;
+        // The rigid ranges may have been written by copies before these, and may be reused by later ones.
+        transfer.uploads.fence();
+        self.indices.copy_to(transfer, &rigid.indices, &self.indices, indices.start);
+        let next = self.positions.copy_to(transfer, &rigid.vertices, &self.sources, words.start);
+        let next = self.tangent_frames.copy_to(transfer, &rigid.vertices, &self.sources, next);
+        self.attributes.copy_to(transfer, &rigid.vertices, &self.sources, next);
+        transfer.uploads.fence();
+        Ok(lease)
+    }
+
+    /// A range of indices and one of vertices, or of skinning input if the mesh `deforms`.
+    fn allocate(
+        &mut self,
+        index_count: usize,
+        size: usize,
+        deforms: bool,
+    ) -> Result<(Range<u32>, Range<u32>)> {
+        let ranges = if deforms { &mut self.source_ranges } else { &mut self.vertex_ranges };
+        let vertices = ranges.allocate(size)?;
+        let indices =
+            self.index_ranges.allocate(index_count).inspect_err(|_| ranges.free(vertices.clone()))?;
+        Ok((indices, vertices))
+    }
+
+    fn free_expired(&mut self) {
+        while let Some(old) = self.leased.pop_expired() {
+            let ranges = if old.deforms { &mut self.source_ranges } else { &mut self.vertex_ranges };
+            ranges.free(old.vertices);
+            self.index_ranges.free(old.indices);
+        }
     }
 }
 
-fn levels(packed: &Packed) -> impl Iterator<Item = (&[u32], f32)> {
-    [(&*packed.indices, 0.0)]
-        .into_iter()
-        .chain(packed.levels.iter().map(|level| (&*level.indices, level.error)))
+/// Each LOD's indices and error, starting with full detail.
+fn lods(packed: &Packed) -> impl Iterator<Item = (&[u32], f32)> {
+    [(&*packed.indices, 0.0)].into_iter().chain(packed.levels.iter().map(|lod| (&*lod.indices, lod.error)))
 }
 
 fn index_count(packed: &Packed) -> usize {
-    levels(packed).map(|(indices, _)| indices.len()).sum()
+    lods(packed).map(|(indices, _)| indices.len()).sum()
 }
 
 /// A copy, for values that may be less aligned than words.
-fn words(values: &[impl bytemuck::Pod]) -> Vec<u32> {
+fn words(values: &[impl Pod]) -> Vec<u32> {
     bytemuck::pod_collect_to_vec(values)
 }

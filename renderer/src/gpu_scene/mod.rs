@@ -8,6 +8,7 @@ mod customs;
 mod extent;
 mod instances;
 mod layers;
+mod leased;
 mod lights;
 mod materials;
 mod meshes;

@@ -23,7 +23,7 @@ use crate::{
 pub(crate) struct Posed {
     pub vertices: Range<u32>,
     pub bounds: Bounds,
-    /// The upload of the mesh that the vertices were last made from.
+    /// The generation of the mesh that the vertices were last skinned from.
     made_from: Option<u64>,
 }
 
@@ -82,7 +82,7 @@ impl Poses {
     }
 
     pub(super) fn remove(&mut self, slot: u32) {
-        self.posed.remove(&slot).into_iter().for_each(|posed| self.ranges.give_back(posed.vertices));
+        self.posed.remove(&slot).into_iter().for_each(|posed| self.ranges.free(posed.vertices));
     }
 
     pub(super) fn pose(
@@ -94,17 +94,18 @@ impl Poses {
         bounds: Bounds,
         custom: Option<(&'static MaterialCode, Custom)>,
     ) -> Result<()> {
-        let known = self.posed.get(&slot).filter(|posed| posed.made_from == Some(geometry.upload));
+        let source = &geometry.allocation;
+        let known = self.posed.get(&slot).filter(|posed| posed.made_from == Some(geometry.generation));
         let (is_new, vertices) = match known {
             Some(posed) => (false, posed.vertices.clone()),
-            None => (true, self.allocate(transfer, slot, geometry.vertex_count)?),
+            None => (true, self.allocate(transfer, slot, source.vertex_count)?),
         };
         let (joints, weights) = pose.map_or((&[][..], &[][..]), |pose| (&pose.joints, &pose.weights));
         let (first_joint, first_morph) = (self.joints.len() as u32, self.weights.len() as u32);
         let joints =
             joints.iter().chain(std::iter::repeat(&Affine3A::IDENTITY)).take(geometry.joint_count as usize);
         self.joints.extend(joints.map(|joint| Joint { rows: rows_of(joint) }));
-        let active = (0..geometry.morph_count).zip(weights).filter(|(_, weight)| **weight != 0.0);
+        let active = (0..source.morph_count).zip(weights).filter(|(_, weight)| **weight != 0.0);
         self.weights.extend(active.map(|(target, &weight)| MorphWeight { target, weight }));
         let (code, custom) = custom.unzip();
         let dispatch = match self.dispatches.iter().position(|dispatch| dispatch.code == code) {
@@ -113,10 +114,10 @@ impl Poses {
         };
         dispatch.jobs.push(PoseJob {
             first_group: dispatch.group_count,
-            vertex_count: geometry.vertex_count,
-            source: geometry.place.start,
+            vertex_count: source.vertex_count,
+            source: source.vertices.start,
             first_vertex: vertices.start,
-            influence_sets: geometry.influence_sets,
+            influence_sets: source.influence_sets,
             first_joint,
             first_morph,
             morph_count: self.weights.len() as u32 - first_morph,
@@ -124,20 +125,20 @@ impl Poses {
             custom: custom.unwrap_or_default(),
             ..Default::default()
         });
-        dispatch.group_count += geometry.vertex_count.div_ceil(skinning::PROGRAM.workgroup[0]);
-        self.posed.insert(slot, Posed { vertices, bounds, made_from: Some(geometry.upload) });
+        dispatch.group_count += source.vertex_count.div_ceil(skinning::PROGRAM.workgroup[0]);
+        self.posed.insert(slot, Posed { vertices, bounds, made_from: Some(geometry.generation) });
         Ok(())
     }
 
     fn allocate(&mut self, transfer: &mut Transfer, slot: u32, count: u32) -> Result<Range<u32>> {
         self.remove(slot);
-        let vertices = self.ranges.take(count as usize)?;
+        let vertices = self.ranges.allocate(count as usize)?;
         let end = vertices.end as usize;
         let reserved = (self.attributes.reserve(transfer, end))
             .and_then(|()| self.positions.reserve(transfer, end))
             .and_then(|()| self.previous_positions.reserve(transfer, end))
             .and_then(|()| self.tangent_frames.reserve(transfer, end));
-        reserved.inspect_err(|_| self.ranges.give_back(vertices.clone()))?;
+        reserved.inspect_err(|_| self.ranges.free(vertices.clone()))?;
         Ok(vertices)
     }
 }

@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    gpu::{DescriptorSet, Device, MaterialLayouts},
+    gpu::{self, DescriptorSet, Device, MaterialLayouts},
     graph::{Access, Executor, Graph},
     profile,
     scene::Scene,
@@ -48,16 +48,22 @@ pub(crate) struct GpuScene {
     pub changed_in: u32,
     /// The last in which anything did, lights too.
     pub edited_in: u32,
+    /// Identifies the renderer through all of its scenes.
+    pub renderer: u64,
 }
 
 impl GpuScene {
     pub fn new(device: &Arc<Device>, layouts: &Arc<MaterialLayouts>) -> Result<Self> {
+        Self::of_renderer(device, layouts, gpu::unique_id())
+    }
+
+    fn of_renderer(device: &Arc<Device>, layouts: &Arc<MaterialLayouts>, renderer: u64) -> Result<Self> {
         Ok(Self {
-            textures: Textures::default(),
+            textures: Textures::new(renderer),
             materials: Materials::new(device, layouts)?,
             bindless: Bindless::new(layouts),
             customs: Customs::default(),
-            meshes: Meshes::new(device)?,
+            meshes: Meshes::new(device, renderer)?,
             poses: Poses::new(device)?,
             instances: Instances::new(device)?,
             chunks: Chunks::new(device)?,
@@ -67,7 +73,27 @@ impl GpuScene {
             update: 0,
             changed_in: 0,
             edited_in: 0,
+            renderer,
         })
+    }
+
+    /// Puts `new` in the place of `scene` and starts afresh, keeping only the uploads that clones still hold.
+    /// Returns the old copy, which frames in flight may be using.
+    pub fn replace_scene(
+        &mut self,
+        device: &Arc<Device>,
+        layouts: &Arc<MaterialLayouts>,
+        scene: &mut Scene,
+        new: Scene,
+    ) -> Result<Self> {
+        let mut fresh = Self::of_renderer(device, layouts, self.renderer)?;
+        (fresh.update, fresh.changed_in) = (self.update, self.update + 1);
+        // The old scene is dropped first, so that only clones of its meshes count as holders.
+        *scene = Scene { renderer: Some(self.renderer), deferred_error: None, ..new };
+        scene.mark_all_changed();
+        fresh.meshes.inherit(&mut self.meshes);
+        fresh.textures.inherit(&mut self.textures, scene);
+        Ok(std::mem::replace(self, fresh))
     }
 
     /// Descriptor set 3 for a draw with that material, or with [`ALL_MATERIALS`].

@@ -73,6 +73,19 @@ impl<T: Pod> Array<T> {
         transfer.uploads.write(&self.buffer, u64::from(first) * Self::STRIDE, bytemuck::cast_slice(values))
     }
 
+    /// Copies `range` to word `first` of `to`, which must have room, and returns the word after the copy.
+    pub(super) fn copy_to(
+        &self,
+        transfer: &mut Transfer,
+        range: &Range<u32>,
+        to: &Array<u32>,
+        first: u32,
+    ) -> u32 {
+        let [start, end] = [range.start, range.end].map(|index| u64::from(index) * Self::STRIDE);
+        transfer.uploads.copy_to(&self.buffer, start..end, &to.buffer, u64::from(first) * 4);
+        first + ((end - start) / 4) as u32
+    }
+
     pub(super) fn scatter(
         &mut self,
         transfer: &mut Transfer,
@@ -94,7 +107,7 @@ impl Default for Ranges {
 }
 
 impl Ranges {
-    pub fn take(&mut self, count: usize) -> Result<Range<u32>> {
+    pub fn allocate(&mut self, count: usize) -> Result<Range<u32>> {
         match u32::try_from(count) {
             Ok(0) => Some(0..0),
             count => count.ok().and_then(|count| self.0.allocate_range(count).ok()),
@@ -102,7 +115,7 @@ impl Ranges {
         .ok_or_else(|| Error::OutOfMemory("the scene's vertices".into()))
     }
 
-    pub fn give_back(&mut self, range: Range<u32>) {
+    pub fn free(&mut self, range: Range<u32>) {
         if !range.is_empty() {
             self.0.free_range(range);
         }

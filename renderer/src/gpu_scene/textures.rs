@@ -6,25 +6,43 @@ use ash::vk;
 use lavis_shaders::SAMPLING_BITS;
 
 use super::{
+    leased::Leased,
     samplers,
     storage::{Transfer, row},
 };
 use crate::{
     Error, Result,
     gpu::{Image, ImageDesc, ViewDesc},
-    scene::{Map, Scene, Slot, Texture, TextureFormat, TextureId},
+    scene::{Map, Scene, Slot, Texture, TextureFormat, TextureId, residency::Residency},
 };
 
-#[derive(Default)]
 pub(crate) struct Textures {
+    /// By the texture's slot.
     images: Vec<Option<(TextureId, Arc<Image>)>>,
-    /// The host's images, until they take their textures' places.
+    /// Every image that a texture holds, whether or not that texture is in the scene.
+    leased: Leased<LeasedImage>,
+    /// The host's images, until the next update gives them to their textures.
     pub lent: rustc_hash::FxHashMap<TextureId, Arc<Image>>,
-    /// Stands in for a map that is absent or still on its way.
+    /// The fallback for a map that is absent or not uploaded yet.
     pub(super) white: Option<Arc<Image>>,
 }
 
+struct LeasedImage {
+    image: Arc<Image>,
+    is_lent: bool,
+}
+
 impl Textures {
+    pub(super) fn new(renderer: u64) -> Self {
+        Self { images: Vec::new(), leased: Leased::new(renderer), lent: Default::default(), white: None }
+    }
+
+    /// Takes over the images that clones still hold from the textures of the scene before `scene`.
+    pub(super) fn inherit(&mut self, old: &mut Self, scene: &Scene) {
+        std::mem::swap(&mut self.leased, &mut old.leased);
+        self.lent.extend(old.lent.extract_if(|id, _| scene.textures.get(*id).is_ok()));
+    }
+
     pub fn get(&self, id: TextureId) -> Option<&Arc<Image>> {
         self.images
             .get(id.slot() as usize)?
@@ -35,7 +53,11 @@ impl Textures {
 
     pub(super) fn update(&mut self, transfer: &mut Transfer, scene: &mut Scene) -> Result<()> {
         if self.white.is_none() {
-            self.white = Some(upload(transfer, &Texture::from_fn("white", [1, 1], |_, _| [255; 4]), false)?);
+            let white = Texture::from_fn("white", [1, 1], |_, _| [255; 4]);
+            self.white = Some(upload(transfer, &white, white.levels().unwrap_or_default(), false)?);
+        }
+        while let Some(expired) = self.leased.pop_expired() {
+            transfer.retired.push(expired.image);
         }
         let changed = scene.textures.changed().to_vec();
         if changed.is_empty() {
@@ -53,13 +75,12 @@ impl Textures {
             if transfer.budget_left() == 0 && texture.is_some_and(|(id, _)| self.get(id).is_none()) {
                 return Err(None);
             }
-            let image = texture.map(|(id, texture)| {
-                let own = || upload(transfer, texture, is_color[slot as usize]);
-                self.lent.remove(&id).map_or_else(own, Ok).map(|image| (id, image))
-            });
-            let old = std::mem::replace(row(&mut self.images, slot), image.transpose()?);
-            transfer.retired.push(old);
-            scene.textures.at_mut(slot).into_iter().for_each(|texture| texture.levels = None);
+            let id = texture.map(|(id, _)| id);
+            let image = match id.zip(scene.textures.at_mut(slot)) {
+                Some((id, texture)) => self.make_resident(transfer, id, texture, is_color[slot as usize])?,
+                None => None,
+            };
+            transfer.retired.push(std::mem::replace(row(&mut self.images, slot), id.zip(image)));
             is_uploaded[slot as usize] = true;
             Ok(())
         });
@@ -73,15 +94,46 @@ impl Textures {
         }
         result.err().flatten().map_or(Ok(()), Err)
     }
+
+    /// The image that shows a texture, uploaded if need be. `None` if only another renderer has its pixels.
+    fn make_resident(
+        &mut self,
+        transfer: &mut Transfer,
+        id: TextureId,
+        texture: &mut Texture,
+        is_color: bool,
+    ) -> Result<Option<Arc<Image>>> {
+        let lent = self.lent.remove(&id);
+        let is_lent = lent.is_some();
+        let image = match (lent, &texture.levels) {
+            (Some(lent), _) => lent,
+            (None, Residency::Host(levels)) => upload(transfer, texture, levels, is_color)?,
+            (None, Residency::Device(lease)) => {
+                let Some(LeasedImage { image, is_lent }) = self.leased.get(lease) else { return Ok(None) };
+                let (desc, format) = (image.desc(), formats(texture.format, is_color)[0]);
+                if *is_lent || desc.format == format {
+                    return Ok(Some(image.clone()));
+                }
+                // Passes that import an image read it in its own format, so sRGB cannot stand in for linear.
+                let twin = ImageDesc { format, twin_format: Some(desc.format), ..desc };
+                let copy = Arc::new(Image::new(transfer.device, &texture.name, twin, image.usage())?);
+                transfer.uploads.copy_image(image.clone(), copy.clone());
+                copy
+            }
+        };
+        texture.levels = Residency::Device(self.leased.insert(LeasedImage { image: image.clone(), is_lent }));
+        Ok(Some(image))
+    }
 }
 
-/// The format that reads a texture as color, and the one that reads it as data.
-fn formats(format: TextureFormat) -> [vk::Format; 2] {
-    match format {
+/// The format of a texture's image, and the one that reads it the other way: as data or as color.
+fn formats(format: TextureFormat, is_color: bool) -> [vk::Format; 2] {
+    let [color, data] = match format {
         TextureFormat::Rgba8 => [vk::Format::R8G8B8A8_SRGB, vk::Format::R8G8B8A8_UNORM],
         TextureFormat::Bc7 => [vk::Format::BC7_SRGB_BLOCK, vk::Format::BC7_UNORM_BLOCK],
         TextureFormat::Rgba16Float => [vk::Format::R16G16B16A16_SFLOAT; 2],
-    }
+    };
+    if is_color { [color, data] } else { [data, color] }
 }
 
 /// All of a texture, read as sRGB color or as data.
@@ -97,13 +149,14 @@ pub(super) fn view(image: &Image, as_color: bool) -> Result<vk::ImageView> {
     })
 }
 
-fn upload(transfer: &mut Transfer, texture: &Texture, is_color: bool) -> Result<Arc<Image>> {
+fn upload(
+    transfer: &mut Transfer,
+    texture: &Texture,
+    levels: &[Vec<u8>],
+    is_color: bool,
+) -> Result<Arc<Image>> {
     let name = &texture.name;
-    let levels = texture
-        .levels()
-        .ok_or_else(|| Error::Misuse(format!("texture {name:?} gave its pixels to an earlier upload")))?;
-    let [color, data] = formats(texture.format);
-    let (format, twin) = if is_color { (color, data) } else { (data, color) };
+    let [format, twin] = formats(texture.format, is_color);
     let is_compressed = texture.format == TextureFormat::Bc7;
     if is_compressed && !transfer.device.capabilities().bc_textures.is_available() {
         return Err(Error::Misuse(format!("texture {name:?} is BC7, which this device cannot read")));

@@ -16,7 +16,7 @@ pub enum SceneError {
     /// A number is NaN or infinite.
     #[error("{0} holds a number that is not finite")]
     NotFinite(&'static str),
-    /// An object's data does not add up.
+    /// An object's data is inconsistent, or its only copy is another renderer's.
     #[error("{0}")]
     Malformed(String),
     /// Nothing has the name or index that was asked for.

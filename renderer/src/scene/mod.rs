@@ -14,6 +14,7 @@ mod light;
 mod material;
 pub(crate) mod mesh;
 mod procedural;
+pub(crate) mod residency;
 pub mod shapes;
 mod table;
 mod texture;
@@ -56,7 +57,10 @@ pub use water::Water;
 /// assert!(scene.remove_mesh(mesh).is_err(), "the ball still uses it");
 /// # Ok::<(), lavis::scene::SceneError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+///
+/// A clone of a renderer's scene shares the GPU's copy of each uploaded [`Mesh`] and [`Texture`], so only
+/// that renderer can draw it. Handles are valid in both the original and the clone.
+#[derive(Debug, Default)]
 pub struct Scene {
     pub(crate) meshes: Table<Mesh>,
     pub(crate) textures: Table<Texture>,
@@ -70,6 +74,28 @@ pub struct Scene {
     pub(crate) pictures: std::collections::BTreeMap<String, TextureId>,
     /// By which a renderer knows that its scene has been swapped for another.
     pub(crate) identity: u64,
+    /// The renderer that holds it, if one does.
+    pub(crate) renderer: Option<u64>,
+    /// An error from an edit that could not return one. The next `begin_frame` returns it, once.
+    pub(crate) deferred_error: Option<SceneError>,
+}
+
+/// A clone belongs to no renderer, since the edits that it tracks are not those that the GPU has yet to see.
+impl Clone for Scene {
+    fn clone(&self) -> Self {
+        Self {
+            meshes: self.meshes.clone(),
+            textures: self.textures.clone(),
+            materials: self.materials.clone(),
+            instances: self.instances.clone(),
+            lights: self.lights.clone(),
+            emitters: self.emitters.clone(),
+            heat: self.heat.clone(),
+            poses: self.poses.clone(),
+            pictures: self.pictures.clone(),
+            ..Self::default()
+        }
+    }
 }
 
 impl Scene {
@@ -78,13 +104,14 @@ impl Scene {
         Self::default()
     }
 
-    /// Adds a mesh that instances can share.
+    /// Adds a mesh that instances can share. If another renderer uploaded it, instances of it are refused.
     pub fn add_mesh(&mut self, mesh: Mesh) -> MeshId {
         self.meshes.insert(mesh)
     }
 
     /// Rewrites a mesh's vertices and indices for all of its instances.
     pub fn replace_mesh(&mut self, id: MeshId, mesh: Mesh) -> Result<(), SceneError> {
+        mesh.check_renderer(self.renderer)?;
         *self.meshes.get_mut(id)? = mesh;
         Ok(())
     }
@@ -99,13 +126,14 @@ impl Scene {
         self.meshes.get(id)
     }
 
-    /// Adds a texture that materials can share.
+    /// Adds a texture that materials can share. If another renderer uploaded it, materials with it are refused.
     pub fn add_texture(&mut self, texture: Texture) -> TextureId {
         self.textures.insert(texture)
     }
 
     /// Replaces a texture's picture for all of its materials.
     pub fn replace_texture(&mut self, id: TextureId, texture: Texture) -> Result<(), SceneError> {
+        texture.check_renderer(self.renderer)?;
         *self.textures.get_mut(id)? = texture;
         Ok(())
     }
@@ -121,7 +149,13 @@ impl Scene {
     }
 
     /// Adds, replaces or with `None` removes a picture that settings can name, such as an environment.
+    ///
+    /// If another renderer uploaded it, the next `begin_frame` returns an error, and later frames draw
+    /// without the picture.
     pub fn set_picture(&mut self, name: &str, picture: Option<Texture>) {
+        if let Some(Err(error)) = picture.as_ref().map(|picture| picture.check_renderer(self.renderer)) {
+            self.deferred_error = Some(error);
+        }
         // No handle to it is ever given out, so nothing else can hold it or have removed it.
         self.pictures.remove(name).and_then(|old| self.textures.remove(old).ok());
         self.pictures.extend(picture.map(|picture| (name.into(), self.textures.insert(picture))));
@@ -134,14 +168,14 @@ impl Scene {
 
     /// Adds a material, whose textures must be in this scene.
     pub fn add_material(&mut self, material: Material) -> Result<MaterialId, SceneError> {
-        self.textures.hold(material.textures())?;
+        self.hold_textures(&material)?;
         Ok(self.materials.insert(material))
     }
 
     /// Replaces a material for all of its instances.
     pub fn replace_material(&mut self, id: MaterialId, material: Material) -> Result<(), SceneError> {
         self.materials.get(id)?;
-        self.textures.hold(material.textures())?;
+        self.hold_textures(&material)?;
         let old = std::mem::replace(self.materials.get_mut(id)?, material);
         self.textures.release(old.textures());
         Ok(())
@@ -291,9 +325,22 @@ impl Scene {
         Bounds { min: min - reach, max: max + reach }
     }
 
+    /// Refuses a scene that uses a mesh or a texture whose only copy is another renderer's.
+    pub(crate) fn check_renderer(&self, renderer: u64) -> Result<(), SceneError> {
+        let pictures = self.pictures.values().map(|id| &self.textures[*id]);
+        self.meshes.in_use().try_for_each(|mesh| mesh.check_renderer(Some(renderer)))?;
+        self.textures.in_use().chain(pictures).try_for_each(|texture| texture.check_renderer(Some(renderer)))
+    }
+
+    fn hold_textures(&mut self, material: &Material) -> Result<(), SceneError> {
+        material.textures().try_for_each(|id| self.textures.get(id)?.check_renderer(self.renderer))?;
+        self.textures.hold(material.textures())
+    }
+
     fn hold_parts(&mut self, instance: &Instance) -> Result<(), SceneError> {
         finite(instance.transform.is_finite(), "an instance's transform")?;
         self.materials.get(instance.material)?;
+        self.meshes.get(instance.mesh)?.check_renderer(self.renderer)?;
         self.meshes.hold([instance.mesh].into_iter())?;
         self.materials.hold([instance.material].into_iter())
     }

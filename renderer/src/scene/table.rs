@@ -147,6 +147,11 @@ impl<T> Table<T> {
         (0..self.slot_count()).filter_map(|slot| self.at(slot))
     }
 
+    /// The objects that some other object refers to.
+    pub fn in_use(&self) -> impl Iterator<Item = &T> {
+        self.slots.iter().filter(|entry| entry.users > 0).filter_map(|entry| entry.value.as_ref())
+    }
+
     /// One past the highest slot ever used.
     pub fn slot_count(&self) -> u32 {
         self.slots.len() as u32

@@ -1,6 +1,4 @@
-use std::sync::Arc;
-
-use super::SceneError;
+use super::{SceneError, residency::Residency};
 
 /// How a texture's bytes are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,13 +24,20 @@ impl TextureFormat {
     }
 }
 
-/// A picture with its top row first. The renderer frees the pixels once it has uploaded them.
+/// A 2D image with its top row first.
+///
+/// A renderer frees its scene's CPU copy of the pixels once it has uploaded them. A clone taken after that
+/// shares the GPU's image and its mip levels, which live until the last such clone is dropped, whatever
+/// becomes of the original. That renderer can draw the clone in any scene. Any other renderer refuses it,
+/// so to draw a texture with two, clone it before it is uploaded.
+///
+/// Once a frame has taken in a [lent image](crate::Renderer::lend_image), clones show and hold that image.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texture {
     pub(crate) name: String,
     pub(crate) size: [u32; 2],
     pub(crate) format: TextureFormat,
-    pub(crate) levels: Option<Arc<Vec<Vec<u8>>>>,
+    pub(crate) levels: Residency<Vec<Vec<u8>>>,
 }
 
 impl Texture {
@@ -57,7 +62,7 @@ impl Texture {
                 return malformed(format!("level {level} has {} bytes, not {expected}", bytes.len()));
             }
         }
-        Ok(Self { name, size, format, levels: Some(Arc::new(levels)) })
+        Ok(Self { name, size, format, levels: Residency::new(levels) })
     }
 
     /// An 8-bit texture from a function of column and row. Each side is at least 1.
@@ -65,7 +70,7 @@ impl Texture {
         let size = size.map(|side| side.max(1));
         let bytes =
             (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))).flat_map(|(x, y)| pixel(x, y));
-        let levels = Some(Arc::new(vec![bytes.collect()]));
+        let levels = Residency::new(vec![bytes.collect()]);
         Self { name: name.into(), size, format: TextureFormat::Rgba8, levels }
     }
 
@@ -82,7 +87,11 @@ impl Texture {
     /// Its mip levels, until they are uploaded.
     #[doc(hidden)]
     pub fn levels(&self) -> Option<&[Vec<u8>]> {
-        self.levels.as_deref().map(Vec::as_slice)
+        self.levels.on_host().map(Vec::as_slice)
+    }
+
+    pub(super) fn check_renderer(&self, renderer: Option<u64>) -> Result<(), SceneError> {
+        self.levels.check_renderer(renderer, format_args!("texture {:?}", self.name))
     }
 }
 

@@ -9,11 +9,9 @@ mod reach;
 mod tangents;
 mod weights;
 
-use std::sync::Arc;
-
 use glam::{DMat3, DVec3, Vec3, Vec4};
 
-use super::{Bounds, Pose, SceneError};
+use super::{Bounds, Pose, SceneError, residency::Residency};
 pub use data::{MeshData, MorphTarget, Topology};
 use packed::{MorphDelta, Packed, TangentFrame, VertexAttributes};
 use reach::Reach;
@@ -21,7 +19,12 @@ use reach::Reach;
 /// More corners than this at one place make a crowd, in which the libraries here take quadratic time.
 const CROWD: u32 = 512;
 
-/// A shape that is ready for the GPU. The renderer frees its vertices once it has uploaded them.
+/// Vertices and indices, packed for the GPU.
+///
+/// A renderer frees its scene's CPU copy of them once it has uploaded them. A clone taken after that
+/// shares the GPU's copy, which lives until the last such clone is dropped, whatever becomes of the
+/// original. That renderer can draw the clone in any scene, also as [`deformable`](Self::deformable).
+/// Any other renderer refuses it, so to draw a mesh with two, clone it before it is uploaded.
 ///
 /// ```
 /// use lavis::glam::{Vec2, Vec3};
@@ -36,7 +39,7 @@ const CROWD: u32 = 512;
 #[derive(Clone, Debug)]
 pub struct Mesh {
     pub(crate) topology: Topology,
-    pub(crate) packed: Option<Arc<Packed>>,
+    pub(crate) packed: Residency<Packed>,
     /// One past the highest joint that pulls on a vertex.
     pub(crate) joint_count: u32,
     /// The way its first triangle faces, and a point on it: a mirror's plane.
@@ -72,7 +75,7 @@ impl Mesh {
         Ok(Self {
             topology: data.topology,
             deforms: !packed.influences.is_empty() || !packed.morphs.is_empty(),
-            packed: Some(Arc::new(packed)),
+            packed: Residency::new(packed),
             joint_count: reach.joint_count(),
             plane,
             has_normals: data.topology == Topology::Triangles || !data.normals.is_empty(),
@@ -99,7 +102,11 @@ impl Mesh {
     /// Its positions at rest and its indices, until they are uploaded. Their order may have changed.
     #[doc(hidden)]
     pub fn geometry(&self) -> Option<(&[Vec3], &[u32])> {
-        self.packed.as_deref().map(|packed| (&*packed.positions, &*packed.indices))
+        self.packed.on_host().map(|packed| (&*packed.positions, &*packed.indices))
+    }
+
+    pub(super) fn check_renderer(&self, renderer: Option<u64>) -> Result<(), SceneError> {
+        self.packed.check_renderer(renderer, format_args!("the mesh"))
     }
 
     /// Whether a transform leaves anything of it to see. Files hide things by a scale of zero.

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use proptest::prelude::*;
 
@@ -9,7 +11,8 @@ fn triangle() -> MeshData {
 }
 
 fn packed(data: MeshData) -> Arc<Packed> {
-    Mesh::new(data).unwrap().packed.unwrap()
+    let Residency::Host(packed) = Mesh::new(data).unwrap().packed else { unreachable!() };
+    packed
 }
 
 fn encoded(normal: Vec3) -> [i16; 2] {
@@ -66,7 +69,8 @@ fn weights_sum_to_one_and_idle_joints_do_not_count() {
     let influences = vec![weights.map(|weights| ([2, 1, 900, 0], weights)).to_vec()];
     let mesh = Mesh::new(MeshData { influences, ..triangle() }).unwrap();
     assert_eq!(mesh.joint_count, 3);
-    let found: Vec<_> = mesh.packed.unwrap().influences.iter().map(|vertex| vertex.weights).collect();
+    let found: Vec<_> =
+        mesh.packed.on_host().unwrap().influences.iter().map(|vertex| vertex.weights).collect();
     assert_eq!(found, [[49151, 16384, 0, 0], [65535, 0, 0, 0], [0, 65535, 0, 0]]);
 }
 
