@@ -9,7 +9,7 @@ use super::storage::{Array, Transfer};
 use crate::{
     Result,
     gpu::Device,
-    scene::{Bounds, Light, LightKind, Scene},
+    scene::{Bounds, Light, LightId, LightKind, Scene},
 };
 
 /// The sphere of a light that reaches everywhere.
@@ -18,8 +18,11 @@ const EVERYWHERE: Vec4 = Vec4::new(0.0, 0.0, 0.0, -1.0);
 pub(crate) struct Lights {
     /// The brightest directional light.
     pub sun: Option<Light>,
-    /// In the table's order.
+    pub sun_id: Option<LightId>,
+    /// Every other light, in the table's order.
     pub lamps: Vec<Light>,
+    /// Parallel to `lamps`.
+    pub lamp_ids: Vec<LightId>,
     /// Whether any of them is not a point light.
     pub has_aimed_lamps: bool,
     pub table: Array<Lamp>,
@@ -28,18 +31,23 @@ pub(crate) struct Lights {
     pub group_spheres: Array<Vec4>,
     /// Round all that the lamps with a range reach.
     pub reach: Bounds,
+    /// Scratch space for the sort, empty between updates.
+    sorted: Vec<(LightId, Light)>,
 }
 
 impl Lights {
     pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
             sun: None,
+            sun_id: None,
             lamps: Vec::new(),
+            lamp_ids: Vec::new(),
             has_aimed_lamps: false,
             table: Array::storage(device, "lamps")?,
             spheres: Array::storage(device, "lamp spheres")?,
             group_spheres: Array::storage(device, "lamp group spheres")?,
             reach: Bounds::EMPTY,
+            sorted: Vec::new(),
         })
     }
 
@@ -50,16 +58,14 @@ impl Lights {
         let power = |light: &Light| light.intensity * light.color.element_sum();
         let directional = scene.lights.iter().filter(|(_, light)| light.kind == LightKind::Directional);
         let sun = directional.min_by(|(_, a), (_, b)| power(b).total_cmp(&power(a)));
-        self.sun = sun.map(|(_, light)| *light);
+        (self.sun_id, self.sun) = sun.map(|(id, light)| (id, *light)).unzip();
+        let lamps = scene.lights.iter().filter(|(id, _)| self.sun_id != Some(*id));
+        self.sorted.extend(lamps.map(|(id, light)| (id, *light)));
+        gather_neighbors(&mut self.sorted);
         self.lamps.clear();
-        self.lamps.extend(
-            scene
-                .lights
-                .iter()
-                .filter(|(id, _)| sun.is_none_or(|(sun, _)| sun != *id))
-                .map(|(_, light)| *light),
-        );
-        gather_neighbors(&mut self.lamps);
+        self.lamp_ids.clear();
+        self.lamps.extend(self.sorted.iter().map(|(_, lamp)| *lamp));
+        self.lamp_ids.extend(self.sorted.drain(..).map(|(id, _)| id));
         self.has_aimed_lamps = self.lamps.iter().any(|lamp| lamp.kind != LightKind::Point);
 
         let spheres: Vec<_> = self.lamps.iter().map(sphere).collect();
@@ -76,12 +82,12 @@ impl Lights {
 }
 
 /// Splits the lamps along their longest axis, again and again, never within a group or a district.
-fn gather_neighbors(lamps: &mut [Light]) {
+fn gather_neighbors(lamps: &mut [(LightId, Light)]) {
     let groups = lamps.len().div_ceil(LAMP_GROUP_SIZE as usize);
     if groups > 1 {
-        let axis = Bounds::of(lamps.iter().map(|lamp| lamp.position)).half_size().max_position();
+        let axis = Bounds::of(lamps.iter().map(|(_, lamp)| lamp.position)).half_size().max_position();
         let middle = groups.next_power_of_two() / 2 * LAMP_GROUP_SIZE as usize;
-        lamps.select_nth_unstable_by(middle, |a, b| a.position[axis].total_cmp(&b.position[axis]));
+        lamps.select_nth_unstable_by(middle, |(_, a), (_, b)| a.position[axis].total_cmp(&b.position[axis]));
         let (low, high) = lamps.split_at_mut(middle);
         gather_neighbors(low);
         gather_neighbors(high);

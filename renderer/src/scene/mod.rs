@@ -252,6 +252,12 @@ impl Scene {
         self.instances.get(id)
     }
 
+    /// The instance that now has this [index](InstanceId::index), such as one read back for picking.
+    #[doc(alias = "picking")]
+    pub fn instance_with_index(&self, index: u32) -> Option<InstanceId> {
+        self.instances.at(index).map(|(id, _)| id)
+    }
+
     /// Every instance.
     pub fn instances(&self) -> impl Iterator<Item = (InstanceId, &Instance)> {
         self.instances.iter()

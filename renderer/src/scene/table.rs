@@ -39,6 +39,16 @@ impl<T> Id<T> {
     }
 }
 
+impl InstanceId {
+    /// The instance's row in the GPU's instance table, which GLSL's `instance_at` returns for its pixels.
+    ///
+    /// It is fixed while the instance exists, and is reused after its removal.
+    /// [`Scene::instance_with_index`](super::Scene::instance_with_index) is the inverse.
+    pub fn index(self) -> u32 {
+        self.slot
+    }
+}
+
 impl<T> Clone for Id<T> {
     fn clone(&self) -> Self {
         *self

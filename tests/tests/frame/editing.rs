@@ -62,7 +62,10 @@ fn a_stale_handle_is_an_error_and_never_another_object() {
     let parts = *scene.instance(old).unwrap();
     assert_eq!(scene.remove_mesh(parts.mesh), Err(SceneError::InUse { kind: "Mesh", users: 1 }));
     scene.remove_instance(old).unwrap();
+    assert_eq!(scene.instance_with_index(old.index()), None);
     let new = scene.add_instance(parts).unwrap();
+    assert_eq!(scene.instance_with_index(new.index()), Some(new));
+    assert_eq!(scene.instance_with_index(u32::MAX), None);
     assert_eq!(scene.set_transform(old, at(1.0, 0.0, 0.0)), Err(SceneError::Stale("Instance")));
     assert_eq!(scene.instance(new).unwrap().transform, Affine3A::IDENTITY);
     place(&mut other, shapes::cuboid(Vec3::ONE), Material::default(), Affine3A::IDENTITY);
