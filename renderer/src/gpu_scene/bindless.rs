@@ -1,4 +1,4 @@
-//! One descriptor set with the maps of every material, so that a draw can span materials.
+//! Bindless textures: one descriptor set with the maps of every material, so that a draw can span materials.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use crate::{
     scene::Scene,
 };
 
-/// Stands for the material of a draw whose shader finds each instance's own.
+/// The material of a bindless draw, whose shader looks up each instance's material.
 pub(crate) const ALL_MATERIALS: u32 = u32::MAX;
 /// With fewer runs of draws, binding each one's material is cheaper than looking it up for each pixel.
 pub(super) const MIN_RUNS: usize = 256;
@@ -64,7 +64,7 @@ impl Bindless {
         descriptors.sort_unstable_by_key(|descriptor| descriptor.element);
         descriptors.dedup_by_key(|descriptor| descriptor.element);
         let images = descriptors.last().map_or(1, |last| last.element + 1);
-        let samplers = materials.samplers.numbered();
+        let samplers = materials.samplers.indexed();
         descriptors.extend(
             samplers.map(|(element, sampler)| Descriptor { element, ..Descriptor::sampler(0, sampler) }),
         );

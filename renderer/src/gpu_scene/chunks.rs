@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{
     materials::{Layer, Materials},
     meshes::Meshes,
-    poses::Poses,
+    skinning::Poses,
     storage::{Array, Transfer, row},
 };
 use crate::{
@@ -26,11 +26,11 @@ pub(super) struct Batch {
     pub mesh: MeshId,
     pub material: u32,
     pub is_flipped: bool,
-    /// An instance with vertices of its own is alone in its chunk.
+    /// The slot of a skinned or morphed instance. It has its own vertices, so it cannot be instanced.
     pub posed: Option<u32>,
 }
 
-/// What must be set before a draw. Those that depth-only passes ignore come last, so their draws merge.
+/// The sort key of a draw. Fields that depth-only passes ignore come last, so that their draws merge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct DrawState {
     pub layer: Layer,
@@ -43,11 +43,11 @@ pub(crate) struct DrawState {
     pub material: u32,
 }
 
-/// Neighbors in the sorted table that one multi-draw covers.
+/// Consecutive chunks with the same state, which one multi-draw indirect command covers.
 pub(crate) struct Run {
     pub state: DrawState,
     pub chunks: Range<u32>,
-    /// One for each chunk and level of detail.
+    /// One for each chunk and LOD.
     pub draws: Range<u32>,
 }
 
@@ -55,31 +55,31 @@ struct Chunk {
     batch: Batch,
     members: Members,
     count: u32,
-    /// Its place in the sorted table, if it is drawn.
+    /// Its row in the sorted table, if it is drawn.
     sorted_at: Option<u32>,
-    has_new_members: bool,
+    is_dirty: bool,
 }
 
 pub(crate) struct Chunks {
-    /// Sorted.
+    /// Sorted by [`DrawState`].
     pub table: Array<shaders::Chunk>,
     pub members: Array<Members>,
     pub runs: Vec<Run>,
     /// Whether any drawn material has that shading.
     pub has_pbr: bool,
     pub has_toon: bool,
-    /// Of all instances, at full detail.
+    /// The indices of all instances at LOD 0.
     pub index_count: u64,
     pub(super) is_stale: bool,
     /// Each row of the table, with the index of its chunk.
     sorted: Vec<(shaders::Chunk, u32)>,
     chunks: Vec<Chunk>,
-    vacant: Vec<u32>,
-    with_room: FxHashMap<Batch, BTreeSet<u32>>,
-    /// By the instance's slot: its chunk times the chunk size, plus its place there.
-    seats: Vec<Option<u32>>,
-    with_new_members: Vec<u32>,
-    with_new_pose: Vec<u32>,
+    free_chunks: Vec<u32>,
+    non_full: FxHashMap<Batch, BTreeSet<u32>>,
+    /// By the instance's slot: its index among the members of all chunks.
+    member_indices: Vec<Option<u32>>,
+    dirty_members: Vec<u32>,
+    dirty_poses: Vec<u32>,
 }
 
 impl Chunks {
@@ -94,15 +94,15 @@ impl Chunks {
             is_stale: false,
             sorted: Vec::new(),
             chunks: Vec::new(),
-            vacant: Vec::new(),
-            with_room: FxHashMap::default(),
-            seats: Vec::new(),
-            with_new_members: Vec::new(),
-            with_new_pose: Vec::new(),
+            free_chunks: Vec::new(),
+            non_full: FxHashMap::default(),
+            member_indices: Vec::new(),
+            dirty_members: Vec::new(),
+            dirty_poses: Vec::new(),
         })
     }
 
-    /// One past the highest number that a chunk has had.
+    /// One past the highest chunk index ever used.
     pub fn capacity(&self) -> usize {
         self.chunks.len()
     }
@@ -123,74 +123,75 @@ impl Chunks {
 
     /// Moves an instance to a chunk of `batch`, or with `None` out of all.
     pub(super) fn assign(&mut self, slot: u32, batch: Option<Batch>) {
-        let seat = *row(&mut self.seats, slot);
-        if seat.map(|seat| self.chunks[(seat / CHUNK_SIZE) as usize].batch) != batch {
-            seat.into_iter().for_each(|seat| self.leave(seat));
-            self.seats[slot as usize] = batch.map(|batch| self.join(slot, batch));
+        let member_index = *row(&mut self.member_indices, slot);
+        if member_index.map(|member_index| self.chunks[(member_index / CHUNK_SIZE) as usize].batch) != batch {
+            member_index.into_iter().for_each(|member_index| self.remove_member(member_index));
+            self.member_indices[slot as usize] = batch.map(|batch| self.add_member(slot, batch));
         }
     }
 
     pub(super) fn note_new_pose(&mut self, slot: u32) {
-        self.with_new_pose.extend(self.seats[slot as usize].map(|seat| seat / CHUNK_SIZE));
+        self.dirty_poses
+            .extend(self.member_indices[slot as usize].map(|member_index| member_index / CHUNK_SIZE));
     }
 
-    fn leave(&mut self, seat: u32) {
-        let index = seat / CHUNK_SIZE;
-        let chunk = self.touch(index);
-        chunk.members[(seat % CHUNK_SIZE) as usize] = NO_MEMBER;
+    fn remove_member(&mut self, member_index: u32) {
+        let index = member_index / CHUNK_SIZE;
+        let chunk = self.mark_dirty(index);
+        chunk.members[(member_index % CHUNK_SIZE) as usize] = NO_MEMBER;
         chunk.count -= 1;
         let (batch, is_empty) = (chunk.batch, chunk.count == 0);
-        self.set_room(batch, index, !is_empty);
+        self.set_non_full(batch, index, !is_empty);
         if is_empty {
-            self.vacant.push(index);
+            self.free_chunks.push(index);
             self.is_stale = true;
         }
     }
 
-    fn join(&mut self, slot: u32, batch: Batch) -> u32 {
+    fn add_member(&mut self, slot: u32, batch: Batch) -> u32 {
         let index =
-            self.with_room.get(&batch).and_then(|chunks| chunks.first().copied()).unwrap_or_else(|| {
-                let index = self.vacant.pop().unwrap_or_else(|| {
+            self.non_full.get(&batch).and_then(|chunks| chunks.first().copied()).unwrap_or_else(|| {
+                let index = self.free_chunks.pop().unwrap_or_else(|| {
                     self.chunks.push(Chunk {
                         batch,
                         members: [NO_MEMBER; _],
                         count: 0,
                         sorted_at: None,
-                        has_new_members: false,
+                        is_dirty: false,
                     });
                     self.chunks.len() as u32 - 1
                 });
                 self.chunks[index as usize].batch = batch;
-                self.set_room(batch, index, true);
+                self.set_non_full(batch, index, true);
                 self.is_stale = true;
                 index
             });
-        let chunk = self.touch(index);
+        let chunk = self.mark_dirty(index);
         let place = chunk.members.iter().position(|member| *member == NO_MEMBER).unwrap_or_default();
         chunk.members[place] = slot;
         chunk.count += 1;
         if chunk.count == CHUNK_SIZE {
-            self.set_room(batch, index, false);
+            self.set_non_full(batch, index, false);
         }
         index * CHUNK_SIZE + place as u32
     }
 
-    fn set_room(&mut self, batch: Batch, index: u32, has_room: bool) {
-        let chunks = self.with_room.entry(batch).or_default();
+    fn set_non_full(&mut self, batch: Batch, index: u32, has_room: bool) {
+        let chunks = self.non_full.entry(batch).or_default();
         if has_room {
             chunks.insert(index)
         } else {
             chunks.remove(&index)
         };
         if chunks.is_empty() {
-            self.with_room.remove(&batch);
+            self.non_full.remove(&batch);
         }
     }
 
-    fn touch(&mut self, index: u32) -> &mut Chunk {
+    fn mark_dirty(&mut self, index: u32) -> &mut Chunk {
         let chunk = &mut self.chunks[index as usize];
-        if !std::mem::replace(&mut chunk.has_new_members, true) {
-            self.with_new_members.push(index);
+        if !std::mem::replace(&mut chunk.is_dirty, true) {
+            self.dirty_members.push(index);
         }
         chunk
     }
@@ -202,12 +203,11 @@ impl Chunks {
         materials: &Materials,
         poses: &Poses,
     ) -> Result<()> {
-        self.members
-            .scatter(transfer, &self.with_new_members, |index| self.chunks[index as usize].members)?;
-        let has_new_members = !self.with_new_members.is_empty();
-        self.with_new_members.drain(..).for_each(|index| self.chunks[index as usize].has_new_members = false);
+        self.members.scatter(transfer, &self.dirty_members, |index| self.chunks[index as usize].members)?;
+        let has_new_members = !self.dirty_members.is_empty();
+        self.dirty_members.drain(..).for_each(|index| self.chunks[index as usize].is_dirty = false);
 
-        let mut rows = std::mem::take(&mut self.with_new_pose);
+        let mut rows = std::mem::take(&mut self.dirty_poses);
         rows.retain_mut(|index| {
             let chunk = &self.chunks[*index as usize];
             let Some((at, (_, row))) = chunk.sorted_at.zip(chunk.describe(*index, meshes, materials, poses))
@@ -234,20 +234,20 @@ impl Chunks {
         rows.dedup();
         self.table.scatter(transfer, &rows, |at| self.sorted[at as usize].0)?;
         rows.clear();
-        (self.with_new_pose, self.is_stale) = (rows, false);
+        (self.dirty_poses, self.is_stale) = (rows, false);
         Ok(())
     }
 
     fn sort(&mut self, meshes: &Meshes, materials: &Materials, poses: &Poses) {
-        let described = (0..)
+        let drawn = (0..)
             .zip(&self.chunks)
             .filter_map(|(index, chunk)| Some((chunk.describe(index, meshes, materials, poses)?, index)));
-        let mut described: Vec<_> = described.collect();
-        described.sort_by_key(|((state, _), _)| *state);
+        let mut drawn: Vec<_> = drawn.collect();
+        drawn.sort_by_key(|((state, _), _)| *state);
         self.chunks.iter_mut().for_each(|chunk| chunk.sorted_at = None);
         self.runs.clear();
         self.sorted.clear();
-        for (at, ((state, row), index)) in (0..).zip(described) {
+        for (at, ((state, row), index)) in (0..).zip(drawn) {
             self.chunks[index as usize].sorted_at = Some(at);
             let first_draw = self.runs.last().map_or(0, |run| run.draws.end);
             let draws = first_draw..first_draw + row.level_count;
@@ -259,7 +259,7 @@ impl Chunks {
         }
         let has = |shading| {
             self.runs.iter().any(|run| {
-                materials.get(run.state.material).is_some_and(|(needs, _)| needs.shading == shading)
+                materials.get(run.state.material).is_some_and(|(properties, _)| properties.shading == shading)
             })
         };
         (self.has_pbr, self.has_toon) = (has(Shading::Pbr), has(Shading::Toon));
@@ -271,7 +271,7 @@ impl Chunk {
         self.members.iter().copied().filter(|slot| *slot != NO_MEMBER)
     }
 
-    /// `None` while there is nothing to draw, or its mesh is still on its way.
+    /// `None` while there is nothing to draw, or its mesh is not uploaded yet.
     fn describe(
         &self,
         index: u32,
@@ -287,17 +287,18 @@ impl Chunk {
             Some(slot) => poses.get(slot).map(|posed| (&posed.vertices, posed.bounds))?,
             None => (&geometry.allocation.vertices, geometry.bounds),
         };
-        let (needs, _) = materials
+        let (properties, _) = materials
             .get(material)
             .filter(|_| vertices.len() == geometry.allocation.vertex_count as usize)?;
         let state = DrawState {
-            layer: needs.layer,
+            layer: properties.layer,
             topology: geometry.topology,
             is_posed: posed.is_some(),
-            double_sided: needs.double_sided,
+            double_sided: properties.double_sided,
             is_flipped,
-            features: needs.features | if geometry.has_normals { 0 } else { shaders::FEATURE_NO_NORMALS },
-            maps: needs.maps,
+            features: properties.features
+                | if geometry.has_normals { 0 } else { shaders::FEATURE_NO_NORMALS },
+            maps: properties.maps,
             material,
         };
         let mut row = shaders::Chunk {
@@ -309,7 +310,7 @@ impl Chunk {
             level_count: geometry.allocation.lods.len() as u32,
             has_area: (geometry.topology == Topology::Triangles).into(),
             first_vertex: vertices.start,
-            // A level that the mesh lacks must never seem good enough.
+            // The largest error keeps LOD selection from choosing a LOD that the mesh lacks.
             coarse_error: glam::Vec3::MAX,
             ..Default::default()
         };

@@ -1,4 +1,4 @@
-//! Instances as rows of a table, with where each stood before it last moved.
+//! The instance table, and each instance's previous transform for motion vectors.
 
 use std::sync::Arc;
 
@@ -13,8 +13,8 @@ use crate::{
 };
 
 const ROW_BYTES: u64 = size_of::<shaders::Instance>() as u64;
-/// New instances get this much even when meshes and textures have spent the frame's budget.
-const MIN_NEW_IN_A_FRAME: u64 = 4096;
+/// This many new instances are uploaded even when meshes and textures have spent the frame's budget.
+const MIN_NEW_PER_FRAME: u64 = 4096;
 
 pub(crate) struct Instances {
     pub table: Array<shaders::Instance>,
@@ -22,10 +22,10 @@ pub(crate) struct Instances {
     pub previous: Array<shaders::Instance>,
     /// The last update in which an instance that was already there moved or changed shape.
     pub moved_in: u32,
-    /// Whether any instance has ever opted out of ink. Until then, no shader needs to ask.
+    /// Whether any instance has ever opted out of outlines. Until then, no shader needs to ask.
     pub has_had_uninked: bool,
-    /// By slot.
-    known: Vec<Option<InstanceId>>,
+    /// By slot, the instance whose row the table holds.
+    uploaded: Vec<Option<InstanceId>>,
 }
 
 impl Instances {
@@ -35,12 +35,12 @@ impl Instances {
             previous: Array::storage(device, "previous instances")?,
             moved_in: 0,
             has_had_uninked: false,
-            known: Vec::new(),
+            uploaded: Vec::new(),
         })
     }
 
     pub(super) fn has(&self, id: InstanceId) -> bool {
-        self.known.get(id.slot() as usize) == Some(&Some(id))
+        self.uploaded.get(id.slot() as usize) == Some(&Some(id))
     }
 
     /// Writes the rows of the oldest changed instances that fit the budget, and returns how many that is.
@@ -53,10 +53,10 @@ impl Instances {
         )?;
         self.table.reserve(transfer, slot_count as usize)?;
 
-        let mut room = (transfer.budget_left() / ROW_BYTES).max(MIN_NEW_IN_A_FRAME);
+        let mut budget = (transfer.budget_left() / ROW_BYTES).max(MIN_NEW_PER_FRAME);
         let over_budget = scene.instances.changed().iter().position(|slot| {
             let is_new = scene.instances.at(*slot).is_some_and(|(id, _)| !self.has(id));
-            room.checked_sub(is_new.into()).map(|left| room = left).is_none()
+            budget.checked_sub(is_new.into()).map(|left| budget = left).is_none()
         });
         let changed = &scene.instances.changed()[..over_budget.unwrap_or(scene.instances.changed().len())];
 
@@ -78,7 +78,7 @@ impl Instances {
                 material: instance.material.slot(),
                 flags: (u32::from(instance.casts_shadows) * shaders::INSTANCE_CASTS_SHADOWS)
                     | (u32::from(instance.inked) * shaders::INSTANCE_INKED),
-                moved_in: if self.known.get(slot as usize) == Some(&Some(id)) { update } else { 0 },
+                moved_in: if self.uploaded.get(slot as usize) == Some(&Some(id)) { update } else { 0 },
                 ..Default::default()
             }
         })?;
@@ -88,7 +88,7 @@ impl Instances {
     /// Records which instance a slot now holds.
     pub(super) fn set_uploaded(&mut self, slot: u32, found: Option<(InstanceId, &Instance)>) {
         self.has_had_uninked |= found.is_some_and(|(_, instance)| !instance.inked);
-        *row(&mut self.known, slot) = found.map(|(id, _)| id);
+        *row(&mut self.uploaded, slot) = found.map(|(id, _)| id);
     }
 }
 

@@ -1,4 +1,4 @@
-//! The sun, and a table of all other lights in which neighbors lie together.
+//! The sun, and a table of all other lights, sorted in space so that light culling can skip whole groups.
 
 use std::sync::Arc;
 
@@ -12,8 +12,8 @@ use crate::{
     scene::{Bounds, Light, LightId, LightKind, Scene},
 };
 
-/// The sphere of a light that reaches everywhere.
-const EVERYWHERE: Vec4 = Vec4::new(0.0, 0.0, 0.0, -1.0);
+/// The bounding sphere of a light with no range.
+const UNBOUNDED: Vec4 = Vec4::new(0.0, 0.0, 0.0, -1.0);
 
 pub(crate) struct Lights {
     /// The brightest directional light.
@@ -27,9 +27,9 @@ pub(crate) struct Lights {
     pub has_aimed_lamps: bool,
     pub table: Array<Lamp>,
     pub spheres: Array<Vec4>,
-    /// Round each group, and then round each district.
+    /// A two-level BVH: the bounding sphere of each group of lamps, then of each group of groups.
     pub group_spheres: Array<Vec4>,
-    /// Round all that the lamps with a range reach.
+    /// The AABB of everything that the lamps with a range can light.
     pub reach: Bounds,
     /// Scratch space for the sort, empty between updates.
     sorted: Vec<(LightId, Light)>,
@@ -61,7 +61,7 @@ impl Lights {
         (self.sun_id, self.sun) = sun.map(|(id, light)| (id, *light)).unzip();
         let lamps = scene.lights.iter().filter(|(id, _)| self.sun_id != Some(*id));
         self.sorted.extend(lamps.map(|(id, light)| (id, *light)));
-        gather_neighbors(&mut self.sorted);
+        sort_spatially(&mut self.sorted);
         self.lamps.clear();
         self.lamp_ids.clear();
         self.lamps.extend(self.sorted.iter().map(|(_, lamp)| *lamp));
@@ -69,10 +69,10 @@ impl Lights {
         self.has_aimed_lamps = self.lamps.iter().any(|lamp| lamp.kind != LightKind::Point);
 
         let spheres: Vec<_> = self.lamps.iter().map(sphere).collect();
-        let round_each = |count: u32| spheres.chunks(count as usize).map(enclosing_sphere);
+        let bound_each = |count: u32| spheres.chunks(count as usize).map(bounding_sphere);
         let groups: Vec<_> =
-            round_each(LAMP_GROUP_SIZE).chain(round_each(LAMP_GROUP_SIZE * GROUPS_IN_A_DISTRICT)).collect();
-        self.reach = box_round(spheres.iter().filter(|sphere| sphere.w >= 0.0));
+            bound_each(LAMP_GROUP_SIZE).chain(bound_each(LAMP_GROUP_SIZE * GROUPS_IN_A_DISTRICT)).collect();
+        self.reach = aabb_of(spheres.iter().filter(|sphere| sphere.w >= 0.0));
         self.table.write(transfer, 0, &self.lamps.iter().map(table_row).collect::<Vec<_>>())?;
         self.spheres.write(transfer, 0, &spheres)?;
         self.group_spheres.write(transfer, 0, &groups)?;
@@ -81,22 +81,22 @@ impl Lights {
     }
 }
 
-/// Splits the lamps along their longest axis, again and again, never within a group or a district.
-fn gather_neighbors(lamps: &mut [(LightId, Light)]) {
+/// A k-d tree order: splits recursively along the longest axis, only at the boundaries of BVH nodes.
+fn sort_spatially(lamps: &mut [(LightId, Light)]) {
     let groups = lamps.len().div_ceil(LAMP_GROUP_SIZE as usize);
     if groups > 1 {
         let axis = Bounds::of(lamps.iter().map(|(_, lamp)| lamp.position)).half_size().max_position();
         let middle = groups.next_power_of_two() / 2 * LAMP_GROUP_SIZE as usize;
         lamps.select_nth_unstable_by(middle, |(_, a), (_, b)| a.position[axis].total_cmp(&b.position[axis]));
         let (low, high) = lamps.split_at_mut(middle);
-        gather_neighbors(low);
-        gather_neighbors(high);
+        sort_spatially(low);
+        sort_spatially(high);
     }
 }
 
 fn sphere(light: &Light) -> Vec4 {
     match (light.reach(), light.kind) {
-        (None, _) => EVERYWHERE,
+        (None, _) => UNBOUNDED,
         // The sphere through a narrow cone's tip and rim is the smaller one.
         (Some(range), LightKind::Spot { outer, .. }) if outer.cos() > 0.55 => {
             let radius = range / (2.0 * (outer.abs() + 0.05).cos());
@@ -106,15 +106,15 @@ fn sphere(light: &Light) -> Vec4 {
     }
 }
 
-fn box_round<'a>(spheres: impl Iterator<Item = &'a Vec4>) -> Bounds {
+fn aabb_of<'a>(spheres: impl Iterator<Item = &'a Vec4>) -> Bounds {
     Bounds::of(spheres.flat_map(|sphere| [sphere.xyz() - sphere.w, sphere.xyz() + sphere.w]))
 }
 
-fn enclosing_sphere(spheres: &[Vec4]) -> Vec4 {
-    if spheres.contains(&EVERYWHERE) {
-        return EVERYWHERE;
+fn bounding_sphere(spheres: &[Vec4]) -> Vec4 {
+    if spheres.contains(&UNBOUNDED) {
+        return UNBOUNDED;
     }
-    let center = box_round(spheres.iter()).center();
+    let center = aabb_of(spheres.iter()).center();
     center.extend(spheres.iter().map(|sphere| center.distance(sphere.xyz()) + sphere.w).fold(0.0, f32::max))
 }
 

@@ -7,8 +7,8 @@ use glam::{Affine2, Vec4};
 use lavis_shaders::{self as shaders, MAP_COUNT, MAP_SAMPLER_COUNT, SHARED_SAMPLER_OFFSET};
 
 use super::{
-    layers,
-    programs::{Program, Programs},
+    material_layers,
+    procedural::{Program, Programs},
     samplers::Samplers,
     storage::{Array, Transfer, row},
     textures::{self, Textures},
@@ -24,17 +24,17 @@ use crate::{
 pub(crate) enum Layer {
     Opaque,
     Cutout,
-    /// Culled like the solid ones, but drawn only as ink.
+    /// A modelled inverted hull: culled with opaque geometry, but drawn only by the outline pass.
     Hull,
-    /// Glass too.
+    /// Alpha-blended and transmissive surfaces.
     Blended,
-    /// Drawn plane by plane.
+    /// Drawn one plane at a time, since each has its own reflection and refraction.
     Water,
 }
 
-/// What a material asks of the draws that use it.
+/// The pipeline state and shader variant that a material gives its draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Needs {
+pub(crate) struct DrawProperties {
     pub layer: Layer,
     pub shading: Shading,
     pub double_sided: bool,
@@ -44,21 +44,21 @@ pub(crate) struct Needs {
     pub maps: u32,
 }
 
-/// A set, and the images that it points to.
-pub(crate) struct Maps {
+/// A material's descriptor set, with the resources that it points to, which it keeps alive.
+pub(crate) struct MaterialSet {
     pub set: DescriptorSet,
-    images: Vec<Option<Reading>>,
+    images: Vec<Option<MapBinding>>,
     program: Arc<Program>,
 }
 
-/// An image, whether it is read as color, and how; and the map's place in the bindless set.
-type Reading = (Arc<Image>, bool, Sampling, u32);
+/// A map's image, whether it is read as sRGB, its sampler state and its bindless index.
+type MapBinding = (Arc<Image>, bool, Sampling, u32);
 
 pub(crate) struct Materials {
     pub table: Array<shaders::Material>,
-    rows: Vec<Option<(Needs, Arc<Maps>)>>,
+    rows: Vec<Option<(DrawProperties, Arc<MaterialSet>)>>,
     /// Shared by all materials that have no map.
-    no_maps: Option<Arc<Maps>>,
+    no_maps: Option<Arc<MaterialSet>>,
     /// Whether a material has been given other maps since this was last cleared.
     pub(super) has_new_maps: bool,
     layouts: Arc<MaterialLayouts>,
@@ -81,7 +81,7 @@ impl Materials {
         })
     }
 
-    pub fn get(&self, slot: u32) -> Option<&(Needs, Arc<Maps>)> {
+    pub fn get(&self, slot: u32) -> Option<&(DrawProperties, Arc<MaterialSet>)> {
         self.rows.get(slot as usize)?.as_ref()
     }
 
@@ -93,7 +93,7 @@ impl Materials {
         textures: &Textures,
         seconds: f64,
     ) -> Result<bool> {
-        let (changed, mut needs_differ) = (scene.materials.changed(), false);
+        let (changed, mut properties_differ) = (scene.materials.changed(), false);
         let material = |slot| scene.materials.at(slot).map(|(_, material)| material);
         self.table.scatter(transfer, changed, |slot| {
             material(slot).map(|material| table_row(material, seconds)).unwrap_or_default()
@@ -102,11 +102,11 @@ impl Materials {
             let new = material(slot)
                 .map(|material| self.describe(transfer.device, slot, material, textures))
                 .transpose()?;
-            needs_differ |= self.get(slot).map(|old| old.0) != new.as_ref().map(|new| new.0);
+            properties_differ |= self.get(slot).map(|old| old.0) != new.as_ref().map(|new| new.0);
             transfer.retired.push(std::mem::replace(row(&mut self.rows, slot), new));
         }
         scene.materials.settle(changed.len());
-        Ok(needs_differ)
+        Ok(properties_differ)
     }
 
     fn describe(
@@ -115,7 +115,7 @@ impl Materials {
         slot: u32,
         material: &Material,
         textures: &Textures,
-    ) -> Result<(Needs, Arc<Maps>)> {
+    ) -> Result<(DrawProperties, Arc<MaterialSet>)> {
         let mut images = vec![None; MAP_COUNT as usize];
         for (index, slot, map) in maps_of(material) {
             images[index] = textures.get(map.texture).map(|image| {
@@ -124,7 +124,7 @@ impl Materials {
         }
         let maps = (0..).zip(&images).filter(|(_, image)| image.is_some()).map(|(index, _)| 1 << index).sum();
         let identity =
-            |image: &Option<Reading>| image.as_ref().map(|(image, .., place)| (image.id(), *place));
+            |image: &Option<MapBinding>| image.as_ref().map(|(image, .., index)| (image.id(), *index));
         let program = self.programs.get(device, material.procedural.as_ref())?;
         let known = self.no_maps.iter().chain(self.get(slot).map(|(_, maps)| maps));
         let set = match known
@@ -138,17 +138,17 @@ impl Materials {
         if maps == 0 && material.procedural.is_none() {
             self.no_maps = Some(set.clone());
         }
-        Ok((needs(material, maps), set))
+        Ok((properties(material, maps), set))
     }
 
     fn make_set(
         &mut self,
         device: &Arc<Device>,
         name: &str,
-        images: Vec<Option<Reading>>,
+        images: Vec<Option<MapBinding>>,
         program: Arc<Program>,
         textures: &Textures,
-    ) -> Result<Maps> {
+    ) -> Result<MaterialSet> {
         self.has_new_maps = true;
         let white = textures.white.clone().map(|white| (white, false, Sampling::default(), 0));
         let mut descriptors = vec![program.descriptor()];
@@ -162,12 +162,17 @@ impl Materials {
             });
         }
         for element in 0..MAP_SAMPLER_COUNT {
-            let sharer = Some(element + SHARED_SAMPLER_OFFSET).filter(|map| *map >= MAP_SAMPLER_COUNT);
-            let user = [element].into_iter().chain(sharer).find_map(|map| images.get(map as usize)?.as_ref());
+            let shared_with = Some(element + SHARED_SAMPLER_OFFSET).filter(|map| *map >= MAP_SAMPLER_COUNT);
+            let user =
+                [element].into_iter().chain(shared_with).find_map(|map| images.get(map as usize)?.as_ref());
             let sampler = self.samplers.get(device, user.map(|image| image.2).unwrap_or_default())?;
             descriptors.push(Descriptor { element, ..Descriptor::sampler(1, sampler) });
         }
-        Ok(Maps { set: self.layouts.own_set(&mut self.allocator, name, &descriptors)?, images, program })
+        Ok(MaterialSet {
+            set: self.layouts.own_set(&mut self.allocator, name, &descriptors)?,
+            images,
+            program,
+        })
     }
 }
 
@@ -182,15 +187,15 @@ pub(super) fn maps_of(material: &Material) -> impl Iterator<Item = (usize, Slot,
             (Slot::Normal, _) => shaders::MAP_NORMAL,
             (Slot::Occlusion, _) => shaders::MAP_OCCLUSION,
             (Slot::Emissive, _) => shaders::MAP_EMISSIVE,
-            _ => layers::map_index(*slot)?,
+            _ => material_layers::map_index(*slot)?,
         };
         Some((index as usize, *slot, map))
     })
 }
 
-fn needs(material: &Material, maps: u32) -> Needs {
-    // Layers are drawn after the reflection, and would paint over it.
-    let of_layers = if material.mirror { 0 } else { layers::features(material) };
+fn properties(material: &Material, maps: u32) -> DrawProperties {
+    // A mirror ignores its layers, which are drawn after the reflection and would cover it.
+    let of_layers = if material.mirror { 0 } else { material_layers::features(material) };
     let layer = match material.alpha {
         _ if material.water.is_some() => Layer::Water,
         _ if material.ink.method == Inking::HullMesh => Layer::Hull,
@@ -200,10 +205,11 @@ fn needs(material: &Material, maps: u32) -> Needs {
         Alpha::Blend => Layer::Blended,
     };
     let is_remapped = |(_, _, map): (_, _, &Map)| map.second_uv || map.transform != Affine2::IDENTITY;
-    let emissive_map_is_late =
+    let emissive_map_is_pending =
         material.maps.contains_key(&Slot::Emissive) && maps & 1 << shaders::MAP_EMISSIVE == 0;
-    let emits =
-        material.emissive.max_element() > 0.0 && material.shading != Shading::Unlit && !emissive_map_is_late;
+    let emits = material.emissive.max_element() > 0.0
+        && material.shading != Shading::Unlit
+        && !emissive_map_is_pending;
     let features = [
         (shaders::FEATURE_CUTOUT, matches!(material.alpha, Alpha::Mask(_)) && layer != Layer::Hull),
         (shaders::FEATURE_EMISSIVE, emits),
@@ -214,7 +220,7 @@ fn needs(material: &Material, maps: u32) -> Needs {
         (shaders::FEATURE_CUSTOM, material.custom.is_some()),
     ];
     let features = features.into_iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum::<u32>() | of_layers;
-    Needs { layer, shading: material.shading, double_sided: material.double_sided, features, maps }
+    DrawProperties { layer, shading: material.shading, double_sided: material.double_sided, features, maps }
 }
 
 fn table_row(material: &Material, seconds: f64) -> shaders::Material {
@@ -234,7 +240,7 @@ fn table_row(material: &Material, seconds: f64) -> shaders::Material {
         occlusion_strength: material.occlusion_strength,
         alpha_cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 },
         custom: material.custom.map(|custom| custom.for_shaders(seconds)).unwrap_or_default(),
-        layers: layers::table_row(&material.layers),
+        layers: material_layers::table_row(&material.layers),
         ..Default::default()
     };
     for (index, slot, map) in maps_of(material) {

@@ -268,7 +268,7 @@ impl Meshes {
 
 /// Each LOD's indices and error, starting with full detail.
 fn lods(packed: &Packed) -> impl Iterator<Item = (&[u32], f32)> {
-    [(&*packed.indices, 0.0)].into_iter().chain(packed.levels.iter().map(|lod| (&*lod.indices, lod.error)))
+    [(&*packed.indices, 0.0)].into_iter().chain(packed.lods.iter().map(|lod| (&*lod.indices, lod.error)))
 }
 
 fn index_count(packed: &Packed) -> usize {

@@ -2,20 +2,20 @@
 
 mod bindless;
 mod buffers;
-mod casters;
 mod chunks;
-mod customs;
+mod custom_materials;
 mod extent;
 mod instances;
-mod layers;
 mod leased;
 mod lights;
+mod material_layers;
 mod materials;
 mod meshes;
-mod poses;
-mod programs;
+mod procedural;
 mod samplers;
 mod scene;
+mod shadow_casters;
+mod skinning;
 mod storage;
 mod textures;
 

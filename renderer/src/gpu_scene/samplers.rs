@@ -1,4 +1,4 @@
-//! A sampler for each way in which materials read their maps.
+//! A cache of samplers, one for each sampler state that materials use.
 
 use std::{collections::hash_map::Entry, sync::Arc};
 
@@ -24,23 +24,23 @@ impl Samplers {
         })
     }
 
-    /// Those made so far, each with its number.
-    pub fn numbered(&self) -> impl Iterator<Item = (u32, vk::Sampler)> {
-        self.0.iter().map(|(sampling, sampler)| (number(*sampling), **sampler))
+    /// The samplers created so far, each with its bindless index.
+    pub fn indexed(&self) -> impl Iterator<Item = (u32, vk::Sampler)> {
+        self.0.iter().map(|(sampling, sampler)| (index(*sampling), **sampler))
     }
 }
 
-/// Below `SAMPLING_COUNT`, and different for each.
-pub(super) fn number(Sampling { magnify, minify, mipmap, wrap }: Sampling) -> u32 {
+/// The bindless index of a sampler state, which is below `SAMPLING_COUNT`.
+pub(super) fn index(Sampling { magnify, minify, mipmap, wrap }: Sampling) -> u32 {
     let mipmap = mipmap.map_or(2, |filter| filter as u32);
     let digits =
         [(magnify as u32, 2), (minify as u32, 2), (mipmap, 3), (wrap[0] as u32, 3), (wrap[1] as u32, 3)];
-    digits.into_iter().fold(0, |number, (digit, base)| number * base + digit)
+    digits.into_iter().fold(0, |index, (digit, base)| index * base + digit)
 }
 
 fn sampler_info(device: &Device, sampling: Sampling) -> vk::SamplerCreateInfo<'static> {
     let filter = |filter| if filter == Filter::Nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
-    let [across, down] = sampling.wrap.map(|wrap| match wrap {
+    let [u, v] = sampling.wrap.map(|wrap| match wrap {
         Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
         Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
         Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
@@ -55,9 +55,9 @@ fn sampler_info(device: &Device, sampling: Sampling) -> vk::SamplerCreateInfo<'s
         } else {
             vk::SamplerMipmapMode::NEAREST
         })
-        .address_mode_u(across)
-        .address_mode_v(down)
         .anisotropy_enable(is_trilinear && device.capabilities().anisotropic_filtering.is_available())
+        .address_mode_u(u)
+        .address_mode_v(v)
         .max_anisotropy(device.limits().max_sampler_anisotropy.min(8.0))
         // Vulkan's way to read the largest level alone and still tell minifying from magnifying.
         .max_lod(if sampling.mipmap.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })

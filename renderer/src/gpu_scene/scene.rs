@@ -7,15 +7,15 @@ use rustc_hash::FxHashSet;
 use super::{
     bindless::{self, ALL_MATERIALS, Bindless},
     buffers::{SceneBuffers, Vertices},
-    casters::Casters,
     chunks::{Batch, Chunks},
-    customs::Customs,
+    custom_materials::Customs,
     extent::Extent,
     instances::Instances,
     lights::Lights,
     materials::Materials,
     meshes::Meshes,
-    poses::Poses,
+    shadow_casters::Casters,
+    skinning::Poses,
     storage::Transfer,
     textures::Textures,
 };
@@ -27,7 +27,8 @@ use crate::{
     scene::Scene,
 };
 
-/// What a frame uploads of objects that are new; the rest follows in later frames. Edits are never held back.
+/// The bytes of new objects that one frame uploads; the rest follows in later frames. Edits do not count
+/// as new, so they wait only behind new objects.
 const UPLOAD_BUDGET: u64 = 32 << 20;
 
 pub(crate) struct GpuScene {
@@ -46,7 +47,7 @@ pub(crate) struct GpuScene {
     pub update: u32,
     /// The last update in which a mesh, material, texture or instance changed.
     pub changed_in: u32,
-    /// The last in which anything did, lights too.
+    /// The last update in which anything changed, including lights, emitters and heat.
     pub edited_in: u32,
     /// Identifies the renderer through all of its scenes.
     pub renderer: u64,
@@ -118,8 +119,8 @@ impl GpuScene {
         if !is_uploaded(scene) {
             self.changed_in = self.update;
         }
-        let is_air_edited = scene.emitters.settle_all() | scene.heat.settle_all();
-        if self.changed_in == self.update || is_air_edited || !scene.lights.changed().is_empty() {
+        let are_effects_edited = scene.emitters.settle_all() | scene.heat.settle_all();
+        if self.changed_in == self.update || are_effects_edited || !scene.lights.changed().is_empty() {
             self.edited_in = self.update;
         }
         let (is_frame_lost, switches) = (executor.is_frame_lost(), executor.switches);
@@ -139,7 +140,8 @@ impl GpuScene {
         self.poses.begin(is_frame_lost, scene);
         self.update_instances(transfer, scene)?;
         self.chunks.update(transfer, &self.meshes, &self.materials, &self.poses)?;
-        let is_bindless = switches.bindless.unwrap_or(self.chunks.runs.len() >= bindless::MIN_RUNS);
+        let is_bindless = switches.restrict(device.capabilities()).bindless.is_available()
+            && switches.bindless.unwrap_or(self.chunks.runs.len() >= bindless::MIN_RUNS);
         self.bindless.update(transfer, is_bindless, scene, (&mut self.materials, &self.textures))?;
         self.extent.update(scene);
         self.casters.end(self.update, scene);
@@ -167,7 +169,7 @@ impl GpuScene {
         Ok(())
     }
 
-    /// Puts an instance in the chunk that draws it, and poses it.
+    /// Puts an instance in the chunk that draws it, and queues its skinning.
     fn place(&mut self, transfer: &mut Transfer, scene: &Scene, slot: u32) -> Result<()> {
         let found = scene.instances.at(slot);
         self.extent.note_change(slot);

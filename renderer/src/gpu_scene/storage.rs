@@ -1,4 +1,4 @@
-//! Device buffers that grow.
+//! Growable device buffers, and a range allocator for them.
 
 use std::{marker::PhantomData, ops::Range, sync::Arc};
 
@@ -10,7 +10,7 @@ use crate::{
     gpu::{Buffer, Device, MemoryLocation, Retired, Uploads},
 };
 
-/// What an update writes through.
+/// The upload queue, deferred deletion list and upload budget of one update.
 pub(super) struct Transfer<'a> {
     pub device: &'a Arc<Device>,
     pub uploads: &'a mut Uploads,
@@ -35,7 +35,7 @@ pub(crate) struct Array<T> {
 impl<T: Pod> Array<T> {
     const STRIDE: u64 = size_of::<T>() as u64;
 
-    /// One that shaders index, which the device limits.
+    /// A storage buffer, whose size `maxStorageBufferRange` limits.
     pub fn storage(device: &Arc<Device>, name: &'static str) -> Result<Self> {
         Ok(Self {
             max_bytes: device.limits().max_storage_buffer_range.into(),
@@ -43,7 +43,7 @@ impl<T: Pod> Array<T> {
         })
     }
 
-    /// One that only feeds vertex input.
+    /// A vertex or index buffer.
     pub fn vertices(device: &Arc<Device>, name: &'static str) -> Result<Self> {
         let buffer = Arc::new(Buffer::new(device, name, Self::STRIDE, MemoryLocation::GpuOnly)?);
         Ok(Self { buffer, name, max_bytes: u32::MAX.into(), element: PhantomData })

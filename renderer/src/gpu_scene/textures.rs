@@ -63,7 +63,7 @@ impl Textures {
         if changed.is_empty() {
             return Ok(());
         }
-        // Mip levels of color must be averaged as light, so the image's own format follows its use.
+        // Mip levels of color must be averaged in linear space, so the image's own format follows its use.
         let mut is_color = vec![true; scene.textures.slot_count() as usize];
         for (slot, map) in scene.materials.iter().flat_map(|(_, material)| &material.maps) {
             is_color[map.texture.slot() as usize] &= Slot::is_color(*slot);
@@ -175,5 +175,5 @@ fn upload(
 
 /// A map's image and sampler in the bindless set. Each texture has two entries there: sRGB and linear.
 pub(super) fn bindless_index(slot: Slot, map: &Map) -> u32 {
-    (2 * map.texture.slot() + u32::from(slot.is_color())) << SAMPLING_BITS | samplers::number(map.sampling)
+    (2 * map.texture.slot() + u32::from(slot.is_color())) << SAMPLING_BITS | samplers::index(map.sampling)
 }

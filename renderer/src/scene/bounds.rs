@@ -1,7 +1,8 @@
 use glam::{Affine3A, Vec3, Vec3A};
 
-/// An axis-aligned box.
+/// An axis-aligned bounding box (AABB).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("AABB", "bounding box"))]
 pub struct Bounds {
     /// The lowest corner.
     pub min: Vec3,
@@ -50,7 +51,7 @@ impl Bounds {
         })
     }
 
-    /// The box round this one after a transform.
+    /// The AABB of this box after a transform.
     pub fn transformed(self, transform: &Affine3A) -> Self {
         if self.is_empty() {
             return self;

@@ -2,13 +2,13 @@ use glam::{Mat3, Quat, Vec3};
 
 use super::Bounds;
 
-/// How a camera flattens the world. The width follows from the picture's aspect.
+/// A camera's projection. The width follows from the picture's aspect.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Projection {
-    /// Sees to infinity.
+    /// Perspective with an infinite far plane.
     Perspective {
-        /// The vertical angle, in radians.
+        /// The vertical field of view, in radians.
         fov: f32,
     },
     /// Parallel rays.
@@ -26,9 +26,9 @@ pub struct Camera {
     pub position: Vec3,
     /// Which way it faces.
     pub rotation: Quat,
-    /// Its lens.
+    /// Its projection.
     pub projection: Projection,
-    /// The distance of the near plane; `None` follows the scene's size.
+    /// The distance of the near plane. With `None` it follows what the camera sees, and is at most a centimetre.
     pub near: Option<f32>,
 }
 

@@ -9,7 +9,7 @@ use super::{EmitterId, Scene, SceneError, finite};
 /// How many particles a scene's emitters may have alive together.
 pub const MAX_PARTICLES: u32 = 1 << 20;
 /// In seconds. After a cut each particle is stepped from its birth, so this bounds that frame's work.
-const LONGEST_LIFETIME: f32 = 60.0;
+const MAX_LIFETIME: f32 = 60.0;
 
 /// Where a particle's light comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub enum ParticleShading {
     Glowing,
 }
 
-/// How particles join the picture.
+/// How particles are blended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ParticleBlend {
@@ -33,11 +33,12 @@ pub enum ParticleBlend {
     Additive,
 }
 
-/// A source of particles. Each one's fate follows from the emitter, its number and the time alone.
+/// A source of particles. Each particle's path depends only on the emitter, its index and the time.
 ///
 /// Particles in flight stay where they are when an emitter is moved or changed, until the next cut.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "particle system")]
 pub struct Emitter {
     /// Where it stands.
     pub position: Vec3,
@@ -55,7 +56,7 @@ pub struct Emitter {
     pub velocity: Vec3,
     /// A speed that is added at birth, in a random direction.
     pub spread: f32,
-    /// From 0 to 1: the most by which a particle's lifetime, size and `spread` fall short.
+    /// From 0 to 1: the largest fraction by which a particle's lifetime, size and `spread` are reduced at random.
     pub variety: f32,
     /// An acceleration. Point it up for what is lighter than air.
     pub gravity: Vec3,
@@ -69,9 +70,10 @@ pub struct Emitter {
     pub eddy_size: f32,
     /// The height of a level ground that particles bounce off.
     pub ground: Option<f32>,
-    /// The share of its speed toward the ground with which a particle leaves it.
+    /// The fraction of its speed toward the ground with which a particle leaves it.
+    #[doc(alias = "restitution")]
     pub bounce: f32,
-    /// The share of its speed along the ground that a particle loses at each touch.
+    /// The fraction of its speed along the ground that a particle loses at each touch.
     pub friction: f32,
     /// At birth and at death.
     pub radii: [f32; 2],
@@ -79,15 +81,17 @@ pub struct Emitter {
     pub colors: [Vec4; 4],
     /// Where their light comes from.
     pub shading: ParticleShading,
-    /// How they join the picture.
+    /// How they are blended.
     pub blend: ParticleBlend,
     /// How far in front of a surface a particle starts to fade, in its own radii.
+    #[doc(alias = "soft particles")]
     pub softness: f32,
-    /// Stretches a particle over the way that it covers in this many seconds.
+    /// Stretches a particle over the distance that it covers in this many seconds.
+    #[doc(alias = "velocity stretch")]
     pub streak: f32,
     /// From 0 to 1: how far its outline is from a circle.
     pub raggedness: f32,
-    /// Emitters with one seed make the same choices.
+    /// Emitters with the same seed draw the same random numbers.
     pub seed: u32,
 }
 
@@ -135,7 +139,7 @@ impl Emitter {
         (f64::from(self.rate) * seconds + 1.0) as u32
     }
 
-    /// How many particles can be.
+    /// How many particles can be alive together.
     pub(crate) fn capacity(&self) -> u32 {
         self.live_emissions().saturating_mul(self.burst)
     }
@@ -147,7 +151,7 @@ impl Emitter {
         let ranges = [
             ("rate", self.rate, 1e-6..=1e9),
             ("burst", self.burst as f32, 1.0..=MAX_PARTICLES as f32),
-            ("lifetime", self.lifetime, 1e-3..=LONGEST_LIFETIME),
+            ("lifetime", self.lifetime, 1e-3..=MAX_LIFETIME),
             ("spread", self.spread, 0.0..=1e9),
             ("variety", self.variety, 0.0..=1.0),
             ("drag", self.drag, 0.0..=1e6),
@@ -156,7 +160,7 @@ impl Emitter {
             ("bounce", self.bounce, 0.0..=1.0),
             ("friction", self.friction, 0.0..=1.0),
             ("softness", self.softness, 0.0..=1e9),
-            ("streak", self.streak, 0.0..=LONGEST_LIFETIME),
+            ("streak", self.streak, 0.0..=MAX_LIFETIME),
             ("raggedness", self.raggedness, 0.0..=1.0),
         ];
         let radii = self.radii.map(|radius| ("radii", radius, 0.0..=1e9));
@@ -165,7 +169,7 @@ impl Emitter {
                 .to_array()
                 .into_iter()
                 .zip([1e12, 1e12, 1e12, 1.0])
-                .map(|(it, most)| ("colors", it, 0.0..=most))
+                .map(|(it, max)| ("colors", it, 0.0..=max))
         });
         match ranges.into_iter().chain(radii).chain(channels).find(|(_, it, range)| !range.contains(it)) {
             Some((name, value, range)) => Err(SceneError::Malformed(format!(
@@ -182,13 +186,13 @@ impl Emitter {
 impl Scene {
     /// Adds a source of particles.
     pub fn add_emitter(&mut self, emitter: Emitter) -> Result<EmitterId, SceneError> {
-        self.admit(&emitter, 0)?;
+        self.check_emitter(&emitter, 0)?;
         Ok(self.emitters.insert(emitter))
     }
 
     /// Moves or changes an emitter. Its live particles stay where they are, unless their number, rate or seed changes.
     pub fn replace_emitter(&mut self, id: EmitterId, emitter: Emitter) -> Result<(), SceneError> {
-        self.admit(&emitter, self.emitters.get(id)?.capacity())?;
+        self.check_emitter(&emitter, self.emitters.get(id)?.capacity())?;
         if *self.emitters.get(id)? != emitter {
             *self.emitters.get_mut(id)? = emitter;
         }
@@ -210,7 +214,7 @@ impl Scene {
         self.emitters.iter()
     }
 
-    fn admit(&self, emitter: &Emitter, freed: u32) -> Result<(), SceneError> {
+    fn check_emitter(&self, emitter: &Emitter, freed: u32) -> Result<(), SceneError> {
         emitter.check()?;
         let others = self.emitters().map(|(_, other)| other.capacity()).sum::<u32>() - freed;
         if others.saturating_add(emitter.capacity()) > MAX_PARTICLES {

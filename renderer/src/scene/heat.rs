@@ -7,6 +7,7 @@ use super::{HeatId, Scene, SceneError, finite};
 /// An ellipsoid of hot air, hottest in its middle, which ripples what is seen through it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("heat haze", "distortion"))]
 pub struct Heat {
     /// Its middle.
     pub center: Vec3,
@@ -23,8 +24,8 @@ pub struct Heat {
 impl Heat {
     /// Heat like a fire's, with ripples to suit its size.
     pub fn new(center: Vec3, radii: Vec3) -> Self {
-        let girth = radii.min_element();
-        Self { center, radii, bend: 0.004, ripple: 0.5 * girth, rise: 2.0 * girth }
+        let min_radius = radii.min_element();
+        Self { center, radii, bend: 0.004, ripple: 0.5 * min_radius, rise: 2.0 * min_radius }
     }
 
     fn check(&self) -> Result<(), SceneError> {

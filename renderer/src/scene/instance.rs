@@ -15,8 +15,9 @@ pub struct Instance {
     /// Whether it casts shadows.
     pub casts_shadows: bool,
     /// Whether it gets outlines.
+    #[doc(alias = "outlined")]
     pub inked: bool,
-    /// Marks ground, sea or scenery that is left out of the scene's size and of framing.
+    /// Marks ground, sea or scenery, which is left out of framing and out of the view's scale.
     pub backdrop: bool,
 }
 
@@ -29,6 +30,7 @@ impl Instance {
 
 /// How an instance's mesh is deformed before its transform applies.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[doc(alias("skinning", "joint matrices"))]
 pub struct Pose {
     /// For each joint, from the mesh's space at rest to its space in this pose. Missing ones are identity.
     pub joints: Vec<Affine3A>,

@@ -17,9 +17,10 @@ pub enum LightKind {
     },
 }
 
-/// A light with no extent.
+/// A punctual light: one with no area.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "punctual light")]
 pub struct Light {
     /// Its shape.
     pub kind: LightKind,
@@ -31,7 +32,7 @@ pub struct Light {
     pub position: Vec3,
     /// The way that a directional or spot light's rays travel.
     pub direction: Vec3,
-    /// The distance at which a point or spot light has faded out. Without one it costs every pixel.
+    /// The distance at which a point or spot light has faded out. Without one it is shaded at every pixel.
     pub range: Option<f32>,
     /// Whether it may cast shadows.
     pub casts_shadows: bool,

@@ -5,6 +5,7 @@ use super::{Cel, Custom, Ink, Procedural, Sampling, TextureId, Water};
 /// How light is turned into color.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias = "shading model")]
 pub enum Shading {
     /// Physically based: GGX, Smith and Schlick.
     #[default]
@@ -18,19 +19,21 @@ pub enum Shading {
 /// What the base color's alpha means.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "alpha mode")]
 pub enum Alpha {
-    /// Nothing.
+    /// Alpha is ignored.
     #[default]
     Opaque,
-    /// The surface is there where alpha reaches this cutoff.
+    /// Alpha test: the surface is drawn where alpha reaches this cutoff.
     Mask(f32),
-    /// Coverage.
+    /// Alpha blending: alpha is coverage.
     Blend,
 }
 
 /// What a map is for. Channels are as glTF and its extensions define them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
+#[doc(alias = "texture slot")]
 pub enum Slot {
     /// Color and alpha.
     BaseColor,
@@ -68,7 +71,7 @@ pub enum Slot {
     Anisotropy,
     /// Specular color and glossiness in alpha, for [`Material::specular_glossiness`].
     SpecularGlossiness,
-    /// Cel shading's share of the light, from an N·L of 0 on the left to 1 on the right.
+    /// Cel shading's fraction of the light, from an N·L of 0 on the left to 1 on the right.
     Ramp,
     /// How far [water](Material::water) moves what is seen in it: right in red, up in green.
     Dudv,
@@ -85,6 +88,7 @@ impl Slot {
 /// A texture as a material uses it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "texture binding")]
 pub struct Map {
     /// The picture.
     pub texture: TextureId,
@@ -105,12 +109,14 @@ impl From<TextureId> for Map {
 /// glTF's material extensions. The defaults change nothing and cost nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("KHR_materials", "clearcoat", "sheen", "transmission"))]
 pub struct Layers {
     /// The index of refraction.
     pub ior: f32,
     /// Scales a non-metal's reflection.
     pub specular: f32,
-    /// Tints a non-metal's reflection, seen head on.
+    /// Tints a non-metal's F0, its reflectance at normal incidence.
+    #[doc(alias = "F0")]
     pub specular_color: Vec3,
     /// The strength of a clear coat.
     pub clearcoat: f32,
@@ -118,11 +124,11 @@ pub struct Layers {
     pub clearcoat_roughness: f32,
     /// Scales the slopes of the coat's normal map.
     pub clearcoat_normal_scale: f32,
-    /// The color of cloth's fuzz.
+    /// The color of the sheen layer, as of cloth.
     pub sheen_color: Vec3,
-    /// The fuzz's roughness.
+    /// The sheen's roughness.
     pub sheen_roughness: f32,
-    /// The share of light that passes through.
+    /// The fraction of light that passes through.
     pub transmission: f32,
     /// The depth of the volume behind the surface, in the mesh's units; 0 is a thin wall.
     pub thickness: f32,
@@ -210,6 +216,7 @@ pub struct Material {
     /// Whether back faces are drawn.
     pub double_sided: bool,
     /// Makes a flat mesh reflect the scene, as much and as sharply as its color, metal and roughness say.
+    #[doc(alias = "planar reflection")]
     pub mirror: bool,
     /// Makes a flat mesh the surface of water. Of the rest, only `shading`, `double_sided` and the maps in
     /// [`Slot::Normal`] and [`Slot::Dudv`] then count.
@@ -224,7 +231,7 @@ pub struct Material {
     pub ink: Ink,
     /// Computes color, normal, roughness, metallic and occlusion in the shader. The factors multiply them.
     pub procedural: Option<Procedural>,
-    /// GLSL of its own, which moves vertices or has the last word on the surface.
+    /// Custom GLSL, which displaces vertices or edits the surface after its maps are applied.
     pub custom: Option<Custom>,
     /// Its textures.
     pub maps: std::collections::BTreeMap<Slot, Map>,

@@ -72,7 +72,7 @@ pub struct Scene {
     /// By the instance's slot. Kept apart because few instances have one.
     pub(crate) poses: rustc_hash::FxHashMap<u32, Pose>,
     pub(crate) pictures: std::collections::BTreeMap<String, TextureId>,
-    /// By which a renderer knows that its scene has been swapped for another.
+    /// Lets a renderer notice that its scene has been swapped for another.
     pub(crate) identity: u64,
     /// The renderer that holds it, if one does.
     pub(crate) renderer: Option<u64>,
@@ -152,6 +152,7 @@ impl Scene {
     ///
     /// If another renderer uploaded it, the next `begin_frame` returns an error, and later frames draw
     /// without the picture.
+    #[doc(alias("environment map", "LUT"))]
     pub fn set_picture(&mut self, name: &str, picture: Option<Texture>) {
         if let Some(Err(error)) = picture.as_ref().map(|picture| picture.check_renderer(self.renderer)) {
             self.deferred_error = Some(error);
@@ -293,17 +294,17 @@ impl Scene {
         self.lights.iter()
     }
 
-    /// The box round every instance in its present pose, backdrops aside. It visits them all.
-    /// Those that are scaled away to nothing count only if all are, as before they grow into view.
+    /// The AABB of all instances but backdrops, in their present poses. It takes time linear in their number.
+    /// Instances with a scale of zero count only if all have one, as at the start of a clip that grows them.
     pub fn bounds(&self) -> Bounds {
-        let round = |is_shown: bool| {
+        let bounds_of = |is_shown: bool| {
             let subject =
                 self.instances.iter().filter(|(_, it)| !it.backdrop && self.is_shown(it) == is_shown);
             subject
                 .map(|(id, instance)| self.world_bounds(id.slot(), instance))
                 .fold(Bounds::EMPTY, Bounds::union)
         };
-        Some(round(true)).filter(|shown| !shown.is_empty()).unwrap_or_else(|| round(false))
+        Some(bounds_of(true)).filter(|shown| !shown.is_empty()).unwrap_or_else(|| bounds_of(false))
     }
 
     pub(crate) fn is_shown(&self, instance: &Instance) -> bool {
@@ -314,7 +315,7 @@ impl Scene {
         self.local_bounds(slot, instance).transformed(&instance.transform)
     }
 
-    /// For a renderer that has seen none of it.
+    /// Marks everything for upload, for a renderer that has seen none of it.
     pub(crate) fn mark_all_changed(&mut self) {
         self.meshes.mark_all();
         self.textures.mark_all();

@@ -1,4 +1,4 @@
-//! Slots with checked handles, use counts and a list of what changed.
+//! A slot map with generational handles, reference counts and a dirty list.
 
 use std::{
     fmt,
@@ -13,7 +13,7 @@ use super::{Emitter, Heat, Instance, Light, Material, Mesh, SceneError, Texture}
 /// A handle to an object in a [`Scene`](super::Scene). It never names another object after a removal.
 pub struct Id<T> {
     slot: u32,
-    stamp: u64,
+    generation: u64,
     kind: PhantomData<fn() -> T>,
 }
 
@@ -59,7 +59,7 @@ impl<T> Copy for Id<T> {}
 
 impl<T> PartialEq for Id<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.stamp == other.stamp
+        self.generation == other.generation
     }
 }
 
@@ -67,7 +67,7 @@ impl<T> Eq for Id<T> {}
 
 impl<T> Hash for Id<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.stamp.hash(state);
+        self.generation.hash(state);
     }
 }
 
@@ -82,7 +82,7 @@ fn kind<T>() -> &'static str {
 }
 
 /// Unique in the process, so that a handle from one scene is stale in every other.
-fn fresh_stamp() -> u64 {
+fn next_generation() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
@@ -90,7 +90,7 @@ fn fresh_stamp() -> u64 {
 #[derive(Clone, Debug)]
 struct Slot<T> {
     value: Option<T>,
-    stamp: u64,
+    generation: u64,
     users: u32,
     changed: bool,
 }
@@ -98,38 +98,38 @@ struct Slot<T> {
 #[derive(Clone, Debug)]
 pub(crate) struct Table<T> {
     slots: Vec<Slot<T>>,
-    vacant: Vec<u32>,
+    free_slots: Vec<u32>,
     changed: Vec<u32>,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), vacant: Vec::new(), changed: Vec::new() }
+        Self { slots: Vec::new(), free_slots: Vec::new(), changed: Vec::new() }
     }
 }
 
 impl<T> Table<T> {
     pub fn insert(&mut self, value: T) -> Id<T> {
-        let slot = self.vacant.pop().unwrap_or_else(|| {
-            self.slots.push(Slot { value: None, stamp: 0, users: 0, changed: false });
+        let slot = self.free_slots.pop().unwrap_or_else(|| {
+            self.slots.push(Slot { value: None, generation: 0, users: 0, changed: false });
             self.slots.len() as u32 - 1
         });
-        let stamp = fresh_stamp();
-        let entry = self.touch(slot);
+        let generation = next_generation();
+        let entry = self.mark_changed(slot);
         entry.value = Some(value);
-        entry.stamp = stamp;
-        Id { slot, stamp, kind: PhantomData }
+        entry.generation = generation;
+        Id { slot, generation, kind: PhantomData }
     }
 
     pub fn get(&self, id: Id<T>) -> Result<&T, SceneError> {
-        let entry = self.slots.get(id.slot as usize).filter(|entry| entry.stamp == id.stamp);
+        let entry = self.slots.get(id.slot as usize).filter(|entry| entry.generation == id.generation);
         entry.and_then(|entry| entry.value.as_ref()).ok_or_else(|| SceneError::Stale(kind::<T>()))
     }
 
     /// Counts as a change.
     pub fn get_mut(&mut self, id: Id<T>) -> Result<&mut T, SceneError> {
         self.get(id)?;
-        self.touch(id.slot).value.as_mut().ok_or_else(|| SceneError::Stale(kind::<T>()))
+        self.mark_changed(id.slot).value.as_mut().ok_or_else(|| SceneError::Stale(kind::<T>()))
     }
 
     pub fn remove(&mut self, id: Id<T>) -> Result<T, SceneError> {
@@ -138,8 +138,8 @@ impl<T> Table<T> {
         if users > 0 {
             return Err(SceneError::InUse { kind: kind::<T>(), users });
         }
-        self.vacant.push(id.slot);
-        self.touch(id.slot).value.take().ok_or_else(|| SceneError::Stale(kind::<T>()))
+        self.free_slots.push(id.slot);
+        self.mark_changed(id.slot).value.take().ok_or_else(|| SceneError::Stale(kind::<T>()))
     }
 
     /// Counts one more user of each, or of none if any is stale.
@@ -169,7 +169,7 @@ impl<T> Table<T> {
 
     pub fn at(&self, slot: u32) -> Option<(Id<T>, &T)> {
         let entry = self.slots.get(slot as usize)?;
-        Some((Id { slot, stamp: entry.stamp, kind: PhantomData }, entry.value.as_ref()?))
+        Some((Id { slot, generation: entry.generation, kind: PhantomData }, entry.value.as_ref()?))
     }
 
     /// Does not count as a change: the renderer takes bulk data through it.
@@ -198,14 +198,14 @@ impl<T> Table<T> {
 
     /// Notes a slot as changed.
     pub fn mark(&mut self, slot: u32) {
-        self.touch(slot);
+        self.mark_changed(slot);
     }
 
     pub fn mark_all(&mut self) {
         (0..self.slot_count()).for_each(|slot| self.mark(slot));
     }
 
-    fn touch(&mut self, slot: u32) -> &mut Slot<T> {
+    fn mark_changed(&mut self, slot: u32) -> &mut Slot<T> {
         let entry = &mut self.slots[slot as usize];
         if !std::mem::replace(&mut entry.changed, true) {
             self.changed.push(slot);

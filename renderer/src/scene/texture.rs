@@ -104,9 +104,10 @@ pub enum Filter {
     Linear,
 }
 
-/// What lies outside 0 to 1.
+/// The address mode: what is read at coordinates outside 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias = "address mode")]
 pub enum Wrap {
     /// The picture again.
     Repeat,
@@ -118,6 +119,7 @@ pub enum Wrap {
 
 /// How a texture is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "sampler")]
 pub struct Sampling {
     /// When texels are larger than pixels.
     pub magnify: Filter,
@@ -125,7 +127,7 @@ pub struct Sampling {
     pub minify: Filter,
     /// Between mip levels; `None` reads the largest alone.
     pub mipmap: Option<Filter>,
-    /// Across and down.
+    /// For U and V.
     pub wrap: [Wrap; 2],
 }
 

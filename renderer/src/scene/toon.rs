@@ -1,16 +1,17 @@
-//! What a material can say about cel shading and ink. Whatever is unset follows the settings.
+//! Per-material cel shading and outlines (ink). Whatever is unset follows the settings.
 
 use glam::{Vec3, Vec4};
 
 /// A material's own cel shading. A ramp of its own is its map in [`Slot::Ramp`](super::Slot::Ramp).
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("toon", "NPR"))]
 pub struct Cel {
-    /// Pairs of N·L and the share of the light from there upward. Only the first eight count.
+    /// Pairs of N·L and the fraction of the light from there upward. Only the first eight count.
     pub bands: Option<Vec<[f32; 2]>>,
     /// The width of each step, in N·L.
     pub softness: Option<f32>,
-    /// Multiplies the base color for the share of the light that the bands hold back.
+    /// Multiplies the base color for the fraction of the light that the bands hold back.
     pub shade_color: Option<Vec3>,
     /// Paints the shade color as it is, in place of the base color.
     pub flat_shade: bool,
@@ -28,20 +29,23 @@ pub struct Cel {
     pub specular_size: Option<f32>,
 }
 
-/// How a material is inked.
+/// The technique that draws a material's outline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias = "outline technique")]
 pub enum Inking {
     /// As the settings say.
     #[default]
     Scene,
     /// Not at all.
     Never,
-    /// Where depth, normal or object changes on the screen.
+    /// Screen-space edge detection, on depth, normal and instance.
+    #[doc(alias = "edge detection")]
     Edges,
-    /// By its back faces, pushed outward.
+    /// An inverted hull: its back faces, pushed outward.
+    #[doc(alias = "inverted hull")]
     Hull,
-    /// As [`Hull`](Self::Hull), with a thickness that is a share of the picture's height at any distance.
+    /// As [`Hull`](Self::Hull), with a thickness that is a fraction of the picture's height at any distance.
     ScreenHull,
     /// By the edges of its back faces.
     Wire,
@@ -52,8 +56,9 @@ pub enum Inking {
 /// A material's own outline.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "outline")]
 pub struct Ink {
-    /// The way to ink.
+    /// The outline technique.
     pub method: Inking,
     /// Linear color and opacity. Exposure does not change it.
     pub color: Option<Vec4>,

@@ -23,7 +23,7 @@ pub enum Interpolation {
     Step,
     /// At a steady speed; a rotation takes the shorter arc.
     Linear,
-    /// Along a Hermite spline. Each key holds its slope on arrival, its value and its slope on leaving.
+    /// Along a Hermite spline. Each key holds its in-tangent, its value and its out-tangent.
     Cubic,
 }
 
@@ -102,7 +102,7 @@ pub(super) fn rotation(numbers: &[f32]) -> Quat {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Clip {
-    /// What people choose it by.
+    /// Its name.
     pub name: String,
     /// What it drives. The rest stays at rest.
     pub channels: Vec<Channel>,

@@ -12,10 +12,11 @@ pub use parts::{Binding, Node, Skin, Target};
 /// The moving parts of a scene. What never moves needs no node.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("skeleton", "scene graph"))]
 pub struct Rig {
     /// Parents before their children.
     pub nodes: Vec<Node>,
-    /// What skinned instances bend by.
+    /// The skeletons of skinned instances.
     pub skins: Vec<Skin>,
     /// What follows the nodes.
     pub bindings: Vec<Binding>,

@@ -2,11 +2,11 @@ use glam::{Affine3A, DAffine3, DVec3, Quat, Vec3};
 
 use crate::scene::{Camera, InstanceId, LightId};
 
-/// A place that can move. Its transform is its parent's × `base` × translation × rotation × scale.
+/// A node of the transform hierarchy. Its transform is its parent's × `base` × translation × rotation × scale.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Node {
-    /// For people.
+    /// Its name.
     pub name: String,
     /// The index of an earlier node.
     pub parent: Option<usize>,
@@ -37,7 +37,7 @@ impl Node {
     }
 }
 
-/// The joints that a mesh's influences count.
+/// The joints that a mesh's influences index.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Skin {
     /// Each joint's node, and its inverse bind matrix: from the mesh's space to the joint's.

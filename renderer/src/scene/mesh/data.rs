@@ -15,6 +15,7 @@ pub enum Topology {
 /// What a morph target adds to each vertex. A list is empty or as long as the mesh's positions.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "blend shape")]
 pub struct MorphTarget {
     /// Added to the positions.
     pub positions: Vec<Vec3>,
@@ -24,9 +25,10 @@ pub struct MorphTarget {
     pub tangents: Vec<Vec3>,
 }
 
-/// The makings of a [`Mesh`](super::Mesh). A list of attributes is empty or as long as `positions`.
+/// The vertex attributes and indices of a [`Mesh`](super::Mesh). A list of attributes is empty or as long as `positions`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "vertex attributes")]
 pub struct MeshData {
     /// What the indices list.
     pub topology: Topology,
@@ -43,10 +45,12 @@ pub struct MeshData {
     /// Linear; they multiply the base color.
     pub colors: Vec<Vec4>,
     /// Sets of four joints and their weights.
+    #[doc(alias = "skin weights")]
     pub influences: Vec<Vec<([u16; 4], Vec4)>>,
-    /// Shapes to blend toward.
+    /// Blend shapes.
     pub morph_targets: Vec<MorphTarget>,
-    /// Draws the triangles in the order given, which blending can show, not in the fastest one.
+    /// Keeps the triangles in the order given, which matters for blending. Otherwise they are reordered for
+    /// the vertex cache and get LODs.
     pub keep_order: bool,
 }
 
@@ -122,14 +126,14 @@ impl MeshData {
         self.keep_order |= other.keep_order;
     }
 
-    /// Spells out the indices of a mesh that has none.
+    /// Gives a non-indexed mesh the indices 0, 1, 2 and so on.
     pub(super) fn list_indices(&mut self) {
         if self.indices.is_empty() {
             self.indices = (0..self.positions.len() as u32).collect();
         }
     }
 
-    /// Makes each new vertex a copy of the old one that `sources` names. The caller mends the indices.
+    /// Makes each new vertex a copy of the old one that `sources` names. The caller remaps the indices.
     pub(super) fn gather(&mut self, sources: &[u32]) {
         fn pick<T: Copy>(list: &mut Vec<T>, sources: &[u32]) {
             if !list.is_empty() {

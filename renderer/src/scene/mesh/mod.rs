@@ -1,12 +1,12 @@
 //! Meshes: checked, completed and packed when they are made.
 
-mod check;
 mod data;
-pub(crate) mod levels;
+pub(crate) mod lod;
 mod normals;
 pub(crate) mod packed;
-mod reach;
+mod skinned_bounds;
 mod tangents;
+mod validate;
 mod weights;
 
 use glam::{DMat3, DVec3, Vec3, Vec4};
@@ -14,10 +14,11 @@ use glam::{DMat3, DVec3, Vec3, Vec4};
 use super::{Bounds, Pose, SceneError, residency::Residency};
 pub use data::{MeshData, MorphTarget, Topology};
 use packed::{MorphDelta, Packed, TangentFrame, VertexAttributes};
-use reach::Reach;
+use skinned_bounds::SkinnedBounds;
 
-/// More corners than this at one place make a crowd, in which the libraries here take quadratic time.
-const CROWD: u32 = 512;
+/// meshopt and MikkTSpace take quadratic time in the triangles at one vertex, so those above this valence
+/// are handled apart.
+const MAX_VALENCE: u32 = 512;
 
 /// Vertices and indices, packed for the GPU.
 ///
@@ -40,16 +41,16 @@ const CROWD: u32 = 512;
 pub struct Mesh {
     pub(crate) topology: Topology,
     pub(crate) packed: Residency<Packed>,
-    /// One past the highest joint that pulls on a vertex.
+    /// One past the highest joint that influences a vertex.
     pub(crate) joint_count: u32,
-    /// The way its first triangle faces, and a point on it: a mirror's plane.
+    /// The normal of its first triangle and a point on it, which give a mirror its plane.
     pub(crate) plane: (Vec3, Vec3),
     /// Points and lines without normals are unlit.
     pub(crate) has_normals: bool,
     /// Whether each instance has vertices of its own.
     pub(crate) deforms: bool,
     bounds: Bounds,
-    reach: Reach,
+    skinned_bounds: SkinnedBounds,
 }
 
 impl Mesh {
@@ -61,9 +62,9 @@ impl Mesh {
         data.complete_normals();
         let bounds = Bounds::of(data.positions.iter().copied());
         let (plane, welded) = (data.first_plane(), data.welded_normals(bounds));
-        let has_crowd = data.order_for_vertex_cache();
+        let has_high_valence = data.order_for_vertex_cache();
         let packed = Packed {
-            levels: if has_crowd { Vec::new() } else { data.coarser_levels() },
+            lods: if has_high_valence { Vec::new() } else { data.lods() },
             tangent_frames: tangent_frames(&data, &welded),
             attributes: attributes(&data),
             influences: weights::pack(&data),
@@ -71,16 +72,16 @@ impl Mesh {
             indices: data.indices,
             positions: data.positions,
         };
-        let reach = Reach::of(&packed);
+        let skinned_bounds = SkinnedBounds::of(&packed);
         Ok(Self {
             topology: data.topology,
             deforms: !packed.influences.is_empty() || !packed.morphs.is_empty(),
             packed: Residency::new(packed),
-            joint_count: reach.joint_count(),
+            joint_count: skinned_bounds.joint_count(),
             plane,
             has_normals: data.topology == Topology::Triangles || !data.normals.is_empty(),
             bounds,
-            reach,
+            skinned_bounds,
         })
     }
 
@@ -89,7 +90,7 @@ impl Mesh {
         Self { deforms: true, ..self }
     }
 
-    /// The box round it at rest.
+    /// Its AABB in the rest pose.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
@@ -119,31 +120,33 @@ impl Mesh {
         spans != [DVec3::ZERO; 3]
     }
 
-    /// Each joint that pulls on a vertex, with the box round those that it pulls on.
+    /// Each joint that influences a vertex, with the AABB of the vertices that it influences.
     pub(crate) fn joints_in_use(&self) -> impl Iterator<Item = (usize, Bounds)> + Clone {
-        self.reach.joints.iter().copied().enumerate().filter(|(_, held)| !held.is_empty())
+        self.skinned_bounds.joints.iter().copied().enumerate().filter(|(_, held)| !held.is_empty())
     }
 
     /// A box that holds it in `pose`.
     pub(crate) fn posed_bounds(&self, pose: &Pose) -> Bounds {
-        self.reach.posed(self.bounds, pose)
+        self.skinned_bounds.posed(self.bounds, pose)
     }
 }
 
 impl MeshData {
-    /// Returns whether some vertex has a crowd.
+    /// Returns whether some vertex exceeds [`MAX_VALENCE`].
     fn order_for_vertex_cache(&mut self) -> bool {
         if self.topology != Topology::Triangles || self.keep_order || self.indices.is_empty() {
             return false;
         }
         let mut uses = vec![0; self.positions.len()];
         self.indices.iter().for_each(|&index| uses[index as usize] += 1);
-        let is_calm = |triangle: &&[u32; 3]| triangle.iter().all(|&index| uses[index as usize] <= CROWD);
-        let (calm, crowded): (Vec<_>, Vec<[u32; 3]>) = self.indices.as_chunks().0.iter().partition(is_calm);
-        self.indices = calm.into_flattened();
+        let is_regular =
+            |triangle: &&[u32; 3]| triangle.iter().all(|&index| uses[index as usize] <= MAX_VALENCE);
+        let (regular, irregular): (Vec<_>, Vec<[u32; 3]>) =
+            self.indices.as_chunks().0.iter().partition(is_regular);
+        self.indices = regular.into_flattened();
         meshopt::optimize_vertex_cache_in_place(&mut self.indices, self.positions.len());
-        self.indices.extend(crowded.as_flattened());
-        !crowded.is_empty()
+        self.indices.extend(irregular.as_flattened());
+        !irregular.is_empty()
     }
 
     /// Parts often share one long list of vertices, which would swell each one's bounds and memory.

@@ -1,4 +1,4 @@
-//! Normals that the data lacks: flat ones, mended ones and the ink hull's.
+//! Normals that the data lacks: flat ones, replacements for zero ones, and welded ones for outlines.
 
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;

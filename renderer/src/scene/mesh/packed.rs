@@ -3,13 +3,13 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
-/// The directions at a vertex.
+/// A vertex's normal and tangent.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct TangentFrame {
     /// Octahedral, signed and normalized.
     pub normal: [i16; 2],
-    /// The normal shared by all vertices at this position, along which an ink hull stays closed.
+    /// The normal shared by all vertices at this position, which keeps an inverted-hull outline closed.
     pub welded_normal: [i16; 2],
     /// A2B10G10R10, mapped from -1..1. Alpha is the handedness.
     pub tangent: u32,
@@ -42,7 +42,7 @@ pub(crate) struct VertexAttributes {
     pub color: [u16; 4],
 }
 
-/// Four joints' pull on a vertex.
+/// Four joint indices and their skinning weights.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Influences {
@@ -60,11 +60,11 @@ pub(crate) struct MorphDelta {
     pub tangent: Vec3,
 }
 
-/// A mesh's bulk: a list of points, lines or triangles whose indices are all in range.
+/// A mesh's vertex and index data: a list of points, lines or triangles whose indices are all in range.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Packed {
     pub indices: Vec<u32>,
-    pub levels: Vec<super::levels::Level>,
+    pub lods: Vec<super::lod::Lod>,
     pub positions: Vec<Vec3>,
     pub tangent_frames: Vec<TangentFrame>,
     pub attributes: Vec<VertexAttributes>,

@@ -4,10 +4,10 @@ use bevy_mikktspace::{Geometry, TangentSpace};
 use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::{CROWD, MeshData, SceneError, Topology};
+use super::{MAX_VALENCE, MeshData, SceneError, Topology};
 
-/// MikkTSpace's time is quadratic in crowded and collapsed triangles, so it gets those a few at a time.
-const AWKWARD_BATCH: usize = 64;
+/// MikkTSpace's time is quadratic in degenerate triangles and vertex valence, so it gets those a few at a time.
+const IRREGULAR_BATCH: usize = 64;
 
 impl MeshData {
     /// Replaces the tangents with ones that follow the first or the second set of texture coordinates,
@@ -22,8 +22,8 @@ impl MeshData {
         self.list_indices();
         self.complete_normals();
         let mut at_corners = vec![Vec4::ZERO; self.indices.len()];
-        let (ordinary, awkward) = self.sort_faces();
-        for faces in awkward.chunks(AWKWARD_BATCH).chain([&*ordinary]) {
+        let (regular, irregular) = self.sort_faces();
+        for faces in irregular.chunks(IRREGULAR_BATCH).chain([&*regular]) {
             bevy_mikktspace::generate_tangents(&mut Corners {
                 data: self,
                 set,
@@ -48,15 +48,15 @@ impl MeshData {
         Ok(())
     }
 
-    /// The ordinary triangles, and those that have collapsed or meet in a crowd.
+    /// The regular triangles, and those that are degenerate or have a vertex of high valence.
     fn sort_faces(&self) -> (Vec<u32>, Vec<u32>) {
         let place = |index: u32| (self.positions[index as usize] + 0.0).to_array().map(f32::to_bits);
-        let mut crowds = FxHashMap::<_, u32>::default();
-        self.indices.iter().for_each(|&index| *crowds.entry(place(index)).or_default() += 1);
+        let mut valences = FxHashMap::<_, u32>::default();
+        self.indices.iter().for_each(|&index| *valences.entry(place(index)).or_default() += 1);
         let faces = self.indices.as_chunks::<3>().0;
         (0..faces.len() as u32).partition(|&face| {
             let [a, b, c] = faces[face as usize].map(place);
-            a != b && b != c && c != a && [a, b, c].iter().all(|corner| crowds[corner] <= CROWD)
+            a != b && b != c && c != a && [a, b, c].iter().all(|corner| valences[corner] <= MAX_VALENCE)
         })
     }
 }

@@ -118,7 +118,7 @@ fn shapes_face_outward_and_agree_with_mikktspace_even_when_mirrored() {
 
 /// Done naively this takes minutes.
 #[test]
-fn a_crowd_of_triangles_at_one_vertex_keeps_its_tangents() {
+fn a_vertex_of_high_valence_keeps_its_tangents() {
     let mut data = MeshData { indices: [0, 1, 2].repeat(100_000), normals: vec![Vec3::Z; 3], ..triangle() };
     data.uvs[0] = vec![Vec2::ZERO, Vec2::Y, Vec2::X];
     data.generate_tangents(false).unwrap();
@@ -142,18 +142,18 @@ proptest! {
     })]
 
     #[test]
-    fn posed_bounds_hold_every_posed_vertex(numbers in prop::array::uniform12(-2f32..2.0), share in 0f32..1.0) {
+    fn posed_bounds_hold_every_posed_vertex(numbers in prop::array::uniform12(-2f32..2.0), weight in 0f32..1.0) {
         let vector = |i: usize| Vec3::from_slice(&numbers[i..]);
-        let shares = [0.0, share, 1.0];
+        let weights = [0.0, weight, 1.0];
         let mut data = triangle();
-        data.influences = vec![shares.map(|share| ([0, 1, 0, 0], Vec4::new(share, 1.0 - share, 0.0, 0.0))).to_vec()];
+        data.influences = vec![weights.map(|weight| ([0, 1, 0, 0], Vec4::new(weight, 1.0 - weight, 0.0, 0.0))).to_vec()];
         data.morph_targets = vec![MorphTarget { positions: [0, 1, 2].map(vector).to_vec(), ..Default::default() }];
         let joint = |i| Affine3A::from_rotation_translation(glam::Quat::from_scaled_axis(vector(i)), vector(i + 1));
         let pose = Pose { joints: vec![joint(5), joint(8)], weights: vec![numbers[11]] };
         let bounds = Mesh::new(data.clone()).unwrap().posed_bounds(&pose);
-        for (i, share) in shares.into_iter().enumerate() {
+        for (i, weight) in weights.into_iter().enumerate() {
             let morphed = data.positions[i] + vector(i) * numbers[11];
-            let posed = joint(8).transform_point3(morphed).lerp(joint(5).transform_point3(morphed), share);
+            let posed = joint(8).transform_point3(morphed).lerp(joint(5).transform_point3(morphed), weight);
             prop_assert!(posed.clamp(bounds.min, bounds.max).abs_diff_eq(posed, 1e-3));
         }
     }

@@ -14,18 +14,18 @@ pub(super) fn features(material: &Material) -> u32 {
     let reflection = |layers: &Layers| (layers.ior, layers.specular, layers.specular_color);
     let has_specular_map =
         [Slot::Specular, Slot::SpecularColor].iter().any(|slot| material.maps.contains_key(slot));
-    let is_glass = layers.transmission > 0.0;
+    let is_transmissive = layers.transmission > 0.0;
     let is_rough = material.roughness > 0.0 || material.specular_glossiness.is_some();
-    let has_volume = is_glass && layers.thickness > 0.0;
+    let has_volume = is_transmissive && layers.thickness > 0.0;
     let features = [
         (shaders::FEATURE_COAT, layers.clearcoat > 0.0),
         (shaders::FEATURE_SHEEN, layers.sheen_color.max_element() > 0.0),
         (shaders::FEATURE_SPECULAR, reflection(layers) != reflection(&plain) || has_specular_map),
         (shaders::FEATURE_IRIDESCENCE, layers.iridescence > 0.0),
         (shaders::FEATURE_ANISOTROPY, layers.anisotropy > 0.0),
-        (shaders::FEATURE_GLASS, is_glass),
-        (shaders::FEATURE_BLENDED_GLASS, is_glass && material.alpha == Alpha::Blend),
-        (shaders::FEATURE_ROUGH_TRANSMISSION, is_glass && is_rough),
+        (shaders::FEATURE_GLASS, is_transmissive),
+        (shaders::FEATURE_BLENDED_GLASS, is_transmissive && material.alpha == Alpha::Blend),
+        (shaders::FEATURE_ROUGH_TRANSMISSION, is_transmissive && is_rough),
         (shaders::FEATURE_VOLUME, has_volume),
         (shaders::FEATURE_DISPERSION, has_volume && layers.dispersion > 0.0),
     ];
@@ -59,7 +59,7 @@ pub(super) fn table_row(layers: &Layers) -> shaders::Layers {
         specular: unit(layers.specular),
         sheen_color: layers.sheen_color.map(unit),
         sheen_roughness: unit(layers.sheen_roughness),
-        absorption: layers.attenuation_color.map(|share| -share.clamp(1e-20, 1.0).ln() / distance),
+        absorption: layers.attenuation_color.map(|fraction| -fraction.clamp(1e-20, 1.0).ln() / distance),
         thickness: layers.thickness,
         film_thickness: layers.iridescence_thickness.into(),
         grain_turn: Vec2::from_angle(layers.anisotropy_rotation),

@@ -17,7 +17,7 @@ pub(super) struct Program {
     buffer: Buffer,
 }
 
-/// Those that some material's set still holds.
+/// A cache of the programs that some material's descriptor set still holds.
 #[derive(Default)]
 pub(super) struct Programs(Vec<Weak<Program>>);
 

@@ -1,30 +1,30 @@
-//! Levels of detail: shorter lists of indices into a mesh's own vertices.
+//! Levels of detail (LODs) by meshopt's simplifier: shorter index lists over the mesh's own vertices.
 
 use glam::{Vec3, Vec4};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
 use super::{MeshData, Topology};
 
-/// How far each level may stray from the one before, as a share of the mesh's size.
+/// The error that each LOD may add to the one before, as a fraction of the mesh's size.
 const TOLERANCES: [f32; lavis_shaders::MAX_LEVELS as usize - 1] = [0.001, 0.008, 0.04];
-/// A level with more than this share of the last one's triangles is not worth a draw of its own.
-const MAX_KEPT: f32 = 0.7;
+/// A LOD with more than this fraction of the last one's triangles is not worth a draw of its own.
+const MAX_TRIANGLE_FRACTION: f32 = 0.7;
 /// meshopt's error is a mean over the planes that a vertex stands for. A silhouette shows the worst of them.
-const WORST_OVER_MEAN: f32 = 3.0;
+const MAX_OVER_MEAN_ERROR: f32 = 3.0;
 const MIN_TRIANGLES: usize = 32;
-/// What a change of 1 in a normal, in the two sets of UVs and in a color counts as, in the mesh's sizes.
-const WEIGHTS: [f32; 11] = [2.0, 2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
+/// The error of a change of 1 in the normal, both UV sets and the color, relative to the mesh's size.
+const ATTRIBUTE_WEIGHTS: [f32; 11] = [2.0, 2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Level {
+pub(crate) struct Lod {
     pub indices: Vec<u32>,
-    /// How far it strays from the whole mesh, in the mesh's units.
+    /// Its distance from the full-detail mesh, in the mesh's units.
     pub error: f32,
 }
 
 impl MeshData {
     /// Finest first. A mesh that deforms has none, since its error would depend on the pose.
-    pub(super) fn coarser_levels(&self) -> Vec<Level> {
+    pub(super) fn lods(&self) -> Vec<Lod> {
         let is_rigid = self.influences.is_empty() && self.morph_targets.is_empty();
         let stride = size_of::<Vec3>();
         let Ok(positions) = VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), stride, 0) else {
@@ -45,38 +45,40 @@ impl MeshData {
             (4, !self.colors.is_empty()),
         ];
         let has = has.into_iter().flat_map(|(count, has)| std::iter::repeat_n(has, count));
-        let weights: Vec<_> =
-            WEIGHTS.into_iter().zip(has).map(|(weight, has)| if has { weight } else { 0.0 }).collect();
+        let weights: Vec<_> = ATTRIBUTE_WEIGHTS
+            .into_iter()
+            .zip(has)
+            .map(|(weight, has)| if has { weight } else { 0.0 })
+            .collect();
         let attributes: Vec<_> = (0..self.positions.len()).map(|vertex| self.attributes(vertex)).collect();
         let (unlocked, size) = (vec![false; self.positions.len()], meshopt::simplify_scale(&positions));
 
-        let mut levels = Vec::<Level>::new();
+        let mut lods = Vec::<Lod>::new();
         for tolerance in TOLERANCES {
-            let (finer, so_far) =
-                levels.last().map_or((&self.indices, 0.0), |level| (&level.indices, level.error));
+            let (finer, so_far) = lods.last().map_or((&self.indices, 0.0), |lod| (&lod.indices, lod.error));
             let mut error = 0.0;
-            // Borders stay, or the parts of one model would come apart.
+            // Borders are locked, or the parts of one model would come apart.
             let mut indices = meshopt::simplify_with_attributes_and_locks(
                 finer,
                 &positions,
                 attributes.as_flattened(),
                 &weights,
-                size_of_val(&WEIGHTS),
+                size_of_val(&ATTRIBUTE_WEIGHTS),
                 &unlocked,
                 0,
                 tolerance,
                 SimplifyOptions::LockBorder,
                 Some(&mut error),
             );
-            if !indices.is_empty() && (indices.len() as f32) < MAX_KEPT * finer.len() as f32 {
+            if !indices.is_empty() && (indices.len() as f32) < MAX_TRIANGLE_FRACTION * finer.len() as f32 {
                 meshopt::optimize_vertex_cache_in_place(&mut indices, self.positions.len());
-                levels.push(Level { indices, error: so_far + WORST_OVER_MEAN * error * size });
+                lods.push(Lod { indices, error: so_far + MAX_OVER_MEAN_ERROR * error * size });
             }
         }
-        levels
+        lods
     }
 
-    fn attributes(&self, vertex: usize) -> [f32; WEIGHTS.len()] {
+    fn attributes(&self, vertex: usize) -> [f32; ATTRIBUTE_WEIGHTS.len()] {
         let normal = self.normals.get(vertex).copied().unwrap_or_default();
         let [first, second] = self.uvs.each_ref().map(|set| set.get(vertex).copied().unwrap_or_default());
         let [red, green, blue, alpha] = self.colors.get(vertex).unwrap_or(&Vec4::ONE).to_array();

@@ -1,4 +1,4 @@
-//! Sorts shadow casters into still and moving ones, so that a map of the still ones can be kept.
+//! Sorts shadow casters into static and dynamic ones, so that shadow maps of the static ones can be cached.
 
 use rustc_hash::FxHashMap;
 
@@ -8,29 +8,29 @@ use super::{
 };
 use crate::scene::{Bounds, Scene};
 
-/// Once in this many updates, what has not moved since the last time counts as still again.
-const PATIENCE: u32 = 64;
-/// With more moving casters, every map is taken to hold one.
-const MAX_BOXES: usize = 256;
+/// Every this many updates, casters that did not move during the interval become static again.
+const SETTLE_INTERVAL: u32 = 64;
+/// With more dynamic casters than this, every shadow map is assumed to contain one, to bound the tests.
+const MAX_DYNAMIC_BOUNDS: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Casters {
-    /// The last update in which a still caster came, went or changed.
+    /// The last update in which a static caster was added, removed or changed.
     pub still_changed_in: u32,
-    /// The same for the moving ones.
+    /// The same for dynamic casters.
     pub movers_changed_in: u32,
-    /// A caster counts as moving if it last moved after this update.
+    /// A caster is dynamic if it last moved after this update.
     settled_in: u32,
     /// By slot, the update in which each last moved.
     movers: FxHashMap<u32, u32>,
-    /// Round each of them, unless there are too many.
-    boxes: Vec<Bounds>,
-    /// By slot.
+    /// The AABB of each dynamic caster, unless there are too many.
+    dynamic_bounds: Vec<Bounds>,
+    /// By slot, whether the instance casts shadows.
     casts: Vec<bool>,
 }
 
 impl Casters {
-    /// The first update that counts as recent.
+    /// Casters that moved in this update or later are dynamic.
     pub fn moving_since(&self) -> u32 {
         self.settled_in + 1
     }
@@ -39,12 +39,12 @@ impl Casters {
         !self.movers.is_empty()
     }
 
-    /// Whether a moving caster's box may pass a test.
+    /// Whether a dynamic caster's AABB may pass a test.
     pub fn any_mover(&self, is_inside: impl Fn(Bounds) -> bool) -> bool {
-        self.movers.len() > MAX_BOXES || self.boxes.iter().copied().any(is_inside)
+        self.movers.len() > MAX_DYNAMIC_BOUNDS || self.dynamic_bounds.iter().copied().any(is_inside)
     }
 
-    /// Notes the edits that change a caster's outline without touching its instance.
+    /// Notes the edits that change a caster's silhouette without touching its instance.
     pub(super) fn begin(&mut self, update: u32, scene: &Scene, materials: &Materials) {
         let is_cutout =
             |slot: &u32| materials.get(*slot).is_some_and(|(needs, _)| needs.layer == Layer::Cutout);
@@ -56,7 +56,7 @@ impl Casters {
         }
     }
 
-    /// A new instance counts as still, and one that `is_known` as moving.
+    /// A new instance starts static. One that was already uploaded (`is_known`) becomes dynamic.
     pub(super) fn note_change(&mut self, update: u32, slot: u32, casts: bool, is_known: bool) {
         let used_to_cast = std::mem::replace(row(&mut self.casts, slot), casts);
         let moves = casts && is_known;
@@ -71,18 +71,20 @@ impl Casters {
     }
 
     pub(super) fn end(&mut self, update: u32, scene: &Scene) {
-        if update.is_multiple_of(PATIENCE) {
+        if update.is_multiple_of(SETTLE_INTERVAL) {
             let count = self.movers.len();
-            self.settled_in = update.saturating_sub(PATIENCE);
+            self.settled_in = update.saturating_sub(SETTLE_INTERVAL);
             self.movers.retain(|_, moved_in| *moved_in > self.settled_in);
             if self.movers.len() < count {
                 (self.still_changed_in, self.movers_changed_in) = (update, update);
             }
         }
-        if self.movers_changed_in.max(self.still_changed_in) == update && self.movers.len() <= MAX_BOXES {
+        if self.movers_changed_in.max(self.still_changed_in) == update
+            && self.movers.len() <= MAX_DYNAMIC_BOUNDS
+        {
             let movers = self.movers.keys().filter_map(|slot| scene.instances.at(*slot));
-            self.boxes.clear();
-            self.boxes.extend(movers.map(|(id, instance)| scene.world_bounds(id.slot(), instance)));
+            self.dynamic_bounds.clear();
+            self.dynamic_bounds.extend(movers.map(|(id, instance)| scene.world_bounds(id.slot(), instance)));
         }
     }
 }

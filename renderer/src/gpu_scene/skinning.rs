@@ -1,4 +1,4 @@
-//! Each skinned or morphed instance's own vertices, and the work that brings them into its pose.
+//! Compute skinning and morphing: each deforming instance's output vertices, and the jobs that write them.
 
 use std::{ops::Range, sync::Arc};
 
@@ -24,12 +24,12 @@ pub(crate) struct Posed {
     pub vertices: Range<u32>,
     pub bounds: Bounds,
     /// The generation of the mesh that the vertices were last skinned from.
-    made_from: Option<u64>,
+    mesh_generation: Option<u64>,
 }
 
 /// The jobs that share a shader.
 pub(crate) struct Dispatch {
-    /// That of a material with a vertex function.
+    /// The code of a material with a vertex function; `None` for the built-in skinning shader.
     pub code: Option<&'static MaterialCode>,
     pub jobs: Vec<PoseJob>,
     pub group_count: u32,
@@ -68,14 +68,14 @@ impl Poses {
         self.posed.get(&slot)
     }
 
-    /// If the last frame never ran, neither did its work, so every instance is posed afresh.
+    /// If the last frame never ran, neither did its work, so every instance is skinned again.
     pub(super) fn begin(&mut self, is_frame_lost: bool, scene: &mut Scene) {
         self.dispatches.clear();
         self.joints.clear();
         self.weights.clear();
         if is_frame_lost {
             for (slot, posed) in &mut self.posed {
-                posed.made_from = None;
+                posed.mesh_generation = None;
                 scene.instances.mark(*slot);
             }
         }
@@ -95,7 +95,7 @@ impl Poses {
         custom: Option<(&'static MaterialCode, Custom)>,
     ) -> Result<()> {
         let source = &geometry.allocation;
-        let known = self.posed.get(&slot).filter(|posed| posed.made_from == Some(geometry.generation));
+        let known = self.posed.get(&slot).filter(|posed| posed.mesh_generation == Some(geometry.generation));
         let (is_new, vertices) = match known {
             Some(posed) => (false, posed.vertices.clone()),
             None => (true, self.allocate(transfer, slot, source.vertex_count)?),
@@ -126,7 +126,7 @@ impl Poses {
             ..Default::default()
         });
         dispatch.group_count += source.vertex_count.div_ceil(skinning::PROGRAM.workgroup[0]);
-        self.posed.insert(slot, Posed { vertices, bounds, made_from: Some(geometry.generation) });
+        self.posed.insert(slot, Posed { vertices, bounds, mesh_generation: Some(geometry.generation) });
         Ok(())
     }
 

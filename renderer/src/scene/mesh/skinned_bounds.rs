@@ -1,18 +1,18 @@
-//! How far a pose can carry a mesh, known without its vertices.
+//! Conservative bounds of a skinned and morphed mesh, computed without its vertices.
 
 use glam::Affine3A;
 
 use super::{Bounds, Packed, Pose};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Reach {
-    /// For each joint, the box round the vertices that it pulls on.
+pub(super) struct SkinnedBounds {
+    /// For each joint, the AABB of the vertices that it influences.
     pub joints: Vec<Bounds>,
-    /// For each morph target, the box round what it adds to positions.
+    /// For each morph target, the AABB of its position deltas.
     morphs: Vec<Bounds>,
 }
 
-impl Reach {
+impl SkinnedBounds {
     pub fn of(packed: &Packed) -> Self {
         let mut joints = Vec::new();
         for (influences, &position) in packed.influences.iter().zip(packed.positions.iter().cycle()) {
@@ -32,7 +32,7 @@ impl Reach {
         self.joints.len() as u32
     }
 
-    /// A skinned vertex is a mean of where its joints take it, so the box round those places holds it.
+    /// A skinned vertex is a weighted mean of its positions under each joint, so their AABB contains it.
     pub fn posed(&self, rest: Bounds, pose: &Pose) -> Bounds {
         let morphed = |bounds: Bounds| {
             self.morphs.iter().zip(&pose.weights).fold(bounds, |bounds, (deltas, &weight)| {
