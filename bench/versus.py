@@ -2,8 +2,9 @@
 """Time Lavis and Bevy in turn on the same scenes and driver, and print Bevy's cost over ours.
 
 Both draw four 2048 cascades to 150 m, no shadows from lamps, bloom and no anti-aliasing, while the
-camera turns. For each figure Bevy is given the best of its ways to draw the scene. Lavis also draws
-with its shadow maps redrawn in every frame, and with no shortcuts, to compare the pictures.
+scene's animation plays or, if it has none, the camera turns. For each figure Bevy is given the best
+of its ways to draw the scene. Lavis also draws with its shadow maps redrawn in every frame, and
+with no shortcuts, to compare the pictures.
 """
 
 import argparse
@@ -15,10 +16,14 @@ import sys
 from pathlib import Path
 
 GOALS = {"frame_ms": 2.0, "cpu_ms": 8.0, "first_frame_ms": 2.0, "peak_rss_mib": 2.0}
+# Where everything moves, no shadow map is cached and every pose is uploaded.
+ANIMATED_GOALS = {"frame_ms": 1.5, "cpu_ms": 3.0, "first_frame_ms": 1.5, "peak_rss_mib": 2.0}
 MOST_FLIP = 0.03
-RUN = ("--frames", "12", "--warmup", "2", "--turn", "0.5")
-# Frames with no shortcuts can take a minute, so this comes to the same view in one step.
+RUN = ("--frames", "12", "--warmup", "2")
+TURN = ("--turn", "0.5")
+# Frames with no shortcuts can take a minute, so these come to the same view in one step.
 LAST_VIEW = ("--frames", "1", "--warmup", "0", "--turn", "7")
+LAST_POSE = ("--frames", "1", "--warmup", "0", "--time", str(13 / 60))
 LAVIS_LOOK = (
     *("--only", "shadows,bloom", "--aa", "none", "--exposure", "1"),
     *("--env", "0.15,0.15,0.15", "--background", "0.25,0.4,0.65"),
@@ -47,12 +52,19 @@ def run(*command: object) -> tuple[bytes, float]:
     return output, usage.ru_maxrss / 1024
 
 
+def is_animated(scene: Path) -> bool:
+    with scene.open("rb") as file:
+        length = int.from_bytes(file.read(20)[12:16], "little")
+        return b'"animations"' in file.read(length)
+
+
 class Contest:
     """One scene. Its pictures and reports are left beside it."""
 
     def __init__(self, arguments: argparse.Namespace, scene: Path) -> None:
         self.lavis, self.bevy, self.scene = arguments.lavis, arguments.bevy, scene
         self.shot = (scene, *RUN, "--size", arguments.size)
+        self.is_animated = is_animated(scene)
 
     def picture(self, kind: str) -> Path:
         return self.scene.with_name(f"{self.scene.stem}-{kind}.png")
@@ -60,17 +72,17 @@ class Contest:
     def time_lavis(self, kind: str, *options: str) -> Figures:
         picture = self.picture(kind)
         report = picture.with_suffix(".json")
-        _, memory = run(
-            self.lavis, "bench", *self.shot, *LAVIS_LOOK, *options, "--json", report, "-o", picture
-        )
+        motion = ("--time", "0") if self.is_animated else TURN
+        options = (*motion, *LAVIS_LOOK, *options)
+        _, memory = run(self.lavis, "bench", *self.shot, *options, "--json", report, "-o", picture)
         figures = json.loads(report.read_text())
         times = {name: figures[name]["mean"] for name in ("frame_ms", "cpu_ms")}
         return times | {"first_frame_ms": figures["first_frame_ms"], "peak_rss_mib": memory}
 
     def time_bevy(self) -> Figures:
-        runs = [
-            run(self.bevy, *self.shot, "--out", self.picture("bevy"), *way) for way in BEVY_WAYS
-        ]
+        motion = ("--animate", "on") if self.is_animated else TURN
+        command = (self.bevy, *self.shot, *motion, "--out", self.picture("bevy"))
+        runs = [run(*command, *way) for way in BEVY_WAYS]
         times = {
             ours: min(json.loads(output)[name] for output, _ in runs)
             for ours, name in BEVY_NAMES.items()
@@ -95,7 +107,7 @@ class Contest:
         ]
         met = [
             self.show(name, [(ours[name], bevy[name]) for _, ours, bevy in rounds]) >= goal
-            for name, goal in GOALS.items()
+            for name, goal in (ANIMATED_GOALS if self.is_animated else GOALS).items()
         ]
         met.append(
             self.show(
@@ -104,7 +116,8 @@ class Contest:
             )
             > 1
         )
-        self.time_lavis("exact", *LAST_VIEW, "--set", "shortcuts=false")
+        last_frame = LAST_POSE if self.is_animated else LAST_VIEW
+        self.time_lavis("exact", *last_frame, "--set", "shortcuts=false")
         compare = [
             self.lavis,
             "compare",
@@ -119,9 +132,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lavis", type=Path)
     parser.add_argument("bevy", type=Path, help="the program built from bench/bevy")
-    parser.add_argument(
-        "scenes", type=Path, nargs="+", help="fair.glb moves, and only Lavis plays it"
-    )
+    parser.add_argument("scenes", type=Path, nargs="+", help="only Lavis plays fair.glb")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--size", default="1280x720")
     arguments = parser.parse_args()
@@ -129,7 +140,7 @@ def main() -> None:
     for scene in arguments.scenes:
         contest = Contest(arguments, scene)
         if scene.stem == "fair":
-            for name, figure in contest.time_lavis("lavis", "--time", "0").items():
+            for name, figure in contest.time_lavis("lavis").items():
                 print(f"{scene.stem:12}{name:18}lavis {figure:9.2f}", flush=True)
         elif not contest.is_won(arguments.rounds):
             lost.append(scene.stem)
