@@ -1,0 +1,3 @@
+fn main() {
+    lavis_shader_build::Shaders::new("glsl").build();
+}
