@@ -31,29 +31,32 @@
 //! ```
 
 mod error;
-mod frame;
 pub mod gpu;
 mod gpu_scene;
 pub mod graph;
 #[cfg(feature = "import")]
 pub mod import;
 mod passes;
+mod pipeline;
 pub mod profile;
 mod renderer;
 pub mod scene;
 pub mod settings;
-mod stage;
 mod time;
 
 pub use error::{Error, Result};
+pub use passes::{lighting::illumination::Illumination, shadows::masks::ShadowMasks, view::ViewKind};
+pub use pipeline::stages::{Canvas, IndirectImages, Stage, StageInputs, Stages, ViewMatrices};
 pub use renderer::{Drawn, Frame, Renderer, View};
-pub use stage::{Canvas, Stage};
 pub use time::Time;
 pub use {ash, bytemuck, glam, gpu_allocator, serde_json};
 
-/// The types in which `lavis-shader-build` describes a compiled shader.
+/// The types in which `lavis-shader-build` describes a compiled shader, and the values that Lavis's includes are bound by.
 pub mod shaders {
     #[doc(hidden)]
     pub use lavis_shaders::{Arguments, Buffer, Image, Resource, Slot, SlotKind, bytemuck, glam};
     pub use lavis_shaders::{Bind, MaterialCode, Program, Sampler, Shape};
+    pub use lavis_shaders::{
+        GBuffer, Ibl, IndirectLight, Lights, SceneTables, ShadingModels, ShadowMaps, Velocity,
+    };
 }

@@ -1,24 +1,30 @@
 //! What a host talks to.
 
-use std::{cell::RefCell, sync::Arc};
+use std::sync::Arc;
 
 use ash::vk;
 use glam::{Mat4, Vec2};
 
 use crate::{
-    Canvas, Error, Result, Time, frame,
+    Canvas, Error, Result, StageInputs, Stages, Time, ViewMatrices,
     gpu::{self, Device, MaterialLayouts},
-    gpu_scene::{self, GpuScene, SceneBuffers},
-    graph::{Buffer, Executor, Graph, Image, MAX_IDLE_FRAMES, Switches, Ticket},
+    gpu_scene::{self, GpuScene},
+    graph::{Executor, Graph, Image, MAX_IDLE_FRAMES, MaterialMaps, Switches, Ticket},
     passes::{
-        World, cull,
-        moment::{Moment, Past},
-        pose, temporal,
-        view::Viewpoint,
+        frame_scene::FrameScene,
+        post::exposure::auto_pre_exposure,
+        transparency::water::parameters::any_flows,
+        visibility::{frustum_culling::bound_chunks, skinning::skin_and_morph},
+        volumetrics::heat_haze,
+    },
+    pipeline::{
+        distances::Distances,
+        frame::Pipeline,
+        history::{LastFrame, Present},
     },
     profile::{self, FrameReport, Timing},
-    scene::{Camera, Projection, Scene, TextureId},
-    settings::Settings,
+    scene::{Camera, MaterialId, Projection, Scene, TextureId},
+    settings::{Exposure, Settings},
 };
 
 /// Draws one scene, into command buffers that its host owns and submits. It never submits or waits.
@@ -60,7 +66,7 @@ pub struct Renderer {
 }
 
 /// By the view's name and number: the update in which it was last drawn, and what it remembers of that.
-type Pasts = rustc_hash::FxHashMap<(&'static str, Option<u32>), (u32, Option<Past>)>;
+type Pasts = rustc_hash::FxHashMap<(&'static str, Option<u32>), (u32, Option<LastFrame>)>;
 
 /// A camera and the image that it draws into.
 #[derive(Clone, Copy, Debug)]
@@ -112,15 +118,14 @@ pub struct Drawn {
     pub jitter: Vec2,
     /// Whether drawing the same frame again would improve nothing.
     pub is_settled: bool,
+    /// The G-buffer, velocity, lights and shadow maps, for passes that follow the view.
+    pub inputs: StageInputs,
 }
 
 /// A frame that is being put together.
 pub struct Frame<'a> {
     graph: Graph<'a>,
-    scene: &'a Scene,
-    gpu_scene: &'a GpuScene,
-    buffers: SceneBuffers,
-    chunk_bounds: Buffer,
+    scene: FrameScene<'a>,
     pasts: &'a mut Pasts,
     time: Time,
 }
@@ -245,9 +250,14 @@ impl Renderer {
         let mut graph = executor.begin_frame();
         updated?;
         let buffers = gpu_scene.import(&mut graph, has_uploads);
-        pose::pose(&mut graph, gpu_scene, &buffers);
-        let chunk_bounds = cull::bound_chunks(&mut graph, gpu_scene, &buffers);
-        Ok(Frame { graph, scene, gpu_scene, buffers, chunk_bounds, pasts, time })
+        skin_and_morph(&mut graph, gpu_scene, &buffers);
+        let chunk_bounds = bound_chunks(&mut graph, gpu_scene, &buffers);
+        Ok(Frame {
+            graph,
+            scene: FrameScene { source: scene, gpu: gpu_scene, buffers, chunk_bounds },
+            pasts,
+            time,
+        })
     }
 
     /// Frees what a frame held, and any earlier ones that are still in flight, and tells what it cost.
@@ -284,12 +294,12 @@ impl<'a> Frame<'a> {
 
     /// Whether the whole scene is on the device. A large one takes several frames, which need not draw.
     pub fn is_complete(&self) -> bool {
-        gpu_scene::is_uploaded(self.scene)
+        gpu_scene::is_uploaded(self.scene.source)
     }
 
     /// Adds the passes that draw a view.
     pub fn draw(&mut self, view: &View, settings: &Settings) -> Result<Drawn> {
-        self.draw_with(view, settings, |_, _| {})
+        self.draw_stages(view, settings, Stages::default())
     }
 
     /// Adds the passes that draw a view, and calls `add_passes` at each [`Stage`](crate::Stage) on the way.
@@ -299,48 +309,73 @@ impl<'a> Frame<'a> {
         settings: &Settings,
         add_passes: impl FnMut(&mut Graph<'a>, &mut Canvas),
     ) -> Result<Drawn> {
+        self.draw_stages(view, settings, Stages::default().canvas(add_passes))
+    }
+
+    /// Adds the passes that draw a view, with some stages of the host's own.
+    pub fn draw_stages(&mut self, view: &View, settings: &Settings, stages: Stages<'a, '_>) -> Result<Drawn> {
         let _zone = profile::zone("declare");
         check_camera(&view.camera)?;
         let (drawn_in, past) = self.pasts.entry((view.name, view.number)).or_default();
         if !past.as_ref().is_some_and(|past| past.had(settings)) {
             settings.validate()?;
         }
-        if std::mem::replace(drawn_in, self.gpu_scene.update) == self.gpu_scene.update {
+        if std::mem::replace(drawn_in, self.scene.gpu.update) == self.scene.gpu.update {
             return Err(Error::Misuse(format!(
                 "the view \"{}\" is drawn twice in one frame; give each its own name or number",
                 view.name
             )));
         }
-        let world = World {
-            scene: self.scene,
-            gpu_scene: self.gpu_scene,
-            buffers: &self.buffers,
-            chunk_bounds: self.chunk_bounds,
+        let (scene, gpu) = (&self.scene, self.scene.gpu);
+        let distances = Distances::new(gpu);
+        let point =
+            distances.viewpoint(&view.camera, view.target.size().map(|side| side * settings.aa.scale()));
+        let exposure = match settings.exposure {
+            // A debug view shows its values as they are.
+            _ if settings.show.is_some() => 1.0,
+            Exposure::Fixed(exposure) => exposure,
+            Exposure::Auto => {
+                auto_pre_exposure(gpu.lights.sun, &gpu.lights.lamps, &settings.env, distances.subject)
+            }
+        };
+        let moves_by_itself = any_flows(scene, &settings.water)
+            || scene.source.emitters().next().is_some()
+            || heat_haze::volumes(scene.source, &settings.heat_haze).next().is_some();
+        past.take_if(|_| view.is_cut);
+        let last_update = past.as_ref().map(LastFrame::update);
+        let present = Present {
+            point,
             settings,
             time: self.time,
-            picture_height: view.target.size()[1],
-            lens: Default::default(),
-            sample: 0,
-            moment: &Moment::default(),
-            host_passes: &RefCell::new(add_passes),
+            exposure,
+            moves_by_itself,
+            is_sub_frame: view.is_sub_frame,
         };
-        let viewpoint = Viewpoint::of_camera(&view.camera, view.target.size(), world);
-        past.take_if(|_| view.is_cut);
-        let moment = Moment::advance(past, viewpoint, world, view.is_sub_frame);
-        let world = World { lens: viewpoint.lens, sample: moment.sample(), moment: &moment, ..world };
-        let sampled = temporal::jittered(world, viewpoint);
-        let depth = self.graph.in_view(view.name, view.number, |graph| {
-            frame::draw_camera(graph, world, viewpoint, view.target)
+        let temporal = LastFrame::advance(past, present, gpu);
+        let moved = last_update
+            .filter(|last| !temporal.is_cut() && gpu.instances.moved_in > *last)
+            .map(|last| (*scene, last + 1));
+        let mut pipeline =
+            Pipeline { scene, settings, time: self.time, temporal: &temporal, distances, moved, stages };
+        let inputs = self.graph.in_view(view.name, view.number, |graph| {
+            pipeline.draw_camera(graph, point, exposure, view.target)
         });
-        let view_from_world =
-            Mat4::from_mat3(viewpoint.axes.transpose()) * Mat4::from_translation(-sampled.eye);
+        let ViewMatrices { view_from_world, clip_from_view, jitter } = inputs.matrices;
         Ok(Drawn {
-            depth,
+            depth: inputs.gbuffer.depth,
             view_from_world,
-            clip_from_view: sampled.clip_from_view(),
-            jitter: sampled.lens.shift,
-            is_settled: moment.is_settled(),
+            clip_from_view,
+            jitter,
+            is_settled: temporal.is_settled(),
+            inputs,
         })
+    }
+
+    /// A material's maps and procedural program, for a compute pass that evaluates it.
+    pub fn material_maps(&self, material: MaterialId) -> Result<MaterialMaps<'a>> {
+        self.scene.source.material(material)?;
+        let set = self.scene.gpu.set_of(material.slot());
+        set.map(MaterialMaps).ok_or_else(|| Error::Misuse(format!("{material:?} is not on the device")))
     }
 
     /// Records the frame.

@@ -4,6 +4,7 @@
 //! The compiled shaders' own bindings change with the renderer, and are no part of the API.
 
 mod handles;
+mod inputs;
 mod program;
 
 mod compiled {
@@ -13,6 +14,9 @@ mod compiled {
 #[doc(hidden)]
 pub use compiled::*;
 pub use handles::{Buffer, Image};
+pub use inputs::{
+    FogVolume, GBuffer, Ibl, IndirectLight, Lights, SceneTables, ShadingModels, ShadowMaps, Velocity,
+};
 pub use program::{Arguments, Bind, MaterialCode, Program, Resource, Sampler, Shape, Slot, SlotKind};
 #[doc(hidden)]
 pub use {bytemuck, glam};

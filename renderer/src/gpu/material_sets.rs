@@ -26,7 +26,14 @@ impl MaterialLayouts {
         // SAFETY: the bindings are distinct, and of types that every device has.
         let own = unsafe { device.descriptor_set_layout("material", &bindings(own)) }?;
         let images = bindless_images(device.limits());
-        Ok(Self { own, bindless: if device.has_bindless { bindless_layout(device, images)? } else { None } })
+        Ok(Self {
+            own,
+            bindless: if device.capabilities().bindless.is_available() {
+                bindless_layout(device, images)?
+            } else {
+                None
+            },
+        })
     }
 
     /// One material's, and the bindless one.
@@ -99,6 +106,6 @@ fn bindings<const N: usize>(counts: [(Kind, u32); N]) -> [vk::DescriptorSetLayou
             .binding(binding as u32)
             .descriptor_type(counts[binding].0)
             .descriptor_count(counts[binding].1)
-            .stage_flags(vk::ShaderStageFlags::FRAGMENT)
+            .stage_flags(vk::ShaderStageFlags::FRAGMENT | vk::ShaderStageFlags::COMPUTE)
     })
 }

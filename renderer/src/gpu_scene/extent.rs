@@ -1,6 +1,6 @@
 //! The box round the scene, kept up to date by blocks of instances.
 
-use super::row;
+use super::storage::row;
 use crate::scene::{Bounds, Scene};
 
 const BLOCK_SIZE: u32 = 64;
@@ -21,11 +21,6 @@ impl Default for Boxes {
 }
 
 impl Boxes {
-    /// What default distances follow.
-    pub fn subject_or_all(self) -> Bounds {
-        if self.subject.is_empty() { self.all } else { self.subject }
-    }
-
     fn union(self, other: Self) -> Self {
         Self {
             subject: self.subject.union(other.subject),

@@ -95,9 +95,6 @@ impl Materials {
     ) -> Result<bool> {
         let (changed, mut properties_differ) = (scene.materials.changed(), false);
         let material = |slot| scene.materials.at(slot).map(|(_, material)| material);
-        self.table.scatter(transfer, changed, |slot| {
-            material(slot).map(|material| table_row(material, seconds)).unwrap_or_default()
-        })?;
         for &slot in changed {
             let new = material(slot)
                 .map(|material| self.describe(transfer.device, slot, material, textures))
@@ -105,6 +102,14 @@ impl Materials {
             properties_differ |= self.get(slot).map(|old| old.0) != new.as_ref().map(|new| new.0);
             transfer.retired.push(std::mem::replace(row(&mut self.rows, slot), new));
         }
+        self.table.scatter(transfer, changed, |slot| {
+            let described = material(slot).zip(self.rows[slot as usize].as_ref());
+            described.map_or_else(Default::default, |(material, (own, _))| shaders::Material {
+                features: own.features,
+                maps: own.maps,
+                ..table_row(material, seconds)
+            })
+        })?;
         scene.materials.settle(changed.len());
         Ok(properties_differ)
     }

@@ -24,4 +24,3 @@ pub(crate) use buffers::{SceneBuffers, VERTEX_LAYOUT, Vertices};
 pub(crate) use chunks::DrawState;
 pub(crate) use materials::Layer;
 pub(crate) use scene::{GpuScene, is_uploaded};
-use storage::row;

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub use execute::{Executor, Recorder, Switches, Ticket, Variant};
 pub use lavis_shaders::{Buffer, Image};
-pub use pass::{ComputePass, Depth, Load, Pass, RasterPass};
+pub use pass::{ComputePass, Depth, Load, MaterialMaps, Pass, RasterPass};
 pub(crate) use persistent::MAX_IDLE_FRAMES;
 pub use persistent::{History, Kept};
 pub use watch::Written;

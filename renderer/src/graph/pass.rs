@@ -8,7 +8,10 @@ use super::{
     declared::{Attachment, DeclaredPass, Shader, Targets, Work},
     plan::Use,
 };
-use crate::{Error, Result, gpu::DepthState};
+use crate::{
+    Error, Result,
+    gpu::{DepthState, DescriptorSet},
+};
 
 /// What a color target holds when a pass starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +51,11 @@ pub struct Pass<'g, 'a> {
 
 /// A pass that runs one compute shader.
 #[must_use = "a pass is added by one of the `dispatch` methods"]
-pub struct ComputePass<'g, 'a>(Pass<'g, 'a>);
+pub struct ComputePass<'g, 'a>(Pass<'g, 'a>, Option<MaterialMaps<'a>>);
+
+/// One material's textures, from [`Frame::material_maps`](crate::Frame::material_maps).
+#[derive(Clone, Copy)]
+pub struct MaterialMaps<'a>(pub(crate) &'a DescriptorSet);
 
 /// A pass that draws into targets with one program.
 #[must_use = "a pass is added by `fullscreen` or `record`"]
@@ -79,7 +86,7 @@ impl<'a> Graph<'a> {
 
     /// Starts a compute pass.
     pub fn compute(&mut self, name: &'static str, bindings: impl Bind) -> ComputePass<'_, 'a> {
-        ComputePass(self.pass(name).with_shader(&bindings, true))
+        ComputePass(self.pass(name).with_shader(&bindings, true), None)
     }
 
     /// Starts a pass that draws.
@@ -208,7 +215,12 @@ fn slot_access(slot: &Slot) -> Access {
     Access { stages, flags, layout: vk::ImageLayout::GENERAL }
 }
 
-impl ComputePass<'_, '_> {
+impl<'a> ComputePass<'_, 'a> {
+    /// Binds the maps that a shader reads if it defines `MATERIAL_MAPS` and includes `lib/material.glsl`.
+    pub fn material(self, maps: MaterialMaps<'a>) -> Self {
+        Self(self.0, Some(maps))
+    }
+
     /// Adds the pass, with an invocation for each texel and layer of `image`.
     pub fn dispatch_over(self, image: Image) {
         let [width, height, depth] = image.extent();
@@ -226,14 +238,28 @@ impl ComputePass<'_, '_> {
         {
             self.0.refuse("its dispatch", "the device cannot run that many workgroups");
         }
-        self.0.add(Work::Dispatch(groups), None);
+        self.add(groups);
     }
 
     /// Adds the pass, with at least this many workgroups, which `linear_group()` in `groups.glsl` numbers.
     pub fn dispatch_groups(self, count: u32) {
         const LONGEST_ROW: u32 = 65_535;
         let rows = count.div_ceil(LONGEST_ROW).max(1);
-        self.0.add(Work::Dispatch([count.div_ceil(rows), rows, 1]), None);
+        self.add([count.div_ceil(rows), rows, 1]);
+    }
+
+    fn add(self, groups: [u32; 3]) {
+        let Self(mut pass, maps) = self;
+        if maps.is_none() && pass.shader.as_ref().is_some_and(|shader| shader.program.has_material) {
+            pass.refuse("a material's maps", "bind them with `ComputePass::material`");
+        }
+        let bind = maps.map(|MaterialMaps(set)| {
+            Record::new(move |recorder: &mut Recorder| {
+                recorder.bind_material(set);
+                Ok(())
+            })
+        });
+        pass.add(Work::Dispatch(groups), bind);
     }
 }
 

@@ -3,19 +3,30 @@
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use lavis_shaders as shaders;
 
-use super::World;
-pub use super::exposure::stored as exposure;
 use crate::{
     graph::{Buffer, Graph},
     scene::{Bounds, Camera, Projection},
-    settings::{Antialiasing, Style},
+    settings::Style,
 };
 
-/// The near plane, as a share of the scene's radius, unless the camera has its own.
-const NEAR_SHARE: f32 = 1e-4;
 /// The plane that every point is in front of.
 const NO_PLANE: Vec4 = Vec4::W;
 
+/// What a view is drawn for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ViewKind {
+    /// The picture that the host asked for.
+    Camera,
+    /// A planar reflection, in a mirror or on water.
+    Reflection,
+    /// What lies beyond the surface of water.
+    Refraction,
+    /// A shadow map. No stage of a host's runs in one.
+    Shadow,
+}
+
+/// A projection.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Lens {
     /// Moves the whole picture, which spans -1 to 1.
@@ -30,56 +41,67 @@ pub struct Lens {
 /// Where a view stands and what it sees. Its matrices and planes take positions relative to `eye`.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Viewpoint {
+    pub kind: ViewKind,
     pub eye: Vec3,
     /// Right, up and back. In a reflection they are left-handed.
     pub axes: Mat3,
     pub lens: Lens,
     pub clip_plane: Option<Vec4>,
+    /// The render size.
     pub size: [u32; 2],
+}
+
+/// What a camera's view shares with its reflections and shadow maps in one frame.
+#[derive(Clone, Copy)]
+pub struct ViewOptions {
+    /// Pre-exposure: radiance is multiplied by it before it is stored.
+    pub exposure: f32,
+    pub mip_bias: f32,
+    pub style: Option<Style>,
+    /// Whether speed may cost a little truth: culling, clusters, caches and reduced resolution.
+    pub shortcuts: bool,
+    /// Seeds noise that later frames average away. It stays 0 when nothing would average it.
+    pub sample: u32,
+    /// Of the finished picture, whose pixels the settings count in.
+    pub output_size: [u32; 2],
+    /// The camera's own `half_extent.y`. A reflection may see only a part of that.
+    pub output_half_height: f32,
 }
 
 /// A viewpoint, with the uniform buffer that shaders know it by.
 #[derive(Clone, Copy)]
 pub struct View {
     pub point: Viewpoint,
+    pub options: ViewOptions,
     pub uniform: Buffer,
 }
 
 impl Viewpoint {
-    pub fn of_camera(camera: &Camera, size: [u32; 2], world: World) -> Self {
-        let boxes = world.gpu_scene.extent.boxes;
-        let radius = [boxes.subject.radius(), boxes.all.radius()]
-            .into_iter()
-            .find(|radius| *radius > 0.0)
-            .unwrap_or(1.0);
-        let size = size.map(|side| side * world.settings.aa.scale());
+    /// `near` serves a camera that has no near plane of its own, and `depth` is how far parallel rays reach.
+    pub fn of_camera(camera: &Camera, size: [u32; 2], near: f32, depth: f32) -> Self {
         let aspect = Vec2::new(size[0] as f32 / size[1] as f32, 1.0);
         let lens = match camera.projection {
             Projection::Perspective { fov } => {
-                let near = camera.near.filter(|near| *near > 0.0).unwrap_or(radius * NEAR_SHARE);
+                let near = camera.near.filter(|near| *near > 0.0).unwrap_or(near);
                 Lens { half_extent: aspect * (fov / 2.0).tan(), near, ..Lens::default() }
             }
             Projection::Orthographic { height } => {
-                // With room to spare for what a mirror shows.
-                let (near, far) = (
-                    camera.near.unwrap_or(0.0),
-                    4.0 * (camera.position.distance(boxes.all.center()) + boxes.all.radius()),
-                );
+                let near = camera.near.unwrap_or(0.0);
                 Lens {
                     half_extent: aspect * height / 2.0,
                     near,
-                    orthographic_far: Some(near + far + radius),
+                    orthographic_far: Some(near + depth),
                     shift: Vec2::ZERO,
                 }
             }
         };
-        Self {
-            eye: camera.position,
-            axes: Mat3::from_quat(camera.rotation.normalize()),
-            lens,
-            clip_plane: None,
-            size,
-        }
+        let axes = Mat3::from_quat(camera.rotation.normalize());
+        Self { kind: ViewKind::Camera, eye: camera.position, axes, lens, clip_plane: None, size }
+    }
+
+    /// A shadow map's.
+    pub fn of_light(eye: Vec3, axes: Mat3, lens: Lens, side: u32) -> Self {
+        Self { kind: ViewKind::Shadow, eye, axes, lens, clip_plane: None, size: [side; 2] }
     }
 
     /// What is seen in a mirror that lies in `plane` and faces the eye. Nothing behind the mirror is drawn.
@@ -93,6 +115,7 @@ impl Viewpoint {
             self.axes.z_axis.reflect(normal),
         );
         Self {
+            kind: ViewKind::Reflection,
             eye: self.eye - 2.0 * height * normal,
             axes,
             clip_plane: Some(normal.extend(-height * (1.0 + CLEARANCE))),
@@ -100,15 +123,15 @@ impl Viewpoint {
         }
     }
 
-    /// The same view with nothing drawn on the negative side of `plane`.
-    pub fn clipped_by(&self, plane: Vec4) -> Self {
-        Self { clip_plane: Some(plane), ..*self }
+    /// What lies beyond the surface of water: the same view, with nothing drawn on the negative side of `plane`.
+    pub fn refracted(&self, plane: Vec4) -> Self {
+        Self { kind: ViewKind::Refraction, clip_plane: Some(plane), ..*self }
     }
 
     /// The part of the picture between two corners, in uv, drawn at `size`.
     pub fn cropped(&self, [low, high]: [Vec2; 2], size: [u32; 2]) -> Self {
-        let (share, center) = (high - low, low + high - 1.0);
-        let (half_extent, shift) = (self.lens.half_extent * share, (self.lens.shift - center) / share);
+        let (fraction, center) = (high - low, low + high - 1.0);
+        let (half_extent, shift) = (self.lens.half_extent * fraction, (self.lens.shift - center) / fraction);
         Self { lens: Lens { half_extent, shift, ..self.lens }, size, ..*self }
     }
 
@@ -165,7 +188,7 @@ impl Viewpoint {
         [middle - half, middle + half]
     }
 
-    pub fn declare(self, graph: &mut Graph, world: World) -> View {
+    pub fn declare(self, graph: &mut Graph, options: ViewOptions) -> View {
         let uniform = shaders::View {
             clip_from_world: self.clip_from_world(),
             world_from_clip: Mat4::from_mat3(self.axes)
@@ -173,28 +196,19 @@ impl Viewpoint {
             view_from_world: Mat4::from_mat3(self.axes.transpose()),
             clip_plane: self.clip_plane.unwrap_or(NO_PLANE),
             eye: self.eye,
-            exposure: exposure(world),
+            exposure: options.exposure,
             shift: self.lens.shift,
-            mip_bias: mip_bias(world),
+            mip_bias: options.mip_bias,
             forward: self.forward(),
             is_orthographic: self.lens.orthographic_far.is_some().into(),
             size: Vec2::from(self.size.map(|side| side as f32)),
             half_extent: self.lens.half_extent,
-            style: match world.settings.style {
+            style: match options.style {
                 None => shaders::SHADING_OWN,
                 Some(Style::Pbr) => shaders::SHADING_PBR,
                 Some(Style::Toon) => shaders::SHADING_TOON,
             },
         };
-        View { point: self, uniform: graph.uniform("view", &uniform) }
-    }
-}
-
-/// The spacing of the samples that are averaged into a pixel, in pixels, as a power of two.
-pub fn mip_bias(world: World) -> f32 {
-    match (world.settings.aa, world.moment.at_rest) {
-        (Antialiasing::Taa, 0) => -0.75,
-        (Antialiasing::Taa, _) => -0.5 * (world.moment.samples as f32).log2(),
-        _ => 0.0,
+        View { point: self, options, uniform: graph.uniform("view", &uniform) }
     }
 }

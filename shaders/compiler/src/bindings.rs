@@ -16,9 +16,6 @@ use crate::{
     spirv,
 };
 
-/// Resources in this set and constants with these ids are fields of the shared struct `Lighting`.
-const LIGHTING_SET: u32 = 0;
-const LIGHTING_CONSTANTS: std::ops::Range<u32> = 8..20;
 /// These belong to each draw, as do push constants named `draw_*`.
 const MATERIAL_SET: u32 = 3;
 const MATERIAL_CONSTANTS: std::ops::Range<u32> = 20..24;
@@ -37,6 +34,8 @@ struct Interface {
     constant_ids: u32,
     has_material: bool,
     is_bindless: bool,
+    /// By the name of a resource or constant, the stage input that holds it: a field's name and its type.
+    inputs: BTreeMap<String, (String, String)>,
 }
 
 struct Slot {
@@ -49,21 +48,16 @@ struct Slot {
 pub struct Generator {
     root: &'static str,
     layouts: Layouts,
-    lighting: Fields,
     modules: String,
 }
 
 impl Generator {
     pub fn new(root: &'static str) -> Self {
-        Self { root, layouts: Layouts::new(root), lighting: Fields::new(), modules: String::new() }
+        Self { root, layouts: Layouts::new(root), modules: String::new() }
     }
 
-    pub fn finish(self, define_lighting: bool) -> String {
-        let lighting = format!(
-            "#[doc = \"What every lit shader reads.\"]\n#[derive(Clone, Copy, Debug)]\npub struct Lighting {{\n{}}}\n",
-            declare(&self.lighting)
-        );
-        self.layouts.code() + &self.modules + if define_lighting { &lighting } else { "" }
+    pub fn finish(self) -> String {
+        self.layouts.code() + &self.modules
     }
 
     pub fn add(&mut self, name: &str, modules: &[Module]) -> Result<(), String> {
@@ -91,7 +85,8 @@ impl Generator {
     }
 
     fn reflect(&mut self, modules: &[Module]) -> Result<Interface, String> {
-        let mut interface = Interface::default();
+        let inputs = modules.iter().flat_map(|module| stage_inputs(&module.source)).collect();
+        let mut interface = Interface { inputs, ..Interface::default() };
         for module in modules {
             let entries =
                 ReflectConfig::new().spv(spirv::for_reflection(&module.words)).ref_all_rscs(true).reflect();
@@ -146,7 +141,7 @@ impl Generator {
                     let name = name.as_deref().unwrap_or_default().to_snake_case();
                     let ty = self.layouts.of(ty)?.path;
                     let convert = if ty == "f32" { ".to_bits()" } else { " as u32" };
-                    let value = self.add_field(interface, &name, ty, LIGHTING_CONSTANTS.contains(spec_id))?;
+                    let value = self.add_field(interface, &name, ty)?;
                     interface
                         .constants
                         .insert(name, format!("    arguments.constants[{spec_id}] = {value}{convert};\n"));
@@ -161,7 +156,7 @@ impl Generator {
                     }
                     if !name.starts_with("draw_") {
                         let ty = self.layouts.of(&member.ty)?.path;
-                        let value = self.add_field(interface, &name, ty, false)?;
+                        let value = self.add_field(interface, &name, ty)?;
                         interface
                             .constants
                             .insert(name, format!("    arguments.push({offset}, &{value});\n"));
@@ -171,7 +166,7 @@ impl Generator {
             Variable::Descriptor { desc_bind, ty, nbind, .. } if desc_bind.set() == MATERIAL_SET => {
                 interface.has_material = true;
                 interface.is_bindless |= *nbind == 0;
-                if ty.as_struct().is_some() {
+                if ty.as_struct().is_some() && self.root == "crate" {
                     self.layouts.define_block(ty)?;
                 }
             }
@@ -192,17 +187,13 @@ impl Generator {
                         "`{name}` must be a texture, a sampler, an image or a buffer; bind samplers apart"
                     )
                 })?;
-                if handle == "Buffer" {
+                // Another crate has no use for the layouts of Lavis's inputs, whose names might clash with its own.
+                if handle == "Buffer" && (self.root == "crate" || !interface.inputs.contains_key(&name)) {
                     self.layouts.define_block(ty)?;
                 }
                 let value = match handle {
                     "Sampler" => format!("{}::Sampler::{}", self.root, name.to_upper_camel_case()),
-                    _ => self.add_field(
-                        interface,
-                        &name,
-                        format!("{}::{handle}", self.root),
-                        desc_bind.set() == LIGHTING_SET,
-                    )?,
+                    _ => self.add_field(interface, &name, format!("{}::{handle}", self.root))?,
                 };
                 let slot =
                     Slot { name: name.clone(), kind, resource: format!("{handle}({value})"), stages: 0 };
@@ -217,25 +208,35 @@ impl Generator {
     }
 
     /// Returns the expression that reads the field.
-    fn add_field(
-        &mut self,
-        interface: &mut Interface,
-        name: &str,
-        ty: String,
-        is_lighting: bool,
-    ) -> Result<String, String> {
-        // Other crates cannot make a `Lighting`, so set 0 is theirs to use like any other.
-        let is_lighting = is_lighting && self.root == "crate";
-        if is_lighting {
-            interface.fields.insert("lighting".into(), format!("{}::Lighting", self.root));
+    fn add_field(&self, interface: &mut Interface, name: &str, ty: String) -> Result<String, String> {
+        let (field, ty, value) = match interface.inputs.get(name) {
+            Some((field, ty)) => {
+                let member = name.strip_prefix(&format!("{field}_")).unwrap_or(name);
+                (field.as_str(), format!("{}::{ty}", self.root), format!("self.{field}.{member}"))
+            }
+            None => (name, ty, format!("self.r#{name}")),
+        };
+        if *interface.fields.entry(field.into()).or_insert_with(|| ty.clone()) != ty {
+            return Err(format!("two things are named `{field}`"));
         }
-        let (fields, owner) =
-            if is_lighting { (&mut self.lighting, "self.lighting") } else { (&mut interface.fields, "self") };
-        if *fields.entry(name.into()).or_insert_with(|| ty.clone()) != ty {
-            return Err(format!("two things are named `{name}`"));
-        }
-        Ok(format!("{owner}.r#{name}"))
+        Ok(value)
     }
+}
+
+/// Reads each `#pragma lavis_input(FIELD: TYPE = MEMBER, ...)`, by which one of Lavis's includes says that those
+/// resources and constants all come from one value. That keeps the include's bindings out of its users' code.
+fn stage_inputs(source: &str) -> Vec<(String, (String, String))> {
+    let mut inputs = Vec::new();
+    for line in source.lines().filter_map(|line| line.trim().strip_prefix("#pragma lavis_input")) {
+        let words: Vec<_> =
+            line.split(['(', ':', '=', ',', ')', ' ']).filter(|word| !word.is_empty()).collect();
+        if let [field, ty, members @ ..] = &words[..] {
+            inputs.extend(
+                members.iter().map(|member| (member.to_string(), (field.to_string(), ty.to_string()))),
+            );
+        }
+    }
+    inputs
 }
 
 fn declare(fields: &Fields) -> String {

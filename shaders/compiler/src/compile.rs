@@ -11,7 +11,7 @@ use shaderc::{
     CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv,
 };
 
-use crate::{Error, spirv};
+use crate::{Error, clashes, spirv};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -58,7 +58,7 @@ pub struct Module {
 }
 
 /// Compiles `path` into `out`, unless it and its includes are as they were last time.
-/// With `users`, the file of a material's function, it defines `CUSTOM` and lets the shader include that file.
+/// With `users`, the file of a material's function, it defines `CUSTOM` and appends the code that calls that function.
 pub fn compile(
     path: &Path,
     stage: Stage,
@@ -71,6 +71,8 @@ pub fn compile(
         other => Error::Glsl(format!("{}: {other}", path.display())),
     };
     let included = RefCell::new(HashSet::new());
+    // What goes before the user's file; `None` leaves that file out.
+    let prelude = RefCell::new(None::<String>);
     let mut options = CompileOptions::new().map_err(glsl)?;
     // SPIR-V 1.5 states a workgroup's size as literals.
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
@@ -87,7 +89,14 @@ pub fn compile(
         let beside = Path::new(from).parent().into_iter();
         let mut candidates =
             beside.chain(folders.iter().map(PathBuf::as_path)).map(|folder| folder.join(name));
-        let users = users.filter(|_| name == "the user's file").map(Path::to_path_buf);
+        if name == "the user's file" {
+            let content = prelude.borrow().as_ref().map(|prelude| format!("{prelude}#include \"its text\""));
+            return Ok(ResolvedInclude {
+                resolved_name: name.into(),
+                content: content.unwrap_or_default() + "\n",
+            });
+        }
+        let users = users.filter(|_| name == "its text").map(Path::to_path_buf);
         let found = users
             .or_else(|| candidates.find(|path| path.is_file()))
             .ok_or_else(|| format!("no file {name}"))?;
@@ -98,8 +107,19 @@ pub fn compile(
     });
 
     let compiler = Compiler::new().map_err(glsl)?;
-    let (source, name) = (read_text(path)?, path.display().to_string());
-    let expanded = compiler.preprocess(&source, &name, "main", Some(&options)).map_err(glsl)?.as_text();
+    let (mut source, name) = (read_text(path)?, path.display().to_string());
+    let preprocess = |source: &str| {
+        included.borrow_mut().clear();
+        compiler.preprocess(source, &name, "main", Some(&options)).map(|text| text.as_text()).map_err(glsl)
+    };
+    if users.is_some() {
+        let function = if stage == Stage::Compute { "vertex" } else { "surface" };
+        source += &format!("\n#include \"lib/material/custom_{function}.glsl\"\n");
+        let lavis_alone = preprocess(&source)?;
+        prelude.replace(Some(String::new()));
+        prelude.replace(Some(clashes::renames(&lavis_alone, &preprocess(&source)?)));
+    }
+    let expanded = preprocess(&source)?;
     let names = users.into_iter().chain([path]).map(|path| path.file_name().unwrap_or_default().display());
     let file_name = names.map(|name| format!("{name}.")).collect::<String>() + "spv";
     let (binary, last_source) = (out.join(&file_name), out.join(format!("{file_name}.source")));

@@ -13,6 +13,7 @@
 //! ```
 
 mod bindings;
+mod clashes;
 mod compile;
 mod layouts;
 mod materials;
@@ -105,7 +106,7 @@ impl Shaders {
         for (program, modules) in programs {
             generator.add(&program, &modules).map_err(|cause| Error::Interface { program, cause })?;
         }
-        let mut code = generator.finish(self.is_built_in) + &materials::modules(&files, &self.folders, out)?;
+        let mut code = generator.finish() + &materials::modules(&files, &self.folders, out)?;
         for path in files.iter().filter(|path| path.extension().is_some_and(|end| end == "glsl")) {
             code.extend(fs::read_to_string(path)?.lines().filter_map(layouts::constant));
         }

@@ -5,6 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use rayon::prelude::*;
+
 use crate::{
     Error,
     bindings::Generator,
@@ -12,12 +14,16 @@ use crate::{
 };
 
 const VERTEX_SHADER: &str = "visibility/skinning.comp";
-const SURFACE_SHADERS: [&str; 5] = [
+const SURFACE_SHADERS: [&str; 9] = [
     "shadows/environment/tint_rays.frag",
     "gbuffer/gbuffer.frag",
     "shadows/shadow_cutout.frag",
     "lighting/emission.frag",
+    "lighting/layered.frag",
     "transparency/blended.frag",
+    "transparency/glass.frag",
+    "transparency/water/water.frag",
+    "post/glow/glow_emitters.frag",
 ];
 
 /// A module with a `MATERIAL` for each name among the `.vertex` and `.surface` files.
@@ -31,15 +37,17 @@ pub fn modules(files: &[PathBuf], folders: &[PathBuf], out: &Path) -> Result<Str
         };
         let name = own.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let refuse = |cause| Error::Interface { program: name.clone(), cause };
-        for shader in shaders {
+        let program = |shader: &&str| {
             let path = folders.iter().rev().map(|folder| folder.join(shader)).find(|path| path.is_file());
             let path =
                 path.ok_or_else(|| refuse("a material's crate must depend on `lavis-shaders`".into()))?;
             let module = compile(&path, stage, folders, out, Some(own))?;
             let replaced = path.file_stem().unwrap_or_default().to_string_lossy();
-            let program = Generator::program(&replaced, &[module]).map_err(refuse)?;
-            *materials.entry(name.clone()).or_default() += &(program + ",\n");
-        }
+            Ok(Generator::program(&replaced, &[module]).map_err(refuse)? + ",\n")
+        };
+        let programs: Vec<Result<_, Error>> = shaders.par_iter().map(program).collect();
+        *materials.entry(name.clone()).or_default() +=
+            &programs.into_iter().collect::<Result<String, _>>()?;
     }
     let module = |(name, programs)| {
         format!(

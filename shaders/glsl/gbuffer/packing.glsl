@@ -2,11 +2,12 @@
 //   x  shading normal (12 + 12 bits); roughness
 //   y  geometric normal; metallic
 //   z  the color's square root (9 + 10 + 9 bits), from which 8 bits of sRGB come back exactly; half of occlusion
-//   w  the id: the instance's slot plus one, or 0 for none; flags; the other half of occlusion; the shading model
+//   w  the id: the instance's index plus one, 0 for no surface, or all ones for no instance; flags; the other half of occlusion; the shading model
 #include "lib/math.glsl"
 #include "lib/detail/octahedral.glsl"
 #include "lib/surface.glsl"
 
+const uint NO_INSTANCE = 0xffffffff;
 const uint ID_INSTANCE = 0xffffff;
 const uint ID_MIRROR = 1u << 24;
 const uint ID_NO_INK = 1u << 25;
@@ -33,6 +34,10 @@ uvec4 pack_surface(Surface surface, uint id) {
         color.r | color.g | color.b | occlusion >> 4 << 28,
         id | (occlusion & 15) << 26 | surface.shading << ID_SHADING_SHIFT);
 }
+
+uint pack_instance(uint instance) { return instance == NO_INSTANCE ? ID_INSTANCE : instance + 1; }
+
+uint unpack_instance(uint id) { return (id & ID_INSTANCE) == ID_INSTANCE ? NO_INSTANCE : (id & ID_INSTANCE) - 1; }
 
 vec3 unpack_normal(uint word) { return from_octahedral(vec2(ivec2(word, word >> 12) & 0xfff) / NORMAL_STEPS - 1.0); }
 

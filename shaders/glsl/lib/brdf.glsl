@@ -1,4 +1,4 @@
-// The terms of the microfacet BRDF. `alpha` is roughness squared.
+// The BRDF: GGX microfacet distribution (D), Smith visibility (V) and Fresnel (F). `alpha` is roughness squared.
 #include "math.glsl"
 #include "surface.glsl"
 

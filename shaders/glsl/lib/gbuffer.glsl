@@ -1,16 +1,21 @@
-// Reads the G-buffer. Bindings 26 and 27 of the pass's set are its.
-#include "samplers.glsl"
+// Reads the G-buffer: the opaque surface under each pixel. How it is packed may change; these functions stay.
 #include "gbuffer/packing.glsl"
+#include "samplers.glsl"
 #include "view.glsl"
+#pragma lavis_input(gbuffer: GBuffer = gbuffer_depth, gbuffer_surfaces)
 
-layout(set = 2, binding = 26) uniform texture2D depth;
-layout(set = 2, binding = 27) uniform utexture2D surfaces;
+layout(set = 1, binding = 3) uniform texture2D gbuffer_depth;
+layout(set = 1, binding = 4) uniform utexture2D gbuffer_surfaces;
 
-float depth_at(ivec2 pixel) { return texelFetch(depth, pixel, 0).x; }
+// Reversed: 1 is near, and 0 means that the pixel holds no surface.
+float depth_at(ivec2 pixel) { return texelFetch(gbuffer_depth, pixel, 0).x; }
 
-uvec4 words_at(ivec2 pixel) { return texelFetch(surfaces, pixel, 0); }
+uvec4 words_at(ivec2 pixel) { return texelFetch(gbuffer_surfaces, pixel, 0); }
 
 uint id_at(ivec2 pixel) { return words_at(pixel).w; }
+
+// NO_INSTANCE for the sky, water, the endless mirror, and what a host wrote with no instance.
+uint instance_at(ivec2 pixel) { return unpack_instance(id_at(pixel)); }
 
 vec3 geometric_normal_at(ivec2 pixel) { return unpack_normal(words_at(pixel).y); }
 

@@ -1,6 +1,7 @@
-// The light that comes from all round.
+// Image-based lighting (IBL): the environment's radiance, prefiltered for diffuse and for glossy surfaces.
 #include "lighting/ibl/atlas.glsl"
 #include "lighting/ibl/summary.glsl"
+#pragma lavis_input(ibl: Ibl = is_environment_uniform, environment, environment_summary, environment_atlas, environment_panorama)
 
 // Then there are no pictures to read, and `scale` is the radiance.
 layout(constant_id = 14) const bool IS_ENVIRONMENT_UNIFORM = false;

@@ -1,61 +1,56 @@
-// Evaluates the material being drawn.
+// The material evaluation. Every pass that shades a mesh calls it, and it takes values, so any shader stage can.
+// It reads maps only if MATERIAL_MAPS is defined first; the pass must then bind one material's.
+#include "lib/material/maps.glsl"
 #include "math.glsl"
 #include "surface.glsl"
 #include "view.glsl"
-#include "lib/material/maps.glsl"
-#include "lib/material/features.glsl"
-#ifndef BINDLESS
+#if defined(MATERIAL_MAPS) && !defined(BINDLESS)
 #include "lib/material/procedural/procedural.glsl"
 #endif
-#define VARYING in
-#include "gbuffer/varyings.glsl"
 
-// On a software driver even a bias of 0 makes a read half as dear again.
-layout(constant_id = 22) const bool IS_MIP_BIASED = false;
+#ifdef CUSTOM
+// In `custom_surface.glsl`, which the build appends.
+void apply_custom_surface(SurfacePoint point, inout Surface surface, inout vec3 emission);
+#else
+void apply_custom_surface(SurfacePoint point, inout Surface surface, inout vec3 emission) {}
+#endif
 
-#define material materials[draw_material]
-#define read_plain(map) (IS_MIP_BIASED ? texture(sampled(map), at_uvs.xy, view.mip_bias) : texture(sampled(map), at_uvs.xy))
-#define read_moved(map) textureGrad(sampled(map), moved(map, at_uvs) + material.mappings[map].offset, footprint(map, dFdx(at_uvs)), footprint(map, dFdy(at_uvs)))
-#define read_map(map) (!has_map(map) ? vec4(1.0) : has_feature(FEATURE_MAPPING) ? read_moved(map) : read_plain(map))
+vec4 material_base_color(SurfacePoint point) { return MATERIAL_AT(point).base_color * point.color * READ_MAP(point, MAP_BASE_COLOR); }
 
-vec2 moved(uint map, vec4 uvs) {
-    Mapping mapping = material.mappings[map];
-    return mat2(mapping.linear) * (mapping.second_uv != 0 ? uvs.zw : uvs.xy);
+vec3 material_emission(SurfacePoint point) {
+    return HAS_FEATURE(point, FEATURE_EMISSIVE) ? MATERIAL_AT(point).emissive * READ_MAP(point, MAP_EMISSIVE).rgb : vec3(0.0);
 }
 
-// Derivatives are taken before anything from `material` is mixed in: on older lavapipe, the helpers beside a
-// triangle's edge read zeros from a storage buffer.
-vec2 footprint(uint map, vec4 change) { return moved(map, change) * exp2(view.mip_bias); }
+// The alpha test.
+bool is_cut_out(SurfacePoint point, float alpha) { return HAS_FEATURE(point, FEATURE_CUTOUT) && alpha < MATERIAL_AT(point).alpha_cutoff; }
 
-vec4 material_color() { return material.base_color * at_color * read_map(MAP_BASE_COLOR); }
+float face_side(SurfacePoint point) { return point.is_front_face ? 1.0 : -1.0; }
 
-vec3 material_emission() {
-    return has_feature(FEATURE_EMISSIVE) ? material.emissive * read_map(MAP_EMISSIVE).rgb : vec3(0.0);
-}
+mat3 tangent_frame(SurfacePoint point) { return mat3(point.tangent.xyz, cross(point.normal, point.tangent.xyz) * point.tangent.w, point.normal); }
 
-bool is_cut_out(float alpha) { return has_feature(FEATURE_CUTOUT) && alpha < material.alpha_cutoff; }
-
-float face_side() { return gl_FrontFacing ? 1.0 : -1.0; }
-
-mat3 tangent_frame() { return mat3(at_tangent.xyz, cross(at_normal, at_tangent.xyz) * at_tangent.w, at_normal); }
-
-// A normal map's texel, in world space, for a front face.
-vec3 mapped_normal(vec3 texel, float scale) {
+// A normal map's texel as a normal in world space, on the side that is seen.
+vec3 mapped_normal(SurfacePoint point, vec3 texel, float scale) {
     vec3 slope = (texel * 2.0 - 1.0) * vec3(scale, scale, 1.0);
-    return normalize_or(tangent_frame() * slope, at_normal);
+    return face_side(point) * normalize_or(tangent_frame(point) * slope, point.normal);
 }
 
-float squared_change(vec3 value) { return dot(dFdx(value), dFdx(value)) + dot(dFdy(value), dFdy(value)); }
+float squared_change(mat2x3 gradients) { return dot(gradients[0], gradients[0]) + dot(gradients[1], gradients[1]); }
 
-// How far a normal map turns the normal from one pixel to the next, squared. See `footprint` for why some are left out.
-#define bumpiness(map, texel, scale) (has_map(map) && !has_feature(FEATURE_MAPPING) ? squared_change(texel) * square(2.0 * (scale)) : 0.0)
+// How far a normal map turns the normal from one pixel to the next, squared. Only a fragment has a next pixel. A
+// transformed map is left out: its coordinates come from a storage buffer, which helper invocations may not read.
+float normal_map_variance(SurfacePoint point, uint map, vec3 texel, float scale) {
+#ifdef POINTS_ARE_FRAGMENTS
+    if (HAS_MAP(point, map) && !HAS_FEATURE(point, FEATURE_MAPPING)) return squared_change(mat2x3(dFdx(texel), dFdy(texel))) * square(2.0 * scale);
+#endif
+    return 0.0;
+}
 
-// Widens a lobe by how far the normal turns between samples, so that highlights do not sparkle.
+// Specular anti-aliasing: widens a lobe by how far the normal turns between samples, so that highlights do not sparkle.
 // Tokuyoshi and Kaplanyan, "Improved Geometric Specular Antialiasing", 2019.
-float filtered_roughness(float roughness, float bumps) {
+float filtered_roughness(SurfacePoint point, float roughness, float map_variance) {
     const float PIXEL_VARIANCE = 0.5 / PI, MAX_WIDENING = 0.18;
-    float turn = squared_change(normalize_or(at_normal, vec3(0.0))) + bumps;
-    float widening = min(2.0 * PIXEL_VARIANCE * exp2(2.0 * view.mip_bias) * turn, MAX_WIDENING);
+    float variance = squared_change(point.normal_gradients) + map_variance;
+    float widening = min(2.0 * PIXEL_VARIANCE * exp2(2.0 * view.mip_bias) * variance, MAX_WIDENING);
     return sqrt(sqrt(min(square(square(roughness)) + widening, 1.0)));
 }
 
@@ -75,42 +70,46 @@ void apply_specular_glossiness(inout Surface surface, vec4 specular_glossiness) 
     surface.roughness = 1.0 - specular_glossiness.a;
 }
 
-// Of the volume under a surface, in the world.
-float material_thickness(Surface surface) {
-    return material.layers.thickness * read_map(MAP_THICKNESS).g * length(surface.geometric_normal * linear_part(instances[at_instance].rows));
+// Of the volume under a surface, in world units.
+float material_thickness(SurfacePoint point, Surface surface) {
+    float scale = length(surface.geometric_normal * linear_part(instances[point.instance].rows));
+    return MATERIAL_AT(point).layers.thickness * READ_MAP(point, MAP_THICKNESS).g * scale;
 }
 
-Surface material_surface() {
-    float side = face_side();
-    vec4 color = material_color();
-    vec4 finish = read_map(MAP_METALLIC_ROUGHNESS);
+// `emission` is radiance, before exposure.
+Surface evaluate_material(SurfacePoint point, out vec3 emission) {
+    vec4 color = material_base_color(point), metallic_roughness = READ_MAP(point, MAP_METALLIC_ROUGHNESS);
+    vec3 normal_texel = READ_MAP(point, MAP_NORMAL).xyz;
+    float normal_scale = MATERIAL_AT(point).normal_scale;
     Surface surface;
-    surface.position = at_position;
-    surface.material_slot = draw_material;
-    surface.geometric_normal = side * normalize_or(at_normal, -view.forward);
-    vec3 slope = read_map(MAP_NORMAL).xyz;
-    surface.normal = has_map(MAP_NORMAL) ? side * mapped_normal(slope, material.normal_scale) : surface.geometric_normal;
+    surface.position = point.position;
+    surface.material_slot = point.material_slot;
+    surface.geometric_normal = face_side(point) * normalize_or(point.normal, -view.forward);
+    surface.normal = HAS_MAP(point, MAP_NORMAL) ? mapped_normal(point, normal_texel, normal_scale) : surface.geometric_normal;
     surface.color = color.rgb;
     surface.alpha = color.a;
-    surface.roughness = material.roughness * finish.g;
-    surface.metallic = material.metallic * finish.b;
-    surface.occlusion = mix(1.0, read_map(MAP_OCCLUSION).r, material.occlusion_strength);
-    if (has_feature(FEATURE_SPECULAR_GLOSSINESS)) apply_specular_glossiness(surface, material.specular_glossiness * finish);
-#if !defined(CUSTOM) && !defined(BINDLESS)
-    if (has_feature(FEATURE_PROCEDURAL)) {
-        // A mesh's painted colors belong to the look that this replaces.
-        surface.color = material.base_color.rgb;
-        apply_procedural(surface, at_instance, at_uvs.xy, material.normal_scale);
+    surface.roughness = MATERIAL_AT(point).roughness * metallic_roughness.g;
+    surface.metallic = MATERIAL_AT(point).metallic * metallic_roughness.b;
+    surface.occlusion = mix(1.0, READ_MAP(point, MAP_OCCLUSION).r, MATERIAL_AT(point).occlusion_strength);
+    if (HAS_FEATURE(point, FEATURE_SPECULAR_GLOSSINESS)) apply_specular_glossiness(surface, MATERIAL_AT(point).specular_glossiness * metallic_roughness);
+#if defined(MATERIAL_MAPS) && !defined(BINDLESS) && !defined(CUSTOM)
+    if (HAS_FEATURE(point, FEATURE_PROCEDURAL)) {
+        // The mesh's vertex colors belong to the look that this replaces.
+        surface.color = MATERIAL_AT(point).base_color.rgb;
+        apply_procedural(surface, point, normal_scale);
     }
 #endif
 
-    surface.shading = has_feature(FEATURE_NO_NORMALS) ? SHADING_UNLIT : material.shading;
+    surface.shading = HAS_FEATURE(point, FEATURE_NO_NORMALS) ? SHADING_UNLIT : MATERIAL_AT(point).shading;
     if (surface.shading != SHADING_UNLIT && view.style != SHADING_OWN) surface.shading = view.style;
-    float filtered = filtered_roughness(surface.roughness, bumpiness(MAP_NORMAL, slope, material.normal_scale));
+    float filtered = filtered_roughness(point, surface.roughness, normal_map_variance(point, MAP_NORMAL, normal_texel, normal_scale));
     if (surface.shading == SHADING_PBR) surface.roughness = filtered;
+    emission = material_emission(point);
+    apply_custom_surface(point, surface, emission);
     return surface;
 }
 
-#ifdef CUSTOM
-#include "lib/material/custom_surface.glsl"
-#endif
+Surface evaluate_material(SurfacePoint point) {
+    vec3 emission;
+    return evaluate_material(point, emission);
+}

@@ -1,6 +1,7 @@
-// The scene's instances, by slot.
+// The GPU scene's instances, by index.
 #include "lib/detail/instance_row.glsl"
 #include "view.glsl"
+#pragma lavis_input(scene: SceneTables = instances)
 
 const uint INSTANCE_CASTS_SHADOWS = 1u << 0;
 const uint INSTANCE_INKED = 1u << 4;
@@ -9,7 +10,16 @@ layout(set = 1, binding = 1) readonly buffer Instances { Instance instances[]; }
 
 mat3 linear_part(vec4 rows[3]) { return transpose(mat3(rows[0].xyz, rows[1].xyz, rows[2].xyz)); }
 
-// The eye is subtracted first, while both numbers are large.
+// The eye is subtracted from the translation first, so that large coordinates cancel before they lose precision.
 vec3 to_world(vec4 rows[3], vec3 point) {
     return linear_part(rows) * point + (vec3(rows[0].w, rows[1].w, rows[2].w) - view.eye);
 }
+
+// From an instance's own space to positions relative to the eye.
+mat4x3 instance_transform(uint instance) {
+    vec4 rows[3] = instances[instance].rows;
+    mat3 linear = linear_part(rows);
+    return mat4x3(linear[0], linear[1], linear[2], to_world(rows, vec3(0.0)));
+}
+
+uint instance_material(uint instance) { return instances[instance].material; }

@@ -1,5 +1,5 @@
 #version 460
-// Lights the G-buffer.
+// The deferred lighting pass.
 #include "lib/gbuffer.glsl"
 #include "lib/scene.glsl"
 #include "lib/shade.glsl"
@@ -9,7 +9,7 @@ layout(location = 0) out vec4 radiance;
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord);
     Surface surface = surface_at(pixel);
-    uint instance = (id_at(pixel) & ID_INSTANCE) - 1;
-    if (toon_has(TOON_OWN_CELS) && instance < instances.length()) surface.material_slot = instances[instance].material;
+    uint instance = instance_at(pixel);
+    if (toon_has(TOON_OWN_CELS) && instance < instances.length()) surface.material_slot = instance_material(instance);
     radiance = vec4(storable(shade(surface, gl_FragCoord.xy) * view.exposure), 1.0);
 }

@@ -1,6 +1,10 @@
 #version 460
-#include "lib/material.glsl"
+#include "gbuffer/fragment_point.glsl"
 
 layout(location = 0) out vec4 radiance;
 
-void main() { radiance = vec4(storable(material_emission() * view.exposure), 0.0); }
+void main() {
+    vec3 emission;
+    evaluate_material(fragment_point(), emission);
+    radiance = vec4(storable(emission * view.exposure), 0.0);
+}

@@ -1,11 +1,15 @@
 #version 460
-// Lights anew the solid surfaces whose layers do not fit in the G-buffer.
+// Forward shading of the opaque surfaces whose layers do not fit in the G-buffer.
+#include "gbuffer/fragment_point.glsl"
 #include "lib/material/layers.glsl"
 
 layout(location = 0) out vec4 radiance;
 
 void main() {
-    Surface surface = material_surface();
-    radiance = vec4(storable(shade_stack(surface, material_stack(surface)) * view.exposure), 1.0);
-    if (is_cut_out(surface.alpha)) discard;
+    SurfacePoint point = fragment_point();
+    vec3 emission;
+    Surface surface = evaluate_material(point, emission);
+    vec3 light = shade_layers(surface, evaluate_layers(point, surface), emission, gl_FragCoord.xy);
+    radiance = vec4(storable(light * view.exposure), 1.0);
+    if (is_cut_out(point, surface.alpha)) discard;
 }

@@ -1,5 +1,5 @@
 // Fills one cell's list. The includer says what the cell's shape is.
-#include "clusters.glsl"
+#include "lib/detail/light_clusters.glsl"
 #include "lib/view.glsl"
 
 layout(push_constant) uniform Push { ClusterGrid grid; };

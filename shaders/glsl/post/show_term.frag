@@ -3,27 +3,29 @@
 #include "lib/gbuffer.glsl"
 #include "lib/brdf.glsl"
 #include "lib/lights.glsl"
-#include "shadows/cascades.glsl"
 
 const uint TERM_DISTRIBUTION = 0, TERM_FRESNEL = 1, TERM_GEOMETRY = 2;
 
 layout(push_constant) uniform Push { uint term; };
 layout(location = 0) out vec4 shown;
 
+// The brightest light so far.
+struct LightSum {
+    vec3 direction;
+    float lux;
+};
+
+void add_light(inout LightSum sum, LightSample light) {
+    if (light.is_sun || luminance(light.illuminance) > sum.lux) sum = LightSum(light.direction, luminance(light.illuminance));
+}
+
+#include "lib/light_loop.glsl"
+
 // Where no light reaches, one at the eye stands in.
 vec3 toward_key_light(vec3 position) {
-    vec3 key = HAS_SUN ? sun.to_light : toward_eye(position);
-    float most = HAS_SUN ? luminance(sun.illuminance) : 0.0;
-    if (HAS_LAMPS) {
-        uint lamp;
-        for (LampIterator walk = lamps_at(position, gl_FragCoord.xy); next_lamp(walk, lamp);) {
-            vec3 to_light;
-            float lux = luminance(lamp_illuminance(lamps[lamp], position, to_light));
-            key = lux > most ? to_light : key;
-            most = max(most, lux);
-        }
-    }
-    return key;
+    LightSum sum = LightSum(toward_eye(position), 0.0);
+    gather_lights(sum, volume_receiver(position, gl_FragCoord.xy));
+    return sum.direction;
 }
 
 void main() {

@@ -3,8 +3,11 @@
 // Each has one layer of the atlas, three tiles wide and two high. A point light has a tile for each side of a
 // cube; a spot or a directional light has one map of two tiles by two.
 #include "pcf.glsl"
+#pragma lavis_input(shadows: ShadowMaps = lamp_atlas, lamp_shadows, lamp_layers)
 
 const uint NO_SHADOW = 0xffffffff;
+// From here on, a lamp's layer is one of the host's masks.
+const uint FIRST_MASK_LAYER = 32;
 const uint SHADOW_CUBE = 0;
 const uint SHADOW_CONE = 1;
 const uint SHADOW_PARALLEL = 2;
@@ -20,7 +23,7 @@ struct LampShadow {
     float near;
     // The lamp's own; for parallel rays, the tangent of its angular radius.
     float radius;
-    float widest_penumbra;
+    float max_penumbra;
     float noise_offset;
     uint lamp;
 };
@@ -31,9 +34,9 @@ layout(set = 0, binding = 17) readonly buffer LampShadows { LampShadow lamp_shad
 // By lamp.
 layout(set = 0, binding = 18) readonly buffer LampLayers { uint lamp_layers[]; };
 
-uint shadow_layer_of(uint lamp) { return (SHADOWING & SHADOWS_OF_LAMPS) != 0 ? lamp_layers[lamp] : NO_SHADOW; }
+uint shadow_layer_of(uint lamp) { return (SHADOW_FLAGS & (SHADOWS_OF_LAMPS | SHADOWS_LAMP_MASKS)) != 0 ? lamp_layers[lamp] : NO_SHADOW; }
 
-float shadow_in_layer(uint layer, vec3 position, vec3 normal, ShadowFilter how) {
+float shadow_in_layer(uint layer, vec3 position, vec3 normal, ShadowFilter filtering) {
     LampShadow lamp = lamp_shadows[layer];
     bool is_cube = lamp.shape == SHADOW_CUBE, is_parallel = lamp.shape == SHADOW_PARALLEL;
     float side = textureSize(lamp_atlas, 0).y * (is_cube ? 0.5 : 1.0), focal = 0.5 * side / lamp.half_extent;
@@ -48,13 +51,13 @@ float shadow_in_layer(uint layer, vec3 position, vec3 normal, ShadowFilter how) 
         corner = vec2(axis.y + 2.0 * axis.z, is_negative) * side;
     }
     float texel = (is_parallel ? 1.0 : -dot(offset, lamp.back)) / focal;
-    offset += shadow_lift(normal, lamp.back) * texel;
+    offset += normal_offset(normal, lamp.back) * texel;
     mat3 axes = mat3(cross(lamp.up, lamp.back), -lamp.up, lamp.back);
     vec3 point = offset * axes, facing = normal * axes;
     float nearness = is_parallel ? 1.0 : 1.0 / max(-point.z, lamp.near);
     vec2 from_middle = point.xy * nearness * focal;
     // There is no caster outside the map, or no light.
-    if (max(abs(from_middle.x), abs(from_middle.y)) > 0.5 * side - lamp.widest_penumbra - PCF_REACH) return 1.0;
+    if (max(abs(from_middle.x), abs(from_middle.y)) > 0.5 * side - lamp.max_penumbra - PCF_REACH) return 1.0;
 
     ShadowLookup at;
     at.texel = corner + 0.5 * side + from_middle;
@@ -64,13 +67,7 @@ float shadow_in_layer(uint layer, vec3 position, vec3 normal, ShadowFilter how) 
     at.slope = facing.xy * (is_parallel ? -1.0 / (max(facing.z, 0.05) * side) : lamp.near / (focal * min(dot(facing, point), -0.05 / nearness)));
     at.spread = lamp.radius * (is_parallel ? side : focal / lamp.near);
     // Casters are looked for from a quarter of the way out.
-    at.widest = min(at.spread * (is_parallel ? 1.0 - at.depth : 3.0 * at.depth), lamp.widest_penumbra);
-    how.noise += lamp.noise_offset;
-    return filter_shadow(lamp_atlas, at, how);
-}
-
-// The share of a lamp's light that reaches a point in the air.
-float lamp_shadow_in_air(uint lamp, vec3 position) {
-    uint layer = shadow_layer_of(lamp);
-    return layer == NO_SHADOW ? 1.0 : shadow_in_layer(layer, position, vec3(0.0), SHADOW_IN_AIR);
+    at.widest = min(at.spread * (is_parallel ? 1.0 - at.depth : 3.0 * at.depth), lamp.max_penumbra);
+    filtering.noise += lamp.noise_offset;
+    return filter_shadow(lamp_atlas, at, filtering);
 }

@@ -1,11 +1,15 @@
-// How much of a light passes a shadow map. The sun and the lamps share it.
+// Shadow map filters, for the sun and the lamps alike: PCF (percentage-closer filtering) and PCSS.
 #extension GL_EXT_control_flow_attributes : require
 #include "lib/math.glsl"
 #include "lib/samplers.glsl"
+#pragma lavis_input(shadows: ShadowMaps = shadow_flags)
 
 const uint SHADOWS_SOFT = 1u << 0;
 const uint SHADOWS_OF_LAMPS = 1u << 1;
-layout(constant_id = 17) const uint SHADOWING = 0;
+const uint SHADOWS_OF_SUN = 1u << 2;
+const uint SHADOWS_SUN_MASK = 1u << 3;
+const uint SHADOWS_LAMP_MASKS = 1u << 4;
+layout(constant_id = 17) const uint SHADOW_FLAGS = 0;
 
 // The tent reaches this many texels, and a surface is lifted as far so that it cannot shadow itself.
 const float PCF_REACH = 2.2;
@@ -17,7 +21,7 @@ const mat2 GOLDEN_TURN = mat2(-0.7373688, 0.6754903, -0.6754903, -0.7373688);
 
 struct ShadowFilter {
     // One comparison and no more, which is enough for a point in the air.
-    bool is_rough;
+    bool is_single_tap;
     // 1 for edges that soften away from the caster, 0 for crisp ones.
     float softness;
     // From 0 to 1. It turns the taps.
@@ -43,7 +47,7 @@ struct ShadowLookup {
 
 // How far to move a receiver, in texels. Holbert, "Saying Goodbye to Shadow Acne", 2011.
 // `back` points out of the map toward its light.
-vec3 shadow_lift(vec3 normal, vec3 back) { return normal * (PCF_REACH * length(cross(normal, back)) + 0.5); }
+vec3 normal_offset(vec3 normal, vec3 back) { return normal * (PCF_REACH * length(cross(normal, back)) + 0.5); }
 
 float compare_shadow(texture2DArray maps, vec2 uv, float layer, float depth) {
     return textureGrad(sampler2DArrayShadow(maps, shadow_compare), vec4(uv, layer, depth), vec2(0.0), vec2(0.0));
@@ -78,14 +82,14 @@ vec2 pcss_blocker_search(texture2DArray maps, vec2 to_uv, ShadowLookup at, vec2 
 }
 
 // Fernando, "Percentage-Closer Soft Shadows", 2005. The taps lie on Vogel's spiral.
-float filter_shadow(texture2DArray maps, ShadowLookup at, ShadowFilter how) {
+float filter_shadow(texture2DArray maps, ShadowLookup at, ShadowFilter filtering) {
     vec2 to_uv = 1.0 / vec2(textureSize(maps, 0).xy);
-    if (how.is_rough) return compare_shadow(maps, at.texel * to_uv, at.layer, at.depth);
-    if ((SHADOWING & SHADOWS_SOFT) == 0) return pcf_tent(maps, to_uv, at);
+    if (filtering.is_single_tap) return compare_shadow(maps, at.texel * to_uv, at.layer, at.depth);
+    if ((SHADOW_FLAGS & SHADOWS_SOFT) == 0) return pcf_tent(maps, to_uv, at);
 
-    vec2 arm = vec2(cos(2.0 * PI * how.noise), sin(2.0 * PI * how.noise));
+    vec2 arm = vec2(cos(2.0 * PI * filtering.noise), sin(2.0 * PI * filtering.noise));
     float radius = 0.0;
-    if (at.widest * how.softness > PCF_RADIUS) {
+    if (at.widest * filtering.softness > PCF_RADIUS) {
         vec2 found = pcss_blocker_search(maps, to_uv, at, arm);
         if (found.x == 0.0 || found.x > 0.99) return 1.0 - round(found.x);
         radius = min(found.y * at.spread, at.widest);

@@ -1,6 +1,7 @@
 #version 460
-#include "lib/material.glsl"
+#include "gbuffer/fragment_point.glsl"
 
 void main() {
-    if (is_cut_out(material_color().a)) discard;
+    SurfacePoint point = fragment_point();
+    if (is_cut_out(point, evaluate_material(point).alpha)) discard;
 }

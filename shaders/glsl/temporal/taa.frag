@@ -60,7 +60,7 @@ void main() {
         low = min(low, color);
         high = max(high, color);
         // A narrow bell round the pixel's true centre undoes the shift, which keeps lines still.
-        vec2 from_center = vec2(offset) - 0.5 * motion.shift * vec2(size);
+        vec2 from_center = vec2(offset) - 0.5 * reprojection.jitter * vec2(size);
         float weight = exp2(-5.0 * dot(from_center, from_center));
         filtered += weight * color;
         total += weight;
@@ -72,7 +72,7 @@ void main() {
         }
     }
     vec4 mean = sum / 9.0, spread = BOX_DEVIATIONS * sqrt(max(squares / 9.0 - mean * mean, 0.0));
-    vec2 moved = (camera_motion_at((vec2(front) + 0.5) / vec2(size), nearest) + object_motion_at(front)) * vec2(size);
+    vec2 moved = (camera_velocity_at((vec2(front) + 0.5) / vec2(size), nearest) + object_velocity_at(front)) * vec2(size);
     // What holds still keeps the whole range, or a line thinner than the box would fade.
     float doubt = saturate(4.0 * length(moved));
     low = mix(low, max(low, mean - spread), doubt);

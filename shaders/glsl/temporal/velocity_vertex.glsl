@@ -9,6 +9,6 @@ layout(location = 1) out vec4 before;
 
 // The positions are the mesh's own.
 void note_motion(uint slot, vec3 position, vec3 previous_position) {
-    now = motion.previous_from_world * vec4(to_world(instances[slot].rows, position), 1.0);
-    before = motion.previous_from_world * vec4(to_world(previous_instances[slot].rows, previous_position), 1.0);
+    now = reprojection.previous_from_world * vec4(to_world(instances[slot].rows, position), 1.0);
+    before = reprojection.previous_from_world * vec4(to_world(previous_instances[slot].rows, previous_position), 1.0);
 }

@@ -1,9 +1,9 @@
 #version 460
 // Surfaces that light passes through: KHR_materials_transmission, volume and dispersion.
-#include "volumetrics/fog.glsl"
 #include "backdrop.glsl"
-#include "lib/scene.glsl"
+#include "gbuffer/fragment_point.glsl"
 #include "lib/material/layers.glsl"
+#include "volumetrics/fog.glsl"
 
 layout(set = 2, binding = 1) uniform texture2D backdrop;
 layout(location = 0) out vec4 radiance;
@@ -11,8 +11,8 @@ layout(location = 0) out vec4 radiance;
 vec4 read_backdrop(vec2 uv, float level) { return textureLod(sampler2D(backdrop, linear_clamp), uv, level); }
 
 // Where in the picture the ray leaves the volume, unless what is there stands in front of the glass.
-vec2 exit_uv(Surface surface, LayeredBsdf stack, float ior, float thickness) {
-    vec3 exit = surface.position + refract(-stack.base.to_eye, surface.normal, 1.0 / ior) * thickness;
+vec2 exit_uv(Surface surface, LayeredBsdf bsdf, float ior, float thickness) {
+    vec3 exit = surface.position + refract(-bsdf.base.to_eye, surface.normal, 1.0 / ior) * thickness;
     vec4 clip = view.clip_from_world * vec4(exit, 1.0);
     vec2 uv = clip.xy / clip.w * 0.5 + 0.5;
     const float ROUNDING = 1.0 / 64.0;
@@ -21,39 +21,41 @@ vec2 exit_uv(Surface surface, LayeredBsdf stack, float ior, float thickness) {
 }
 
 // Frost blurs a thing the more, the farther behind it is.
-vec3 seen_through(Surface surface, LayeredBsdf stack, vec2 uv) {
-    if (!has_feature(FEATURE_ROUGH_TRANSMISSION)) return read_backdrop(uv, 0.0).rgb;
+vec3 seen_through(Surface surface, LayeredBsdf bsdf, vec2 uv) {
+    if (!HAS_FEATURE(bsdf, FEATURE_ROUGH_TRANSMISSION)) return read_backdrop(uv, 0.0).rgb;
     float depth = dot(surface.position, view.forward);
-    float widest = stack.transmission_alpha * view.size.y * max(depth, 0.0) / max(half_height_at(surface.position), 1e-9);
+    float widest = bsdf.transmission_alpha * view.size.y * max(depth, 0.0) / max(half_height_at(surface.position), 1e-9);
     float behind = exp2(read_backdrop(uv, log2(max(widest / 4.0, 1.0))).a);
-    float width = stack.transmission_alpha * view.size.y * max(behind - depth, 0.0) / half_height_at(view.forward * behind);
+    float width = bsdf.transmission_alpha * view.size.y * max(behind - depth, 0.0) / half_height_at(view.forward * behind);
     // A level's own blur is about two of its texels wide.
     return read_backdrop(uv, 0.5 * log2(1.0 + square(width / 2.0))).rgb;
 }
 
 // The backdrop already has the fog before the glass, which the glass must not tint.
-vec3 transmitted_light(Surface surface, LayeredBsdf stack, FogSample fog_sample) {
-    if (!has_feature(FEATURE_VOLUME)) return behind_fog(fog_sample, seen_through(surface, stack, gl_FragCoord.xy / view.size));
-    float thickness = material_thickness(surface), ior = material.layers.ior;
-    vec3 light = seen_through(surface, stack, exit_uv(surface, stack, ior, thickness));
-    if (has_feature(FEATURE_DISPERSION)) {
+vec3 transmitted_light(SurfacePoint point, Surface surface, LayeredBsdf bsdf, FogSample fog_sample) {
+    if (!HAS_FEATURE(bsdf, FEATURE_VOLUME)) return behind_fog(fog_sample, seen_through(surface, bsdf, gl_FragCoord.xy / view.size));
+    float thickness = material_thickness(point, surface), ior = MATERIAL_AT(point).layers.ior;
+    vec3 light = seen_through(surface, bsdf, exit_uv(surface, bsdf, ior, thickness));
+    if (HAS_FEATURE(bsdf, FEATURE_DISPERSION)) {
         // From red to blue the index rises by (ior - 1) over the Abbe number.
-        float half_spread = (ior - 1.0) * material.layers.dispersion / 40.0;
-        light.r = seen_through(surface, stack, exit_uv(surface, stack, max(ior - half_spread, 1.0), thickness)).r;
-        light.b = seen_through(surface, stack, exit_uv(surface, stack, ior + half_spread, thickness)).b;
+        float half_spread = (ior - 1.0) * MATERIAL_AT(point).layers.dispersion / 40.0;
+        light.r = seen_through(surface, bsdf, exit_uv(surface, bsdf, max(ior - half_spread, 1.0), thickness)).r;
+        light.b = seen_through(surface, bsdf, exit_uv(surface, bsdf, ior + half_spread, thickness)).b;
     }
     // Beer and Lambert's law.
-    return behind_fog(fog_sample, light) * exp(-material.layers.absorption * thickness);
+    return behind_fog(fog_sample, light) * exp(-MATERIAL_AT(point).layers.absorption * thickness);
 }
 
 void main() {
-    Surface surface = material_surface();
+    SurfacePoint point = fragment_point();
+    vec3 emission;
+    Surface surface = evaluate_material(point, emission);
     // Cel shading has no glass of its own.
     if (surface.shading == SHADING_TOON) surface.shading = SHADING_PBR;
-    LayeredBsdf stack = material_stack(surface);
+    LayeredBsdf bsdf = evaluate_layers(point, surface);
     FogSample fog_sample = fog_before(surface.position, gl_FragCoord.xy / view.size);
-    vec3 light = shade_stack(surface, stack) * view.exposure + stack.transmitted * transmitted_light(surface, stack, fog_sample);
-    float coverage = has_feature(FEATURE_BLENDED_GLASS) ? saturate(surface.alpha) : 1.0;
-    if (is_cut_out(surface.alpha) || coverage == 0.0) discard;
+    vec3 light = shade_layers(surface, bsdf, emission, gl_FragCoord.xy) * view.exposure + bsdf.transmitted * transmitted_light(point, surface, bsdf, fog_sample);
+    float coverage = HAS_FEATURE(bsdf, FEATURE_BLENDED_GLASS) ? saturate(surface.alpha) : 1.0;
+    if (is_cut_out(point, surface.alpha) || coverage == 0.0) discard;
     radiance = vec4(through_fog(fog_sample, storable(light)), 1.0) * coverage;
 }

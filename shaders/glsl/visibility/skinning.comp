@@ -72,7 +72,8 @@ mat3x4 skin_matrix(PoseJob job, uint word) {
 uint pack_direction(vec3 direction) { return packSnorm2x16(to_octahedral(normalize_or(direction, vec3(0.0, 1.0, 0.0)))); }
 
 #ifdef CUSTOM
-#include "lib/material/custom_vertex.glsl"
+// In `custom_vertex.glsl`, which the build appends.
+void apply_custom(Custom custom, uint attributes, inout vec3 position, inout vec3 normal, inout vec3 welded_normal, inout vec3 tangent);
 #endif
 
 void main() {

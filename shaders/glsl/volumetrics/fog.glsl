@@ -1,7 +1,8 @@
 // What the fog does to the light from a point. Every surface comes through here, solid or see-through.
 #include "lib/ibl.glsl"
-#include "shadows/cascades.glsl"
+#include "lib/detail/sun.glsl"
 #include "medium.glsl"
+#pragma lavis_input(fog: FogVolume = fog_kind, fog_froxels)
 
 const uint FOG_NONE = 0;
 const uint FOG_PLAIN = 1;
@@ -22,10 +23,10 @@ FogSample fog_along(ViewRay ray, float reach, vec2 uv) {
     if (FOG_KIND == FOG_NONE) return FogSample(vec3(0.0), 1.0);
     float through = fog_transmittance(ray, reach), sunlit = 1.0 - through;
     // The phase function's first harmonic is g, and a matte face's is 2/3.
-    vec3 sky = mix(environment_mean(), environment_diffuse(ray.direction * sign(fog.anisotropy + 1e-9)), min(1.5 * abs(fog.anisotropy), 1.0));
-    vec3 light = (1.0 - through) * fog.ambient * sky;
+    vec3 sky = mix(environment_mean(), environment_diffuse(ray.direction * sign(medium.anisotropy + 1e-9)), min(1.5 * abs(medium.anisotropy), 1.0));
+    vec3 light = (1.0 - through) * medium.ambient * sky;
     if (FOG_KIND == FOG_FROXELS) {
-        float depth = min(reach / ray.slant, fog.grid_depth);
+        float depth = min(reach / ray.slant, medium.grid_depth);
         // A texel holds the way to its slice's far end.
         float slice = grid_share_at(depth) - 0.5 / textureSize(fog_froxels, 0).z;
         vec4 froxels = textureLod(sampler3D(fog_froxels, linear_clamp), vec3(uv, slice), 0.0);
@@ -34,7 +35,7 @@ FogSample fog_along(ViewRay ray, float reach, vec2 uv) {
         sunlit -= in_grid * froxels.a;
     }
     if (HAS_SUN) light += sunlit * sun.illuminance * fog_phase(dot(ray.direction, sun.to_light));
-    return FogSample(storable(light * fog.albedo * view.exposure), through);
+    return FogSample(storable(light * medium.albedo * view.exposure), through);
 }
 
 FogSample fog_before(vec3 position, vec2 uv) {

@@ -3,7 +3,6 @@
 // Lavapipe 22 crashes if a branch depends on the fourth uniform block, which would be the view.
 #define FOG_BLOCK readonly buffer
 #include "lib/lights.glsl"
-#include "shadows/cascades.glsl"
 #include "medium.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -13,25 +12,40 @@ layout(push_constant) uniform Push { vec3 jitter; };
 // The exposed radiance that lamps scatter toward the eye, and the share of the sun that is hidden.
 layout(set = 2, binding = 0, rgba16f) uniform writeonly image3D cells;
 
-// A lamp's mean scattered radiance between two distances along a sight. Its inverse square is integrated exactly,
-// so a halo is smooth however thick the slices; all else is sampled at one point, chosen by equal angles.
+// One froxel's stretch of a view ray.
+struct LightSum {
+    ViewRay ray;
+    vec2 ends;
+    float width, random;
+    // What turns the present lamp's sample into its mean over the stretch.
+    float weight;
+    vec3 radiance;
+    float sun_visibility;
+};
+
+// Equiangular sampling. A lamp's inverse square is integrated exactly, so a halo is smooth however thick the slices.
 // Kulla and Fajardo, "Importance Sampling Techniques for Path Tracing in Participating Media", 2012.
-vec3 lamp_scattering(uint index, ViewRay ray, vec2 ends, float cell_width, float chance) {
-    Lamp lamp = lamps[index];
-    vec3 offset = lamp.position - view.eye - ray.origin;
-    float nearest = dot(offset, ray.direction);
-    vec3 aside = offset - ray.direction * nearest;
-    // A cell cannot hold a peak narrower than itself.
-    float miss = sqrt(dot(aside, aside) + square(0.4 * cell_width));
-    vec2 angles = atan((ends - nearest) / miss);
-    float reach = clamp(nearest + miss * tan(mix(angles.x, angles.y, chance)), ends.x, ends.y);
-    vec3 position = ray.origin + ray.direction * reach, to_light;
-    vec3 illuminance = lamp_illuminance(lamp, position, to_light);
-    if (illuminance == vec3(0.0)) return illuminance;
-    float mean_over_sample = (angles.y - angles.x) / (miss * (ends.y - ends.x)) * (dot(aside, aside) + square(reach - nearest));
-    if (lamp.is_directional == 0) illuminance *= mean_over_sample;
-    return illuminance * lamp_shadow_in_air(index, position) * fog_phase(dot(ray.direction, to_light));
+vec3 equiangular_point(inout LightSum sum, Lamp lamp) {
+    vec3 offset = lamp.position - view.eye - sum.ray.origin;
+    float nearest = dot(offset, sum.ray.direction);
+    vec3 aside = offset - sum.ray.direction * nearest;
+    // A froxel cannot hold a peak narrower than itself.
+    float miss = sqrt(dot(aside, aside) + square(0.4 * sum.width));
+    vec2 angles = atan((sum.ends - nearest) / miss);
+    float along = clamp(nearest + miss * tan(mix(angles.x, angles.y, sum.random)), sum.ends.x, sum.ends.y);
+    float weight = (angles.y - angles.x) / (miss * (sum.ends.y - sum.ends.x)) * (dot(aside, aside) + square(along - nearest));
+    sum.weight = lamp.is_directional == 0 ? weight : 1.0;
+    return sum.ray.origin + sum.ray.direction * along;
 }
+
+// The sun's light is added exactly at each pixel, so only its shadow is stored.
+void add_light(inout LightSum sum, LightSample light) {
+    if (light.is_sun) sum.sun_visibility = light.visibility;
+    else sum.radiance += light.illuminance * sum.weight * light.visibility * fog_phase(dot(sum.ray.direction, light.direction));
+}
+
+#define POINT_FOR_LAMP(sum, receiver, lamp) equiangular_point(sum, lamp)
+#include "lib/light_loop.glsl"
 
 void main() {
     ivec3 cell = ivec3(gl_GlobalInvocationID), size = imageSize(cells);
@@ -42,14 +56,9 @@ void main() {
     // What lies behind a mirror must not light the air before it.
     ends.x = clamp(ray.start, ends.x, mix(ends.x, ends.y, 0.99));
     // Each two by two cells take four even steps through the slice, which integrate_froxels.comp averages.
-    float chance = fract(jitter.z + float((cell.x & 1) * 2 + ((cell.x ^ cell.y) & 1)) / 4.0);
-    vec3 position = ray.origin + ray.direction * mix(ends.x, ends.y, chance), radiance = vec3(0.0);
-    if (HAS_LAMPS) {
-        float cell_width = 2.0 * half_height_at(ray.origin + ray.direction * ends.y) / size.y;
-        uint lamp;
-        for (LampIterator walk = lamps_at(position, uv * view.size); next_lamp(walk, lamp);) {
-            radiance += lamp_scattering(lamp, ray, ends, cell_width, chance);
-        }
-    }
-    imageStore(cells, cell, vec4(storable(radiance * view.exposure), 1.0 - sun_shadow_in_air(position)));
+    float random = fract(jitter.z + float((cell.x & 1) * 2 + ((cell.x ^ cell.y) & 1)) / 4.0);
+    float width = 2.0 * half_height_at(ray.origin + ray.direction * ends.y) / size.y;
+    LightSum sum = LightSum(ray, ends, width, random, 1.0, vec3(0.0), 1.0);
+    gather_lights(sum, volume_receiver(ray.origin + ray.direction * mix(ends.x, ends.y, random), uv * view.size));
+    imageStore(cells, cell, vec4(storable(sum.radiance * view.exposure), 1.0 - sum.sun_visibility));
 }

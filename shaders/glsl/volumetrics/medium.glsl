@@ -1,16 +1,13 @@
 // The fog itself: how thick it is, how it scatters, and the grid of cells (froxels) that cuts up the view.
 #include "lib/math.glsl"
 #include "lib/view.glsl"
+#pragma lavis_input(fog: FogVolume = medium)
 
 #ifndef FOG_BLOCK
 #define FOG_BLOCK uniform
 #endif
-// A shader that is not lit binds it with its own inputs.
-#ifndef FOG_SET
-#define FOG_SET 0
-#endif
 
-layout(set = FOG_SET, binding = 23) FOG_BLOCK Fog {
+layout(set = 0, binding = 23) FOG_BLOCK Fog {
     vec3 albedo;
     float density;
     float mist_density;
@@ -22,7 +19,7 @@ layout(set = FOG_SET, binding = 23) FOG_BLOCK Fog {
     float ambient;
     // The depth at which the grid ends.
     float grid_depth;
-} fog;
+} medium;
 
 // The foggy part of a line of sight: from `start` to `end` along it.
 struct ViewRay {
@@ -38,8 +35,8 @@ ViewRay view_ray_through(vec3 position) {
     ray.direction = -toward_eye(position);
     ray.origin = view.is_orthographic != 0 ? position - view.forward * dot(position, view.forward) : vec3(0.0);
     float outside = -dot(view.clip_plane, vec4(ray.origin, 1.0));
-    ray.start = outside > 0.0 ? min(outside / max(dot(view.clip_plane.xyz, ray.direction), 1e-9), fog.end) : 0.0;
-    ray.end = fog.end;
+    ray.start = outside > 0.0 ? min(outside / max(dot(view.clip_plane.xyz, ray.direction), 1e-9), medium.end) : 0.0;
+    ray.end = medium.end;
     ray.slant = 1.0 / max(dot(ray.direction, view.forward), 1e-4);
     return ray;
 }
@@ -50,20 +47,20 @@ float mist_up_to(float height) { return min(height, 0.0) + 1.0 - exp(-max(height
 // The share of light that crosses the fog from `reach` along a sight: Beer and Lambert's law, in closed form.
 float fog_transmittance(ViewRay ray, float reach) {
     vec2 ends = vec2(ray.start, clamp(reach, ray.start, ray.end));
-    vec2 heights = (ray.origin.y + ray.direction.y * ends - fog.mist_level) / fog.mist_falloff;
+    vec2 heights = (ray.origin.y + ray.direction.y * ends - medium.mist_level) / medium.mist_falloff;
     float rise = heights.y - heights.x;
     // On a level path the quotient is all rounding.
     float mean = abs(rise) > 0.02 ? (mist_up_to(heights.y) - mist_up_to(heights.x)) / rise : exp(-max(heights.x + 0.5 * rise, 0.0));
-    return exp(-(fog.density + fog.mist_density * mean) * (ends.y - ends.x));
+    return exp(-(medium.density + medium.mist_density * mean) * (ends.y - ends.x));
 }
 
 // The share of scattered light in each steradian, by the cosine of its turn. Henyey and Greenstein, 1941.
 float fog_phase(float cosine) {
-    float g = fog.anisotropy, spread = inversesqrt(1.0 + g * g - 2.0 * g * cosine);
+    float g = medium.anisotropy, spread = inversesqrt(1.0 + g * g - 2.0 * g * cosine);
     return (1.0 - g * g) / (4.0 * PI) * spread * spread * spread;
 }
 
 // Slices thicken with depth. `share` runs from 0 at the eye to 1 at the grid's end.
-float grid_depth_at(float share) { return fog.grid_depth * share * share; }
+float grid_depth_at(float share) { return medium.grid_depth * share * share; }
 
-float grid_share_at(float depth) { return sqrt(max(depth / fog.grid_depth, 0.0)); }
+float grid_share_at(float depth) { return sqrt(max(depth / medium.grid_depth, 0.0)); }

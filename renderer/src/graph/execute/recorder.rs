@@ -53,6 +53,7 @@ impl<'a> Recorder<'a> {
         match (&self.pass.work, &self.pass.shader) {
             (Work::Dispatch([x, y, z]), Some(shader)) => {
                 self.bind_arguments(sets, shader, vk::PipelineBindPoint::COMPUTE)?;
+                record.map_or(Ok(()), |bind_material| bind_material.run(self))?;
                 let pipeline = self.pipelines.pipeline(Recipe::to_compute(shader))?;
                 // SAFETY: the shader's sets and constants are bound.
                 unsafe {
@@ -207,8 +208,10 @@ impl<'a> Recorder<'a> {
 
     /// Binds set 3, if the program reads it. The set must live until the frame has finished.
     pub(crate) fn bind_material(&mut self, set: &gpu::DescriptorSet) {
-        if self.pass.shader.as_ref().is_some_and(|shader| shader.program.has_material) {
-            let point = vk::PipelineBindPoint::GRAPHICS;
+        if let Some(shader) = self.pass.shader.as_ref().filter(|shader| shader.program.has_material) {
+            let is_compute = shader.program.compute.is_some();
+            let point =
+                if is_compute { vk::PipelineBindPoint::COMPUTE } else { vk::PipelineBindPoint::GRAPHICS };
             // SAFETY: the program's layout has the material's as set 3.
             unsafe {
                 self.device.raw().cmd_bind_descriptor_sets(

@@ -1,4 +1,4 @@
-//! Where the sun's maps lie.
+//! The geometry of shadow cascades.
 //!
 //! A cascade serves a cube round a slice of the view. Its size does not change as the camera turns, and its map
 //! moves by whole texels, so shadow edges hold still (Valient, "Stable Rendering of Cascaded Shadow Maps", 2008).
@@ -7,10 +7,11 @@
 use glam::{Mat3, Vec2, Vec3};
 use lavis_shaders::{CASCADE_BLEND_PARTS, CASCADE_HEADROOM, MAX_CASCADES};
 
-use super::{casters::Shot, margin, round_up};
-use crate::passes::{
-    World,
-    view::{Lens, Viewpoint},
+use super::{casters::ShadowView, pcf::margin};
+use crate::{
+    passes::view::{Lens, Viewpoint},
+    scene::{Bounds, Camera},
+    settings::Shadows,
 };
 
 /// Each cascade ends this many times farther than the one before.
@@ -24,10 +25,32 @@ const PRICE_OF_CENTERING: f32 = 1.4;
 pub struct Cascade {
     /// The middle of the cube that it serves, in world space, and half of its side.
     pub center: Vec3,
-    pub reach: f32,
+    pub half_side: f32,
     /// Whether every caster is in it.
     pub holds_all: bool,
-    pub shot: Shot,
+    /// From 0 to 1: how much it counts.
+    pub fade: f32,
+    pub view: ShadowView,
+}
+
+/// A directional light's cascades.
+#[derive(Clone, Copy)]
+pub struct Cascades {
+    /// See [`light_axes`].
+    pub axes: Mat3,
+    /// The finest first.
+    pub list: [Option<Cascade>; MAX_CASCADES as usize],
+    /// Round the casters that matter.
+    pub casters: Bounds,
+}
+
+/// Across a light's maps, up them, and toward the light.
+pub fn light_axes(direction: Vec3) -> Mat3 {
+    Mat3::from_quat(Camera::looking_at(Vec3::ZERO, direction).rotation)
+}
+
+pub fn round_up(length: f32) -> f32 {
+    ((length.max(1e-9).log2() * 4.0).ceil() / 4.0).exp2()
 }
 
 impl Cascade {
@@ -44,19 +67,23 @@ impl Cascade {
             orthographic_far: Some(half_side),
             shift: Vec2::ZERO,
         };
-        let point = Viewpoint { eye, axes, lens, clip_plane: None, size: [side; 2] };
-        Self { center, reach, holds_all, shot: Shot { point, is_cube: false } }
+        let point = Viewpoint::of_light(eye, axes, lens, side);
+        Self { center, half_side: reach, holds_all, fade: 1.0, view: ShadowView { point, is_cube: false } }
     }
 }
 
 /// The finest first. `axes` run across the maps, up them, and toward the light.
-pub fn fit_cascades(world: World, view: &Viewpoint, axes: Mat3) -> [Option<Cascade>; MAX_CASCADES as usize] {
-    let (settings, boxes) = (&world.settings.shadows, world.gpu_scene.extent.boxes);
-    let subject = boxes.subject_or_all();
+pub fn fit_cascades(
+    settings: &Shadows,
+    view: &Viewpoint,
+    axes: Mat3,
+    subject: Bounds,
+    casters: Bounds,
+) -> Cascades {
     let distance =
         settings.distance.unwrap_or_else(|| round_up(view.eye.distance(subject.center()) + subject.radius()));
     let (all_casters, nearest) =
-        (round_up(boxes.casters.radius()), view.eye.distance(view.eye.clamp(subject.min, subject.max)));
+        (round_up(casters.radius()), view.eye.distance(view.eye.clamp(subject.min, subject.max)));
 
     let (mut cascades, mut count, mut start) = ([None; _], 0, 0.0);
     for remaining in (0..settings.cascades.min(MAX_CASCADES)).rev() {
@@ -70,7 +97,7 @@ pub fn fit_cascades(world: World, view: &Viewpoint, axes: Mat3) -> [Option<Casca
         }
         let holds_all = radius >= all_casters;
         let (center, radius) = if holds_all {
-            (boxes.casters.center(), all_casters)
+            (casters.center(), all_casters)
         } else {
             (view.eye + view.forward() * depth, radius)
         };
@@ -80,7 +107,7 @@ pub fn fit_cascades(world: World, view: &Viewpoint, axes: Mat3) -> [Option<Casca
             break;
         }
     }
-    cascades
+    Cascades { axes, list: cascades, casters }
 }
 
 /// The depth of the centre and the radius of the smallest sphere round the view between two depths.

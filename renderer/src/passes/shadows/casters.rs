@@ -1,4 +1,4 @@
-//! Draws casters into one layer of a light's maps.
+//! Draws shadow casters into one layer of a light's maps.
 
 use ash::vk;
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles};
@@ -8,24 +8,27 @@ use crate::{
     gpu_scene::{DrawState, Layer},
     graph::{Depth, Graph, Image, RasterPass},
     passes::{
-        World,
-        cull::{Culled, Only, cull},
-        draw::{depth_alone, draw_runs, has_runs},
-        view::{View, Viewpoint},
+        frame_scene::FrameScene,
+        view::{View, ViewOptions, Viewpoint},
+        visibility::{
+            draw_list::DrawList,
+            draw_state::depth_only,
+            frustum_culling::{InstanceFilter, frustum_cull},
+        },
     },
     scene::{Bounds, Topology},
 };
 
 /// What a layer shows.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Shot {
+pub struct ShadowView {
     /// Its size is one tile's. In perspective, its clip plane is where the light ends.
     pub point: Viewpoint,
     /// Whether it looks along all six axes, into as many tiles.
     pub is_cube: bool,
 }
 
-impl Shot {
+impl ShadowView {
     /// Each viewpoint with the corner of its tile, as `lamp_shadows.glsl` expects them.
     fn tiles(self) -> impl Iterator<Item = (Viewpoint, UVec2)> {
         (0..if self.is_cube { 6 } else { 1 }).map(move |side| {
@@ -45,63 +48,64 @@ impl Shot {
     }
 }
 
-/// Draws the casters that `only` picks. Unless it `adds` to what the map holds, the map is cleared first.
+/// Draws the casters that `filter` picks. Unless it `adds` to what the map holds, the map is cleared first.
 pub fn draw_casters<'a>(
     graph: &mut Graph<'a>,
-    world: World<'a, '_>,
-    shot: Shot,
-    only: Only,
+    scene: &FrameScene<'a>,
+    options: ViewOptions,
+    shadow_view: ShadowView,
+    filter: InstanceFilter,
     map: Image,
     adds: bool,
 ) {
-    let is_whole = shot.point.size == map.size();
+    let is_whole = shadow_view.point.size == map.size();
     if !adds && !is_whole {
         graph.clear_image("clear shadow", map, [0.0; 4]);
     }
-    for (point, corner) in shot.tiles() {
-        let tile = point.declare(graph, world);
-        let culled = cull(graph, world, &tile, Only { flags: INSTANCE_CASTS_SHADOWS, ..only });
-        let view = if is_whole { tile } else { widened(point, corner, map.size()).declare(graph, world) };
+    for (point, corner) in shadow_view.tiles() {
+        let tile = point.declare(graph, options);
+        let draws =
+            frustum_cull(graph, scene, &tile, InstanceFilter { flags: INSTANCE_CASTS_SHADOWS, ..filter });
+        let view = if is_whole { tile } else { widened(point, corner, map.size()).declare(graph, options) };
         let depth = if is_whole && !adds { Depth::Clear } else { Depth::Write };
         let (offset, [width, height]) = (vk::Offset2D { x: corner.x as i32, y: corner.y as i32 }, point.size);
         let area = vk::Rect2D { offset, extent: vk::Extent2D { width, height } };
-        draw_culled(graph, world, &view, culled, [depth_alone, cut_out], (map, depth), Some(area));
+        draw_depth(graph, &view, &draws, [depth_only, alpha_tested], (map, depth), Some(area));
     }
 }
 
-/// How to draw solid casters, and cut-out ones.
+/// How to draw opaque casters, and alpha-tested ones.
 type Choices = [fn(DrawState) -> Option<DrawState>; 2];
 
 pub const TWO_SIDED: Choices = [
-    |state| depth_alone(DrawState { double_sided: true, ..state }),
-    |state| cut_out(DrawState { double_sided: true, ..state }),
+    |state| depth_only(DrawState { double_sided: true, ..state }),
+    |state| alpha_tested(DrawState { double_sided: true, ..state }),
 ];
 
 /// Draws depth alone, into a map or an area of it.
-pub fn draw_culled<'a>(
+pub fn draw_depth<'a>(
     graph: &mut Graph<'a>,
-    world: World<'a, '_>,
     view: &View,
-    culled: Culled,
-    [solid, cut_out]: Choices,
+    draws: &DrawList<'a>,
+    [opaque, alpha_tested]: Choices,
     (map, depth): (Image, Depth),
     area: Option<vk::Rect2D>,
 ) {
-    let (instances, materials) = (world.buffers.instances, world.buffers.materials);
+    let scene = draws.scene.tables();
     let draw = |pass: RasterPass<'_, 'a>, choose| {
         let pass = area.into_iter().fold(pass, RasterPass::area);
         let pass = if view.point.lens.orthographic_far.is_some() { pass.clamp_depth() } else { pass };
-        draw_runs(pass, world, view, culled, choose);
+        draws.draw(pass, view, choose);
     };
-    let bindings = shaders::shadow::Bindings { view: view.uniform, instances };
-    draw(graph.raster("shadow", bindings).depth(map, depth), solid);
-    if has_runs(world, cut_out) {
-        let bindings = shaders::shadow_cutout::Bindings { view: view.uniform, instances, materials };
-        draw(graph.raster("shadow cutouts", bindings).depth(map, Depth::Write), cut_out);
+    let bindings = shaders::shadow::Bindings { view: view.uniform, scene };
+    draw(graph.raster("shadow", bindings).depth(map, depth), opaque);
+    if draws.has_any(alpha_tested) {
+        let bindings = shaders::shadow_cutout::Bindings { view: view.uniform, scene };
+        draw(graph.raster("shadow cutouts", bindings).depth(map, Depth::Write), alpha_tested);
     }
 }
 
-fn cut_out(state: DrawState) -> Option<DrawState> {
+fn alpha_tested(state: DrawState) -> Option<DrawState> {
     (state.layer == Layer::Cutout && state.topology == Topology::Triangles).then_some(state)
 }
 

@@ -1,4 +1,4 @@
-//! Spends the budget of lamp shadows, and draws them into the atlas that `lamp_shadows.glsl` describes.
+//! Chooses the lamps that cast shadows, and draws them into the atlas that `lamp_shadows.glsl` describes.
 
 use std::f32::consts::FRAC_PI_3;
 
@@ -7,18 +7,20 @@ use glam::{Mat3, Vec2, Vec3};
 use lavis_shaders::{LampShadow, NO_SHADOW, SHADOW_CONE, SHADOW_CUBE, SHADOW_PARALLEL};
 
 use super::{
-    Cascade, are_cast,
-    casters::Shot,
-    kept::{layer_holding, shadow_maps},
-    margin, noise_offset, round_up, sun_spread, widest_penumbra,
+    cache::{layer_holding, shadow_maps},
+    cascades::{Cascade, light_axes},
+    casters::ShadowView,
+    pcf::{margin, max_penumbra, noise_offset, sun_spread},
 };
 use crate::{
     graph::{Buffer, Graph, Image, ImageDesc},
     passes::{
-        Few, World,
-        view::{Lens, Viewpoint},
+        common::Few,
+        frame_scene::FrameScene,
+        view::{Lens, View, Viewpoint},
     },
-    scene::{Camera, Light, LightKind},
+    scene::{Light, LightKind},
+    settings::Shadows,
 };
 
 /// A wider spot would stretch one map too far, and gets a cube's six.
@@ -33,6 +35,14 @@ pub struct LampShadows {
 }
 
 impl LampShadows {
+    pub fn none(graph: &mut Graph) -> Self {
+        Self { atlas: None, layers: graph.data::<u32>("lamp layers", &[]), rows: Few::new() }
+    }
+
+    pub fn layer_of(&self, lamp: usize) -> u32 {
+        layer_of(&self.rows, lamp)
+    }
+
     /// What shaders know of them, relative to one view's eye.
     pub fn table(&self, graph: &mut Graph, view: &Viewpoint) -> Buffer {
         let rows = self.rows.iter().map(|row| LampShadow { position: row.position - view.eye, ..*row });
@@ -41,41 +51,63 @@ impl LampShadows {
 }
 
 /// The shadows of the lamps that matter most to `view`. Reflections use the same ones.
-pub fn lamp_shadows<'a>(graph: &mut Graph<'a>, world: World<'a, '_>, view: &Viewpoint) -> LampShadows {
-    let (lamps, chosen) = (&world.gpu_scene.lights.lamps, choose(world, view));
+/// `scale` is the view's, and `fit` gives the sphere that the map of the directional lamp with that index covers.
+pub fn lamp_shadows<'a>(
+    graph: &mut Graph<'a>,
+    scene: &FrameScene<'a>,
+    view: &View,
+    settings: &Shadows,
+    scale: f32,
+    mut fit: impl FnMut(usize) -> (Vec3, f32),
+) -> LampShadows {
+    let lamps = &scene.gpu.lights.lamps;
+    let chosen = choose(lamps, &view.point, settings.lamps);
     if chosen.is_empty() {
-        return LampShadows { atlas: None, layers: graph.data::<u32>("lamp layers", &[]), rows: Few::new() };
+        return LampShadows::none(graph);
     }
     graph.in_view("lamps", None, |graph| {
         // A lamp keeps its layer while others come and go, so that its maps stay valid.
         let (mut by_layer, mut newcomers) = (Few::from_elem(None, chosen.len()), Few::new());
         for lamp in chosen {
-            let shot = shot_of(world, &lamps[lamp]);
-            match layer_holding(graph, shot).and_then(|layer| by_layer.get_mut(layer as usize)) {
-                Some(seat @ None) => *seat = Some((lamp, shot)),
-                _ => newcomers.push((lamp, shot)),
+            let shadow_view = shadow_view_of(&lamps[lamp], settings, scale, || fit(lamp));
+            match layer_holding(graph, shadow_view).and_then(|layer| by_layer.get_mut(layer as usize)) {
+                Some(seat @ None) => *seat = Some((lamp, shadow_view)),
+                _ => newcomers.push((lamp, shadow_view)),
             }
         }
         let by_layer: Few<_> =
             by_layer.into_iter().filter_map(|seat| seat.or_else(|| newcomers.pop())).collect();
 
-        let side = world.settings.shadows.lamp_size;
-        let layer_of =
-            |lamp| by_layer.iter().position(|(own, _)| *own == lamp).map_or(NO_SHADOW, |layer| layer as u32);
+        let side = settings.lamp_size;
+        let rows: Few<_> = by_layer
+            .iter()
+            .map(|(lamp, shadow_view)| row_of(*lamp, shadow_view, settings, view.options.sample))
+            .collect();
         let desc =
             ImageDesc::new(Format::D32_SFLOAT, [3 * side, 2 * side]).with_layers(by_layer.len() as u32);
         LampShadows {
-            atlas: Some(shadow_maps(graph, world, desc, (0..).zip(by_layer.iter().map(|(_, shot)| *shot)))),
-            layers: graph.data_from("lamp layers", (0..lamps.len()).map(layer_of)),
-            rows: by_layer.iter().map(|(lamp, shot)| row_of(world, *lamp, shot)).collect(),
+            atlas: Some(shadow_maps(
+                graph,
+                scene,
+                view.options,
+                settings.cache,
+                desc,
+                (0..).zip(by_layer.iter().map(|(_, shadow_view)| *shadow_view)),
+            )),
+            layers: graph.data_from("lamp layers", (0..lamps.len()).map(|lamp| layer_of(&rows, lamp))),
+            rows,
         }
     })
 }
 
+fn layer_of(rows: &[LampShadow], lamp: usize) -> u32 {
+    rows.iter().position(|row| row.lamp as usize == lamp).map_or(NO_SHADOW, |layer| layer as u32)
+}
+
 /// The lamps that cast: first those whose light is in sight, and among them the brightest at the eye.
-fn choose(world: World, view: &Viewpoint) -> Few<usize> {
-    let budget = world.settings.shadows.lamps.min(u32::BITS) as usize;
-    if budget == 0 || !are_cast(world) {
+fn choose(lamps: &[Light], view: &Viewpoint, budget: u32) -> Few<usize> {
+    let budget = budget.min(u32::BITS) as usize;
+    if budget == 0 {
         return Few::new();
     }
     let planes = view.planes().map(|plane| plane / plane.truncate().length().max(1e-30));
@@ -86,9 +118,7 @@ fn choose(world: World, view: &Viewpoint) -> Few<usize> {
         (lamp.reach().is_none_or(is_seen), power / falloff.max(1e-12))
     };
     let mut best = Few::new();
-    for (index, lamp) in
-        world.gpu_scene.lights.lamps.iter().enumerate().filter(|(_, lamp)| lamp.casts_shadows)
-    {
+    for (index, lamp) in lamps.iter().enumerate().filter(|(_, lamp)| lamp.casts_shadows) {
         let own = rank(lamp);
         let place = best.partition_point(|(other, _)| *other >= own);
         if place < budget {
@@ -99,39 +129,44 @@ fn choose(world: World, view: &Viewpoint) -> Few<usize> {
     best.iter().map(|(_, index)| *index).collect()
 }
 
-fn shot_of(world: World, lamp: &Light) -> Shot {
-    let (settings, casters) = (&world.settings.shadows, world.gpu_scene.extent.boxes.casters);
-    let axes = Mat3::from_quat(Camera::looking_at(Vec3::ZERO, lamp.direction).rotation);
+fn shadow_view_of(
+    lamp: &Light,
+    settings: &Shadows,
+    scale: f32,
+    fit: impl FnOnce() -> (Vec3, f32),
+) -> ShadowView {
+    let axes = light_axes(lamp.direction);
     let (axes, spread, side) = match lamp.kind {
         LightKind::Directional => {
-            let radius = round_up(casters.radius());
-            let mut shot = Cascade::new(casters.center(), radius, true, axes, 2 * settings.lamp_size).shot;
-            shot.point.lens.near = -shot.point.lens.half_extent.x;
-            return shot;
+            let (center, radius) = fit();
+            let mut shadow_view = Cascade::new(center, radius, true, axes, 2 * settings.lamp_size).view;
+            shadow_view.point.lens.near = -shadow_view.point.lens.half_extent.x;
+            return shadow_view;
         }
         LightKind::Spot { outer, .. } if outer.abs() <= WIDEST_CONE => {
             (axes, outer.abs().tan().max(1e-3), 2 * settings.lamp_size)
         }
         _ => (Mat3::IDENTITY, 1.0, settings.lamp_size),
     };
-    // The lamp's own body is cut away, but never a fair share of a tiny scene.
-    let scale = casters.radius().log2().ceil().exp2();
+    // The lamp's own body is cut away, but never a large part of a tiny scene.
+    let scale = scale.log2().ceil().exp2();
     let near = settings.lamp_radius.clamp(scale * 1e-6, scale * 0.05);
-    let point = Viewpoint {
-        eye: lamp.position,
-        axes,
-        lens: Lens { half_extent: Vec2::splat(spread * margin(side)), near, ..Lens::default() },
-        clip_plane: lamp.reach().map(|range| axes.z_axis.extend(range)),
-        size: [side; 2],
-    };
-    Shot { point, is_cube: side == settings.lamp_size }
+    let lens = Lens { half_extent: Vec2::splat(spread * margin(side)), near, ..Lens::default() };
+    let clip_plane = lamp.reach().map(|range| axes.z_axis.extend(range));
+    let point = Viewpoint { clip_plane, ..Viewpoint::of_light(lamp.position, axes, lens, side) };
+    ShadowView { point, is_cube: side == settings.lamp_size }
 }
 
-fn row_of(world: World, lamp: usize, Shot { point, is_cube }: &Shot) -> LampShadow {
+fn row_of(
+    lamp: usize,
+    ShadowView { point, is_cube }: &ShadowView,
+    settings: &Shadows,
+    sample: u32,
+) -> LampShadow {
     let (shape, radius) = match (point.lens.orthographic_far, is_cube) {
-        (Some(_), _) => (SHADOW_PARALLEL, sun_spread(world)),
-        (None, true) => (SHADOW_CUBE, world.settings.shadows.lamp_radius),
-        (None, false) => (SHADOW_CONE, world.settings.shadows.lamp_radius),
+        (Some(_), _) => (SHADOW_PARALLEL, sun_spread(settings)),
+        (None, true) => (SHADOW_CUBE, settings.lamp_radius),
+        (None, false) => (SHADOW_CONE, settings.lamp_radius),
     };
     LampShadow {
         position: point.eye,
@@ -142,7 +177,7 @@ fn row_of(world: World, lamp: usize, Shot { point, is_cube }: &Shot) -> LampShad
         up: point.axes.y_axis,
         near: point.lens.near,
         radius,
-        widest_penumbra: widest_penumbra(point.size[0]),
-        noise_offset: noise_offset(world),
+        max_penumbra: max_penumbra(point.size[0]),
+        noise_offset: noise_offset(sample),
     }
 }

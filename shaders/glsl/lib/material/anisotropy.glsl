@@ -1,5 +1,5 @@
 // Brushed surfaces, which are rougher along one direction: KHR_materials_anisotropy.
-#include "lighting/pbr.glsl"
+#include "lib/detail/pbr.glsl"
 
 const int ANISOTROPY_TAPS = 12;
 
@@ -21,28 +21,28 @@ Anisotropy anisotropy_of(Surface surface, vec3 rough_direction, float strength) 
 }
 
 // The roughness of the round lobe that loses as much light to masking.
-float mean_roughness(Anisotropy grain) { return sqrt(length(grain.alpha) * sqrt(0.5)); }
+float mean_roughness(Anisotropy anisotropy) { return sqrt(length(anisotropy.alpha) * sqrt(0.5)); }
 
 // D times V. Burley, "Physically-Based Shading at Disney", 2012; Heitz, 2014.
-float microfacets(Anisotropy grain, vec3 to_eye, vec3 to_light, vec3 halfway) {
-    vec3 stretch = vec3(grain.alpha, 1.0);
-    vec3 v = to_eye * grain.frame, l = to_light * grain.frame, h = halfway * grain.frame / stretch;
-    float distribution = 1.0 / (PI * grain.alpha.x * grain.alpha.y * square(dot(h, h)));
+float specular_dv(Anisotropy anisotropy, vec3 to_eye, vec3 to_light, vec3 halfway) {
+    vec3 stretch = vec3(anisotropy.alpha, 1.0);
+    vec3 v = to_eye * anisotropy.frame, l = to_light * anisotropy.frame, h = halfway * anisotropy.frame / stretch;
+    float distribution = 1.0 / (PI * anisotropy.alpha.x * anisotropy.alpha.y * square(dot(h, h)));
     return distribution * 0.5 / max(saturate(l.z) * length(v * stretch) + abs(v.z) * length(l * stretch), 1e-7);
 }
 
 // The streak as a row of round lobes, whose slopes are evenly spaced quantiles of GGX's.
-vec3 anisotropic_reflection(Surface surface, Anisotropy grain, vec3 to_eye) {
-    float spread = sqrt(max(square(grain.alpha.x) - square(grain.alpha.y), 0.0));
-    float roughness = sqrt(max(grain.alpha.y, spread / float(ANISOTROPY_TAPS)));
-    float lean = prefiltered_dfg(abs(dot(grain.frame[2], to_eye)), roughness).w;
+vec3 anisotropic_reflection(Surface surface, Anisotropy anisotropy, vec3 to_eye) {
+    float spread = sqrt(max(square(anisotropy.alpha.x) - square(anisotropy.alpha.y), 0.0));
+    float roughness = sqrt(max(anisotropy.alpha.y, spread / float(ANISOTROPY_TAPS)));
+    float lean = prefiltered_dfg(abs(dot(anisotropy.frame[2], to_eye)), roughness).w;
     vec4 sum = vec4(0.0);
     for (int tap = 0; tap < ANISOTROPY_TAPS; tap++) {
         float quantile = 2.0 * (float(tap) + 0.5) / float(ANISOTROPY_TAPS) - 1.0;
-        vec3 facet = grain.frame[2] + grain.frame[0] * spread * quantile * inversesqrt(1.0 - square(quantile));
-        vec3 direction = normalize_or(mix(grain.frame[2], reflect(-to_eye, normalize(facet)), lean), grain.frame[2]);
-        float n_dot_l = saturate(dot(direction, grain.frame[2]));
-        float weight = max(dot(facet, to_eye), 0.0) * n_dot_l / (n_dot_l + smith_term(n_dot_l, grain.alpha.x)) + 1e-6;
+        vec3 facet = anisotropy.frame[2] + anisotropy.frame[0] * spread * quantile * inversesqrt(1.0 - square(quantile));
+        vec3 direction = normalize_or(mix(anisotropy.frame[2], reflect(-to_eye, normalize(facet)), lean), anisotropy.frame[2]);
+        float n_dot_l = saturate(dot(direction, anisotropy.frame[2]));
+        float weight = max(dot(facet, to_eye), 0.0) * n_dot_l / (n_dot_l + smith_term(n_dot_l, anisotropy.alpha.x)) + 1e-6;
         sum += vec4(environment_reflection(direction, roughness), 1.0) * weight;
     }
     return sum.rgb / sum.a;

@@ -8,8 +8,9 @@
 layout(set = 2, binding = 0) uniform texture2D sheen_lut;
 
 struct LayeredBsdf {
+    uint features;
     Brdf coat, base;
-    Anisotropy grain;
+    Anisotropy anisotropy;
     // The coat's strength, and the fuzz's color with the coat above it.
     float coating;
     vec3 sheen;
@@ -22,116 +23,118 @@ struct LayeredBsdf {
 };
 
 // See `dfg_lut.frag`.
-vec4 sheen_dfg(LayeredBsdf stack) {
-    return textureLod(sampler2D(sheen_lut, linear_clamp), dfg_lut_uv(stack.base.n_dot_v, stack.sheen_roughness), 0.0);
+vec4 sheen_dfg(LayeredBsdf bsdf) {
+    return textureLod(sampler2D(sheen_lut, linear_clamp), dfg_lut_uv(bsdf.base.n_dot_v, bsdf.sheen_roughness), 0.0);
 }
 
 // The film is seen at the angle of the surface as a whole, and not of each microfacet.
-Fresnel under_film(Fresnel bare, float n_dot_v) {
-    float strength = material.layers.film * read_map(MAP_IRIDESCENCE).r;
-    float nanometres = mix(material.layers.film_thickness.x, material.layers.film_thickness.y, read_map(MAP_IRIDESCENCE_THICKNESS).g);
+Fresnel with_iridescence(SurfacePoint point, Fresnel bare, float n_dot_v) {
+    float strength = MATERIAL_AT(point).layers.film * READ_MAP(point, MAP_IRIDESCENCE).r;
+    float nanometres = mix(MATERIAL_AT(point).layers.film_thickness.x, MATERIAL_AT(point).layers.film_thickness.y, READ_MAP(point, MAP_IRIDESCENCE_THICKNESS).g);
     strength *= float(nanometres > 0.0);
-    vec3 film = film_reflectance(n_dot_v, material.layers.film_ior, nanometres, bare.f0);
+    vec3 film = film_reflectance(n_dot_v, MATERIAL_AT(point).layers.film_ior, nanometres, bare.f0);
     return Fresnel(mix(bare.f0, film, strength), bare.metal * (1.0 - strength), bare.dielectric * (1.0 - strength));
 }
 
-Anisotropy material_anisotropy(Surface surface) {
-    vec3 texel = has_map(MAP_ANISOTROPY) ? read_map(MAP_ANISOTROPY).rgb : vec3(1.0, 0.5, 1.0);
-    vec2 turn = material.layers.grain_turn, along = mat2(turn, -turn.y, turn.x) * (texel.xy * 2.0 - 1.0);
-    return anisotropy_of(surface, tangent_frame() * vec3(along, 0.0), material.layers.grain * texel.z);
+Anisotropy material_anisotropy(SurfacePoint point, Surface surface) {
+    vec3 texel = HAS_MAP(point, MAP_ANISOTROPY) ? READ_MAP(point, MAP_ANISOTROPY).rgb : vec3(1.0, 0.5, 1.0);
+    vec2 turn = MATERIAL_AT(point).layers.grain_turn, along = mat2(turn, -turn.y, turn.x) * (texel.xy * 2.0 - 1.0);
+    return anisotropy_of(surface, tangent_frame(point) * vec3(along, 0.0), MATERIAL_AT(point).layers.grain * texel.z);
 }
 
-Brdf base_lobes(Surface surface, vec3 to_eye) {
+Brdf base_brdf(SurfacePoint point, Surface surface, vec3 to_eye) {
     Fresnel dielectric = dielectric_fresnel(vec3(DIELECTRIC_REFLECTANCE), 1.0), metal = metal_fresnel(surface.color);
-    if (has_feature(FEATURE_SPECULAR)) {
-        float strength = material.layers.specular * read_map(MAP_SPECULAR).a;
-        vec3 tint = material.layers.specular_color * read_map(MAP_SPECULAR_COLOR).rgb;
-        dielectric = dielectric_fresnel(min(f0_of_ior(material.layers.ior) * tint, 1.0) * strength, strength);
+    if (HAS_FEATURE(point, FEATURE_SPECULAR)) {
+        float strength = MATERIAL_AT(point).layers.specular * READ_MAP(point, MAP_SPECULAR).a;
+        vec3 tint = MATERIAL_AT(point).layers.specular_color * READ_MAP(point, MAP_SPECULAR_COLOR).rgb;
+        dielectric = dielectric_fresnel(min(f0_of_ior(MATERIAL_AT(point).layers.ior) * tint, 1.0) * strength, strength);
     }
-    if (has_feature(FEATURE_IRIDESCENCE)) {
+    if (HAS_FEATURE(point, FEATURE_IRIDESCENCE)) {
         float n_dot_v = abs(dot(surface.normal, to_eye));
-        dielectric = under_film(dielectric, n_dot_v);
-        metal = under_film(metal, n_dot_v);
+        dielectric = with_iridescence(point, dielectric, n_dot_v);
+        metal = with_iridescence(point, metal, n_dot_v);
     }
-    return lobes_of(surface, to_eye, dielectric, metal);
+    return brdf_of(surface, to_eye, dielectric, metal);
 }
 
-Brdf coat_lobes(Surface surface, vec3 to_eye) {
-    vec3 mapped = face_side() * mapped_normal(read_map(MAP_COAT_NORMAL).xyz, material.layers.coat_normal_scale);
-    surface.normal = has_map(MAP_COAT_NORMAL) ? mapped : surface.geometric_normal;
-    float roughness = material.layers.coat_roughness * read_map(MAP_COAT_ROUGHNESS).g;
-    surface.roughness = filtered_roughness(roughness, bumpiness(MAP_COAT_NORMAL, read_map(MAP_COAT_NORMAL).xyz, material.layers.coat_normal_scale));
+Brdf coat_brdf(SurfacePoint point, Surface surface, vec3 to_eye) {
+    vec3 texel = READ_MAP(point, MAP_COAT_NORMAL).xyz;
+    float scale = MATERIAL_AT(point).layers.coat_normal_scale;
+    surface.normal = HAS_MAP(point, MAP_COAT_NORMAL) ? mapped_normal(point, texel, scale) : surface.geometric_normal;
+    float roughness = MATERIAL_AT(point).layers.coat_roughness * READ_MAP(point, MAP_COAT_ROUGHNESS).g;
+    surface.roughness = filtered_roughness(point, roughness, normal_map_variance(point, MAP_COAT_NORMAL, texel, scale));
     surface.color = vec3(0.0);
     surface.metallic = 0.0;
-    return lobes_of(surface, to_eye);
+    return brdf_of(surface, to_eye);
 }
 
-LayeredBsdf material_stack(Surface surface) {
+LayeredBsdf evaluate_layers(SurfacePoint point, Surface surface) {
     vec3 to_eye = toward_eye(surface.position);
-    LayeredBsdf stack;
+    LayeredBsdf bsdf;
+    bsdf.features = point.features;
     // A facet bends light by (ior - 1) times its slope, once on the way in and once on the way out.
-    stack.transmission_alpha = square(surface.roughness) * min(sqrt(2.0) * (material.layers.ior - 1.0), 1.0);
-    stack.grain = material_anisotropy(surface);
-    if (has_feature(FEATURE_ANISOTROPY)) surface.roughness = mean_roughness(stack.grain);
-    stack.base = base_lobes(surface, to_eye);
+    bsdf.transmission_alpha = square(surface.roughness) * min(sqrt(2.0) * (MATERIAL_AT(point).layers.ior - 1.0), 1.0);
+    bsdf.anisotropy = material_anisotropy(point, surface);
+    if (HAS_FEATURE(point, FEATURE_ANISOTROPY)) surface.roughness = mean_roughness(bsdf.anisotropy);
+    bsdf.base = base_brdf(point, surface, to_eye);
 
-    stack.coat = coat_lobes(surface, to_eye);
-    stack.coating = has_feature(FEATURE_COAT) ? material.layers.coat * read_map(MAP_COAT).r : 0.0;
-    stack.under_coat = has_feature(FEATURE_COAT) ? 1.0 - stack.coating * stack.coat.specular_albedo.x : 1.0;
+    bsdf.coat = coat_brdf(point, surface, to_eye);
+    bsdf.coating = HAS_FEATURE(point, FEATURE_COAT) ? MATERIAL_AT(point).layers.coat * READ_MAP(point, MAP_COAT).r : 0.0;
+    bsdf.under_coat = HAS_FEATURE(point, FEATURE_COAT) ? 1.0 - bsdf.coating * bsdf.coat.specular_albedo.x : 1.0;
 
-    vec3 fuzz = material.layers.sheen_color * read_map(MAP_SHEEN_COLOR).rgb;
-    stack.sheen = fuzz * stack.under_coat;
-    stack.sheen_roughness = material.layers.sheen_roughness * read_map(MAP_SHEEN_ROUGHNESS).a;
-    stack.under_sheen = stack.under_coat * (has_feature(FEATURE_SHEEN) ? 1.0 - largest(fuzz) * sheen_dfg(stack).x : 1.0);
+    vec3 fuzz = MATERIAL_AT(point).layers.sheen_color * READ_MAP(point, MAP_SHEEN_COLOR).rgb;
+    bsdf.sheen = fuzz * bsdf.under_coat;
+    bsdf.sheen_roughness = MATERIAL_AT(point).layers.sheen_roughness * READ_MAP(point, MAP_SHEEN_ROUGHNESS).a;
+    bsdf.under_sheen = bsdf.under_coat * (HAS_FEATURE(point, FEATURE_SHEEN) ? 1.0 - largest(fuzz) * sheen_dfg(bsdf).x : 1.0);
 
-    float transmission = has_feature(FEATURE_GLASS) ? material.layers.transmission * read_map(MAP_TRANSMISSION).r : 0.0;
-    stack.transmitted = stack.base.diffuse_albedo * transmission * stack.under_sheen;
-    stack.base.diffuse_albedo *= 1.0 - transmission;
-    return stack;
+    float transmission = HAS_FEATURE(point, FEATURE_GLASS) ? MATERIAL_AT(point).layers.transmission * READ_MAP(point, MAP_TRANSMISSION).r : 0.0;
+    bsdf.transmitted = bsdf.base.diffuse_albedo * transmission * bsdf.under_sheen;
+    bsdf.base.diffuse_albedo *= 1.0 - transmission;
+    return bsdf;
 }
 
 // A light behind frosted glass: the reflection's lobe, mirrored through the surface.
-float shining_through(LayeredBsdf stack, vec3 to_light) {
-    Brdf through = stack.base;
-    through.roughness = sqrt(stack.transmission_alpha);
+float rough_transmission_lobe(LayeredBsdf bsdf, vec3 to_light) {
+    Brdf through = bsdf.base;
+    through.roughness = sqrt(bsdf.transmission_alpha);
     vec3 mirrored = reflect(to_light, through.normal);
     float n_dot_l = saturate(dot(through.normal, mirrored));
-    return microfacets(through, n_dot_l, normalize_or(through.to_eye + mirrored, through.normal)) * n_dot_l;
+    return specular_dv(through, n_dot_l, normalize_or(through.to_eye + mirrored, through.normal)) * n_dot_l;
 }
 
-vec3 pbr_direct(LayeredBsdf stack, vec3 to_light) {
-    Brdf base = stack.base;
+vec3 pbr_direct(LayeredBsdf bsdf, vec3 to_light) {
+    Brdf base = bsdf.base;
     vec3 halfway = normalize_or(base.to_eye + to_light, base.normal);
     float n_dot_l = saturate(dot(base.normal, to_light));
-    float facets = has_feature(FEATURE_ANISOTROPY) ? microfacets(stack.grain, base.to_eye, to_light, halfway) : microfacets(base, n_dot_l, halfway);
-    vec3 radiance = stack.under_sheen * brdf(base, facets, halfway) * n_dot_l;
-    if (has_feature(FEATURE_ROUGH_TRANSMISSION)) radiance += stack.transmitted * shining_through(stack, to_light);
-    if (has_feature(FEATURE_SHEEN)) radiance += stack.sheen * sheen_lobe(n_dot_l, base.n_dot_v, dot(base.normal, halfway), stack.sheen_roughness);
-    if (has_feature(FEATURE_COAT)) radiance += stack.coating * pbr_direct(stack.coat, to_light);
+    float facets = HAS_FEATURE(bsdf, FEATURE_ANISOTROPY) ? specular_dv(bsdf.anisotropy, base.to_eye, to_light, halfway) : specular_dv(base, n_dot_l, halfway);
+    vec3 radiance = bsdf.under_sheen * evaluate_brdf(base, facets, halfway) * n_dot_l;
+    if (HAS_FEATURE(bsdf, FEATURE_ROUGH_TRANSMISSION)) radiance += bsdf.transmitted * rough_transmission_lobe(bsdf, to_light);
+    if (HAS_FEATURE(bsdf, FEATURE_SHEEN)) radiance += bsdf.sheen * sheen_lobe(n_dot_l, base.n_dot_v, dot(base.normal, halfway), bsdf.sheen_roughness);
+    if (HAS_FEATURE(bsdf, FEATURE_COAT)) radiance += bsdf.coating * pbr_direct(bsdf.coat, to_light);
     return radiance;
 }
 
-vec3 pbr_ambient(Surface surface, LayeredBsdf stack) {
-    Brdf base = stack.base;
-    vec3 reflection = has_feature(FEATURE_ANISOTROPY) ? anisotropic_reflection(surface, stack.grain, base.to_eye) : environment_reflection(base.reflected, base.roughness);
-    reflection = surrounded(reflection, surface, base.reflected, base.roughness);
-    vec3 radiance = stack.under_sheen * (base.specular_albedo * reflection + base.diffuse_albedo * surrounding_diffuse(surface));
-    if (has_feature(FEATURE_COAT)) radiance += stack.coating * stack.coat.specular_albedo * surrounding_reflection(surface, stack.coat.reflected, stack.coat.roughness);
-    if (has_feature(FEATURE_SHEEN)) {
+vec3 pbr_indirect(Surface surface, LayeredBsdf bsdf, vec2 pixel) {
+    Brdf base = bsdf.base;
+    vec3 reflection = HAS_FEATURE(bsdf, FEATURE_ANISOTROPY) ? anisotropic_reflection(surface, bsdf.anisotropy, base.to_eye) : environment_reflection(base.reflected, base.roughness);
+    reflection = correct_specular(reflection, surface, pixel, base.reflected, base.roughness);
+    vec3 radiance = bsdf.under_sheen * (base.specular_albedo * reflection + base.diffuse_albedo * indirect_diffuse(surface, pixel));
+    if (HAS_FEATURE(bsdf, FEATURE_COAT)) radiance += bsdf.coating * bsdf.coat.specular_albedo * indirect_specular(surface, pixel, bsdf.coat.reflected, bsdf.coat.roughness);
+    if (HAS_FEATURE(bsdf, FEATURE_SHEEN)) {
         // The lobe is about as wide as a matte one.
-        vec4 entry = sheen_dfg(stack);
+        vec4 entry = sheen_dfg(bsdf);
         vec3 toward = normalize_or(base.to_eye - base.normal * dot(base.normal, base.to_eye), vec3(0.0));
         surface.normal = normalize_or(toward * entry.y + base.normal * entry.z, base.normal);
-        radiance += stack.sheen * entry.x * surrounding_diffuse(surface);
+        radiance += bsdf.sheen * entry.x * indirect_diffuse(surface, pixel);
     }
     return radiance * surface.occlusion;
 }
 
-// What `shade.glsl` lights.
-#define Reflector LayeredBsdf
+#define SHADED_BSDF LayeredBsdf
+#define LAYERED_SHADING
 #include "lib/shade.glsl"
 
-// All but what passes through from behind.
-vec3 shade_stack(Surface surface, LayeredBsdf stack) {
-    return shade(surface, stack, gl_FragCoord.xy) + material_emission() * stack.under_coat;
+// All light toward the eye but what is transmitted from behind.
+vec3 shade_layers(Surface surface, LayeredBsdf bsdf, vec3 emission, vec2 pixel) {
+    return shade_bsdf(surface, bsdf, pixel) + emission * bsdf.under_coat;
 }

@@ -1,23 +1,42 @@
-// Finds the material being drawn, and its maps: in a set of its own, or with BINDLESS among all of the scene's.
+// Samples a material's maps: from a set of its own, or with BINDLESS from among all of the scene's.
 // These are macros, because some drivers index arrays of textures only by constants.
-#include "lib/scene.glsl"
-#include "table.glsl"
+#include "point.glsl"
 
 #ifdef BINDLESS
 layout(set = 3, binding = 0) uniform sampler all_samplers[SAMPLING_COUNT];
 layout(set = 3, binding = 1) uniform texture2D all_maps[];
 
-uint material_of(uint instance) { return instances[instance].material; }
-
-#define draw_material material_of(at_instance)
-#define picked(list, index) list[nonuniformEXT(index)]
-#define sampled(map) nonuniformEXT(sampler2D( \
-    picked(all_maps, material.mappings[map].place >> SAMPLING_BITS), \
-    picked(all_samplers, material.mappings[map].place & (1u << SAMPLING_BITS) - 1)))
-#else
-layout(push_constant) uniform Draw { uint draw_material; };
+#define MAP_SAMPLER(point, map) nonuniformEXT(sampler2D( \
+    all_maps[nonuniformEXT(MATERIAL_AT(point).mappings[map].place >> SAMPLING_BITS)], \
+    all_samplers[nonuniformEXT(MATERIAL_AT(point).mappings[map].place & (1u << SAMPLING_BITS) - 1)]))
+#elif defined(MATERIAL_MAPS)
 layout(set = 3, binding = 0) uniform texture2D maps[MAP_COUNT];
 layout(set = 3, binding = 1) uniform sampler map_samplers[MAP_SAMPLER_COUNT];
 
-#define sampled(map) sampler2D(maps[map], map_samplers[(map) < MAP_SAMPLER_COUNT ? (map) : (map) - SHARED_SAMPLER_OFFSET])
+#define MAP_SAMPLER(point, map) sampler2D(maps[map], map_samplers[(map) < MAP_SAMPLER_COUNT ? (map) : (map) - SHARED_SAMPLER_OFFSET])
+#endif
+
+// The linear part of KHR_texture_transform, applied to the set of coordinates that the map uses.
+vec2 mapping_linear(SurfacePoint point, uint map, vec4 uvs) {
+    Mapping mapping = MATERIAL_AT(point).mappings[map];
+    return mat2(mapping.linear) * (mapping.second_uv != 0 ? uvs.zw : uvs.xy);
+}
+
+vec2 mapping_gradient(SurfacePoint point, uint map, int axis) { return mapping_linear(point, map, point.uv_gradients[axis]) * exp2(view.mip_bias); }
+
+#define READ_TRANSFORMED(point, map) textureGrad( \
+    MAP_SAMPLER(point, map), mapping_linear(point, map, point.uvs) + MATERIAL_AT(point).mappings[map].offset, \
+    mapping_gradient(point, map, 0), mapping_gradient(point, map, 1))
+
+#ifdef POINTS_ARE_FRAGMENTS
+// The point's gradients are then the quad's own, and a read that finds them by itself is faster.
+// On a software driver even a bias of 0 makes a read cost half as much again.
+layout(constant_id = 22) const bool IS_MIP_BIASED = false;
+
+#define READ_PLAIN(point, map) (IS_MIP_BIASED ? texture(MAP_SAMPLER(point, map), point.uvs.xy, view.mip_bias) : texture(MAP_SAMPLER(point, map), point.uvs.xy))
+#define READ_MAP(point, map) (!HAS_MAP(point, map) ? vec4(1.0) : HAS_FEATURE(point, FEATURE_MAPPING) ? READ_TRANSFORMED(point, map) : READ_PLAIN(point, map))
+#elif defined(MATERIAL_MAPS)
+#define READ_MAP(point, map) (HAS_MAP(point, map) ? READ_TRANSFORMED(point, map) : vec4(1.0))
+#else
+#define READ_MAP(point, map) vec4(1.0)
 #endif

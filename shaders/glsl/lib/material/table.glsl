@@ -1,5 +1,6 @@
 // The scene's materials, by slot.
 #include "custom.glsl"
+#pragma lavis_input(scene: SceneTables = materials)
 
 const uint MAP_BASE_COLOR = 0;
 const uint MAP_METALLIC_ROUGHNESS = 1;
@@ -57,7 +58,7 @@ struct Mapping {
     uint place;
 };
 
-// glTF's material extensions. The film is its iridescence, and the grain its anisotropy.
+// glTF's material extensions. `film` is iridescence and `grain` anisotropy: custom functions know them by those names.
 struct Layers {
     vec3 specular_color;
     float specular;
@@ -91,6 +92,9 @@ struct Material {
     float normal_scale;
     float occlusion_strength;
     float alpha_cutoff;
+    // Bits of FEATURE_* and MAP_*.
+    uint features;
+    uint maps;
     Layers layers;
     Custom custom;
     Mapping mappings[MAP_COUNT];

@@ -56,8 +56,8 @@ float verdict(float measure) { return saturate(measure * 2.5 - 2.0); }
 Ink ink_at(uint id) {
     Ink ink = scene_ink.ink;
     bool is_inked = id != 0 && (id & ID_NO_INK) == 0;
-    if (HAS_OWN_INKS && is_inked) {
-        uint slot = (id & ID_INSTANCE) - 1;
+    uint slot = unpack_instance(id);
+    if (HAS_OWN_INKS && is_inked && slot < instances.length()) {
         ink = ink_of_material(instances[slot].material);
         is_inked = (instances[slot].flags & INSTANCE_INKED) != 0;
     }

@@ -1,11 +1,12 @@
 #version 460
-#include "lib/material.glsl"
+#include "gbuffer/fragment_point.glsl"
 #include "inks.glsl"
 
 layout(location = 0) out vec4 ink;
 
 void main() {
-    vec4 color = material_color();
-    if (is_cut_out(color.a)) discard;
+    SurfacePoint point = fragment_point();
+    vec4 color = material_base_color(point);
+    if (is_cut_out(point, color.a)) discard;
     ink = color_on(ink_of_material(draw_material), color.rgb);
 }

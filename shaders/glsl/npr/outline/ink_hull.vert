@@ -5,6 +5,6 @@
 
 void main() {
     place_hull();
-    at_uvs = in_uvs;
-    at_color = in_color;
+    v_uvs = in_uvs;
+    v_color = in_color;
 }

@@ -1,8 +1,10 @@
 // Cel shading: `begin_toon`, then `add_toon_sun` and `add_toon_lamp` for each light, then `finish_toon`.
 #include "lib/surface.glsl"
 #include "lib/view.glsl"
+#include "lib/detail/derivatives.glsl"
 #include "lib/ibl.glsl"
 #include "toon_steps.glsl"
+#pragma lavis_input(models: ShadingModels = toon_switches, toon, toon_ramps, cels, cel_rows)
 
 // The steps come from the atlas, not from the scene's bands.
 const uint TOON_RAMPS = 1u << 0;
@@ -56,8 +58,8 @@ ToonLight begin_toon(Surface surface, vec3 to_eye) {
     if (toon_has(TOON_OWN_CELS)) light.cel = cels[cel_rows[min(surface.material_slot, cel_rows.length() - 1)]];
     light.normal = surface.normal;
     light.to_eye = to_eye;
-    light.turn = mat2x3(dFdxFine(surface.normal), dFdyFine(surface.normal));
-    light.shift = mat2x3(dFdxFine(surface.position), dFdyFine(surface.position));
+    light.turn = mat2x3(PIXEL_DX(surface.normal), PIXEL_DY(surface.normal));
+    light.shift = mat2x3(PIXEL_DX(surface.position), PIXEL_DY(surface.position));
     // In the G-buffer the next pixel may be another surface, or none.
     const float SHARPEST_TURN = 0.35, FARTHEST_PIXELS = 32.0;
     float farthest = FARTHEST_PIXELS * 2.0 * half_height_at(surface.position) / view.size.y;
@@ -82,34 +84,34 @@ vec3 darkest_share(Cel cel) {
     return toon_has(TOON_RAMPS) ? darkest_in_ramp(cel.ramp) : vec3(share_in_bands(toon.bands, -1.0 + NARROWEST_STEP, 0.0));
 }
 
-// `nearness` is one over the light's distance, and `reaching` is 0 in its shadow.
-void add_toon_light(inout ToonLight light, vec3 to_light, vec3 illuminance, float nearness, float reaching) {
+// `visibility` is 0 in the light's shadow.
+void add_toon_light(inout ToonLight light, vec3 to_light, vec3 illuminance, float inverse_distance, float visibility) {
     float n_dot_l = dot(light.normal, to_light);
-    float change = length(to_light * light.turn + to_light * light.shift * n_dot_l * nearness);
+    float change = length(to_light * light.turn + to_light * light.shift * n_dot_l * inverse_distance);
     light.total += illuminance;
     if (toon_has(TOON_SUMMED)) {
-        float weight = luminance(illuminance) * reaching;
+        float weight = luminance(illuminance) * visibility;
         light.summed += n_dot_l > 0.0 ? vec2(n_dot_l, change) * weight : vec2(0.0);
     } else {
-        light.banded += illuminance * mix(darkest_share(light.cel), toon_share(light.cel, n_dot_l, change), reaching);
+        light.banded += illuminance * mix(darkest_share(light.cel), toon_share(light.cel, n_dot_l, change), visibility);
     }
     if (toon_has(TOON_SPECULAR)) {
         vec3 halfway = normalize_or(light.to_eye + to_light, light.normal), aside = cross(light.normal, halfway);
         float width = max(length(normalize_or(cross(halfway, aside), aside) * light.turn), light.cel.softness);
-        float is_facing = n_dot_l > 0.0 && dot(light.normal, halfway) > 0.0 ? reaching : 0.0;
+        float is_facing = n_dot_l > 0.0 && dot(light.normal, halfway) > 0.0 ? visibility : 0.0;
         light.highlight += illuminance * is_facing * soft_step(light.cel.specular_size - length(aside), width);
     }
 }
 
 // A shadow's filtered edge is cut at its middle.
 void add_toon_sun(inout ToonLight light, vec3 to_light, vec3 illuminance, float shadow) {
-    float width = max(clamp(fwidth(shadow), 0.02, 0.6), min(light.cel.softness, 1.0));
+    float width = max(clamp(PIXEL_WIDTH(shadow), 0.02, 0.6), min(light.cel.softness, 1.0));
     add_toon_light(light, to_light, illuminance, 0.0, soft_step(shadow - 0.5, width));
 }
 
 // Neighbors walk other lamps, so there is no derivative of the shadow to take.
-void add_toon_lamp(inout ToonLight light, vec3 to_light, vec3 illuminance, float nearness, float shadow) {
-    add_toon_light(light, to_light, illuminance, nearness, soft_step(shadow - 0.5, clamp(light.cel.softness, 0.25, 1.0)));
+void add_toon_lamp(inout ToonLight light, vec3 to_light, vec3 illuminance, float inverse_distance, float shadow) {
+    add_toon_light(light, to_light, illuminance, inverse_distance, soft_step(shadow - 0.5, clamp(light.cel.softness, 0.25, 1.0)));
 }
 
 // For a scene with no light: what the environment's brightest side has over its mean becomes the key light.
@@ -117,14 +119,14 @@ void add_toon_key(inout ToonLight light) {
     add_toon_light(light, environment_key_direction(), environment_key_illuminance(), 0.0, 1.0);
 }
 
-// The radiance toward the eye. Ambient light is the same from every side, so no gradient creeps over the bands.
-vec3 finish_toon(ToonLight light, vec3 color) {
+// The radiance toward the eye.
+vec3 finish_toon(ToonLight light, vec3 color, vec3 ambient) {
     Cel cel = light.cel;
     if (toon_has(TOON_SUMMED)) {
         vec2 mean = light.summed / max(luminance(light.total), 1e-20);
         light.banded = light.total * (mean.x > 0.0 ? toon_share(cel, mean.x, mean.y) : darkest_share(cel));
     }
-    vec3 on_white = environment_mean() + light.banded / PI;
+    vec3 on_white = ambient + light.banded / PI;
     vec3 shade_color = cel.shade_color * mix(color, vec3(1.0), cel.is_shade_flat);
     vec3 radiance = color * on_white + (shade_color * max(light.total - light.banded, 0.0) + cel.specular * light.highlight) / PI;
     if (toon_has(TOON_RIM)) {

@@ -1,12 +1,14 @@
 #version 460
-#include "lib/material.glsl"
+#include "gbuffer/fragment_point.glsl"
 #include "glow.glsl"
 
 layout(constant_id = 0) const bool IS_BLENDED = false;
-layout(location = 0) out vec4 glow;
+layout(location = 0) out vec4 glow_source;
 
 void main() {
-    float alpha = material_color().a;
-    float covered = IS_BLENDED ? alpha : is_cut_out(alpha) ? 0.0 : 1.0;
-    glow = glow_of(material_emission() * (material.glow * covered), at_position);
+    SurfacePoint point = fragment_point();
+    vec3 emission;
+    float alpha = evaluate_material(point, emission).alpha;
+    float coverage = IS_BLENDED ? alpha : is_cut_out(point, alpha) ? 0.0 : 1.0;
+    glow_source = glow_of(emission * (MATERIAL_AT(point).glow * coverage), point.position);
 }

@@ -25,7 +25,7 @@ void main() {
         front = other_depth > own_depth ? other : front;
         own_depth = max(own_depth, other_depth);
     }
-    vec2 moved = scale * (object_motion_at(front) + (BY_CAMERA ? camera_motion_at(uv, own_depth) : vec2(0.0)));
+    vec2 moved = scale * (object_velocity_at(front) + (BY_CAMERA ? camera_velocity_at(uv, own_depth) : vec2(0.0)));
     float full = length(moved), kept = min(full, reach);
     // On a scale that a half float holds evenly.
     float nearness = IS_ORTHOGRAPHIC ? 16.0 * own_depth : log2(max(own_depth, 1e-12));

@@ -37,7 +37,7 @@ void main() {
     [[unroll]] for (uint i = 0; i < RAYS_IN_A_FRAME; i++) {
         EnvironmentRay ray = chosen[i];
         if (dot(ray.to_light, surface.geometric_normal) <= 0.0) continue;
-        vec3 lifted = point + shadow_lift(surface.geometric_normal, ray.to_light) * texel;
+        vec3 lifted = point + normal_offset(surface.geometric_normal, ray.to_light) * texel;
         vec3 place = lifted * mat3(ray.across, ray.down, ray.to_light) * 0.5 + 0.5;
         vec3 tint = HAS_TINTS ? textureLod(sampler2DArray(tints, linear_clamp), vec3(place.xy, i), 0.0).rgb : vec3(1.0);
         vec4 shadow = 1.0 - compare_shadow(maps, place.xy, i, place.z) * vec4(tint, luminance(tint));

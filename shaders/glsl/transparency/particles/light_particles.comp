@@ -27,28 +27,30 @@ vec4 color_in_life(uint source, float life) {
     return mix(sources[source].colors[stop], sources[source].colors[stop + 1], life * 3.0 - stop);
 }
 
-// The lux of all lights on a ball, and the way from which most of it comes.
-vec3 gather_light(vec3 position, float radius, vec2 uv, out vec3 toward) {
-    vec3 total = vec3(0.0);
-    toward = vec3(0.0);
-    if (HAS_SUN) {
-        // At the corners of a tetrahedron, so that a puff enters a shadow by degrees.
-        for (int i = 0; i < 4; i++) {
-            vec3 corner = vec3(i & 1, i >> 1, (i ^ i >> 1) & 1) - 0.5;
-            total += sun.illuminance * sun_shadow_in_air(position + corner * radius) / 4.0;
-        }
-        toward = luminance(total) * sun.to_light;
+// The illuminance on a ball, and the direction from which most of it comes.
+struct LightSum {
+    float radius;
+    vec3 illuminance, direction;
+};
+
+// The sun is sampled at the corners of a tetrahedron, so that a puff enters a shadow by degrees.
+const int SUN_SAMPLES = 4;
+
+void add_light(inout LightSum sum, LightSample light) {
+    vec3 lux = light.illuminance * light.visibility / (light.is_sun ? float(SUN_SAMPLES) : 1.0 + square(sum.radius * light.inverse_distance));
+    sum.illuminance += lux;
+    sum.direction += luminance(lux) * light.direction;
+}
+
+#include "lib/light_loop.glsl"
+
+LightSum light_on_ball(vec3 position, float radius, vec2 pixel) {
+    LightSum sum = LightSum(radius, vec3(0.0), vec3(0.0));
+    for (int i = 0; i < SUN_SAMPLES; i++) {
+        gather_sun(sum, volume_receiver(position + (vec3(i & 1, i >> 1, (i ^ i >> 1) & 1) - 0.5) * radius, pixel));
     }
-    uint lamp;
-    for (LampIterator walk = lamps_at(position, uv * view.size); HAS_LAMPS && next_lamp(walk, lamp);) {
-        vec3 to_light;
-        vec3 lux = lamp_illuminance(lamps[lamp], position, to_light) / (1.0 + square(radius * lamp_nearness(lamps[lamp], position)));
-        lux *= lamp_shadow_in_air(lamp, position);
-        total += lux;
-        toward += luminance(lux) * to_light;
-    }
-    toward = normalize_or(toward, vec3(0.0, 1.0, 0.0));
-    return total;
+    gather_lamps(sum, volume_receiver(position, pixel));
+    return sum;
 }
 
 // Returns its depth, or 0 if it is not seen.
@@ -95,7 +97,9 @@ float make_sprite(uint slot) {
     vec3 even = color.rgb, toward = vec3(0.0);
     sprite.direct = vec3(0.0);
     if (sprite.shading != PARTICLE_GLOWING) {
-        sprite.direct = color.rgb * gather_light(position, radius, uv, toward) / PI;
+        LightSum light = light_on_ball(position, radius, uv * view.size);
+        sprite.direct = color.rgb * light.illuminance / PI;
+        toward = normalize_or(light.direction, vec3(0.0, 1.0, 0.0));
         even *= environment_mean();
     }
     toward = mat3(view.view_from_world) * toward;

@@ -2,7 +2,6 @@
 #include "lib/brdf.glsl"
 #include "lib/ibl.glsl"
 #include "lib/lights.glsl"
-#include "shadows/cascades.glsl"
 
 const float WATER_IOR = 1.333;
 

@@ -1,4 +1,2 @@
 #version 460
-#include "gbuffer/vertex_attributes.glsl"
-
-void main() { place(to_world(instances[in_instance].rows, in_position)); }
+#include "gbuffer/surface_vertex.glsl"

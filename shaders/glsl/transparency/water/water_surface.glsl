@@ -24,7 +24,7 @@ const float FOAM_ALBEDO = 0.9;
 // Toon water has a pale stroke where it is steeper than this.
 const float CREST = 0.95;
 
-struct Point {
+struct WaterPoint {
     vec2 uv;
     vec3 position, to_eye, normal;
     // In world units along the plane, of about unit length.
@@ -33,11 +33,14 @@ struct Point {
     float swell, chop;
     // The width of a pixel.
     float pixel;
+    // What a custom surface function may change, besides the normal. `alpha` is GGX's.
+    vec3 color, emission;
+    float alpha, reflectance, coverage;
 };
 
 // Two layers of the waves, which slide over each other.
-Point point_at(vec2 uv) {
-    Point point;
+WaterPoint point_at(vec2 uv) {
+    WaterPoint point;
     point.uv = uv;
     point.position = point_on_plane(uv);
     point.to_eye = toward_eye(point.position);
@@ -54,6 +57,11 @@ Point point_at(vec2 uv) {
     point.push = sum[1];
     point.swell = noise.w;
     point.chop = noise.y;
+    point.color = water.color;
+    point.emission = vec3(0.0);
+    point.alpha = RIPPLES;
+    point.reflectance = water.reflectance;
+    point.coverage = 1.0;
     return point;
 }
 
@@ -81,7 +89,7 @@ vec4 refracted(vec2 uv, vec2 shift, float own_depth) {
 }
 
 // Beer and Lambert's law, over the light's way down and the bent ray's way up.
-vec3 transmittance(Point point, float depth) {
+vec3 transmittance(WaterPoint point, float depth) {
     float slant = 1.0 / refracted_cosine(dot(plane.equation.xyz, point.to_eye), 1.0 / WATER_IOR);
     float way = min(depth / water.clarity * 0.5 * (1.0 + slant), 1e5);
     if (!IS_TOON) return exp2(water.log_tint * way);
@@ -89,53 +97,50 @@ vec3 transmittance(Point point, float depth) {
     return exp2(water.log_tint * (band + 0.5 / water.bands)) * saturate(1.0 - square(band));
 }
 
-struct WaterLight {
+struct LightSum {
+    WaterPoint point;
+    // GGX's alpha.
+    float alpha;
     // The radiance of a white matte face.
     vec3 on_white;
     vec3 glitter;
 };
 
-void add_light(inout WaterLight light, Point point, float alpha, vec3 to_light, vec3 illuminance) {
-    vec3 halfway = normalize_or(point.to_eye + to_light, point.normal);
-    float above = saturate(dot(plane.equation.xyz, to_light)), n_dot_l = above > 0.0 ? saturate(dot(point.normal, to_light)) : 0.0;
-    float lobe = ggx_distribution(saturate(dot(point.normal, halfway)), alpha) * smith_visibility(n_dot_l, abs(dot(point.normal, point.to_eye)), alpha);
-    float glint = lobe * n_dot_l * water_fresnel(saturate(dot(point.to_eye, halfway)), 1.0 / WATER_IOR) * water.glitter;
-    light.on_white += illuminance * (IS_TOON ? smoothstep(0.1, 0.3, above) : above) / PI;
-    light.glitter += illuminance * (IS_TOON ? 0.5 * smoothstep(0.9, 1.1, glint) : glint);
+void add_light(inout LightSum sum, LightSample light) {
+    vec3 normal = sum.point.normal, to_eye = sum.point.to_eye, halfway = normalize_or(to_eye + light.direction, normal);
+    vec3 illuminance = light.illuminance * (IS_TOON && light.is_sun ? crisp(light.visibility - 0.5) : light.visibility);
+    float above = saturate(dot(plane.equation.xyz, light.direction)), n_dot_l = above > 0.0 ? saturate(dot(normal, light.direction)) : 0.0;
+    float lobe = ggx_distribution(saturate(dot(normal, halfway)), sum.alpha) * smith_visibility(n_dot_l, abs(dot(normal, to_eye)), sum.alpha);
+    float glint = lobe * n_dot_l * water_fresnel(saturate(dot(to_eye, halfway)), 1.0 / WATER_IOR) * water.glitter;
+    sum.on_white += illuminance * (IS_TOON ? smoothstep(0.1, 0.3, above) : above) / PI;
+    sum.glitter += illuminance * (IS_TOON ? 0.5 * smoothstep(0.9, 1.1, glint) : glint);
 }
 
-WaterLight light_at(Point point) {
+#include "lib/light_loop.glsl"
+
+LightSum light_at(WaterPoint point) {
     // Waves too small to see from here roughen the surface instead. In toon water that would be one white blot.
     float footprint = point.pixel / (water.wave_size * max(dot(plane.equation.xyz, point.to_eye), 0.01));
     float unseen = saturate(0.25 * log2(footprint * 100.0));
-    float alpha = IS_TOON ? RIPPLES : sqrt(square(RIPPLES) + unseen * square(0.33 * water.waves));
+    float alpha = IS_TOON ? point.alpha : sqrt(square(point.alpha) + unseen * square(0.33 * water.waves));
     vec3 up = plane.equation.xyz;
-    WaterLight light = WaterLight(IS_TOON ? environment_mean() : environment_diffuse(up), vec3(0.0));
-    if (HAS_SUN) {
-        float shadow = sun_shadow(point.position + point.push * water.distortion, up);
-        add_light(light, point, alpha, sun.to_light, sun.illuminance * (IS_TOON ? crisp(shadow - 0.5) : shadow));
-    }
-    if (HAS_LAMPS) {
-        uint lamp;
-        for (LampIterator walk = lamps_at(point.position, gl_FragCoord.xy); next_lamp(walk, lamp);) {
-            vec3 to_light;
-            vec3 illuminance = lamp_illuminance(lamps[lamp], point.position, to_light);
-            uint layer = shadow_layer_of(lamp);
-            if (layer != NO_SHADOW) illuminance *= shadow_in_layer(layer, point.position, up, CRISP_SHADOW);
-            add_light(light, point, alpha, to_light, illuminance);
-        }
-    }
-    return light;
+    LightSum sum = LightSum(point, alpha, IS_TOON ? environment_mean() : environment_diffuse(up), vec3(0.0));
+    // The waves ripple the sun's shadows.
+    LightReceiver receiver = LightReceiver(point.position + point.push * water.distortion, gl_FragCoord.xy, up, up, false, CRISP_SHADOW);
+    gather_sun(sum, receiver);
+    receiver.position = point.position;
+    gather_lamps(sum, receiver);
+    return sum;
 }
 
-float reflected_share(Point point) {
+float reflected_share(WaterPoint point) {
     float cosine = max(dot(point.normal, point.to_eye), 0.5 * dot(plane.equation.xyz, point.to_eye));
     float fresnel = water_fresnel(cosine, 1.0 / WATER_IOR);
     if (IS_TOON) fresnel = terraced(fresnel * water.bands * 2.0 + 0.5) / (water.bands * 2.0);
-    return mix(fresnel, 1.0, water.reflectance);
+    return mix(fresnel, 1.0, point.reflectance);
 }
 
-vec3 reflected(Point point, vec2 shift) {
+vec3 reflected(WaterPoint point, vec2 shift) {
     if (HAS_REFLECTION) return textureLod(sampler2D(reflection, linear_clamp), reflection_uv(point.uv + shift, point.position), 0.0).rgb;
     vec3 ray = reflect(-point.to_eye, point.normal);
     ray -= 2.0 * plane.equation.xyz * min(dot(ray, plane.equation.xyz), 0.0);
@@ -143,7 +148,7 @@ vec3 reflected(Point point, vec2 shift) {
 }
 
 // `gap` is how far the water is from the land.
-vec3 with_foam(vec3 color, Point point, float gap, vec3 white) {
+vec3 with_foam(vec3 color, WaterPoint point, float gap, vec3 white) {
     float out_from_shore = min(gap / water.foam, 4.0);
     if (!IS_TOON) {
         // Threads run where the waves, shrunk, cross zero. They thicken toward the land.
@@ -163,12 +168,12 @@ vec3 with_foam(vec3 color, Point point, float gap, vec3 white) {
 }
 
 // Snell's window, and round it the deep.
-vec3 from_below(Point point, vec3 above) {
+vec3 from_below(WaterPoint point, vec3 above) {
     float fresnel = water_fresnel(saturate(dot(point.normal, point.to_eye)), WATER_IOR);
-    return mix(above, storable(water.color * daylight(-plane.equation.xyz) * view.exposure), fresnel);
+    return mix(above, storable(point.color * daylight(-plane.equation.xyz) * view.exposure), fresnel);
 }
 
-vec3 water_color(Point point) {
+vec3 water_color(WaterPoint point) {
     vec3 up = plane.equation.xyz;
     float stored_depth = textureLod(sampler2D(beyond_depth, nearest_clamp), beyond_uv(point.uv), 0.0).x;
     float depth = max(depth_under_plane(point.uv, stored_depth), 0.0);
@@ -178,21 +183,22 @@ vec3 water_color(Point point) {
     float reach = min(min(water.distortion, depth), MAX_DISTORTION * half_height_at(point.position));
     vec2 shift = uv_step(point.position, (point.push + up * dot(point.push, point.to_eye) * 0.5) * reach);
     vec4 below = refracted(point.uv, -shift, depth);
-    if (IS_SEEN_FROM_BELOW) return from_below(point, below.rgb);
+    if (IS_SEEN_FROM_BELOW) return mix(below.rgb, from_below(point, below.rgb) + point.emission, point.coverage);
 
-    WaterLight light = light_at(point);
+    LightSum light = light_at(point);
     vec3 white = storable(light.on_white * view.exposure);
-    vec3 body = mix(water.color * white, below.rgb, transmittance(point, below.a));
+    vec3 body = mix(point.color * white, below.rgb, transmittance(point, below.a));
     vec3 color = mix(body, reflected(point, shift), reflected_share(point)) + storable(light.glitter * view.exposure);
 
     // Before a wall the ray's own length tells the gap better than its depth does.
     float gap = depth * max(1.0, 0.4 / max(dot(up, point.to_eye), 0.02));
     if (IS_TOON) color += 0.5 * white * exp2(0.4 * water.log_tint) * crisp(min(5.0 * water.waves, 1.0) * (point.chop + point.swell) - CREST);
     else color = mix(below.rgb, color, smoothstep(0.0, water.shore + 1e-20, gap));
-    return HAS_FOAM ? with_foam(color, point, gap, FOAM_ALBEDO * white) : color;
+    if (HAS_FOAM) color = with_foam(color, point, gap, FOAM_ALBEDO * white);
+    return mix(below.rgb, color + point.emission, point.coverage);
 }
 
-void main() {
-    radiance = vec4(storable(water_color(point_at(gl_FragCoord.xy / view.size))), 1.0);
+void write_water(WaterPoint point) {
+    radiance = vec4(storable(water_color(point)), 1.0);
     words = uvec4(uvec2(pack_normal(plane.equation.xyz, 0.0)), 0, ID_INSTANCE | ID_NO_INK | SHADING_UNLIT << ID_SHADING_SHIFT);
 }

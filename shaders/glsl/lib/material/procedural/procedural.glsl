@@ -1,5 +1,5 @@
 // Runs a procedural material. Every pixel of a draw takes the same path through it.
-#include "lib/scene.glsl"
+#include "lib/material/point.glsl"
 #include "lib/surface.glsl"
 #include "patterns.glsl"
 #include "ramp.glsl"
@@ -63,16 +63,16 @@ void apply_height(inout Surface surface, Number height, Site world, Site pattern
 }
 
 // Multiplies the surface's color, roughness, metallic and occlusion by the material's, and gives it its normal.
-void apply_procedural(inout Surface surface, uint instance, vec2 uv, float bumpiness) {
+void apply_procedural(inout Surface surface, SurfacePoint point, float bumpiness) {
     float footprint = FOOTPRINT * exp2(0.5 * view.mip_bias);
-    Site world = Site(surface.position, dFdx(surface.position) * footprint, dFdy(surface.position) * footprint);
+    Site world = Site(surface.position, point.position_gradients[0] * footprint, point.position_gradients[1] * footprint);
     // V runs down a picture, and Y up a wall.
-    vec3 on_map = vec3(uv.x, -uv.y, 0.0);
-    Site site = Site(on_map, dFdx(on_map) * footprint, dFdy(on_map) * footprint);
+    const vec3 Y_UP = vec3(1.0, -1.0, 0.0);
+    Site site = Site(point.uvs.xyx * Y_UP, point.uv_gradients[0].xyx * Y_UP * footprint, point.uv_gradients[1].xyx * Y_UP * footprint);
     vec3 normal = vec3(0.0, 0.0, 1.0);
     if (program.space != SPACE_UV) {
         // The object's axes without their scale, so that a metre stays a metre.
-        vec4 rows[3] = instances[instance].rows;
+        vec4 rows[3] = instances[point.instance].rows;
         mat3 axes = linear_part(rows);
         for (int i = 0; i < 3; i++) axes[i] = normalize_or(axes[i], vec3(0.0));
         bool is_own = program.space == SPACE_OBJECT;

@@ -1,0 +1,90 @@
+//! Fills the G-buffer with the opaque surfaces. `gbuffer/packing.glsl` has its layout.
+
+use ash::vk::Format;
+use lavis_shaders::{
+    FEATURE_CUSTOM, FEATURE_EMISSIVE, FEATURE_PROCEDURAL, GBuffer, LAYER_FEATURES, PLAIN_MAPS, gbuffer,
+    gbuffer_bindless,
+};
+
+use crate::{
+    gpu_scene::{ALL_MATERIALS, DrawState, Layer},
+    graph::{Blend, Depth, Graph, ImageDesc, Load, RasterPass},
+    passes::{
+        view::View,
+        visibility::{draw_list::DrawList, occlusion_culling::OcclusionCulling},
+    },
+};
+
+/// Draws `in_frustum`, or with occlusion culling only what of it may show.
+pub fn fill_gbuffer<'a>(
+    graph: &mut Graph<'a>,
+    view: &View,
+    in_frustum: &DrawList<'a>,
+    is_cut: bool,
+) -> GBuffer {
+    let mut image = |name, format| graph.image(name, ImageDesc::new(format, view.point.size));
+    let gbuffer = GBuffer {
+        depth: image("depth", Format::D32_SFLOAT),
+        surfaces: image("surfaces", Format::R32G32B32A32_UINT),
+    };
+    let scene = &in_frustum.scene;
+    match OcclusionCulling::begin(graph, scene, view, is_cut) {
+        None => draw_surfaces(graph, view, in_frustum, gbuffer, Some(Depth::Clear)),
+        Some(culling) => {
+            let early = culling.early(graph, scene, view, gbuffer.depth);
+            draw_surfaces(graph, view, &early, gbuffer, Some(Depth::Write));
+            let late = culling.late(graph, scene, view, gbuffer.depth);
+            draw_surfaces(graph, view, &late, gbuffer, None);
+        }
+    }
+    gbuffer
+}
+
+/// Makes a pass add surfaces to the G-buffer.
+pub fn attach_gbuffer<'g, 'a>(pass: RasterPass<'g, 'a>, gbuffer: GBuffer) -> RasterPass<'g, 'a> {
+    pass.color(gbuffer.surfaces, Load::Keep(Blend::Replace)).depth(gbuffer.depth, Depth::Write)
+}
+
+/// With `start`, the surfaces begin empty and the depth as it says.
+fn draw_surfaces<'a>(
+    graph: &mut Graph<'a>,
+    view: &View,
+    draws: &DrawList<'a>,
+    gbuffer: GBuffer,
+    start: Option<Depth>,
+) {
+    let (scene, is_bindless) = (draws.scene.tables(), draws.scene.gpu.bindless.set().is_some());
+    let own_sets = gbuffer::Bindings { view: view.uniform, scene };
+    let pass = if is_bindless {
+        graph.raster("G-buffer", gbuffer_bindless::Bindings { view: view.uniform, scene })
+    } else {
+        graph.raster("G-buffer", own_sets)
+    };
+    let pass = match start {
+        None => attach_gbuffer(pass, gbuffer),
+        // Filters read past silhouettes, so those texels must be defined too.
+        Some(depth) => pass.color(gbuffer.surfaces, Load::Clear([0.0; 4])).depth(gbuffer.depth, depth),
+    };
+    if !is_bindless {
+        return draws.draw(pass, view, opaque);
+    }
+    draws.draw(pass, view, |state| {
+        opaque(state)
+            .filter(|state| !has_own_code(state))
+            .map(|state| DrawState { material: ALL_MATERIALS, ..state })
+    });
+    let with_own_code = |state| opaque(state).filter(has_own_code);
+    if draws.has_any(with_own_code) {
+        draws.draw(attach_gbuffer(graph.raster("G-buffer", own_sets), gbuffer), view, with_own_code);
+    }
+}
+
+/// An opaque or alpha-tested surface, without the features that later passes add.
+fn opaque(state: DrawState) -> Option<DrawState> {
+    let (features, maps) = (state.features & !(FEATURE_EMISSIVE | LAYER_FEATURES), state.maps & PLAIN_MAPS);
+    (state.layer < Layer::Hull).then_some(DrawState { features, maps, ..state })
+}
+
+fn has_own_code(state: &DrawState) -> bool {
+    state.features & (FEATURE_PROCEDURAL | FEATURE_CUSTOM) != 0
+}

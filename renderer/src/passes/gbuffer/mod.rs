@@ -1,0 +1,3 @@
+//! The G-buffer.
+
+pub mod fill;

@@ -1,0 +1,80 @@
+//! Image-based lighting (IBL) from the environment: a picture, the built-in sky, or uniform radiance.
+
+use glam::{Quat, Vec2, Vec3};
+use lavis_shaders::{self as shaders, EnvironmentSummary, Ibl, Shape};
+
+use super::{
+    prefilter::{dfg_lut, prefiltered},
+    sky::{self, Sky},
+};
+use crate::{
+    graph::{Buffer, Graph, Image, ImageDesc},
+    passes::{common::RADIANCE_FORMAT, frame_scene::FrameScene},
+    scene::Light,
+    settings::{Environment, EnvironmentSource},
+};
+
+pub fn ibl(graph: &mut Graph, scene: &FrameScene, env: &Environment) -> Ibl {
+    let (panorama, source) = match &env.source {
+        EnvironmentSource::Uniform(radiance) => return uniform(graph, env, Vec3::from(*radiance)),
+        EnvironmentSource::Sky => (sky_panorama(graph, env), Err(env.sun_elevation.to_bits())),
+        EnvironmentSource::Picture(picture) => match scene.picture(graph, picture) {
+            Some((image, _)) if graph.format(image) != RADIANCE_FORMAT => {
+                let cause =
+                    format!("the environment {:?} holds no radiance; give an .hdr or .exr file", picture.0);
+                graph.fail(crate::Error::Misuse(cause));
+                return uniform(graph, env, Vec3::ZERO);
+            }
+            Some((image, id)) => (image, Ok(id)),
+            None => return uniform(graph, env, Vec3::ZERO),
+        },
+    };
+    let (atlas, summary) = prefiltered(graph, panorama, env.source == EnvironmentSource::Sky, source);
+    Ibl {
+        environment: scaled(graph, env, Vec3::ONE),
+        environment_summary: summary,
+        environment_atlas: atlas,
+        environment_panorama: panorama,
+        is_environment_uniform: false,
+        dfg_lut: dfg_lut(graph, false),
+    }
+}
+
+fn uniform(graph: &mut Graph, env: &Environment, radiance: Vec3) -> Ibl {
+    let summary = EnvironmentSummary { mean: Vec3::ONE, to_brightest: Vec3::Y, ..Default::default() };
+    let (summary, blank) = (graph.uniform("environment summary", &summary), graph.blank(Shape::Flat));
+    Ibl {
+        environment: scaled(graph, env, radiance),
+        environment_summary: summary,
+        environment_atlas: blank,
+        environment_panorama: blank,
+        is_environment_uniform: true,
+        dfg_lut: dfg_lut(graph, false),
+    }
+}
+
+fn scaled(graph: &mut Graph, env: &Environment, color: Vec3) -> Buffer {
+    let (scale, turn) = (color * env.intensity, Vec2::from_angle(rotation(env)));
+    graph.uniform("environment", &shaders::Environment { scale, turn, ..Default::default() })
+}
+
+/// About Y, in radians. The sky is made with its sun toward +Z, so a new bearing costs nothing.
+pub fn rotation(env: &Environment) -> f32 {
+    (env.rotation + if env.source == EnvironmentSource::Sky { env.sun_azimuth } else { 0.0 }).to_radians()
+}
+
+fn sky_panorama(graph: &mut Graph, env: &Environment) -> Image {
+    let desc = ImageDesc::new(RADIANCE_FORMAT, sky::PANORAMA_SIZE);
+    let panorama = graph.kept_image("sky", desc, env.sun_elevation.to_bits());
+    if panorama.is_stale {
+        graph.write_image("upload sky", &Sky::new(env.sun_elevation).panorama(), panorama.handle);
+    }
+    panorama.handle
+}
+
+/// The built-in sky's sun, or at night its moon.
+pub fn sky_light(env: &Environment) -> Light {
+    let luminary = Sky::new(env.sun_elevation).luminary();
+    let direction = Quat::from_rotation_y(rotation(env)) * luminary.direction;
+    Light::directional(-direction, luminary.illuminance(), env.intensity)
+}

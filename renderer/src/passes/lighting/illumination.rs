@@ -1,0 +1,33 @@
+//! The stage outputs that shading a surface takes.
+
+use lavis_shaders::{Ibl, IndirectLight, Lights, ShadingModels, ShadowMaps, Shape};
+
+use crate::graph::Graph;
+
+/// All light in one view. A shader's `Bindings` has a field of the same name for each part that it reads.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Illumination {
+    /// The sun and the lamps.
+    pub lights: Lights,
+    /// Their shadow maps.
+    pub shadows: ShadowMaps,
+    /// The environment.
+    pub ibl: Ibl,
+    /// What nearby surfaces do to the environment's light.
+    pub indirect: IndirectLight,
+    /// PBR and toon shading.
+    pub models: ShadingModels,
+}
+
+/// Indirect light with no screen-space correction.
+pub fn ibl_only(graph: &mut Graph) -> IndirectLight {
+    let blank = graph.blank(Shape::Flat);
+    IndirectLight {
+        flags: 0,
+        ssao_image: blank,
+        diffuse_image: blank,
+        specular_image: blank,
+        environment_shadows: blank,
+    }
+}

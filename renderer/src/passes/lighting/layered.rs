@@ -1,0 +1,38 @@
+//! Opaque surfaces with a clear coat, sheen, iridescence or anisotropy. Their layers do not fit in the G-buffer,
+//! so they are shaded again, forward.
+
+use lavis_shaders::{FEATURE_SHEEN, LAYER_FEATURES, Shape, layered::Bindings};
+
+use super::{illumination::Illumination, prefilter::dfg_lut};
+use crate::{
+    gpu_scene::{DrawState, Layer},
+    graph::{Blend, Depth, Graph, Image, Load},
+    passes::{common::SceneColor, frame_scene::FrameScene, view::View, visibility::draw_list::DrawList},
+};
+
+pub fn shade_layered<'a>(
+    graph: &mut Graph<'a>,
+    view: &View,
+    draws: &DrawList<'a>,
+    illumination: &Illumination,
+    target: SceneColor,
+) {
+    let Illumination { lights, shadows, ibl, indirect, models } = *illumination;
+    let layered = |state: DrawState| {
+        (state.layer < Layer::Hull && state.features & LAYER_FEATURES != 0).then_some(state)
+    };
+    if models.has_pbr && draws.has_any(layered) {
+        let (scene, sheen_lut) = (draws.scene.tables(), sheen_lut(graph, &draws.scene));
+        let bindings =
+            Bindings { view: view.uniform, scene, lights, shadows, ibl, indirect, models, sheen_lut };
+        let pass =
+            graph.raster("layered materials", bindings).color(target.color, Load::Keep(Blend::Replace));
+        draws.draw(pass.depth(target.depth, Depth::Equal), view, layered);
+    }
+}
+
+/// It is made only for a scene that has sheen.
+pub fn sheen_lut(graph: &mut Graph, scene: &FrameScene) -> Image {
+    let has_sheen = scene.draw_states().any(|state| state.features & FEATURE_SHEEN != 0);
+    if has_sheen { dfg_lut(graph, true) } else { graph.blank(Shape::Flat) }
+}

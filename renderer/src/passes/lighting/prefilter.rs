@@ -1,0 +1,72 @@
+//! The split-sum approximation's precomputed halves: the prefiltered environment, and the DFG LUT.
+
+use std::hash::Hash;
+
+use glam::UVec2;
+use lavis_shaders::{
+    DFG_LUT_SIZE, EnvironmentSummary, GLOSSY_TILE_SIZE, SHARP_TILE_SIZE, dfg_lut, prefilter, shrink_panorama,
+    summarize,
+};
+
+use crate::{
+    graph::{Buffer, Graph, Image, ImageDesc, Kept, Load},
+    passes::common::RADIANCE_FORMAT,
+};
+
+/// As fine as the sharpest blurred tile.
+const PYRAMID_SIZE: [u32; 2] = [256, 128];
+const HI_Z_LEVELS: u32 = 6;
+/// For each texel of that tile.
+const PICTURE_SAMPLES: u32 = 128;
+const SMOOTH_SAMPLES: u32 = 16;
+
+/// The atlas and the summary of `panorama`, which are made again when `source` changes.
+/// One that `is_smooth` has no small bright part, so a few samples of it will do.
+pub fn prefiltered(
+    graph: &mut Graph,
+    panorama: Image,
+    is_smooth: bool,
+    source: impl Hash,
+) -> (Image, Buffer) {
+    let desc = ImageDesc::new(RADIANCE_FORMAT, [SHARP_TILE_SIZE + GLOSSY_TILE_SIZE, SHARP_TILE_SIZE]);
+    let Kept { handle: atlas, is_stale } = graph.kept_image("environment atlas", desc, &source);
+    let summary = graph.kept_buffer::<EnvironmentSummary>("environment summary", 1, &source).handle;
+    if is_stale {
+        let (pyramid, samples) =
+            if is_smooth { (panorama, SMOOTH_SAMPLES) } else { (pyramid(graph, panorama), PICTURE_SAMPLES) };
+        let panorama = level_within(panorama, 4 * SHARP_TILE_SIZE);
+        let bindings = prefilter::Bindings { panorama, pyramid, samples };
+        graph.raster("prefilter environment", bindings).color(atlas, Load::Discard).fullscreen();
+        graph.compute("summarize environment", summarize::Bindings { atlas, summary }).dispatch([1; 3]);
+    }
+    (atlas, summary)
+}
+
+/// A picture's own mip levels are boxes in the picture's plane; these are round on the sphere.
+fn pyramid(graph: &mut Graph, panorama: Image) -> Image {
+    let desc = ImageDesc::new(RADIANCE_FORMAT, PYRAMID_SIZE).with_mips(HI_Z_LEVELS);
+    let pyramid = graph.image("environment pyramid", desc);
+    (0..HI_Z_LEVELS).fold(level_within(panorama, 4 * PYRAMID_SIZE[0]), |larger, level| {
+        let smaller = pyramid.mip(level);
+        let bindings = shrink_panorama::Bindings { larger, size: UVec2::from(smaller.size()).as_vec2() };
+        graph.raster("shrink environment", bindings).color(smaller, Load::Discard).fullscreen();
+        smaller
+    });
+    pyramid
+}
+
+/// The largest mip level with no side longer than `max_side`.
+fn level_within(image: Image, max_side: u32) -> Image {
+    let fits = |level: &u32| image.mip(*level).size().iter().all(|side| *side <= max_side);
+    image.mip((0..image.mip_count()).find(fits).unwrap_or(image.mip_count() - 1))
+}
+
+/// What the GGX lobe, or the sheen's, reflects of uniform light.
+pub fn dfg_lut(graph: &mut Graph, is_sheen: bool) -> Image {
+    let name = if is_sheen { "sheen albedo table" } else { "albedo table" };
+    let table = graph.kept_image(name, ImageDesc::new(RADIANCE_FORMAT, [DFG_LUT_SIZE; 2]), ());
+    if table.is_stale {
+        graph.raster(name, dfg_lut::Bindings { is_sheen }).color(table.handle, Load::Discard).fullscreen();
+    }
+    table.handle
+}

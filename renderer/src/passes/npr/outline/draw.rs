@@ -1,0 +1,72 @@
+//! Draws a view's outlines, by whichever of the three methods its materials use.
+
+use lavis_shaders::{GBuffer, INK_EDGES, INK_HULL, INK_NONE, INK_WIRE, Velocity, ink_layer};
+
+use super::{edges::ink_edges, hull, styles::Inks, wire};
+use crate::{
+    graph::{Blend, Graph, Image, Load},
+    passes::{common::SceneColor, view::View, visibility::draw_list::DrawList},
+    settings::Outline,
+};
+
+/// Hulls and wires also write depth, so that what comes later lies before or behind them.
+pub fn draw_outlines<'a>(
+    graph: &mut Graph<'a>,
+    view: &View,
+    draws: &DrawList<'a>,
+    inks: &Inks,
+    settings: &Outline,
+    gbuffer: GBuffer,
+    lit: Image,
+) {
+    if inks.table.iter().all(|ink| ink.method == INK_NONE) {
+        return;
+    }
+    let (scene, buffers) = (&draws.scene, inks.declare(graph));
+    if inks.uses(scene, INK_EDGES) {
+        ink_edges(graph, scene, view, gbuffer, (inks, buffers), settings, lit);
+    }
+
+    // Hulls and wires overlap themselves. Translucent ones go to a layer of their own, to be blended only once.
+    let is_translucent =
+        inks.in_use(scene, INK_HULL).chain(inks.in_use(scene, INK_WIRE)).any(|ink| ink.color.w < 1.0);
+    let layer = if is_translucent { graph.image_like("ink layer", lit) } else { lit };
+    if is_translucent {
+        graph.clear_image("clear ink", layer, [0.0; 4]);
+    }
+    let target = SceneColor { color: layer, depth: gbuffer.depth };
+    if inks.uses(scene, INK_HULL) {
+        hull::ink_hulls(graph, view, draws, (inks.clone(), buffers), target);
+    }
+    if inks.uses(scene, INK_WIRE) {
+        wire::ink_wires(graph, view, draws, (inks, buffers), target);
+    }
+    if is_translucent {
+        graph
+            .raster("ink layer", ink_layer::Bindings { layer })
+            .color(lit, Load::Keep(Blend::Over))
+            .fullscreen();
+    }
+}
+
+/// Gives the hulls and wires of what has `moved` its velocity, so that they are reprojected and blurred with it.
+pub fn add_outline_velocity<'a>(
+    graph: &mut Graph<'a>,
+    view: &View,
+    moved: &DrawList<'a>,
+    inks: Inks,
+    depth: Image,
+    velocity: Velocity,
+) {
+    let [has_hulls, has_wires] = [INK_HULL, INK_WIRE].map(|method| inks.uses(&moved.scene, method));
+    if !has_hulls && !has_wires {
+        return;
+    }
+    let buffers = inks.declare(graph);
+    if has_wires {
+        wire::add_velocity(graph, view, moved, (&inks, buffers), depth, velocity);
+    }
+    if has_hulls {
+        hull::add_velocity(graph, view, moved, (inks, buffers), depth, velocity);
+    }
+}

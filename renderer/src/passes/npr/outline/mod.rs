@@ -1,0 +1,7 @@
+//! Outlines (ink), by edge detection, inverted hulls or wires.
+
+pub mod draw;
+pub mod edges;
+pub mod hull;
+pub mod styles;
+pub mod wire;

@@ -1,0 +1,99 @@
+//! Each material's outline style: its own ink, with the settings filled in.
+
+use lavis_shaders::{self as shaders, INK_EDGES, INK_HULL, INK_NONE, INK_WIRE};
+use smallvec::smallvec;
+
+use crate::{
+    gpu_scene::{DrawState, Layer},
+    graph::{Buffer, Graph},
+    passes::{common::Few, frame_scene::FrameScene, view::View},
+    scene::{Ink, Inking, Topology},
+    settings::{Outline, OutlineMethod},
+};
+
+/// In the finished picture's pixels.
+const MAX_WIDTH: f32 = 16.0;
+/// A hull's thickness unless one is given, as a fraction of the view's scale.
+const THICKNESS_PER_SCALE: f32 = 0.008;
+
+/// The inks of one view. The first is the settings'.
+#[derive(Clone)]
+pub struct Inks {
+    pub table: Few<shaders::Ink>,
+    by_material: Few<u32>,
+}
+
+/// [`Inks`] for `inks.glsl`.
+#[derive(Clone, Copy)]
+pub struct InkBuffers {
+    pub inks: Buffer,
+    pub ink_rows: Buffer,
+}
+
+impl Inks {
+    pub fn of(scene: &FrameScene, view: &View, outline: &Outline, view_scale: f32) -> Self {
+        let mut table: Few<_> = smallvec![resolved(&Ink::default(), view, outline, view_scale)];
+        let by_material = scene.rows_by_material(|material| {
+            ((outline.enabled || outline.own) && material.ink != Ink::default()).then(|| {
+                table.push(resolved(&material.ink, view, outline, view_scale));
+                table.len() as u32 - 1
+            })
+        });
+        Self { table, by_material }
+    }
+
+    pub fn declare(&self, graph: &mut Graph) -> InkBuffers {
+        InkBuffers {
+            inks: graph.data("inks", &self.table),
+            ink_rows: graph.data("ink rows", &self.by_material),
+        }
+    }
+
+    /// A draw's ink, if it has that method.
+    pub fn of_draw(&self, state: DrawState, method: u32) -> Option<&shaders::Ink> {
+        let ink = &self.table[self.by_material.get(state.material as usize).map_or(0, |row| *row as usize)];
+        let is_opaque =
+            state.layer < Layer::Blended && (method == INK_EDGES || state.topology == Topology::Triangles);
+        (is_opaque && ink.method == method).then_some(ink)
+    }
+
+    pub fn in_use(&self, scene: &FrameScene, method: u32) -> impl Iterator<Item = &shaders::Ink> {
+        scene.draw_states().filter_map(move |state| self.of_draw(state, method))
+    }
+
+    pub fn uses(&self, scene: &FrameScene, method: u32) -> bool {
+        self.in_use(scene, method).next().is_some()
+    }
+}
+
+fn resolved(ink: &Ink, view: &View, outline: &Outline, view_scale: f32) -> shaders::Ink {
+    let output_height = view.options.output_size[1] as f32;
+    let thickness = ink.thickness.or(outline.thickness).unwrap_or(view_scale * THICKNESS_PER_SCALE).max(0.0);
+    let (thickness, screen_thickness) = match ink.method {
+        Inking::HullMesh => (0.0, 0.0),
+        Inking::ScreenHull => (0.0, ink.thickness.unwrap_or(outline.width / output_height)),
+        _ => (thickness, 0.0),
+    };
+    let width = ink.width.unwrap_or(outline.width).clamp(0.0, MAX_WIDTH);
+    let color = ink.color.unwrap_or(outline.color.into());
+    let method = match (ink.method, outline.enabled.then_some(outline.method)) {
+        _ if color.w <= 0.0 => INK_NONE,
+        (Inking::Never, _) | (Inking::Scene, None) => INK_NONE,
+        (Inking::Edges, _) | (Inking::Scene, Some(OutlineMethod::Edges)) => INK_EDGES,
+        (Inking::Wire, _) | (Inking::Scene, Some(OutlineMethod::Wire)) => INK_WIRE,
+        _ if thickness + screen_thickness <= 0.0 && ink.method != Inking::HullMesh => INK_NONE,
+        _ => INK_HULL,
+    };
+    // A reflection may be cropped, and it or a supersampled view has pixels of another size.
+    let zoom = view.options.output_half_height / view.point.lens.half_extent.y;
+    shaders::Ink {
+        color,
+        width: width * zoom * view.point.size[1] as f32 / output_height,
+        thickness,
+        screen_thickness: screen_thickness * zoom,
+        tint: ink.tint.unwrap_or(outline.tint),
+        method,
+        fade: outline.fade.map_or(0.0, |distance| distance.max(f32::EPSILON).recip()),
+        ..Default::default()
+    }
+}

@@ -1,0 +1,73 @@
+//! Exposure: a pre-exposure on all stored radiance, and for `auto` a gain on top that the GPU meters.
+
+use std::f32::consts::PI;
+
+use glam::Vec3;
+use lavis_shaders::{Metered, auto_exposure::Bindings};
+
+use crate::{
+    graph::{Buffer, Graph},
+    passes::{common::SceneColor, temporal::state::TemporalState},
+    scene::{Bounds, Light, LightKind},
+    settings::{Environment, EnvironmentSource},
+};
+
+/// How long the meter takes to go most of the way to a new level, in seconds.
+const ADAPTATION: f32 = 0.4;
+
+/// For auto exposure, a power of two that brings the light on `subject` within the range of half floats.
+pub fn auto_pre_exposure(sun: Option<Light>, lamps: &[Light], env: &Environment, subject: Bounds) -> f32 {
+    (PI / likely_lux(sun, lamps, env, subject)).clamp(1e-9, 1e9).log2().round().exp2()
+}
+
+/// A guess, which need only be right within a few orders of magnitude.
+fn likely_lux(sun: Option<Light>, lamps: &[Light], env: &Environment, subject: Bounds) -> f32 {
+    // Half floats hold light that is this many times brighter or dimmer than the guess.
+    const SPAN: f32 = 4096.0;
+    let radius = subject.radius().max(1e-6);
+    let of_env = match env.source {
+        EnvironmentSource::Uniform(radiance) => radiance.into_iter().fold(1.0, f32::max),
+        _ => 1.0,
+    };
+    let (mut everywhere, mut in_pools) = (PI * env.intensity * of_env, 0.0f32);
+    // A sample of the lamps will do.
+    let lamps = lamps.iter().step_by(lamps.len().div_ceil(16).max(1));
+    for light in sun.iter().chain(lamps) {
+        let gap = ((light.position - subject.center()).abs() - subject.half_size()).max(Vec3::ZERO).length();
+        let (range, strength) =
+            (light.reach().unwrap_or(f32::MAX), light.intensity * light.color.max_element());
+        let lux = strength / gap.max(range.min(radius) / 2.0).powi(2);
+        match light.kind {
+            LightKind::Directional => everywhere = everywhere.max(strength),
+            _ if gap >= range => {}
+            _ if range >= radius => everywhere = everywhere.max(lux),
+            _ => in_pools = in_pools.max(lux),
+        }
+    }
+    everywhere.max(in_pools.min(everywhere * SPAN)).max(in_pools / SPAN)
+}
+
+/// A gain of 1.
+pub fn no_gain(graph: &mut Graph) -> Buffer {
+    graph.uniform("metered", &Metered { gain: 1.0, ..Default::default() })
+}
+
+/// Auto exposure: the gain that tone mapping applies.
+pub fn meter(
+    graph: &mut Graph,
+    SceneColor { color: radiance, depth }: SceneColor,
+    temporal: &TemporalState,
+) -> Buffer {
+    let (metered, step) = (graph.kept_buffer::<Metered>("metered", 1, ()), temporal.step);
+    let adapts = !metered.is_stale && !temporal.is_cut() && step > 0.0;
+    let approach = if adapts { 1.0 - (-step / ADAPTATION).exp() } else { 1.0 };
+    let bindings = Bindings {
+        radiance,
+        depth,
+        metered: metered.handle,
+        approach,
+        carry: temporal.exposure_change.recip(),
+    };
+    graph.compute("meter", bindings).dispatch_groups(1);
+    metered.handle
+}

@@ -1,0 +1,12 @@
+//! Post-processing: lens effects, exposure, tone mapping and FXAA.
+
+pub mod bloom;
+pub mod bloom_chain;
+pub mod debug_view;
+pub mod dof;
+pub mod exposure;
+pub mod glow;
+pub mod lens_flare;
+pub mod motion_blur;
+pub mod speed_blur;
+pub mod tone_mapping;

@@ -1,0 +1,82 @@
+//! Tone mapping, and then FXAA or the supersampling resolve: from radiance to the host's target.
+
+use ash::vk::Format;
+use lavis_shaders::{
+    OUTPUT_LINEAR, OUTPUT_LINEAR_PREMULTIPLIED, OUTPUT_SRGB, OUTPUT_SRGB_PREMULTIPLIED, fxaa, ssaa_resolve,
+    tone_map,
+};
+
+use super::bloom_chain::{self, BloomLayer};
+use crate::{
+    graph::{Buffer, Graph, Image, ImageDesc, Load},
+    settings::{Antialiasing, Tonemap},
+};
+
+/// The shader's curves are in the order of [`Tonemap`], and this one leaves radiance as it is.
+const NO_CURVE: i32 = Tonemap::None as i32 + 1;
+
+/// Radiance, with what is still to be applied to it before the tone curve.
+#[derive(Clone, Copy)]
+pub struct HdrPicture {
+    pub radiance: Image,
+    /// Auto exposure's gain.
+    pub metered: Buffer,
+    pub bloom: Option<BloomLayer>,
+}
+
+impl HdrPicture {
+    fn bindings(self, graph: &mut Graph, curve: i32, encoding: u32) -> tone_map::Bindings {
+        let Self { radiance, metered, bloom } = self;
+        let (has_bloom, (bloom, bloom_composite)) =
+            (bloom.is_some(), bloom_chain::bind(graph, bloom, radiance));
+        tone_map::Bindings { radiance, metered, curve, encoding, has_bloom, bloom, bloom_composite }
+    }
+
+    /// The radiance with its bloom and gain applied, for a tone mapper that is not Lavis's.
+    pub fn composite(self, graph: &mut Graph) -> Image {
+        let (exposed, bindings) = (
+            graph.image_like("exposed", self.radiance),
+            self.bindings(graph, NO_CURVE, OUTPUT_LINEAR_PREMULTIPLIED),
+        );
+        graph.raster("bloom composite", bindings).color(exposed, Load::Discard).fullscreen();
+        exposed
+    }
+}
+
+/// A target of floats gets linear radiance. Any other gets the picture in sRGB, unless it `is_data` and not color.
+pub fn write_target(
+    graph: &mut Graph,
+    picture: HdrPicture,
+    curve: Tonemap,
+    aa: Antialiasing,
+    is_data: bool,
+    target: Image,
+) {
+    let format = graph.format(target);
+    let is_float = matches!(
+        format,
+        Format::R16G16B16A16_SFLOAT | Format::R32G32B32A32_SFLOAT | Format::B10G11R11_UFLOAT_PACK32
+    );
+    let encodes_itself =
+        matches!(format, Format::R8G8B8A8_SRGB | Format::B8G8R8A8_SRGB | Format::A8B8G8R8_SRGB_PACK32);
+    let encoding = if is_float || encodes_itself || is_data { OUTPUT_LINEAR } else { OUTPUT_SRGB };
+    let tone_map = |graph: &mut Graph, encoding, into| {
+        let bindings = picture.bindings(graph, if is_float { NO_CURVE } else { curve as i32 }, encoding);
+        graph.raster("tone map", bindings).color(into, Load::Discard).fullscreen();
+    };
+
+    if aa == Antialiasing::Ssaa {
+        let samples = graph.image_like("tone mapped", picture.radiance);
+        tone_map(graph, OUTPUT_LINEAR_PREMULTIPLIED, samples);
+        graph
+            .raster("downsample", ssaa_resolve::Bindings { samples, encoding })
+            .color(target, Load::Discard)
+            .fullscreen();
+    } else if aa == Antialiasing::Fxaa && !is_float {
+        let picture = graph.image("tone mapped", ImageDesc::new(Format::R8G8B8A8_UNORM, target.size()));
+        tone_map(graph, OUTPUT_SRGB_PREMULTIPLIED, picture);
+        graph.raster("FXAA", fxaa::Bindings { picture, encoding }).color(target, Load::Discard).fullscreen();
+    } else {
+        tone_map(graph, encoding, target);
+    }
+}

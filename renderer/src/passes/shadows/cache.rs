@@ -1,0 +1,101 @@
+//! The shadow map cache: a map is drawn again only when its light or its casters have changed.
+//!
+//! Where casters move, a second map holds the static ones. It is copied, and only the moving ones are drawn again.
+
+use super::casters::{ShadowView, draw_casters};
+use crate::{
+    graph::{Graph, Image, ImageDesc},
+    passes::{frame_scene::FrameScene, view::ViewOptions, visibility::frustum_culling::InstanceFilter},
+};
+
+const MAPS: &str = "shadow maps";
+const STATIC_MAPS: &str = "still casters";
+
+/// What a layer was drawn from.
+#[derive(Clone, Copy, PartialEq)]
+struct Contents {
+    view: ShadowView,
+    still_changed_in: u32,
+    /// `None` if it holds no moving caster.
+    movers_changed_in: Option<u32>,
+}
+
+/// By layer.
+type Notes = Vec<Option<Contents>>;
+
+/// Maps that hold each view in the layer given with it. They belong to the present view of the graph.
+pub fn shadow_maps<'a>(
+    graph: &mut Graph<'a>,
+    scene: &FrameScene<'a>,
+    options: ViewOptions,
+    is_cached: bool,
+    desc: ImageDesc,
+    views: impl Iterator<Item = (u32, ShadowView)>,
+) -> Image {
+    if !(is_cached && options.shortcuts) {
+        let maps = graph.image(MAPS, desc);
+        for (layer, view) in views {
+            graph.in_view("map", Some(layer), |graph| {
+                draw_casters(
+                    graph,
+                    scene,
+                    options,
+                    view,
+                    InstanceFilter::default(),
+                    maps.layer(layer),
+                    false,
+                );
+            });
+        }
+        return maps;
+    }
+
+    let casters = &scene.gpu.casters;
+    let maps = graph.kept_image(MAPS, desc, ()).handle;
+    let static_maps = casters.has_movers().then(|| graph.kept_image(STATIC_MAPS, desc, ()).handle);
+    for (layer, view) in views {
+        let still = Contents { view, still_changed_in: casters.still_changed_in, movers_changed_in: None };
+        let sees_movers = casters.any_mover(|bounds| view.may_see(bounds));
+        let wanted =
+            Contents { movers_changed_in: sees_movers.then_some(casters.movers_changed_in), ..still };
+        let held = note(graph, MAPS, layer, wanted);
+        if held == Some(wanted) {
+            continue;
+        }
+        // While the light or the still casters change, a map of them would be used only once.
+        let is_steady = held.is_some_and(|held| Contents { movers_changed_in: None, ..held } == still);
+        let static_map = static_maps.filter(|_| is_steady).map(|maps| maps.layer(layer));
+        let is_stale = static_map.is_some() && note(graph, STATIC_MAPS, layer, still) != Some(still);
+        let (map, since) = (maps.layer(layer), casters.moving_since());
+        graph.in_view("map", Some(layer), |graph| match static_map {
+            None => draw_casters(graph, scene, options, view, InstanceFilter::default(), map, false),
+            Some(static_map) => {
+                if is_stale {
+                    let filter = InstanceFilter { still_since: Some(since), ..InstanceFilter::default() };
+                    graph.in_view("still", None, |graph| {
+                        draw_casters(graph, scene, options, view, filter, static_map, false)
+                    });
+                }
+                graph.copy_image("copy still casters", static_map, map);
+                let filter = InstanceFilter { moved_since: since, ..InstanceFilter::default() };
+                graph.in_view("moving", None, |graph| {
+                    draw_casters(graph, scene, options, view, filter, map, true)
+                });
+            }
+        });
+    }
+    maps
+}
+
+/// The layer in which the last frame left a view.
+pub fn layer_holding(graph: &mut Graph, view: ShadowView) -> Option<u32> {
+    let notes = graph.notes_on::<Notes>(MAPS)?;
+    notes.iter().position(|held| held.is_some_and(|held| held.view == view)).map(|layer| layer as u32)
+}
+
+/// Returns what the layer held before.
+fn note(graph: &mut Graph, maps: &'static str, layer: u32, contents: Contents) -> Option<Contents> {
+    let notes = graph.notes_on::<Notes>(maps)?;
+    notes.resize(notes.len().max(layer as usize + 1), None);
+    notes[layer as usize].replace(contents)
+}

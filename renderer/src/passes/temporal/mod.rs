@@ -1,0 +1,5 @@
+//! What joins a frame to the last one: velocity, and temporal anti-aliasing (TAA).
+
+pub mod state;
+pub mod taa;
+pub mod velocity;

@@ -1,0 +1,5 @@
+//! Water.
+
+pub mod parameters;
+pub mod surface;
+pub mod waves;

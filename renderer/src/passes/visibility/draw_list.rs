@@ -1,0 +1,136 @@
+//! Draw lists: what culling makes, and what every geometry pass consumes.
+
+use lavis_shaders::Chunk;
+
+use super::draw_state::{Faces, StateBinder};
+use crate::{
+    gpu_scene::DrawState,
+    graph::{Access, Buffer, Graph, RasterPass},
+    passes::{frame_scene::FrameScene, view::View},
+    scene::Bounds,
+};
+
+/// The instances that a view draws.
+#[derive(Clone)]
+pub struct DrawList<'a> {
+    pub scene: FrameScene<'a>,
+    /// Their slots.
+    pub instances: Buffer,
+    draws: Draws<'a>,
+    faces: Faces,
+}
+
+#[derive(Clone)]
+enum Draws<'a> {
+    /// An indirect command for each chunk and level of detail, written by the GPU.
+    Indirect(Buffer),
+    /// In an order that the CPU chose.
+    Direct(Vec<Draw<'a>>),
+}
+
+/// One instance of a list that the CPU makes.
+#[derive(Clone, Copy)]
+pub struct Draw<'a> {
+    pub state: DrawState,
+    pub bounds: Bounds,
+    pub slot: u32,
+    pub chunk: &'a Chunk,
+}
+
+impl<'a> DrawList<'a> {
+    pub fn indirect(scene: &FrameScene<'a>, instances: Buffer, commands: Buffer) -> Self {
+        Self { scene: *scene, instances, draws: Draws::Indirect(commands), faces: Faces::Own }
+    }
+
+    /// `name` is that of the buffer of slots.
+    pub fn direct(
+        graph: &mut Graph,
+        name: &'static str,
+        scene: &FrameScene<'a>,
+        draws: Vec<Draw<'a>>,
+    ) -> Self {
+        let instances = graph.data_from(name, draws.iter().map(|draw| draw.slot));
+        Self { scene: *scene, instances, draws: Draws::Direct(draws), faces: Faces::Own }
+    }
+
+    pub fn with_faces(self, faces: Faces) -> Self {
+        Self { faces, ..self }
+    }
+
+    pub fn indirect_commands(&self) -> Option<Buffer> {
+        if let Draws::Indirect(commands) = self.draws { Some(commands) } else { None }
+    }
+
+    /// Whether `choose` might draw anything.
+    pub fn has_any(&self, choose: impl Fn(DrawState) -> Option<DrawState>) -> bool {
+        match &self.draws {
+            Draws::Indirect(_) => self.scene.draw_states().any(|state| choose(state).is_some()),
+            Draws::Direct(draws) => draws.iter().any(|draw| choose(draw.state).is_some()),
+        }
+    }
+
+    /// Adds `pass`, drawing all for which `choose` gives a state. Neighbors that can be are one draw call.
+    pub fn draw(
+        &self,
+        pass: RasterPass<'_, 'a>,
+        view: &View,
+        choose: impl Fn(DrawState) -> Option<DrawState> + 'a,
+    ) {
+        let pass =
+            self.indirect_commands().into_iter().fold(pass, |pass, it| pass.buffer(it, Access::INDIRECT));
+        let (pass, mut binder) = StateBinder::new(pass, &self.scene, view, self.instances, self.faces);
+        match self.draws.clone() {
+            Draws::Indirect(commands) => {
+                let runs = &self.scene.gpu.chunks.runs;
+                let variants =
+                    runs.iter().filter_map(|run| choose(run.state)).map(|state| binder.variant(state));
+                pass.will_bind(variants).record(move |recorder| {
+                    for alike in runs.chunk_by(|a, b| choose(a.state) == choose(b.state)) {
+                        let Some(state) = choose(alike[0].state) else { continue };
+                        binder.set(recorder, state)?;
+                        recorder.draw_indexed_indirect(
+                            commands,
+                            alike[0].draws.start..alike[alike.len() - 1].draws.end,
+                        )?;
+                    }
+                    Ok(())
+                });
+            }
+            Draws::Direct(draws) => {
+                let variants =
+                    draws.iter().filter_map(|draw| choose(draw.state)).map(|state| binder.variant(state));
+                pass.will_bind(variants).record(move |recorder| {
+                    let (mut end, kind) =
+                        (0, |draw: &Draw| (draw.state, draw.chunk.first_index, draw.chunk.first_vertex));
+                    for alike in draws.chunk_by(|a, b| kind(a) == kind(b)) {
+                        end += alike.len() as u32;
+                        let (Some(state), chunk) = (choose(alike[0].state), alike[0].chunk) else { continue };
+                        binder.set(recorder, state)?;
+                        let indices = chunk.first_index..chunk.first_index + chunk.index_count;
+                        recorder.draw_indexed(indices, chunk.first_vertex, end - alike.len() as u32..end);
+                    }
+                    Ok(())
+                });
+            }
+        }
+    }
+}
+
+/// Every instance whose state is chosen. It visits them all, so it is for the few that the CPU must order.
+pub fn draws_of<'a>(
+    scene: &FrameScene<'a>,
+    is_chosen: impl Fn(DrawState) -> bool,
+) -> impl Iterator<Item = Draw<'a>> {
+    let (chunks, instances) = (&scene.gpu.chunks, &scene.source.instances);
+    chunks.runs.iter().filter(move |run| is_chosen(run.state)).flat_map(move |run| {
+        chunks.members_of(run).filter_map(move |(slot, chunk)| {
+            let local = Bounds { min: chunk.center - chunk.half_size, max: chunk.center + chunk.half_size };
+            Some(Draw {
+                state: run.state,
+                bounds: local.transformed(&instances.at(slot)?.1.transform),
+                slot,
+                chunk,
+            })
+        })
+    })
+}

@@ -1,0 +1,119 @@
+//! Frustum culling. On the GPU it also chooses levels of detail, and fills an indirect draw for each chunk and level.
+
+use glam::Vec4;
+use lavis_shaders::{CHUNK_SIZE, ChunkBounds, Culling, DrawCommand, bound_chunks, frustum_cull::Bindings};
+
+use super::draw_list::{Draw, DrawList, draws_of};
+use crate::{
+    gpu_scene::{DrawState, GpuScene, Layer, SceneBuffers},
+    graph::{Buffer, Graph},
+    passes::{frame_scene::FrameScene, view::View},
+};
+
+/// In pixels: how far a level of detail may stray from the full mesh.
+const MAX_ERROR: f32 = 0.25;
+/// A scene of fewer triangles is cheap as it is, and is drawn in full detail.
+const MIN_TRIANGLES: u64 = 50_000;
+
+/// Which instances to consider.
+#[derive(Clone, Copy, Default)]
+pub struct InstanceFilter {
+    /// Bits of `INSTANCE_*` that it must have.
+    pub flags: u32,
+    /// It must have moved in this update or a later one.
+    pub moved_since: u32,
+    /// It must not have moved in this update or a later one.
+    pub still_since: Option<u32>,
+}
+
+/// The box round each chunk. It is found again only when the scene has changed.
+pub fn bound_chunks(graph: &mut Graph, gpu_scene: &GpuScene, buffers: &SceneBuffers) -> Buffer {
+    let [chunk_count, _] = opaque_counts(gpu_scene);
+    let bounds = graph.kept_buffer::<ChunkBounds>(
+        "chunk bounds",
+        chunk_count.next_power_of_two() as usize,
+        gpu_scene.changed_in,
+    );
+    if bounds.is_stale {
+        let SceneBuffers { instances, chunks, members, .. } = *buffers;
+        let bindings =
+            bound_chunks::Bindings { instances, chunks, members, bounds: bounds.handle, chunk_count };
+        graph.compute("bound chunks", bindings).dispatch([chunk_count, 1, 1]);
+    }
+    bounds.handle
+}
+
+/// Adds a pass whose shader includes `culling.glsl` and takes these fields too, and returns its [`DrawList`].
+macro_rules! cull_with {
+    ($graph:ident, $scene:ident, $view:ident, $filter:expr, $name:literal, $shader:ident { $($own:ident),* }) => {{
+        let (shared, invocations) = $crate::passes::visibility::frustum_culling::culling($graph, $scene, $view, $filter);
+        let lavis_shaders::frustum_cull::Bindings { view, scene, chunks, members, bounds, culling, visible, commands } = shared;
+        let bindings =
+            lavis_shaders::$shader::Bindings { view, scene, chunks, members, bounds, culling, visible, commands, $($own),* };
+        $graph.compute($name, bindings).dispatch(invocations);
+        DrawList::indirect($scene, visible, commands)
+    }};
+}
+pub(super) use cull_with;
+
+/// The opaque and alpha-tested instances in the view's frustum.
+pub fn frustum_cull<'a>(
+    graph: &mut Graph,
+    scene: &FrameScene<'a>,
+    view: &View,
+    filter: InstanceFilter,
+) -> DrawList<'a> {
+    cull_with!(graph, scene, view, filter, "cull", frustum_cull {})
+}
+
+/// The same on the CPU, for instances that it must sort.
+pub fn frustum_cull_on_cpu<'a>(
+    scene: &FrameScene<'a>,
+    view: &View,
+    is_chosen: impl Fn(DrawState) -> bool,
+) -> Vec<Draw<'a>> {
+    draws_of(scene, is_chosen)
+        .filter(|draw| !view.options.shortcuts || view.point.may_see(draw.bounds))
+        .collect()
+}
+
+/// What every shader that includes `culling.glsl` takes, and how many invocations.
+pub fn culling(
+    graph: &mut Graph,
+    scene: &FrameScene,
+    view: &View,
+    filter: InstanceFilter,
+) -> (Bindings, [u32; 3]) {
+    let [chunk_count, draw_count] = opaque_counts(scene.gpu);
+    let is_heavy = scene.gpu.chunks.index_count >= 3 * MIN_TRIANGLES;
+    let culling = Culling {
+        planes: if is_culling_on(graph, view) { view.point.planes() } else { [Vec4::W; 6] },
+        chunk_count,
+        required_flags: filter.flags,
+        moved_since: filter.moved_since,
+        moved_before: filter.still_since.unwrap_or(u32::MAX),
+        max_error: if view.options.shortcuts && is_heavy { MAX_ERROR } else { 0.0 },
+        ..Default::default()
+    };
+    let bindings = Bindings {
+        view: view.uniform,
+        scene: scene.tables(),
+        chunks: scene.buffers.chunks,
+        members: scene.buffers.members,
+        bounds: scene.chunk_bounds,
+        culling: graph.uniform("culling", &culling),
+        visible: graph.buffer::<u32>("visible instances", (chunk_count * CHUNK_SIZE) as usize),
+        commands: graph.buffer::<DrawCommand>("draw commands", draw_count as usize),
+    };
+    (bindings, [chunk_count, 1, 1])
+}
+
+pub fn is_culling_on(graph: &Graph, view: &View) -> bool {
+    view.options.shortcuts && !graph.switches().no_culling
+}
+
+/// How many chunks and draws. Blended surfaces are left out: they are sorted, and so culled, on the CPU.
+fn opaque_counts(gpu_scene: &GpuScene) -> [u32; 2] {
+    let last = gpu_scene.chunks.runs.iter().rfind(|run| run.state.layer < Layer::Blended);
+    last.map_or([0; 2], |run| [run.chunks.end, run.draws.end])
+}

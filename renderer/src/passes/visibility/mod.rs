@@ -1,0 +1,8 @@
+//! Visibility: skinning, frustum and Hi-Z occlusion culling, and the draw lists that they make.
+
+pub mod draw_list;
+pub mod draw_state;
+pub mod frustum_culling;
+pub mod hi_z;
+pub mod occlusion_culling;
+pub mod skinning;

@@ -1,0 +1,87 @@
+//! Two-phase occlusion culling. What was visible in the last frame is drawn first; everything is then tested against
+//! a Hi-Z pyramid of that depth, and what was missed is drawn. So a wrong guess costs time, never pixels.
+
+use lavis_shaders::{ChunkVisibility, occluders};
+
+use super::{
+    draw_list::DrawList,
+    draw_state::depth_only,
+    frustum_culling::{InstanceFilter, cull_with, is_culling_on},
+    hi_z::{HiZ, build_hi_z},
+};
+use crate::{
+    graph::{Buffer, Depth, Graph, Image},
+    passes::{frame_scene::FrameScene, view::View},
+};
+
+/// With fewer, the pyramid costs more than it saves.
+const MIN_INSTANCES: u32 = 128;
+
+/// Holds which instances were visible in the view's last frame.
+#[derive(Clone, Copy)]
+pub struct OcclusionCulling {
+    seen: Buffer,
+    is_first: bool,
+}
+
+impl OcclusionCulling {
+    /// `None` where it would not pay.
+    pub fn begin(graph: &mut Graph, scene: &FrameScene, view: &View, is_cut: bool) -> Option<Self> {
+        if !is_culling_on(graph, view) || scene.source.instances.slot_count() < MIN_INSTANCES {
+            return None;
+        }
+        let seen =
+            graph.kept_buffer::<ChunkVisibility>("seen", scene.gpu.chunks.capacity().next_power_of_two(), ());
+        let is_first = seen.is_stale || is_cut;
+        if is_first {
+            graph.clear_buffer("forget what was seen", seen.handle, 0);
+        }
+        Some(Self { seen: seen.handle, is_first })
+    }
+
+    /// The first phase: a depth prepass of the large instances that were visible. It returns the small ones.
+    pub fn early<'a>(
+        self,
+        graph: &mut Graph<'a>,
+        scene: &FrameScene<'a>,
+        view: &View,
+        depth: Image,
+    ) -> DrawList<'a> {
+        let large = self.last_visible(graph, scene, view, true);
+        let bindings = occluders::Bindings { view: view.uniform, scene: scene.tables() };
+        large.draw(graph.raster("occluders", bindings).depth(depth, Depth::Clear), view, depth_only);
+        self.last_visible(graph, scene, view, false)
+    }
+
+    fn last_visible<'a>(
+        self,
+        graph: &mut Graph,
+        scene: &FrameScene<'a>,
+        view: &View,
+        wants_large: bool,
+    ) -> DrawList<'a> {
+        let (seen, wants_large, is_first) = (self.seen, wants_large.into(), self.is_first.into());
+        let all = InstanceFilter::default();
+        cull_with!(
+            graph,
+            scene,
+            view,
+            all,
+            "cull early",
+            occlusion_cull_early { seen, wants_large, is_first }
+        )
+    }
+
+    /// The second phase: what may show in front of `depth`, and is not yet in the G-buffer.
+    pub fn late<'a>(
+        self,
+        graph: &mut Graph,
+        scene: &FrameScene<'a>,
+        view: &View,
+        depth: Image,
+    ) -> DrawList<'a> {
+        let (HiZ { pyramid, size }, seen, all) =
+            (build_hi_z(graph, depth), self.seen, InstanceFilter::default());
+        cull_with!(graph, scene, view, all, "cull late", occlusion_cull_late { seen, depth, pyramid, size })
+    }
+}

@@ -1,0 +1,4 @@
+//! Fog and heat haze.
+
+pub mod fog;
+pub mod heat_haze;

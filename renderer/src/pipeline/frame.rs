@@ -1,0 +1,575 @@
+//! The whole frame, from top to bottom.
+
+use lavis_shaders::{
+    FogVolume, GBuffer, INDIRECT_ENVIRONMENT_SHADOWS, INDIRECT_HOST_DIFFUSE, INDIRECT_HOST_SPECULAR,
+    INDIRECT_SSAO, INDIRECT_SSGI, INDIRECT_SSR, Ibl, IndirectLight, Velocity,
+};
+
+use super::{
+    distances::Distances,
+    history::samples_at_rest,
+    stages::{Stage, StageInputs, Stages, ViewMatrices},
+};
+use crate::{
+    Time,
+    graph::{Graph, Image, Load},
+    passes::{
+        common::{Few, SceneColor},
+        frame_scene::FrameScene,
+        gbuffer::fill::fill_gbuffer,
+        indirect::{ssao::ssao, ssgi::ssgi},
+        lighting::{
+            background,
+            deferred::light_gbuffer,
+            emission::add_emission,
+            ibl::{ibl, sky_light},
+            illumination::{Illumination, ibl_only},
+            layered::shade_layered,
+            light_clusters::cluster_surfaces,
+            lights::view_lights,
+        },
+        npr::{
+            outline::{
+                draw::{add_outline_velocity, draw_outlines},
+                styles::Inks,
+            },
+            toon::shading_models,
+        },
+        post::{
+            bloom::bloom,
+            bloom_chain::{self, BloomGrid},
+            debug_view::debug_view,
+            dof::{accumulate, gather, sprites, thin_lens::ThinLens},
+            exposure,
+            glow::glow,
+            lens_flare::lens_flare,
+            motion_blur::{fringe, motion_blur},
+            speed_blur::speed_blur,
+            tone_mapping::{HdrPicture, write_target},
+        },
+        reflections::{
+            mirror::{add_endless_mirror, draw_mirrors},
+            planar::draw_planar_views,
+            planes::{Plane, visible_planes},
+            ssr::ssr,
+        },
+        shadows::{
+            environment::{Coverage, environment_shadows},
+            lamps::{LampShadows, lamp_shadows},
+            masks::{view_shadows, with_masks},
+            sun::{SunShadows, sun_shadows},
+        },
+        temporal::{
+            state::TemporalState,
+            taa::{self, Reprojection},
+            velocity::velocity,
+        },
+        transparency::{
+            particles::{self, ParticlePool},
+            sorted::draw_transparent,
+            water::{
+                parameters::WaterOptions,
+                surface::{WaterPass, submerge},
+            },
+        },
+        view::{View, ViewKind, ViewOptions, Viewpoint},
+        visibility::{
+            draw_list::DrawList,
+            frustum_culling::{InstanceFilter, frustum_cull},
+        },
+        volumetrics::{
+            fog::{apply_fog, light_froxels, plain_fog},
+            heat_haze::heat_haze,
+        },
+    },
+    scene::Light,
+    settings::{
+        Antialiasing, Background, DofMethod, EnvironmentSource, Exposure, Settings, Show, SkySun, Tonemap,
+    },
+};
+
+/// One camera's frame. Only this file sees all of it; each pass is handed the values that it reads.
+pub struct Pipeline<'a, 's, 'h> {
+    pub scene: &'s FrameScene<'a>,
+    pub settings: &'s Settings,
+    pub time: Time,
+    pub temporal: &'s TemporalState,
+    pub distances: Distances,
+    /// The scene as the view's last frame drew it, and the first update since then, if any instance has moved.
+    pub moved: Option<(FrameScene<'a>, u32)>,
+    pub stages: Stages<'a, 'h>,
+}
+
+/// What a camera's view and its reflections share.
+struct Shared {
+    ibl: Ibl,
+    sun: Option<Light>,
+    sun_shadows: Option<SunShadows>,
+    lamp_shadows: LampShadows,
+    particles: Option<ParticlePool>,
+}
+
+/// What one view leaves for post-processing.
+struct Shaded {
+    picture: SceneColor,
+    inputs: StageInputs,
+    fog: FogVolume,
+    reactive_mask: Option<Image>,
+}
+
+impl<'a, 's> Pipeline<'a, 's, '_> {
+    /// Draws what a camera sees into `target`. `point` has no jitter yet.
+    pub fn draw_camera(
+        &mut self,
+        graph: &mut Graph<'a>,
+        point: Viewpoint,
+        exposure: f32,
+        target: Image,
+    ) -> StageInputs {
+        let Self { scene, settings, temporal, .. } = *self;
+        let lens = ThinLens::new(&settings.dof, point, temporal).filter(|_| settings.show.is_none());
+        let view = self.sampled_view(graph, point, lens.as_ref(), exposure, target.size());
+
+        let shared = self.shared(graph, &View { point, ..view });
+        let mut planes = self.planes(&point);
+        draw_planar_views(
+            graph,
+            &view,
+            &mut planes,
+            &settings.reflections,
+            settings.water.refraction,
+            |graph, view| self.draw_view(graph, view, &shared, &self.planes(&view.point)).picture,
+        );
+        let Shaded { picture, inputs, fog, reactive_mask } = self.draw_view(graph, &view, &shared, &planes);
+        let with = |color| SceneColor { color, ..picture };
+
+        // Anti-aliasing
+        let inputs = StageInputs { velocity: self.velocity(graph, &view, picture.depth, true), ..inputs };
+        let accumulating = lens.filter(ThinLens::is_accumulating);
+        let color = accumulating.map_or(picture.color, |lens| accumulate::align(graph, &lens, picture));
+        let mut color = self.anti_alias(graph, &inputs, with(color), reactive_mask);
+        if let Some(show) = settings.show {
+            let radiance = self.stages.reach(graph, Stage::Lens, &inputs, color);
+            let shown = HdrPicture { radiance, metered: exposure::no_gain(graph), bloom: None };
+            let is_data = !matches!(show, Show::Albedo | Show::Emissive | Show::Fresnel);
+            write_target(graph, shown, Tonemap::None, without_fxaa(settings.aa), is_data, target);
+            return inputs;
+        }
+
+        // Depth of field and motion blur
+        if let Some(lens) = lens.filter(|lens| !lens.is_accumulating()) {
+            let sharp = lens.sharp(graph, with(color), settings.background == Background::Transparent);
+            color = match settings.dof.method {
+                DofMethod::Gather | DofMethod::Accumulate => gather::gather(graph, sharp, settings.dof.rings),
+                DofMethod::Sprites => sprites::scatter(graph, sharp),
+            };
+        }
+        let fringe = fringe(&settings.outline, settings.aa);
+        color = motion_blur(
+            graph,
+            &view.point,
+            with(color),
+            inputs.velocity,
+            temporal,
+            &settings.motion_blur,
+            fringe,
+        );
+        color = speed_blur(
+            graph,
+            color,
+            temporal.movement,
+            &settings.speed_blur,
+            self.distances.subject.radius(),
+        );
+        color = self.stages.reach(graph, Stage::Lens, &inputs, color);
+
+        // Exposure, bloom and tone mapping
+        let metered = match settings.exposure {
+            Exposure::Auto => exposure::meter(graph, with(color), temporal),
+            Exposure::Fixed(_) => exposure::no_gain(graph),
+        };
+        let grid = BloomGrid { size: color.size(), metered };
+        let bloom = settings.bloom.enabled.then(|| bloom(graph, grid, color, &settings.bloom));
+        let mut added = match settings.glow.enabled {
+            true => glow(graph, scene, &view, grid, picture.depth, fog, &settings.glow),
+            false => Few::new(),
+        };
+        added.extend(
+            settings.lens_flare.enabled.then(|| lens_flare(graph, grid, color, &settings.lens_flare)),
+        );
+        let bloom = added.into_iter().fold(bloom, |bloom, light| Some(bloom_chain::add(graph, bloom, light)));
+        self.tone_map(graph, &inputs, HdrPicture { radiance: color, metered, bloom }, target);
+        inputs
+    }
+
+    /// Draws a camera's own view, a reflection or a refraction.
+    fn draw_view(
+        &mut self,
+        graph: &mut Graph<'a>,
+        view: &View,
+        shared: &Shared,
+        planes: &[Plane<'a>],
+    ) -> Shaded {
+        let Self { scene, settings, temporal, .. } = *self;
+
+        // Visibility and the G-buffer
+        let opaque = frustum_cull(graph, scene, view, InstanceFilter::default());
+        let gbuffer = fill_gbuffer(graph, view, &opaque, temporal.is_cut());
+        add_endless_mirror(graph, view, gbuffer, planes);
+        let inputs = self.inputs(graph, view, gbuffer, shared);
+        self.stages.before_lighting.iter_mut().for_each(|passes| passes(graph, &inputs));
+        let (illumination, with) = (&inputs.illumination, |color| SceneColor { color, depth: gbuffer.depth });
+        let fog = plain_fog(graph, &view.point, &settings.fog, self.distances.fog(&view.point));
+        if let Some(show) = settings.show {
+            let (subject, is_transparent) =
+                (self.distances.subject, settings.background == Background::Transparent);
+            let picture = with(debug_view(graph, view, gbuffer, illumination, show, subject, is_transparent));
+            if show == Show::Emissive {
+                add_emission(graph, view, &opaque, picture);
+            }
+            return Shaded { picture, inputs, fog, reactive_mask: None };
+        }
+
+        // Lighting. A mirror is opaque, so it shows the environment where the picture would be transparent.
+        let background = match settings.background {
+            Background::Transparent if view.point.kind != ViewKind::Camera => Background::Env,
+            background => background,
+        };
+        let on_surfaces = self.light_on_surfaces(graph, view, &inputs, &opaque, shared);
+        let lit = self.light(graph, view, &inputs, on_surfaces, background);
+        draw_mirrors(
+            graph,
+            view,
+            gbuffer,
+            &Illumination { indirect: illumination.indirect, ..on_surfaces },
+            lit,
+            planes,
+        );
+        add_emission(graph, view, &opaque, with(lit));
+        if self.stages.lighting.is_none() {
+            shade_layered(graph, view, &opaque, &on_surfaces, with(lit));
+        }
+
+        // Water and outlines
+        let (options, has_gaps) = (self.water_options(), settings.background == Background::Transparent);
+        WaterPass { scene, view, illumination, options, gbuffer, color: lit }.draw(
+            graph,
+            planes,
+            |graph, beyond, copy| {
+                draw_transparent(graph, scene, beyond, (illumination, fog), copy, has_gaps);
+            },
+        );
+        draw_outlines(graph, view, &opaque, &self.inks(view), &settings.outline, gbuffer, lit);
+        let target = with(self.stages.reach(graph, Stage::Solid, &inputs, lit));
+
+        // Volumetrics
+        let is_transparent = background == Background::Transparent;
+        let fog = light_froxels(graph, view, fog, illumination, &settings.fog, temporal);
+        apply_fog(graph, view, fog, illumination, target, !is_transparent);
+        submerge(graph, view, illumination, options, target);
+        heat_haze(graph, scene.source, view, &settings.heat_haze, self.time.seconds, target);
+
+        // Transparency
+        draw_transparent(graph, scene, view, (illumination, fog), target, has_gaps);
+        let reactive_mask = shared.particles.map(|pool| {
+            particles::draw_particles(graph, view, pool, (illumination, fog), target, is_transparent)
+        });
+        let picture = with(self.stages.reach(graph, Stage::SeeThrough, &inputs, target.color));
+        Shaded { picture, inputs, fog, reactive_mask }
+    }
+
+    /// The camera's view, through this frame's point of the aperture and of the pixel.
+    fn sampled_view(
+        &self,
+        graph: &mut Graph,
+        point: Viewpoint,
+        lens: Option<&ThinLens>,
+        exposure: f32,
+        output_size: [u32; 2],
+    ) -> View {
+        let has_taa = self.settings.aa == Antialiasing::Taa;
+        let options = ViewOptions {
+            exposure,
+            mip_bias: if has_taa { taa::mip_bias(self.temporal) } else { 0.0 },
+            style: self.settings.style,
+            shortcuts: self.settings.shortcuts,
+            sample: self.temporal.sample(),
+            output_size,
+            output_half_height: point.lens.half_extent.y,
+        };
+        let lens = lens.filter(|lens| lens.is_accumulating());
+        let point = lens.map_or(point, |lens| accumulate::through_aperture(lens, point));
+        if has_taa { taa::jittered(point, self.temporal) } else { point }.declare(graph, options)
+    }
+
+    /// IBL, shadow maps and particles. `view` has no jitter, so that cached maps stay valid.
+    fn shared(&mut self, graph: &mut Graph<'a>, view: &View) -> Shared {
+        let Self { scene, settings, distances, .. } = *self;
+        let (ibl, sun) = (ibl(graph, scene, &settings.env), self.sun());
+        let are_cast = settings.shadows.enabled && distances.casters.radius() > 0.0;
+        let sun_shadows = sun.filter(|sun| are_cast && sun.casts_shadows).map(|sun| {
+            let cascades = distances.cascades(&settings.shadows, &view.point, sun.direction);
+            sun_shadows(graph, scene, view.options, &settings.shadows, cascades)
+        });
+        let lamp_shadows = match are_cast {
+            true => lamp_shadows(graph, scene, view, &settings.shadows, distances.casters.radius(), |_| {
+                distances.round_casters()
+            }),
+            false => LampShadows::none(graph),
+        };
+        let particles =
+            particles::simulate(graph, scene.source, &settings.particles, self.time, self.temporal.is_cut());
+        Shared { ibl, sun, sun_shadows, lamp_shadows, particles }
+    }
+
+    /// The scene's brightest directional light, or else the sky's.
+    fn sun(&self) -> Option<Light> {
+        let (lights, env) = (&self.scene.gpu.lights, &self.settings.env);
+        let sky_shines = match env.sun {
+            SkySun::Auto => lights.lamps.is_empty(),
+            SkySun::On => true,
+            SkySun::Off => false,
+        };
+        lights.sun.or_else(|| (env.source == EnvironmentSource::Sky && sky_shines).then(|| sky_light(env)))
+    }
+
+    /// What the G-buffer stage hands on.
+    fn inputs(&self, graph: &mut Graph<'a>, view: &View, gbuffer: GBuffer, shared: &Shared) -> StageInputs {
+        let (scene, settings, sun_shadows) = (self.scene, self.settings, shared.sun_shadows.as_ref());
+        let illumination = Illumination {
+            lights: view_lights(graph, scene, view, shared.sun, sun_shadows),
+            shadows: view_shadows(graph, &view.point, &settings.shadows, sun_shadows, &shared.lamp_shadows),
+            ibl: shared.ibl,
+            indirect: ibl_only(graph),
+            models: shading_models(graph, scene, settings.style, &settings.toon),
+        };
+        StageInputs {
+            kind: view.point.kind,
+            render_size: view.point.size,
+            output_size: view.options.output_size,
+            exposure: view.options.exposure,
+            matrices: ViewMatrices::of(&view.point),
+            previous_matrices: ViewMatrices::of(&self.previous(view)),
+            view: view.uniform,
+            scene: scene.tables(),
+            gbuffer,
+            // Only a host reads it this early. Lavis's own passes wait for water, outlines and glass.
+            velocity: self.velocity(graph, view, gbuffer.depth, false),
+            illumination,
+        }
+    }
+
+    /// The light on the G-buffer's surfaces: tiled lamps, the host's shadow masks, and indirect light.
+    fn light_on_surfaces(
+        &mut self,
+        graph: &mut Graph<'a>,
+        view: &View,
+        inputs: &StageInputs,
+        opaque: &DrawList<'a>,
+        shared: &Shared,
+    ) -> Illumination {
+        let mut light = inputs.illumination;
+        light.lights = cluster_surfaces(graph, self.scene, view, inputs.gbuffer.depth, light.lights);
+        if let Some(passes) = &mut self.stages.shadows {
+            let masks = passes(graph, inputs);
+            let lamps = masks.lamps.as_ref().map(|(masks, lights)| (*masks, lights.len()));
+            inputs.check_sizes(graph, "shadows", [masks.sun.map(|mask| (mask, 1)), lamps]);
+            light.shadows = with_masks(
+                graph,
+                light.shadows,
+                &shared.lamp_shadows,
+                &self.scene.gpu.lights.lamp_ids,
+                masks,
+            );
+        }
+        Illumination { indirect: self.indirect_light(graph, view, inputs, opaque, light), ..light }
+    }
+
+    fn indirect_light(
+        &mut self,
+        graph: &mut Graph<'a>,
+        view: &View,
+        inputs: &StageInputs,
+        opaque: &DrawList<'a>,
+        direct: Illumination,
+    ) -> IndirectLight {
+        let Self { scene, settings, distances, .. } = *self;
+        let (gbuffer, mut indirect) = (inputs.gbuffer, direct.indirect);
+        let given =
+            self.stages.indirect_light.as_mut().map(|passes| passes(graph, inputs)).unwrap_or_default();
+        inputs.check_sizes(
+            graph,
+            "indirect_light",
+            [given.diffuse, given.specular].map(|it| it.map(|it| (it, 1))),
+        );
+        if let Some(image) = given.diffuse {
+            (indirect.diffuse_image, indirect.flags) = (image, indirect.flags | INDIRECT_HOST_DIFFUSE);
+        }
+        if let Some(image) = given.specular {
+            (indirect.specular_image, indirect.flags) = (image, indirect.flags | INDIRECT_HOST_SPECULAR);
+        }
+        if !direct.models.has_pbr || (given.diffuse.is_some() && given.specular.is_some()) {
+            return indirect;
+        }
+
+        if settings.ao.enabled || settings.gi.enabled {
+            let radius = settings.ao.radius.unwrap_or(distances.subject_or_all().radius() * 0.75).max(1e-9);
+            indirect.ssao_image = ssao(graph, view, gbuffer, radius);
+            indirect.flags |= INDIRECT_SSAO;
+        }
+        let is_refining = settings.refine && self.temporal.at_rest > 0 && view.point.kind == ViewKind::Camera;
+        if is_refining
+            && settings.shadows.enabled
+            && settings.shadows.environment
+            && let Some(coverage) = Coverage::new(distances.subject, distances.all, settings.shadows.size / 2)
+        {
+            let frame = self.temporal.at_rest - 1;
+            indirect.environment_shadows =
+                environment_shadows(graph, scene, view, gbuffer, direct.ibl, coverage, frame);
+            indirect.flags |= INDIRECT_ENVIRONMENT_SHADOWS;
+        }
+        let (has_ssgi, has_ssr) = (
+            settings.gi.enabled && given.diffuse.is_none(),
+            settings.ssr.enabled && given.specular.is_none(),
+        );
+        if has_ssgi || has_ssr {
+            // Lighting the surfaces twice needs no earlier frame, so nothing lags or trails.
+            let draft = graph.in_view("draft", None, |graph| {
+                let light = Illumination { indirect, ..direct };
+                let color = light_gbuffer(graph, view, inputs.scene, gbuffer, &light, Load::Clear([0.0; 4]));
+                add_emission(graph, view, opaque, SceneColor { color, depth: gbuffer.depth });
+                color
+            });
+            if has_ssgi {
+                let radius =
+                    settings.gi.radius.unwrap_or(distances.subject_or_all().radius() * 4.0).max(1e-9);
+                indirect.diffuse_image = ssgi(graph, view, gbuffer, draft, radius);
+                indirect.flags |= INDIRECT_SSGI;
+            }
+            if has_ssr {
+                indirect.specular_image = ssr(graph, view, gbuffer, draft, &settings.ssr);
+                indirect.flags |= INDIRECT_SSR;
+            }
+        }
+        indirect
+    }
+
+    /// The lighting pass, and the background behind its surfaces.
+    fn light(
+        &mut self,
+        graph: &mut Graph<'a>,
+        view: &View,
+        inputs: &StageInputs,
+        light: Illumination,
+        behind: Background,
+    ) -> Image {
+        let (flat, depth) = (background::flat_color(behind, inputs.exposure), inputs.gbuffer.depth);
+        let color = if let Some(passes) = &mut self.stages.lighting {
+            let color = passes(graph, inputs, light);
+            let color = inputs.checked_color(graph, "lighting", color);
+            flat.into_iter().for_each(|flat| background::draw_flat(graph, flat, SceneColor { color, depth }));
+            color
+        } else {
+            let load = flat.map_or(Load::Discard, |color| Load::Clear(color.into()));
+            light_gbuffer(graph, view, inputs.scene, inputs.gbuffer, &light, load)
+        };
+        if flat.is_none() {
+            // A scene's own sun stands somewhere else, and the sky must not show a second one.
+            let has_disc = self.scene.gpu.lights.sun.is_none();
+            background::draw_environment(
+                graph,
+                view,
+                light.ibl,
+                &self.settings.env,
+                has_disc,
+                SceneColor { color, depth },
+            );
+        }
+        color
+    }
+
+    /// Of the G-buffer's surfaces, or once the view `is_finished` of all that has written depth.
+    fn velocity(&self, graph: &mut Graph<'a>, view: &View, depth: Image, is_finished: bool) -> Velocity {
+        let is_read = view.point.kind == ViewKind::Camera && (is_finished || self.stages.is_any_given());
+        let moved = self.moved.as_ref().filter(|_| is_read).map(|(scene, since)| {
+            frustum_cull(
+                graph,
+                scene,
+                view,
+                InstanceFilter { moved_since: *since, ..InstanceFilter::default() },
+            )
+        });
+        let velocity = velocity(graph, view, &self.previous(view), moved.as_ref(), depth);
+        if let Some(moved) = moved.filter(|_| is_finished) {
+            add_outline_velocity(graph, view, &moved, self.inks(view), depth, velocity);
+        }
+        velocity
+    }
+
+    fn anti_alias(
+        &mut self,
+        graph: &mut Graph<'a>,
+        inputs: &StageInputs,
+        mut picture: SceneColor,
+        reactive_mask: Option<Image>,
+    ) -> Image {
+        let (settings, mut has_taa) = (self.settings, self.settings.aa == Antialiasing::Taa);
+        if let Some(passes) = self.stages.anti_aliasing.as_mut().filter(|_| settings.show.is_none()) {
+            let color = passes(graph, inputs, picture.color);
+            (picture.color, has_taa) = (inputs.checked_color(graph, "anti_aliasing", color), false);
+        }
+        if samples_at_rest(settings, has_taa) == 1 {
+            return picture.color;
+        }
+        let reprojection = has_taa.then_some(Reprojection { velocity: inputs.velocity, reactive_mask });
+        // Frames from before the rest were seen through a pinhole, so an accumulated lens leaves them out.
+        taa::resolve(graph, picture, self.temporal, reprojection, settings.dof.samples_to_average() <= 1)
+    }
+
+    fn tone_map(
+        &mut self,
+        graph: &mut Graph<'a>,
+        inputs: &StageInputs,
+        mut picture: HdrPicture,
+        target: Image,
+    ) {
+        let (mut curve, aa) = (self.settings.tonemap, self.settings.aa);
+        if let Some(passes) = &mut self.stages.tone_mapping {
+            let exposed = picture.composite(graph);
+            let mapped = passes(graph, inputs, exposed);
+            let radiance = inputs.checked_color(graph, "tone_mapping", mapped);
+            (picture, curve) =
+                (HdrPicture { radiance, metered: exposure::no_gain(graph), bloom: None }, Tonemap::None);
+        }
+        let aa = if self.stages.anti_aliasing.is_some() { without_fxaa(aa) } else { aa };
+        write_target(graph, picture, curve, aa, false, target);
+    }
+
+    /// The last frame's viewpoint, without its jitter.
+    fn previous(&self, view: &View) -> Viewpoint {
+        let previous = self.temporal.previous.filter(|_| view.point.kind == ViewKind::Camera);
+        previous.unwrap_or(view.point.shifted_by(-view.point.lens.shift))
+    }
+
+    fn planes(&self, point: &Viewpoint) -> Vec<Plane<'a>> {
+        visible_planes(self.scene, point, self.settings.reflections.mirror, self.settings.water.level)
+    }
+
+    fn inks(&self, view: &View) -> Inks {
+        Inks::of(self.scene, view, &self.settings.outline, self.distances.subject_or_all().radius())
+    }
+
+    fn water_options(&self) -> WaterOptions<'s> {
+        let (settings, view_scale) = (self.settings, self.distances.subject.radius());
+        WaterOptions {
+            settings: &settings.water,
+            ink: settings.outline.color,
+            seconds: self.time.seconds,
+            view_scale,
+        }
+    }
+}
+
+fn without_fxaa(aa: Antialiasing) -> Antialiasing {
+    if aa == Antialiasing::Fxaa { Antialiasing::None } else { aa }
+}

@@ -1,0 +1,98 @@
+//! What a view remembers from one frame to the next.
+
+use crate::{
+    Time,
+    gpu_scene::GpuScene,
+    passes::{temporal::state::TemporalState, view::Viewpoint},
+    settings::{Antialiasing, Settings},
+};
+
+const TAA_SAMPLES: u32 = 8;
+const REFINING_SAMPLES: u32 = 64;
+
+/// A view's last frame.
+pub struct LastFrame {
+    point: Viewpoint,
+    settings: Settings,
+    time: Time,
+    exposure: f32,
+    temporal: TemporalState,
+    /// The GPU scene's counters, as they were.
+    update: u32,
+    edited_in: u32,
+}
+
+/// What a frame is compared with the last by.
+pub struct Present<'s> {
+    /// Without jitter.
+    pub point: Viewpoint,
+    pub settings: &'s Settings,
+    pub time: Time,
+    pub exposure: f32,
+    /// Whether the picture changes with time even when the scene does not.
+    pub moves_by_itself: bool,
+    pub is_sub_frame: bool,
+}
+
+impl LastFrame {
+    pub fn had(&self, settings: &Settings) -> bool {
+        self.settings == *settings
+    }
+
+    pub fn update(&self) -> u32 {
+        self.update
+    }
+
+    /// Puts this frame in the place of the last, and tells how it follows from that.
+    pub fn advance(slot: &mut Option<Self>, present: Present, scene: &GpuScene) -> TemporalState {
+        let Present { point, settings, time, exposure, moves_by_itself, is_sub_frame } = present;
+        let samples = samples_at_rest(settings, settings.aa == Antialiasing::Taa);
+        let mut temporal = TemporalState {
+            samples,
+            exposure_change: 1.0,
+            step: time.step,
+            is_sub_frame,
+            ..TemporalState::default()
+        };
+        let last = slot.take().filter(|last| last.point.size == point.size);
+        let same_settings = last.as_ref().is_some_and(|last| last.had(settings));
+        if let Some(last) = &last {
+            let same_time = last.time.seconds == time.seconds || !moves_by_itself;
+            let same_scene = same_time && last.point == point && last.edited_in == scene.edited_in;
+            let is_at_rest = same_settings && (same_scene || is_sub_frame);
+            temporal.previous = Some(last.point);
+            temporal.since_cut = last.temporal.since_cut.saturating_add(1);
+            temporal.at_rest = if is_at_rest { last.temporal.at_rest.saturating_add(1) } else { 0 };
+            temporal.exposure_change = exposure / last.exposure;
+            temporal.is_repeat = is_at_rest && last.time == time;
+            temporal.movement = last.temporal.movement;
+            if !temporal.is_repeat {
+                let have_objects_moved = scene.instances.moved_in > last.update;
+                temporal.movement =
+                    temporal.movement.then(&last.point, &point, time.step, have_objects_moved);
+            }
+        }
+        let settings = last.filter(|_| same_settings).map_or_else(|| settings.clone(), |last| last.settings);
+        *slot = Some(Self {
+            point,
+            settings,
+            time,
+            exposure,
+            temporal,
+            update: scene.update,
+            edited_in: scene.edited_in,
+        });
+        temporal
+    }
+}
+
+/// How many frames of a picture at rest are averaged.
+pub fn samples_at_rest(settings: &Settings, has_taa: bool) -> u32 {
+    let of_pixel = match (settings.show, settings.refine, has_taa) {
+        (Some(_), ..) => return 1,
+        (None, true, _) => REFINING_SAMPLES,
+        (None, false, true) => TAA_SAMPLES,
+        _ => 1,
+    };
+    of_pixel.max(settings.dof.samples_to_average()).max(settings.motion_blur.samples_to_average())
+}

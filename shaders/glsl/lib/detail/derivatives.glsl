@@ -1,0 +1,10 @@
+// How a value changes to the next pixel. Only a fragment shader has neighbors, so elsewhere nothing changes.
+#ifdef LAVIS_FRAGMENT_STAGE
+#define PIXEL_DX(value) dFdxFine(value)
+#define PIXEL_DY(value) dFdyFine(value)
+#define PIXEL_WIDTH(value) fwidth(value)
+#else
+#define PIXEL_DX(value) (0.0 * (value))
+#define PIXEL_DY(value) (0.0 * (value))
+#define PIXEL_WIDTH(value) (0.0 * (value))
+#endif

@@ -1,0 +1,122 @@
+//! Stage inputs: the values that Lavis's includes are bound by. Each is what one stage of the frame hands on.
+//!
+//! An include names its value with `#pragma lavis_input`. The hidden fields are that include's resources and
+//! constants. They change with the renderer, so a host passes these values on and never builds one.
+
+use crate::{Buffer, Image};
+
+macro_rules! stage_input {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* pub $public:ident: $kind:ty,)* } { $($field:ident: $type:ty,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug)]
+        pub struct $name {
+            $($(#[$doc])* pub $public: $kind,)*
+            $(#[doc(hidden)] pub $field: $type,)*
+        }
+    };
+}
+
+stage_input! {
+    /// The GPU scene's instances and materials: `scene`, for `lib/scene.glsl` and `lib/material.glsl`.
+    SceneTables {} {
+        instances: Buffer,
+        materials: Buffer,
+    }
+}
+
+stage_input! {
+    /// The opaque surface under each pixel: `gbuffer`, for `lib/gbuffer.glsl`.
+    GBuffer {
+        /// `D32_SFLOAT`, reversed: 1 is near, and 0 means no surface.
+        pub depth: Image,
+    } {
+        surfaces: Image,
+    }
+}
+
+stage_input! {
+    /// Motion vectors and the last frame's camera: `velocity`, for `lib/velocity.glsl`.
+    #[doc(alias = "motion vectors")]
+    Velocity {} {
+        reprojection: Buffer,
+        object_velocity: Image,
+        has_object_velocity: bool,
+    }
+}
+
+stage_input! {
+    /// The sun, the lamps and their clusters: `lights`, for `lib/lights.glsl`.
+    Lights {} {
+        sun: Buffer,
+        has_sun: bool,
+        lamps: Buffer,
+        has_lamps: bool,
+        has_aimed_lamps: bool,
+        clustering: Buffer,
+        clusters: Buffer,
+        is_clustered: bool,
+    }
+}
+
+stage_input! {
+    /// The sun's cascades and the lamps' atlas: `shadows`, for `lib/shadows.glsl` and the light loop.
+    #[doc(alias = "CSM")]
+    ShadowMaps {
+        /// Reversed depth, with a layer for each cascade; one blank texel if the sun casts no shadow.
+        pub sun_maps: Image,
+        /// Reversed depth, with a layer for each lamp that casts; one blank texel if none does.
+        pub lamp_atlas: Image,
+    } {
+        lamp_shadows: Buffer,
+        lamp_layers: Buffer,
+        sun_mask: Image,
+        lamp_masks: Image,
+        shadow_flags: u32,
+    }
+}
+
+stage_input! {
+    /// Image-based lighting: `ibl`, for `lib/ibl.glsl`.
+    Ibl {} {
+        environment: Buffer,
+        environment_summary: Buffer,
+        environment_atlas: Image,
+        environment_panorama: Image,
+        is_environment_uniform: bool,
+        dfg_lut: Image,
+    }
+}
+
+stage_input! {
+    /// Indirect diffuse and specular light, as screen-space corrections to IBL: `indirect`, for `lib/indirect.glsl`.
+    IndirectLight {} {
+        flags: u32,
+        ssao_image: Image,
+        diffuse_image: Image,
+        specular_image: Image,
+        environment_shadows: Image,
+    }
+}
+
+stage_input! {
+    /// Which shading models are in use, and the toon model's tables: `models`, for `lib/shade.glsl`.
+    ShadingModels {} {
+        has_pbr: bool,
+        has_toon: bool,
+        toon: Buffer,
+        toon_ramps: Image,
+        cels: Buffer,
+        cel_rows: Buffer,
+        toon_switches: u32,
+    }
+}
+
+stage_input! {
+    /// The fog, and the froxel volume of the light in it.
+    #[doc(hidden)]
+    FogVolume {} {
+        medium: Buffer,
+        froxels: Image,
+        kind: u32,
+    }
+}
