@@ -46,6 +46,7 @@ mod time;
 
 pub use error::{Error, Result};
 pub use passes::{lighting::illumination::Illumination, shadows::masks::ShadowMasks, view::ViewKind};
+pub use pipeline::distances::ViewScale;
 pub use pipeline::stages::{Canvas, IndirectImages, Stage, StageInputs, Stages, ViewMatrices};
 pub use renderer::{Drawn, Frame, Renderer, View};
 pub use time::Time;

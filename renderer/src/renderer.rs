@@ -6,25 +6,18 @@ use ash::vk;
 use glam::{Mat4, Vec2};
 
 use crate::{
-    Canvas, Error, Result, StageInputs, Stages, Time, ViewMatrices,
+    Canvas, Error, Result, StageInputs, Stages, Time, ViewMatrices, ViewScale,
     gpu::{self, Device, MaterialLayouts},
     gpu_scene::{self, GpuScene},
     graph::{Executor, Graph, Image, MAX_IDLE_FRAMES, MaterialMaps, Switches, Ticket},
     passes::{
         frame_scene::FrameScene,
-        post::exposure::auto_pre_exposure,
-        transparency::water::parameters::any_flows,
         visibility::{frustum_culling::bound_chunks, skinning::skin_and_morph},
-        volumetrics::heat_haze,
     },
-    pipeline::{
-        distances::Distances,
-        frame::Pipeline,
-        history::{LastFrame, Present},
-    },
+    pipeline::camera::{Request, ViewState},
     profile::{self, FrameReport, Timing},
     scene::{Camera, MaterialId, Projection, Scene, TextureId},
-    settings::{Exposure, Settings},
+    settings::Settings,
 };
 
 /// Draws one scene, into command buffers that its host owns and submits. It never submits or waits.
@@ -62,11 +55,11 @@ pub struct Renderer {
     scene: Scene,
     /// The identity of the scene that `gpu_scene` is a copy of.
     copied: u64,
-    pasts: Pasts,
+    views: ViewStates,
 }
 
 /// By the view's name and number: the update in which it was last drawn, and what it remembers of that.
-type Pasts = rustc_hash::FxHashMap<(&'static str, Option<u32>), (u32, Option<LastFrame>)>;
+type ViewStates = rustc_hash::FxHashMap<(&'static str, Option<u32>), (u32, ViewState)>;
 
 /// A camera and the image that it draws into.
 #[derive(Clone, Copy, Debug)]
@@ -85,12 +78,14 @@ pub struct View {
     /// Whether this frame is averaged with those since the cut, whatever has moved, until it has settled.
     /// See [`MotionBlur::sub_frame_offset`](crate::settings::MotionBlur::sub_frame_offset).
     pub is_sub_frame: bool,
+    /// The lengths to start from in the first frame and after a cut, in place of measuring what the camera sees.
+    pub scale: Option<ViewScale>,
 }
 
 impl View {
     /// The view named `main`.
     pub fn new(camera: Camera, target: Image) -> Self {
-        Self { name: "main", number: None, camera, target, is_cut: false, is_sub_frame: false }
+        Self { name: "main", number: None, camera, target, is_cut: false, is_sub_frame: false, scale: None }
     }
 
     /// The same under another name. No two views of a frame may have the same name and number.
@@ -120,13 +115,15 @@ pub struct Drawn {
     pub is_settled: bool,
     /// The G-buffer, velocity, lights and shadow maps, for passes that follow the view.
     pub inputs: StageInputs,
+    /// The lengths that the view holds, for [`View::scale`].
+    pub scale: ViewScale,
 }
 
 /// A frame that is being put together.
 pub struct Frame<'a> {
     graph: Graph<'a>,
     scene: FrameScene<'a>,
-    pasts: &'a mut Pasts,
+    views: &'a mut ViewStates,
     time: Time,
 }
 
@@ -143,7 +140,7 @@ impl Renderer {
             scene: Scene { identity: copied, renderer: Some(gpu_scene.renderer), ..Scene::new() },
             gpu_scene,
             copied,
-            pasts: Pasts::default(),
+            views: ViewStates::default(),
         })
     }
 
@@ -165,7 +162,7 @@ impl Renderer {
         self.executor.next_frame().1.push(old);
         self.copied = gpu::unique_id();
         self.scene.identity = self.copied;
-        self.pasts.clear();
+        self.views.clear();
         Ok(())
     }
 
@@ -238,12 +235,12 @@ impl Renderer {
         if let Some(error) = self.scene.deferred_error.take() {
             return Err(error.into());
         }
-        let Self { device, executor, gpu_scene, scene, pasts, .. } = self;
+        let Self { device, executor, gpu_scene, scene, views, .. } = self;
         if executor.is_frame_lost() {
-            pasts.clear();
+            views.clear();
         }
         // The graph has freed the history of these.
-        pasts.retain(|_, (drawn_in, _)| u64::from(gpu_scene.update - *drawn_in) <= MAX_IDLE_FRAMES);
+        views.retain(|_, (drawn_in, _)| u64::from(gpu_scene.update - *drawn_in) <= MAX_IDLE_FRAMES);
         let updated = gpu_scene.update(device, executor, scene, time.seconds);
         let has_uploads = executor.has_uploads();
         // Begun even after a failure, so that the next frame knows that this one was lost.
@@ -255,7 +252,7 @@ impl Renderer {
         Ok(Frame {
             graph,
             scene: FrameScene { source: scene, gpu: gpu_scene, buffers, chunk_bounds },
-            pasts,
+            views,
             time,
         })
     }
@@ -316,8 +313,8 @@ impl<'a> Frame<'a> {
     pub fn draw_stages(&mut self, view: &View, settings: &Settings, stages: Stages<'a, '_>) -> Result<Drawn> {
         let _zone = profile::zone("declare");
         check_camera(&view.camera)?;
-        let (drawn_in, past) = self.pasts.entry((view.name, view.number)).or_default();
-        if !past.as_ref().is_some_and(|past| past.had(settings)) {
+        let (drawn_in, state) = self.views.entry((view.name, view.number)).or_default();
+        if !state.last.as_ref().is_some_and(|last| last.had(settings)) {
             settings.validate()?;
         }
         if std::mem::replace(drawn_in, self.scene.gpu.update) == self.scene.gpu.update {
@@ -326,48 +323,24 @@ impl<'a> Frame<'a> {
                 view.name
             )));
         }
-        let (scene, gpu) = (&self.scene, self.scene.gpu);
-        let distances = Distances::new(gpu);
-        let point =
-            distances.viewpoint(&view.camera, view.target.size().map(|side| side * settings.aa.scale()));
-        let exposure = match settings.exposure {
-            // A debug view shows its values as they are.
-            _ if settings.show.is_some() => 1.0,
-            Exposure::Fixed(exposure) => exposure,
-            Exposure::Auto => {
-                auto_pre_exposure(gpu.lights.sun, &gpu.lights.lamps, &settings.env, distances.subject)
-            }
-        };
-        let moves_by_itself = any_flows(scene, &settings.water)
-            || scene.source.emitters().next().is_some()
-            || heat_haze::volumes(scene.source, &settings.heat_haze).next().is_some();
-        past.take_if(|_| view.is_cut);
-        let last_update = past.as_ref().map(LastFrame::update);
-        let present = Present {
-            point,
-            settings,
-            time: self.time,
-            exposure,
-            moves_by_itself,
-            is_sub_frame: view.is_sub_frame,
-        };
-        let temporal = LastFrame::advance(past, present, gpu);
-        let moved = last_update
-            .filter(|last| !temporal.is_cut() && gpu.instances.moved_in > *last)
-            .map(|last| (*scene, last + 1));
-        let mut pipeline =
-            Pipeline { scene, settings, time: self.time, temporal: &temporal, distances, moved, stages };
-        let inputs = self.graph.in_view(view.name, view.number, |graph| {
-            pipeline.draw_camera(graph, point, exposure, view.target)
-        });
+        if view.is_cut {
+            *state = ViewState::default();
+        }
+        state.scale = state.scale.or(view.scale);
+        let View { camera, target, is_sub_frame, .. } = *view;
+        let request = Request { camera, target, settings, time: self.time, is_sub_frame };
+        let (inputs, scale, is_settled) = self
+            .graph
+            .in_view(view.name, view.number, |graph| state.draw(graph, &self.scene, request, stages));
         let ViewMatrices { view_from_world, clip_from_view, jitter } = inputs.matrices;
         Ok(Drawn {
             depth: inputs.gbuffer.depth,
             view_from_world,
             clip_from_view,
             jitter,
-            is_settled: temporal.is_settled(),
+            is_settled,
             inputs,
+            scale,
         })
     }
 

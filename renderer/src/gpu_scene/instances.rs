@@ -22,6 +22,8 @@ pub(crate) struct Instances {
     pub previous: Array<shaders::Instance>,
     /// The last update in which an instance that was already there moved or changed shape.
     pub moved_in: u32,
+    /// How many such updates there have been.
+    pub move_count: u32,
     /// Whether any instance has ever opted out of outlines. Until then, no shader needs to ask.
     pub has_had_uninked: bool,
     /// By slot, the instance whose row the table holds.
@@ -34,6 +36,7 @@ impl Instances {
             table: Array::storage(device, "instances")?,
             previous: Array::storage(device, "previous instances")?,
             moved_in: 0,
+            move_count: 0,
             has_had_uninked: false,
             uploaded: Vec::new(),
         })
@@ -69,6 +72,7 @@ impl Instances {
             }
         }
         if self.moved_in == update {
+            self.move_count += 1;
             transfer.uploads.fence();
         }
         self.table.scatter(transfer, changed, |slot| {

@@ -1,10 +1,10 @@
 //! The scene's copy on the GPU. An update costs as much as what changed, not as much as the scene.
 
 mod bindless;
+mod bounds_tree;
 mod buffers;
 mod chunks;
 mod custom_materials;
-mod extent;
 mod instances;
 mod leased;
 mod lights;
@@ -20,6 +20,7 @@ mod storage;
 mod textures;
 
 pub(crate) use bindless::ALL_MATERIALS;
+pub(crate) use bounds_tree::{BoundsTree, Proxy};
 pub(crate) use buffers::{SceneBuffers, VERTEX_LAYOUT, Vertices};
 pub(crate) use chunks::DrawState;
 pub(crate) use materials::Layer;

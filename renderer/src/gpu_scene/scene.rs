@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::{
     bindless::{self, ALL_MATERIALS, Bindless},
+    bounds_tree::BoundsTree,
     buffers::{SceneBuffers, Vertices},
     chunks::{Batch, Chunks},
     custom_materials::Customs,
-    extent::Extent,
     instances::Instances,
     lights::Lights,
     materials::Materials,
@@ -41,7 +41,7 @@ pub(crate) struct GpuScene {
     pub instances: Instances,
     pub chunks: Chunks,
     pub lights: Lights,
-    pub extent: Extent,
+    pub bounds: BoundsTree,
     pub casters: Casters,
     /// How many updates there have been.
     pub update: u32,
@@ -69,7 +69,7 @@ impl GpuScene {
             instances: Instances::new(device)?,
             chunks: Chunks::new(device)?,
             lights: Lights::new(device)?,
-            extent: Extent::default(),
+            bounds: BoundsTree::default(),
             casters: Casters::default(),
             update: 0,
             changed_in: 0,
@@ -143,7 +143,7 @@ impl GpuScene {
         let is_bindless = switches.restrict(device.capabilities()).bindless.is_available()
             && switches.bindless.unwrap_or(self.chunks.runs.len() >= bindless::MIN_RUNS);
         self.bindless.update(transfer, is_bindless, scene, (&mut self.materials, &self.textures))?;
-        self.extent.update(scene);
+        self.bounds.update(scene);
         self.casters.end(self.update, scene);
         self.lights.update(transfer, scene)
     }
@@ -172,7 +172,7 @@ impl GpuScene {
     /// Puts an instance in the chunk that draws it, and queues its skinning.
     fn place(&mut self, transfer: &mut Transfer, scene: &Scene, slot: u32) -> Result<()> {
         let found = scene.instances.at(slot);
-        self.extent.note_change(slot);
+        self.bounds.note_change(slot);
         let (casts, is_known) =
             found.map_or((false, false), |(id, instance)| (instance.casts_shadows, self.instances.has(id)));
         self.casters.note_change(self.update, slot, casts, is_known);

@@ -88,13 +88,17 @@ use crate::{
     },
 };
 
+/// How far SSAO and SSGI reach, in the view's scales, unless the settings say.
+const SSAO_SCALES: f32 = 0.75;
+const SSGI_SCALES: f32 = 4.0;
+
 /// One camera's frame. Only this file sees all of it; each pass is handed the values that it reads.
 pub struct Pipeline<'a, 's, 'h> {
     pub scene: &'s FrameScene<'a>,
     pub settings: &'s Settings,
     pub time: Time,
     pub temporal: &'s TemporalState,
-    pub distances: Distances,
+    pub distances: Distances<'a>,
     /// The scene as the view's last frame drew it, and the first update since then, if any instance has moved.
     pub moved: Option<(FrameScene<'a>, u32)>,
     pub stages: Stages<'a, 'h>,
@@ -118,20 +122,15 @@ struct Shaded {
 }
 
 impl<'a, 's> Pipeline<'a, 's, '_> {
-    /// Draws what a camera sees into `target`. `point` has no jitter yet.
-    pub fn draw_camera(
-        &mut self,
-        graph: &mut Graph<'a>,
-        point: Viewpoint,
-        exposure: f32,
-        target: Image,
-    ) -> StageInputs {
+    /// Draws what a camera sees into `target`.
+    pub fn draw_camera(&mut self, graph: &mut Graph<'a>, exposure: f32, target: Image) -> StageInputs {
         let Self { scene, settings, temporal, .. } = *self;
+        let point = self.distances.point;
         let lens = ThinLens::new(&settings.dof, point, temporal).filter(|_| settings.show.is_none());
         let view = self.sampled_view(graph, point, lens.as_ref(), exposure, target.size());
 
-        let shared = self.shared(graph, &View { point, ..view });
         let mut planes = self.planes(&point);
+        let shared = self.shared(graph, &View { point, ..view }, &planes);
         draw_planar_views(
             graph,
             &view,
@@ -174,13 +173,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             &settings.motion_blur,
             fringe,
         );
-        color = speed_blur(
-            graph,
-            color,
-            temporal.movement,
-            &settings.speed_blur,
-            self.distances.subject.radius(),
-        );
+        color = speed_blur(graph, color, temporal.movement, &settings.speed_blur, self.distances.radius());
         color = self.stages.reach(graph, Stage::Lens, &inputs, color);
 
         // Exposure, bloom and tone mapping
@@ -222,7 +215,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let fog = plain_fog(graph, &view.point, &settings.fog, self.distances.fog(&view.point));
         if let Some(show) = settings.show {
             let (subject, is_transparent) =
-                (self.distances.subject, settings.background == Background::Transparent);
+                (self.distances.seen().subject(), settings.background == Background::Transparent);
             let picture = with(debug_view(graph, view, gbuffer, illumination, show, subject, is_transparent));
             if show == Show::Emissive {
                 add_emission(graph, view, &opaque, picture);
@@ -303,18 +296,23 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
     }
 
     /// IBL, shadow maps and particles. `view` has no jitter, so that cached maps stay valid.
-    fn shared(&mut self, graph: &mut Graph<'a>, view: &View) -> Shared {
-        let Self { scene, settings, distances, .. } = *self;
+    fn shared(&mut self, graph: &mut Graph<'a>, view: &View, planes: &[Plane]) -> Shared {
+        let Self { scene, settings, .. } = *self;
         let (ibl, sun) = (ibl(graph, scene, &settings.env), self.sun());
-        let are_cast = settings.shadows.enabled && distances.casters.radius() > 0.0;
+        let (distances, lamps) = (&mut self.distances, &scene.gpu.lights.lamps);
+        if settings.fog.enabled {
+            distances.fit_froxels(lamps);
+        }
+        let are_cast = settings.shadows.enabled && distances.has_casters();
+        let is_air_lit = settings.fog.enabled || scene.source.emitters().next().is_some();
         let sun_shadows = sun.filter(|sun| are_cast && sun.casts_shadows).map(|sun| {
-            let cascades = distances.cascades(&settings.shadows, &view.point, sun.direction);
+            let cascades = distances.cascades(&settings.shadows, sun.direction, planes, is_air_lit);
             sun_shadows(graph, scene, view.options, &settings.shadows, cascades)
         });
+        let scale = distances.first_radius();
+        let lamp_map = |lamp: usize| distances.lamp_map(lamps[lamp].direction, planes, is_air_lit);
         let lamp_shadows = match are_cast {
-            true => lamp_shadows(graph, scene, view, &settings.shadows, distances.casters.radius(), |_| {
-                distances.round_casters()
-            }),
+            true => lamp_shadows(graph, scene, view, &settings.shadows, scale, lamp_map),
             false => LampShadows::none(graph),
         };
         let particles =
@@ -393,7 +391,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         opaque: &DrawList<'a>,
         direct: Illumination,
     ) -> IndirectLight {
-        let Self { scene, settings, distances, .. } = *self;
+        let Self { scene, settings, .. } = *self;
         let (gbuffer, mut indirect) = (inputs.gbuffer, direct.indirect);
         let given =
             self.stages.indirect_light.as_mut().map(|passes| passes(graph, inputs)).unwrap_or_default();
@@ -413,7 +411,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         }
 
         if settings.ao.enabled || settings.gi.enabled {
-            let radius = settings.ao.radius.unwrap_or(distances.subject_or_all().radius() * 0.75).max(1e-9);
+            let radius = settings.ao.radius.unwrap_or(self.distances.radius() * SSAO_SCALES).max(1e-9);
             indirect.ssao_image = ssao(graph, view, gbuffer, radius);
             indirect.flags |= INDIRECT_SSAO;
         }
@@ -421,7 +419,11 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         if is_refining
             && settings.shadows.enabled
             && settings.shadows.environment
-            && let Some(coverage) = Coverage::new(distances.subject, distances.all, settings.shadows.size / 2)
+            && let Some(coverage) = Coverage::new(
+                self.distances.seen().subject(),
+                self.distances.seen().bounds(),
+                settings.shadows.size / 2,
+            )
         {
             let frame = self.temporal.at_rest - 1;
             indirect.environment_shadows =
@@ -441,8 +443,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
                 color
             });
             if has_ssgi {
-                let radius =
-                    settings.gi.radius.unwrap_or(distances.subject_or_all().radius() * 4.0).max(1e-9);
+                let radius = settings.gi.radius.unwrap_or(self.distances.radius() * SSGI_SCALES).max(1e-9);
                 indirect.diffuse_image = ssgi(graph, view, gbuffer, draft, radius);
                 indirect.flags |= INDIRECT_SSGI;
             }
@@ -556,11 +557,11 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
     }
 
     fn inks(&self, view: &View) -> Inks {
-        Inks::of(self.scene, view, &self.settings.outline, self.distances.subject_or_all().radius())
+        Inks::of(self.scene, view, &self.settings.outline, self.distances.radius())
     }
 
     fn water_options(&self) -> WaterOptions<'s> {
-        let (settings, view_scale) = (self.settings, self.distances.subject.radius());
+        let (settings, view_scale) = (self.settings, self.distances.first_radius());
         WaterOptions {
             settings: &settings.water,
             ink: settings.outline.color,

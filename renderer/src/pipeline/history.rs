@@ -20,6 +20,9 @@ pub struct LastFrame {
     /// The GPU scene's counters, as they were.
     update: u32,
     edited_in: u32,
+    move_count: u32,
+    /// Whether it has ever sat out more movement than the GPU scene remembers.
+    misses_moves: bool,
 }
 
 /// What a frame is compared with the last by.
@@ -39,8 +42,13 @@ impl LastFrame {
         self.settings == *settings
     }
 
+    /// The update of the GPU scene that it drew.
     pub fn update(&self) -> u32 {
         self.update
+    }
+
+    pub fn misses_moves(&self) -> bool {
+        self.misses_moves
     }
 
     /// Puts this frame in the place of the last, and tells how it follows from that.
@@ -72,6 +80,9 @@ impl LastFrame {
                     temporal.movement.then(&last.point, &point, time.step, have_objects_moved);
             }
         }
+        let move_count = scene.instances.move_count;
+        let misses_moves =
+            last.as_ref().is_some_and(|last| last.misses_moves || move_count > last.move_count + 1);
         let settings = last.filter(|_| same_settings).map_or_else(|| settings.clone(), |last| last.settings);
         *slot = Some(Self {
             point,
@@ -81,6 +92,8 @@ impl LastFrame {
             temporal,
             update: scene.update,
             edited_in: scene.edited_in,
+            move_count,
+            misses_moves,
         });
         temporal
     }

@@ -8,7 +8,7 @@ group! {
     pub struct Occlusion {
         /// Whether nearby surfaces occlude the environment's light.
         pub enabled: bool = true,
-        /// How far away a surface still occludes; unset, it is a fixed fraction of the picture at each surface's distance.
+        /// How far away a surface still occludes; unset, it follows the view's scale.
         #[schemars(range(min = 1e-6, max = 1e9))]
         pub radius: Option<f32> = None,
     }
@@ -20,7 +20,7 @@ group! {
     pub struct IndirectLight {
         /// Whether surfaces in the picture light each other. It turns ambient occlusion on too.
         pub enabled: bool = false,
-        /// How far away a surface still lights another; unset, it is a fixed fraction of the picture at each surface's distance.
+        /// How far away a surface still lights another; unset, it follows the view's scale.
         #[schemars(range(min = 1e-6, max = 1e9))]
         pub radius: Option<f32> = None,
     }

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use anyhow::Result;
-use lavis::{Time, View, glam::Quat, scene::Camera};
+use lavis::{Time, View, ViewScale, glam::Quat, scene::Camera};
 use lavis_platform::Headless;
 
 use crate::{parse, stage::Stage};
@@ -27,12 +27,33 @@ impl Film {
         Time::of_frame(frame.into(), self.fps).seconds as f32
     }
 
+    /// The view's scale at the film's start. Each frame is drawn after a cut, and would otherwise measure its own.
+    #[allow(unsafe_code)]
+    pub fn opening_scale(&self, host: &mut Headless, stage: &mut Stage) -> Result<Option<ViewScale>> {
+        host.upload()?;
+        let ((camera, time), mut scale) = (self.set_stage(host, stage, 0.0, 0.0)?, None);
+        // SAFETY: the passes are Lavis's own.
+        unsafe {
+            host.frame(time, |frame, target| {
+                scale = Some(frame.draw(&View::new(camera, target), &stage.settings)?.scale);
+                Ok(())
+            })
+        }?;
+        Ok(scale)
+    }
+
     /// The picture at that time. It does not depend on what `host` drew before.
     #[allow(unsafe_code)]
-    pub fn shoot(&self, host: &mut Headless, stage: &mut Stage, seconds: f32) -> Result<Vec<u8>> {
+    pub fn shoot(
+        &self,
+        host: &mut Headless,
+        stage: &mut Stage,
+        seconds: f32,
+        scale: Option<ViewScale>,
+    ) -> Result<Vec<u8>> {
         host.upload()?;
         if stage.settings.motion_blur.sub_frame_offset(0).is_some() {
-            return self.average_sub_frames(host, stage, seconds);
+            return self.average_sub_frames(host, stage, seconds, scale);
         }
         for back in (1..=RUN_UP).rev() {
             let (camera, time) = self.set_stage(host, stage, seconds, back as f32)?;
@@ -40,7 +61,7 @@ impl Film {
             unsafe {
                 host.frame(time, |frame, target| {
                     let mut view = View::new(camera, target);
-                    view.is_cut = back == RUN_UP;
+                    (view.is_cut, view.scale) = (back == RUN_UP, scale);
                     frame.draw(&view, &stage.settings).map(drop)
                 })
             }?;
@@ -51,7 +72,13 @@ impl Film {
 
     /// The reference motion blur: the mean of instants across the open shutter.
     #[allow(unsafe_code)]
-    fn average_sub_frames(&self, host: &mut Headless, stage: &mut Stage, seconds: f32) -> Result<Vec<u8>> {
+    fn average_sub_frames(
+        &self,
+        host: &mut Headless,
+        stage: &mut Stage,
+        seconds: f32,
+        scale: Option<ViewScale>,
+    ) -> Result<Vec<u8>> {
         let blur = stage.settings.motion_blur.clone();
         let (mut number, mut is_settled) = (0, false);
         while let Some(offset) = blur.sub_frame_offset(number).filter(|_| !is_settled) {
@@ -62,7 +89,7 @@ impl Film {
             unsafe {
                 host.frame(time, |frame, target| {
                     let mut view = View::new(camera, target);
-                    (view.is_cut, view.is_sub_frame) = (number == 0, true);
+                    (view.is_cut, view.is_sub_frame, view.scale) = (number == 0, true, scale);
                     is_settled = frame.draw(&view, &stage.settings)?.is_settled;
                     Ok(())
                 })

@@ -48,7 +48,7 @@ fn write_one(source: Source, options: &Options, film: Film, path: &Path) -> Resu
         aimed.shot.time = film.turntable.map_or(options.shot.time, |_| Some(0.0));
         let (mut stage, mut host) = set_up(device, source, &aimed, file.pixels)?;
         match options.shot.time.or(stage.clip.map(|_| 0.0)) {
-            Some(seconds) => film.shoot(&mut host, &mut stage, seconds),
+            Some(seconds) => film.shoot(&mut host, &mut stage, seconds, None),
             None => Ok(host.render(stage.camera, &stage.settings, stage.time(0, film.fps.recip()))?),
         }
     })?;

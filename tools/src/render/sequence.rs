@@ -55,13 +55,14 @@ pub fn run(
                 pictures.into_iter().try_for_each(|(file, bytes)| file.write(bytes).map(|()| bar.inc(1)))
             });
             let draw_all = || {
+                let scale = args.film.opening_scale(&mut host, &mut stage)?;
                 for frame in range {
                     if is_done(&frame) {
                         bar.dec_length(1);
                         continue;
                     }
                     let file = PictureFile::claim(&numbered(pattern, frame), &options)?;
-                    let bytes = args.film.shoot(&mut host, &mut stage, args.film.time_of(frame))?;
+                    let bytes = args.film.shoot(&mut host, &mut stage, args.film.time_of(frame), scale)?;
                     Invalid::check(device.instance())?;
                     if sender.send((file, bytes)).is_err() {
                         break;

@@ -79,6 +79,30 @@ impl Graph<'_> {
         });
     }
 
+    /// Adds a pass that copies all of one buffer into another of the same size.
+    pub(crate) fn copy_buffer(&mut self, name: &'static str, from: Buffer, to: Buffer) {
+        self.pass(name).buffer(from, Access::TRANSFER_READ).buffer(to, Access::TRANSFER_WRITE).record(
+            move |recorder| {
+                let (source, target) = (recorder.buffer(from)?, recorder.buffer(to)?);
+                let region = vk::BufferCopy {
+                    src_offset: source.offset,
+                    dst_offset: target.offset,
+                    size: source.range.min(target.range),
+                };
+                // SAFETY: the region lies within both.
+                unsafe {
+                    recorder.device().raw().cmd_copy_buffer(
+                        recorder.raw(),
+                        source.buffer,
+                        target.buffer,
+                        &[region],
+                    )
+                };
+                Ok(())
+            },
+        );
+    }
+
     /// Adds a pass that fills `to`, which has one level and one layer, with one element of `texels` for each texel.
     pub(crate) fn write_image<T: bytemuck::Pod>(&mut self, name: &'static str, texels: &[T], to: Image) {
         let (from, write) = (self.data(name, texels), Access::TRANSFER_WRITE);

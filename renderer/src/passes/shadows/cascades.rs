@@ -2,7 +2,7 @@
 //!
 //! A cascade serves a cube round a slice of the view. Its size does not change as the camera turns, and its map
 //! moves by whole texels, so shadow edges hold still (Valient, "Stable Rendering of Cascaded Shadow Maps", 2008).
-//! The map is a little larger than the cube and moves in long steps, so that it can be kept in between.
+//! The map is a little larger than the cube and moves in long steps, so that it can be cached in between.
 
 use glam::{Mat3, Vec2, Vec3};
 use lavis_shaders::{CASCADE_BLEND_PARTS, CASCADE_HEADROOM, MAX_CASCADES};
@@ -11,12 +11,9 @@ use super::{casters::ShadowView, pcf::margin};
 use crate::{
     passes::view::{Lens, Viewpoint},
     scene::{Bounds, Camera},
-    settings::Shadows,
 };
 
-/// Each cascade ends this many times farther than the one before.
-const SPLIT_RATIO: f32 = 2.6;
-/// A map moves in steps of this share of half of its cube's side.
+/// A map moves in steps of this fraction of half of its cube's side.
 const STEP: f32 = 0.125;
 /// A cube round the eye needs no new map when the camera turns. It may be this much larger than the slice's.
 const PRICE_OF_CENTERING: f32 = 1.4;
@@ -49,6 +46,7 @@ pub fn light_axes(direction: Vec3) -> Mat3 {
     Mat3::from_quat(Camera::looking_at(Vec3::ZERO, direction).rotation)
 }
 
+/// To the next quarter of an octave.
 pub fn round_up(length: f32) -> f32 {
     ((length.max(1e-9).log2() * 4.0).ceil() / 4.0).exp2()
 }
@@ -56,10 +54,10 @@ pub fn round_up(length: f32) -> f32 {
 impl Cascade {
     /// One that serves all within `radius` of `center` in full, and fades out beyond.
     pub(super) fn new(center: Vec3, radius: f32, holds_all: bool, axes: Mat3, side: u32) -> Self {
-        let reach = radius / (1.0 - 1.0 / CASCADE_BLEND_PARTS as f32);
-        let half_side = reach * (1.0 + STEP / 2.0) * margin(side);
+        let covered = radius / (1.0 - 1.0 / CASCADE_BLEND_PARTS as f32);
+        let half_side = covered * (1.0 + STEP / 2.0) * margin(side);
         let texel = f64::from(2.0 * half_side) / f64::from(side);
-        let (step, exact) = ((f64::from(reach * STEP) / texel).floor().max(1.0) * texel, axes.as_dmat3());
+        let (step, exact) = ((f64::from(covered * STEP) / texel).floor().max(1.0) * texel, axes.as_dmat3());
         let eye = (exact * ((exact.inverse() * center.as_dvec3()) / step).round() * step).as_vec3();
         let lens = Lens {
             half_extent: Vec2::splat(half_side),
@@ -68,46 +66,17 @@ impl Cascade {
             shift: Vec2::ZERO,
         };
         let point = Viewpoint::of_light(eye, axes, lens, side);
-        Self { center, half_side: reach, holds_all, fade: 1.0, view: ShadowView { point, is_cube: false } }
+        Self { center, half_side: covered, holds_all, fade: 1.0, view: ShadowView { point, is_cube: false } }
     }
 }
 
-/// The finest first. `axes` run across the maps, up them, and toward the light.
-pub fn fit_cascades(
-    settings: &Shadows,
-    view: &Viewpoint,
-    axes: Mat3,
-    subject: Bounds,
-    casters: Bounds,
-) -> Cascades {
-    let distance =
-        settings.distance.unwrap_or_else(|| round_up(view.eye.distance(subject.center()) + subject.radius()));
-    let (all_casters, nearest) =
-        (round_up(casters.radius()), view.eye.distance(view.eye.clamp(subject.min, subject.max)));
-
-    let (mut cascades, mut count, mut start) = ([None; _], 0, 0.0);
-    for remaining in (0..settings.cascades.min(MAX_CASCADES)).rev() {
-        let end = distance / SPLIT_RATIO.powi(remaining as i32);
-        let (mut depth, mut radius) = sphere_round_slice(&view.lens, std::mem::replace(&mut start, end), end);
-        if view.lens.orthographic_far.is_none() && end <= radius * PRICE_OF_CENTERING {
-            (depth, radius) = (0.0, if remaining == 0 { radius.max(end) } else { end });
-        }
-        if depth + radius < nearest && remaining > 0 {
-            continue;
-        }
-        let holds_all = radius >= all_casters;
-        let (center, radius) = if holds_all {
-            (casters.center(), all_casters)
-        } else {
-            (view.eye + view.forward() * depth, radius)
-        };
-        cascades[count] = Some(Cascade::new(center, radius, holds_all, axes, settings.size));
-        count += 1;
-        if holds_all {
-            break;
-        }
+/// The depth of the centre and the radius of the sphere that a cascade covers, for the view between two depths.
+pub(super) fn sphere_for_slice(lens: &Lens, start: f32, end: f32, is_last: bool) -> (f32, f32) {
+    let (depth, radius) = sphere_round_slice(lens, start, end);
+    if lens.orthographic_far.is_none() && end <= radius * PRICE_OF_CENTERING {
+        return (0.0, if is_last { radius.max(end) } else { end });
     }
-    Cascades { axes, list: cascades, casters }
+    (depth, radius)
 }
 
 /// The depth of the centre and the radius of the smallest sphere round the view between two depths.

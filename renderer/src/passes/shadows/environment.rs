@@ -25,6 +25,9 @@ const FRAMES: u32 = 16;
 /// Shadows fall on a backdrop up to this many of the subject's radii from its centre.
 const BACKDROP_REACH: f32 = 2.0;
 
+/// Casters are taken from this many diameters away, so that a roof that is out of sight still blocks the sky.
+const CASTER_REACH: u32 = 64;
+
 /// The sphere that the maps cover, and their side in texels.
 #[derive(Clone, Copy)]
 pub struct Coverage {
@@ -92,7 +95,7 @@ fn draw_maps<'a>(
     chosen: Buffer,
     Coverage { center, radius, side }: Coverage,
 ) -> (Image, Option<Image>) {
-    let (size, reach) = ([side; 2], 2.0 * radius);
+    let (size, reach) = ([side; 2], 2.0 * radius * CASTER_REACH as f32);
     let maps = graph.image("maps", ImageDesc::new(Format::D16_UNORM, size).with_layers(RAYS_IN_A_FRAME));
     let lens = Lens {
         half_extent: Vec2::splat(reach),
@@ -100,7 +103,8 @@ fn draw_maps<'a>(
         orthographic_far: Some(reach),
         ..Lens::default()
     };
-    let all_round = Viewpoint::of_light(center, Mat3::IDENTITY, lens, side).declare(graph, options);
+    let all_round =
+        Viewpoint::of_light(center, Mat3::IDENTITY, lens, side * CASTER_REACH).declare(graph, options);
     let opaque = frustum_cull(graph, scene, &all_round, InstanceFilter::default());
     let mut transparent = frustum_cull_on_cpu(scene, &all_round, |state| {
         state.layer == Layer::Blended && state.topology == Topology::Triangles

@@ -1,6 +1,7 @@
 //! Shadow maps: where they look, how they are drawn and cached, and which lamps get one.
 
 pub mod cache;
+pub mod cascade_fit;
 pub mod cascades;
 pub mod casters;
 pub mod environment;

@@ -6,3 +6,4 @@ pub mod frustum_culling;
 pub mod hi_z;
 pub mod occlusion_culling;
 pub mod skinning;
+pub mod visible_set;

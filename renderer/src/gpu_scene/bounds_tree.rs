@@ -1,0 +1,138 @@
+//! A few hundred boxes that stand for the whole scene, by which a view measures what it sees.
+//!
+//! They are a cut through a tree over the instances' slots. An edit refits only its own branch, and the largest
+//! boxes are split first, so a stray far-off instance ends in a box of its own.
+
+use crate::scene::{Bounds, Scene};
+
+const FAN_OUT: usize = 8;
+const MAX_PROXIES: usize = 256;
+
+/// One instance, or a group of them.
+#[derive(Clone, Copy)]
+pub(crate) struct Proxy {
+    pub bounds: Bounds,
+    /// Of the largest instance in it.
+    pub max_radius: f32,
+    pub is_group: bool,
+    /// Whether it holds anything but backdrops.
+    pub has_subject: bool,
+    pub has_caster: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct BoundsTree {
+    /// From the groups of `FAN_OUT` slots up to the root.
+    levels: Vec<Vec<Proxy>>,
+    /// The lowest level's nodes that must be refitted.
+    stale: Vec<usize>,
+    /// The cut: each proxy with its height, which is 0 for an instance, and its index there.
+    cut: Vec<(Proxy, usize, usize)>,
+}
+
+impl Proxy {
+    const EMPTY: Self = Self {
+        bounds: Bounds::EMPTY,
+        max_radius: 0.0,
+        is_group: true,
+        has_subject: false,
+        has_caster: false,
+    };
+
+    fn union(self, other: Self) -> Self {
+        Self {
+            bounds: self.bounds.union(other.bounds),
+            max_radius: self.max_radius.max(other.max_radius),
+            is_group: true,
+            has_subject: self.has_subject || other.has_subject,
+            has_caster: self.has_caster || other.has_caster,
+        }
+    }
+}
+
+impl BoundsTree {
+    /// Each shown instance lies in exactly one.
+    pub fn proxies(&self) -> impl Iterator<Item = &Proxy> + Clone {
+        self.cut.iter().map(|(proxy, ..)| proxy)
+    }
+
+    pub(super) fn note_change(&mut self, slot: u32) {
+        let node = slot as usize / FAN_OUT;
+        if self.stale.last() != Some(&node) {
+            self.stale.push(node);
+        }
+    }
+
+    pub(super) fn update(&mut self, scene: &Scene) {
+        if !self.stale.is_empty() {
+            self.refit(scene);
+            self.choose_cut(scene);
+        }
+    }
+
+    fn refit(&mut self, scene: &Scene) {
+        self.stale.sort_unstable();
+        let mut count = scene.instances.slot_count() as usize;
+        for level in 0.. {
+            count = count.div_ceil(FAN_OUT);
+            if level == self.levels.len() {
+                // A new root must also take in the old one.
+                self.levels.push(Vec::new());
+                self.stale.insert(0, 0);
+            }
+            self.levels[level].resize(count, Proxy::EMPTY);
+            self.stale.dedup();
+            for &node in &self.stale {
+                let children = self.children(scene, level + 1, node);
+                self.levels[level][node] = children.fold(Proxy::EMPTY, |all, (child, ..)| all.union(child));
+            }
+            if count == 1 {
+                break;
+            }
+            self.stale.iter_mut().for_each(|node| *node /= FAN_OUT);
+        }
+        self.stale.clear();
+    }
+
+    fn choose_cut(&mut self, scene: &Scene) {
+        let mut cut = std::mem::take(&mut self.cut);
+        cut.clear();
+        cut.extend(self.children(scene, self.levels.len(), 0));
+        while cut.len() + FAN_OUT <= MAX_PROXIES {
+            let groups = cut.iter().enumerate().filter(|(_, (proxy, ..))| proxy.is_group);
+            let sizes = groups.map(|(at, (proxy, ..))| (at, proxy.bounds.half_size().length_squared()));
+            let Some((largest, _)) = sizes.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
+            let (_, height, node) = cut.swap_remove(largest);
+            cut.extend(self.children(scene, height, node));
+        }
+        self.cut = cut;
+    }
+
+    /// Those that hold anything.
+    fn children(
+        &self,
+        scene: &Scene,
+        height: usize,
+        node: usize,
+    ) -> impl Iterator<Item = (Proxy, usize, usize)> {
+        (node * FAN_OUT..(node + 1) * FAN_OUT).filter_map(move |index| {
+            let child = match height.checked_sub(2) {
+                Some(level) => self.levels[level].get(index).copied(),
+                None => of_instance(scene, index as u32),
+            };
+            child.filter(|child| !child.bounds.is_empty()).map(|child| (child, height - 1, index))
+        })
+    }
+}
+
+fn of_instance(scene: &Scene, slot: u32) -> Option<Proxy> {
+    let (_, instance) = scene.instances.at(slot).filter(|(_, instance)| scene.is_shown(instance))?;
+    let bounds = scene.world_bounds(slot, instance);
+    Some(Proxy {
+        bounds,
+        max_radius: bounds.radius(),
+        is_group: false,
+        has_subject: !instance.backdrop,
+        has_caster: instance.casts_shadows,
+    })
+}

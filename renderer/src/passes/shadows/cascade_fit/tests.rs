@@ -1,0 +1,61 @@
+use glam::Vec3;
+
+use super::*;
+use crate::scene::Camera;
+
+/// Flies toward and away from casters that come and go, at a pace that `seed` chooses, and then hovers.
+fn flight(seed: u32) -> impl Iterator<Item = (Viewpoint, Demand)> {
+    (0..1500).map(move |frame: u32| {
+        let wave =
+            |pace: u32| (frame.min(1100) as f32 * 0.002 * (1 + (seed * pace) % 7) as f32 + pace as f32).sin();
+        let (distance, half) = ((4.0 + 4.0 * wave(3)).exp2(), (4.0 + 5.0 * wave(5)).exp2());
+        let view =
+            Viewpoint::of_camera(&Camera::looking_at(Vec3::Z * distance, Vec3::ZERO), [160, 90], 0.01, 1.0);
+        let casters = Bounds { min: Vec3::splat(-half), max: Vec3::splat(half) };
+        (view, Demand { casters, nearest: (distance - half).max(0.0), typical: distance })
+    })
+}
+
+#[test]
+fn cascades_come_and_go_by_fading_and_end_as_those_that_are_wanted() {
+    for (seed, count) in (0..7).flat_map(|seed| (1..=4).map(move |count| (seed, count))) {
+        let (settings, mut fit) = (Shadows { cascades: count, ..Shadows::default() }, CascadeFit::default());
+        let (mut last, mut changes) = (Vec::<Cascade>::new(), 0);
+        for (view, demand) in flight(seed) {
+            let cascades = fit.advance(&settings, &view, Vec3::NEG_Y, demand, Continuity::Moving);
+            let now: Vec<_> = cascades.list.into_iter().flatten().collect();
+            assert!(now.is_sorted_by_key(|cascade| cascade.half_side) && now.iter().any(|it| it.fade == 1.0));
+            let fade_in = |list: &[Cascade], of: &Cascade| {
+                list.iter().find(|it| it.half_side == of.half_side).map_or(0.0, |it| it.fade)
+            };
+            for cascade in now.iter().chain(&last).filter(|_| !last.is_empty()) {
+                let step = (fade_in(&now, cascade) - fade_in(&last, cascade)).abs();
+                // One that is coarser than all the others changes no shadow that there was.
+                assert!(
+                    step < 0.1 || last.iter().all(|it| it.half_side < cascade.half_side),
+                    "{seed} {count}"
+                );
+            }
+            changes += usize::from(now.len() != last.len());
+            last = now;
+        }
+        assert!(changes > 2, "the flight must call for other cascades");
+        assert!(
+            fit.frames_unsatisfied == 0 && last.iter().all(|it| it.fade == 1.0),
+            "{seed} {count} {fit:?}"
+        );
+    }
+}
+
+#[test]
+fn a_typical_distance_that_flickers_changes_nothing() {
+    let (settings, mut fit) = (Shadows::default(), CascadeFit::default());
+    let view = Viewpoint::of_camera(&Camera::default(), [160, 90], 0.01, 1.0);
+    let casters = Bounds { min: Vec3::splat(-100.0), max: Vec3::splat(100.0) };
+    let layouts = (0..300).map(|frame| {
+        let demand = Demand { casters, nearest: 0.0, typical: if frame % 60 < 30 { 8.0 } else { 0.5 } };
+        fit.advance(&settings, &view, Vec3::NEG_Y, demand, Continuity::Moving);
+        fit.slots
+    });
+    assert_eq!(layouts.collect::<Vec<_>>().chunk_by(PartialEq::eq).count(), 1);
+}
