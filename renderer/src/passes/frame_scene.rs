@@ -45,7 +45,7 @@ impl FrameScene<'_> {
         rows
     }
 
-    /// A picture that the settings name, with mip levels and undecoded, and an id that changes when it does.
+    /// A texture that the settings name, with mip levels and undecoded, and an id that changes when it does.
     /// `None` until it has been uploaded.
     pub fn picture(&self, graph: &mut Graph, Picture(name): &Picture) -> Option<(Image, u64)> {
         let Some(id) = self.source.pictures.get(name) else {

@@ -1,3 +1,3 @@
-// What the material being drawn needs, as bits of MAP_* and FEATURE_*. A pipeline holds only the code for that.
+// Specialization constants: the material's MAP_* and FEATURE_* bits, so that a pipeline drops unused code.
 layout(constant_id = 20) const uint DRAW_MAPS = 0;
 layout(constant_id = 21) const uint DRAW_FEATURES = 0;

@@ -1,4 +1,4 @@
-// From `surface_vertex.glsl` to `fragment_point.glsl`. Each defines VARYING first.
+// The varyings from `surface_vertex.glsl` to `fragment_point.glsl`. Each defines VARYING first.
 
 layout(location = 0) VARYING vec3 v_position;
 layout(location = 1) VARYING vec3 v_normal;

@@ -1,4 +1,4 @@
-// What every vertex shader for the scene's meshes starts from.
+// The vertex attributes of the scene's meshes.
 #include "lib/detail/normal_matrix.glsl"
 #include "lib/detail/octahedral.glsl"
 #include "vertex_position.glsl"

@@ -1,10 +1,10 @@
-// Puts a mesh's vertex on screen.
+// Transforms a mesh's vertex to clip space.
 #include "lib/scene.glsl"
 
 layout(location = 0) in uint in_instance;
 layout(location = 1) in vec3 in_position;
 
-// Later passes find the same surface again by equal depth.
+// Invariant, because later passes draw the same surface with an equal depth test.
 out gl_PerVertex {
     invariant vec4 gl_Position;
     float gl_PointSize;

@@ -1,9 +1,9 @@
 #version 460
-// Averages a picture along surfaces and never across their edges: a box three taps wide, or a bilinear enlargement.
+// Bilateral filter for SSAO and SSGI: a 3x3 blur or a bilinear upsample that does not cross depth edges.
 #include "lib/gbuffer.glsl"
 #include "lib/math.glsl"
 
-layout(constant_id = 0) const bool ENLARGES = false;
+layout(constant_id = 0) const bool UPSAMPLES = false;
 // From tap to tap, in texels.
 layout(constant_id = 1) const int SPACING = 1;
 // A texel of the source stands for one pixel in this many, along each axis.
@@ -13,10 +13,10 @@ layout(location = 0) out vec4 smoothed;
 
 // How far a neighbor may lie from the tangent plane, in texels of the source.
 const float TOLERANCE = 2.0;
-const int WIDTH = ENLARGES ? 2 : 3;
+const int WIDTH = UPSAMPLES ? 2 : 3;
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord) * (ENLARGES ? 1 : stride), last = textureSize(source, 0) - 1;
+    ivec2 pixel = ivec2(gl_FragCoord) * (UPSAMPLES ? 1 : stride), last = textureSize(source, 0) - 1;
     smoothed = vec4(0.0);
     if (depth_at(pixel) == 0.0) return;
     vec3 position = position_at(pixel), normal = geometric_normal_at(pixel);
@@ -24,11 +24,11 @@ void main() {
     vec2 place = vec2(pixel) / stride;
     float total = 0.0;
     for (int i = 0; i < WIDTH * WIDTH; i++) {
-        ivec2 texel = clamp(ivec2(place) + (ivec2(i % WIDTH, i / WIDTH) - (ENLARGES ? 0 : 1)) * SPACING, ivec2(0), last);
-        vec2 share = ENLARGES ? 1.01 - abs(vec2(texel) - place) : vec2(1.0);
+        ivec2 texel = clamp(ivec2(place) + (ivec2(i % WIDTH, i / WIDTH) - (UPSAMPLES ? 0 : 1)) * SPACING, ivec2(0), last);
+        vec2 bilinear = UPSAMPLES ? 1.01 - abs(vec2(texel) - place) : vec2(1.0);
         vec3 neighbor = position_at((vec2(texel * stride) + 0.5) / view.size, max(depth_at(texel * stride), 1e-12));
-        float weight = share.x * share.y * max(1.0 - abs(dot(neighbor - position, to_tolerances)), 1e-3);
-        // A wide blur reaches round corners, to faces that touch the plane and get other light.
+        float weight = bilinear.x * bilinear.y * max(1.0 - abs(dot(neighbor - position, to_tolerances)), 1e-3);
+        // A wide blur crosses corners, to faces that are near the plane but lit differently.
         if (SPACING > 1) weight *= square(saturate(dot(normal, geometric_normal_at(texel * stride)))) + 1e-3;
         smoothed += texelFetch(source, texel, 0) * weight;
         total += weight;

@@ -1,6 +1,6 @@
-// Finds how high the depth buffer rises round a point, in slices through the line of sight.
-// The includer defines STEPS; WIDEST, how far the search may go as a share of the picture's height; and DEEPEST,
-// how many times farther than that an occluder may lie in space.
+// Horizon search for GTAO and SSGI: marches the depth buffer in slices around the view vector. The includer defines
+// STEPS; MAX_SCREEN_RADIUS, as a fraction of the screen's height; and MAX_DISTANCE_RATIO, an occluder's maximum
+// distance over that radius.
 // Jimenez et al., "Practical Real-Time Strategies for Accurate Indirect Occlusion", 2016.
 #include "lib/gbuffer.glsl"
 #include "lib/math.glsl"
@@ -14,25 +14,25 @@ layout(push_constant) uniform Push {
 };
 
 const int SLICES = 2;
-// An occluder fades out over this last share of the radius.
+// An occluder fades out over this last fraction of the radius.
 const float FADE = 0.5;
-// What rises less than this sine above the tangent plane is taken for a facet of the same surface.
-const float FACET = 0.1;
-// Depth shows only an occluder's front. It is taken to be this share of the search's reach deep.
+// An occluder less than this sine above the tangent plane is ignored, so that facets do not self-occlude.
+const float ANGLE_BIAS = 0.1;
+// Depth gives only an occluder's front. Its thickness is assumed to be this fraction of the search radius.
 const float THICKNESS = 0.25;
 
-// One side of one slice. Angles run from the line of sight toward `side`.
+// One side of one slice. Angles run from the view vector toward `side`.
 struct HorizonSlice {
     vec3 position, normal, to_eye, side;
     // The normal's parts along `to_eye` and `side`.
     vec2 facing;
-    vec2 pixel, reach_in_pixels;
-    float reach, step_offset;
+    vec2 pixel, radius_in_pixels;
+    float search_radius, step_offset;
     // The cosine of the tangent plane's angle.
     float lowest;
 };
 
-// The sweeps of the pixel that this fragment stands for, before `turn` gives them a direction.
+// The slice at this fragment's pixel, before `orient_slice` gives it a direction.
 HorizonSlice slice_here() {
     HorizonSlice slice;
     ivec2 pixel = ivec2(gl_FragCoord) * stride;
@@ -40,13 +40,13 @@ HorizonSlice slice_here() {
     slice.position = position_at(pixel);
     slice.normal = geometric_normal_at(pixel);
     slice.to_eye = toward_eye(slice.position);
-    slice.reach = min(radius, WIDEST * 2.0 * half_height_at(slice.position));
+    slice.search_radius = min(radius, MAX_SCREEN_RADIUS * 2.0 * half_height_at(slice.position));
     return slice;
 }
 
-bool has_surroundings(ivec2 pixel) { return depth_at(pixel) > 0.0 && id_at(pixel) >> ID_SHADING_SHIFT == SHADING_PBR; }
+bool receives_indirect(ivec2 pixel) { return depth_at(pixel) > 0.0 && id_at(pixel) >> ID_SHADING_SHIFT == SHADING_PBR; }
 
-void turn(inout HorizonSlice slice, int number) {
+void orient_slice(inout HorizonSlice slice, int number) {
     vec2 noise = tile_noise(ivec2(gl_FragCoord), sample_number);
     float angle = (number + noise.x) * PI / SLICES;
     vec2 direction = vec2(cos(angle), sin(angle));
@@ -54,7 +54,7 @@ void turn(inout HorizonSlice slice, int number) {
     slice.side = normalize(across - slice.to_eye * dot(across, slice.to_eye));
     slice.facing = vec2(max(dot(slice.normal, slice.to_eye), 1e-3), dot(slice.normal, slice.side));
     slice.lowest = -normalize(slice.facing).y;
-    slice.reach_in_pixels = direction * slice.reach / half_height_at(slice.position) * 0.5 * view.size.y;
+    slice.radius_in_pixels = direction * slice.search_radius / half_height_at(slice.position) * 0.5 * view.size.y;
     slice.step_offset = fract(noise.y + 0.618034 * number);
 }
 
@@ -62,27 +62,27 @@ struct Occluder {
     ivec2 pixel;
     vec3 direction;
     // The cosine of its angle, lowered as it fades out, and the same for its far side.
-    float horizon, foot;
+    float horizon, back_horizon;
 };
 
-// Steps grow with the square of their number, since what is near hides most.
+// Steps grow quadratically, since near occluders matter most.
 Occluder occluder_at(HorizonSlice slice, int number) {
-    vec2 offset = slice.reach_in_pixels * square((number + slice.step_offset) / STEPS);
-    vec2 place = slice.pixel + offset + normalize(slice.reach_in_pixels) * 1.3;
+    vec2 offset = slice.radius_in_pixels * square((number + slice.step_offset) / STEPS);
+    vec2 place = slice.pixel + offset + normalize(slice.radius_in_pixels) * 1.3;
     ivec2 pixel = ivec2(clamp(place, vec2(0.0), view.size - 0.5));
     float stored = depth_at(pixel);
     vec3 to_occluder = position_at((vec2(pixel) + 0.5) / view.size, max(stored, 1e-12)) - slice.position;
     float distance = max(length(to_occluder), 1e-20);
     vec3 direction = to_occluder / distance;
-    float weight = saturate((1.0 - distance / min(radius, DEEPEST * slice.reach)) / FADE);
-    bool counts = stored > 0.0 && dot(direction, slice.normal) > FACET;
-    vec3 far_side = normalize_or(to_occluder - slice.to_eye * THICKNESS * slice.reach, slice.side);
-    float horizon = mix(slice.lowest, dot(direction, slice.to_eye), weight), foot = mix(slice.lowest, dot(far_side, slice.to_eye), weight);
-    return counts ? Occluder(pixel, direction, horizon, foot) : Occluder(pixel, direction, slice.lowest, 1.0);
+    float weight = saturate((1.0 - distance / min(radius, MAX_DISTANCE_RATIO * slice.search_radius)) / FADE);
+    bool counts = stored > 0.0 && dot(direction, slice.normal) > ANGLE_BIAS;
+    vec3 far_side = normalize_or(to_occluder - slice.to_eye * THICKNESS * slice.search_radius, slice.side);
+    float horizon = mix(slice.lowest, dot(direction, slice.to_eye), weight), back_horizon = mix(slice.lowest, dot(far_side, slice.to_eye), weight);
+    return counts ? Occluder(pixel, direction, horizon, back_horizon) : Occluder(pixel, direction, slice.lowest, 1.0);
 }
 
-// Over the directions ω from the line of sight down to a horizon: ∫ ω (n·ω) in xyz, and ∫ n·ω in w.
-vec4 open_above(HorizonSlice slice, float horizon) {
+// Over the directions ω from the view vector down to a horizon: ∫ ω (n·ω) in xyz, and ∫ n·ω in w.
+vec4 integrate_arc(HorizonSlice slice, float horizon) {
     float c = clamp(horizon, -1.0, 1.0), s = sqrt(1.0 - c * c), c3 = c * c * c, s3 = s * s * s;
     vec3 mean = slice.to_eye * dot(slice.facing, vec2(1.0 - c3, s3)) + slice.side * dot(slice.facing, vec2(s3, 2.0 - 3.0 * c + c3));
     return vec4(mean / 3.0, dot(slice.facing, vec2(s * s, acos(c) - s * c)) / 2.0);

@@ -1,29 +1,29 @@
 #version 460
-// How much of each point's sky is hidden, weighted by the cosine: the mean of its directions, and its share.
+// SSAO by GTAO. Writes the mean occluded direction (for bent normals) and the cosine-weighted occlusion.
 const int STEPS = 5;
-const float WIDEST = 0.3, DEEPEST = 2.0;
+const float MAX_SCREEN_RADIUS = 0.3, MAX_DISTANCE_RATIO = 2.0;
 #include "horizons.glsl"
 
-layout(location = 0) out vec4 hidden;
+layout(location = 0) out vec4 occlusion;
 
 void main() {
-    hidden = vec4(0.0);
-    if (!has_surroundings(ivec2(gl_FragCoord) * stride)) return;
+    occlusion = vec4(0.0);
+    if (!receives_indirect(ivec2(gl_FragCoord) * stride)) return;
     HorizonSlice slice = slice_here();
-    float whole = 1e-6;
+    float total = 1e-6;
     for (int side = 0; side < 2 * SLICES; side++) {
-        turn(slice, side);
-        // The sky shows above the highest occluder, and again under the lowest if that one floats.
-        float horizon = slice.lowest, foot = 1.0;
+        orient_slice(slice, side);
+        // The sky is visible above the highest occluder, and below the lowest if that one floats.
+        float horizon = slice.lowest, back_horizon = 1.0;
         for (int i = 0; i < STEPS; i++) {
             Occluder occluder = occluder_at(slice, i);
             horizon = max(horizon, occluder.horizon);
-            if (occluder.horizon > slice.lowest) foot = min(foot, occluder.foot);
+            if (occluder.horizon > slice.lowest) back_horizon = min(back_horizon, occluder.back_horizon);
         }
-        vec4 open = open_above(slice, slice.lowest);
-        hidden += open_above(slice, clamp(foot, slice.lowest, horizon)) - open_above(slice, horizon);
-        whole += open.w;
+        vec4 open = integrate_arc(slice, slice.lowest);
+        occlusion += integrate_arc(slice, clamp(back_horizon, slice.lowest, horizon)) - integrate_arc(slice, horizon);
+        total += open.w;
     }
-    // Dividing by what these same slices would see unhindered leaves no noise on open ground.
-    hidden /= whole;
+    // Normalizing by the same slices, unoccluded, leaves no noise on open ground.
+    occlusion /= total;
 }

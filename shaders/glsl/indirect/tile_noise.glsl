@@ -1,4 +1,4 @@
-// Offsets from 0 to 1 that differ within each tile of three by three pixels, so that a blur of that size
+// Interleaved sampling: offsets from 0 to 1 that differ within each 3x3 tile, so that a blur of that size
 // averages all nine. From sample to sample they move along the R2 sequence (Roberts, 2018).
 vec2 tile_noise(ivec2 pixel, uint sample_number) {
     ivec2 cell = pixel % 3;

@@ -3,9 +3,9 @@
 #include "surface.glsl"
 
 const float DEFAULT_IOR = 1.5;
-// Below this a light with no extent has a highlight too small to land on a pixel.
+// Below this, a punctual light's highlight is smaller than a pixel.
 const float MIN_ROUGHNESS = 0.045;
-// The side of the tables of albedo.
+// The DFG LUT's side, in texels.
 const uint DFG_LUT_SIZE = 32;
 
 // Trowbridge and Reitz, 1975; Walter et al., 2007.
@@ -21,7 +21,7 @@ float smith_visibility(float n_dot_l, float n_dot_v, float alpha) {
     return 0.5 / max(n_dot_l * smith_term(n_dot_v, alpha) + n_dot_v * smith_term(n_dot_l, alpha), 1e-7);
 }
 
-// How far a metal's reflectance has risen from its head-on value to 1. Schlick, 1994.
+// The Fresnel weight that blends F0 to 1. Schlick, 1994.
 float schlick_weight(float cosine) {
     float grazing = saturate(1.0 - cosine);
     return square(square(grazing)) * grazing;
@@ -43,7 +43,7 @@ float f0_of_ior(float ior) { return square((ior - 1.0) / (ior + 1.0)); }
 
 vec3 schlick_fresnel(vec3 reflectance, float cosine) { return mix(reflectance, vec3(1.0), schlick_weight(cosine)); }
 
-// Across a table runs the root of n·v, and down it the roughness. The outer texels' centres are 0 and 1.
+// The LUT's u is the square root of n·v, and its v is roughness. The outer texels' centres are 0 and 1.
 vec2 dfg_lut_uv(float n_dot_v, float roughness) {
     return (vec2(sqrt(n_dot_v), roughness) * float(DFG_LUT_SIZE - 1) + 0.5) / float(DFG_LUT_SIZE);
 }

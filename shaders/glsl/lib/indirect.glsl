@@ -105,7 +105,7 @@ vec3 correct_specular(vec3 ibl, Surface surface, vec2 pixel, vec3 direction, flo
     return ibl * (1.0 - ssr.a) + ssr.rgb / view.exposure;
 }
 
-// The radiance that a glossy lobe round `direction` gathers, before exposure.
+// The radiance that a glossy lobe around `direction` gathers, before exposure.
 vec3 indirect_specular(Surface surface, vec2 pixel, vec3 direction, float roughness) {
     return correct_specular(environment_reflection(direction, roughness), surface, pixel, direction, roughness);
 }

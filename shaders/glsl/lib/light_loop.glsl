@@ -7,7 +7,7 @@
 #extension GL_KHR_shader_subgroup_ballot : require
 #endif
 
-// Fog lights a stretch of a ray and not one point, so it chooses a point for each lamp.
+// Fog lights a segment of a ray and not one point, so it chooses a point for each lamp.
 #ifndef POINT_FOR_LAMP
 #define POINT_FOR_LAMP(sum, receiver, lamp) receiver.position
 #endif

@@ -28,7 +28,7 @@ float face_side(SurfacePoint point) { return point.is_front_face ? 1.0 : -1.0; }
 
 mat3 tangent_frame(SurfacePoint point) { return mat3(point.tangent.xyz, cross(point.normal, point.tangent.xyz) * point.tangent.w, point.normal); }
 
-// A normal map's texel as a normal in world space, on the side that is seen.
+// A normal map's texel as a normal in world space, on the visible side.
 vec3 mapped_normal(SurfacePoint point, vec3 texel, float scale) {
     vec3 slope = (texel * 2.0 - 1.0) * vec3(scale, scale, 1.0);
     return face_side(point) * normalize_or(tangent_frame(point) * slope, point.normal);

@@ -1,4 +1,4 @@
-// Small things that everything uses.
+// Math helpers that every shader uses.
 
 const float PI = 3.14159265;
 // The largest radiance that is stored: a little under a half float's limit.

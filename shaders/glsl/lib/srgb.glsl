@@ -1,4 +1,4 @@
-// IEC 61966-2-1.
+// The sRGB transfer function: IEC 61966-2-1.
 
 vec3 to_srgb(vec3 linear) {
     return mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));

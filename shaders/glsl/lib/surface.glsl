@@ -4,7 +4,7 @@ const uint SHADING_PBR = 0;
 const uint SHADING_TOON = 1;
 const uint SHADING_UNLIT = 2;
 const uint SHADING_OWN = 3;
-// What a surface that is not metal reflects head on.
+// A dielectric's F0: its reflectance at normal incidence.
 const float DIELECTRIC_REFLECTANCE = 0.04;
 
 struct Surface {
@@ -18,6 +18,6 @@ struct Surface {
     float metallic;
     float occlusion;
     uint shading;
-    // By which cel shading finds a look of its own.
+    // Toon shading looks up the material's own parameters by it.
     uint material_slot;
 };

@@ -1,4 +1,4 @@
-// The view being drawn. "World" positions are relative to its eye, so that far-off scenes hold still.
+// The view being drawn. "World" positions are relative to its eye, so that far-off scenes keep their precision.
 
 layout(set = 1, binding = 0) uniform View {
     mat4 clip_from_world;
@@ -12,12 +12,12 @@ layout(set = 1, binding = 0) uniform View {
     vec3 forward;
     uint is_orthographic;
     vec2 size;
-    // Half of what it sees: at distance 1 in perspective, at any distance otherwise.
+    // Half the frustum's width and height: at distance 1 in perspective, at any distance otherwise.
     vec2 half_extent;
     // The shading of every lit material, or SHADING_OWN.
     uint style;
     float mip_bias;
-    // How far the picture is moved, for one sample among several. It spans -1 to 1.
+    // The projection's offset in NDC, such as TAA's jitter.
     vec2 shift;
 } view;
 
@@ -30,12 +30,12 @@ vec3 position_at(vec2 uv, float depth) {
 // These select and do not branch: lavapipe 22 may compile a shader again in each frame if it branches on a uniform.
 vec3 toward_eye(vec3 position) { return -mix(normalize(position), view.forward, bvec3(view.is_orthographic != 0)); }
 
-// How much larger the picture is at that distance than `half_extent` says.
+// The frustum's size at that distance, over `half_extent`.
 float spread_at(float distance) { return mix(distance, 1.0, view.is_orthographic != 0); }
 
 vec3 ray_at(vec2 uv) { return -toward_eye(position_at(uv, 1.0)); }
 
-// Half the height of the picture at that position, in world units.
+// Half the height of the frustum at that position, in world units.
 float half_height_at(vec3 position) {
     return view.half_extent.y * spread_at(dot(position, view.forward));
 }

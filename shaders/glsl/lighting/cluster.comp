@@ -1,5 +1,5 @@
 #version 460
-// Lists the lamps that reach each cell of the view's volume.
+// Clustered light culling: lists the lamps that touch each cell of the frustum.
 #include "list_lamps.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;

@@ -1,5 +1,5 @@
 #version 460
-// Lists the lamps that reach the solid surfaces in each small tile of the picture.
+// Tiled light culling: lists the lamps that touch the opaque surfaces in each screen tile.
 #extension GL_EXT_control_flow_attributes : require
 #include "lib/math.glsl"
 #include "lib/samplers.glsl"
@@ -8,26 +8,26 @@
 layout(local_size_x = 4, local_size_y = 16) in;
 layout(set = 2, binding = 3) uniform texture2D depth;
 
-// A point whose depth differs from the tile's first by more than this share lies across an edge.
+// A point whose depth differs from the tile's first by more than this fraction lies across an edge.
 const float SAME_SURFACE = 0.15;
 const Box EMPTY = Box(vec3(1e18), vec3(-1e18));
 
-// One box round both sides of an edge would hold every lamp in between.
+// One box around both sides of an edge would hold every lamp in between.
 Box this_side = EMPTY, other_side = EMPTY;
-// The line through the tile's middle, and how far the tile strays from it: a constant, and a share of the depth.
+// The line through the tile's middle, and how far the tile strays from it: a constant, and a fraction of the depth.
 vec3 origin, direction;
 vec2 width;
-// The stretches of that line that hold a surface. Harada, "A 2.5D Culling for Forward+", 2012.
+// A bit mask of the depth bins along that line that hold a surface. Harada, "A 2.5D Culling for Forward+", 2012.
 uint occupied = 0;
 
-// Eight to an octave: a float's bits are nearly its logarithm. They share the mask's 32 bits by turns.
-uint stretch_at(float along) { return floatBitsToUint(max(along, 1e-20)) >> 20; }
+// Eight to an octave: a float's bits are nearly its logarithm. Bins wrap around the mask's 32 bits.
+uint depth_bin(float along) { return floatBitsToUint(max(along, 1e-20)) >> 20; }
 
 bool touches_cell(vec3 center, float radius) {
     float along = dot(center - origin, direction);
     float aside = distance(center, origin + direction * along) - width.x - width.y * (dot(center, view.forward) + radius);
     float half_chord = sqrt(max(square(radius) - square(max(aside, 0.0)), 0.0));
-    uint first = stretch_at(along - half_chord), more = min(stretch_at(along + half_chord) - first, 31);
+    uint first = depth_bin(along - half_chord), more = min(depth_bin(along + half_chord) - first, 31);
     uint from_first = occupied >> first % 32 | occupied << (32 - first % 32) % 32;
     bool is_on_line = aside <= radius && from_first << (31 - more) != 0;
     return is_on_line && (touches(this_side, center, radius) || touches(other_side, center, radius));
@@ -38,7 +38,7 @@ Box grown(Box box, vec3 point) { return Box(min(box.low, point), max(box.high, p
 void add_pixel(ivec2 pixel, float stored, float first) {
     if (stored == 0.0) return;
     vec3 position = position_at((vec2(pixel) + 0.5) / view.size, stored);
-    occupied |= 1u << stretch_at(dot(position - origin, direction)) % 32;
+    occupied |= 1u << depth_bin(dot(position - origin, direction)) % 32;
     if (abs(stored - first) <= SAME_SURFACE * first) this_side = grown(this_side, position);
     else other_side = grown(other_side, position);
 }

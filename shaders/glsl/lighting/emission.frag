@@ -1,4 +1,5 @@
 #version 460
+// Adds emissive surfaces' radiance to the scene color.
 #include "gbuffer/fragment_point.glsl"
 
 layout(location = 0) out vec4 radiance;

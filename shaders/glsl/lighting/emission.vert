@@ -1,2 +1,3 @@
 #version 460
+// Vertex shader of the emission pass.
 #include "gbuffer/surface_vertex.glsl"

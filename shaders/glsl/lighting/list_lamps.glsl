@@ -1,11 +1,11 @@
-// Fills one cell's list. The includer says what the cell's shape is.
+// Light culling: fills one cell's list. The includer defines the cell's shape.
 #include "lib/detail/light_clusters.glsl"
 #include "lib/view.glsl"
 
 layout(push_constant) uniform Push { ClusterGrid grid; };
-// Spheres, with a negative radius for one that reaches everywhere.
+// Spheres, with a negative radius for an infinite range.
 layout(set = 2, binding = 0) readonly buffer LampSpheres { vec4 lamp_spheres[]; };
-// Those round the groups, and after them those round the districts.
+// The bounding spheres of the groups, and then of the districts.
 layout(set = 2, binding = 1) readonly buffer GroupSpheres { vec4 group_spheres[]; };
 layout(set = 2, binding = 2) writeonly buffer Cells { uvec2 cells[]; };
 

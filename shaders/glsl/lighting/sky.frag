@@ -1,5 +1,5 @@
 #version 460
-// The environment as the background, with what is too small for the sky's panorama: its sun or moon, and stars.
+// Skybox: the environment, plus what is too small for the sky's panorama: its sun or moon, and stars.
 #include "lib/view.glsl"
 #include "lib/ibl.glsl"
 
@@ -25,10 +25,10 @@ vec3 stars(vec3 direction, float blur) {
     uvec3 bits = uvec3(ivec3(cell, 7)) * 1664525u + 1013904223u;
     bits += bits.yzx * bits.zxy;
     bits ^= bits >> 16;
-    vec3 chance = vec3((bits + bits.yzx * bits.zxy) >> 8) / 16777216.0;
-    vec3 star = from_octahedral((cell + 0.25 + 0.5 * chance.xy) / STAR_CELLS).xzy;
+    vec3 random = vec3((bits + bits.yzx * bits.zxy) >> 8) / 16777216.0;
+    vec3 star = from_octahedral((cell + 0.25 + 0.5 * random.xy) / STAR_CELLS).xzy;
     float radius = max(STAR_RADIUS, 0.7 * blur), shape = exp(-square(distance(star, direction) / radius)) * square(STAR_RADIUS / radius);
-    return mix(vec3(1.0, 0.85, 0.7), vec3(0.7, 0.85, 1.0), chance.x) * pow(chance.z, 40.0) * shape * smoothstep(0.03, 0.3, direction.y);
+    return mix(vec3(1.0, 0.85, 0.7), vec3(0.7, 0.85, 1.0), random.x) * pow(random.z, 40.0) * shape * smoothstep(0.03, 0.3, direction.y);
 }
 
 void main() {

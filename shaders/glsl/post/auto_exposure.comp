@@ -1,12 +1,12 @@
 #version 460
-// Finds the gain that brings the picture's surfaces to a middle grey, and moves toward it.
+// Auto exposure: meters the gain that brings surfaces to middle grey, and adapts toward it.
 #include "lib/math.glsl"
 #include "lib/samplers.glsl"
 
 const int LANES = 64, ROWS = 48;
 
 layout(local_size_x = LANES) in;
-// The share of the way to go in this frame, and the last frame's exposure over this one's.
+// The fraction of the way to go in this frame, and the last frame's exposure over this one's.
 layout(push_constant) uniform Push {
     float approach;
     float carry;
@@ -16,9 +16,9 @@ layout(set = 2, binding = 1) uniform texture2D depth;
 layout(set = 2, binding = 2) buffer Metered { float gain; };
 
 const float MIDDLE_GREY = 0.18;
-// The bright parts are kept from going far past white.
+// Limits the gain, so that highlights do not go far past white.
 const float HIGHLIGHT = 0.8;
-// Enough to meter a picture of nothing but sky.
+// Enough to meter an image of nothing but sky.
 const float BACKGROUND_WEIGHT = 0.02;
 
 shared vec3 sums[LANES];
@@ -32,7 +32,7 @@ void main() {
         float light = luminance(storable(covered.rgb)) / max(covered.a, 0.01);
         bool is_surface = texelFetch(depth, ivec2(uv * vec2(textureSize(depth, 0))), 0).x > 0.0;
         float weight = (is_surface ? 1.0 : BACKGROUND_WEIGHT) * saturate(covered.a) * (1.0 - dot(uv - 0.5, uv - 0.5));
-        // Black tells nothing of the light. A mean of roots is led neither by lamps nor by shadows.
+        // Black pixels are skipped. A mean of square roots is dominated neither by lamps nor by shadows.
         sum += light > 0.0 ? weight * vec3(1.0, sqrt(light), light) : vec3(0.0);
     }
     sums[lane] = sum;

@@ -1,8 +1,8 @@
-// Points that fill a disc evenly, from its middle outward: Vogel's sunflower, 1979.
+// Disc sampling on Vogel's spiral (1979), from the center outward.
 
 const float GOLDEN_ANGLE = 2.39996323;
 
-// The first `index + 1` of `count` points cover that share of the unit disc.
+// The first `index + 1` of `count` points cover that fraction of the unit disc.
 vec2 disc_point(uint index, uint count) {
     float angle = float(index) * GOLDEN_ANGLE;
     return sqrt((float(index) + 0.5) / float(count)) * vec2(cos(angle), sin(angle));

@@ -1,4 +1,4 @@
-// The last step into a target: straight alpha, in the encoding that the target expects.
+// Output encoding: straight alpha, in the transfer function that the target expects.
 #include "lib/srgb.glsl"
 
 // For a target that encodes by itself, or that stores floats.

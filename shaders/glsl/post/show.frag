@@ -1,5 +1,5 @@
 #version 460
-// One of the G-buffer's channels, as the picture.
+// Debug view of one G-buffer channel.
 #include "lib/gbuffer.glsl"
 
 const int ALBEDO = 0, NORMAL = 1, ROUGHNESS = 2, METALLIC = 3, OCCLUSION = 4, EMISSIVE = 5, DEPTH = 6;

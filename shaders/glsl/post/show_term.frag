@@ -1,5 +1,5 @@
 #version 460
-// One term of the specular BRDF, for the light that gives each point the most.
+// Debug view of one term of the specular BRDF (D, F or G), for each point's brightest light.
 #include "lib/gbuffer.glsl"
 #include "lib/brdf.glsl"
 #include "lib/lights.glsl"

@@ -1,5 +1,5 @@
 #version 460
-// Four samples to a pixel, by one bilinear read at their common corner.
+// SSAA resolve: four samples to a pixel, by one bilinear read at their common corner.
 #include "lib/samplers.glsl"
 #include "output.glsl"
 

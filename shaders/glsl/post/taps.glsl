@@ -4,10 +4,10 @@
 
 #define tap(image, pixel) textureLod(sampler2D(image, linear_clamp), (pixel) / vec2(textureSize(image, 0)), 0.0)
 
-// The mean of four reads, each `reach` from `pixel` along both axes.
-#define four_taps(image, pixel, reach) \
-    (0.25 * (tap(image, (pixel) - (reach)) + tap(image, (pixel) + (reach)) \
-        + tap(image, (pixel) + vec2(-(reach), reach)) + tap(image, (pixel) + vec2(reach, -(reach)))))
+// The mean of four reads, each `offset` from `pixel` along both axes.
+#define four_taps(image, pixel, offset) \
+    (0.25 * (tap(image, (pixel) - (offset)) + tap(image, (pixel) + (offset)) \
+        + tap(image, (pixel) + vec2(-(offset), offset)) + tap(image, (pixel) + vec2(offset, -(offset)))))
 
-// Nothing in place of a NaN or an infinity, so that the damage stays in its pixel.
+// Zero for a NaN or an infinity, so that filters do not spread it.
 vec4 finite(vec4 color) { return dot(abs(color), vec4(1.0)) < 4.0 * BRIGHTEST ? color : vec4(0.0); }

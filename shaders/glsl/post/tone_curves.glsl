@@ -1,11 +1,11 @@
-// From linear radiance to linear values that a screen can show.
+// Tone mapping curves, from linear radiance to linear display values.
 #include "lib/math.glsl"
 
 // Khronos PBR Neutral, 2024.
 vec3 neutral(vec3 color) {
     const float REFLECTANCE = 0.04, KNEE = 0.8 - REFLECTANCE, DESATURATION = 0.15;
-    float least = min(color.r, min(color.g, color.b));
-    color -= least < 2.0 * REFLECTANCE ? least - square(least) / (4.0 * REFLECTANCE) : REFLECTANCE;
+    float min_channel = min(color.r, min(color.g, color.b));
+    color -= min_channel < 2.0 * REFLECTANCE ? min_channel - square(min_channel) / (4.0 * REFLECTANCE) : REFLECTANCE;
     float peak = largest(color);
     if (peak <= KNEE) return color;
     float new_peak = 1.0 - square(1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);

@@ -1,4 +1,5 @@
 #version 460
+// Tone mapping, with the bloom composite and auto exposure's gain.
 #include "lib/samplers.glsl"
 #include "post/bloom/composite.glsl"
 #include "output.glsl"
@@ -15,9 +16,9 @@ layout(location = 0) out vec4 shown;
 void main() {
     vec4 covered = with_bloom(texelFetch(radiance, ivec2(gl_FragCoord), 0), gain);
     float alpha = saturate(covered.a);
-    // In eight bits, less coverage than one step is none. Its color fades with it, and does not hang on rounding.
-    float least = CURVE <= CLAMPED ? 1.0 / 255.0 : 0.0;
-    vec3 color = storable(without_coverage(vec4(covered.rgb, max(alpha, least))));
+    // Alpha below one 8-bit step rounds to 0, so its color fades out too, and does not depend on rounding.
+    float min_alpha = CURVE <= CLAMPED ? 1.0 / 255.0 : 0.0;
+    vec3 color = storable(without_coverage(vec4(covered.rgb, max(alpha, min_alpha))));
     color *= gain;
     color = CURVE == NEUTRAL ? neutral(color) : CURVE == ACES ? aces(color) : CURVE == AGX ? agx(color) : color;
     if (CURVE <= CLAMPED) color = saturate(color);

@@ -1,5 +1,5 @@
 #version 460
-// Follows each point's mirror ray through the depth buffer. The result is premultiplied by how far it is trusted.
+// SSR: marches each reflection ray through the depth buffer. The result is premultiplied by its confidence.
 // McGuire and Mara, "Efficient GPU Screen-Space Ray Tracing", 2014.
 #include "lib/gbuffer.glsl"
 #include "lib/math.glsl"
@@ -16,12 +16,12 @@ layout(set = 2, binding = 1) uniform texture2D blurred;
 layout(location = 0) out vec4 reflected;
 
 const int REFINEMENTS = 5;
-// How thick surfaces are taken to be, as a share of half the picture's height where they stand.
+// How thick surfaces are taken to be, as a fraction of half the screen's height where they stand.
 const float THICKNESS = 0.04;
-// Trust fades over this share of the picture at its edges.
+// Confidence fades over this fraction of the screen at its edges.
 const float EDGE = 0.04;
 
-// Both uv and depth are linear along a line of the picture.
+// Both uv and depth are linear along a line of the screen.
 vec3 project(vec3 position) {
     vec4 clip = view.clip_from_world * vec4(position, 1.0);
     return vec3(clip.xy / clip.w * 0.5 + 0.5, clip.z / clip.w);
@@ -31,10 +31,10 @@ float distance_of(float stored) { return dot(position_at(vec2(0.5), max(stored, 
 
 ivec2 pixel_of(vec3 place) { return ivec2(clamp(place.xy * view.size, vec2(0.0), view.size - 0.5)); }
 
-// How far behind the picture's surface a place lies.
+// How far behind the depth buffer a place lies.
 float behind(vec3 place) { return distance_of(place.z) - distance_of(depth_at(pixel_of(place))); }
 
-// Finds where the ray from `start` goes into a surface before it leaves the picture.
+// Finds where the ray from `start` goes into a surface before it leaves the screen.
 bool trace(vec3 start, vec3 direction, float thickness, out vec3 hit) {
     vec3 from = project(start), along = project(start + direction * 0.25 * half_height_at(start) / max(view.half_extent.y, 1.0)) - from;
     vec3 exits = abs(step(0.0, along) - from) / max(abs(along), 1e-20);
@@ -43,8 +43,8 @@ bool trace(vec3 start, vec3 direction, float thickness, out vec3 hit) {
     vec3 last = from;
     bool is_found = false;
     for (int i = 1; i <= steps && !is_found; i++) {
-        float share = (i - offset * 0.5) / steps;
-        hit = from + along * share * (0.25 + 0.75 * share);
+        float t = (i - offset * 0.5) / steps;
+        hit = from + along * t * (0.25 + 0.75 * t);
         float gap = behind(hit);
         is_found = gap > 0.0 && gap < abs(distance_of(hit.z) - distance_of(last.z)) * 2.0 + thickness;
         if (!is_found) last = hit;
@@ -69,13 +69,13 @@ void main() {
     vec3 hit = position_at(pixel_of(place));
     if (dot(geometric_normal_at(pixel_of(place)), direction) > 0.0) return;
     vec2 edges = saturate(min(place.xy, 1.0 - place.xy) / EDGE);
-    float trust = edges.x * edges.y * saturate((1.0 - surface.roughness / roughest) * 3.0);
-    trust *= saturate(2.0 - behind(place) / (THICKNESS * half_height_at(hit)));
+    float confidence = edges.x * edges.y * saturate((1.0 - surface.roughness / roughest) * 3.0);
+    confidence *= saturate(2.0 - behind(place) / (THICKNESS * half_height_at(hit)));
 
     // The lobe is a cone whose width over its length is about twice the roughness squared.
     float width = 2.0 * square(surface.roughness) * distance(hit, start) / half_height_at(hit) * 0.5 * view.size.y;
     float level = log2(max(width, 1.0));
     vec3 sharp = textureLod(sampler2D(draft, linear_clamp), place.xy, 0.0).rgb;
     vec4 soft = textureLod(sampler2D(blurred, linear_clamp), place.xy, level - 1.0);
-    reflected = vec4(storable(mix(sharp, soft.rgb / max(soft.a, 1e-3), saturate(level))), 1.0) * saturate(trust);
+    reflected = vec4(storable(mix(sharp, soft.rgb / max(soft.a, 1e-3), saturate(level))), 1.0) * saturate(confidence);
 }

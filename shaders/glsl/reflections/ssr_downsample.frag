@@ -1,5 +1,5 @@
 #version 460
-// The next smaller level of the picture that rough reflections read: a box four texels wide.
+// SSR: the next mip level of the scene color, for rough reflections. A box filter four texels wide.
 #include "lib/samplers.glsl"
 
 layout(set = 2, binding = 0) uniform texture2D larger;

@@ -4,14 +4,14 @@
 #pragma lavis_input(shadows: ShadowMaps = sun_maps)
 
 const uint MAX_CASCADES = 4;
-// A cascade gives way to the next over one part in this many of its reach.
+// A cascade blends into the next over one part in this many of its extent.
 const uint CASCADE_BLEND_PARTS = 10;
 // A map's depth runs from one half side behind its centre to this many toward the light.
 const uint CASCADE_HEADROOM = 4;
 
 layout(set = 0, binding = 3) uniform texture2DArray sun_maps;
 
-// How much each cascade counts at a point in the light's axes. The finest that serves it comes first.
+// Each cascade's weight at a point in the light's axes. The finest that serves it comes first.
 vec4 cascade_weights(vec3 point) {
     vec4 across = max(abs(point.x - sun.cascade_cubes[0]), abs(point.y - sun.cascade_cubes[1]));
     vec4 outward = max(across, abs(point.z - sun.cascade_cubes[2]) * sun.has_far_end) * sun.cascade_cubes[3];
@@ -19,13 +19,13 @@ vec4 cascade_weights(vec3 point) {
     return blends * vec4(1.0, left.x, left.x * left.y, left.x * left.y * left.z);
 }
 
-// The share of the sun that reaches a point.
+// The fraction of the sun that reaches a point.
 float sun_shadow(vec3 position, vec3 normal, ShadowFilter filtering) {
     if ((SHADOW_FLAGS & SHADOWS_OF_SUN) == 0) return 1.0;
     vec3 point = mat3(sun.light_from_world) * position, facing = mat3(sun.light_from_world) * normal;
     vec3 offset = normal_offset(facing, vec3(0.0, 0.0, 1.0));
     float texels_deep = 0.5 * (CASCADE_HEADROOM + 1) * sun.map_size;
-    float widest = dot(sun.casters_end, vec4(position, 1.0)) * sun.spread;
+    float max_radius = dot(sun.casters_end, vec4(position, 1.0)) * sun.spread;
     filtering.noise += sun.noise_offset;
 
     ShadowLookup at;
@@ -41,7 +41,7 @@ float sun_shadow(vec3 position, vec3 normal, ShadowFilter filtering) {
         vec3 place = ((point - map.xyz) * map.w + offset) * vec3(1.0, -1.0, 1.0) + 0.5 * sun.map_size;
         at.texel = place.xy;
         at.depth = saturate(place.z / texels_deep);
-        at.widest = min(widest * map.w, sun.max_penumbra);
+        at.max_radius = min(max_radius * map.w, sun.max_penumbra);
         visibility -= weight * (1.0 - filter_shadow(sun_maps, at, filtering));
         weights *= 1.0 - chosen;
     } while (weights != vec4(0.0));

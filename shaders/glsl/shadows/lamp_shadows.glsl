@@ -1,4 +1,4 @@
-// The shadows of the lamps that the budget allows.
+// Shadow maps for punctual lights (lamps), as many as the budget allows.
 //
 // Each has one layer of the atlas, three tiles wide and two high. A point light has a tile for each side of a
 // cube; a spot or a directional light has one map of two tiles by two.
@@ -57,17 +57,17 @@ float shadow_in_layer(uint layer, vec3 position, vec3 normal, ShadowFilter filte
     float nearness = is_parallel ? 1.0 : 1.0 / max(-point.z, lamp.near);
     vec2 from_middle = point.xy * nearness * focal;
     // There is no caster outside the map, or no light.
-    if (max(abs(from_middle.x), abs(from_middle.y)) > 0.5 * side - lamp.max_penumbra - PCF_REACH) return 1.0;
+    if (max(abs(from_middle.x), abs(from_middle.y)) > 0.5 * side - lamp.max_penumbra - PCF_SUPPORT) return 1.0;
 
     ShadowLookup at;
     at.texel = corner + 0.5 * side + from_middle;
     at.layer = layer;
     at.depth = is_parallel ? saturate(point.z * focal / side + 0.5) : lamp.near * nearness;
-    // Reversed depth is linear across a plane's picture, and so is a penumbra's width in it.
+    // Reversed depth is linear across a plane's image, and so is a penumbra's width in it.
     at.slope = facing.xy * (is_parallel ? -1.0 / (max(facing.z, 0.05) * side) : lamp.near / (focal * min(dot(facing, point), -0.05 / nearness)));
     at.spread = lamp.radius * (is_parallel ? side : focal / lamp.near);
     // Casters are looked for from a quarter of the way out.
-    at.widest = min(at.spread * (is_parallel ? 1.0 - at.depth : 3.0 * at.depth), lamp.max_penumbra);
+    at.max_radius = min(at.spread * (is_parallel ? 1.0 - at.depth : 3.0 * at.depth), lamp.max_penumbra);
     filtering.noise += lamp.noise_offset;
     return filter_shadow(lamp_atlas, at, filtering);
 }

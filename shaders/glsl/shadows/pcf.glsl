@@ -11,9 +11,9 @@ const uint SHADOWS_SUN_MASK = 1u << 3;
 const uint SHADOWS_LAMP_MASKS = 1u << 4;
 layout(constant_id = 17) const uint SHADOW_FLAGS = 0;
 
-// The tent reaches this many texels, and a surface is lifted as far so that it cannot shadow itself.
-const float PCF_REACH = 2.2;
-// A disc of this radius blurs as much as the tent.
+// The PCF kernel's support in texels. The normal offset is as large, which prevents shadow acne.
+const float PCF_SUPPORT = 2.2;
+// A disc of this radius blurs as much as the PCF kernel.
 const float PCF_RADIUS = 1.3;
 const int SEARCH_TAPS = 8, MAX_DISC_TAPS = 16;
 // A turn by the golden angle.
@@ -41,19 +41,19 @@ struct ShadowLookup {
     float depth, layer;
     // The receiver's change of depth for each texel.
     vec2 slope;
-    // The penumbra's radius for each unit of depth between caster and receiver, and the most that it can be.
-    float spread, widest;
+    // The penumbra's radius for each unit of depth between caster and receiver, and its maximum.
+    float spread, max_radius;
 };
 
 // How far to move a receiver, in texels. Holbert, "Saying Goodbye to Shadow Acne", 2011.
 // `back` points out of the map toward its light.
-vec3 normal_offset(vec3 normal, vec3 back) { return normal * (PCF_REACH * length(cross(normal, back)) + 0.5); }
+vec3 normal_offset(vec3 normal, vec3 back) { return normal * (PCF_SUPPORT * length(cross(normal, back)) + 0.5); }
 
 float compare_shadow(texture2DArray maps, vec2 uv, float layer, float depth) {
     return textureGrad(sampler2DArrayShadow(maps, shadow_compare), vec4(uv, layer, depth), vec2(0.0), vec2(0.0));
 }
 
-// A tent three texels wide from four bilinear comparisons. Castaño, "Shadow Mapping Summary", 2013.
+// 3x3 PCF with tent weights, from four bilinear comparisons. Castaño, "Shadow Mapping Summary", 2013.
 float pcf_tent(texture2DArray maps, vec2 to_uv, ShadowLookup at) {
     vec2 corner = floor(at.texel + 0.5), part = at.texel + 0.5 - corner;
     vec2 low_weight = 3.0 - 2.0 * part, high_weight = 1.0 + 2.0 * part;
@@ -65,15 +65,15 @@ float pcf_tent(texture2DArray maps, vec2 to_uv, ShadowLookup at) {
     return (low_weight.y * above + high_weight.y * below) / 16.0;
 }
 
-// A wide filter follows the receiver's plane where that rises toward the light.
+// Receiver-plane depth bias, applied only where the plane slopes toward the light.
 float receiver_depth(ShadowLookup at, vec2 offset) { return at.depth + max(dot(at.slope, offset), 0.0); }
 
-// The share of the taps round a point that find a caster, and how far above the receiver those lie on average.
+// PCSS blocker search: the fraction of taps that find a blocker, and the blockers' mean height over the receiver.
 vec2 pcss_blocker_search(texture2DArray maps, vec2 to_uv, ShadowLookup at, vec2 arm) {
     vec4 gaps = max(textureGather(sampler2DArray(maps, nearest_clamp), vec3(at.texel * to_uv, at.layer)) - at.depth, 0.0);
     vec2 sums = vec2(dot(sign(gaps), vec4(1.0)), dot(gaps, vec4(1.0)));
     [[unroll]] for (int i = 0; i < SEARCH_TAPS; i++) {
-        vec2 offset = arm * max(at.widest * sqrt((i + 1.0) / SEARCH_TAPS), PCF_RADIUS);
+        vec2 offset = arm * max(at.max_radius * sqrt((i + 1.0) / SEARCH_TAPS), PCF_RADIUS);
         float gap = max(texelFetch(maps, ivec3(at.texel + offset, at.layer), 0).x - receiver_depth(at, offset), 0.0);
         sums += vec2(sign(gap), gap);
         arm = GOLDEN_TURN * arm;
@@ -89,10 +89,10 @@ float filter_shadow(texture2DArray maps, ShadowLookup at, ShadowFilter filtering
 
     vec2 arm = vec2(cos(2.0 * PI * filtering.noise), sin(2.0 * PI * filtering.noise));
     float radius = 0.0;
-    if (at.widest * filtering.softness > PCF_RADIUS) {
+    if (at.max_radius * filtering.softness > PCF_RADIUS) {
         vec2 found = pcss_blocker_search(maps, to_uv, at, arm);
         if (found.x == 0.0 || found.x > 0.99) return 1.0 - round(found.x);
-        radius = min(found.y * at.spread, at.widest);
+        radius = min(found.y * at.spread, at.max_radius);
     }
     if (radius <= PCF_RADIUS) return pcf_tent(maps, to_uv, at);
 

@@ -1,5 +1,5 @@
 #version 460
-// Depth alone, from positions alone.
+// Shadow map pass for opaque casters: depth only.
 #include "lib/scene.glsl"
 
 layout(location = 0) in uint in_instance;

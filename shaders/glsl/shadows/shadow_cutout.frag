@@ -1,4 +1,5 @@
 #version 460
+// Shadow map pass for alpha-tested casters.
 #include "gbuffer/fragment_point.glsl"
 
 void main() {

@@ -12,7 +12,7 @@ layout(set = 1, binding = 5) uniform Reprojection {
 } reprojection;
 layout(set = 1, binding = 6) uniform texture2D object_velocity;
 
-// A point that was behind the eye lands far outside the picture.
+// A point that was behind the eye lands far outside the screen.
 vec2 uv_of(vec4 clip) { return clip.xy / max(clip.w, 1e-4 * length(clip.xy) + 1e-30) * 0.5 + 0.5; }
 
 vec2 camera_velocity_at(vec2 uv, float depth) {

@@ -1,2 +1,3 @@
 #version 460
+// Motion vectors of moving objects.
 #include "velocity_fragment.glsl"

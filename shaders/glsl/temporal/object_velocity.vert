@@ -1,4 +1,5 @@
 #version 460
+// Motion vectors of moving objects.
 #include "gbuffer/vertex_attributes.glsl"
 #include "velocity_vertex.glsl"
 

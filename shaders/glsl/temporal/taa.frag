@@ -1,5 +1,5 @@
 #version 460
-// Blends this frame into where the last ones have moved to, as far as this frame's neighborhood bears them out.
+// TAA: blends this frame with the reprojected history, clamped to this frame's 3x3 neighborhood.
 // Karis, "High Quality Temporal Supersampling", 2014; the box is Salvi's, from mean and variance, 2016.
 #extension GL_EXT_control_flow_attributes : require
 #include "lib/math.glsl"
@@ -7,23 +7,23 @@
 
 layout(constant_id = 1) const bool HAS_REACTIVE_MASK = false;
 layout(push_constant) uniform Push {
-    // The least share that this frame gets.
-    float share;
+    // The current frame's minimum weight.
+    float min_weight;
     // This frame's exposure over the last one's.
     float exposure_change;
 };
 layout(set = 2, binding = 0) uniform texture2D current;
 layout(set = 2, binding = 1) uniform texture2D history;
 layout(set = 2, binding = 2) uniform texture2D depth;
-// The share of the history that is void, where particles fly.
+// The reactive mask: how much history to reject, where there are particles.
 layout(set = 2, binding = 3) uniform texture2D reactive;
 layout(location = 0) out vec4 blended;
 
 const float BOX_DEVIATIONS = 1.5;
 // History blurs as it is resampled, so fast motion takes more of the new frame.
-const float SHARE_PER_PIXEL_MOVED = 0.02, MAX_SHARE_FROM_MOTION = 0.25;
+const float WEIGHT_PER_PIXEL_MOVED = 0.02, MAX_WEIGHT_FROM_MOTION = 0.25;
 
-// Compressed, so that one bright sample cannot flicker, and as luma and chroma, so that the box is tight.
+// Tone mapped, so that one bright sample cannot flicker, and in YCoCg, so that the box is tight.
 vec4 compress(vec4 radiance) {
     vec3 c = storable(radiance.rgb);
     c /= 1.0 + largest(c);
@@ -59,12 +59,12 @@ void main() {
         squares += color * color;
         low = min(low, color);
         high = max(high, color);
-        // A narrow bell round the pixel's true centre undoes the shift, which keeps lines still.
+        // A narrow Gaussian around the unjittered center cancels the jitter, which keeps lines steady.
         vec2 from_center = vec2(offset) - 0.5 * reprojection.jitter * vec2(size);
         float weight = exp2(-5.0 * dot(from_center, from_center));
         filtered += weight * color;
         total += weight;
-        // An edge moves with whatever is in front.
+        // Velocity dilation: an edge moves with the nearest surface.
         float other_depth = i % 2 == 0 ? texelFetch(depth, other, 0).x : -1.0;
         if (other_depth > nearest) {
             nearest = other_depth;
@@ -73,15 +73,15 @@ void main() {
     }
     vec4 mean = sum / 9.0, spread = BOX_DEVIATIONS * sqrt(max(squares / 9.0 - mean * mean, 0.0));
     vec2 moved = (camera_velocity_at((vec2(front) + 0.5) / vec2(size), nearest) + object_velocity_at(front)) * vec2(size);
-    // What holds still keeps the whole range, or a line thinner than the box would fade.
-    float doubt = saturate(4.0 * length(moved));
-    low = mix(low, max(low, mean - spread), doubt);
-    high = mix(high, min(high, mean + spread), doubt);
+    // Static pixels keep the min-max box, because variance clipping would fade thin lines.
+    float tightness = saturate(4.0 * length(moved));
+    low = mix(low, max(low, mean - spread), tightness);
+    high = mix(high, min(high, mean + spread), tightness);
 
     vec2 before = gl_FragCoord.xy - moved;
-    bool was_seen = all(greaterThanEqual(before, vec2(0.0))) && all(lessThanEqual(before, vec2(size)));
-    vec4 past = clamp(compress(history_at(before, vec2(size)) * vec4(vec3(exposure_change), 1.0)), low, high);
-    float own_share = was_seen ? max(share, min(SHARE_PER_PIXEL_MOVED * length(moved), MAX_SHARE_FROM_MOTION)) : 1.0;
-    if (HAS_REACTIVE_MASK) own_share = max(own_share, texelFetch(reactive, pixel, 0).x);
-    blended = expand(mix(past, filtered / total, own_share));
+    bool was_on_screen = all(greaterThanEqual(before, vec2(0.0))) && all(lessThanEqual(before, vec2(size)));
+    vec4 clamped_history = clamp(compress(history_at(before, vec2(size)) * vec4(vec3(exposure_change), 1.0)), low, high);
+    float weight_now = was_on_screen ? max(min_weight, min(WEIGHT_PER_PIXEL_MOVED * length(moved), MAX_WEIGHT_FROM_MOTION)) : 1.0;
+    if (HAS_REACTIVE_MASK) weight_now = max(weight_now, texelFetch(reactive, pixel, 0).x);
+    blended = expand(mix(clamped_history, filtered / total, weight_now));
 }

@@ -1,4 +1,4 @@
-// The fragment shader that stores how far a surface has moved.
+// The fragment shader that writes motion vectors.
 #include "motion_vectors.glsl"
 
 layout(location = 0) in vec4 now;

@@ -1,4 +1,4 @@
-// What a vertex shader hands to `velocity_fragment.glsl`.
+// Motion vectors: what a vertex shader hands to `velocity_fragment.glsl`.
 #include "lib/scene.glsl"
 #include "motion_vectors.glsl"
 

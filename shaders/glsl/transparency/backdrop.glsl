@@ -1,4 +1,4 @@
-// The picture so far, as glass reads it: exposed radiance, and in alpha the base-2 logarithm of depth.
+// The scene color copy for screen-space refraction: exposed radiance, and in alpha the log2 of depth.
 #include "lib/view.glsl"
 
 const float FARTHEST_LOG_DEPTH = 20.0;

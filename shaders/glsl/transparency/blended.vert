@@ -1,2 +1,3 @@
 #version 460
+// Vertex shader for alpha-blended surfaces.
 #include "gbuffer/surface_vertex.glsl"

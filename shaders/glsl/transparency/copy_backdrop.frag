@@ -1,8 +1,9 @@
 #version 460
+// Copies the scene color and depth for screen-space refraction.
 #include "backdrop.glsl"
 #include "lib/ibl.glsl"
 
-// Then the environment stands in for what is not covered.
+// With a transparent background, the environment fills what is not covered.
 layout(constant_id = 0) const bool HAS_GAPS = false;
 layout(set = 2, binding = 0) uniform texture2D lit;
 layout(set = 2, binding = 1) uniform texture2D depth;

@@ -1,5 +1,5 @@
 #version 460
-// Surfaces that light passes through: KHR_materials_transmission, volume and dispersion.
+// Transmission by screen-space refraction: KHR_materials_transmission, volume and dispersion.
 #include "backdrop.glsl"
 #include "gbuffer/fragment_point.glsl"
 #include "lib/material/layers.glsl"
@@ -10,7 +10,7 @@ layout(location = 0) out vec4 radiance;
 
 vec4 read_backdrop(vec2 uv, float level) { return textureLod(sampler2D(backdrop, linear_clamp), uv, level); }
 
-// Where in the picture the ray leaves the volume, unless what is there stands in front of the glass.
+// Where on screen the ray leaves the volume, unless what is there stands in front of the glass.
 vec2 exit_uv(Surface surface, LayeredBsdf bsdf, float ior, float thickness) {
     vec3 exit = surface.position + refract(-bsdf.base.to_eye, surface.normal, 1.0 / ior) * thickness;
     vec4 clip = view.clip_from_world * vec4(exit, 1.0);
@@ -20,12 +20,12 @@ vec2 exit_uv(Surface surface, LayeredBsdf bsdf, float ior, float thickness) {
     return is_behind ? uv : gl_FragCoord.xy / view.size;
 }
 
-// Frost blurs a thing the more, the farther behind it is.
-vec3 seen_through(Surface surface, LayeredBsdf bsdf, vec2 uv) {
+// Rough transmission blurs more, the farther the backdrop is behind the surface.
+vec3 sample_transmission(Surface surface, LayeredBsdf bsdf, vec2 uv) {
     if (!HAS_FEATURE(bsdf, FEATURE_ROUGH_TRANSMISSION)) return read_backdrop(uv, 0.0).rgb;
     float depth = dot(surface.position, view.forward);
-    float widest = bsdf.transmission_alpha * view.size.y * max(depth, 0.0) / max(half_height_at(surface.position), 1e-9);
-    float behind = exp2(read_backdrop(uv, log2(max(widest / 4.0, 1.0))).a);
+    float max_width = bsdf.transmission_alpha * view.size.y * max(depth, 0.0) / max(half_height_at(surface.position), 1e-9);
+    float behind = exp2(read_backdrop(uv, log2(max(max_width / 4.0, 1.0))).a);
     float width = bsdf.transmission_alpha * view.size.y * max(behind - depth, 0.0) / half_height_at(view.forward * behind);
     // A level's own blur is about two of its texels wide.
     return read_backdrop(uv, 0.5 * log2(1.0 + square(width / 2.0))).rgb;
@@ -33,14 +33,14 @@ vec3 seen_through(Surface surface, LayeredBsdf bsdf, vec2 uv) {
 
 // The backdrop already has the fog before the glass, which the glass must not tint.
 vec3 transmitted_light(SurfacePoint point, Surface surface, LayeredBsdf bsdf, FogSample fog_sample) {
-    if (!HAS_FEATURE(bsdf, FEATURE_VOLUME)) return behind_fog(fog_sample, seen_through(surface, bsdf, gl_FragCoord.xy / view.size));
+    if (!HAS_FEATURE(bsdf, FEATURE_VOLUME)) return behind_fog(fog_sample, sample_transmission(surface, bsdf, gl_FragCoord.xy / view.size));
     float thickness = material_thickness(point, surface), ior = MATERIAL_AT(point).layers.ior;
-    vec3 light = seen_through(surface, bsdf, exit_uv(surface, bsdf, ior, thickness));
+    vec3 light = sample_transmission(surface, bsdf, exit_uv(surface, bsdf, ior, thickness));
     if (HAS_FEATURE(bsdf, FEATURE_DISPERSION)) {
         // From red to blue the index rises by (ior - 1) over the Abbe number.
         float half_spread = (ior - 1.0) * MATERIAL_AT(point).layers.dispersion / 40.0;
-        light.r = seen_through(surface, bsdf, exit_uv(surface, bsdf, max(ior - half_spread, 1.0), thickness)).r;
-        light.b = seen_through(surface, bsdf, exit_uv(surface, bsdf, ior + half_spread, thickness)).b;
+        light.r = sample_transmission(surface, bsdf, exit_uv(surface, bsdf, max(ior - half_spread, 1.0), thickness)).r;
+        light.b = sample_transmission(surface, bsdf, exit_uv(surface, bsdf, ior + half_spread, thickness)).b;
     }
     // Beer and Lambert's law.
     return behind_fog(fog_sample, light) * exp(-MATERIAL_AT(point).layers.absorption * thickness);

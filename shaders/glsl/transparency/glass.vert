@@ -1,2 +1,3 @@
 #version 460
+// Vertex shader for transmissive surfaces.
 #include "gbuffer/surface_vertex.glsl"

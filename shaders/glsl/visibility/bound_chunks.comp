@@ -1,5 +1,5 @@
 #version 460
-// Finds the box round each chunk, so that a view can pass over all of its members at once.
+// Computes each chunk's AABB, so that a view can cull all of its members at once.
 #include "chunks.glsl"
 #include "lib/detail/instance_row.glsl"
 
@@ -23,9 +23,9 @@ void main() {
         vec4 rows[3] = instances[slot].rows;
         vec3 middle = center * mat3x4(rows[0], rows[1], rows[2]);
         // Far from the origin, the sum above is rounded by this much.
-        vec3 reach = half_size * mat3(abs(rows[0].xyz), abs(rows[1].xyz), abs(rows[2].xyz)) + abs(middle) * 1e-6;
-        low = min(low, middle - reach);
-        high = max(high, middle + reach);
+        vec3 extent = half_size * mat3(abs(rows[0].xyz), abs(rows[1].xyz), abs(rows[2].xyz)) + abs(middle) * 1e-6;
+        low = min(low, middle - extent);
+        high = max(high, middle + extent);
         present |= uvec2(place < 32, place >= 32) << place % 32;
     }
     bounds[index] = ChunkBounds(vec4(low, 0.0), vec4(high, 0.0), present);

@@ -1,4 +1,4 @@
-// Instances that share a mesh and a material are grouped into chunks. Each has an indirect draw for each level of detail.
+// GPU-driven drawing: instances with the same mesh and material form chunks, each with an indirect draw per LOD.
 
 const uint CHUNK_SIZE = 64;
 const uint NO_MEMBER = 0xffffffff;
@@ -10,7 +10,7 @@ struct Chunk {
     uint first_member;
     vec3 half_size;
     uint level_count;
-    // The coarser levels' indices and the whole mesh's, and how far each level strays.
+    // The coarser levels' indices and the whole mesh's, and how far each level deviates.
     uvec3 coarse_first_index;
     uint first_index;
     uvec3 coarse_index_count;
@@ -21,7 +21,7 @@ struct Chunk {
     uint has_area;
 };
 
-// The box round a chunk's members, and a bit for each place that holds one.
+// The box around a chunk's members, and a bit for each place that holds one.
 struct ChunkBounds {
     vec4 low;
     vec4 high;

@@ -1,3 +1,4 @@
+// GPU frustum culling and LOD selection, which write the indirect draws.
 // One invocation lists the members of a chunk that are to be drawn, by level of detail and then in their own order,
 // and writes the chunk's draws. Sets of members are two words of bits. Whoever includes this defines `is_wanted`.
 #include "chunks.glsl"
@@ -12,7 +13,7 @@ layout(set = 2, binding = 0) uniform Culling {
     uint required_flags;
     // Keeps only what last moved from the one update to just before the other.
     uint moved_since, moved_before;
-    // A level of detail may stray by less than this many pixels.
+    // The maximum screen-space error of a level of detail, in pixels.
     float max_error;
 } culling;
 layout(set = 2, binding = 1) readonly buffer Chunks { Chunk chunks[]; };
@@ -39,9 +40,9 @@ bool is_in_frustum(Box box) {
     return is_inside;
 }
 
-uvec2 members_in_reach(uint index) {
-    vec3 low = bounds[index].low.xyz - view.eye, high = bounds[index].high.xyz - view.eye, reach = (high - low) / 2.0;
-    Box box = Box(low + reach, mat3(reach.x, 0, 0, 0, reach.y, 0, 0, 0, reach.z));
+uvec2 candidate_members(uint index) {
+    vec3 low = bounds[index].low.xyz - view.eye, high = bounds[index].high.xyz - view.eye, extent = (high - low) / 2.0;
+    Box box = Box(low + extent, mat3(extent.x, 0, 0, 0, extent.y, 0, 0, 0, extent.z));
     return is_in_frustum(box) ? bounds[index].present : uvec2(0);
 }
 
@@ -64,7 +65,7 @@ uint take_first(inout uvec2 set) {
 void list_chunk(uint index, uvec2 candidates) {
     Chunk chunk = chunks[index];
     // A member's level is two bits, one in each of the last two sets.
-    uvec2 kept = uvec2(0), odd = kept, coarse = kept;
+    uvec2 survivors = uvec2(0), odd = survivors, coarse = survivors;
     while (candidates != uvec2(0)) {
         uint place = take_first(candidates);
         uvec2 bit = uvec2(place < 32, place >= 32) << place % 32;
@@ -76,7 +77,7 @@ void list_chunk(uint index, uvec2 candidates) {
             && instance.moved_in >= culling.moved_since && instance.moved_in < culling.moved_before;
         if (is_chosen && is_in_frustum(box) && is_wanted(chunk, box, bit)) {
             uint level = level_of_detail(chunk, box, linear);
-            kept |= bit;
+            survivors |= bit;
             odd |= bit * (level & 1);
             coarse |= bit * (level >> 1);
         }
@@ -85,7 +86,7 @@ void list_chunk(uint index, uvec2 candidates) {
     uvec4 first_indices = uvec4(chunk.first_index, chunk.coarse_first_index), index_counts = uvec4(chunk.index_count, chunk.coarse_index_count);
     uint next = index * CHUNK_SIZE;
     for (uint level = 0; level < chunk.level_count; level++) {
-        uvec2 set = kept & ((level & 1) != 0 ? odd : ~odd) & (level >= 2 ? coarse : ~coarse);
+        uvec2 set = survivors & ((level & 1) != 0 ? odd : ~odd) & (level >= 2 ? coarse : ~coarse);
         uint first = next;
         while (set != uvec2(0)) visible[next++] = members[chunk.first_member + take_first(set)];
         commands[chunk.first_draw + level] = DrawCommand(index_counts[level], next - first, first_indices[level], chunk.first_vertex, first);

@@ -1,10 +1,10 @@
 #version 460
-// Lists what is in the frustum.
+// Frustum culling, with no occlusion test.
 #include "culling.glsl"
 
 bool is_wanted(Chunk chunk, Box box, uvec2 bit) { return true; }
 
 void main() {
     uint index = gl_GlobalInvocationID.x;
-    if (index < culling.chunk_count) list_chunk(index, members_in_reach(index));
+    if (index < culling.chunk_count) list_chunk(index, candidate_members(index));
 }

@@ -1,4 +1,4 @@
-// A pyramid of depths. Each cell holds the farthest depth in each quarter of its square, row by row. Level 0, whose
+// The Hi-Z pyramid. Each cell holds the farthest depth in each quarter of its square, row by row. Level 0, whose
 // quarters are pixels, is the depth image itself. The others lie in one buffer, level after level.
 
 const uint HI_Z_LEVELS = 7;

@@ -1,4 +1,5 @@
 #version 460
+// Builds level 1 of the Hi-Z pyramid from the depth buffer.
 #include "lib/samplers.glsl"
 #include "hi_z.glsl"
 

@@ -1,4 +1,5 @@
 #version 460
+// Builds one level of the Hi-Z pyramid from the level below.
 #include "hi_z.glsl"
 
 layout(local_size_x = 16, local_size_y = 4) in;

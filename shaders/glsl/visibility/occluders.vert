@@ -1,5 +1,5 @@
 #version 460
-// Depth alone, and exactly the G-buffer's.
+// Depth prepass for occlusion culling. Its depth equals the G-buffer's exactly.
 #include "gbuffer/vertex_position.glsl"
 
 void main() { place(to_world(instances[in_instance].rows, in_position)); }

@@ -1,8 +1,8 @@
 #version 460
-// Lists what was seen in the last frame: the small or the large. With no last frame, it takes all that is large.
+// Occlusion culling, phase 1: lists last frame's visible instances, small or large. After a cut, all large ones.
 #include "visibility_history.glsl"
 
-layout(set = 2, binding = 6) readonly buffer Seen { ChunkVisibility seen[]; };
+layout(set = 2, binding = 6) readonly buffer History { ChunkVisibility history[]; };
 layout(push_constant) uniform Choice {
     uint wants_large;
     uint is_first;
@@ -13,7 +13,7 @@ bool is_wanted(Chunk chunk, Box box, uvec2 bit) { return any(bvec2(wants_large =
 void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index >= culling.chunk_count) return;
-    ChunkVisibility last = seen[chunks[index].first_member / CHUNK_SIZE];
+    ChunkVisibility last = history[chunks[index].first_member / CHUNK_SIZE];
     uvec2 large = last.large | is_first * ~0u;
-    list_chunk(index, members_in_reach(index) & (wants_large * large | (1 - wants_large) * last.small));
+    list_chunk(index, candidate_members(index) & (wants_large * large | (1 - wants_large) * last.small));
 }

@@ -1,18 +1,18 @@
 #version 460
-// Tests every member against the depth that the early draws left, remembers what shows, and lists what of it is
-// not drawn yet. After Haar and Aaltonen, "GPU-Driven Rendering Pipelines", 2015.
+// Occlusion culling, phase 2: tests every member against the Hi-Z pyramid, records what is visible, and lists what is
+// not yet drawn. After Haar and Aaltonen, "GPU-Driven Rendering Pipelines", 2015.
 #include "lib/samplers.glsl"
 #include "hi_z.glsl"
 #include "visibility_history.glsl"
 
-layout(set = 2, binding = 6) buffer Seen { ChunkVisibility seen[]; };
+layout(set = 2, binding = 6) buffer History { ChunkVisibility history[]; };
 layout(set = 2, binding = 7) readonly buffer Pyramid { vec4 pyramid[]; };
 layout(set = 2, binding = 8) uniform texture2D depth;
 layout(push_constant) uniform Size { ivec2 size; };
 
 ChunkVisibility last, now;
 
-bool may_show(Chunk chunk, Box box) {
+bool passes_hi_z(Chunk chunk, Box box) {
     vec4 center = view.clip_from_world * vec4(box.center, 1.0);
     mat3x4 axes = mat3x4(view.clip_from_world) * box.axes;
     vec3 low = vec3(1e30), high = -low;
@@ -45,12 +45,12 @@ bool may_show(Chunk chunk, Box box) {
         vec4 held = level == 0 ? square_at(depth, 2 * cell, view.size) : pyramid[cell_index(size, max(level, 1), cell)];
         quarters = min(quarters, held + vec4(outside));
     }
-    // A face that lies in its own box must not be hidden by its own rounded depth.
+    // A face that lies in its own box must not be culled by its own rounded depth.
     return high.z * (1.0 + 1e-3) + 1e-9 >= farthest_of(quarters);
 }
 
 bool is_wanted(Chunk chunk, Box box, uvec2 bit) {
-    if (!may_show(chunk, box)) return false;
+    if (!passes_hi_z(chunk, box)) return false;
     if (is_large(chunk, box)) now.large |= bit;
     else now.small |= bit;
     return (last.small & bit) == uvec2(0);
@@ -60,8 +60,8 @@ void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index >= culling.chunk_count) return;
     uint number = chunks[index].first_member / CHUNK_SIZE;
-    last = seen[number];
+    last = history[number];
     now = ChunkVisibility(uvec2(0), uvec2(0));
-    list_chunk(index, members_in_reach(index));
-    seen[number] = now;
+    list_chunk(index, candidate_members(index));
+    history[number] = now;
 }

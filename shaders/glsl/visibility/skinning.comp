@@ -1,5 +1,5 @@
 #version 460
-// Morphs and then skins vertices, once for all views.
+// Compute skinning: morphs and then skins vertices, once for all views.
 #include "lib/groups.glsl"
 #include "lib/detail/normal_matrix.glsl"
 #include "lib/detail/octahedral.glsl"
@@ -7,11 +7,11 @@
 
 layout(local_size_x = 64) in;
 
-// One instance's share of the dispatch.
+// One instance's part of the dispatch.
 struct PoseJob {
     uint first_group;
     uint vertex_count;
-    // In words. There lie positions, directions, paint, influences and morphs, as `packed.rs` has them.
+    // In words. It holds positions, tangent frames, attributes, influences and morphs, as `packed.rs` has them.
     uint source;
     uint first_vertex;
     uint influence_sets;
@@ -58,12 +58,12 @@ mat3x4 skin_matrix(PoseJob job, uint word) {
     float total = 0.0;
     for (uint set = 0; set < job.influence_sets; set++, word += job.vertex_count * INFLUENCE_WORDS) {
         uvec4 indices = uvec4(sources[word], sources[word] >> 16, sources[word + 1], sources[word + 1] >> 16) & 0xffff;
-        vec4 pulls = vec4(unpackUnorm2x16(sources[word + 2]), unpackUnorm2x16(sources[word + 3]));
+        vec4 joint_weights = vec4(unpackUnorm2x16(sources[word + 2]), unpackUnorm2x16(sources[word + 3]));
         for (int i = 0; i < 4; i++) {
-            if (pulls[i] == 0.0) continue;
+            if (joint_weights[i] == 0.0) continue;
             Joint joint = joints[job.first_joint + indices[i]];
-            rows += mat3x4(joint.rows[0], joint.rows[1], joint.rows[2]) * pulls[i];
-            total += pulls[i];
+            rows += mat3x4(joint.rows[0], joint.rows[1], joint.rows[2]) * joint_weights[i];
+            total += joint_weights[i];
         }
     }
     return total > 0.0 ? rows / total : mat3x4(1.0);

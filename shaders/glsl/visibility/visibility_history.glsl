@@ -1,4 +1,4 @@
-// What a view saw of each chunk in its last frame, by the chunk's lasting number.
+// Occlusion culling's history: each chunk's visible members in the last frame, by its persistent index.
 #include "culling.glsl"
 
 struct ChunkVisibility {

@@ -1,4 +1,4 @@
-// What the fog does to the light from a point. Every surface comes through here, solid or see-through.
+// Volumetric fog's in-scattering and transmittance, for opaque and transparent surfaces alike.
 #include "lib/ibl.glsl"
 #include "lib/detail/sun.glsl"
 #include "medium.glsl"
@@ -18,17 +18,17 @@ struct FogSample {
     float transmittance;
 };
 
-// The fog on the first `reach` of a sight that lies at `uv` in the picture.
-FogSample fog_along(ViewRay ray, float reach, vec2 uv) {
+// The fog on the first `ray_length` of the view ray that lies at `uv` in the image.
+FogSample fog_along(ViewRay ray, float ray_length, vec2 uv) {
     if (FOG_KIND == FOG_NONE) return FogSample(vec3(0.0), 1.0);
-    float through = fog_transmittance(ray, reach), sunlit = 1.0 - through;
+    float through = fog_transmittance(ray, ray_length), sunlit = 1.0 - through;
     // The phase function's first harmonic is g, and a matte face's is 2/3.
     vec3 sky = mix(environment_mean(), environment_diffuse(ray.direction * sign(medium.anisotropy + 1e-9)), min(1.5 * abs(medium.anisotropy), 1.0));
     vec3 light = (1.0 - through) * medium.ambient * sky;
     if (FOG_KIND == FOG_FROXELS) {
-        float depth = min(reach / ray.slant, medium.grid_depth);
+        float depth = min(ray_length / ray.slant, medium.grid_depth);
         // A texel holds the way to its slice's far end.
-        float slice = grid_share_at(depth) - 0.5 / textureSize(fog_froxels, 0).z;
+        float slice = grid_fraction_at(depth) - 0.5 / textureSize(fog_froxels, 0).z;
         vec4 froxels = textureLod(sampler3D(fog_froxels, linear_clamp), vec3(uv, slice), 0.0);
         float in_grid = 1.0 - fog_transmittance(ray, depth * ray.slant);
         light += in_grid * froxels.rgb / view.exposure;
@@ -46,5 +46,5 @@ FogSample fog_before(vec3 position, vec2 uv) {
 // Exposed radiance that leaves a point, as it reaches the eye.
 vec3 through_fog(FogSample fog_sample, vec3 radiance) { return radiance * fog_sample.transmittance + fog_sample.light; }
 
-// The reverse: what a picture that is already fogged shows, as it was when it passed that point.
-vec3 behind_fog(FogSample fog_sample, vec3 seen) { return max(seen - fog_sample.light, 0.0) / max(fog_sample.transmittance, 1e-3); }
+// The reverse: what an image that is already fogged shows, as it was when it passed that point.
+vec3 behind_fog(FogSample fog_sample, vec3 fogged) { return max(fogged - fog_sample.light, 0.0) / max(fog_sample.transmittance, 1e-3); }

@@ -1,5 +1,5 @@
 #version 460
-// Bends each line of sight by the hot air that it crosses before it meets a surface.
+// Heat haze: distorts each view ray by the hot air that it crosses before it meets a surface.
 #include "lib/math.glsl"
 #include "lib/samplers.glsl"
 #include "lib/view.glsl"
@@ -35,8 +35,8 @@ float nearest_depth_round(vec2 place) {
 void main() {
     vec3 near = position_at(uv, 1.0), direction = -toward_eye(near);
     float surface = depth_along_view(uv, texelFetch(depth, ivec2(gl_FragCoord), 0).x);
-    float slant = 1.0 / dot(direction, view.forward), reach = (surface - dot(near, view.forward)) * slant;
-    // In a reflection, the sight starts at the mirror.
+    float slant = 1.0 / dot(direction, view.forward), ray_length = (surface - dot(near, view.forward)) * slant;
+    // In a reflection, the ray starts at the mirror.
     float start = max(-dot(view.clip_plane, vec4(near, 1.0)), 0.0) / max(dot(view.clip_plane.xyz, direction), 1e-9);
 
     vec2 shift = vec2(0.0);
@@ -48,7 +48,7 @@ void main() {
         float scale = length(along), middle = -dot(from, along) / square(scale);
         vec3 nearest = from + along * middle;
         float peak = max(1.0 - dot(nearest, nearest), 0.0);
-        vec2 ends = clamp((vec2(start, reach) - middle) * scale, -sqrt(peak), sqrt(peak));
+        vec2 ends = clamp((vec2(start, ray_length) - middle) * scale, -sqrt(peak), sqrt(peak));
         if (ends.y <= ends.x) continue;
         vec2 integral = ends * (peak - ends * ends / 3.0);
         float crossed = 0.75 * (integral.y - integral.x);

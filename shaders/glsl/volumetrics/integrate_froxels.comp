@@ -1,7 +1,6 @@
 #version 460
-// Walks each column of the fog's grid away from the eye, and notes the mean of its cells so far, each weighed by
-// the light that it stops. A mean, unlike a sum, is the same all along where the light is, so it interpolates
-// well, and a pixel multiplies it by its own exact opacity.
+// Froxel integration: the running mean along each column, weighted by each cell's opacity. Unlike a sum, a mean is
+// constant under uniform light, so it interpolates well. A pixel multiplies it by its own exact opacity.
 #include "lib/samplers.glsl"
 #include "medium.glsl"
 
@@ -10,7 +9,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 layout(set = 2, binding = 0) uniform texture3D cells;
 layout(set = 2, binding = 1, rgba16f) uniform writeonly image3D froxels;
 
-// A tent over three by three cells, from four bilinear reads.
+// A 3x3 binomial blur, from four bilinear reads.
 vec4 smoothed(vec3 place, vec2 half_cell) {
 #define read(x, y) textureLod(sampler3D(cells, linear_clamp), place + vec3(half_cell * vec2(x, y), 0.0), 0.0)
     return (read(-1, -1) + read(1, -1) + read(-1, 1) + read(1, 1)) / 4.0;

@@ -1,5 +1,5 @@
 #version 460
-// Lights each cell of the fog's grid. Wronski, "Volumetric Fog", 2014.
+// Lights each froxel of the fog's volume. Wronski, "Volumetric Fog", 2014.
 // Lavapipe 22 crashes if a branch depends on the fourth uniform block, which would be the view.
 #define FOG_BLOCK readonly buffer
 #include "lib/lights.glsl"
@@ -9,15 +9,15 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 // Where in its cell this frame samples, from 0 to 1 on each axis.
 layout(push_constant) uniform Push { vec3 jitter; };
-// The exposed radiance that lamps scatter toward the eye, and the share of the sun that is hidden.
+// The exposed radiance that lamps scatter toward the eye, and the fraction of the sun that is shadowed.
 layout(set = 2, binding = 0, rgba16f) uniform writeonly image3D cells;
 
-// One froxel's stretch of a view ray.
+// One froxel's segment of a view ray.
 struct LightSum {
     ViewRay ray;
     vec2 ends;
     float width, random;
-    // What turns the present lamp's sample into its mean over the stretch.
+    // What turns the present lamp's sample into its mean over the segment.
     float weight;
     vec3 radiance;
     float sun_visibility;

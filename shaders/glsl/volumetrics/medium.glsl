@@ -1,4 +1,4 @@
-// The fog itself: how thick it is, how it scatters, and the grid of cells (froxels) that cuts up the view.
+// The fog's participating medium: its density, its phase function, and its froxel grid.
 #include "lib/math.glsl"
 #include "lib/view.glsl"
 #pragma lavis_input(fog: FogVolume = medium)
@@ -21,7 +21,7 @@ layout(set = 0, binding = 23) FOG_BLOCK Fog {
     float grid_depth;
 } medium;
 
-// The foggy part of a line of sight: from `start` to `end` along it.
+// The foggy part of a view ray: from `start` to `end` along it.
 struct ViewRay {
     vec3 origin, direction;
     float start, end;
@@ -44,23 +44,23 @@ ViewRay view_ray_through(vec3 position) {
 // The mist between its level and a height, in falloffs and at unit density.
 float mist_up_to(float height) { return min(height, 0.0) + 1.0 - exp(-max(height, 0.0)); }
 
-// The share of light that crosses the fog from `reach` along a sight: Beer and Lambert's law, in closed form.
-float fog_transmittance(ViewRay ray, float reach) {
-    vec2 ends = vec2(ray.start, clamp(reach, ray.start, ray.end));
+// Transmittance over the first `ray_length` of a ray: Beer and Lambert's law, in closed form.
+float fog_transmittance(ViewRay ray, float ray_length) {
+    vec2 ends = vec2(ray.start, clamp(ray_length, ray.start, ray.end));
     vec2 heights = (ray.origin.y + ray.direction.y * ends - medium.mist_level) / medium.mist_falloff;
-    float rise = heights.y - heights.x;
+    float climb = heights.y - heights.x;
     // On a level path the quotient is all rounding.
-    float mean = abs(rise) > 0.02 ? (mist_up_to(heights.y) - mist_up_to(heights.x)) / rise : exp(-max(heights.x + 0.5 * rise, 0.0));
+    float mean = abs(climb) > 0.02 ? (mist_up_to(heights.y) - mist_up_to(heights.x)) / climb : exp(-max(heights.x + 0.5 * climb, 0.0));
     return exp(-(medium.density + medium.mist_density * mean) * (ends.y - ends.x));
 }
 
-// The share of scattered light in each steradian, by the cosine of its turn. Henyey and Greenstein, 1941.
+// The phase function, by the cosine of the scattering angle. Henyey and Greenstein, 1941.
 float fog_phase(float cosine) {
     float g = medium.anisotropy, spread = inversesqrt(1.0 + g * g - 2.0 * g * cosine);
     return (1.0 - g * g) / (4.0 * PI) * spread * spread * spread;
 }
 
-// Slices thicken with depth. `share` runs from 0 at the eye to 1 at the grid's end.
-float grid_depth_at(float share) { return medium.grid_depth * share * share; }
+// Slices thicken with depth. `fraction` runs from 0 at the eye to 1 at the grid's end.
+float grid_depth_at(float fraction) { return medium.grid_depth * fraction * fraction; }
 
-float grid_share_at(float depth) { return sqrt(max(depth / medium.grid_depth, 0.0)); }
+float grid_fraction_at(float depth) { return sqrt(max(depth / medium.grid_depth, 0.0)); }

@@ -83,7 +83,7 @@ fn misuse_names_the_pass_and_the_resource_and_the_next_frame_is_sound() {
     let mut studio = Studio::new(Scene::new(), [4, 4]);
     let mix = |graph: &mut Graph, source, target| {
         graph
-            .raster("mix", accumulate::Bindings { current: source, history: source, share: 0.5 })
+            .raster("mix", accumulate::Bindings { current: source, history: source, weight: 0.5 })
             .color(target, Load::Discard)
             .fullscreen();
     };

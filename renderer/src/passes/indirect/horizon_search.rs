@@ -1,4 +1,4 @@
-//! What the two horizon searches share: their resolution, and the bilateral filters that follow them.
+//! The horizon search that SSAO and SSGI share: its resolution, and the bilateral filters that follow it.
 
 use lavis_shaders::{GBuffer, bilateral_filter::Bindings};
 
@@ -28,7 +28,7 @@ pub fn denoise(
 ) -> Image {
     let target = graph.image_like(name, source);
     let bindings =
-        Bindings { view: view.uniform, gbuffer, source, stride: stride(view), enlarges: false, spacing };
+        Bindings { view: view.uniform, gbuffer, source, stride: stride(view), upsamples: false, spacing };
     graph.raster(name, bindings).color(target, Load::Discard).fullscreen();
     target
 }
@@ -46,7 +46,7 @@ pub fn upsample(
     }
     let target = radiance_image(graph, name, view.point.size);
     let bindings =
-        Bindings { view: view.uniform, gbuffer, source, stride: stride(view), enlarges: true, spacing: 1 };
+        Bindings { view: view.uniform, gbuffer, source, stride: stride(view), upsamples: true, spacing: 1 };
     graph.raster(name, bindings).color(target, Load::Discard).fullscreen();
     target
 }

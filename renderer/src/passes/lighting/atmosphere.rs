@@ -19,13 +19,13 @@ const OZONE_HEIGHTS: [f32; 2] = [10.0, 40.0];
 const HAZE_ASYMMETRY: f32 = 0.76;
 const STEPS: u32 = 16;
 
-/// The share of a light at this sine of elevation that reaches the ground.
+/// The fraction of a light at this sine of elevation that reaches the ground.
 pub fn transmittance_to_ground(sine: f32) -> Vec3 {
     transmittance(PLANET_RADIUS, sine)
 }
 
-/// The radiance seen along `ray`, which must not point down, for each lux from `to_light`.
-/// `glow` is the mean radiance round the air, which stands in for the light that is scattered more than once.
+/// The in-scattered radiance along `ray`, which must not point down, for each lux from `to_light`.
+/// `glow` is the mean radiance around the air, which stands in for the light that is scattered more than once.
 pub fn scattered(ray: Vec3, to_light: Vec3, glow: Vec3) -> Vec3 {
     let (eye, cosine) = (PLANET_RADIUS + EYE_HEIGHT, ray.dot(to_light));
     let length = half_chord(eye, ray.y, TOP) - eye * ray.y;

@@ -1,4 +1,4 @@
-//! Image-based lighting (IBL) from the environment: a picture, the built-in sky, or uniform radiance.
+//! Image-based lighting (IBL) from the environment: a texture, the built-in sky, or uniform radiance.
 
 use glam::{Quat, Vec2, Vec3};
 use lavis_shaders::{self as shaders, EnvironmentSummary, Ibl, Shape};

@@ -14,7 +14,7 @@ pub struct Illumination {
     pub shadows: ShadowMaps,
     /// The environment.
     pub ibl: Ibl,
-    /// What nearby surfaces do to the environment's light.
+    /// SSAO, SSGI, SSR and environment shadows, which correct the IBL.
     pub indirect: IndirectLight,
     /// PBR and toon shading.
     pub models: ShadingModels,

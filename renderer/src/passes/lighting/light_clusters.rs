@@ -17,7 +17,7 @@ const MIN_GROUPS_IN_A_TILE: u32 = 11;
 const COLUMNS: UVec2 = UVec2::new(32, 16);
 /// How many times the depth doubles from the first slice's end to the last one's.
 const OCTAVES: f32 = 6.0;
-/// In pixels. A large picture doubles it until it has at most `MAX_TILES`.
+/// In pixels. A large image doubles it until it has at most `MAX_TILES`.
 const SMALLEST_TILE: u32 = 8;
 const MAX_TILES: u32 = 1 << 15;
 

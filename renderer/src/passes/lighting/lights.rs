@@ -1,4 +1,4 @@
-//! What the light loop is told of the sun and the lamps.
+//! The light loop's inputs: the sun and the lamps.
 
 use lavis_shaders::{self as shaders, Lights};
 

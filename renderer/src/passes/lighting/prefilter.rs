@@ -15,9 +15,9 @@ use crate::{
 
 /// As fine as the sharpest blurred tile.
 const PYRAMID_SIZE: [u32; 2] = [256, 128];
-const HI_Z_LEVELS: u32 = 6;
+const PYRAMID_LEVELS: u32 = 6;
 /// For each texel of that tile.
-const PICTURE_SAMPLES: u32 = 128;
+const TEXTURE_SAMPLES: u32 = 128;
 const SMOOTH_SAMPLES: u32 = 16;
 
 /// The atlas and the summary of `panorama`, which are made again when `source` changes.
@@ -33,7 +33,7 @@ pub fn prefiltered(
     let summary = graph.kept_buffer::<EnvironmentSummary>("environment summary", 1, &source).handle;
     if is_stale {
         let (pyramid, samples) =
-            if is_smooth { (panorama, SMOOTH_SAMPLES) } else { (pyramid(graph, panorama), PICTURE_SAMPLES) };
+            if is_smooth { (panorama, SMOOTH_SAMPLES) } else { (pyramid(graph, panorama), TEXTURE_SAMPLES) };
         let panorama = level_within(panorama, 4 * SHARP_TILE_SIZE);
         let bindings = prefilter::Bindings { panorama, pyramid, samples };
         graph.raster("prefilter environment", bindings).color(atlas, Load::Discard).fullscreen();
@@ -42,11 +42,11 @@ pub fn prefiltered(
     (atlas, summary)
 }
 
-/// A picture's own mip levels are boxes in the picture's plane; these are round on the sphere.
+/// A texture's own mips are box-filtered in uv; these are isotropic on the sphere.
 fn pyramid(graph: &mut Graph, panorama: Image) -> Image {
-    let desc = ImageDesc::new(RADIANCE_FORMAT, PYRAMID_SIZE).with_mips(HI_Z_LEVELS);
+    let desc = ImageDesc::new(RADIANCE_FORMAT, PYRAMID_SIZE).with_mips(PYRAMID_LEVELS);
     let pyramid = graph.image("environment pyramid", desc);
-    (0..HI_Z_LEVELS).fold(level_within(panorama, 4 * PYRAMID_SIZE[0]), |larger, level| {
+    (0..PYRAMID_LEVELS).fold(level_within(panorama, 4 * PYRAMID_SIZE[0]), |larger, level| {
         let smaller = pyramid.mip(level);
         let bindings = shrink_panorama::Bindings { larger, size: UVec2::from(smaller.size()).as_vec2() };
         graph.raster("shrink environment", bindings).color(smaller, Load::Discard).fullscreen();
@@ -61,7 +61,7 @@ fn level_within(image: Image, max_side: u32) -> Image {
     image.mip((0..image.mip_count()).find(fits).unwrap_or(image.mip_count() - 1))
 }
 
-/// What the GGX lobe, or the sheen's, reflects of uniform light.
+/// The DFG LUT: the directional albedo of the GGX lobe, or of the sheen's.
 pub fn dfg_lut(graph: &mut Graph, is_sheen: bool) -> Image {
     let name = if is_sheen { "sheen albedo table" } else { "albedo table" };
     let table = graph.kept_image(name, ImageDesc::new(RADIANCE_FORMAT, [DFG_LUT_SIZE; 2]), ());

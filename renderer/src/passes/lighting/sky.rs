@@ -1,4 +1,4 @@
-//! The built-in sky: the atmosphere over a plain, as an eye that has got used to the hour sees it.
+//! The built-in sky: the atmosphere over a plain, with its brightness adapted to the time of day.
 //!
 //! It is worked out on the CPU, which takes less time than a software driver needs to compile a shader for it.
 
@@ -27,7 +27,7 @@ const MOON_SKY_GAIN: f32 = 3.5;
 const NIGHTFALL: [(f32, f32); 2] = [(-9.0, 1.0), (-2.0, 0.0)];
 const AIRGLOW: Vec3 = Vec3::new(0.012, 0.016, 0.028);
 const GROUND_ALBEDO: Vec3 = Vec3::new(0.36, 0.31, 0.25);
-/// A disc's radiance for each lux. The true ratio, 15,000, would drown a picture in bloom.
+/// A disc's radiance for each lux. The true ratio, 15,000, would drown an image in bloom.
 const DISC_RATIO: f32 = 16.0;
 const STARLIGHT: f32 = 3.0;
 
@@ -66,7 +66,7 @@ impl Luminary {
         let direct = self.illuminance() * self.direction.y.max(0.0) / PI;
         let (ground, mist) =
             (GROUND_ALBEDO * (direct + glow * self.lux * self.sky_gain), air(sideways(0.08)));
-        // The plain fades into mist, and that into the sky just above the horizon, so no hard line crosses a picture.
+        // The plain fades into mist, and that into the sky just above the horizon, so no hard line crosses an image.
         move |ray| {
             let below = ray.y.min(0.0);
             let (land, of_sky) = (ground.lerp(mist, 0.6 * (5.0 * below).exp()), (22.0 * below).exp());
@@ -128,10 +128,10 @@ impl Sky {
     }
 }
 
-/// Along straight lines between points that rise in x, and level beyond them.
+/// Piecewise linear interpolation between points sorted by x, clamped at both ends.
 fn interpolated(points: &[(f32, f32)], x: f32) -> f32 {
-    let rise = |pair: &[(f32, f32)]| {
+    let increment = |pair: &[(f32, f32)]| {
         (pair[1].1 - pair[0].1) * ((x - pair[0].0) / (pair[1].0 - pair[0].0)).clamp(0.0, 1.0)
     };
-    points[0].1 + points.windows(2).map(rise).sum::<f32>()
+    points[0].1 + points.windows(2).map(increment).sum::<f32>()
 }

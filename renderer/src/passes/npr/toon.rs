@@ -1,4 +1,4 @@
-//! What toon (cel) shading is told: the scene's look, each material's own, and an atlas of their ramps.
+//! Toon (cel) shading's parameters: the scene's, each material's own, and an atlas of their ramps.
 
 use ash::vk::{self, Format};
 use glam::{Vec3, Vec4};
@@ -17,7 +17,7 @@ use crate::{
 enum Steps {
     Bands(Bands),
     /// With the id of its contents.
-    Picture(Image, u64),
+    Texture(Image, u64),
 }
 
 pub fn shading_models(
@@ -27,10 +27,10 @@ pub fn shading_models(
     toon: &Toon,
 ) -> ShadingModels {
     let is_used = style.map_or(scene.gpu.chunks.has_toon, |style| style == Style::Toon);
-    let bands = rises(&toon.bands);
-    let picture = toon.ramp.as_ref().filter(|_| is_used).and_then(|ramp| scene.picture(graph, ramp));
+    let bands = band_steps(&toon.bands);
+    let ramp_texture = toon.ramp.as_ref().filter(|_| is_used).and_then(|ramp| scene.picture(graph, ramp));
     let mut ramps: Few<_> =
-        smallvec![picture.map_or(Steps::Bands(bands), |(image, id)| Steps::Picture(image, id))];
+        smallvec![ramp_texture.map_or(Steps::Bands(bands), |(image, id)| Steps::Texture(image, id))];
     let mut cels: Few<_> = smallvec![resolved(&Cel::default(), toon, 0)];
     let has_own = |material: &Material| {
         is_used && (material.cel != Cel::default() || material.maps.contains_key(&Slot::Ramp))
@@ -48,7 +48,7 @@ pub fn shading_models(
         })
     });
 
-    let has_ramps = picture.is_some() || ramps.len() > 1;
+    let has_ramps = ramp_texture.is_some() || ramps.len() > 1;
     let switches = [
         (shaders::TOON_RAMPS, has_ramps),
         (shaders::TOON_OWN_CELS, cels.len() > 1),
@@ -85,25 +85,25 @@ fn resolved(cel: &Cel, toon: &Toon, ramp: u32) -> shaders::Cel {
 }
 
 /// Each band as the change from the one below it.
-fn rises(levels: &[[f32; 2]]) -> Bands {
+fn band_steps(levels: &[[f32; 2]]) -> Bands {
     let count = levels.len().min(MAX_BANDS as usize);
     let mut bands = Bands { count: count as u32, ..Default::default() };
-    for (rise, [from, level]) in bands.rises.iter_mut().zip(levels) {
+    for (step, [from, level]) in bands.steps.iter_mut().zip(levels) {
         // A band from -1 covers everything, however wide its step is drawn.
-        *rise = Vec4::new(if *from <= -1.0 { -10.0 } else { *from }, *level, 0.0, 0.0);
+        *step = Vec4::new(if *from <= -1.0 { -10.0 } else { *from }, *level, 0.0, 0.0);
     }
-    bands.rises[..count].sort_by(|a, b| a.x.total_cmp(&b.x));
-    (1..count).rev().for_each(|band| bands.rises[band].y -= bands.rises[band - 1].y);
+    bands.steps[..count].sort_by(|a, b| a.x.total_cmp(&b.x));
+    (1..count).rev().for_each(|band| bands.steps[band].y -= bands.steps[band - 1].y);
     bands
 }
 
 fn own_steps(graph: &mut Graph, scene: &FrameScene, material: &Material) -> Option<Steps> {
     match material.maps.get(&Slot::Ramp).and_then(|map| scene.gpu.textures.get(map.texture)) {
-        Some(image) => Some(Steps::Picture(
+        Some(image) => Some(Steps::Texture(
             graph.import_image("ramp", image, Access::SAMPLED, Access::SAMPLED),
             image.id(),
         )),
-        None => material.cel.bands.as_deref().map(rises).map(Steps::Bands),
+        None => material.cel.bands.as_deref().map(band_steps).map(Steps::Bands),
     }
 }
 
@@ -111,7 +111,7 @@ impl Steps {
     fn key(&self) -> &[u8] {
         match self {
             Self::Bands(bands) => bytemuck::bytes_of(bands),
-            Self::Picture(_, id) => bytemuck::bytes_of(id),
+            Self::Texture(_, id) => bytemuck::bytes_of(id),
         }
     }
 }
@@ -122,17 +122,17 @@ fn atlas(graph: &mut Graph, ramps: &[Steps]) -> Image {
     let desc = ImageDesc::new(Format::R32G32B32A32_SFLOAT, [extent.width, ramps.len() as u32]);
     let atlas = graph.kept_image("toon ramps", desc, ramps.iter().map(Steps::key).collect::<Few<_>>());
     for (y, steps) in (0..).zip(ramps).filter(|_| atlas.is_stale) {
-        let (bands, picture) = match *steps {
+        let (bands, ramp_texture) = match *steps {
             Steps::Bands(bands) => (bands, None),
-            Steps::Picture(image, _) => (Bands::default(), Some(image)),
+            Steps::Texture(image, _) => (Bands::default(), Some(image)),
         };
         let is_encoded =
             |image| matches!(graph.format(image), Format::R8G8B8A8_UNORM | Format::BC7_UNORM_BLOCK);
         let bindings = shaders::toon_ramp::Bindings {
-            has_picture: picture.is_some().into(),
-            is_encoded: picture.is_some_and(is_encoded).into(),
+            has_texture: ramp_texture.is_some().into(),
+            is_encoded: ramp_texture.is_some_and(is_encoded).into(),
             source: graph.uniform("bands", &bands),
-            picture: picture.unwrap_or_else(|| graph.blank(Shape::Flat)),
+            ramp_texture: ramp_texture.unwrap_or_else(|| graph.blank(Shape::Flat)),
         };
         graph
             .raster("toon ramp", bindings)

@@ -23,7 +23,7 @@ pub struct BloomLayer {
     pub fraction: f32,
 }
 
-/// A picture, as the small images that hold its scattered light see it.
+/// The low-resolution grid on which an image's bloom is computed.
 #[derive(Clone, Copy)]
 pub struct BloomGrid {
     pub size: [u32; 2],
@@ -31,13 +31,13 @@ pub struct BloomGrid {
     pub metered: Buffer,
 }
 
-/// How many of a picture's pixels lie along one texel of its grid.
+/// How many of an image's pixels lie along one texel of its grid.
 fn stride([_, height]: [u32; 2]) -> u32 {
     if height < 540 { 2 } else { 4 }
 }
 
 impl BloomGrid {
-    /// The picture's height, in texels.
+    /// The screen's height, in texels.
     pub fn height(self) -> f32 {
         self.size[1] as f32 / stride(self.size) as f32
     }
@@ -59,7 +59,7 @@ impl BloomGrid {
         bright
     }
 
-    /// Spreads each texel into a halo that holds `gain` times its light. `radius` is a fraction of the picture's height.
+    /// Spreads each texel into a halo that holds `gain` times its light. `radius` is a fraction of the screen's height.
     pub fn spread(
         self,
         graph: &mut Graph,
@@ -78,7 +78,7 @@ impl BloomGrid {
                 let sum = graph.image_like(name, level);
                 let bindings = shaders::bloom_upsample::Bindings {
                     level,
-                    share: fraction * gain,
+                    weight: fraction * gain,
                     has_coarser: coarser.is_some(),
                     coarser: coarser.unwrap_or(level),
                 };
@@ -96,7 +96,7 @@ pub fn downsample(graph: &mut Graph, name: &'static str, finer: Image) -> Image 
     half
 }
 
-/// Adds light that no pixel has lost.
+/// Adds light that is not subtracted from the scene color.
 pub fn add(graph: &mut Graph, layer: Option<BloomLayer>, light: Image) -> BloomLayer {
     let Some(layer) = layer else { return BloomLayer { image: light, cut: Vec2::ZERO, fraction: 0.0 } };
     let pass = graph.raster("veil", shaders::add_light::Bindings { light });
@@ -109,7 +109,7 @@ pub fn bind(graph: &mut Graph, layer: Option<BloomLayer>, radiance: Image) -> (I
     let BloomLayer { image, cut, fraction } =
         layer.unwrap_or(BloomLayer { image: radiance, cut: Vec2::ZERO, fraction: 0.0 });
     let scale = (UVec2::from(image.size()) * stride(radiance.size())).as_vec2().recip();
-    (image, graph.uniform("veiling", &BloomComposite { scale, cut, share: fraction, ..Default::default() }))
+    (image, graph.uniform("veiling", &BloomComposite { scale, cut, fraction, ..Default::default() }))
 }
 
 /// Each level's weight of a halo `radius` texels wide. A blur between two levels' widths is shared by them,

@@ -1,4 +1,4 @@
-//! Debug views: one of the G-buffer's channels, or one term of the BRDF, in place of the picture.
+//! Debug views: one of the G-buffer's channels, or one term of the BRDF, in place of the image.
 
 use lavis_shaders::{GBuffer, show, show_term};
 

@@ -1,4 +1,4 @@
-//! Glow: emissive surfaces and lamps are drawn again, alone and behind what hides them, and blurred into a halo.
+//! Glow: emissive surfaces and lamps are drawn again, alone and depth-tested, and blurred into a halo.
 
 use glam::{Vec2, Vec3};
 use lavis_shaders::{

@@ -1,4 +1,4 @@
-//! Lens flare, from what the picture shows, so that it fades as its source is hidden.
+//! Screen-space lens flare. It comes from the image, so it fades as its source is occluded.
 
 use glam::{Vec2, Vec3};
 use lavis_shaders as shaders;
@@ -9,7 +9,7 @@ use crate::{
     settings::LensFlare,
 };
 
-/// The radius of a ghost that is not magnified, as a fraction of the picture's height.
+/// The radius of a ghost that is not magnified, as a fraction of the screen's height.
 const IRIS: f32 = 0.08;
 /// The iris is drawn from the first level at which its radius is fewer texels than this.
 const IRIS_TEXELS: f32 = 8.0;
@@ -30,7 +30,7 @@ pub fn lens_flare(graph: &mut Graph, grid: BloomGrid, radiance: Image, flare: &L
         iris,
         ring,
         streak: streak(graph, bright, flare.streak_length * texels),
-        shares: Vec3::new(flare.ghosts, flare.halo, flare.streak),
+        weights: Vec3::new(flare.ghosts, flare.halo, flare.streak),
     };
     let light = graph.image("flare", grid.desc());
     graph.raster("flare", bindings).color(light, Load::Discard).fullscreen();

@@ -30,13 +30,13 @@ pub fn motion_blur(
         return radiance;
     }
     // A streak reaches this many pixels each way, which is no farther than the next tile.
-    let reach = (0.5 * blur.longest * view.size[1] as f32).max(2.0);
-    let tile = reach.ceil() as u32;
+    let max_radius = (0.5 * blur.longest * view.size[1] as f32).max(2.0);
+    let tile = max_radius.ceil() as u32;
 
     // Persistent, because further samples of the same instant have no motion of their own.
-    let kept = graph.kept_image("streaks", ImageDesc::new(RADIANCE_FORMAT, view.size), ());
-    let streaks = kept.handle;
-    if kept.is_stale || !temporal.is_repeat {
+    let persistent = graph.kept_image("streaks", ImageDesc::new(RADIANCE_FORMAT, view.size), ());
+    let streaks = persistent.handle;
+    if persistent.is_stale || !temporal.is_repeat {
         let bindings = shaders::blur_velocity::Bindings {
             depth,
             velocity: Velocity {
@@ -46,7 +46,7 @@ pub fn motion_blur(
             by_camera,
             is_orthographic: view.lens.orthographic_far.is_some(),
             scale: 0.5 * blur.shutter * Vec2::from(view.size.map(|side| side as f32)),
-            reach,
+            max_radius,
             fringe,
             has_fringe: fringe > 0,
         };
@@ -72,7 +72,7 @@ pub fn fringe(outline: &Outline, aa: Antialiasing) -> i32 {
     ink.ceil() as i32 + i32::from(aa == Antialiasing::Taa)
 }
 
-/// The longest and the shortest streak in each tile and the eight round it.
+/// The longest and the shortest streak in each tile and the eight around it.
 fn tiles(graph: &mut Graph, streaks: Image, tile: u32) -> Image {
     let ([_, height], [columns, rows]) = (streaks.size(), streaks.size().map(|side| side.div_ceil(tile)));
     let (across, down) = (IVec2::new(tile as i32, 1), IVec2::new(1, tile as i32));

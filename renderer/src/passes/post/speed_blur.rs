@@ -16,11 +16,14 @@ pub fn speed_blur(
     view_scale: f32,
 ) -> Image {
     let Some(speed) = movement.speed.filter(|speed| blur.enabled && *speed > 0.0) else { return radiance };
-    let felt = speed + blur.anticipation * movement.acceleration.unwrap_or(0.0).max(0.0);
+    let anticipated = speed + blur.anticipation * movement.acceleration.unwrap_or(0.0).max(0.0);
     let full = blur.full_speed.unwrap_or(view_scale);
-    let rush = (felt / full.max(1e-6)).min(1.0);
-    let bindings =
-        Bindings { radiance, streak: blur.length * rush, clear: 1.0 + (blur.clear - 1.0) * rush.sqrt() };
+    let strength = (anticipated / full.max(1e-6)).min(1.0);
+    let bindings = Bindings {
+        radiance,
+        streak: blur.length * strength,
+        clear: 1.0 + (blur.clear - 1.0) * strength.sqrt(),
+    };
     let blurred = graph.image_like("speed blurred", radiance);
     graph.raster("speed blur", bindings).color(blurred, Load::Discard).fullscreen();
     blurred

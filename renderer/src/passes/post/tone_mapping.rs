@@ -43,7 +43,7 @@ impl HdrPicture {
     }
 }
 
-/// A target of floats gets linear radiance. Any other gets the picture in sRGB, unless it `is_data` and not color.
+/// A target of floats gets linear radiance. Any other gets the image in sRGB, unless it `is_data` and not color.
 pub fn write_target(
     graph: &mut Graph,
     picture: HdrPicture,
@@ -75,7 +75,10 @@ pub fn write_target(
     } else if aa == Antialiasing::Fxaa && !is_float {
         let picture = graph.image("tone mapped", ImageDesc::new(Format::R8G8B8A8_UNORM, target.size()));
         tone_map(graph, OUTPUT_SRGB_PREMULTIPLIED, picture);
-        graph.raster("FXAA", fxaa::Bindings { picture, encoding }).color(target, Load::Discard).fullscreen();
+        graph
+            .raster("FXAA", fxaa::Bindings { source: picture, encoding })
+            .color(target, Load::Discard)
+            .fullscreen();
     } else {
         tone_map(graph, encoding, target);
     }

@@ -12,12 +12,12 @@ use crate::{
 
 /// Up to this roughness a mirror is sharp enough to need every pixel.
 const SMOOTH: f32 = 0.15;
-/// How far waves can move a lookup, in heights of the picture. See `MAX_DISTORTION` in `water_surface.glsl`.
+/// How far waves can move a lookup, in heights of the screen. See `MAX_DISTORTION` in `water_surface.glsl`.
 const WAVE_MARGIN: f32 = 0.06;
 /// Keeps a refraction's clip plane just clear of the water, so that its shore is whole.
 const CLEARANCE: f32 = 1e-4;
 
-/// Calls `draw` for each view that the planes need, and leaves its picture in the plane.
+/// Calls `draw` for each view that the planes need, and leaves its image in the plane.
 pub fn draw_planar_views<'a>(
     graph: &mut Graph<'a>,
     view: &View,
@@ -51,7 +51,7 @@ pub fn draw_planar_views<'a>(
     }
 }
 
-/// How far outside a plane's rectangle its pictures are read, in heights of the picture.
+/// How far outside a plane's rectangle its images are read, in heights of the screen.
 fn margin(plane: &Plane, view: &Viewpoint) -> f32 {
     let per_radian = view.lens.orthographic_far.map_or(0.5 / view.lens.half_extent.y, |_| 1.0);
     let blur = plane.finish.map_or(0.0, |finish| 3.0 * finish.roughest.powi(2) * per_radian);

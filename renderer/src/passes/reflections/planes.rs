@@ -21,7 +21,7 @@ use crate::{
 /// A scale and an offset that leave a uv as it is.
 pub const SAME_UV: Vec4 = Vec4::new(1.0, 1.0, 0.0, 0.0);
 
-/// A plane in sight, and what lies in it.
+/// A visible plane, and what lies in it.
 pub struct Plane<'a> {
     /// Relative to the eye, with its normal on the eye's side.
     pub equation: Vec4,
@@ -109,7 +109,7 @@ fn plane_of(scene: &Scene, view: &Viewpoint, instance: &Instance) -> Vec4 {
     normal.extend(normal.dot(view.eye - transform.transform_point3(point)))
 }
 
-/// Adds a part of the picture to the plane with this equation, unless nothing of it can be seen.
+/// Adds a part of the screen to the plane with this equation, unless none of it is visible.
 fn join<'p, 'a>(
     planes: &'p mut Vec<Plane<'a>>,
     view: &Viewpoint,
@@ -161,7 +161,7 @@ impl Plane<'_> {
             equation: self.equation,
             reflection_window: mapping(self.reflection),
             refraction_window: mapping(self.refraction),
-            filter_reach: if pixels_per_texel > 1.0001 { pixels_per_texel } else { 0.0 },
+            filter_radius: if pixels_per_texel > 1.0001 { pixels_per_texel } else { 0.0 },
             ..Default::default()
         };
         graph.uniform("plane", &plane)

@@ -1,11 +1,11 @@
-//! The part of the picture that a plane covers.
+//! The part of the screen that a plane covers.
 
 use ash::vk;
 use glam::{Affine3A, UVec2, Vec2, Vec4, Vec4Swizzles};
 
 use crate::{passes::view::Viewpoint, scene::Bounds};
 
-/// A cropped view is a whole number of these parts of the picture each way, so its images seldom change their size.
+/// A cropped view is a whole number of these parts of the screen each way, so its images seldom change their size.
 const PARTS: u32 = 16;
 
 /// A rectangle, in uv.
@@ -19,32 +19,32 @@ impl ScreenRect {
     pub const WHOLE: Self = Self { low: Vec2::ZERO, high: Vec2::ONE };
     pub const EMPTY: Self = Self { low: Vec2::INFINITY, high: Vec2::NEG_INFINITY };
 
-    /// Round all of a plane that is in sight.
+    /// Bounds all of a plane that is visible.
     pub fn of_plane(view: &Viewpoint, plane: Vec4) -> Self {
         let in_clip = view.clip_from_world().as_dmat4().inverse().transpose() * plane.as_dvec4();
         let corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(|[x, y]| {
             let depth = -(in_clip.x * x + in_clip.y * y + in_clip.w) / in_clip.z;
             (Vec4::new(x as f32, y as f32, 0.0, 1.0), depth as f32)
         });
-        Self::round_clipped(&corners)
+        Self::bound_clipped(&corners)
     }
 
-    /// Round the part of a box that is before the near plane.
+    /// Bounds the part of a box that is before the near plane.
     pub fn of_box(view: &Viewpoint, bounds: Bounds, transform: &Affine3A) -> Self {
         let clip_from_world = view.clip_from_world();
-        Self::round_clipped(&bounds.corners().map(|corner| {
+        Self::bound_clipped(&bounds.corners().map(|corner| {
             let clip = clip_from_world * (transform.transform_point3(corner) - view.eye).extend(1.0);
             (clip, clip.w - clip.z)
         }))
     }
 
-    /// Round the hull of points in clip space, cut off where the number beside each turns negative.
-    fn round_clipped(points: &[(Vec4, f32)]) -> Self {
-        let kept = points.iter().filter(|(_, side)| *side >= 0.0).flat_map(|&(inside, over)| {
+    /// Bounds the hull of points in clip space, cut off where the number beside each turns negative.
+    fn bound_clipped(points: &[(Vec4, f32)]) -> Self {
+        let clipped = points.iter().filter(|(_, side)| *side >= 0.0).flat_map(|&(inside, over)| {
             let outside = points.iter().filter(|(_, side)| *side < 0.0);
             outside.map(move |&(outside, under)| inside.lerp(outside, over / (over - under))).chain([inside])
         });
-        let uvs = kept.map(|clip| clip.xy() / clip.w.max(f32::MIN_POSITIVE) * 0.5 + 0.5);
+        let uvs = clipped.map(|clip| clip.xy() / clip.w.max(f32::MIN_POSITIVE) * 0.5 + 0.5);
         uvs.fold(Self::EMPTY, |all, uv| all.union(Self { low: uv, high: uv })).within(Self::WHOLE)
     }
 
@@ -56,12 +56,12 @@ impl ScreenRect {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
-    /// Its fraction of the picture.
+    /// Its fraction of the screen.
     pub fn area(self) -> f32 {
         (self.high - self.low).max(Vec2::ZERO).element_product()
     }
 
-    /// Its first pixel and its size in a picture of `size`, with `margin` picture heights and two pixels to spare.
+    /// Its first pixel and its size in an image of `size`, with `margin` screen heights and two pixels to spare.
     fn pixels(self, size: UVec2, margin: f32) -> (UVec2, UVec2) {
         let (spare, part) = (margin * size.y as f32 + 2.0, (size + PARTS - 1) / PARTS);
         let first = (self.low * size.as_vec2() - spare).as_uvec2().min(size - 1);
@@ -79,7 +79,7 @@ impl ScreenRect {
         }
     }
 
-    /// The view that draws only this part of `view`, with `margin` picture heights round it and at `resolution`.
+    /// The view that draws only this part of `view`, with `margin` screen heights around it and at `resolution`.
     /// Also the scale and the offset that take a uv of the whole to one of the part.
     pub fn crop(self, view: &Viewpoint, margin: f32, resolution: f32) -> (Viewpoint, Vec4) {
         let size = (UVec2::from(view.size).as_vec2() * resolution).ceil().max(Vec2::ONE);

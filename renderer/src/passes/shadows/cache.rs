@@ -54,18 +54,23 @@ pub fn shadow_maps<'a>(
     let maps = graph.kept_image(MAPS, desc, ()).handle;
     let static_maps = casters.has_movers().then(|| graph.kept_image(STATIC_MAPS, desc, ()).handle);
     for (layer, view) in views {
-        let still = Contents { view, still_changed_in: casters.still_changed_in, movers_changed_in: None };
+        let static_contents =
+            Contents { view, still_changed_in: casters.still_changed_in, movers_changed_in: None };
         let sees_movers = casters.any_mover(|bounds| view.may_see(bounds));
-        let wanted =
-            Contents { movers_changed_in: sees_movers.then_some(casters.movers_changed_in), ..still };
+        let wanted = Contents {
+            movers_changed_in: sees_movers.then_some(casters.movers_changed_in),
+            ..static_contents
+        };
         let held = note(graph, MAPS, layer, wanted);
         if held == Some(wanted) {
             continue;
         }
-        // While the light or the still casters change, a map of them would be used only once.
-        let is_steady = held.is_some_and(|held| Contents { movers_changed_in: None, ..held } == still);
+        // While the light or the static casters change, a map of them would be used only once.
+        let is_steady =
+            held.is_some_and(|held| Contents { movers_changed_in: None, ..held } == static_contents);
         let static_map = static_maps.filter(|_| is_steady).map(|maps| maps.layer(layer));
-        let is_stale = static_map.is_some() && note(graph, STATIC_MAPS, layer, still) != Some(still);
+        let is_stale =
+            static_map.is_some() && note(graph, STATIC_MAPS, layer, static_contents) != Some(static_contents);
         let (map, since) = (maps.layer(layer), casters.moving_since());
         graph.in_view("map", Some(layer), |graph| match static_map {
             None => draw_casters(graph, scene, options, view, InstanceFilter::default(), map, false),

@@ -48,7 +48,7 @@ impl Movement {
             self.acceleration.map_or(now, |last| now + (last - now) * (-step / ACCELERATION_SMOOTHING).exp())
         };
         Self {
-            // A change of the near plane moves nothing in the picture.
+            // A change of the near plane moves nothing in the image.
             has_camera_moved: (from.eye, from.axes, from.lens.half_extent)
                 != (to.eye, to.axes, to.lens.half_extent),
             have_objects_moved,
@@ -69,12 +69,12 @@ impl TemporalState {
         self.at_rest >= self.samples - 1
     }
 
-    /// Runs through `0..samples` again and again, and stops once the picture has settled.
+    /// Runs through `0..samples` again and again, and stops once the image has settled.
     pub fn sample(&self) -> u32 {
         (self.since_cut - self.at_rest.saturating_sub(self.samples - 1)) % self.samples
     }
 
-    /// This frame's weight in the mean of a picture at rest. Frames from before the rest count if it `keeps_history`.
+    /// This frame's weight in the mean of an image at rest. Frames from before the rest count if it `keeps_history`.
     pub fn weight_at_rest(&self, keeps_history: bool) -> f32 {
         let before_rest =
             (self.since_cut - self.at_rest).min(if keeps_history { MAX_HISTORY_SAMPLES } else { 0 });

@@ -12,14 +12,14 @@ use crate::{
     },
 };
 
-/// A moving frame's least weight. Lower is steadier, and slower to follow a change of light.
+/// A moving frame's minimum weight. Lower is steadier, and slower to follow a change of light.
 const MIN_WEIGHT: f32 = 0.08;
 
 /// What TAA needs to reproject its history.
 #[derive(Clone, Copy)]
 pub struct Reprojection {
     pub velocity: Velocity,
-    /// Where the picture changes in ways that velocity does not tell.
+    /// Where the image changes in ways that velocity does not tell.
     pub reactive_mask: Option<Image>,
 }
 
@@ -46,7 +46,7 @@ pub fn resolve(
     match (frames.previous, reprojection) {
         (Some(history), _) if temporal.at_rest > 0 => {
             let bindings =
-                accumulate::Bindings { current, history, share: temporal.weight_at_rest(keeps_history) };
+                accumulate::Bindings { current, history, weight: temporal.weight_at_rest(keeps_history) };
             graph.raster("average", bindings).color(frames.current, Load::Discard).fullscreen();
         }
         (Some(history), Some(Reprojection { velocity, reactive_mask })) => {
@@ -57,7 +57,7 @@ pub fn resolve(
                 velocity,
                 has_reactive_mask: reactive_mask.is_some(),
                 reactive: reactive_mask.unwrap_or(current),
-                share: MIN_WEIGHT.max(1.0 / (temporal.since_cut as f32 + 1.0)),
+                min_weight: MIN_WEIGHT.max(1.0 / (temporal.since_cut as f32 + 1.0)),
                 exposure_change: temporal.exposure_change,
             };
             graph.raster("TAA", bindings).color(frames.current, Load::Discard).fullscreen();

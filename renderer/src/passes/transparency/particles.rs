@@ -13,7 +13,7 @@ use crate::{
     settings::Particles,
 };
 
-/// The particles of one moment, which a camera's view and its reflections share.
+/// The particles of one frame, which a camera's view and its reflections share.
 #[derive(Clone, Copy)]
 pub struct ParticlePool {
     counts: Pool,
@@ -53,10 +53,10 @@ pub fn simulate(
     // What decides which particle a slot holds.
     let rings = emitters.iter().map(|(id, it)| (id, it.capacity(), it.burst, it.rate.to_bits(), it.seed));
     let layout = (rings.collect::<Vec<_>>(), step_rate);
-    let kept = graph.kept_buffer::<Particle>("particles", counts.slot_count as usize, layout);
-    let (pool, particles) = (graph.uniform("particle pool", &counts), kept.handle);
+    let persistent = graph.kept_buffer::<Particle>("particles", counts.slot_count as usize, layout);
+    let (pool, particles) = (graph.uniform("particle pool", &counts), persistent.handle);
     let sources = graph.data("emitters", &sources);
-    if kept.is_stale || is_cut {
+    if persistent.is_stale || is_cut {
         graph.clear_buffer("forget particles", particles, 0);
     }
     graph

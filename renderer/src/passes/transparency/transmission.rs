@@ -1,4 +1,4 @@
-//! Transmission: glass refracts a copy of the picture so far, and writes depth.
+//! Transmission: glass refracts a copy of the scene color, and writes depth.
 
 use lavis_shaders::{
     FEATURE_GLASS, FEATURE_ROUGH_TRANSMISSION, FEATURE_VOLUME, FogVolume, Ibl, ShadingModels, copy_backdrop,
@@ -21,12 +21,12 @@ use crate::{
     scene::Topology,
 };
 
-/// Glass behind more layers than this is hidden by the glass before it.
+/// Glass behind more layers than this is occluded by the glass before it.
 const MAX_LAYERS: usize = 4;
 /// The blurriest level is this many texels across, or more.
 const COARSEST_SIDE: u32 = 4;
 
-/// Blended surfaces, and the glass that shows them through one copy of the picture, or two if it has shells.
+/// Blended surfaces, and the glass that shows them through one copy of the scene color, or two if it has shells.
 #[derive(Default)]
 pub struct TransmissionLayer<'a> {
     pub blended: Vec<Draw<'a>>,
@@ -56,7 +56,7 @@ pub fn transmission_layers<'a>(view: &View, draws: Vec<Draw<'a>>) -> Few<Transmi
     layers
 }
 
-/// Which cells of a grid over the picture are covered: a word for each row.
+/// Which cells of a grid over the screen are covered: a word for each row.
 #[derive(Default)]
 struct Coverage([u32; 32]);
 
@@ -90,7 +90,7 @@ fn is_glass(draw: &Draw) -> bool {
     draw.state.features & FEATURE_GLASS != 0
 }
 
-/// A thin, double-sided wall may be a shell whose far side is seen through its near one, so back faces come first.
+/// A thin, double-sided wall may be a shell whose far side shows through its near one, so back faces come first.
 pub fn draw_glass<'a>(
     graph: &mut Graph<'a>,
     scene: &FrameScene<'a>,
@@ -136,7 +136,7 @@ pub fn draw_glass<'a>(
     }
 }
 
-/// A copy of the picture so far, with a mip chain for rough glass.
+/// A copy of the scene color, with a mip chain for rough glass.
 fn backdrop(
     graph: &mut Graph,
     view: &View,

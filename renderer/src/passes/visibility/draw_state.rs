@@ -118,6 +118,6 @@ impl<'a> StateBinder<'a> {
 
 /// Opaque triangles need nothing of their materials to give depth, so their draws merge.
 pub fn depth_only(state: DrawState) -> Option<DrawState> {
-    let is_solid = state.layer == Layer::Opaque && state.topology == Topology::Triangles;
-    is_solid.then_some(DrawState { features: 0, maps: 0, material: 0, ..state })
+    let is_opaque = state.layer == Layer::Opaque && state.topology == Topology::Triangles;
+    is_opaque.then_some(DrawState { features: 0, maps: 0, material: 0, ..state })
 }

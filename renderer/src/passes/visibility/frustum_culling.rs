@@ -10,7 +10,7 @@ use crate::{
     passes::{frame_scene::FrameScene, view::View},
 };
 
-/// In pixels: how far a level of detail may stray from the full mesh.
+/// The maximum screen-space error of a level of detail, in pixels.
 const MAX_ERROR: f32 = 0.25;
 /// A scene of fewer triangles is cheap as it is, and is drawn in full detail.
 const MIN_TRIANGLES: u64 = 50_000;
@@ -26,7 +26,7 @@ pub struct InstanceFilter {
     pub still_since: Option<u32>,
 }
 
-/// The box round each chunk. It is found again only when the scene has changed.
+/// The box around each chunk. It is found again only when the scene has changed.
 pub fn bound_chunks(graph: &mut Graph, gpu_scene: &GpuScene, buffers: &SceneBuffers) -> Buffer {
     let [chunk_count, _] = opaque_counts(gpu_scene);
     let bounds = graph.kept_buffer::<ChunkBounds>(

@@ -20,7 +20,7 @@ const MIN_INSTANCES: u32 = 128;
 /// Holds which instances were visible in the view's last frame.
 #[derive(Clone, Copy)]
 pub struct OcclusionCulling {
-    seen: Buffer,
+    history: Buffer,
     is_first: bool,
 }
 
@@ -30,13 +30,13 @@ impl OcclusionCulling {
         if !is_culling_on(graph, view) || scene.source.instances.slot_count() < MIN_INSTANCES {
             return None;
         }
-        let seen =
+        let history =
             graph.kept_buffer::<ChunkVisibility>("seen", scene.gpu.chunks.capacity().next_power_of_two(), ());
-        let is_first = seen.is_stale || is_cut;
+        let is_first = history.is_stale || is_cut;
         if is_first {
-            graph.clear_buffer("forget what was seen", seen.handle, 0);
+            graph.clear_buffer("forget what was seen", history.handle, 0);
         }
-        Some(Self { seen: seen.handle, is_first })
+        Some(Self { history: history.handle, is_first })
     }
 
     /// The first phase: a depth prepass of the large instances that were visible. It returns the small ones.
@@ -60,7 +60,7 @@ impl OcclusionCulling {
         view: &View,
         wants_large: bool,
     ) -> DrawList<'a> {
-        let (seen, wants_large, is_first) = (self.seen, wants_large.into(), self.is_first.into());
+        let (history, wants_large, is_first) = (self.history, wants_large.into(), self.is_first.into());
         let all = InstanceFilter::default();
         cull_with!(
             graph,
@@ -68,7 +68,7 @@ impl OcclusionCulling {
             view,
             all,
             "cull early",
-            occlusion_cull_early { seen, wants_large, is_first }
+            occlusion_cull_early { history, wants_large, is_first }
         )
     }
 
@@ -80,8 +80,15 @@ impl OcclusionCulling {
         view: &View,
         depth: Image,
     ) -> DrawList<'a> {
-        let (HiZ { pyramid, size }, seen, all) =
-            (build_hi_z(graph, depth), self.seen, InstanceFilter::default());
-        cull_with!(graph, scene, view, all, "cull late", occlusion_cull_late { seen, depth, pyramid, size })
+        let (HiZ { pyramid, size }, history, all) =
+            (build_hi_z(graph, depth), self.history, InstanceFilter::default());
+        cull_with!(
+            graph,
+            scene,
+            view,
+            all,
+            "cull late",
+            occlusion_cull_late { history, depth, pyramid, size }
+        )
     }
 }

@@ -33,8 +33,8 @@ pub fn heat_haze(
     target: SceneColor,
 ) {
     let SceneColor { color: lit, depth } = target;
-    let seen: Vec<_> = volumes(scene, settings).filter(|heat| view.point.may_see(bounds(heat))).collect();
-    let Some(area) = area_of(&seen, &view.point) else { return };
+    let visible: Vec<_> = volumes(scene, settings).filter(|heat| view.point.may_see(bounds(heat))).collect();
+    let Some(area) = area_of(&visible, &view.point) else { return };
     let hot_air = |heat: &&Heat| HotAir {
         center: heat.center - view.point.eye,
         bend: heat.bend * settings.strength,
@@ -43,13 +43,13 @@ pub fn heat_haze(
         risen: (seconds * f64::from(heat.rise / heat.ripple) % RIPPLES_IN_A_ROUND) as f32,
         ..Default::default()
     };
-    let volumes = graph.data_from("hot air", seen.iter().map(hot_air));
+    let volumes = graph.data_from("hot air", visible.iter().map(hot_air));
     let unbent = graph.image_like("unbent", lit);
     graph.copy_image("copy for heat haze", lit, unbent);
     graph
         .raster(
             "heat haze",
-            Bindings { view: view.uniform, depth, unbent, volumes, count: seen.len() as u32 },
+            Bindings { view: view.uniform, depth, unbent, volumes, count: visible.len() as u32 },
         )
         .color(lit, Load::Keep(Blend::Replace))
         .area(area)
@@ -65,9 +65,9 @@ fn area_of(volumes: &[&Heat], view: &Viewpoint) -> Option<vk::Rect2D> {
     let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
     for corner in volumes.iter().flat_map(|heat| bounds(heat).corners()) {
         let clip = view.clip_from_world() * (corner - view.eye).extend(1.0);
-        // A box that reaches behind the eye may be anywhere in the picture.
-        let [least, most] = if clip.w > 0.0 { [clip.xy() / clip.w; 2] } else { [Vec2::NEG_ONE, Vec2::ONE] };
-        (low, high) = (low.min(least), high.max(most));
+        // A box that reaches behind the eye may be anywhere on screen.
+        let [min, max] = if clip.w > 0.0 { [clip.xy() / clip.w; 2] } else { [Vec2::NEG_ONE, Vec2::ONE] };
+        (low, high) = (low.min(min), high.max(max));
     }
     let size = Vec2::from(view.size.map(|side| side as f32));
     let [low, high] = [low, high].map(|end| ((end * 0.5 + 0.5) * size).clamp(Vec2::ZERO, size));

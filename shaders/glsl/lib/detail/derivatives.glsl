@@ -1,4 +1,4 @@
-// How a value changes to the next pixel. Only a fragment shader has neighbors, so elsewhere nothing changes.
+// Screen-space derivatives. They are 0 outside fragment shaders.
 #ifdef LAVIS_FRAGMENT_STAGE
 #define PIXEL_DX(value) dFdxFine(value)
 #define PIXEL_DY(value) dFdyFine(value)

@@ -1,4 +1,4 @@
-// The view is cut into cells, and each lists the lamps that reach it.
+// Clustered light culling: the frustum is cut into cells, and each lists the lamps that touch it.
 //
 // Lamps come in groups of 32 neighbors. A cell's first entry holds its count of entries and how many of the last
 // groups found no room; those count in full, so no lamp is ever dropped. Every other entry is a group and a mask
@@ -11,7 +11,7 @@ const uint GROUPS_IN_A_DISTRICT = 8;
 
 struct Lamp {
     vec3 position;
-    // 0 for a lamp that reaches everywhere.
+    // 0 for an infinite range.
     float inverse_range;
     vec3 intensity;
     float cone_scale;
@@ -23,7 +23,7 @@ struct Lamp {
 struct ClusterGrid {
     uvec2 tiles;
     vec2 tiles_per_pixel;
-    // Slices grow by one factor. The first reaches back to the eye.
+    // Depth slices are exponential. The first starts at the eye.
     float first_depth;
     float slices_per_octave;
     uint entries_per_cell;

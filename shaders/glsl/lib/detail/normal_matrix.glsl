@@ -1,4 +1,4 @@
-// Carries normals through a transform.
+// The normal matrix, by cofactors.
 #include "lib/math.glsl"
 
 // The inverse transpose up to a positive factor. Unlike the inverse, it exists when one axis has no size.

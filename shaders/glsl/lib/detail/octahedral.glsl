@@ -1,4 +1,4 @@
-// Unit vectors as points of the square from -1 to 1.
+// Octahedral encoding: unit vectors as points of the square from -1 to 1.
 // Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014.
 
 vec2 signs(vec2 v) { return mix(vec2(-1.0), vec2(1.0), greaterThanEqual(v, vec2(0.0))); }

@@ -1,4 +1,4 @@
-// Physically based shading: a GGX reflection over a matte base, which gets the light that the reflection leaves.
+// PBR shading: a GGX specular lobe over a Lambertian base, which gets the energy that the lobe leaves.
 #include "lib/brdf.glsl"
 #include "lib/surface.glsl"
 #include "lib/indirect.glsl"
@@ -6,7 +6,7 @@
 
 layout(set = 0, binding = 10) uniform texture2D dfg_lut;
 
-// Reflectance at any angle is `head_on`, plus each of the others times its rise.
+// Reflectance at any angle is `f0`, plus each of the others times its Fresnel weight.
 struct Fresnel {
     vec3 f0, metal, dielectric;
 };
@@ -15,7 +15,7 @@ struct Fresnel {
 struct Brdf {
     vec3 normal, to_eye;
     float n_dot_v, roughness;
-    // Scaled to make up for the light that bounces more than once among the microfacets.
+    // With energy compensation for multiple scattering among the microfacets.
     Fresnel fresnel;
     // What each lobe reflects of uniform light.
     vec3 specular_albedo, diffuse_albedo;
@@ -34,8 +34,8 @@ vec3 fresnel_at(Fresnel fresnel, float cosine) { return fresnel_sum(fresnel, vec
 
 // Of the light that one bounce loses, each further bounce keeps the mean reflectance: a geometric series.
 // Fdez-Agüera, 2019; scaling the first bounce's lobe by it is from Turquin, 2019.
-vec3 multiscatter_gain(Fresnel fresnel, float one_bounce) {
-    return 1.0 / (1.0 - fresnel_sum(fresnel, vec3(1.0, MEAN_SCHLICK_WEIGHT, MEAN_DIELECTRIC_WEIGHT)) * (1.0 - one_bounce));
+vec3 multiscatter_gain(Fresnel fresnel, float single_scatter) {
+    return 1.0 / (1.0 - fresnel_sum(fresnel, vec3(1.0, MEAN_SCHLICK_WEIGHT, MEAN_DIELECTRIC_WEIGHT)) * (1.0 - single_scatter));
 }
 
 // See `dfg_lut.frag`.

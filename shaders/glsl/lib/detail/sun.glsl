@@ -9,7 +9,7 @@ layout(set = 0, binding = 2) uniform Sun {
     mat4 cascade_cubes;
     // A column for each: its map's centre, and texels for each unit of length.
     mat4 cascade_maps;
-    // How much each counts: 0 if it is not in use, and between 0 and 1 while it fades in or out.
+    // Each cascade's weight: 0 if it is unused, and between 0 and 1 while it fades in or out.
     vec4 cascade_fades;
     // 0 for one that holds every caster that matters, and so also covers whatever lies behind it.
     vec4 has_far_end;

@@ -1,4 +1,4 @@
-// Brushed surfaces, which are rougher along one direction: KHR_materials_anisotropy.
+// Anisotropic GGX, for brushed surfaces: KHR_materials_anisotropy.
 #include "lib/detail/pbr.glsl"
 
 const int ANISOTROPY_TAPS = 12;
@@ -20,7 +20,7 @@ Anisotropy anisotropy_of(Surface surface, vec3 rough_direction, float strength) 
     return Anisotropy(mat3(cross(across, surface.normal), across, surface.normal), vec2(mix(alpha, 1.0, square(strength)), alpha));
 }
 
-// The roughness of the round lobe that loses as much light to masking.
+// The roughness of the isotropic lobe that loses as much light to masking.
 float mean_roughness(Anisotropy anisotropy) { return sqrt(length(anisotropy.alpha) * sqrt(0.5)); }
 
 // D times V. Burley, "Physically-Based Shading at Disney", 2012; Heitz, 2014.
@@ -31,7 +31,7 @@ float specular_dv(Anisotropy anisotropy, vec3 to_eye, vec3 to_light, vec3 halfwa
     return distribution * 0.5 / max(saturate(l.z) * length(v * stretch) + abs(v.z) * length(l * stretch), 1e-7);
 }
 
-// The streak as a row of round lobes, whose slopes are evenly spaced quantiles of GGX's.
+// Anisotropic IBL as a row of isotropic lobes, whose slopes are evenly spaced quantiles of GGX's.
 vec3 anisotropic_reflection(Surface surface, Anisotropy anisotropy, vec3 to_eye) {
     float spread = sqrt(max(square(anisotropy.alpha.x) - square(anisotropy.alpha.y), 0.0));
     float roughness = sqrt(max(anisotropy.alpha.y, spread / float(ANISOTROPY_TAPS)));

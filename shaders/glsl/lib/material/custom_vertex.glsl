@@ -2,7 +2,7 @@
 #include "lib/math.glsl"
 #include "lib/material/procedural/noise.glsl"
 
-// In the mesh's own space. A change to `uv` or `color` is not kept.
+// In the mesh's own space. A change to `uv` or `color` is discarded.
 struct Vertex {
     vec3 position;
     vec3 normal;

@@ -1,4 +1,4 @@
-// The colors of a thin film, as KHR_materials_iridescence has them.
+// Thin-film iridescence: KHR_materials_iridescence.
 // Belcour and Barla, "A Practical Extension to Microfacet Theory for the Modeling of Varying Iridescence", 2017.
 #include "lib/brdf.glsl"
 
@@ -14,7 +14,7 @@ vec3 interference(float path_nanometres, vec3 shift) {
     return RGB_FROM_XYZ * xyz / (HEIGHT.y * sqrt(VARIANCE.y));
 }
 
-// The reflectance of a film on a base that reflects `head_on` when it is bare.
+// The reflectance of a film on a base whose bare F0 is `f0`.
 vec3 film_reflectance(float cosine, float film_ior, float nanometres, vec3 f0) {
     // A film of no thickness is air.
     float ior = mix(1.0, film_ior, smoothstep(0.0, 30.0, nanometres));
@@ -24,7 +24,7 @@ vec3 film_reflectance(float cosine, float film_ior, float nanometres, vec3 f0) {
     float top = min(schlick_fresnel(vec3(f0_of_ior(ior)), cosine).x, 0.9999);
     vec3 bottom = schlick_fresnel(contrast * contrast, inner_cosine);
 
-    // Airy's sum. Light turns half a wave where it is reflected by something denser.
+    // Airy summation. The phase shifts by π on reflection from a denser medium.
     vec3 shift = PI * step(0.0, -contrast) + PI, round_trip = sqrt(top * bottom);
     vec3 from_below = square(1.0 - top) * bottom / (1.0 - top * bottom);
     vec3 reflectance = top + from_below, strength = from_below - (1.0 - top);

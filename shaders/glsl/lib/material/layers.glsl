@@ -11,11 +11,11 @@ struct LayeredBsdf {
     uint features;
     Brdf coat, base;
     Anisotropy anisotropy;
-    // The coat's strength, and the fuzz's color with the coat above it.
+    // The coat's strength, and the sheen's color with the coat above it.
     float coating;
     vec3 sheen;
     float sheen_roughness;
-    // The shares of light that get under the coat, and under the sheen too.
+    // The fractions of light that get under the coat, and under the sheen too.
     float under_coat, under_sheen;
     // The color of what passes through the base, and how widely it is scattered.
     vec3 transmitted;
@@ -27,7 +27,7 @@ vec4 sheen_dfg(LayeredBsdf bsdf) {
     return textureLod(sampler2D(sheen_lut, linear_clamp), dfg_lut_uv(bsdf.base.n_dot_v, bsdf.sheen_roughness), 0.0);
 }
 
-// The film is seen at the angle of the surface as a whole, and not of each microfacet.
+// Iridescence is evaluated at n·v, and not for each microfacet.
 Fresnel with_iridescence(SurfacePoint point, Fresnel bare, float n_dot_v) {
     float strength = MATERIAL_AT(point).layers.film * READ_MAP(point, MAP_IRIDESCENCE).r;
     float nanometres = mix(MATERIAL_AT(point).layers.film_thickness.x, MATERIAL_AT(point).layers.film_thickness.y, READ_MAP(point, MAP_IRIDESCENCE_THICKNESS).g);
@@ -82,10 +82,10 @@ LayeredBsdf evaluate_layers(SurfacePoint point, Surface surface) {
     bsdf.coating = HAS_FEATURE(point, FEATURE_COAT) ? MATERIAL_AT(point).layers.coat * READ_MAP(point, MAP_COAT).r : 0.0;
     bsdf.under_coat = HAS_FEATURE(point, FEATURE_COAT) ? 1.0 - bsdf.coating * bsdf.coat.specular_albedo.x : 1.0;
 
-    vec3 fuzz = MATERIAL_AT(point).layers.sheen_color * READ_MAP(point, MAP_SHEEN_COLOR).rgb;
-    bsdf.sheen = fuzz * bsdf.under_coat;
+    vec3 sheen_color = MATERIAL_AT(point).layers.sheen_color * READ_MAP(point, MAP_SHEEN_COLOR).rgb;
+    bsdf.sheen = sheen_color * bsdf.under_coat;
     bsdf.sheen_roughness = MATERIAL_AT(point).layers.sheen_roughness * READ_MAP(point, MAP_SHEEN_ROUGHNESS).a;
-    bsdf.under_sheen = bsdf.under_coat * (HAS_FEATURE(point, FEATURE_SHEEN) ? 1.0 - largest(fuzz) * sheen_dfg(bsdf).x : 1.0);
+    bsdf.under_sheen = bsdf.under_coat * (HAS_FEATURE(point, FEATURE_SHEEN) ? 1.0 - largest(sheen_color) * sheen_dfg(bsdf).x : 1.0);
 
     float transmission = HAS_FEATURE(point, FEATURE_GLASS) ? MATERIAL_AT(point).layers.transmission * READ_MAP(point, MAP_TRANSMISSION).r : 0.0;
     bsdf.transmitted = bsdf.base.diffuse_albedo * transmission * bsdf.under_sheen;
@@ -93,7 +93,7 @@ LayeredBsdf evaluate_layers(SurfacePoint point, Surface surface) {
     return bsdf;
 }
 
-// A light behind frosted glass: the reflection's lobe, mirrored through the surface.
+// Rough transmission of a punctual light: the specular lobe, mirrored through the surface.
 float rough_transmission_lobe(LayeredBsdf bsdf, vec3 to_light) {
     Brdf through = bsdf.base;
     through.roughness = sqrt(bsdf.transmission_alpha);

@@ -1,4 +1,4 @@
-// Cloth's fuzz. Estevez and Kulla, "Production Friendly Microfacet Sheen BRDF", 2017, as KHR_materials_sheen has it.
+// Charlie sheen. Estevez and Kulla, "Production Friendly Microfacet Sheen BRDF", 2017, as KHR_materials_sheen has it.
 #include "lib/math.glsl"
 
 // Below this the fit of the masking term fails.

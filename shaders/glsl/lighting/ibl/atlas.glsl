@@ -1,4 +1,4 @@
-// How an environment is stored.
+// IBL storage: the environment's panorama, and its prefiltered atlas.
 //
 // A panorama is equirectangular. The atlas holds it blurred, in octahedral tiles: tile 0 is sharp and fills the
 // left; down the right run the tiles for rising roughness, and last the diffuse one. A tile's outer texels lie on
@@ -29,7 +29,7 @@ vec3 read_tile(texture2D atlas, float tile, vec3 direction) {
 vec3 tile_direction(vec2 texel, float side) { return from_octahedral(texel / (side - 1.0) * 2.0 - 1.0).xzy; }
 
 vec3 read_panorama(texture2D panorama, vec3 direction, float level) {
-    // The sampler repeats, which is right across the picture and wrong over the poles.
+    // The sampler repeats, which is right across the texture and wrong over the poles.
     float margin = min(0.5 / floor(float(textureSize(panorama, 0).y) * exp2(-ceil(level))), 0.5);
     float u = atan(direction.z, direction.x == 0.0 ? 1e-20 : direction.x) / (2.0 * PI) + 0.5;
     float v = atan(length(direction.xz), direction.y) / PI;

@@ -1,5 +1,5 @@
 #version 460
-// What a lobe reflects of uniform light, by n·v and roughness: the second half of the split sum.
+// The DFG LUT: a lobe's directional albedo by n·v and roughness, the second half of the split sum.
 // Karis, "Real Shading in Unreal Engine 4", 2013.
 #include "lib/material/sheen.glsl"
 #include "lib/brdf.glsl"
@@ -10,7 +10,7 @@ const uint SAMPLES = 512;
 layout(constant_id = 0) const bool IS_SHEEN = false;
 layout(location = 0) out vec4 albedo;
 
-// x: with a reflectance of 1. y and z: weighted by a metal's and a dielectric's rise.
+// x: with a reflectance of 1. y and z: weighted by a metal's and a dielectric's Fresnel weight.
 // w: where the lobe's mean direction lies, from the normal (0) to the mirror direction (1).
 vec4 ggx_albedo(vec3 to_eye, float alpha) {
     vec3 stretched = normalize(to_eye * vec3(alpha, alpha, 1.0)), sums = vec3(0.0), mean = vec3(0.0);
@@ -27,7 +27,7 @@ vec4 ggx_albedo(vec3 to_eye, float alpha) {
     return vec4(sums / float(SAMPLES), saturate(lean));
 }
 
-// x: of white fuzz. y and z: its mean direction, along the surface toward the eye, and along the normal.
+// x: of white sheen. y and z: its mean direction, along the surface toward the eye, and along the normal.
 vec4 sheen_albedo(vec3 to_eye, float roughness) {
     vec3 sums = vec3(0.0);
     for (uint i = 0; i < SAMPLES; i++) {

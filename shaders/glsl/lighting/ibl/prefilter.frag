@@ -1,5 +1,5 @@
 #version 460
-// Fills the atlas: the first half of the split sum, and irradiance.
+// IBL prefiltering: fills the atlas with the first half of the split sum, and with irradiance.
 //
 // Each sample reads the level of the pyramid whose texels are as wide as the gap between samples, so a sun is
 // never missed or hit (Křivánek and Colbert, "Real-time Shading with Filtered Importance Sampling", 2008).
@@ -8,7 +8,7 @@
 #include "lib/brdf.glsl"
 #include "spiral.glsl"
 
-// How many times its own share of the sphere a sample covers. At 1, a sun leaves ripples of a few percent.
+// How many times its own solid angle a sample covers. At 1, a sun leaves ripples of a few percent.
 const float OVERLAP = 2.0;
 
 layout(set = 2, binding = 0) uniform texture2D panorama;

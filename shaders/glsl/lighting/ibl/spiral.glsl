@@ -1,4 +1,4 @@
-// Points that cover a cap of the sphere evenly.
+// Fibonacci spiral sampling of a spherical cap.
 #include "lib/math.glsl"
 
 const float GOLDEN_ANGLE = 2.39996323;

@@ -1,4 +1,5 @@
 #version 460
+// Finds the IBL environment's mean radiance and its dominant light.
 #include "atlas.glsl"
 #include "spiral.glsl"
 #include "summary.glsl"

@@ -1,4 +1,4 @@
-// An environment in a few numbers.
+// The IBL environment's mean radiance and dominant light.
 
 struct EnvironmentSummary {
     vec3 mean;

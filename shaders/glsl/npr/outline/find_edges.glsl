@@ -1,7 +1,7 @@
-// Finds the places where depth, normal or object changes.
+// Edge detection for outlines: a Sobel or Prewitt kernel over depth, normal and instance.
 //
-// Each neighbor is first judged to be on this pixel's surface or apart from it, and the kernel then filters
-// those verdicts. So its response says how near the edge is, whatever the slope or the size of the step.
+// Each neighbor is first thresholded as on this pixel's surface or off it, and the kernel filters those results. So its
+// response gives the distance to the edge, whatever the slope or the size of the step.
 #include "lib/scene.glsl"
 #include "lib/math.glsl"
 #include "inks.glsl"
@@ -11,8 +11,8 @@ layout(constant_id = 1) const bool IS_SOBEL = true;
 layout(constant_id = 2) const bool HAS_OWN_INKS = false;
 layout(constant_id = 3) const bool IS_TINTED = false;
 layout(push_constant) uniform Push {
-    // The share of the width for lines of depth, normal and object.
-    vec3 shares;
+    // The fraction of the width for lines of depth, normal and object.
+    vec3 width_scales;
     float depth_threshold;
     // The square of the distance between two unit normals.
     float normal_threshold;
@@ -20,8 +20,8 @@ layout(push_constant) uniform Push {
 
 struct Edge {
     vec4 color;
-    // A pixel at distance d from this one is covered by reach - d.
-    float reach;
+    // A pixel at distance d from this one is covered by `radius` - d.
+    float radius;
 };
 
 // The kernel is the product of one row that smooths and one that differentiates.
@@ -39,11 +39,11 @@ float differencing(int offset) {
 // Depth is linear across the screen on any plane. Of two sides, the gentler one is on this pixel's own plane.
 float depth_slope(ivec2 axis) {
     float center = neighbor(ivec2(0)).depth, back = center - neighbor(-axis).depth, ahead = neighbor(axis).depth - center;
-    bool lacks_back = within_picture(-axis) == ivec2(0), lacks_ahead = within_picture(axis) == ivec2(0);
+    bool lacks_back = clamped_offset(-axis) == ivec2(0), lacks_ahead = clamped_offset(axis) == ivec2(0);
     return lacks_back || (!lacks_ahead && abs(ahead) < abs(back)) ? ahead : back;
 }
 
-// From a difference in stored depth to a distance from this pixel's plane, as a share of the distance.
+// From a difference in stored depth to a distance from this pixel's plane, as a fraction of the distance.
 float depth_scale(ivec2 pixel, float center, vec3 normal) {
     const float MAX_GRAZING = 0.25;
     float scale = view.is_orthographic != 0 ? 0.5 * length(view.world_from_clip[2].xyz) / view.half_extent.y : 1.0 / max(center, 1e-30);
@@ -51,7 +51,7 @@ float depth_scale(ivec2 pixel, float center, vec3 normal) {
 }
 
 // Rises from 0 to 1 as a measure passes its threshold of 1.
-float verdict(float measure) { return saturate(measure * 2.5 - 2.0); }
+float soft_threshold(float measure) { return saturate(measure * 2.5 - 2.0); }
 
 Ink ink_at(uint id) {
     Ink ink = scene_ink.ink;
@@ -65,39 +65,39 @@ Ink ink_at(uint id) {
     return ink;
 }
 
-// What the kernel sees round a pixel.
-struct Survey {
+// What the kernel sees around a pixel.
+struct KernelResult {
     // The response of its left, upper, right and lower half.
     vec4 halves;
-    // The strongest verdict on depth, normal and object.
+    // The strongest discontinuity in depth, normal and object.
     vec3 kinds;
-    // The nearest neighbor that is apart, and the verdict on its depth.
+    // The nearest neighbor that is apart, and the discontinuity in its depth.
     ivec2 other;
     float other_depth, other_step;
 };
 
-Survey survey(ivec2 pixel) {
+KernelResult apply_kernel(ivec2 pixel) {
     read_neighborhood();
     Neighbor own = neighbor(ivec2(0));
-    vec3 is_wanted = sign(shares);
+    vec3 is_wanted = sign(width_scales);
     vec2 slope = vec2(depth_slope(ivec2(1, 0)), depth_slope(ivec2(0, 1)));
     float scale = depth_scale(pixel, own.depth, own.normal) / depth_threshold;
-    Survey found = Survey(vec4(0.0), vec3(0.0), ivec2(0), -1.0, 0.0);
+    KernelResult found = KernelResult(vec4(0.0), vec3(0.0), ivec2(0), -1.0, 0.0);
     [[unroll]] for (int y = -RADIUS; y <= RADIUS; y++) {
         [[unroll]] for (int x = -RADIUS; x <= RADIUS; x++) {
             if (x == 0 && y == 0) continue;
             Neighbor other = neighbor(ivec2(x, y));
-            ivec2 offset = within_picture(ivec2(x, y));
+            ivec2 offset = clamped_offset(ivec2(x, y));
             vec3 kinds = vec3(
-                verdict(abs(other.depth - own.depth - dot(slope, vec2(offset))) * scale),
-                verdict((2.0 - 2.0 * dot(other.normal, own.normal)) / normal_threshold),
+                soft_threshold(abs(other.depth - own.depth - dot(slope, vec2(offset))) * scale),
+                soft_threshold((2.0 - 2.0 * dot(other.normal, own.normal)) / normal_threshold),
                 other.instance != own.instance);
             // Where there is no surface, only the instance means anything.
             if (min(own.instance, other.instance) == 0.0) kinds.xy = vec2(kinds.z, 0.0);
             float apart = largest(kinds * is_wanted);
             found.halves += apart * vec4(differencing(-x), differencing(-y), differencing(x), differencing(y)) * vec2(smoothing(y), smoothing(x)).xyxy;
             found.kinds = max(found.kinds, kinds * is_wanted);
-            if (apart > 0.0 && other.depth > found.other_depth) found = Survey(found.halves, found.kinds, offset, other.depth, kinds.x);
+            if (apart > 0.0 && other.depth > found.other_depth) found = KernelResult(found.halves, found.kinds, offset, other.depth, kinds.x);
         }
     }
     found.halves = mix(found.halves.zwxy, found.halves, greaterThan(outward().xyxy, ivec4(0)));
@@ -109,7 +109,7 @@ Survey survey(ivec2 pixel) {
 float response(float strength) { return saturate((strength - differencing(2)) / (1.0 - differencing(2))); }
 
 Edge edge_at(ivec2 pixel) {
-    Survey found = survey(pixel);
+    KernelResult found = apply_kernel(pixel);
     if (found.other_depth < 0.0) return Edge(vec4(0.0), 0.0);
     uint id = id_at(pixel), other_id = id_at(found.other);
     float center = depth_at(pixel);
@@ -122,14 +122,14 @@ Edge edge_at(ivec2 pixel) {
         ink = ink_at(is_own ? id : other_id);
     }
     float away = dot(position_at(vec2(0.5), max(center, found.other_depth)), view.forward);
-    float width = ink.method == INK_EDGES ? width_at(ink, away) * largest(found.kinds * shares) / largest(found.kinds) : 0.0;
+    float width = ink.method == INK_EDGES ? width_at(ink, away) * largest(found.kinds * width_scales) / largest(found.kinds) : 0.0;
 
     // The first pixel of width goes to one side of the edge and the second to the other, so thin lines are crisp.
     // On something one pixel thin the two halves cancel, so the stronger half counts by itself too.
     vec2 gradient = found.halves.xy - found.halves.zw, stronger = max(found.halves.xy, found.halves.zw);
     float near_side = response(length(max(gradient, 0.0)));
     float both_sides = response(max(length(gradient), max(stronger.x, stronger.y)));
-    float reach = mix(near_side * saturate(width), both_sides, saturate(width - 1.0));
-    reach += max(width / 2.0 - 1.0, 0.0) * smoothstep(0.4, 0.75, both_sides);
-    return Edge(color_on(ink, IS_TINTED ? unpack_color(words_at(is_own ? pixel : found.other).z) : vec3(1.0)), reach);
+    float radius = mix(near_side * saturate(width), both_sides, saturate(width - 1.0));
+    radius += max(width / 2.0 - 1.0, 0.0) * smoothstep(0.4, 0.75, both_sides);
+    return Edge(color_on(ink, IS_TINTED ? unpack_color(words_at(is_own ? pixel : found.other).z) : vec3(1.0)), radius);
 }

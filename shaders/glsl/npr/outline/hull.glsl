@@ -1,4 +1,4 @@
-// Pushes each vertex along the normal that all vertices at its position share, so hard edges stay closed.
+// Inverted-hull outlines: extrudes each vertex along its welded normal, so that hard edges stay closed.
 #include "gbuffer/vertex_attributes.glsl"
 #include "inks.glsl"
 

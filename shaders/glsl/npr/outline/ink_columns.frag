@@ -1,4 +1,5 @@
 #version 460
+// Wide outlines: the distance transform's vertical pass, which also draws the line.
 #include "distance_transform.glsl"
 
 layout(set = 2, binding = 1) uniform texture2D colors;

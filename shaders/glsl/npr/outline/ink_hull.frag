@@ -1,4 +1,5 @@
 #version 460
+// Inverted-hull outlines: the ink's color, alpha-tested.
 #include "gbuffer/fragment_point.glsl"
 #include "inks.glsl"
 

@@ -1,4 +1,5 @@
 #version 460
+// Vertex shader for inverted-hull outlines.
 #include "hull.glsl"
 #define VARYING out
 #include "gbuffer/varyings.glsl"

@@ -1,4 +1,5 @@
 #version 460
+// Motion vectors for inverted-hull outlines.
 #include "hull.glsl"
 #include "temporal/velocity_vertex.glsl"
 

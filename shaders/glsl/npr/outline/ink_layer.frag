@@ -1,5 +1,5 @@
 #version 460
-// Lays a layer of ink onto the picture.
+// Composites translucent outlines over the scene color.
 #include "lib/samplers.glsl"
 
 layout(set = 2, binding = 0) uniform texture2D layer;

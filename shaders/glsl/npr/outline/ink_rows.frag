@@ -1,4 +1,5 @@
 #version 460
+// Wide outlines: the distance transform's horizontal pass.
 #include "distance_transform.glsl"
 
 layout(location = 0) out vec2 disc;

@@ -1,12 +1,12 @@
 #version 460
-// Leaves a disc's color and radius on each edge, to be spread into a wide line.
+// Wide outlines: seeds the distance transform with a color and a radius at each edge.
 #include "find_edges.glsl"
 
 layout(location = 0) out vec4 color;
-layout(location = 1) out float reach;
+layout(location = 1) out float radius;
 
 void main() {
     Edge edge = edge_at(ivec2(gl_FragCoord));
     color = edge.color;
-    reach = edge.reach;
+    radius = edge.radius;
 }

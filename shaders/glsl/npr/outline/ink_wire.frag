@@ -1,5 +1,5 @@
 #version 460
-// Rounds a line's ends, so that lines join at any angle.
+// Wire outlines: round caps, so that lines join at any angle.
 
 layout(location = 0) in vec4 at_line;
 layout(location = 1) flat in vec4 at_ink;

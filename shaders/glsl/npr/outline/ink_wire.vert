@@ -1,4 +1,5 @@
 #version 460
+// Vertex shader for wire outlines.
 #include "wire.glsl"
 
 layout(location = 0) out vec4 at_line;

@@ -1,5 +1,5 @@
 #version 460
-// Makes a draw of the wire from each draw of the surfaces.
+// Wire outlines: makes an indirect draw from each indirect draw of the surfaces.
 #include "lib/groups.glsl"
 #include "wire_commands.glsl"
 

@@ -1,4 +1,5 @@
 #version 460
+// Motion vectors for wire outlines.
 #include "wire.glsl"
 #include "temporal/velocity_vertex.glsl"
 

@@ -1,4 +1,4 @@
-// Each material's ink, with the settings filled in. Bindings 19 to 21 of the pass's set are its.
+// Each material's outline style (ink). It takes bindings 19 to 21 of the pass's set.
 
 const uint INK_NONE = 0;
 const uint INK_EDGES = 1;
@@ -9,7 +9,7 @@ struct Ink {
     vec4 color;
     // In this view's pixels.
     float width;
-    // A hull is pushed out by the sum of a length in the world and a share of the picture's height.
+    // A hull is pushed out by the sum of a length in the world and a fraction of the screen's height.
     float thickness;
     float screen_thickness;
     float tint;

@@ -1,4 +1,4 @@
-// The surfaces round a pixel. The four pixels of a quad each read a quarter of them and trade the rest
+// The surfaces around a pixel. The four pixels of a quad each read a quarter of them and trade the rest
 // through derivatives, which takes 4 reads in place of 9, or 9 in place of 25.
 // Penner, "Shader Amortization using Pixel Quad Message Passing", GPU Pro 2, 2011.
 #extension GL_EXT_control_flow_attributes : require
@@ -21,8 +21,8 @@ ivec2 outward() { return (ivec2(gl_FragCoord) & 1) * 2 - 1; }
 
 #define neighbor(offset) neighborhood[(offset).y + MAX_RADIUS + 1][(offset).x + MAX_RADIUS + 1]
 
-// The offset, cut short at the picture's border.
-ivec2 within_picture(ivec2 offset) {
+// The offset, cut short at the screen's border.
+ivec2 clamped_offset(ivec2 offset) {
     ivec2 pixel = ivec2(gl_FragCoord);
     return (clamp(pixel + offset * outward(), ivec2(0), ivec2(view.size) - 1) - pixel) * outward();
 }
@@ -37,11 +37,11 @@ Neighbor from_other_row(Neighbor own) {
     return Neighbor(own.normal + way * dFdyFine(own.normal), own.depth + way * dFdyFine(own.depth), own.instance + way * dFdyFine(own.instance));
 }
 
-// Takes derivatives, so call it before pixels part ways.
+// Takes derivatives, so call it in uniform control flow.
 void read_neighborhood() {
     [[unroll]] for (int y = 0; y <= RADIUS; y++) {
         [[unroll]] for (int x = 0; x <= RADIUS; x++) {
-            ivec2 pixel = ivec2(gl_FragCoord) + within_picture(ivec2(x, y)) * outward();
+            ivec2 pixel = ivec2(gl_FragCoord) + clamped_offset(ivec2(x, y)) * outward();
             Neighbor own = Neighbor(geometric_normal_at(pixel), depth_at(pixel), id_at(pixel) & ID_INSTANCE), beside = from_beside(own);
             neighbor(ivec2(x, y)) = own;
             neighbor(ivec2(-1 - x, y)) = beside;

@@ -1,4 +1,4 @@
-// Widens one edge of a back face on the screen. It fetches the face itself, so it needs no wide lines.
+// Wire outlines: expands one edge of a back face to a quad. It pulls its own vertices, and needs no wide lines.
 #include "lib/scene.glsl"
 #include "inks.glsl"
 #include "wire_commands.glsl"
@@ -22,7 +22,7 @@ struct WireCorner {
 
 #define vertex_in(floats, vertex) vec3(floats[3 * (vertex)], floats[3 * (vertex) + 1], floats[3 * (vertex) + 2])
 
-// In pixels from the middle of the picture, with depth, and the distance from the clip plane over w.
+// In pixels from the middle of the screen, with depth, and the distance from the clip plane over w.
 vec4 on_screen(vec3 position) {
     vec4 clip = view.clip_from_world * vec4(position, 1.0);
     return vec4(clip.xy * view.size / 2.0, clip.z, dot(view.clip_plane, vec4(position, 1.0))) / clip.w;
@@ -55,7 +55,7 @@ WireCorner place_wire() {
     for (int i = 0; i < 2; i++) {
         vec3 end = past[i] < 0.0 ? mix(corners[0], corners[1], past.x / (past.x - past.y)) : corners[i];
         radii[i] = width_at(ink, dot(end, view.forward));
-        // Sunk by its radius, a line hides behind its own face where that is seen, as on a leaf.
+        // Sunk by its radius, a line hides behind its own face where that is visible, as on a leaf.
         ends[i] = on_screen(end - toward_eye(end) * radii[i] * 2.0 * half_height_at(end) / view.size.y);
     }
 

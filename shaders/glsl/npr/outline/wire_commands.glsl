@@ -1,4 +1,4 @@
-// The wire is drawn without indices, as a strip of two triangles round each edge of each face.
+// Wire outlines are drawn without indices, as a strip of two triangles around each edge of each face.
 #include "visibility/chunks.glsl"
 
 const uint CORNERS_OF_EDGE = 6;

@@ -16,7 +16,7 @@ const uint TOON_SPECULAR = 1u << 4;
 
 struct Cel {
     vec3 shade_color;
-    // 1 if the shade color is painted flat, 0 if it multiplies the surface's.
+    // 1 if the shade color replaces the surface's, 0 if it multiplies the surface's.
     float is_shade_flat;
     vec3 rim;
     float rim_width;
@@ -51,7 +51,7 @@ struct ToonLight {
     vec2 summed;
 };
 
-// Takes derivatives, so call it before pixels part ways.
+// Takes derivatives, so call it in uniform control flow.
 ToonLight begin_toon(Surface surface, vec3 to_eye) {
     ToonLight light;
     light.cel = toon.cel;
@@ -73,15 +73,15 @@ ToonLight begin_toon(Surface surface, vec3 to_eye) {
     return light;
 }
 
-// A step is as wide as a pixel at the least, which anti-aliases it.
-vec3 toon_share(Cel cel, float n_dot_l, float change) {
+// A step is at least a pixel wide, which anti-aliases it.
+vec3 toon_level(Cel cel, float n_dot_l, float change) {
     float width = max(change, cel.softness);
-    return toon_has(TOON_RAMPS) ? share_in_ramp(cel.ramp, n_dot_l, width) : vec3(share_in_bands(toon.bands, n_dot_l, width));
+    return toon_has(TOON_RAMPS) ? level_in_ramp(cel.ramp, n_dot_l, width) : vec3(level_in_bands(toon.bands, n_dot_l, width));
 }
 
-// The share where no light falls, and so in a cast shadow.
-vec3 darkest_share(Cel cel) {
-    return toon_has(TOON_RAMPS) ? darkest_in_ramp(cel.ramp) : vec3(share_in_bands(toon.bands, -1.0 + NARROWEST_STEP, 0.0));
+// The level where no light falls, and so in a cast shadow.
+vec3 darkest_level(Cel cel) {
+    return toon_has(TOON_RAMPS) ? darkest_in_ramp(cel.ramp) : vec3(level_in_bands(toon.bands, -1.0 + NARROWEST_STEP, 0.0));
 }
 
 // `visibility` is 0 in the light's shadow.
@@ -93,7 +93,7 @@ void add_toon_light(inout ToonLight light, vec3 to_light, vec3 illuminance, floa
         float weight = luminance(illuminance) * visibility;
         light.summed += n_dot_l > 0.0 ? vec2(n_dot_l, change) * weight : vec2(0.0);
     } else {
-        light.banded += illuminance * mix(darkest_share(light.cel), toon_share(light.cel, n_dot_l, change), visibility);
+        light.banded += illuminance * mix(darkest_level(light.cel), toon_level(light.cel, n_dot_l, change), visibility);
     }
     if (toon_has(TOON_SPECULAR)) {
         vec3 halfway = normalize_or(light.to_eye + to_light, light.normal), aside = cross(light.normal, halfway);
@@ -109,7 +109,7 @@ void add_toon_sun(inout ToonLight light, vec3 to_light, vec3 illuminance, float 
     add_toon_light(light, to_light, illuminance, 0.0, soft_step(shadow - 0.5, width));
 }
 
-// Neighbors walk other lamps, so there is no derivative of the shadow to take.
+// The lamp loop diverges between neighbors, so the shadow has no derivative.
 void add_toon_lamp(inout ToonLight light, vec3 to_light, vec3 illuminance, float inverse_distance, float shadow) {
     add_toon_light(light, to_light, illuminance, inverse_distance, soft_step(shadow - 0.5, clamp(light.cel.softness, 0.25, 1.0)));
 }
@@ -124,7 +124,7 @@ vec3 finish_toon(ToonLight light, vec3 color, vec3 ambient) {
     Cel cel = light.cel;
     if (toon_has(TOON_SUMMED)) {
         vec2 mean = light.summed / max(luminance(light.total), 1e-20);
-        light.banded = light.total * (mean.x > 0.0 ? toon_share(cel, mean.x, mean.y) : darkest_share(cel));
+        light.banded = light.total * (mean.x > 0.0 ? toon_level(cel, mean.x, mean.y) : darkest_level(cel));
     }
     vec3 on_white = ambient + light.banded / PI;
     vec3 shade_color = cel.shade_color * mix(color, vec3(1.0), cel.is_shade_flat);

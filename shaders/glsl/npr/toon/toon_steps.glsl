@@ -1,16 +1,16 @@
-// From N·L to a share of the light. Bands and ramps are both averaged over an interval, so they agree.
+// Toon bands and ramps: from N·L to a light level. Both are box-filtered, so they agree.
 #include "lib/math.glsl"
 #include "lib/samplers.glsl"
 
 const uint MAX_BANDS = 8;
-// A row of the atlas has this many cells, from an N·L of -1 to 1. Pictures 10, 20 or 256 wide fit them exactly.
+// A row of the atlas has this many cells, from an N·L of -1 to 1. Textures 10, 20 or 256 wide fit them exactly.
 const uint RAMP_CELLS = 2560;
 // The integral's rounding would show in a narrower interval.
 const float NARROWEST_STEP = 0.002;
 
 struct Bands {
-    // In x the N·L at which the share changes, and in y by how much.
-    vec4 rises[MAX_BANDS];
+    // In x the N·L at which the level changes, and in y by how much.
+    vec4 steps[MAX_BANDS];
     uint count;
 };
 
@@ -18,13 +18,13 @@ struct Bands {
 // Crow, "Summed-Area Tables for Texture Mapping", 1984.
 layout(set = 0, binding = 20) uniform texture2D toon_ramps;
 
-// The mean of a step at 0 over an interval round x.
+// The mean of a step at 0 over an interval around x.
 float soft_step(float x, float width) { return saturate(x / max(width, NARROWEST_STEP) + 0.5); }
 
-float share_in_bands(Bands bands, float n_dot_l, float width) {
-    float share = 0.0;
-    for (uint i = 0; i < bands.count; i++) share += bands.rises[i].y * soft_step(n_dot_l - bands.rises[i].x, width);
-    return share;
+float level_in_bands(Bands bands, float n_dot_l, float width) {
+    float level = 0.0;
+    for (uint i = 0; i < bands.count; i++) level += bands.steps[i].y * soft_step(n_dot_l - bands.steps[i].x, width);
+    return level;
 }
 
 // The first and the last cell go on for ever.
@@ -34,9 +34,9 @@ vec3 ramp_integral(uint row, float n_dot_l) {
     return left + (texelFetch(toon_ramps, ivec2(cell + 1.0, row), 0).rgb - left) * (place - cell);
 }
 
-vec3 share_in_ramp(uint row, float n_dot_l, float width) {
-    float reach = max(width, NARROWEST_STEP) / 2.0;
-    return max(ramp_integral(row, n_dot_l + reach) - ramp_integral(row, n_dot_l - reach), 0.0) / (2.0 * reach);
+vec3 level_in_ramp(uint row, float n_dot_l, float width) {
+    float half_width = max(width, NARROWEST_STEP) / 2.0;
+    return max(ramp_integral(row, n_dot_l + half_width) - ramp_integral(row, n_dot_l - half_width), 0.0) / (2.0 * half_width);
 }
 
 vec3 darkest_in_ramp(uint row) { return texelFetch(toon_ramps, ivec2(1, row), 0).rgb * (RAMP_CELLS / 2); }

@@ -1,4 +1,5 @@
 #version 460
+// Adds glow or lens flare to the bloom image.
 #include "lib/samplers.glsl"
 
 layout(set = 2, binding = 0) uniform texture2D light;

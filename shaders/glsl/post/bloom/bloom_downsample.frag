@@ -1,5 +1,5 @@
 #version 460
-// One step down a pyramid. The reads weigh four texels 1 3 3 1.
+// Bloom downsample, with a 1 3 3 1 binomial filter.
 #include "post/taps.glsl"
 
 layout(set = 2, binding = 0) uniform texture2D finer;

@@ -1,6 +1,6 @@
 #version 460
-// Shrinks the bright part of the picture. Each pixel's light is shared between the texels round it
-// so that its sum and its place are kept, which is why a moving speck does not flicker.
+// Bloom bright pass and first downsample. The filter preserves each pixel's energy and centroid, so that a moving
+// highlight does not flicker.
 #include "threshold.glsl"
 #include "post/taps.glsl"
 
@@ -16,14 +16,14 @@ vec3 bright_at(float x, float y) {
 }
 
 // Two reads weigh four pixels 1 3 3 1, and three weigh six 3 5 8 8 5 3.
-#define REACH (STRIDE == 2 ? 0.75 : 1.875)
+#define TAP_OFFSET (STRIDE == 2 ? 0.75 : 1.875)
 
 vec3 row(float y) {
-    vec3 ends = 0.5 * (bright_at(-REACH, y) + bright_at(REACH, y));
+    vec3 ends = 0.5 * (bright_at(-TAP_OFFSET, y) + bright_at(TAP_OFFSET, y));
     return STRIDE == 2 ? ends : 0.5 * (ends + bright_at(0.0, y));
 }
 
 void main() {
-    vec3 ends = 0.5 * (row(-REACH) + row(REACH));
+    vec3 ends = 0.5 * (row(-TAP_OFFSET) + row(TAP_OFFSET));
     bright = vec4(STRIDE == 2 ? ends : 0.5 * (ends + row(0.0)), 0.0);
 }

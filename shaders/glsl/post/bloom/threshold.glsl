@@ -1,4 +1,4 @@
-// The part of a pixel's light that a lens is taken to scatter.
+// Bloom threshold, with a soft knee.
 #include "lib/math.glsl"
 
 // `cut` is a threshold and a limit: what lies above the first, but no more than the second.

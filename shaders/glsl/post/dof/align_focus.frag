@@ -1,5 +1,5 @@
 #version 460
-// Moves a picture that was taken from one side of the aperture, so that the plane in focus is back in its place.
+// Accumulated DoF: shifts an aperture sample's image so that the focal plane stays in place.
 #include "circle_of_confusion.glsl"
 
 // How far the eye's offset has moved a point, in pixels for each unit of its depth.

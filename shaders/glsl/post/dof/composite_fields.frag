@@ -1,5 +1,5 @@
 #version 460
-// Lays the blurred fields behind and before what is sharp.
+// DoF composite: blends the blurred far and near fields with the sharp image.
 #include "fields.glsl"
 #include "post/taps.glsl"
 

@@ -1,5 +1,5 @@
 #version 460
-// One step down the fields' mip chains.
+// DoF: one step down the near and far fields' mip chains.
 #include "post/taps.glsl"
 
 layout(set = 2, binding = 0) uniform texture2D far;

@@ -1,5 +1,5 @@
 #version 460
-// Pulls focus, and works out the thin lens for `circle_of_confusion.glsl`.
+// DoF autofocus, and the thin lens parameters for `circle_of_confusion.glsl`.
 #include "lib/samplers.glsl"
 #include "post/disc.glsl"
 
@@ -10,7 +10,7 @@ layout(push_constant) uniform Push {
     vec2 point;
     // The depth to focus on, unless it is found at `point`.
     float fixed_depth;
-    // The share of the way there that this frame goes.
+    // The fraction of the way there that this frame goes.
     float pull;
     // From the last frame's depths to this one's, whose near plane may have moved.
     float carry;
@@ -18,17 +18,17 @@ layout(push_constant) uniform Push {
     float focal_depth;
     // The circle's radius in pixels for each unit of depth, with the lens set to infinity.
     float aperture;
-    float widest;
+    float max_radius;
 };
 layout(set = 2, binding = 0) uniform texture2D depth;
 layout(set = 2, binding = 1) buffer Focusing {
     float radius_at_infinity;
     float radius_per_depth;
-    float widest;
+    float max_radius;
     float depth;
 } focusing;
 
-// The spot that is measured, as a share of the picture's height.
+// The spot that is measured, as a fraction of the screen's height.
 const float SPOT = 0.01;
 const uint SPOT_TAPS = 16;
 
@@ -51,6 +51,6 @@ void main() {
     float slope = aperture / (1.0 - sharp / focal_depth);
     focusing.radius_at_infinity = slope * sharp;
     focusing.radius_per_depth = -slope;
-    focusing.widest = widest;
+    focusing.max_radius = max_radius;
     focusing.depth = sharp;
 }

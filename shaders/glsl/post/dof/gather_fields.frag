@@ -1,6 +1,6 @@
 #version 460
-// Blurs each field. A tap counts if its own circle reaches this texel, and by the inverse of that
-// circle's area: scattering, done as a gather.
+// DoF blur, by scatter-as-gather. A tap counts if its circle of confusion (CoC) covers this texel, and is weighted by
+// the inverse of that circle's area.
 #include "fields.glsl"
 #include "post/taps.glsl"
 
@@ -10,7 +10,7 @@ layout(push_constant) uniform Push { float last_level; };
 layout(set = 2, binding = 0) uniform texture2D far;
 layout(set = 2, binding = 1) uniform texture2D near;
 layout(set = 2, binding = 2) uniform texture2D extra;
-layout(set = 2, binding = 3) uniform texture2D reach;
+layout(set = 2, binding = 3) uniform texture2D near_tiles;
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 far_blur;
 layout(location = 1) out vec4 near_blur;
@@ -43,11 +43,11 @@ Disc disc_of(float radius) {
     return Disc(sqrt(max(square(texels) - 0.8 * exp2(2.0 * level) - 0.3, 0.0)) / vec2(textureSize(far, 0)), level);
 }
 
-// The share of each of a ring's taps in a circle that is `ratio` times as wide as the disc. The shares add up to 1,
-// unless the circle holds less than the `fewest` taps.
-float share(float ring, float ratio, float fewest) {
-    float reached = float(TAPS) * square(min(ratio, 1.0));
-    return saturate((reached - 4.0 * ring * ring) / taps_in(ring)) / max(reached, fewest);
+// The weight of each of a ring's taps in a circle that is `ratio` times as wide as the disc. The weights add up to 1,
+// unless the circle holds fewer than `min_taps` taps.
+float tap_weight(float ring, float ratio, float min_taps) {
+    float covered_taps = float(TAPS) * square(min(ratio, 1.0));
+    return saturate((covered_taps - 4.0 * ring * ring) / taps_in(ring)) / max(covered_taps, min_taps);
 }
 
 void gather_near(float radius) {
@@ -57,7 +57,7 @@ void gather_near(float radius) {
         vec2 point = first_in(ring);
         for (float i = 0.0; i < taps_in(ring); i++, point = turn * point) {
             vec4 color = read(near, disc, point), more = read(extra, disc, point);
-            float weight = share(ring, more.x / max(color.a * radius, 1e-6) + 1e-3, 0.0);
+            float weight = tap_weight(ring, more.x / max(color.a * radius, 1e-6) + 1e-3, 0.0);
             near_blur += weight * color;
             coverage.y += weight * more.z;
         }
@@ -67,8 +67,8 @@ void gather_near(float radius) {
     near_blur /= max(near_blur.a, 1.0);
 }
 
-// Behind the near field, all that shows round it stands in for what it hides.
-void gather_far(float radius, bool is_hidden) {
+// The far field that the near field occludes is filled in from its visible surroundings.
+void gather_far(float radius, bool is_occluded) {
     Disc disc = disc_of(radius);
     for (float ring = 0.0; ring < RINGS; ring++) {
         mat2 turn = turn_in(ring);
@@ -76,8 +76,8 @@ void gather_far(float radius, bool is_hidden) {
         for (float i = 0.0; i < taps_in(ring); i++, point = turn * point) {
             vec4 color = read(far, disc, point);
             // Dividing by the circle undoes the field's weighting, for all but what is nearly sharp.
-            float circle = color.a * focused.widest;
-            float weight = is_hidden ? share(ring, 1.0, 1.0) : share(ring, circle / radius, 1.0) * radius / max(circle, 2.0);
+            float circle = color.a * focused.max_radius;
+            float weight = is_occluded ? tap_weight(ring, 1.0, 1.0) : tap_weight(ring, circle / radius, 1.0) * radius / max(circle, 2.0);
             far_blur += weight * color;
             if (IS_TRANSPARENT) coverage.x += weight * read(extra, disc, point).y;
         }
@@ -88,7 +88,7 @@ void main() {
     ivec2 texel = ivec2(gl_FragCoord);
     far_blur = near_blur = vec4(0.0);
     coverage = vec2(0.0);
-    float near_radius = textureLod(sampler2D(reach, linear_clamp), uv, 0.0).x;
+    float near_radius = textureLod(sampler2D(near_tiles, linear_clamp), uv, 0.0).x;
     if (near_radius > 0.5) gather_near(near_radius);
 
     float radius = texelFetch(extra, texel, 0).w;
@@ -99,7 +99,7 @@ void main() {
     far_blur += LAST_RESORT * near_blur;
     coverage.x += LAST_RESORT * coverage.y;
     // Weighted by its circle, so that enlarging it does not mix in a sharper neighbor.
-    float scale = radius / focused.widest / max(far_blur.a, 1e-9);
+    float scale = radius / focused.max_radius / max(far_blur.a, 1e-9);
     far_blur *= scale;
     coverage.x *= scale;
 }

@@ -1,5 +1,5 @@
 #version 460
-// For each tile, the radius of the widest near circle that reaches it.
+// DoF tile max: the largest near-field circle of confusion (CoC) that touches each tile.
 #include "lib/samplers.glsl"
 
 // A tile's side in pixels, and how many tiles the widest circle spans.
@@ -9,16 +9,16 @@ layout(push_constant) uniform Push {
 };
 layout(set = 2, binding = 0) uniform texture2D near;
 layout(set = 2, binding = 1) uniform texture2D extra;
-layout(location = 0) out float reach;
+layout(location = 0) out float max_radius;
 
 void main() {
-    reach = 0.0;
+    max_radius = 0.0;
     for (int y = -span; y <= span; y++) {
         for (int x = -span; x <= span; x++) {
             ivec2 other = clamp(ivec2(gl_FragCoord) + ivec2(x, y), ivec2(0), textureSize(near, 0) - 1);
             float radius = texelFetch(extra, other, 0).x / max(texelFetch(near, other, 0).a, 1e-6);
             // Half a tile more than the gap between the two, because the result is interpolated.
-            if (radius >= tile * length(max(abs(vec2(x, y)) - 1.5, 0.0))) reach = max(reach, radius);
+            if (radius >= tile * length(max(abs(vec2(x, y)) - 1.5, 0.0))) max_radius = max(max_radius, radius);
         }
     }
 }

@@ -1,5 +1,5 @@
 #version 460
-// Divides the stacked discs by their weight.
+// Sprite DoF: divides the composited bokeh discs by their weight.
 #include "lib/samplers.glsl"
 
 layout(constant_id = 0) const bool IS_TRANSPARENT = false;

@@ -1,4 +1,5 @@
 #version 460
+// Sprite DoF: one anti-aliased bokeh disc.
 #include "lib/math.glsl"
 
 layout(location = 0) flat in vec4 light;

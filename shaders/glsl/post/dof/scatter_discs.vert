@@ -1,5 +1,5 @@
 #version 460
-// A triangle round the circle of confusion of each pixel in one slice of depth.
+// Sprite DoF: a triangle around the circle of confusion of each pixel in one depth slice.
 #include "circle_of_confusion.glsl"
 #include "post/taps.glsl"
 

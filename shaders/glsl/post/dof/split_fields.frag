@@ -1,5 +1,5 @@
 #version 460
-// Parts the picture into the fields of `fields.glsl`.
+// DoF: splits the image into the near and far fields of `fields.glsl`.
 #include "fields.glsl"
 #include "post/taps.glsl"
 
@@ -12,7 +12,7 @@ void add(ivec2 offset) {
     ivec2 pixel = min(ivec2(gl_FragCoord) * 2 + offset, textureSize(radiance, 0) - 1);
     vec4 color = finite(texelFetch(radiance, pixel, 0));
     float circle = circle_at(pixel), nearness = blurriness(-circle);
-    float far_weight = 0.25 * (1.0 - nearness) * max(circle / focused.widest, FAINT);
+    float far_weight = 0.25 * (1.0 - nearness) * max(circle / focused.max_radius, FAINT);
     float near_weight = 0.25 * nearness;
     far += far_weight * vec4(color.rgb, 1.0);
     near += near_weight * vec4(color.rgb, 1.0);

@@ -1,11 +1,11 @@
 #version 460
-// Light that has bounced between a lens's surfaces lands on the line through its source and the middle
-// of the picture. After John Chapman's screen-space flare, 2017.
+// Screen-space lens flare: ghosts, halo and streak. Ghosts lie on the line through their source and the screen's
+// center. After John Chapman, 2017.
 #include "post/taps.glsl"
 
 layout(push_constant) uniform Push {
-    // The share of the light in the ghosts, in the halo and in the streak.
-    vec3 shares;
+    // The fraction of the light in the ghosts, in the halo and in the streak.
+    vec3 weights;
 };
 layout(set = 2, binding = 0) uniform texture2D iris;
 layout(set = 2, binding = 1) uniform texture2D streak;
@@ -24,7 +24,7 @@ const vec4 GHOSTS[6] = {
 };
 const vec3 STREAK_TINT = vec3(0.45, 0.8, 1.75);
 
-// Sources fade toward the picture's edge, so that their flare does not pop as they leave.
+// Sources fade toward the screen's edge, so that their flare does not pop as they leave.
 vec3 source(vec2 from_middle) {
     vec2 inside = 1.0 - smoothstep(0.42, 0.5, abs(from_middle));
     return textureLod(sampler2D(iris, linear_clamp), from_middle + 0.5, 0.0).rgb * (inside.x * inside.y);
@@ -38,5 +38,5 @@ void main() {
     }
     vec3 halo = textureLod(sampler2D(ring, linear_clamp), uv, 0.0).rgb;
     vec3 line = STREAK_TINT * texelFetch(streak, ivec2(gl_FragCoord), 0).rgb;
-    flare = vec4(mat3(ghosts, halo, line) * shares, 0.0);
+    flare = vec4(mat3(ghosts, halo, line) * weights, 0.0);
 }

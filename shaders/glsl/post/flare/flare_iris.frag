@@ -1,5 +1,5 @@
 #version 460
-// Turns each bright spot into a picture of the iris, as a ghost is: a hexagon with a brighter rim.
+// Lens flare ghosts: convolves bright spots with the aperture, a hexagon with a brighter rim.
 #include "post/disc.glsl"
 #include "post/taps.glsl"
 

@@ -1,11 +1,11 @@
 #version 460
-// A ring round each bright spot. Light is bent by its wavelength, so red lies outermost.
+// Lens flare halo: a ring around each bright spot, with dispersion that puts red outermost.
 #include "post/taps.glsl"
 
 layout(set = 2, binding = 0) uniform texture2D iris;
 layout(location = 0) out vec4 ring;
 
-// As shares of the picture's height.
+// As fractions of the screen's height.
 const vec3 RADII = vec3(0.34, 0.31, 0.28);
 const int TAPS = 40;
 

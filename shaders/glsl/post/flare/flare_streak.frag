@@ -1,5 +1,5 @@
 #version 460
-// Smears light along rows. Each pass steps farther than the last, and together they fade exponentially:
+// Anamorphic lens flare. Each pass steps farther than the last, and together they fade exponentially:
 // Kawase's streak filter, 2003.
 #include "post/taps.glsl"
 

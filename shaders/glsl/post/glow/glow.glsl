@@ -1,4 +1,4 @@
-// Parts an emitter's light into a tight halo and the wide one that fog makes of it.
+// Glow: splits an emitter's light into a tight halo and the wide one that fog scatters.
 #include "volumetrics/medium.glsl"
 
 const uint HALO_IN_CLEAR_AIR = 0;
@@ -12,7 +12,7 @@ vec4 glow_of(vec3 radiance, vec3 position) {
     if (HALO != HALO_IN_CLEAR_AIR) {
         ViewRay ray = view_ray_through(position);
         float straight = max(fog_transmittance(ray, distance(position, ray.origin)), 1e-30);
-        // At optical depth t, the share t exp(-t) is scattered exactly once on the way.
+        // At optical depth t, the fraction t exp(-t) is scattered exactly once on the way.
         light *= HALO == HALO_OF_FOG ? -log(straight) * straight * medium.albedo : vec3(straight);
     }
     return vec4(storable(light), 0.0);

@@ -1,4 +1,5 @@
 #version 460
+// Glow source for a lamp: a soft disc.
 
 layout(location = 0) in vec2 offset;
 layout(location = 1) flat in vec4 light;

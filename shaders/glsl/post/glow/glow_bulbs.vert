@@ -1,5 +1,5 @@
 #version 460
-// A small disc for each lamp, which faces the eye and stands just before the lamp's own bulb.
+// Glow source for a lamp: a billboard just in front of its bulb.
 #include "glow.glsl"
 
 struct Bulb {

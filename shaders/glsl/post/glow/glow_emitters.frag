@@ -1,4 +1,5 @@
 #version 460
+// Glow source for an emissive surface.
 #include "gbuffer/fragment_point.glsl"
 #include "glow.glsl"
 

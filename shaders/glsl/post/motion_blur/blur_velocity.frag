@@ -1,5 +1,5 @@
 #version 460
-// For each pixel: half of its streak, in pixels; how near it is; and the length of that half.
+// Motion blur: each pixel's blur vector (half its streak, in pixels), its nearness, and that vector's length.
 #include "temporal/motion_vectors.glsl"
 
 layout(constant_id = 0) const bool BY_CAMERA = true;
@@ -8,7 +8,7 @@ layout(constant_id = 2) const bool HAS_FRINGE = false;
 layout(push_constant) uniform Push {
     // From a frame's motion in uv to half a streak.
     vec2 scale;
-    float reach;
+    float max_radius;
     // How many pixels past its silhouette a thing's ink and smoothed edge lie.
     int fringe;
 };
@@ -26,8 +26,8 @@ void main() {
         own_depth = max(own_depth, other_depth);
     }
     vec2 moved = scale * (object_velocity_at(front) + (BY_CAMERA ? camera_velocity_at(uv, own_depth) : vec2(0.0)));
-    float full = length(moved), kept = min(full, reach);
+    float full = length(moved), clamped = min(full, max_radius);
     // On a scale that a half float holds evenly.
     float nearness = IS_ORTHOGRAPHIC ? 16.0 * own_depth : log2(max(own_depth, 1e-12));
-    streak = full > 0.0 ? vec4(moved * (kept / full), nearness, kept) : vec4(0.0, 0.0, nearness, 0.0);
+    streak = full > 0.0 ? vec4(moved * (clamped / full), nearness, clamped) : vec4(0.0, 0.0, nearness, 0.0);
 }

@@ -1,5 +1,5 @@
 #version 460
-// The longest and the shortest streak in a block of texels and a margin round it.
+// Motion blur's TileMax and NeighborMax: the longest and shortest velocity in a block and its margin.
 #include "lib/samplers.glsl"
 
 // The first step reads one streak from each texel, and later ones two.

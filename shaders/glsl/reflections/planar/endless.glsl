@@ -1,4 +1,4 @@
-// The vertex shader of a plane that has no edge. A plane's depth is linear across the picture, so one triangle
+// The vertex shader of an infinite plane. A plane's depth is linear across the screen, so one triangle
 // over all of it will do: the far plane cuts it at the horizon.
 #include "plane.glsl"
 

@@ -1,5 +1,5 @@
 #version 460
-// A perfect mirror that has no edge.
+// Writes an infinite, perfect mirror into the G-buffer.
 #include "gbuffer/packing.glsl"
 #include "plane.glsl"
 

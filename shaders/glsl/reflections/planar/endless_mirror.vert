@@ -1,2 +1,3 @@
 #version 460
+// Vertex shader of the infinite mirror.
 #include "endless.glsl"

@@ -1,5 +1,5 @@
 #version 460
-// Lays one plane's reflection onto the mirrors that lie in it.
+// Planar reflection: composites one plane's reflection onto the mirrors in it.
 #include "lib/gbuffer.glsl"
 #include "lib/shade.glsl"
 #include "plane.glsl"
@@ -10,36 +10,36 @@ layout(set = 2, binding = 1) uniform texture2D reflection;
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 radiance;
 
-// How far a point may be from the plane, as a share of its distance from the eye.
+// How far a point may be from the plane, as a fraction of its distance from the eye.
 const float TOLERANCE = 0.002;
 const int TAPS = 12;
 const float GOLDEN_ANGLE = 2.39996323;
 
 vec4 read_reflection(vec2 place, float level) { return textureLod(sampler2D(reflection, linear_clamp), place, level); }
 
-// A bell as wide as the rough lobe is where it lands. Seen at a slant it narrows sideways, as lights on a wet street do.
+// A Gaussian as wide as the lobe at the hit. At grazing angles it narrows sideways, as on a wet street.
 vec3 rough_reflection(Surface surface, vec2 center, float cosine) {
     vec2 texels = vec2(textureSize(reflection, 0));
     float texels_per_height = texels.y * plane.reflection_window.y, angle = 1.4 * square(surface.roughness);
-    float reach = read_reflection(center, 2.0).a;
-    reach = read_reflection(center, log2(max(angle * reach * texels_per_height, 1.0))).a;
+    float hit_distance = read_reflection(center, 2.0).a;
+    hit_distance = read_reflection(center, log2(max(angle * hit_distance * texels_per_height, 1.0))).a;
 
-    float width = angle * reach * texels_per_height, narrowing = max(cosine, 0.25);
+    float width = angle * hit_distance * texels_per_height, narrowing = max(cosine, 0.25);
     vec2 along = normalize(uv_step(surface.position, plane.equation.xyz) * view.size + vec2(0.0, 1e-9));
-    mat2 bell = mat2(along / texels, vec2(-along.y, along.x) * narrowing / texels) * width;
+    mat2 kernel = mat2(along / texels, vec2(-along.y, along.x) * narrowing / texels) * width;
     vec3 tilt = surface.normal - surface.geometric_normal;
-    center += uv_step(surface.position, tilt * 4.0 * reach * half_height_at(surface.position)) * plane.reflection_window.xy;
+    center += uv_step(surface.position, tilt * 4.0 * hit_distance * half_height_at(surface.position)) * plane.reflection_window.xy;
 
     float level = log2(max(width * sqrt(narrowing), 1.0));
     vec3 sum = vec3(0.0);
     for (int i = 0; i < TAPS; i++) {
         float radius = sqrt(-log(1.0 - (i + 0.5) / TAPS));
-        sum += read_reflection(center + bell * vec2(cos(i * GOLDEN_ANGLE), sin(i * GOLDEN_ANGLE)) * radius, level).rgb;
+        sum += read_reflection(center + kernel * vec2(cos(i * GOLDEN_ANGLE), sin(i * GOLDEN_ANGLE)) * radius, level).rgb;
     }
     return sum / TAPS;
 }
 
-// All but the reflection of the surroundings: the paint under a polish, and the lights' own highlights.
+// All but the reflection of the surroundings: the diffuse base, and the lights' own highlights.
 vec3 own_light(Surface surface, float fresnel) {
     vec3 ambient = surface.color * environment_diffuse(surface.normal) * surface.occlusion;
     surface.occlusion = 0.0;

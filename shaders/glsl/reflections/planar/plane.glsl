@@ -1,4 +1,4 @@
-// A mirror's or a water's plane, and the pictures that other views draw for it.
+// Planar reflection and refraction: a mirror's or water's plane, and lookups into the views drawn for it.
 #include "lib/math.glsl"
 #include "lib/samplers.glsl"
 #include "lib/view.glsl"
@@ -6,11 +6,11 @@
 layout(set = 2, binding = 0) uniform Plane {
     // Its normal is on the eye's side.
     vec4 equation;
-    // From this view's uv to each picture's: a scale, then an offset.
+    // From this view's uv to each texture's: a scale, then an offset.
     vec4 reflection_window;
     vec4 refraction_window;
-    // How many pixels the reflection's filter reaches; 0 if its texels are this view's pixels.
-    float filter_reach;
+    // The reflection's filter radius in pixels; 0 if its texels are this view's pixels.
+    float filter_radius;
 } plane;
 
 float height_over_plane(vec3 position) { return dot(plane.equation, vec4(position, 1.0)); }
@@ -21,15 +21,15 @@ vec3 point_on_plane(vec2 uv) {
     return start + ray * height_over_plane(start) / max(-dot(plane.equation.xyz, ray), 1e-6);
 }
 
-// How far across the picture a point moves with a short step.
+// How far across the screen a point moves with a short step.
 vec2 uv_step(vec3 position, vec3 step) {
     vec4 clip = view.clip_from_world * vec4(position, 1.0), change = view.clip_from_world * vec4(step, 0.0);
     return 0.5 * (change.xy - clip.xy / clip.w * change.w) / clip.w;
 }
 
-// The lookup is moved a little way down the reflection. Otherwise a coarse one's filter would reach over the
-// waterline, into the hollow of whatever the plane has cut.
+// The lookup is offset down the reflection. Otherwise a low-resolution one's filter would read across the waterline,
+// into the inside of clipped geometry.
 vec2 reflection_uv(vec2 uv, vec3 position) {
     vec2 down = uv_step(position, -plane.equation.xyz * 2.0 * half_height_at(position) / view.size.y);
-    return (uv + down * plane.filter_reach / max(length(down * view.size), 0.5)) * plane.reflection_window.xy + plane.reflection_window.zw;
+    return (uv + down * plane.filter_radius / max(length(down * view.size), 0.5)) * plane.reflection_window.xy + plane.reflection_window.zw;
 }

@@ -1,11 +1,11 @@
 #version 460
-// Copies a view's uniform buffer and turns it to look along one ray, which only the device knows.
+// Environment shadows: copies a view's uniforms and aims it along one ray, which only the GPU knows.
 #include "rays.glsl"
 
 layout(local_size_x = 1) in;
 layout(push_constant) uniform Push {
     uint ray_number, row_count;
-    // Of the sphere round the view's eye that the map holds.
+    // Of the sphere around the view's eye that the map holds.
     float radius;
 };
 layout(set = 2, binding = 0) readonly buffer Chosen { EnvironmentRay chosen[]; };

@@ -1,7 +1,7 @@
 #version 460
-// Chooses half of the rays by the environment's brightness, and half by area alone.
+// Environment shadows: importance-samples half of the rays by luminance, and half uniformly.
 //
-// The sphere is cut into cells of equal area and strung on a Hilbert curve, so that even steps along the string
+// The sphere is cut into cells of equal area and strung on a Hilbert curve, so that even steps along the curve
 // fall evenly on the sphere. Steigleder and McCool, "Generalized Stratified Sampling Using the Hilbert Curve", 2003.
 #include "lib/ibl.glsl"
 #include "rays.glsl"
@@ -11,7 +11,7 @@ const uint SIDE = 64;
 const float CELL_ROUGHNESS = 0.2;
 
 layout(local_size_x = SIDE) in;
-// Where in its stretch of the string each ray lies, from 0 to 1.
+// Where in its stratum of the curve each ray lies, from 0 to 1.
 layout(push_constant) uniform Push { float offset; };
 layout(set = 2, binding = 0) writeonly buffer Chosen { EnvironmentRay chosen[]; };
 
@@ -42,7 +42,7 @@ void main() {
 
     float mean = 1e-20;
     for (uint i = 0; i < SIDE; i++) mean += run_sums[i] / (SIDE * SIDE);
-    // A cell's length on the string is 1 for its area, and 1 on average for its light.
+    // A cell's length on the curve is 1 for its area, and 1 on average for its light.
     float left = (lane + offset) / RAYS_IN_A_FRAME * 2.0 * SIDE * SIDE;
     uint run = 0;
     for (; run < SIDE - 1 && left >= SIDE + run_sums[run] / mean; run++) left -= SIDE + run_sums[run] / mean;

@@ -1,4 +1,4 @@
-// The directions from which one frame tries the environment's light.
+// Environment shadows: the directions in which one frame samples the IBL.
 
 const uint RAYS_IN_A_FRAME = 16;
 // The maps count for less and less over this outer part of their radius.

@@ -1,5 +1,5 @@
 #version 460
-// Adds up the light that this frame's rays bring to each pixel, and the part of it that is blocked. Their ratio
+// Environment shadows, by a ratio estimator: sums the rays' light at each pixel, and its blocked part. Their ratio
 // has no noise where nothing or all is. Heitz et al., "Combining Analytic Direct Illumination and Stochastic Shadows", 2018.
 #include "lib/gbuffer.glsl"
 #include "shadows/pcf.glsl"
@@ -13,7 +13,7 @@ layout(push_constant) uniform Push {
 };
 layout(set = 2, binding = 0) readonly buffer Chosen { EnvironmentRay chosen[]; };
 layout(set = 2, binding = 1) uniform texture2DArray maps;
-// What see-through surfaces let reach the nearest solid one.
+// The transmittance of the transparent surfaces in front of the nearest opaque one.
 layout(set = 2, binding = 2) uniform texture2DArray tints;
 // As `indirect.glsl` reads them.
 layout(location = 0) out vec4 arriving;
@@ -47,6 +47,6 @@ void main() {
         glossy.xy += vec2(1.0, shadow.a) * luminance(light.rgb) * exp(sharpness * (dot(lobe, ray.to_light) - 1.0));
     }
     float pixel = 2.0 * half_height_at(surface.position) / view.size.y;
-    float trust = saturate((1.0 - length(point)) * 100.0 / FADING_PERCENT);
-    glossy.zw = vec2(trust, smoothstep(TOO_COARSE.x, TOO_COARSE.y, texel * radius / pixel)) * arriving.a;
+    float confidence = saturate((1.0 - length(point)) * 100.0 / FADING_PERCENT);
+    glossy.zw = vec2(confidence, smoothstep(TOO_COARSE.x, TOO_COARSE.y, texel * radius / pixel)) * arriving.a;
 }

@@ -1,5 +1,5 @@
 #version 460
-// The share of a ray's light that passes one face of a see-through surface. The ray is not bent.
+// Colored environment shadows: the transmittance of one face of a transparent surface, without refraction.
 #include "gbuffer/fragment_point.glsl"
 #include "lib/brdf.glsl"
 

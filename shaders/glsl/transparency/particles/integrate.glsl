@@ -1,4 +1,4 @@
-// How a particle moves.
+// Particle integration: gravity, drag, turbulence and collision with the ground.
 #include "lib/detail/turbulence.glsl"
 #include "pool.glsl"
 

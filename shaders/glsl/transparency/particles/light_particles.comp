@@ -53,7 +53,7 @@ LightSum light_on_ball(vec3 position, float radius, vec2 pixel) {
     return sum;
 }
 
-// Returns its depth, or 0 if it is not seen.
+// Returns its depth, or 0 if it is culled.
 float make_sprite(uint slot) {
     Birth birth = birth_in(slot);
     if (birth.life >= 1.0) return 0.0;
@@ -67,7 +67,7 @@ float make_sprite(uint slot) {
     sprite.shading = source.shading;
     if (source.shading != PARTICLE_GLOWING && view.style != SHADING_OWN) sprite.shading = view.style == SHADING_TOON ? PARTICLE_TOON : PARTICLE_LIT;
     vec4 color = color_in_life(birth.source, birth.life);
-    float radius = mix(source.radii.x, source.radii.y, birth.life) * (1.0 - source.variety * chance_of(birth.seed, 7));
+    float radius = mix(source.radii.x, source.radii.y, birth.life) * (1.0 - source.variety * random_of(birth.seed, 7));
     if (sprite.shading == PARTICLE_TOON) {
         radius *= sqrt(color.a);
         color.a = 1.0;
@@ -79,8 +79,8 @@ float make_sprite(uint slot) {
 
     // In pixels, with Y up.
     float pixels_per_unit = 0.5 * view.size.y / half_height_at(position);
-    vec3 seen = mat3(view.view_from_world) * position, moving = mat3(view.view_from_world) * particle.velocity;
-    vec2 speed = (moving.xy + (view.is_orthographic != 0 ? vec2(0.0) : seen.xy * moving.z / depth)) * pixels_per_unit;
+    vec3 in_view = mat3(view.view_from_world) * position, moving = mat3(view.view_from_world) * particle.velocity;
+    vec2 speed = (moving.xy + (view.is_orthographic != 0 ? vec2(0.0) : in_view.xy * moving.z / depth)) * pixels_per_unit;
     vec2 size = radius * pixels_per_unit + vec2(0.5 * length(speed) * min(source.streak, birth.age), 0.0);
     vec2 drawn = max(size, MIN_PIXELS);
     color.a *= size.x * size.y / (drawn.x * drawn.y);
@@ -91,7 +91,7 @@ float make_sprite(uint slot) {
     if (any(greaterThan(abs(sprite.center.xy), 1.0 + abs(sprite.axes.xy) + abs(sprite.axes.zw)))) return 0.0;
     sprite.hardness = 1.0 / max(sprite.center.z - projected(position + view.forward * radius * source.softness).z, 1e-30);
     sprite.reactive = saturate(4.0 * length(speed) * frame_seconds / drawn.y);
-    sprite.ragged = vec2(source.raggedness, 64.0 * chance_of(birth.seed, 8) + 0.6 * birth.life);
+    sprite.ragged = vec2(source.raggedness, 64.0 * random_of(birth.seed, 8) + 0.6 * birth.life);
 
     vec2 uv = clamp(sprite.center.xy * 0.5 + 0.5, 0.0, 0.9999);
     vec3 even = color.rgb, toward = vec3(0.0);

@@ -27,7 +27,7 @@ void main() {
         float outward = length(place) * (1.0 + 0.4 * max(ragged.x + swirl.z, 0.0)), inside = saturate(1.0 - square(outward));
         float n_dot_l = dot(normalize_or(vec3(place + 0.35 * swirl.xy, sqrt(inside)), vec3(0.0)), to_light_and_shading.xyz);
         float edge = soft_step(1.0 - outward, fwidth(outward));
-        vec3 banded = mix(toon.cel.shade_color, vec3(1.0), toon_share(toon.cel, n_dot_l, fwidth(n_dot_l)));
+        vec3 banded = mix(toon.cel.shade_color, vec3(1.0), toon_level(toon.cel, n_dot_l, fwidth(n_dot_l)));
         bool is_toon = to_light_and_shading.w == PARTICLE_TOON;
         // Light passes through smoke, so its far side is only dimmer.
         light += direct * (is_toon ? banded : vec3(0.6 + 0.4 * n_dot_l));

@@ -1,5 +1,5 @@
 #version 460
-// One triangle round each sprite's disc.
+// Particle billboards: one triangle around each sprite's disc.
 #include "sprite.glsl"
 
 layout(constant_id = 0) const bool IS_SORTED = false;

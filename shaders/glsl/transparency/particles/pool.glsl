@@ -1,4 +1,4 @@
-// Every emitter owns a ring of slots in one pool, and each birth takes the next slot of its ring.
+// The particle pool. Every emitter owns a ring of slots, and each birth takes the next slot of its ring.
 #include "lib/math.glsl"
 
 // An emitter at one time. An emission is the birth of `burst` particles.
@@ -34,7 +34,7 @@ struct Source {
 };
 
 struct Particle {
-    // Where its emitter stood. The rest is relative to that, so that far-off scenes hold still.
+    // Where its emitter stood. The rest is relative to that, so that far-off scenes keep their precision.
     vec3 origin;
     uint emission;
     vec3 offset;
@@ -49,7 +49,7 @@ struct Birth {
     // Tells this particle from all others.
     uint seed;
     float age;
-    // Its age as a share of its lifetime. From 1 on the slot is empty.
+    // Its age as a fraction of its lifetime. From 1 on the slot is empty.
     float life;
 };
 
@@ -62,14 +62,14 @@ layout(set = 2, binding = 0) uniform Pool {
 layout(set = 2, binding = 1) readonly buffer Sources { Source sources[]; };
 
 // PCG. Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020.
-uint scrambled(uint bits) {
+uint pcg_hash(uint bits) {
     bits = bits * 747796405u + 2891336453u;
     bits = ((bits >> ((bits >> 28) + 4)) ^ bits) * 277803737u;
     return (bits >> 22) ^ bits;
 }
 
-// From 0 to 1, and the same whenever that question is asked of that particle.
-float chance_of(uint seed, uint question) { return float(scrambled(seed + question * 0x9e3779b9u) >> 8) / 16777216.0; }
+// A random number from 0 to 1, fixed for each seed and dimension.
+float random_of(uint seed, uint dimension) { return float(pcg_hash(seed + dimension * 0x9e3779b9u) >> 8) / 16777216.0; }
 
 Birth birth_in(uint slot) {
     uint index = 0;
@@ -82,9 +82,9 @@ Birth birth_in(uint slot) {
     Birth birth;
     birth.source = index;
     birth.emission = source.newest - back;
-    birth.seed = scrambled(scrambled(scrambled(source.seed) + birth.emission) + own % source.burst);
+    birth.seed = pcg_hash(pcg_hash(pcg_hash(source.seed) + birth.emission) + own % source.burst);
     birth.age = source.newest_age + back * source.interval;
-    float lifetime = source.lifetime * (1.0 - source.variety * chance_of(birth.seed, 0));
+    float lifetime = source.lifetime * (1.0 - source.variety * random_of(birth.seed, 0));
     birth.life = back < source.happened ? birth.age / lifetime : 1.0;
     return birth;
 }

@@ -5,7 +5,7 @@ const uint PARTICLE_TOON = 1;
 const uint PARTICLE_GLOWING = 2;
 
 struct Sprite {
-    // In clip space, its long half axis and its short one. They are 0 if it is not seen.
+    // In clip space, its long half axis and its short one. They are 0 if it is culled.
     vec4 axes;
     // The exposed radiance that is the same all over it, and its opacity.
     vec4 color;
@@ -14,7 +14,7 @@ struct Sprite {
     float hardness;
     // What the lights add where it faces them.
     vec3 direct;
-    // How far it has moved since the last frame, as a share of its size, up to 1.
+    // How far it has moved since the last frame, as a fraction of its size, up to 1.
     float reactive;
     // Along its own axes, and toward the eye.
     vec3 to_light;

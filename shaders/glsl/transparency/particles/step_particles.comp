@@ -1,20 +1,20 @@
 #version 460
-// Brings each particle to the last whole step of its age. What the pool holds only saves steps: a slot that
-// holds another particle, or a later state, starts again from birth and comes to the same numbers.
+// Particle simulation, in fixed time steps. The pool is only a cache: a slot that holds another particle, or a later
+// state, is simulated again from birth, with the same result.
 #include "integrate.glsl"
 
 layout(local_size_x = 64) in;
 
 layout(set = 2, binding = 2) buffer Particles { Particle particles[]; };
 
-vec3 any_direction(uint seed, uint question) {
-    float y = 2.0 * chance_of(seed, question) - 1.0, bearing = 2.0 * PI * chance_of(seed, question + 1);
+vec3 any_direction(uint seed, uint dimension) {
+    float y = 2.0 * random_of(seed, dimension) - 1.0, bearing = 2.0 * PI * random_of(seed, dimension + 1);
     return vec3(cos(bearing), 0.0, sin(bearing)) * sqrt(1.0 - y * y) + vec3(0.0, y, 0.0);
 }
 
 Particle newborn(Source source, Birth birth) {
-    vec3 offset = source.extent * any_direction(birth.seed, 1) * pow(chance_of(birth.seed, 3) + 1e-9, 1.0 / 3.0);
-    vec3 stray = source.spread * any_direction(birth.seed, 4) * (1.0 - source.variety * chance_of(birth.seed, 6));
+    vec3 offset = source.extent * any_direction(birth.seed, 1) * pow(random_of(birth.seed, 3) + 1e-9, 1.0 / 3.0);
+    vec3 stray = source.spread * any_direction(birth.seed, 4) * (1.0 - source.variety * random_of(birth.seed, 6));
     return Particle(source.position, birth.emission, offset, 1, source.velocity + stray);
 }
 

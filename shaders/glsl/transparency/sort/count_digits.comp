@@ -1,5 +1,5 @@
 #version 460
-// Counts how often each digit comes in each block.
+// Radix sort: the histogram of digits in each block.
 #include "radix.glsl"
 
 layout(local_size_x = SORT_RADIX) in;

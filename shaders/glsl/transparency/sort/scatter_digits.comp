@@ -1,5 +1,5 @@
 #version 460
-// Moves each pair behind all that have a lower digit, and all earlier ones that have the same.
+// Radix sort: a stable scatter of the pairs by one digit.
 #include "radix.glsl"
 
 layout(local_size_x = SORT_RADIX) in;

@@ -1,4 +1,4 @@
-// A body of water, and the light on it.
+// Water's parameters, its Fresnel term and the light on it.
 #include "lib/brdf.glsl"
 #include "lib/ibl.glsl"
 #include "lib/lights.glsl"
@@ -11,7 +11,7 @@ layout(set = 2, binding = 1) uniform Water {
     vec4 ink;
     vec3 color;
     float waves;
-    // The base 2 logarithm of the share of light that is left after a depth of `clarity`.
+    // The base 2 logarithm of the fraction of light that is left after a depth of `clarity`.
     vec3 log_tint;
     float clarity;
     // In world units, these four.

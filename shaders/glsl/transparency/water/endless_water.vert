@@ -1,2 +1,3 @@
 #version 460
+// Water on an infinite plane.
 #include "reflections/planar/endless.glsl"

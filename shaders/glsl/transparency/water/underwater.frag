@@ -1,5 +1,5 @@
 #version 460
-// The water between a sunken eye and what it sees, as two blends: one multiplies, and one adds.
+// Underwater absorption and in-scattering, as two blends: one multiplies, and one adds.
 #include "body.glsl"
 
 layout(constant_id = 0) const bool ADDS = false;

@@ -1,4 +1,5 @@
 #version 460
+// Water on a mesh, with its material's custom surface function.
 #include "gbuffer/fragment_point.glsl"
 #include "water_surface.glsl"
 
@@ -21,7 +22,7 @@ bool customize_water(SurfacePoint point, inout WaterPoint wet) {
 void main() {
     SurfacePoint point = fragment_point();
     WaterPoint wet = point_at(gl_FragCoord.xy / view.size);
-    bool is_kept = !HAS_FEATURE(point, FEATURE_CUSTOM) || customize_water(point, wet);
+    bool passes_alpha_test = !HAS_FEATURE(point, FEATURE_CUSTOM) || customize_water(point, wet);
     write_water(wet);
-    if (!is_kept) discard;
+    if (!passes_alpha_test) discard;
 }

@@ -1,4 +1,4 @@
-// The fragment shader of water: what lies below and what is reflected, joined by Fresnel's equations.
+// Water shading: refraction and reflection, blended by Fresnel.
 #include "body.glsl"
 #include "gbuffer/packing.glsl"
 #include "reflections/planar/plane.glsl"
@@ -7,7 +7,7 @@
 // Otherwise it reflects the environment alone.
 layout(constant_id = 0) const bool HAS_REFLECTION = true;
 layout(constant_id = 1) const bool IS_TOON = false;
-layout(constant_id = 2) const bool IS_SEEN_FROM_BELOW = false;
+layout(constant_id = 2) const bool IS_UNDERWATER = false;
 layout(constant_id = 3) const bool HAS_FOAM = true;
 layout(set = 2, binding = 2) uniform texture2D waves;
 layout(set = 2, binding = 3) uniform texture2D reflection;
@@ -16,7 +16,7 @@ layout(set = 2, binding = 5) uniform texture2D beyond_depth;
 layout(location = 0) out vec4 radiance;
 layout(location = 1) out uvec4 words;
 
-// In halves of the picture's height. The other views are drawn with a margin for it.
+// In halves of the screen's height. The other views are drawn with a margin for it.
 const float MAX_DISTORTION = 0.14;
 // GGX's alpha for the ripples that no map holds.
 const float RIPPLES = 0.035;
@@ -121,8 +121,8 @@ void add_light(inout LightSum sum, LightSample light) {
 LightSum light_at(WaterPoint point) {
     // Waves too small to see from here roughen the surface instead. In toon water that would be one white blot.
     float footprint = point.pixel / (water.wave_size * max(dot(plane.equation.xyz, point.to_eye), 0.01));
-    float unseen = saturate(0.25 * log2(footprint * 100.0));
-    float alpha = IS_TOON ? point.alpha : sqrt(square(point.alpha) + unseen * square(0.33 * water.waves));
+    float subpixel = saturate(0.25 * log2(footprint * 100.0));
+    float alpha = IS_TOON ? point.alpha : sqrt(square(point.alpha) + subpixel * square(0.33 * water.waves));
     vec3 up = plane.equation.xyz;
     LightSum sum = LightSum(point, alpha, IS_TOON ? environment_mean() : environment_diffuse(up), vec3(0.0));
     // The waves ripple the sun's shadows.
@@ -133,7 +133,7 @@ LightSum light_at(WaterPoint point) {
     return sum;
 }
 
-float reflected_share(WaterPoint point) {
+float water_fresnel_weight(WaterPoint point) {
     float cosine = max(dot(point.normal, point.to_eye), 0.5 * dot(plane.equation.xyz, point.to_eye));
     float fresnel = water_fresnel(cosine, 1.0 / WATER_IOR);
     if (IS_TOON) fresnel = terraced(fresnel * water.bands * 2.0 + 0.5) / (water.bands * 2.0);
@@ -167,7 +167,7 @@ vec3 with_foam(vec3 color, WaterPoint point, float gap, vec3 white) {
     return mix(color, white, crisp(max(collar, ring)) * is_near);
 }
 
-// Snell's window, and round it the deep.
+// Snell's window, and total internal reflection around it.
 vec3 from_below(WaterPoint point, vec3 above) {
     float fresnel = water_fresnel(saturate(dot(point.normal, point.to_eye)), WATER_IOR);
     return mix(above, storable(point.color * daylight(-plane.equation.xyz) * view.exposure), fresnel);
@@ -178,17 +178,17 @@ vec3 water_color(WaterPoint point) {
     float stored_depth = textureLod(sampler2D(beyond_depth, nearest_clamp), beyond_uv(point.uv), 0.0).x;
     float depth = max(depth_under_plane(point.uv, stored_depth), 0.0);
 
-    // A wave that tilts toward the eye moves the pictures up and down. No push is longer than the water is deep,
+    // A wave that tilts toward the eye moves the lookups up and down. No push is longer than the water is deep,
     // so a reflection stays joined to what casts it.
-    float reach = min(min(water.distortion, depth), MAX_DISTORTION * half_height_at(point.position));
-    vec2 shift = uv_step(point.position, (point.push + up * dot(point.push, point.to_eye) * 0.5) * reach);
+    float max_shift = min(min(water.distortion, depth), MAX_DISTORTION * half_height_at(point.position));
+    vec2 shift = uv_step(point.position, (point.push + up * dot(point.push, point.to_eye) * 0.5) * max_shift);
     vec4 below = refracted(point.uv, -shift, depth);
-    if (IS_SEEN_FROM_BELOW) return mix(below.rgb, from_below(point, below.rgb) + point.emission, point.coverage);
+    if (IS_UNDERWATER) return mix(below.rgb, from_below(point, below.rgb) + point.emission, point.coverage);
 
     LightSum light = light_at(point);
     vec3 white = storable(light.on_white * view.exposure);
     vec3 body = mix(point.color * white, below.rgb, transmittance(point, below.a));
-    vec3 color = mix(body, reflected(point, shift), reflected_share(point)) + storable(light.glitter * view.exposure);
+    vec3 color = mix(body, reflected(point, shift), water_fresnel_weight(point)) + storable(light.glitter * view.exposure);
 
     // Before a wall the ray's own length tells the gap better than its depth does.
     float gap = depth * max(1.0, 0.4 / max(dot(up, point.to_eye), 0.02));

@@ -1,5 +1,5 @@
 #version 460
-// One mip level of the waves. The normal map and the DUDV map share a texel, so water reads both at once.
+// One mip level of water's wave texture, which packs the normal map and the DUDV map for a single read.
 #include "lib/math.glsl"
 #include "lib/samplers.glsl"
 #include "waves_texel.glsl"

@@ -39,7 +39,7 @@ pub(super) fn ink_edges(
                 is_sobel: matches!(outline.kernel, Kernel::Sobel3 | Kernel::Sobel5),
                 has_own_inks: inks.table.len() > 1 || scene.gpu.instances.has_had_uninked,
                 is_tinted: inks.in_use(scene, INK_EDGES).any(|ink| ink.tint > 0.0),
-                shares: Vec3::new(outline.depths, outline.normals, outline.objects),
+                width_scales: Vec3::new(outline.depths, outline.normals, outline.objects),
                 depth_threshold: outline.depth_threshold,
                 normal_threshold: 2.0 - 2.0 * outline.normal_threshold.to_radians().cos(),
             }

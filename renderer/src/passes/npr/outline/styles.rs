@@ -11,7 +11,7 @@ use crate::{
     settings::{Outline, OutlineMethod},
 };
 
-/// In the finished picture's pixels.
+/// In the finished image's pixels.
 const MAX_WIDTH: f32 = 16.0;
 /// A hull's thickness unless one is given, as a fraction of the view's scale.
 const THICKNESS_PER_SCALE: f32 = 0.008;

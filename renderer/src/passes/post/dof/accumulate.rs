@@ -1,4 +1,4 @@
-//! The reference method: each frame at rest looks through another point of the aperture, and they are averaged.
+//! Reference DoF by accumulation: each static frame samples another point of the aperture.
 
 use glam::Vec2;
 use lavis_shaders::align_focus::Bindings;
@@ -12,7 +12,7 @@ use crate::{
 
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
-/// Moves the eye to this frame's point of the aperture, and the picture so that the plane in focus stays put.
+/// Moves the eye to this frame's point of the aperture, and the image so that the plane in focus stays put.
 pub fn through_aperture(lens: &ThinLens, mut view: Viewpoint) -> Viewpoint {
     let mut offset = aperture_point(lens.temporal) * lens.aperture_radius();
     if let Focus::Distance(metres) = lens.settings.focus {
@@ -26,7 +26,7 @@ pub fn through_aperture(lens: &ThinLens, mut view: Viewpoint) -> Viewpoint {
     view
 }
 
-/// Only the device knows where `auto` has focused, so there the picture is moved after it is drawn.
+/// Only the device knows where `auto` has focused, so there the image is moved after it is drawn.
 pub fn align(graph: &mut Graph, lens: &ThinLens, SceneColor { color: radiance, depth }: SceneColor) -> Image {
     if lens.settings.focus != Focus::Auto {
         return radiance;

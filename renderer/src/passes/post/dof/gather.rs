@@ -1,4 +1,4 @@
-//! The real-time method: the near and the far field are blurred apart, at half size, from mip chains.
+//! Real-time DoF by gathering: the near and far fields are blurred separately, at half size, from mip chains.
 
 use ash::vk::Format;
 use lavis_shaders as shaders;
@@ -13,9 +13,9 @@ use crate::{
 const SPAN: f32 = 2.0;
 
 pub fn gather(graph: &mut Graph, sharp: Sharp, rings: u32) -> Image {
-    let Sharp { radiance, depth, focused, widest, is_transparent } = sharp;
+    let Sharp { radiance, depth, focused, max_radius, is_transparent } = sharp;
     // A texel of the last level is a tile. Padding to whole tiles keeps the levels aligned.
-    let tile = ((widest / SPAN).ceil() as u32).next_power_of_two().max(4);
+    let tile = ((max_radius / SPAN).ceil() as u32).next_power_of_two().max(4);
     let (last, size) = (tile.ilog2() - 1, radiance.size().map(|side| side.next_multiple_of(tile) / 2));
     let flat = ImageDesc::new(RADIANCE_FORMAT, size);
 
@@ -32,9 +32,12 @@ pub fn gather(graph: &mut Graph, sharp: Sharp, rings: u32) -> Image {
     }
 
     let [_, near, extra] = level(last);
-    let reach = graph.image("near reach", ImageDesc::new(Format::R16_SFLOAT, near.size()));
-    let (tile, span) = (tile as f32, (widest / tile as f32 + 1.5) as i32);
-    fill(graph.raster("DoF reach", shaders::near_coc_tiles::Bindings { near, extra, tile, span }), [reach]);
+    let near_tiles = graph.image("near reach", ImageDesc::new(Format::R16_SFLOAT, near.size()));
+    let (tile, span) = (tile as f32, (max_radius / tile as f32 + 1.5) as i32);
+    fill(
+        graph.raster("DoF reach", shaders::near_coc_tiles::Bindings { near, extra, tile, span }),
+        [near_tiles],
+    );
 
     let [far, near, extra] = fields;
     let [far_blur, near_blur] = ["far blur", "near blur"].map(|name| graph.image(name, flat));
@@ -44,7 +47,7 @@ pub fn gather(graph: &mut Graph, sharp: Sharp, rings: u32) -> Image {
         far,
         near,
         extra,
-        reach,
+        near_tiles,
         focused,
         rings,
         last_level,

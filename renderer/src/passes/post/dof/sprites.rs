@@ -1,5 +1,5 @@
-//! Every pixel is drawn as a disc. Discs add up within a slice of depth, and slices are stacked from
-//! the back, so nothing is sorted and every run gives the same picture.
+//! Sprite DoF: each pixel is a bokeh disc. Discs add up within a slice of depth, and slices are stacked from
+//! the back, so nothing is sorted and every run gives the same image.
 
 use ash::vk::Format;
 use glam::Vec2;
@@ -29,7 +29,7 @@ pub fn scatter(graph: &mut Graph, sharp: Sharp) -> Image {
 
 fn stack(
     graph: &mut Graph,
-    Sharp { radiance, depth, focused, widest, .. }: Sharp,
+    Sharp { radiance, depth, focused, max_radius, .. }: Sharp,
     of_coverage: bool,
 ) -> Image {
     // Thousands of faint discs meet in a pixel, and half floats would round them away.
@@ -37,7 +37,7 @@ fn stack(
     let vertices = 3 * desc.extent[0] * desc.extent[1];
     let mut behind = graph.image("stacked discs", desc);
     graph.clear_image("DoF clear", behind, [0.0; 4]);
-    for slice in slices(widest) {
+    for slice in slices(max_radius) {
         let [discs, stacked] = ["discs", "stacked discs"].map(|name| graph.image(name, desc));
         graph.clear_image("DoF clear", discs, [0.0; 4]);
         graph
@@ -51,7 +51,7 @@ fn stack(
                 recorder.draw(0..vertices, 0..1);
                 Ok(())
             });
-        let radius = slice.abs().max_element().min(widest);
+        let radius = slice.abs().max_element().min(max_radius);
         graph
             .raster("DoF stack", shaders::stack_slice::Bindings { discs, behind, radius })
             .color(stacked, Load::Discard)
@@ -61,9 +61,10 @@ fn stack(
     behind
 }
 
-/// Each slice's least and greatest signed radius, from the farthest to the nearest.
-fn slices(widest: f32) -> Vec<Vec2> {
-    let radii = std::iter::successors(Some(SHARP), |radius| (*radius <= widest).then_some(radius * WIDER));
+/// Each slice's min and max signed radius, from the farthest to the nearest.
+fn slices(max_radius: f32) -> Vec<Vec2> {
+    let radii =
+        std::iter::successors(Some(SHARP), |radius| (*radius <= max_radius).then_some(radius * WIDER));
     let mut edges: Vec<_> = radii.flat_map(|radius| [radius, -radius]).collect();
     edges.sort_by(|a, b| b.total_cmp(a));
     edges.windows(2).map(|pair| Vec2::new(pair[1], pair[0])).collect()

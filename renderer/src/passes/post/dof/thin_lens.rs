@@ -19,14 +19,14 @@ pub struct ThinLens<'s> {
     point: Viewpoint,
 }
 
-/// A pinhole picture, and what gives each of its pixels' circle of confusion.
+/// A pinhole image, and what gives each of its pixels' circle of confusion.
 #[derive(Clone, Copy)]
 pub struct Sharp {
     pub radiance: Image,
     pub depth: Image,
     pub focused: Buffer,
     /// The widest circle's radius, in pixels.
-    pub widest: f32,
+    pub max_radius: f32,
     pub is_transparent: bool,
 }
 
@@ -55,7 +55,7 @@ impl<'s> ThinLens<'s> {
             radiance: color,
             depth,
             focused: self.focus(graph, depth),
-            widest: self.widest(),
+            max_radius: self.max_radius(),
             is_transparent,
         }
     }
@@ -63,8 +63,8 @@ impl<'s> ThinLens<'s> {
     /// Pulls focus on the device, so that autofocus needs no read back.
     pub fn focus(&self, graph: &mut Graph, depth: Image) -> Buffer {
         let (dof, temporal, near) = (self.settings, self.temporal, self.point.lens.near);
-        let kept = graph.kept_buffer::<Focusing>("focus", 1, ());
-        let pull = if kept.is_stale || temporal.is_cut() || dof.focus != Focus::Auto {
+        let persistent = graph.kept_buffer::<Focusing>("focus", 1, ());
+        let pull = if persistent.is_stale || temporal.is_cut() || dof.focus != Focus::Auto {
             1.0
         } else if temporal.is_repeat || self.is_accumulating() {
             0.0
@@ -75,7 +75,7 @@ impl<'s> ThinLens<'s> {
         };
         let bindings = Bindings {
             depth,
-            focusing: kept.handle,
+            focusing: persistent.handle,
             is_auto: dof.focus == Focus::Auto,
             point: dof.point.into(),
             fixed_depth: if let Focus::Distance(metres) = dof.focus { near / metres } else { 0.0 },
@@ -83,13 +83,13 @@ impl<'s> ThinLens<'s> {
             carry: temporal.previous.map_or(1.0, |last| near / last.lens.near),
             focal_depth: near / self.focal_length(),
             aperture: self.pixels_per_depth(),
-            widest: self.widest(),
+            max_radius: self.max_radius(),
         };
         graph.compute("focus", bindings).dispatch([1; 3]);
-        kept.handle
+        persistent.handle
     }
 
-    /// How far a point moves in the picture, for each unit of its depth, when it is seen from the aperture's rim.
+    /// How far a point moves in the image, for each unit of its depth, when it is seen from the aperture's rim.
     pub fn pixels_per_depth(&self) -> f32 {
         let Viewpoint { lens, size, .. } = self.point;
         self.aperture_radius() / lens.near * 0.5 * size[1] as f32 / lens.half_extent.y
@@ -103,7 +103,7 @@ impl<'s> ThinLens<'s> {
         0.5 * self.focal_length() / self.settings.f_stop
     }
 
-    fn widest(&self) -> f32 {
+    fn max_radius(&self) -> f32 {
         self.settings.widest * self.point.size[1] as f32
     }
 }

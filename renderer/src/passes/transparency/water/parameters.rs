@@ -1,4 +1,4 @@
-//! What the shaders are told of one body of water: its material's values, and the settings' for the rest.
+//! One body of water's shader parameters: its material's values, and the settings' for the rest.
 
 use glam::{DVec2, Vec2, Vec3, Vec4};
 use lavis_shaders as shaders;

@@ -32,7 +32,7 @@ pub struct WaterPass<'a, 'v> {
 
 impl<'a> WaterPass<'a, '_> {
     /// Draws each plane's water over the opaque surfaces. Water hides the transparent surfaces beyond it, so
-    /// `draw_transparent` adds those to the picture that it refracts.
+    /// `draw_transparent` adds those to the image that it refracts.
     pub fn draw(
         &self,
         graph: &mut Graph<'a>,
@@ -92,7 +92,7 @@ impl<'a> WaterPass<'a, '_> {
                     has_reflection: plane.reflection.is_some(),
                     is_toon: options.is_toon(view.options.style, has_toon_material),
                     has_foam: water.foam > 0.0,
-                    is_seen_from_below: plane.is_overhead,
+                    is_underwater: plane.is_overhead,
                     $($field: $value,)?
                 }
             };

@@ -1,4 +1,4 @@
-// Noise that leaves out what a pixel cannot show. Norton, Rockwood and Skolmoski, "Clamping", 1982.
+// Band-limited noise: octaves finer than a pixel fade out. Norton, Rockwood and Skolmoski, "Clamping", 1982.
 #include "number.glsl"
 
 const uint CELLS_DISTANCE = 0;
@@ -22,8 +22,8 @@ vec3 random_at(ivec3 cell, uint seed) {
 vec4 simplex_corner(vec3 cell, vec3 offset, vec3 corner, uint seed) {
     offset += dot(corner, vec3(1.0 / 6.0)) - corner;
     vec3 gradient = random_at(ivec3(cell + corner), seed) * 2.0 - 1.0;
-    float reach = max(0.5 - dot(offset, offset), 0.0), rise = dot(gradient, offset);
-    return square(reach) * vec4(reach * gradient - 6.0 * rise * offset, reach * rise);
+    float radius = max(0.5 - dot(offset, offset), 0.0), incline = dot(gradient, offset);
+    return square(radius) * vec4(radius * gradient - 6.0 * incline * offset, radius * incline);
 }
 
 // Simplex noise of variance 1 in w, and its gradient. Perlin, "Noise hardware", 2001.
@@ -35,7 +35,7 @@ vec4 simplex(vec3 point, uint seed) {
         + simplex_corner(cell, offset, max(leads, trails), seed) + simplex_corner(cell, offset, vec3(1.0), seed));
 }
 
-// Octaves, each `lacunarity` times as fine and `gain` times as strong. Folded, it is Perlin's turbulence.
+// fBm: octaves, each `lacunarity` times as fine and `gain` times as strong. Folded, it is Perlin's turbulence.
 // `totals` sums over all octaves the squared strength, and that times the squared frequency.
 Number noise(Site site, uint octaves, float gain, float lacunarity, vec2 totals, bool is_folded, uint seed) {
     // Of `simplex`, by sampling: the mean squared slope along a line; the mean and spread of its magnitude.
@@ -44,16 +44,16 @@ Number noise(Site site, uint octaves, float gain, float lacunarity, vec2 totals,
     vec4 sum = vec4(0.0);
     vec2 lost = totals;
     for (uint octave = 0; octave < octaves && footprint * frequency < FADING.y; octave++) {
-        float kept = strength * (1.0 - smoothstep(FADING.x, FADING.y, footprint * frequency));
+        float retained = strength * (1.0 - smoothstep(FADING.x, FADING.y, footprint * frequency));
         // The shift keeps the octaves' lattices apart.
         vec4 wave = simplex(site[0] * frequency + 0.37 * float(octave + 1), seed * 16 + octave);
         if (is_folded) wave = (wave * sign(wave.w) - vec4(0.0, 0.0, 0.0, FOLDED_MEAN)) / FOLDED_SPREAD;
-        sum += kept * vec4(wave.xyz * frequency, wave.w);
-        lost -= vec2(square(kept), square(kept * frequency));
+        sum += retained * vec4(wave.xyz * frequency, wave.w);
+        lost -= vec2(square(retained), square(retained * frequency));
         strength *= gain;
         frequency *= lacunarity;
     }
-    // What rounding leaves of the totals would blur edges seen from very close.
+    // What rounding leaves of the totals would blur edges in close-ups.
     lost = max(lost - 1e-6 * totals, 0.0);
     float unit = NOISE_SPREAD * inversesqrt(totals.x);
     Number x = resolved(0.5 + unit * sum.w, unit * sum.xyz, site);
@@ -82,19 +82,19 @@ Number cells(Site site, uint neighbors, uint kind, uint seed) {
     Number gap = plus(resolved(sqrt(second.w), second.xyz * inversesqrt(second.w + 1e-20), site), nearest, -1.0);
 
     // A pixel that straddles a border sees the gap grow on both sides of it.
-    float reach = max(0.5 * length(gap.slope), 1e-9), inside = min(gap.value / reach, 1.0);
-    float squared_mean = square(gap.value) + square(reach) / 3.0;
-    gap.value += 0.5 * reach * square(1.0 - inside);
+    float radius = max(0.5 * length(gap.slope), 1e-9), inside = min(gap.value / radius, 1.0);
+    float squared_mean = square(gap.value) + square(radius) / 3.0;
+    gap.value += 0.5 * radius * square(1.0 - inside);
     gap.slope *= inside;
-    gap.variance = inside < 1.0 ? max(squared_mean - square(gap.value) - square(reach * inside) / 3.0, 0.0) : 0.0;
+    gap.variance = inside < 1.0 ? max(squared_mean - square(gap.value) - square(radius * inside) / 3.0, 0.0) : 0.0;
 
-    float kept = 1.0 - smoothstep(FADING.x, FADING.y, widest_step(site));
+    float retained = 1.0 - smoothstep(FADING.x, FADING.y, widest_step(site));
     Number x = kind == CELLS_DISTANCE ? nearest : gap;
     vec3 whole = kind == CELLS_DISTANCE ? vec3(NEAREST, 1.0 / 3.0) : vec3(GAP, 2.0 / 3.0);
     if (kind == CELLS_RANDOM) {
         x = Number(random_at(ivec3(home) + winner, ~seed).x, vec2(0.0), 0.0, 0.0);
         whole = vec3(0.5, UNIFORM_VARIANCE, 0.0);
-        kept *= inside;
+        retained *= inside;
     }
-    return faded(x, kept, whole.x, whole.y, whole.z * squared_steps(site));
+    return faded(x, retained, whole.x, whole.y, whole.z * squared_steps(site));
 }

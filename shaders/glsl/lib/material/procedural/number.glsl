@@ -1,4 +1,4 @@
-// A number as one pixel sees it: its mean, how that changes, and what is too fine to show.
+// A value filtered over one pixel: its mean, its derivatives, and the variance of its sub-pixel detail.
 #include "lib/math.glsl"
 
 struct Number {
@@ -19,10 +19,10 @@ float squared_steps(Site site) { return dot(site[1], site[1]) + dot(site[2], sit
 
 Number resolved(float value, vec3 gradient, Site site) { return Number(value, (gradient * site).yz, 0.0, 0.0); }
 
-// Keeps the share `kept` of a pattern's departure from its mean, and accounts for the rest.
-Number faded(Number x, float kept, float mean, float variance, float squared_slope) {
-    float lost = 1.0 - square(kept);
-    return Number(mix(mean, x.value, kept), x.slope * kept, x.variance * square(kept) + variance * lost, squared_slope * lost);
+// Keeps the fraction `retained` of a pattern's departure from its mean, and accounts for the rest.
+Number faded(Number x, float retained, float mean, float variance, float squared_slope) {
+    float lost = 1.0 - square(retained);
+    return Number(mix(mean, x.value, retained), x.slope * retained, x.variance * square(retained) + variance * lost, squared_slope * lost);
 }
 
 // Variances add as if the two were independent, here and in `mixed`.

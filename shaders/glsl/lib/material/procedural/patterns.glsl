@@ -21,7 +21,7 @@ Site flattened(Site site, vec3 normal) {
     return site;
 }
 
-// Courses of `size`, each shifted against the last by a share of a brick. The joints lie at whole numbers.
+// Courses of `size`, each shifted against the last by a fraction of a brick. The joints lie at whole numbers.
 Number bricks(Site site, vec2 size, float shift, uint kind, uint seed) {
     Number along = resolved(site[0].x / size.x, vec3(1.0 / size.x, 0.0, 0.0), site);
     Number up = resolved(site[0].y / size.y, vec3(0.0, 1.0 / size.y, 0.0), site);
@@ -29,8 +29,8 @@ Number bricks(Site site, vec2 size, float shift, uint kind, uint seed) {
     // A footprint that takes in several courses takes in their joints wherever they are.
     along.variance = UNIFORM_VARIANCE * square(smoothstep(0.5, 1.5, length(up.slope)));
 
-    vec2 place = vec2(along.value, up.value), reach = 0.5 * vec2(length(along.slope), length(up.slope));
-    vec2 inside = saturate((0.5 - abs(fract(place) - 0.5)) / max(reach, 1e-9)) * (1.0 - smoothstep(0.25, 0.75, reach));
+    vec2 place = vec2(along.value, up.value), half_width = 0.5 * vec2(length(along.slope), length(up.slope));
+    vec2 inside = saturate((0.5 - abs(fract(place) - 0.5)) / max(half_width, 1e-9)) * (1.0 - smoothstep(0.25, 0.75, half_width));
     Number own = Number(random_at(ivec3(floor(place), 0), seed).x, vec2(0.0), 0.0, 0.0);
     if (kind == BRICKS_RANDOM) return faded(own, inside.x * inside.y, 0.5, UNIFORM_VARIANCE, 0.0);
     return kind == BRICKS_UP ? up : along;

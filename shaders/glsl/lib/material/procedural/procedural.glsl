@@ -66,7 +66,7 @@ void apply_height(inout Surface surface, Number height, Site world, Site pattern
 void apply_procedural(inout Surface surface, SurfacePoint point, float bumpiness) {
     float footprint = FOOTPRINT * exp2(0.5 * view.mip_bias);
     Site world = Site(surface.position, point.position_gradients[0] * footprint, point.position_gradients[1] * footprint);
-    // V runs down a picture, and Y up a wall.
+    // V runs down an image, and Y up a wall.
     const vec3 Y_UP = vec3(1.0, -1.0, 0.0);
     Site site = Site(point.uvs.xyx * Y_UP, point.uv_gradients[0].xyx * Y_UP * footprint, point.uv_gradients[1].xyx * Y_UP * footprint);
     vec3 normal = vec3(0.0, 0.0, 1.0);

@@ -10,7 +10,7 @@ const uint RAMP_OF_COLORS = 1u << 1;
 Number ramp(Number x, uint first_stop, uint segments, uint kind) {
     bool repeats = (kind & RAMP_REPEATS) != 0;
     // A box reaches √3 standard deviations. One whole period has the mean of any number of them.
-    float reach = clamp(sqrt(3.0 * x.variance + dot(x.slope, x.slope) / 4.0), 1e-6, repeats ? 0.5 : 1e8);
+    float half_width = clamp(sqrt(3.0 * x.variance + dot(x.slope, x.slope) / 4.0), 1e-6, repeats ? 0.5 : 1e8);
     float middle = repeats ? fract(x.value) : clamp(x.value, -1e8, 1e8);
 
     vec3 mean = vec3(0.0);
@@ -18,16 +18,16 @@ Number ramp(Number x, uint first_stop, uint segments, uint kind) {
     vec4 from = program.stops[first_stop];
     for (uint i = 0; i < segments; i++) {
         vec4 to = program.stops[first_stop + i + 1];
-        vec2 ends = vec2(from.w, to.w) - middle, seen = clamp(ends, -reach, reach);
-        vec3 rise = (to.xyz - from.xyz) / (to.w - from.w);
-        vec3 value = from.xyz + rise * (clamp(0.5 * (seen.x + seen.y), ends.x, ends.y) - ends.x);
+        vec2 ends = vec2(from.w, to.w) - middle, clipped = clamp(ends, -half_width, half_width);
+        vec3 incline = (to.xyz - from.xyz) / (to.w - from.w);
+        vec3 value = from.xyz + incline * (clamp(0.5 * (clipped.x + clipped.y), ends.x, ends.y) - ends.x);
         // Welford's update, as West (1979) weights it, leaves no rounding to be taken for variance.
-        float share = (seen.y - seen.x) / (2.0 * reach), departure = value.x - mean.x, before = covered;
-        covered += share;
-        mean += (value - mean) * (share / covered);
-        variance += share * (square(departure) * before / covered + square(rise.x * (seen.y - seen.x)) / 12.0);
-        rate += share * rise.x;
-        squared_rate += share * square(rise.x);
+        float weight = (clipped.y - clipped.x) / (2.0 * half_width), departure = value.x - mean.x, before = covered;
+        covered += weight;
+        mean += (value - mean) * (weight / covered);
+        variance += weight * (square(departure) * before / covered + square(incline.x * (clipped.y - clipped.x)) / 12.0);
+        rate += weight * incline.x;
+        squared_rate += weight * square(incline.x);
         from = to;
     }
     if ((kind & RAMP_OF_COLORS) != 0) return Number(mean.x, mean.yz, 0.0, 0.0);
