@@ -20,21 +20,19 @@ fn flight(seed: u32) -> impl Iterator<Item = (Viewpoint, Demand)> {
 fn cascades_come_and_go_by_fading_and_end_as_those_that_are_wanted() {
     for (seed, count) in (0..7).flat_map(|seed| (1..=4).map(move |count| (seed, count))) {
         let (settings, mut fit) = (Shadows { cascades: count, ..Shadows::default() }, CascadeFit::default());
-        let (mut last, mut changes) = (Vec::<Cascade>::new(), 0);
+        let (mut last, mut changes) = (Vec::<Slot>::new(), 0);
         for (view, demand) in flight(seed) {
-            let cascades = fit.advance(&settings, &view, Vec3::NEG_Y, demand, Continuity::Moving);
-            let now: Vec<_> = cascades.list.into_iter().flatten().collect();
-            assert!(now.is_sorted_by_key(|cascade| cascade.half_side) && now.iter().any(|it| it.fade == 1.0));
-            let fade_in = |list: &[Cascade], of: &Cascade| {
-                list.iter().find(|it| it.half_side == of.half_side).map_or(0.0, |it| it.fade)
+            fit.advance(&settings, &view, Vec3::NEG_Y, demand, Continuity::Moving);
+            let (now, radius) =
+                (Vec::from_iter(fit.slots.into_iter().flatten()), |it: &Slot| it.shape.sphere(&view).1);
+            assert!(now.is_sorted_by_key(radius) && now.iter().any(|it| it.fade == 1.0));
+            let fade_in = |list: &[Slot], of: &Slot| {
+                list.iter().find(|it| it.shape == of.shape).map_or(0.0, |it| it.fade)
             };
-            for cascade in now.iter().chain(&last).filter(|_| !last.is_empty()) {
-                let step = (fade_in(&now, cascade) - fade_in(&last, cascade)).abs();
+            for slot in now.iter().chain(&last).filter(|_| !last.is_empty()) {
+                let step = (fade_in(&now, slot) - fade_in(&last, slot)).abs();
                 // One that is coarser than all the others changes no shadow that there was.
-                assert!(
-                    step < 0.1 || last.iter().all(|it| it.half_side < cascade.half_side),
-                    "{seed} {count}"
-                );
+                assert!(step < 0.1 || last.iter().all(|it| radius(it) < radius(slot)), "{last:?} {now:?}");
             }
             changes += usize::from(now.len() != last.len());
             last = now;
