@@ -2,6 +2,7 @@
 //!
 //! The user's file is compiled into several of Lavis's shaders, whose private names change from release to release.
 //! Where both declare one name, a macro renames the user's, so that a material that built once keeps building.
+//! Lavis's private macros end before the user's file begins.
 
 use std::collections::BTreeMap;
 
@@ -20,6 +21,14 @@ const OVERLOADABLE: [&str; 12] = [
     "storable",
     "toward_eye",
 ];
+
+const PROMISED_MACROS: [&str; 4] = ["has_map", "material", "read_map", "saturate"];
+
+/// An `#undef` line for each private macro in one of Lavis's files.
+pub fn undefines(file: &str) -> String {
+    let names = file.lines().filter_map(|line| tokens(line.trim_start().strip_prefix("#define")?).next());
+    names.filter(|name| !PROMISED_MACROS.contains(name)).map(|name| format!("#undef {name}\n")).collect()
+}
 
 /// The `#define` lines to put before the user's file. Both shaders are preprocessed; the first lacks that file.
 pub fn renames(lavis_alone: &str, with_user: &str) -> String {

@@ -116,8 +116,12 @@ pub fn compile(
         let function = if stage == Stage::Compute { "vertex" } else { "surface" };
         source += &format!("\n#include \"lib/material/custom_{function}.glsl\"\n");
         let lavis_alone = preprocess(&source)?;
-        prelude.replace(Some(String::new()));
-        prelude.replace(Some(clashes::renames(&lavis_alone, &preprocess(&source)?)));
+        let mut files: Vec<_> = included.borrow().iter().cloned().chain([path.to_owned()]).collect();
+        files.sort();
+        let undefines = files.iter().map(|file| Ok(clashes::undefines(&read_text(file)?)));
+        let undefines = undefines.collect::<Result<String, Error>>()?;
+        prelude.replace(Some(undefines.clone()));
+        prelude.replace(Some(undefines + &clashes::renames(&lavis_alone, &preprocess(&source)?)));
     }
     let expanded = preprocess(&source)?;
     let names = users.into_iter().chain([path]).map(|path| path.file_name().unwrap_or_default().display());

@@ -8,9 +8,14 @@ uint at_instance;
 const uint MAP_GRAIN = MAP_ANISOTROPY;
 const uint MAP_FILM = MAP_IRIDESCENCE;
 const uint MAP_FILM_THICKNESS = MAP_IRIDESCENCE_THICKNESS;
-#define material MATERIAL_AT(lavis_point)
-#define read_map(map) READ_MAP(lavis_point, map)
-#define has_map(map) HAS_MAP(lavis_point, map)
+
+// Functions, so that the user's macros cannot reach into them. The build inlines them, which makes `map` a constant.
+uint lavis_slot() { return lavis_point.material_slot; }
+vec4 lavis_read_map(uint map) { return READ_MAP(lavis_point, map); }
+bool lavis_has_map(uint map) { return HAS_MAP(lavis_point, map); }
+#define material materials[lavis_slot()]
+#define read_map(map) lavis_read_map(map)
+#define has_map(map) lavis_has_map(map)
 
 void lavis_call_user(inout Surface lavis_surface, inout vec3 lavis_emission, Custom lavis_custom);
 
