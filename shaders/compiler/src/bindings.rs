@@ -61,7 +61,13 @@ impl Generator {
     }
 
     pub fn add(&mut self, name: &str, modules: &[Module]) -> Result<(), String> {
-        let (root, interface) = (self.root, self.reflect(modules)?);
+        let (root, mut interface) = (self.root, self.reflect(modules)?);
+        // A host's fields follow from its includes, and not from what their private code reads in this release.
+        if root != "crate" {
+            for member in interface.inputs.clone().into_keys() {
+                self.add_field(&mut interface, &member, String::new())?;
+            }
+        }
         let (program, fields) = (self.describe(name, modules, &interface), declare(&interface.fields));
         let mut statements = interface.constants.into_values().collect::<String>();
         for Slot { resource, .. } in interface.slots.values() {
