@@ -259,7 +259,8 @@ impl StageInputs {
     /// What a host's stage returned as scene color, if it can serve as that.
     pub(super) fn checked_color(&self, graph: &mut Graph, stage: &str, image: Image) -> Image {
         let expected = self.color_image(graph, "lit");
-        if (image.size(), graph.format(image)) == (expected.size(), graph.format(expected)) {
+        let shape = |image: Image| (image.extent(), image.layer_count(), graph.format(image));
+        if shape(image) == shape(expected) {
             return image;
         }
         graph.fail(Error::Misuse(format!(
@@ -268,14 +269,21 @@ impl StageInputs {
         expected
     }
 
-    /// Fails the frame unless each image has the render size and that many layers or more.
+    /// Fails the frame unless each image is flat, has the render size, is read as floats, and has that many layers
+    /// or more.
     pub(super) fn check_sizes(&self, graph: &mut Graph, stage: &str, images: [Option<(Image, usize)>; 2]) {
+        let [width, height] = self.render_size;
         for (image, layers) in images.into_iter().flatten() {
-            if image.size() != self.render_size || (image.layer_count() as usize) < layers {
+            let format = format!("{:?}", graph.format(image));
+            if image.extent() != [width, height, 1]
+                || (image.layer_count() as usize) < layers
+                || format.contains("INT")
+            {
                 graph.fail(Error::Misuse(format!(
-                    "the stage `{stage}` must return an image of {:?} pixels with {layers} layer(s), not {:?} with {}",
+                    "the stage `{stage}` must return a flat image of {:?} pixels with {layers} layer(s), in a float or \
+                     normalized format, not {:?} with {} in {format}",
                     self.render_size,
-                    image.size(),
+                    image.extent(),
                     image.layer_count()
                 )));
             }

@@ -93,6 +93,9 @@ impl Sets {
                         }
                         _ => (part.mip(part.mips[0].into()), vk::ImageLayout::GENERAL),
                     };
+                    if matches!(shape, Shape::Flat) && part.layer_count() > 1 {
+                        return Err(refuse("the shader takes one layer; choose it with `Image::layer`"));
+                    }
                     let view = view_of(image, part, shape)?;
                     self.key.extend([image.id(), view.as_raw()]);
                     Descriptor::image(slot.binding, kind, view, layout)
