@@ -1,11 +1,13 @@
-//! Samples that are hosts of their own: six on the lowest layer alone, and three on embedding the renderer.
+//! Samples that are hosts of their own: six on the lowest layer alone, and four on embedding the renderer.
 #![allow(unsafe_code)]
 
 mod barriers;
 mod custom_engine;
+mod custom_lighting;
 mod custom_pass;
 mod descriptors;
 mod frames_in_flight;
+mod islet;
 mod memory;
 mod offscreen;
 mod split_screen;
@@ -28,6 +30,11 @@ pub const LESSONS: &[Lesson] = &[
     Lesson::new("barriers", "Dispatches that each need the last one's result", barriers::draw),
     Lesson::new("frames-in-flight", "Three frames on the device at once", frames_in_flight::draw),
     Lesson::new("custom-pass", "A pass of your own, at a stage of the frame", custom_pass::draw),
+    Lesson::new(
+        "custom-lighting",
+        "A lighting model of your own, in place of Lavis's",
+        custom_lighting::draw,
+    ),
     Lesson::new(
         "split-screen",
         "Three views in one frame, one of them on a screen in the scene",
