@@ -1,0 +1,3 @@
+#version 460
+#define MATERIAL_MAPS
+#include "shade_hits.glsl"
