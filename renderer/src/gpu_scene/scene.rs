@@ -134,7 +134,7 @@ impl GpuScene {
         self.textures.update(transfer, scene)?;
         if self.materials.update(transfer, scene, &self.textures, seconds)? {
             self.chunks.is_stale = true;
-            self.casters.still_changed_in = self.update;
+            self.casters.static_changed_in = self.update;
         }
         self.update_meshes(transfer, scene)?;
         self.poses.begin(is_frame_lost, scene);

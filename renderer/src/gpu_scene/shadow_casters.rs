@@ -16,9 +16,9 @@ const MAX_DYNAMIC_BOUNDS: usize = 256;
 #[derive(Default)]
 pub(crate) struct Casters {
     /// The last update in which a static caster was added, removed or changed.
-    pub still_changed_in: u32,
+    pub static_changed_in: u32,
     /// The same for dynamic casters.
-    pub movers_changed_in: u32,
+    pub dynamic_changed_in: u32,
     /// A caster is dynamic if it last moved after this update.
     settled_in: u32,
     /// By slot, the update in which each last moved.
@@ -35,12 +35,12 @@ impl Casters {
         self.settled_in + 1
     }
 
-    pub fn has_movers(&self) -> bool {
+    pub fn has_dynamic(&self) -> bool {
         !self.movers.is_empty()
     }
 
     /// Whether a dynamic caster's AABB may pass a test.
-    pub fn any_mover(&self, is_inside: impl Fn(Bounds) -> bool) -> bool {
+    pub fn any_dynamic(&self, is_inside: impl Fn(Bounds) -> bool) -> bool {
         self.movers.len() > MAX_DYNAMIC_BOUNDS || self.dynamic_bounds.iter().copied().any(is_inside)
     }
 
@@ -52,7 +52,7 @@ impl Casters {
             || !scene.textures.changed().is_empty()
             || scene.materials.changed().iter().any(is_cutout)
         {
-            self.still_changed_in = update;
+            self.static_changed_in = update;
         }
     }
 
@@ -63,10 +63,10 @@ impl Casters {
         let used_to_move =
             if moves { self.movers.insert(slot, update) } else { self.movers.remove(&slot) }.is_some();
         if moves || used_to_move {
-            self.movers_changed_in = update;
+            self.dynamic_changed_in = update;
         }
         if (casts && !moves) || (used_to_cast && !used_to_move) {
-            self.still_changed_in = update;
+            self.static_changed_in = update;
         }
     }
 
@@ -76,10 +76,10 @@ impl Casters {
             self.settled_in = update.saturating_sub(SETTLE_INTERVAL);
             self.movers.retain(|_, moved_in| *moved_in > self.settled_in);
             if self.movers.len() < count {
-                (self.still_changed_in, self.movers_changed_in) = (update, update);
+                (self.static_changed_in, self.dynamic_changed_in) = (update, update);
             }
         }
-        if self.movers_changed_in.max(self.still_changed_in) == update
+        if self.dynamic_changed_in.max(self.static_changed_in) == update
             && self.movers.len() <= MAX_DYNAMIC_BOUNDS
         {
             let movers = self.movers.keys().filter_map(|slot| scene.instances.at(*slot));

@@ -27,7 +27,7 @@ const MAX_NEAR: f32 = 0.01;
 /// The scale is the radius of what is seen. On a wide ground it is capped at twice the typical distance, or this.
 const MIN_SCALE_CAP: f32 = 16.0;
 /// The scale is measured again if something this many times larger than all before comes into sight.
-const SURPRISE: f32 = 8.0;
+const REMEASURE_RATIO: f32 = 8.0;
 /// A length that must follow its target changes by this factor in a frame.
 const EASING: f32 = 1.03;
 /// The map of a directional light other than the sun covers at most this many scales.
@@ -104,7 +104,7 @@ impl<'t> Distances<'t> {
             .filter(|held| !held.is_provisional)
             .unwrap_or_else(|| ViewScale::measure(&seen, is_uploading));
         let radius = seen.subject().radius();
-        if radius > SURPRISE * scale.subject.radius() {
+        if radius > REMEASURE_RATIO * scale.subject.radius() {
             let ViewScale { subject, radius, .. } = ViewScale::measure(&seen, false);
             (scale.subject, scale.target_radius) = (subject, radius);
         }
@@ -155,17 +155,17 @@ impl<'t> Distances<'t> {
         self.tree.proxies().any(|proxy| proxy.has_caster && proxy.bounds.radius() > 0.0)
     }
 
-    /// With fog or particles, the air shows shadows too.
+    /// Fog and particles receive shadows too, wherever they are: `has_volumetrics` says whether there are any.
     pub fn cascades(
         &mut self,
         settings: &Shadows,
         direction: Vec3,
         planes: &[Plane],
-        is_air_lit: bool,
+        has_volumetrics: bool,
     ) -> Cascades {
         let (eye, subject) = (self.point.eye, self.seen.subject());
         let demand = Demand {
-            casters: self.casters(direction, planes, is_air_lit),
+            casters: self.casters(direction, planes, has_volumetrics),
             nearest: if subject.is_empty() { 0.0 } else { eye.distance(eye.clamp(subject.min, subject.max)) },
             typical: if settings.distance.is_some() || subject.is_empty() {
                 self.scale.radius
@@ -177,9 +177,9 @@ impl<'t> Distances<'t> {
     }
 
     /// The sphere that the one map of a second directional light covers. Its size only grows.
-    pub fn lamp_map(&mut self, direction: Vec3, planes: &[Plane], is_air_lit: bool) -> (Vec3, f32) {
+    pub fn lamp_map(&mut self, direction: Vec3, planes: &[Plane], has_volumetrics: bool) -> (Vec3, f32) {
         let (casters, limit) =
-            (self.casters(direction, planes, is_air_lit), LAMP_MAP_SCALES * self.scale.target_radius);
+            (self.casters(direction, planes, has_volumetrics), LAMP_MAP_SCALES * self.scale.target_radius);
         let radius = self.scale.lamp_map_radius.max(round_up(casters.radius().min(limit)));
         self.scale.lamp_map_radius = radius;
         let fits = !casters.is_empty() && casters.radius() <= radius;
@@ -210,8 +210,8 @@ impl<'t> Distances<'t> {
         FogDefaults { view_scale: self.scale.radius, mist_level: self.scale.floor, beam_distance }
     }
 
-    /// Round the casters whose shadows the camera may see, straight or in a reflection.
-    fn casters(&self, direction: Vec3, planes: &[Plane], is_air_lit: bool) -> Bounds {
+    /// The bounds of the casters whose shadows the camera may see, straight or in a reflection.
+    fn casters(&self, direction: Vec3, planes: &[Plane], has_volumetrics: bool) -> Bounds {
         let reflections =
             planes.iter().map(|plane| VisibleSet::new(self.tree, self.point.mirrored(plane.equation)));
         let (eye, reach) = (self.point.eye, ENDLESS_SCALES * self.scale.radius);
@@ -223,7 +223,7 @@ impl<'t> Distances<'t> {
         let extra = endless.fold(Bounds::EMPTY, Bounds::union);
         [self.seen].into_iter().chain(reflections).fold(Bounds::EMPTY, |casters, seen| {
             let mut receivers = seen.bounds().union(extra);
-            if is_air_lit {
+            if has_volumetrics {
                 let around = self.scale.beam_distance.unwrap_or(0.0).max(2.0 * self.scale.radius);
                 receivers = receivers.union(Bounds { min: eye - around, max: eye + around });
             }

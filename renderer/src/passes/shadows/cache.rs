@@ -15,13 +15,13 @@ const STATIC_MAPS: &str = "still casters";
 #[derive(Clone, Copy, PartialEq)]
 struct Contents {
     view: ShadowView,
-    still_changed_in: u32,
+    static_changed_in: u32,
     /// `None` if it holds no moving caster.
-    movers_changed_in: Option<u32>,
+    dynamic_changed_in: Option<u32>,
 }
 
 /// By layer.
-type Notes = Vec<Option<Contents>>;
+type LayerContents = Vec<Option<Contents>>;
 
 /// Maps that hold each view in the layer given with it. They belong to the present view of the graph.
 pub fn shadow_maps<'a>(
@@ -52,25 +52,25 @@ pub fn shadow_maps<'a>(
 
     let casters = &scene.gpu.casters;
     let maps = graph.kept_image(MAPS, desc, ()).handle;
-    let static_maps = casters.has_movers().then(|| graph.kept_image(STATIC_MAPS, desc, ()).handle);
+    let static_maps = casters.has_dynamic().then(|| graph.kept_image(STATIC_MAPS, desc, ()).handle);
     for (layer, view) in views {
         let static_contents =
-            Contents { view, still_changed_in: casters.still_changed_in, movers_changed_in: None };
-        let sees_movers = casters.any_mover(|bounds| view.may_see(bounds));
+            Contents { view, static_changed_in: casters.static_changed_in, dynamic_changed_in: None };
+        let sees_dynamic = casters.any_dynamic(|bounds| view.may_see(bounds));
         let wanted = Contents {
-            movers_changed_in: sees_movers.then_some(casters.movers_changed_in),
+            dynamic_changed_in: sees_dynamic.then_some(casters.dynamic_changed_in),
             ..static_contents
         };
-        let held = note(graph, MAPS, layer, wanted);
+        let held = replace_contents(graph, MAPS, layer, wanted);
         if held == Some(wanted) {
             continue;
         }
         // While the light or the static casters change, a map of them would be used only once.
         let is_steady =
-            held.is_some_and(|held| Contents { movers_changed_in: None, ..held } == static_contents);
+            held.is_some_and(|held| Contents { dynamic_changed_in: None, ..held } == static_contents);
         let static_map = static_maps.filter(|_| is_steady).map(|maps| maps.layer(layer));
-        let is_stale =
-            static_map.is_some() && note(graph, STATIC_MAPS, layer, static_contents) != Some(static_contents);
+        let is_stale = static_map.is_some()
+            && replace_contents(graph, STATIC_MAPS, layer, static_contents) != Some(static_contents);
         let (map, since) = (maps.layer(layer), casters.moving_since());
         graph.in_view("map", Some(layer), |graph| match static_map {
             None => draw_casters(graph, scene, options, view, InstanceFilter::default(), map, false),
@@ -94,13 +94,18 @@ pub fn shadow_maps<'a>(
 
 /// The layer in which the last frame left a view.
 pub fn layer_holding(graph: &mut Graph, view: ShadowView) -> Option<u32> {
-    let notes = graph.notes_on::<Notes>(MAPS)?;
+    let notes = graph.notes_on::<LayerContents>(MAPS)?;
     notes.iter().position(|held| held.is_some_and(|held| held.view == view)).map(|layer| layer as u32)
 }
 
 /// Returns what the layer held before.
-fn note(graph: &mut Graph, maps: &'static str, layer: u32, contents: Contents) -> Option<Contents> {
-    let notes = graph.notes_on::<Notes>(maps)?;
+fn replace_contents(
+    graph: &mut Graph,
+    maps: &'static str,
+    layer: u32,
+    contents: Contents,
+) -> Option<Contents> {
+    let notes = graph.notes_on::<LayerContents>(maps)?;
     notes.resize(notes.len().max(layer as usize + 1), None);
     notes[layer as usize].replace(contents)
 }

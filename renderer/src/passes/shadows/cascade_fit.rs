@@ -21,13 +21,13 @@ const TOLERANCE: f32 = 2.0;
 /// When the coarsest must grow, it grows by this much more, so that it need not grow again soon.
 const HEADROOM: f32 = 1.4;
 /// A change that only improves the resolution waits until it has been wanted for this many frames.
-const PATIENCE: u32 = 45;
+const REFIT_DELAY_FRAMES: u32 = 45;
 const FADE_FRAMES: f32 = 12.0;
 
 /// What the cascades must cover.
 #[derive(Clone, Copy)]
 pub struct Demand {
-    /// Round the casters whose shadows are in sight.
+    /// The bounds of the casters whose shadows are in sight.
     pub casters: Bounds,
     /// From the eye to the nearest thing that is seen, and to a typical one.
     pub nearest: f32,
@@ -38,8 +38,8 @@ pub struct Demand {
 enum Shape {
     /// The view between two depths.
     Slice { start: f32, end: f32, is_last: bool },
-    /// A sphere round all the casters, which makes coarser cascades needless.
-    RoundCasters { center: Vec3, radius: f32 },
+    /// The bounding sphere of all the casters, which makes coarser cascades needless.
+    CasterBounds { center: Vec3, radius: f32 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,7 +57,7 @@ pub struct CascadeFit {
     slots: [Option<Slot>; SLOTS],
     /// For how many frames they have differed from those that were wanted.
     frames_unsatisfied: u32,
-    /// Round all casters that have mattered. It only grows, so that soft shadows do not change as the camera turns.
+    /// The bounds of all casters that have mattered. They only grow, so that soft shadows do not change as the camera turns.
     casters: Option<Bounds>,
     /// `shadows.distance` and `shadows.cascades`, as they were.
     settings: (Option<f32>, u32),
@@ -125,7 +125,7 @@ impl CascadeFit {
                 continue;
             };
             is_serving[index] = true;
-            if let (Shape::RoundCasters { center, .. }, Shape::RoundCasters { center: now, .. }) =
+            if let (Shape::CasterBounds { center, .. }, Shape::CasterBounds { center: now, .. }) =
                 (&mut slots[index].shape, want)
             {
                 *center = *now;
@@ -136,7 +136,7 @@ impl CascadeFit {
         if slots.is_empty() || (continuity == Continuity::Jump && !is_satisfied) {
             (*slots, self.frames_unsatisfied) =
                 (wanted.iter().map(|shape| Slot { shape: *shape, fade: 1.0 }).collect(), 0);
-            return wanted.last().copied().filter(|shape| matches!(shape, Shape::RoundCasters { .. }));
+            return wanted.last().copied().filter(|shape| matches!(shape, Shape::CasterBounds { .. }));
         }
 
         let radius = |shape: Shape| shape.sphere(view).1;
@@ -145,18 +145,18 @@ impl CascadeFit {
         let must_grow = lacks_coarsest && radius(missing[0]) > radius(coarsest);
         self.frames_unsatisfied = match (is_satisfied, must_grow) {
             (true, _) => 0,
-            (false, true) => PATIENCE,
+            (false, true) => REFIT_DELAY_FRAMES,
             (false, false) => self.frames_unsatisfied + u32::from(continuity == Continuity::Moving),
         };
-        let is_changing = self.frames_unsatisfied >= PATIENCE;
+        let is_changing = self.frames_unsatisfied >= REFIT_DELAY_FRAMES;
 
         if let Some(&shape) = missing.first().filter(|_| is_changing && slots.len() < room) {
             let shape = if must_grow && self.settings.0.is_none() { shape.grown() } else { shape };
             // Casters that have just come into sight, beside those that one map held, need their shadows at once.
-            let is_urgent = must_grow && matches!(coarsest, Shape::RoundCasters { .. });
+            let is_urgent = must_grow && matches!(coarsest, Shape::CasterBounds { .. });
             let index = slots.partition_point(|slot| radius(slot.shape) <= radius(shape));
             slots.insert(index, Slot { shape, fade: if is_urgent { 1.0 } else { 0.0 } });
-            return holder.or(matches!(shape, Shape::RoundCasters { .. }).then_some(shape));
+            return holder.or(matches!(shape, Shape::CasterBounds { .. }).then_some(shape));
         }
 
         // One leaves at a time, and only once those that stay are at full strength under it. The coarsest has none
@@ -189,7 +189,7 @@ impl Shape {
                 let (depth, radius) = sphere_for_slice(&view.lens, start, end, is_last);
                 (view.eye + view.forward() * depth, radius)
             }
-            Self::RoundCasters { center, radius } => (center, radius),
+            Self::CasterBounds { center, radius } => (center, radius),
         }
     }
 
@@ -199,7 +199,7 @@ impl Shape {
             (Self::Slice { end, .. }, Self::Slice { end: wanted, is_last, .. }) => {
                 (end / wanted, if is_last { 1.0 } else { TOLERANCE.recip() })
             }
-            (Self::RoundCasters { radius, .. }, Self::RoundCasters { radius: wanted, .. }) => {
+            (Self::CasterBounds { radius, .. }, Self::CasterBounds { radius: wanted, .. }) => {
                 (radius / wanted, 1.0)
             }
             _ => return false,
@@ -210,7 +210,7 @@ impl Shape {
     fn grown(self) -> Self {
         match self {
             Self::Slice { start, end, is_last } => Self::Slice { start, end: end * HEADROOM, is_last },
-            Self::RoundCasters { center, radius } => Self::RoundCasters { center, radius: radius * HEADROOM },
+            Self::CasterBounds { center, radius } => Self::CasterBounds { center, radius: radius * HEADROOM },
         }
     }
 }
@@ -226,7 +226,7 @@ fn wanted(settings: &Shadows, view: &Viewpoint, Demand { casters, nearest, typic
         // In a deep view the splits spread out, so that the finest still serves what is near.
         (distance, (distance / round_up(typical)).powf(1.0 / (count - 1).max(1) as f32).max(SPLIT_RATIO))
     });
-    let (round_casters, mut shapes) = (round_up(casters.radius()), List::new());
+    let (caster_radius, mut shapes) = (round_up(casters.radius()), List::new());
     for remaining in (0..count).rev() {
         let end = distance / ratio.powi(remaining);
         // An automatic slice may outlast its neighbors, so it does not count on them to cover what is nearer.
@@ -235,8 +235,8 @@ fn wanted(settings: &Shadows, view: &Viewpoint, Demand { casters, nearest, typic
         if depth + radius < nearest && remaining > 0 {
             continue;
         }
-        if radius >= round_casters && !casters.is_empty() {
-            shapes.push(Shape::RoundCasters { center: casters.center(), radius: round_casters });
+        if radius >= caster_radius && !casters.is_empty() {
+            shapes.push(Shape::CasterBounds { center: casters.center(), radius: caster_radius });
             break;
         }
         shapes.push(Shape::Slice { start, end, is_last: remaining == 0 });

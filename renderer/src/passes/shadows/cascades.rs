@@ -16,7 +16,7 @@ use crate::{
 /// A map moves in steps of this fraction of half of its cube's side.
 const STEP: f32 = 0.125;
 /// A cube round the eye needs no new map when the camera turns. It may be this much larger than the slice's.
-const PRICE_OF_CENTERING: f32 = 1.4;
+const MAX_CENTERING_GROWTH: f32 = 1.4;
 
 #[derive(Clone, Copy)]
 pub struct Cascade {
@@ -37,7 +37,7 @@ pub struct Cascades {
     pub axes: Mat3,
     /// The finest first.
     pub list: [Option<Cascade>; MAX_CASCADES as usize],
-    /// Round the casters that matter.
+    /// The bounds of the casters that matter.
     pub casters: Bounds,
 }
 
@@ -72,15 +72,15 @@ impl Cascade {
 
 /// The depth of the centre and the radius of the sphere that a cascade covers, for the view between two depths.
 pub(super) fn sphere_for_slice(lens: &Lens, start: f32, end: f32, is_last: bool) -> (f32, f32) {
-    let (depth, radius) = sphere_round_slice(lens, start, end);
-    if lens.orthographic_far.is_none() && end <= radius * PRICE_OF_CENTERING {
+    let (depth, radius) = slice_bounding_sphere(lens, start, end);
+    if lens.orthographic_far.is_none() && end <= radius * MAX_CENTERING_GROWTH {
         return (0.0, if is_last { radius.max(end) } else { end });
     }
     (depth, radius)
 }
 
 /// The depth of the centre and the radius of the smallest sphere round the view between two depths.
-fn sphere_round_slice(lens: &Lens, start: f32, end: f32) -> (f32, f32) {
+fn slice_bounding_sphere(lens: &Lens, start: f32, end: f32) -> (f32, f32) {
     let spread = lens.half_extent.length();
     let (depth, corner) = match lens.orthographic_far {
         Some(_) => (start.midpoint(end), spread),

@@ -66,7 +66,8 @@ pub fn draw_casters<'a>(
         let tile = point.declare(graph, options);
         let draws =
             frustum_cull(graph, scene, &tile, InstanceFilter { flags: INSTANCE_CASTS_SHADOWS, ..filter });
-        let view = if is_whole { tile } else { widened(point, corner, map.size()).declare(graph, options) };
+        let view =
+            if is_whole { tile } else { atlas_viewpoint(point, corner, map.size()).declare(graph, options) };
         let depth = if is_whole && !adds { Depth::Clear } else { Depth::Write };
         let (offset, [width, height]) = (vk::Offset2D { x: corner.x as i32, y: corner.y as i32 }, point.size);
         let area = vk::Rect2D { offset, extent: vk::Extent2D { width, height } };
@@ -75,9 +76,9 @@ pub fn draw_casters<'a>(
 }
 
 /// How to draw opaque casters, and alpha-tested ones.
-type Choices = [fn(DrawState) -> Option<DrawState>; 2];
+type CasterStates = [fn(DrawState) -> Option<DrawState>; 2];
 
-pub const TWO_SIDED: Choices = [
+pub const TWO_SIDED: CasterStates = [
     |state| depth_only(DrawState { double_sided: true, ..state }),
     |state| alpha_tested(DrawState { double_sided: true, ..state }),
 ];
@@ -87,7 +88,7 @@ pub fn draw_depth<'a>(
     graph: &mut Graph<'a>,
     view: &View,
     draws: &DrawList<'a>,
-    [opaque, alpha_tested]: Choices,
+    [opaque, alpha_tested]: CasterStates,
     (map, depth): (Image, Depth),
     area: Option<vk::Rect2D>,
 ) {
@@ -110,7 +111,7 @@ fn alpha_tested(state: DrawState) -> Option<DrawState> {
 }
 
 /// The viewpoint that spans a whole map, and shows in one tile of it what `point` sees.
-fn widened(mut point: Viewpoint, corner: UVec2, size: [u32; 2]) -> Viewpoint {
+fn atlas_viewpoint(mut point: Viewpoint, corner: UVec2, size: [u32; 2]) -> Viewpoint {
     let (tile, whole) = (UVec2::from(point.size).as_vec2(), UVec2::from(size).as_vec2());
     point.lens.half_extent *= whole / tile;
     point.lens.shift = (2.0 * corner.as_vec2() + tile) / whole - Vec2::ONE;

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// Only the first frames at rest add rays, so that most of a settled picture's frames have them all.
-const FRAMES: u32 = 16;
+const ACCUMULATION_FRAMES: u32 = 16;
 /// Shadows fall on a backdrop up to this many of the subject's radii from its centre.
 const BACKDROP_REACH: f32 = 2.0;
 
@@ -62,12 +62,13 @@ pub fn environment_shadows<'a>(
     let desc = ImageDesc::new(RADIANCE_FORMAT, view.point.size).with_layers(3);
     let sums = graph.kept_image("environment shadows", desc, ());
     let starts = frame == 0 || sums.is_stale;
-    if frame >= FRAMES && !starts {
+    if frame >= ACCUMULATION_FRAMES && !starts {
         return sums.handle;
     }
 
     let chosen = graph.buffer::<EnvironmentRay>("environment rays", RAYS_IN_A_FRAME as usize);
-    let offset = ((frame.reverse_bits() >> (32 - FRAMES.ilog2())) as f32 + 0.5) / FRAMES as f32;
+    let offset = ((frame.reverse_bits() >> (32 - ACCUMULATION_FRAMES.ilog2())) as f32 + 0.5)
+        / ACCUMULATION_FRAMES as f32;
     graph.compute("choose rays", shaders::choose_rays::Bindings { ibl, offset, chosen }).dispatch([1; 3]);
     let (maps, tints) =
         graph.in_view("environment", None, |graph| draw_maps(graph, scene, view.options, chosen, coverage));
@@ -103,10 +104,10 @@ fn draw_maps<'a>(
         orthographic_far: Some(reach),
         ..Lens::default()
     };
-    let all_round =
+    let caster_view =
         Viewpoint::of_light(center, Mat3::IDENTITY, lens, side * CASTER_REACH).declare(graph, options);
-    let opaque = frustum_cull(graph, scene, &all_round, InstanceFilter::default());
-    let mut transparent = frustum_cull_on_cpu(scene, &all_round, |state| {
+    let opaque = frustum_cull(graph, scene, &caster_view, InstanceFilter::default());
+    let mut transparent = frustum_cull_on_cpu(scene, &caster_view, |state| {
         state.layer == Layer::Blended && state.topology == Topology::Triangles
     });
     transparent.iter_mut().for_each(|draw| draw.state.double_sided = true);
@@ -116,14 +117,14 @@ fn draw_maps<'a>(
         graph.clear_image("clear tints", tints, [1.0; 4]);
         (tints, DrawList::direct(graph, "see-through instances", scene, transparent))
     });
-    let (unaimed, row_count) = (all_round.uniform, (size_of::<shaders::View>() / size_of::<Vec4>()) as u32);
+    let (unaimed, row_count) = (caster_view.uniform, (size_of::<shaders::View>() / size_of::<Vec4>()) as u32);
     for ray_number in 0..RAYS_IN_A_FRAME {
         graph.in_view("map", Some(ray_number), |graph| {
             let aimed = graph.buffer::<shaders::View>("view", 1);
             let bindings =
                 shaders::aim_view::Bindings { chosen, ray_number, unaimed, aimed, row_count, radius };
             graph.compute("aim view", bindings).dispatch([1; 3]);
-            let (view, map) = (View { uniform: aimed, ..all_round }, maps.layer(ray_number));
+            let (view, map) = (View { uniform: aimed, ..caster_view }, maps.layer(ray_number));
             draw_depth(graph, &view, &opaque, TWO_SIDED, (map, Depth::Clear), None);
             if let Some((tints, transparent)) = &tints {
                 let pass = graph

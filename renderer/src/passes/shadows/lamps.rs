@@ -67,16 +67,16 @@ pub fn lamp_shadows<'a>(
     }
     graph.in_view("lamps", None, |graph| {
         // A lamp keeps its layer while others come and go, so that its maps stay valid.
-        let (mut by_layer, mut newcomers) = (Few::from_elem(None, chosen.len()), Few::new());
+        let (mut by_layer, mut uncached) = (Few::from_elem(None, chosen.len()), Few::new());
         for lamp in chosen {
             let shadow_view = shadow_view_of(&lamps[lamp], settings, scale, || fit(lamp));
             match layer_holding(graph, shadow_view).and_then(|layer| by_layer.get_mut(layer as usize)) {
-                Some(seat @ None) => *seat = Some((lamp, shadow_view)),
-                _ => newcomers.push((lamp, shadow_view)),
+                Some(slot @ None) => *slot = Some((lamp, shadow_view)),
+                _ => uncached.push((lamp, shadow_view)),
             }
         }
         let by_layer: Few<_> =
-            by_layer.into_iter().filter_map(|seat| seat.or_else(|| newcomers.pop())).collect();
+            by_layer.into_iter().filter_map(|slot| slot.or_else(|| uncached.pop())).collect();
 
         let side = settings.lamp_size;
         let rows: Few<_> = by_layer

@@ -35,17 +35,17 @@ impl<'t> VisibleSet<'t> {
         if set.proxies().next().is_some() { set } else { Self { threshold: 0.0, ..set } }
     }
 
-    /// Round everything that is seen.
+    /// The bounds of everything that is seen.
     pub fn bounds(&self) -> Bounds {
         union(self.proxies())
     }
 
-    /// Round all in the frustum, however small.
+    /// The bounds of all that is in the frustum, however small.
     pub fn bounds_with_specks(&self) -> Bounds {
         Self { threshold: 0.0, ..*self }.bounds()
     }
 
-    /// Round all but backdrops, unless nothing else is seen.
+    /// The bounds of all but backdrops, unless nothing else is seen.
     pub fn subject(&self) -> Bounds {
         let subject = union(self.proxies().filter(|proxy| proxy.has_subject));
         if subject.is_empty() { self.bounds() } else { subject }
@@ -83,7 +83,7 @@ impl<'t> VisibleSet<'t> {
         }
     }
 
-    /// Round the casters whose shadows, cast along `direction`, may be seen on something within `receivers`.
+    /// The bounds of the casters whose shadows, cast along `direction`, may be seen on something within `receivers`.
     pub fn casters(&self, direction: Vec3, receivers: Bounds) -> Bounds {
         union(self.tree.proxies().filter(|proxy| {
             let Bounds { min, max } = proxy.bounds;
