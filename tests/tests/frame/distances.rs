@@ -6,7 +6,7 @@ use lavis::{
     scene::{Camera, Light, Material, Scene, shapes},
     settings::{OutlineMethod, Settings},
 };
-use lavis_tests::{Picture, Studio, at, darkroom, place};
+use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
 
 const SIZE: [u32; 2] = [128, 96];
 
@@ -85,6 +85,30 @@ fn a_speck_changes_no_pixel_among_thousands_of_instances_either() {
     // From inside the crate to 20 km away.
     studio.scene().set_transform(pebbles[1234], at(0.0, 3.0, -2e4)).unwrap();
     assert_eq!(studio.shoot(camera, &settings).differences(&alone, 1e-4), 0);
+}
+
+#[test]
+fn a_speck_that_is_all_there_is_to_see_changes_neither_fog_nor_water() {
+    let (mut scene, settings) = (Scene::new(), with_everything(0.0));
+    let camera = Camera::looking_at(Vec3::Y, Vec3::new(0.0, 0.0, -4.0));
+    let empty = Studio::new(scene.clone(), SIZE).shoot(camera, &settings);
+    place(&mut scene, shapes::cuboid(Vec3::splat(0.01)), matte(), at(0.0, 3.0, -2e4));
+    assert_eq!(Studio::new(scene, SIZE).shoot(camera, &settings).differences(&empty, 1e-4), 0);
+}
+
+#[test]
+fn an_orthographic_camera_has_sharp_shadows_however_far_back_it_stands() {
+    let (mut studio, settings) = (Studio::new(yard(4000.0, 1.0).0, SIZE), with_shadows());
+    let mut shadow_from = |distance: f32| {
+        let camera = orthographic(Vec3::new(0.0, 0.6, 0.8) * distance, Vec3::ZERO, 4.0);
+        studio.shoot(camera, &settings).count(|pixel| pixel.x < 0.05)
+    };
+    let near = shadow_from(5.0);
+    assert!(near > 100, "the crate casts a shadow");
+    for distance in [100.0, 1000.0] {
+        let far = shadow_from(distance);
+        assert!(far.abs_diff(near) < near / 5, "{far} pixels from {distance} m, and {near} from near by");
+    }
 }
 
 #[test]

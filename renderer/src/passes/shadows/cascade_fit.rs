@@ -23,6 +23,8 @@ const HEADROOM: f32 = 1.4;
 /// A change that only improves the resolution waits until it has been wanted for this many frames.
 const REFIT_DELAY_FRAMES: u32 = 45;
 const FADE_FRAMES: f32 = 12.0;
+/// The radius of an orthographic view's focused cascade, in half diagonals of its picture.
+const FOCUS_RADIUS: f32 = 2.0;
 
 /// What the cascades must cover.
 #[derive(Clone, Copy)]
@@ -38,6 +40,9 @@ pub struct Demand {
 enum Shape {
     /// The view between two depths.
     Slice { start: f32, end: f32, is_last: bool },
+    /// A sphere on an orthographic view's axis. Such a camera may stand any way back, so slices that start at it
+    /// can all be far larger than its picture.
+    Focus { depth: f32, radius: f32 },
     /// The bounding sphere of all the casters, which makes coarser cascades needless.
     CasterBounds { center: Vec3, radius: f32 },
 }
@@ -189,6 +194,7 @@ impl Shape {
                 let (depth, radius) = sphere_for_slice(&view.lens, start, end, is_last);
                 (view.eye + view.forward() * depth, radius)
             }
+            Self::Focus { depth, radius } => (view.eye + view.forward() * depth, radius),
             Self::CasterBounds { center, radius } => (center, radius),
         }
     }
@@ -202,6 +208,11 @@ impl Shape {
             (Self::CasterBounds { radius, .. }, Self::CasterBounds { radius: wanted, .. }) => {
                 (radius / wanted, 1.0)
             }
+            (Self::Focus { depth, radius }, Self::Focus { depth: wanted_depth, radius: wanted })
+                if (depth - wanted_depth).abs() <= wanted / FOCUS_RADIUS =>
+            {
+                (radius / wanted, FOCUS_RADIUS.recip())
+            }
             _ => return false,
         };
         (least..=TOLERANCE).contains(&ratio)
@@ -210,6 +221,7 @@ impl Shape {
     fn grown(self) -> Self {
         match self {
             Self::Slice { start, end, is_last } => Self::Slice { start, end: end * HEADROOM, is_last },
+            Self::Focus { .. } => self,
             Self::CasterBounds { center, radius } => Self::CasterBounds { center, radius: radius * HEADROOM },
         }
     }
@@ -240,6 +252,14 @@ fn wanted(settings: &Shadows, view: &Viewpoint, Demand { casters, nearest, typic
             break;
         }
         shapes.push(Shape::Slice { start, end, is_last: remaining == 0 });
+    }
+    let radius = round_up(FOCUS_RADIUS * view.lens.half_extent.length());
+    let is_too_coarse = shapes[0].sphere(view).1 > SPLIT_RATIO * TOLERANCE * radius;
+    if view.lens.orthographic_far.is_some() && settings.distance.is_none() && count > 1 && is_too_coarse {
+        if shapes.len() == count as usize {
+            shapes.remove(0);
+        }
+        shapes.insert(0, Shape::Focus { depth: typical, radius });
     }
     shapes
 }

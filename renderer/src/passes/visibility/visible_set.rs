@@ -23,7 +23,7 @@ pub struct VisibleSet<'t> {
     point: Viewpoint,
     /// The four sides, the near plane and the clip plane.
     planes: [Vec4; 6],
-    /// 0 if all that is in the frustum is negligible, so that it counts after all.
+    /// 0 if each thing in the frustum is negligible but together they are not, as in a distant crowd.
     threshold: f32,
 }
 
@@ -32,7 +32,15 @@ impl<'t> VisibleSet<'t> {
         let mut planes = point.planes();
         planes[4] = point.forward().extend(-point.lens.near.min(0.0));
         let set = Self { tree, point, planes, threshold: NEGLIGIBLE };
-        if set.proxies().next().is_some() { set } else { Self { threshold: 0.0, ..set } }
+        if set.proxies().next().is_some() {
+            return set;
+        }
+        let all = set.bounds_with_specks();
+        if !all.is_empty() && set.is_significant(all, all.radius()) {
+            Self { threshold: 0.0, ..set }
+        } else {
+            set
+        }
     }
 
     /// The bounds of everything that is seen.
