@@ -155,10 +155,18 @@ impl CascadeFit {
         };
         let is_changing = self.frames_unsatisfied >= REFIT_DELAY_FRAMES;
 
-        if let Some(&shape) = missing.first().filter(|_| is_changing && slots.len() < room) {
-            let shape = if must_grow && self.settings.0.is_none() { shape.grown() } else { shape };
+        // A cascade finer than all comes first, since it holds the shadows that are largest on screen. Otherwise it
+        // would wait for ever behind the coarsest, whose wanted size changes as the camera looks round.
+        let lacks_finest = missing.last() == wanted.first() && radius(wanted[0]) < radius(slots[0].shape);
+        let is_urgent = must_grow && matches!(coarsest, Shape::CasterBounds { .. });
+        let next = if lacks_finest && !is_urgent { missing.last() } else { missing.first() };
+        if let Some(&shape) = next.filter(|_| is_changing && slots.len() < room) {
+            let shape = if must_grow && next == missing.first() && self.settings.0.is_none() {
+                shape.grown()
+            } else {
+                shape
+            };
             // Casters that have just come into sight, beside those that one map held, need their shadows at once.
-            let is_urgent = must_grow && matches!(coarsest, Shape::CasterBounds { .. });
             let index = slots.partition_point(|slot| radius(slot.shape) <= radius(shape));
             slots.insert(index, Slot { shape, fade: if is_urgent { 1.0 } else { 0.0 } });
             return holder.or(matches!(shape, Shape::CasterBounds { .. }).then_some(shape));
@@ -167,7 +175,7 @@ impl CascadeFit {
         // One leaves at a time, and only once those that stay are at full strength under it. The coarsest has none
         // under it, so the one before it makes room for its successor.
         let last = slots.len() - 1;
-        let idle = (0..=last).find(|index| !is_serving[*index] && (*index < last || !lacks_coarsest));
+        let idle = (0..=last).rfind(|index| !is_serving[*index] && (*index < last || !lacks_coarsest));
         let leaving = idle.or(last.checked_sub(1).filter(|_| lacks_coarsest)).filter(|_| is_changing);
         let are_others_whole = (0..=last).all(|index| Some(index) == leaving || slots[index].fade == 1.0);
         for (index, slot) in slots.iter_mut().enumerate() {

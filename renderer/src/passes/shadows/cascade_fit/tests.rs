@@ -57,3 +57,16 @@ fn a_typical_distance_that_flickers_changes_nothing() {
     });
     assert_eq!(layouts.collect::<Vec<_>>().chunk_by(PartialEq::eq).count(), 1);
 }
+
+#[test]
+fn a_camera_that_lands_and_looks_round_soon_gets_a_fine_cascade() {
+    let (settings, mut fit) = (Shadows::default(), CascadeFit::default());
+    let view = Viewpoint::of_camera(&Camera::default(), [160, 90], 0.01, 1.0);
+    let casters = Bounds { min: Vec3::splat(-1e4), max: Vec3::splat(1e4) };
+    for frame in 0..300 {
+        let typical = if frame == 0 { 400.0 } else { [3.0, 8.0, 20.0][frame / 10 % 3] };
+        let demand = Demand { casters, nearest: 0.0, typical };
+        let [finest, ..] = fit.advance(&settings, &view, Vec3::NEG_Y, demand, Continuity::Moving).list;
+        assert!(frame < 70 || finest.unwrap().half_side < 50.0, "{frame} {fit:?}");
+    }
+}
