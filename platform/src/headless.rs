@@ -4,7 +4,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use lavis::{
-    Frame, Renderer, Result, Time, View,
+    Drawn, Frame, Renderer, Result, Time, View,
     ash::vk,
     gpu::{self, Access, Commands, Device, ImageDesc, Instance, InstanceOptions, MemoryLocation},
     graph::{Image, Ticket},
@@ -48,6 +48,7 @@ pub struct Headless {
     frames_in_flight: usize,
     /// The last frame's. Those that only upload or read back repeat it, so that nothing moves in them.
     time: Time,
+    on_progress: Option<Box<dyn FnMut(f32) + Send + Sync>>,
 }
 
 impl Headless {
@@ -60,6 +61,7 @@ impl Headless {
             renderer,
             target,
             target_state: Access::NONE,
+            on_progress: None,
             frames_in_flight: 2,
             time: Time::default(),
         })
@@ -179,6 +181,11 @@ impl Headless {
         Ok(bytes.ok_or_else(|| lavis::Error::OutOfMemory("a mapped picture".into()))?.to_vec())
     }
 
+    /// Has `report` told how far each picture has come while it settles, from 0 to 1.
+    pub fn on_progress(&mut self, report: impl FnMut(f32) + Send + Sync + 'static) {
+        self.on_progress = Some(Box::new(report));
+    }
+
     /// Uploads the scene, draws it afresh until it has settled, and reads the picture back.
     pub fn render(&mut self, camera: Camera, settings: &Settings, time: Time) -> Result<Vec<u8>> {
         self.upload()?;
@@ -197,17 +204,18 @@ impl Headless {
         time: Time,
         mut is_cut: bool,
     ) -> Result<Vec<u8>> {
-        let mut is_settled = false;
+        let (mut is_settled, mut progress) = (false, 0.0);
         while !is_settled {
             // SAFETY: the passes are Lavis's own.
             unsafe {
                 self.frame(time, |frame, target| {
                     let mut view = View::new(camera, target);
                     view.is_cut = std::mem::take(&mut is_cut);
-                    is_settled = frame.draw(&view, settings)?.is_settled;
+                    Drawn { is_settled, progress, .. } = frame.draw(&view, settings)?;
                     Ok(())
                 })
             }?;
+            self.on_progress.iter_mut().for_each(|report| report(progress));
         }
         self.read()
     }

@@ -58,6 +58,6 @@ pub mod shaders {
     pub use lavis_shaders::{Arguments, Buffer, Image, Resource, Slot, SlotKind, bytemuck, glam};
     pub use lavis_shaders::{Bind, MaterialCode, Program, Sampler, Shape};
     pub use lavis_shaders::{
-        GBuffer, Ibl, IndirectLight, Lights, SceneTables, ShadingModels, ShadowMaps, Velocity,
+        GBuffer, Ibl, IndirectLight, Lights, RayScene, SceneTables, ShadingModels, ShadowMaps, Velocity,
     };
 }

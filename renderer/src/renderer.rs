@@ -8,7 +8,7 @@ use glam::{Mat4, Vec2};
 use crate::{
     Canvas, Error, Result, StageInputs, Stages, Time, ViewMatrices, ViewScale,
     gpu::{self, Device, MaterialLayouts},
-    gpu_scene::{self, GpuScene},
+    gpu_scene::{self, GpuScene, Rays},
     graph::{Executor, Graph, Image, MAX_IDLE_FRAMES, MaterialMaps, Switches, Ticket},
     passes::{
         frame_scene::FrameScene,
@@ -18,6 +18,7 @@ use crate::{
     profile::{self, FrameReport, Timing},
     scene::{Camera, MaterialId, Projection, Scene, TextureId},
     settings::Settings,
+    shaders::RayScene,
 };
 
 /// Draws one scene, into command buffers that its host owns and submits. It never submits or waits.
@@ -52,6 +53,7 @@ pub struct Renderer {
     executor: Executor,
     layouts: Arc<MaterialLayouts>,
     gpu_scene: GpuScene,
+    rays: Rays,
     scene: Scene,
     /// The identity of the scene that `gpu_scene` is a copy of.
     copied: u64,
@@ -113,6 +115,8 @@ pub struct Drawn {
     pub jitter: Vec2,
     /// Whether drawing the same frame again would improve nothing.
     pub is_settled: bool,
+    /// How far the picture has come toward that, from 0 to 1.
+    pub progress: f32,
     /// The G-buffer, velocity, lights and shadow maps, for passes that follow the view.
     pub inputs: StageInputs,
     /// The lengths that the view holds, for [`View::scale`].
@@ -123,6 +127,7 @@ pub struct Drawn {
 pub struct Frame<'a> {
     graph: Graph<'a>,
     scene: FrameScene<'a>,
+    rays: &'a mut Rays,
     views: &'a mut ViewStates,
     time: Time,
 }
@@ -139,6 +144,7 @@ impl Renderer {
             layouts,
             scene: Scene { identity: copied, renderer: Some(gpu_scene.renderer), ..Scene::new() },
             gpu_scene,
+            rays: Rays::default(),
             copied,
             views: ViewStates::default(),
         })
@@ -159,7 +165,7 @@ impl Renderer {
 
     fn install_scene(&mut self, scene: Scene) -> Result<()> {
         let old = self.gpu_scene.replace_scene(&self.device, &self.layouts, &mut self.scene, scene)?;
-        self.executor.next_frame().1.push(old);
+        self.executor.next_frame().1.push((old, std::mem::take(&mut self.rays)));
         self.copied = gpu::unique_id();
         self.scene.identity = self.copied;
         self.views.clear();
@@ -235,9 +241,12 @@ impl Renderer {
         if let Some(error) = self.scene.deferred_error.take() {
             return Err(error.into());
         }
-        let Self { device, executor, gpu_scene, scene, views, .. } = self;
+        let Self { device, executor, gpu_scene, rays, scene, views, .. } = self;
         if executor.is_frame_lost() {
             views.clear();
+        }
+        if let Some(unwanted) = rays.take_unwanted(gpu_scene.update, executor.is_frame_lost()) {
+            executor.next_frame().1.push(unwanted);
         }
         // The graph has freed the history of these.
         views.retain(|_, (drawn_in, _)| u64::from(gpu_scene.update - *drawn_in) <= MAX_IDLE_FRAMES);
@@ -252,6 +261,7 @@ impl Renderer {
         Ok(Frame {
             graph,
             scene: FrameScene { source: scene, gpu: gpu_scene, buffers, chunk_bounds },
+            rays,
             views,
             time,
         })
@@ -313,6 +323,7 @@ impl<'a> Frame<'a> {
     pub fn draw_stages(&mut self, view: &View, settings: &Settings, stages: Stages<'a, '_>) -> Result<Drawn> {
         let _zone = profile::zone("declare");
         check_camera(&view.camera)?;
+        let rays = (settings.reference.active && settings.show.is_none()).then(|| self.ray_scene()).flatten();
         let (drawn_in, state) = self.views.entry((view.name, view.number)).or_default();
         if !state.last.as_ref().is_some_and(|last| last.had(settings)) {
             settings.validate()?;
@@ -328,8 +339,8 @@ impl<'a> Frame<'a> {
         }
         state.scale = state.scale.or(view.scale);
         let View { camera, target, is_sub_frame, .. } = *view;
-        let request = Request { camera, target, settings, time: self.time, is_sub_frame };
-        let (inputs, scale, is_settled) = self
+        let request = Request { camera, target, settings, time: self.time, is_sub_frame, rays };
+        let (inputs, scale, temporal) = self
             .graph
             .in_view(view.name, view.number, |graph| state.draw(graph, &self.scene, request, stages));
         let ViewMatrices { view_from_world, clip_from_view, jitter } = inputs.matrices;
@@ -338,10 +349,18 @@ impl<'a> Frame<'a> {
             view_from_world,
             clip_from_view,
             jitter,
-            is_settled,
+            is_settled: temporal.is_settled(),
+            progress: temporal.progress(),
             inputs,
             scale,
         })
+    }
+
+    /// What a pass that includes `lib/trace.glsl` binds. The first call in a frame adds the passes that bring the
+    /// acceleration structures up to date. `None`, with one warning in the log, if the scene is too large to trace.
+    #[doc(alias("ray tracing", "acceleration structure"))]
+    pub fn ray_scene(&mut self) -> Option<RayScene> {
+        self.rays.prepare(&mut self.graph, self.scene.gpu, self.scene.source, &self.scene.buffers)
     }
 
     /// A material's maps and procedural program, for a compute pass that evaluates it.

@@ -120,3 +120,27 @@ stage_input! {
         kind: u32,
     }
 }
+
+stage_input! {
+    /// The scene as rays see it: `rays`, for `lib/trace.glsl`.
+    #[doc(alias = "acceleration structure", alias = "BVH", alias = "TLAS")]
+    RayScene {} {
+        uses_ray_query: bool,
+        tlas: Buffer,
+        bvh_nodes: Buffer,
+        bvh_triangles: Buffer,
+        ray_instances: Buffer,
+        ray_indices: Buffer,
+        rigid_positions: Buffer,
+        rigid_frames: Buffer,
+        rigid_attributes: Buffer,
+        posed_positions: Buffer,
+        posed_frames: Buffer,
+        posed_attributes: Buffer,
+        pooled_textures: Buffer,
+        pooled_texels: Buffer,
+        scene_features: u32,
+        scene_maps: u32,
+        scene_has_alpha: bool,
+    }
+}

@@ -15,7 +15,8 @@ mod compiled {
 pub use compiled::*;
 pub use handles::{Buffer, Image};
 pub use inputs::{
-    FogVolume, GBuffer, Ibl, IndirectLight, Lights, SceneTables, ShadingModels, ShadowMaps, Velocity,
+    FogVolume, GBuffer, Ibl, IndirectLight, Lights, RayScene, SceneTables, ShadingModels, ShadowMaps,
+    Velocity,
 };
 pub use program::{Arguments, Bind, MaterialCode, Program, Resource, Sampler, Shape, Slot, SlotKind};
 #[doc(hidden)]

@@ -109,6 +109,8 @@ pub enum SlotKind {
         /// Not `readonly`.
         writes: bool,
     },
+    /// A top-level acceleration structure, which a buffer's handle stands for.
+    AccelerationStructure,
     /// A uniform buffer.
     Uniform,
     /// A storage buffer.
@@ -167,7 +169,7 @@ pub struct Arguments<'a> {
     /// Gets one more for each slot.
     pub resources: &'a mut Vec<Resource>,
     /// Specialization constants, by id.
-    pub constants: [u32; 24],
+    pub constants: [u32; 32],
     /// Push constants.
     pub pushed: [u8; 128],
 }

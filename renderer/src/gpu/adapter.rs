@@ -2,9 +2,9 @@
 
 use std::ffi::CStr;
 
-use ash::vk;
+use ash::{khr, vk};
 
-use super::{Instance, material_sets::bindless_images};
+use super::{Instance, instance::offers, material_sets::bindless_images};
 use crate::{Error, Result};
 
 /// A physical device.
@@ -28,11 +28,18 @@ pub struct Adapter {
     pub queue_families: Vec<vk::QueueFamilyProperties>,
     /// Whether it offers [`bindless_features`](Self::bindless_features).
     pub has_bindless: bool,
+    /// Whether it offers [`RAY_QUERY_EXTENSIONS`](Self::RAY_QUERY_EXTENSIONS) and their features.
+    pub has_ray_query: bool,
     /// What Lavis needs and it lacks; empty if Lavis can use it.
     pub missing: Vec<&'static str>,
 }
 
 impl Adapter {
+    /// The extensions with which rays use the device's own acceleration structures. The features `rayQuery`,
+    /// `accelerationStructure` and `bufferDeviceAddress` go with them.
+    pub const RAY_QUERY_EXTENSIONS: &[&CStr] =
+        &[khr::ray_query::NAME, khr::acceleration_structure::NAME, khr::deferred_host_operations::NAME];
+
     /// The core features that Lavis needs, beside [`required_features_1_3`](Self::required_features_1_3).
     pub fn required_features() -> vk::PhysicalDeviceFeatures {
         vk::PhysicalDeviceFeatures::default()
@@ -125,6 +132,7 @@ impl Adapter {
                 text(driver.driver_info_as_c_str().ok())
             ),
             has_bindless: !bindless.contains(&vk::FALSE) && bindless_images(&properties.limits) > 0,
+            has_ray_query: newer.buffer_device_address != 0 && offers_ray_query(instance, raw),
             missing: unmet(needs).chain(Self::missing_from(&features)).collect(),
             properties,
             features,
@@ -148,6 +156,20 @@ impl Adapter {
             _ => 2,
         }
     }
+}
+
+fn offers_ray_query(instance: &ash::Instance, raw: vk::PhysicalDevice) -> bool {
+    // SAFETY: `raw` came from this instance, and the call only reads.
+    let offered = unsafe { instance.enumerate_device_extension_properties(raw) }.unwrap_or_default();
+    let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default();
+    let mut structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default();
+    if Adapter::RAY_QUERY_EXTENSIONS.iter().all(|name| offers(&offered, name)) {
+        let mut chain =
+            vk::PhysicalDeviceFeatures2::default().push_next(&mut queries).push_next(&mut structures);
+        // SAFETY: the device has these structures' extensions.
+        unsafe { instance.get_physical_device_features2(raw, &mut chain) };
+    }
+    queries.ray_query != 0 && structures.acceleration_structure != 0
 }
 
 fn unmet<const N: usize>(needs: [(&'static str, bool); N]) -> impl Iterator<Item = &'static str> {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::{Device, Memory, MemoryLocation, Owned, unique_id};
+use super::{Device, Memory, MemoryLocation, Owned, acceleration, unique_id};
 use crate::Result;
 
 /// A buffer and its memory.
@@ -51,7 +51,7 @@ impl Buffer {
         let (block, start) = memory.place();
         // SAFETY: the description is valid, the handle is new, and the caller vouches for the place.
         unsafe {
-            let raw = Owned::new(device, name, device.raw().create_buffer(&describe(size), None)?);
+            let raw = Owned::new(device, name, device.raw().create_buffer(&describe(device, size), None)?);
             device.raw().bind_buffer_memory(*raw, block, start + offset)?;
             Ok(Self { raw, memory: None, size: size.max(1), id: unique_id() })
         }
@@ -59,11 +59,12 @@ impl Buffer {
 
     /// The memory that a buffer of this size needs.
     pub fn requirements(device: &Device, size: u64) -> vk::MemoryRequirements {
-        let (info, mut answer) = (describe(size), vk::MemoryRequirements2::default());
+        let (info, mut answer) = (describe(device, size), vk::MemoryRequirements2::default());
         let question = vk::DeviceBufferMemoryRequirements::default().create_info(&info);
         // SAFETY: the description is valid, and the call only reads.
         unsafe { device.raw().get_device_buffer_memory_requirements(&question, &mut answer) };
-        answer.memory_requirements
+        let least = if device.acceleration.is_some() { acceleration::ALIGNMENT } else { 1 };
+        answer.memory_requirements.alignment(answer.memory_requirements.alignment.max(least))
     }
 
     /// Its handle.
@@ -86,6 +87,11 @@ impl Buffer {
     }
 }
 
-fn describe(size: u64) -> vk::BufferCreateInfo<'static> {
-    vk::BufferCreateInfo::default().size(size.max(1)).usage(Buffer::ANY_USAGE)
+fn describe(device: &Device, size: u64) -> vk::BufferCreateInfo<'static> {
+    use vk::BufferUsageFlags as Usage;
+    let for_rays = Usage::SHADER_DEVICE_ADDRESS
+        | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR
+        | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR;
+    let usage = Buffer::ANY_USAGE | if device.acceleration.is_some() { for_rays } else { Usage::empty() };
+    vk::BufferCreateInfo::default().size(size.max(1)).usage(usage)
 }

@@ -65,6 +65,8 @@ impl fmt::Display for Support {
 pub struct Capabilities {
     /// Descriptor indexing, with which one draw spans materials. Without it, each material has its own draws.
     pub bindless: Support,
+    /// `VK_KHR_ray_query`. Without it, rays walk a BVH in the shader.
+    pub ray_query: Support,
     /// Anisotropic filtering of materials' textures. It is forced off on software drivers, where it would cost
     /// more than the rest of the frame.
     pub anisotropic_filtering: Support,
@@ -90,6 +92,7 @@ impl Capabilities {
                     && host.has_bindless
                     && features.shader_sampled_image_array_dynamic_indexing != 0,
             ),
+            ray_query: Support::of(adapter.has_ray_query && host.has_ray_query),
             anisotropic_filtering: Support::of(features.sampler_anisotropy != 0).forced_off_if(is_software),
             bc_textures: Support::of(features.texture_compression_bc != 0),
             timestamps: Support::of(queue.timestamp_valid_bits > 0),
@@ -103,6 +106,7 @@ impl Capabilities {
         // Destructured, so that a new field does not compile until it is listed.
         let Self {
             bindless,
+            ray_query,
             anisotropic_filtering,
             bc_textures,
             timestamps,
@@ -111,6 +115,7 @@ impl Capabilities {
         } = *self;
         [
             ("bindless", bindless),
+            ("ray_query", ray_query),
             ("anisotropic_filtering", anisotropic_filtering),
             ("bc_textures", bc_textures),
             ("timestamps", timestamps),

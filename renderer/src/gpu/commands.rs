@@ -67,7 +67,18 @@ impl Access {
         HOST_READ = HOST, HOST_READ, GENERAL;
     }
 
-    const WRITES: Flags = union!(Flags: SHADER_WRITE | SHADER_STORAGE_WRITE | COLOR_ATTACHMENT_WRITE
+    /// An acceleration structure that any shader may query.
+    pub(crate) const TRACED: Self = Self { flags: Flags::ACCELERATION_STRUCTURE_READ_KHR, ..Self::SAMPLED };
+    /// An acceleration structure, or scratch memory, in a build.
+    pub(crate) const BUILT: Self = Self {
+        flags: union!(Flags: ACCELERATION_STRUCTURE_READ_KHR | ACCELERATION_STRUCTURE_WRITE_KHR),
+        ..Self::BUILD_INPUT
+    };
+    /// The vertices, indices or instances of a build.
+    pub(crate) const BUILD_INPUT: Self =
+        Self { stages: Stages::ACCELERATION_STRUCTURE_BUILD_KHR, flags: Flags::SHADER_READ, ..Self::NONE };
+
+    const WRITES: Flags = union!(Flags: ACCELERATION_STRUCTURE_WRITE_KHR | SHADER_WRITE | SHADER_STORAGE_WRITE | COLOR_ATTACHMENT_WRITE
         | DEPTH_STENCIL_ATTACHMENT_WRITE | TRANSFER_WRITE | HOST_WRITE | MEMORY_WRITE);
 
     /// Sampled in `stages`. Depth takes the layout in which it can also be tested against.

@@ -2,19 +2,20 @@
 
 use std::sync::{Arc, Mutex};
 
-use ash::vk::{self, DescriptorType as Kind};
+use ash::vk::{self, DescriptorType as Kind, Handle};
 
 use super::{Device, Owned, lock};
 use crate::Result;
 
 const SETS_IN_A_POOL: u32 = 128;
 /// How many descriptors of each kind a pool has for each of its sets.
-const SHARES: [(Kind, u32); 5] = [
+const SHARES: [(Kind, u32); 6] = [
     (Kind::SAMPLED_IMAGE, 16),
     (Kind::SAMPLER, 6),
     (Kind::STORAGE_BUFFER, 4),
     (Kind::UNIFORM_BUFFER, 2),
     (Kind::STORAGE_IMAGE, 1),
+    (Kind::ACCELERATION_STRUCTURE_KHR, 1),
 ];
 
 /// What one descriptor points to.
@@ -48,6 +49,12 @@ impl Descriptor {
     /// A range of a uniform or storage buffer.
     pub fn buffer(binding: u32, kind: Kind, buffer: vk::DescriptorBufferInfo) -> Self {
         Self { binding, element: 0, kind, image: Default::default(), buffer }
+    }
+
+    /// An acceleration structure. Its handle travels as a buffer's, since the fields are released.
+    pub(crate) fn acceleration(binding: u32, structure: vk::AccelerationStructureKHR) -> Self {
+        let buffer = vk::DescriptorBufferInfo::default().buffer(vk::Buffer::from_raw(structure.as_raw()));
+        Self::buffer(binding, Kind::ACCELERATION_STRUCTURE_KHR, buffer)
     }
 }
 
@@ -119,7 +126,10 @@ pub(super) fn new_pool<const KINDS: usize>(
     sets: u32,
     per_set: [(Kind, u32); KINDS],
 ) -> Result<Pool> {
-    let sizes = per_set.map(|(ty, count)| vk::DescriptorPoolSize { ty, descriptor_count: count * sets });
+    let sizes: Vec<_> = (per_set.into_iter())
+        .filter(|(kind, _)| *kind != Kind::ACCELERATION_STRUCTURE_KHR || device.acceleration.is_some())
+        .map(|(ty, count)| vk::DescriptorPoolSize { ty, descriptor_count: count * sets })
+        .collect();
     let info = vk::DescriptorPoolCreateInfo::default()
         .flags(vk::DescriptorPoolCreateFlags::FREE_DESCRIPTOR_SET)
         .max_sets(sets)
@@ -152,9 +162,16 @@ impl DescriptorSet {
     pub(super) unsafe fn write(&mut self, name: &str, descriptors: &[Descriptor]) {
         let device = lock(&self.pool).device().clone();
         device.name(self.raw, name);
+        let as_structure =
+            |it: &Descriptor| [vk::AccelerationStructureKHR::from_raw(it.buffer.buffer.as_raw())];
+        let structures: Vec<_> = descriptors.iter().map(as_structure).collect();
+        let chained =
+            |one| vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(one);
+        let mut chained: Vec<_> = structures.iter().map(|one| chained(one.as_slice())).collect();
         let writes: Vec<_> = descriptors
             .iter()
-            .map(|descriptor| {
+            .zip(&mut chained)
+            .map(|(descriptor, structure)| {
                 let write = vk::WriteDescriptorSet::default()
                     .dst_set(self.raw)
                     .dst_binding(descriptor.binding)
@@ -164,6 +181,7 @@ impl DescriptorSet {
                     Kind::UNIFORM_BUFFER | Kind::STORAGE_BUFFER => {
                         write.buffer_info(std::slice::from_ref(&descriptor.buffer))
                     }
+                    Kind::ACCELERATION_STRUCTURE_KHR => write.descriptor_count(1).push_next(structure),
                     _ => write.image_info(std::slice::from_ref(&descriptor.image)),
                 }
             })

@@ -41,6 +41,9 @@ pub struct HostDevice {
     pub features: vk::PhysicalDeviceFeatures,
     /// Whether [`Adapter::bindless_features`] are on. `features` must then have `shaderSampledImageArrayDynamicIndexing`.
     pub has_bindless: bool,
+    /// Whether [`Adapter::RAY_QUERY_EXTENSIONS`] and their features are on. A lent `allocator` must then give
+    /// memory that has device addresses.
+    pub has_ray_query: bool,
     /// The extensions that are on. Lavis uses `VK_EXT_calibrated_timestamps` to align Tracy's GPU zones.
     pub extensions: Vec<&'static CStr>,
     /// The host's allocator; without one, Lavis keeps its own.
@@ -58,6 +61,7 @@ impl HostDevice {
             queue_family,
             features,
             has_bindless: false,
+            has_ray_query: false,
             extensions: Vec::new(),
             allocator: None,
         }
@@ -83,6 +87,7 @@ pub struct Device {
     pub(super) ledger: Mutex<Ledger>,
     raw: Logical,
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
+    pub(super) acceleration: Option<Arc<khr::acceleration_structure::Device>>,
     clock: Option<ext::calibrated_timestamps::Device>,
     features: vk::PhysicalDeviceFeatures,
     capabilities: Capabilities,
@@ -134,7 +139,9 @@ impl Device {
         let offered = unsafe { instance.raw().enumerate_device_extension_properties(adapter.raw) }?;
         let welcome = [khr::portability_subset::NAME, ext::calibrated_timestamps::NAME];
         let extensions = welcome.iter().filter(|name| offers(&offered, name)).chain(&options.extensions);
-        let extensions: Vec<_> = extensions.copied().collect();
+        let for_rays = Adapter::RAY_QUERY_EXTENSIONS.iter().filter(|_| adapter.has_ray_query);
+        let for_rays = for_rays.filter(|name| !options.extensions.contains(name));
+        let extensions: Vec<_> = extensions.chain(for_rays).copied().collect();
         let names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
         let features = vk::PhysicalDeviceFeatures {
             sampler_anisotropy: adapter.features.sampler_anisotropy,
@@ -144,7 +151,11 @@ impl Device {
         };
         let mut features_1_2 =
             if adapter.has_bindless { Adapter::bindless_features() } else { Default::default() };
+        features_1_2.buffer_device_address = adapter.has_ray_query.into();
         let mut features_1_3 = Adapter::required_features_1_3();
+        let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default().ray_query(true);
+        let mut structures =
+            vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
         let queues =
             [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
         let info = vk::DeviceCreateInfo::default()
@@ -153,6 +164,11 @@ impl Device {
             .enabled_features(&features)
             .push_next(&mut features_1_2)
             .push_next(&mut features_1_3);
+        let info = if adapter.has_ray_query {
+            info.push_next(&mut queries).push_next(&mut structures)
+        } else {
+            info
+        };
         // SAFETY: the features were found to be offered, and `info`'s pointers outlive the call.
         let raw = unsafe { instance.raw().create_device(adapter.raw, &info, None) }?;
         let raw = Logical::new(raw, true)?;
@@ -160,6 +176,7 @@ impl Device {
         let queue = unsafe { raw.raw.get_device_queue(queue_family, 0) };
         let mut lent = HostDevice::new(raw.raw.clone(), adapter.raw, queue, queue_family);
         (lent.features, lent.has_bindless, lent.extensions) = (features, adapter.has_bindless, extensions);
+        lent.has_ray_query = adapter.has_ray_query;
         Self::assemble(instance, adapter, raw, lent)
     }
 
@@ -188,9 +205,10 @@ impl Device {
         host: HostDevice,
     ) -> Result<Arc<Self>> {
         let capabilities = Capabilities::of(&instance, &adapter, &host);
+        let has_ray_query = capabilities.ray_query.is_available();
         let allocator = match host.allocator {
             Some(lent) => lent,
-            None => own_allocator(instance.raw(), &raw.raw, adapter.raw)?,
+            None => own_allocator(instance.raw(), &raw.raw, adapter.raw, has_ray_query)?,
         };
         Ok(Arc::new(Self {
             allocator,
@@ -199,6 +217,8 @@ impl Device {
                 .debug_labels
                 .is_available()
                 .then(|| ext::debug_utils::Device::new(instance.raw(), &raw.raw)),
+            acceleration: has_ray_query
+                .then(|| Arc::new(khr::acceleration_structure::Device::new(instance.raw(), &raw.raw))),
             clock: capabilities
                 .calibrated_timestamps
                 .is_available()

@@ -41,13 +41,14 @@ pub(super) fn own_allocator(
     instance: &ash::Instance,
     device: &ash::Device,
     physical_device: vk::PhysicalDevice,
+    buffer_device_address: bool,
 ) -> Result<Arc<dyn Allocate>> {
     let allocator = Allocator::new(&AllocatorCreateDesc {
         instance: instance.clone(),
         device: device.clone(),
         physical_device,
         debug_settings: Default::default(),
-        buffer_device_address: false,
+        buffer_device_address,
         allocation_sizes: AllocationSizes::new(32 << 20, 16 << 20).with_max_device_memblock_size(256 << 20),
     });
     Ok(Arc::new(Mutex::new(allocator.map_err(|error| Error::NoDevice(error.to_string()))?)))

@@ -4,6 +4,7 @@
 //! use it have finished.
 #![allow(unsafe_code)]
 
+mod acceleration;
 mod adapter;
 mod buffer;
 mod capabilities;
@@ -20,6 +21,7 @@ mod pipeline_cache;
 mod staging;
 mod uploads;
 
+pub(crate) use acceleration::{AccelerationStructure, Build, Contents};
 pub use adapter::Adapter;
 pub use buffer::Buffer;
 pub use capabilities::{Capabilities, Support};

@@ -26,6 +26,9 @@ pub(crate) struct Instances {
     pub move_count: u32,
     /// Whether any instance has ever opted out of outlines. Until then, no shader needs to ask.
     pub has_had_uninked: bool,
+    /// The slots that the latest update to write any rows wrote, and how many such updates there have been.
+    pub(super) last_written: Vec<u32>,
+    pub(super) write_count: u64,
     /// By slot, the instance whose row the table holds.
     uploaded: Vec<Option<InstanceId>>,
 }
@@ -38,6 +41,8 @@ impl Instances {
             moved_in: 0,
             move_count: 0,
             has_had_uninked: false,
+            last_written: Vec::new(),
+            write_count: 0,
             uploaded: Vec::new(),
         })
     }
@@ -86,6 +91,10 @@ impl Instances {
                 ..Default::default()
             }
         })?;
+        if !changed.is_empty() {
+            changed.clone_into(&mut self.last_written);
+            self.write_count += 1;
+        }
         Ok(changed.len())
     }
 

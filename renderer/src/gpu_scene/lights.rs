@@ -137,6 +137,7 @@ fn table_row(light: &Light) -> Lamp {
         cone_scale,
         direction: direction(light),
         cone_offset,
+        casts_shadows: light.casts_shadows.into(),
         is_directional: (light.kind == LightKind::Directional).into(),
         ..Default::default()
     }

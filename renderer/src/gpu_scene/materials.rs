@@ -61,6 +61,9 @@ pub(crate) struct Materials {
     no_maps: Option<Arc<MaterialSet>>,
     /// Whether a material has been given other maps since this was last cleared.
     pub(super) has_new_maps: bool,
+    /// How many updates have changed any material, and how many a material's [`DrawProperties`].
+    pub(super) edit_count: u64,
+    pub(super) regroup_count: u64,
     layouts: Arc<MaterialLayouts>,
     allocator: DescriptorAllocator,
     programs: Programs,
@@ -74,6 +77,8 @@ impl Materials {
             rows: Vec::new(),
             no_maps: None,
             has_new_maps: false,
+            edit_count: 0,
+            regroup_count: 0,
             layouts: layouts.clone(),
             allocator: DescriptorAllocator::new(device),
             programs: Programs::default(),
@@ -83,6 +88,17 @@ impl Materials {
 
     pub fn get(&self, slot: u32) -> Option<&(DrawProperties, Arc<MaterialSet>)> {
         self.rows.get(slot as usize)?.as_ref()
+    }
+
+    /// The properties of every material.
+    pub(super) fn properties(&self) -> impl Iterator<Item = DrawProperties> {
+        self.rows.iter().flatten().map(|(properties, _)| *properties)
+    }
+
+    /// The image of every map, with its texture's slot. One that several maps use comes several times.
+    pub(super) fn images(&self) -> impl Iterator<Item = (u32, &Arc<Image>)> {
+        let maps = self.rows.iter().flatten().flat_map(|(_, maps)| maps.images.iter().flatten());
+        maps.map(|(image, .., index)| (index >> (shaders::SAMPLING_BITS + 1), image))
     }
 
     /// Returns whether draws must be sorted again.
@@ -110,6 +126,8 @@ impl Materials {
                 ..table_row(material, seconds)
             })
         })?;
+        self.edit_count += u64::from(!changed.is_empty());
+        self.regroup_count += u64::from(properties_differ);
         scene.materials.settle(changed.len());
         Ok(properties_differ)
     }

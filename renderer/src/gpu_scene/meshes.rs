@@ -37,6 +37,26 @@ pub(crate) struct Allocation {
     pub influence_sets: u32,
     pub morph_count: u32,
     pub deforms: bool,
+    /// `None` for points and lines, and for a mesh with no triangle.
+    pub triangles: Option<Arc<Triangles>>,
+}
+
+/// A mesh's shape at full detail, which stays on the CPU so that a BVH can be built when rays first need one.
+pub(crate) struct Triangles {
+    /// Never reused.
+    pub id: u64,
+    positions: Box<[Vec3]>,
+    indices: Box<[u32]>,
+}
+
+impl Triangles {
+    pub fn count(&self) -> u32 {
+        self.indices.len() as u32 / 3
+    }
+
+    pub fn corners(&self, triangle: u32) -> [Vec3; 3] {
+        std::array::from_fn(|corner| self.positions[self.indices[3 * triangle as usize + corner] as usize])
+    }
 }
 
 /// A mesh of the scene.
@@ -152,7 +172,7 @@ impl Meshes {
     /// Fills a mesh's row, uploading it if need be. One whose vertices only another renderer has gets no row.
     fn make_resident(&mut self, transfer: &mut Transfer, id: MeshId, mesh: &mut Mesh) -> Result<()> {
         let lease = match &mesh.packed {
-            Residency::Host(packed) => self.upload(transfer, packed, mesh.deforms)?,
+            Residency::Host(packed) => self.upload(transfer, packed, mesh.topology, mesh.deforms)?,
             Residency::Device(lease) => match self.leased.get(lease) {
                 Some(rigid) if mesh.deforms && !rigid.deforms => {
                     self.copy_as_deformable(transfer, rigid.clone())?
@@ -174,7 +194,13 @@ impl Meshes {
         Ok(())
     }
 
-    fn upload(&mut self, transfer: &mut Transfer, packed: &Packed, deforms: bool) -> Result<Arc<Lease>> {
+    fn upload(
+        &mut self,
+        transfer: &mut Transfer,
+        packed: &Packed,
+        topology: Topology,
+        deforms: bool,
+    ) -> Result<Arc<Lease>> {
         let Packed { positions, tangent_frames, attributes, influences, morphs, .. } = packed;
         let streams: [&[u32]; 5] = [
             cast_slice(positions),
@@ -201,6 +227,13 @@ impl Meshes {
             influence_sets: per_vertex(influences.len()),
             morph_count: per_vertex(morphs.len()),
             deforms,
+            triangles: (topology == Topology::Triangles && !packed.indices.is_empty()).then(|| {
+                Arc::new(Triangles {
+                    id: unique_id(),
+                    positions: positions[..].into(),
+                    indices: packed.indices[..].into(),
+                })
+            }),
         });
         for (indices, _) in lods(packed) {
             self.indices.write(transfer, first_index, indices)?;
@@ -229,7 +262,7 @@ impl Meshes {
             indices: indices.clone(),
             vertices: words.clone(),
             deforms: true,
-            ..rigid
+            ..rigid.clone()
         });
         self.indices.reserve(transfer, indices.end as usize)?;
         self.sources.reserve(transfer, words.end as usize)?;

@@ -41,6 +41,7 @@ pub(super) enum Bound {
     Image(Arc<gpu::Image>),
     Buffer(Arc<gpu::Buffer>),
     Staged(gpu::Staged),
+    Acceleration(Arc<gpu::AccelerationStructure>),
 }
 
 impl Bound {
@@ -48,10 +49,15 @@ impl Bound {
     pub fn buffer(&self) -> Option<(vk::DescriptorBufferInfo, u64)> {
         let (buffer, offset, range, id) = match self {
             Self::Buffer(buffer) => (buffer.raw(), 0, buffer.size(), buffer.id()),
+            Self::Acceleration(structure) => return Self::Buffer(structure.buffer.clone()).buffer(),
             Self::Staged(staged) => (staged.buffer, staged.offset, staged.size, staged.buffer_id),
             _ => return None,
         };
         Some((vk::DescriptorBufferInfo { buffer, offset, range }, id))
+    }
+
+    pub fn acceleration(&self) -> Option<&gpu::AccelerationStructure> {
+        if let Self::Acceleration(structure) = self { Some(structure) } else { None }
     }
 
     pub fn image(&self) -> Option<&gpu::Image> {
@@ -69,7 +75,7 @@ pub(super) struct DeclaredPass {
 pub(super) struct Shader {
     pub program: &'static Program,
     pub arguments: Range<usize>,
-    pub constants: [u32; 24],
+    pub constants: [u32; 32],
     pub pushed: [u8; 128],
 }
 

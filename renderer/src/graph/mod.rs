@@ -20,6 +20,7 @@ mod watch;
 
 use std::sync::Arc;
 
+pub(crate) use execute::BlasBuild;
 pub use execute::{Executor, Recorder, Switches, Ticket, Variant};
 pub use lavis_shaders::{Buffer, Image};
 pub use pass::{ComputePass, Depth, Load, MaterialMaps, Pass, RasterPass};
@@ -90,6 +91,11 @@ impl Graph<'_> {
     /// Makes the frame fail with `error`, unless an earlier mistake already does.
     pub fn fail(&mut self, error: Error) {
         self.mistake.get_or_insert(error);
+    }
+
+    /// Keeps `object` alive until this frame, and so every earlier one, has finished.
+    pub(crate) fn retire(&mut self, object: impl std::any::Any + Send) {
+        self.executor.next_frame().1.push(object);
     }
 
     fn or_fail<T>(&mut self, result: Result<T>) -> Option<T> {

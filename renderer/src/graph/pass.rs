@@ -135,7 +135,7 @@ impl<'a> Pass<'_, 'a> {
     fn with_shader(mut self, bindings: &dyn Bind, is_compute: bool) -> Self {
         let resources = &mut self.graph.declared.arguments;
         let first = resources.len();
-        let mut given = Arguments { resources, constants: [0; 24], pushed: [0; 128] };
+        let mut given = Arguments { resources, constants: [0; 32], pushed: [0; 128] };
         let program = bindings.bind(&mut given);
         let (constants, pushed, arguments) = (given.constants, given.pushed, first..given.resources.len());
         if program.compute.is_some() != is_compute {
@@ -206,6 +206,7 @@ fn slot_access(slot: &Slot) -> Access {
     .fold(Stages::NONE, |all, (_, stage)| all | stage);
     let flags = match slot.kind {
         SlotKind::Uniform => Flags::UNIFORM_READ,
+        SlotKind::AccelerationStructure => Flags::ACCELERATION_STRUCTURE_READ_KHR,
         SlotKind::Storage { reads: false, .. } | SlotKind::Image { reads: false, .. } => Flags::SHADER_WRITE,
         SlotKind::Storage { writes: true, .. } | SlotKind::Image { writes: true, .. } => {
             Flags::SHADER_READ | Flags::SHADER_WRITE

@@ -9,6 +9,7 @@ pub mod indirect;
 pub mod lighting;
 pub mod npr;
 pub mod post;
+pub mod reference;
 pub mod reflections;
 pub mod shadows;
 pub mod temporal;

@@ -1,9 +1,11 @@
 //! Starts a camera's frame: works out how it follows from the view's last, and runs the pipeline.
 
+use lavis_shaders::RayScene;
+
 use super::{
     distances::{Distances, ViewScale},
     frame::Pipeline,
-    history::{LastFrame, Present},
+    history::{LastFrame, Present, samples_at_rest},
     stages::{StageInputs, Stages},
 };
 use crate::{
@@ -11,11 +13,15 @@ use crate::{
     gpu_scene::is_uploaded,
     graph::{Graph, Image},
     passes::{
-        frame_scene::FrameScene, post::exposure::auto_pre_exposure, temporal::last_drawn::LastDrawn,
-        transparency::water::parameters::any_flows, volumetrics::heat_haze,
+        frame_scene::FrameScene,
+        post::exposure::auto_pre_exposure,
+        reference::schedule::Schedule,
+        temporal::{last_drawn::LastDrawn, state::TemporalState},
+        transparency::water::parameters::any_flows,
+        volumetrics::heat_haze,
     },
     scene::Camera,
-    settings::{Antialiasing, Exposure, Settings},
+    settings::{Antialiasing, DofMethod, Exposure, Settings},
 };
 
 /// All that a view keeps on the CPU between frames. After a cut it is empty.
@@ -32,17 +38,21 @@ pub struct Request<'s> {
     pub settings: &'s Settings,
     pub time: Time,
     pub is_sub_frame: bool,
+    /// Given if the picture is to be path traced.
+    pub rays: Option<RayScene>,
 }
 
 impl ViewState {
-    /// Returns what the host may go on to read, the view's scale, and whether the picture has settled.
+    /// Returns what the host may go on to read, the view's scale, and how far the picture has come.
     pub fn draw<'a>(
         &mut self,
         graph: &mut Graph<'a>,
         scene: &FrameScene<'a>,
-        Request { camera, target, settings, time, is_sub_frame }: Request,
+        Request { camera, target, settings, time, is_sub_frame, rays }: Request,
         stages: Stages<'a, '_>,
-    ) -> (StageInputs, ViewScale, bool) {
+    ) -> (StageInputs, ViewScale, TemporalState) {
+        let path_traced = rays.map(|_| for_path_tracing(settings));
+        let settings = path_traced.as_ref().unwrap_or(settings);
         let (gpu, size) = (scene.gpu, target.size().map(|side| side * settings.aa.scale()));
         let mut distances = Distances::new(gpu, !is_uploaded(scene.source), &camera, size, self.scale);
         let exposure = match settings.exposure {
@@ -57,8 +67,22 @@ impl ViewState {
             || scene.source.emitters().next().is_some()
             || heat_haze::volumes(scene.source, &settings.heat_haze).next().is_some();
         let last_update = self.last.as_ref().map_or(0, LastFrame::update);
-        let present =
-            Present { point: distances.point, settings, time, exposure, moves_by_itself, is_sub_frame };
+        let are_instants = settings.motion_blur.samples_to_average() > 1;
+        let reference =
+            rays.map(|rays| (rays, Schedule::new(size, settings.reference.samples, are_instants)));
+        let (samples, moves_by_itself) = match reference {
+            Some((_, schedule)) => (schedule.frame_count(), false),
+            None => (samples_at_rest(settings, settings.aa == Antialiasing::Taa), moves_by_itself),
+        };
+        let present = Present {
+            point: distances.point,
+            settings,
+            time,
+            exposure,
+            moves_by_itself,
+            is_sub_frame,
+            samples,
+        };
         let temporal = LastFrame::advance(&mut self.last, present, gpu);
         distances.follow(temporal.previous, temporal.at_rest > 0);
 
@@ -71,9 +95,20 @@ impl ViewState {
         let moved =
             (!temporal.is_cut() && gpu.instances.moved_in > last_update).then_some((before, last_update + 1));
 
-        let mut pipeline = Pipeline { scene, settings, time, temporal: &temporal, distances, moved, stages };
+        let mut pipeline =
+            Pipeline { scene, settings, time, temporal: &temporal, distances, moved, stages, reference };
         let inputs = pipeline.draw_camera(graph, exposure, target);
         last_drawn.into_iter().for_each(|last_drawn| last_drawn.store(graph, gpu.changed_in > last_update));
-        (inputs, *self.scale.insert(pipeline.distances.scale), temporal.is_settled())
+        (inputs, *self.scale.insert(pipeline.distances.scale), temporal)
     }
+}
+
+/// Paths sample the whole pixel, through a pinhole, so nothing else is averaged or smoothed.
+fn for_path_tracing(settings: &Settings) -> Settings {
+    let mut own = settings.clone();
+    own.aa = Antialiasing::None;
+    if own.dof.method == DofMethod::Accumulate {
+        own.dof.method = DofMethod::Gather;
+    }
+    own
 }

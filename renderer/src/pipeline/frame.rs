@@ -2,7 +2,7 @@
 
 use lavis_shaders::{
     FogVolume, GBuffer, INDIRECT_ENVIRONMENT_SHADOWS, INDIRECT_HOST_DIFFUSE, INDIRECT_HOST_SPECULAR,
-    INDIRECT_SSAO, INDIRECT_SSGI, INDIRECT_SSR, Ibl, IndirectLight, Velocity,
+    INDIRECT_SSAO, INDIRECT_SSGI, INDIRECT_SSR, Ibl, IndirectLight, RayScene, Velocity,
 };
 
 use super::{
@@ -47,6 +47,7 @@ use crate::{
             speed_blur::speed_blur,
             tone_mapping::{HdrPicture, write_target},
         },
+        reference::{path_tracer::PathTracer, schedule::Schedule},
         reflections::{
             mirror::{add_endless_mirror, draw_mirrors},
             planar::draw_planar_views,
@@ -102,6 +103,8 @@ pub struct Pipeline<'a, 's, 'h> {
     /// The scene as the view's last frame drew it, and the first update since then, if any instance has moved.
     pub moved: Option<(FrameScene<'a>, u32)>,
     pub stages: Stages<'a, 'h>,
+    /// What the path tracer needs, if it takes the place of the lighting.
+    pub reference: Option<(RayScene, Schedule)>,
 }
 
 /// What a camera's view and its reflections share.
@@ -129,7 +132,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let lens = ThinLens::new(&settings.dof, point, temporal).filter(|_| settings.show.is_none());
         let view = self.sampled_view(graph, point, lens.as_ref(), exposure, target.size());
 
-        let mut planes = self.planes(&point);
+        let mut planes = if self.reference.is_some() { Vec::new() } else { self.planes(&point) };
         let shared = self.shared(graph, &View { point, ..view }, &planes);
         draw_planar_views(
             graph,
@@ -223,6 +226,14 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             return Shaded { picture, inputs, fog, reactive_mask: None };
         }
 
+        if let Some(reference) = self.reference {
+            let color = self.trace_paths(graph, view, illumination, shared.sun, reference);
+            let color = [Stage::Solid, Stage::SeeThrough]
+                .into_iter()
+                .fold(color, |color, stage| self.stages.reach(graph, stage, &inputs, color));
+            return Shaded { picture: with(color), inputs, fog, reactive_mask: None };
+        }
+
         // Lighting. A mirror is opaque, so it shows the environment where the picture would be transparent.
         let background = match settings.background {
             Background::Transparent if view.point.kind != ViewKind::Camera => Background::Env,
@@ -303,7 +314,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         if settings.fog.enabled {
             distances.fit_froxels(lamps);
         }
-        let are_cast = settings.shadows.enabled && distances.has_casters();
+        let are_cast = settings.shadows.enabled && self.reference.is_none() && distances.has_casters();
         let is_air_lit = settings.fog.enabled || scene.source.emitters().next().is_some();
         let sun_shadows = sun.filter(|sun| are_cast && sun.casts_shadows).map(|sun| {
             let cascades = distances.cascades(&settings.shadows, sun.direction, planes, is_air_lit);
@@ -475,17 +486,40 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             light_gbuffer(graph, view, inputs.scene, inputs.gbuffer, &light, load)
         };
         if flat.is_none() {
-            // A scene's own sun stands somewhere else, and the sky must not show a second one.
-            let has_disc = self.scene.gpu.lights.sun.is_none();
-            background::draw_environment(
-                graph,
-                view,
-                light.ibl,
-                &self.settings.env,
-                has_disc,
-                SceneColor { color, depth },
-            );
+            self.draw_environment(graph, view, light.ibl, SceneColor { color, depth });
         }
+        color
+    }
+
+    fn draw_environment(&self, graph: &mut Graph, view: &View, ibl: Ibl, target: SceneColor) {
+        // A scene's own sun stands somewhere else, and the sky must not show a second one.
+        let has_disc = self.scene.gpu.lights.sun.is_none();
+        background::draw_environment(graph, view, ibl, &self.settings.env, has_disc, target);
+    }
+
+    fn trace_paths(
+        &self,
+        graph: &mut Graph,
+        view: &View,
+        light: &Illumination,
+        sun: Option<Light>,
+        (rays, schedule): (RayScene, Schedule),
+    ) -> Image {
+        let flat = background::flat_color(self.settings.background, view.options.exposure);
+        let color = background::everywhere(graph, view.point.size, flat, |graph, target| {
+            self.draw_environment(graph, view, light.ibl, target)
+        });
+        let tracer = PathTracer {
+            rays,
+            lights: light.lights,
+            ibl: light.ibl,
+            sun_casts_shadows: sun.is_some_and(|sun| sun.casts_shadows),
+            settings: &self.settings.reference,
+            shadows: &self.settings.shadows,
+            schedule,
+            frame: self.temporal.at_rest,
+        };
+        tracer.draw(graph, self.scene, view, color);
         color
     }
 
@@ -519,7 +553,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             let color = passes(graph, inputs, picture.color);
             (picture.color, has_taa) = (inputs.checked_color(graph, "anti_aliasing", color), false);
         }
-        if samples_at_rest(settings, has_taa) == 1 {
+        if samples_at_rest(settings, has_taa) == 1 || self.reference.is_some() {
             return picture.color;
         }
         let reprojection = has_taa.then_some(Reprojection { velocity: inputs.velocity, reactive_mask });

@@ -4,7 +4,7 @@ use crate::{
     Time,
     gpu_scene::GpuScene,
     passes::{temporal::state::TemporalState, view::Viewpoint},
-    settings::{Antialiasing, Settings},
+    settings::Settings,
 };
 
 const TAA_SAMPLES: u32 = 8;
@@ -35,6 +35,8 @@ pub struct Present<'s> {
     /// Whether the picture changes with time even when the scene does not.
     pub moves_by_itself: bool,
     pub is_sub_frame: bool,
+    /// How many frames at rest make the finished picture.
+    pub samples: u32,
 }
 
 impl LastFrame {
@@ -53,8 +55,7 @@ impl LastFrame {
 
     /// Puts this frame in the place of the last, and tells how it follows from that.
     pub fn advance(slot: &mut Option<Self>, present: Present, scene: &GpuScene) -> TemporalState {
-        let Present { point, settings, time, exposure, moves_by_itself, is_sub_frame } = present;
-        let samples = samples_at_rest(settings, settings.aa == Antialiasing::Taa);
+        let Present { point, settings, time, exposure, moves_by_itself, is_sub_frame, samples } = present;
         let mut temporal = TemporalState {
             samples,
             exposure_change: 1.0,

@@ -12,6 +12,8 @@ choice! {
         Medium,
         /// Also soft shadows, indirect light and screen-space reflections, and progressive refinement.
         High,
+        /// Path traced. A scene that is too large to trace is drawn as at `High`.
+        Reference,
     }
 }
 
@@ -48,7 +50,8 @@ impl Settings {
     pub fn set_quality(&mut self, quality: Quality) {
         for (key, values) in PRESETS {
             // What the preset names and the renderer lacks is left out.
-            self.set(key, values[quality as usize]).ok();
+            self.set(key, values[(quality as usize).min(Quality::High as usize)]).ok();
         }
+        self.reference.active = quality == Quality::Reference;
     }
 }

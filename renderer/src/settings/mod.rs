@@ -17,6 +17,7 @@ mod light;
 mod motion_blur;
 mod picture;
 mod post;
+mod reference;
 mod screen_space;
 mod toon;
 mod volumetrics;
@@ -38,6 +39,7 @@ pub use light::*;
 pub use motion_blur::*;
 pub use picture::Picture;
 pub use post::*;
+pub use reference::*;
 pub use screen_space::*;
 pub use toon::*;
 pub use volumetrics::*;
@@ -117,6 +119,8 @@ group! {
         pub gi: IndirectLight = IndirectLight::default(),
         /// Screen-space reflections (SSR).
         pub ssr: ScreenReflections = ScreenReflections::default(),
+        /// The reference path tracer.
+        pub reference: Reference = Reference::default(),
         /// Cel shading.
         pub toon: Toon = Toon::default(),
         /// Outlines, or ink lines.

@@ -60,7 +60,8 @@ impl Generator {
         self.layouts.code() + &self.modules
     }
 
-    pub fn add(&mut self, name: &str, modules: &[Module]) -> Result<(), String> {
+    /// The second list of modules is used only if the program traces rays.
+    pub fn add(&mut self, name: &str, [modules, with_ray_query]: &[Vec<Module>; 2]) -> Result<(), String> {
         let (root, mut interface) = (self.root, self.reflect(modules)?);
         // A host's fields follow from its includes, and not from what their private code reads in this release.
         if root != "crate" {
@@ -68,11 +69,20 @@ impl Generator {
                 self.add_field(&mut interface, &member, String::new())?;
             }
         }
-        let (program, fields) = (self.describe(name, modules, &interface), declare(&interface.fields));
-        let mut statements = interface.constants.into_values().collect::<String>();
-        for Slot { resource, .. } in interface.slots.values() {
-            statements += &format!("    arguments.resources.push({root}::Resource::{resource});\n");
+        let mut statements = String::new();
+        if modules.iter().any(Module::traces_rays) {
+            let other = self.reflect(with_ray_query)?;
+            let program = self.describe(&format!("{name}_ray_query"), with_ray_query, &other);
+            statements = format!(
+                "    if self.rays.uses_ray_query {{\n    static WITH_RAY_QUERY: {root}::Program = {program};\n{}    \
+                 return &WITH_RAY_QUERY;\n    }}\n",
+                self.statements(&other)
+            );
+            self.add_field(&mut interface, "ray_instances", String::new())?;
+            interface.fields.extend(other.fields);
         }
+        statements += &self.statements(&interface);
+        let (program, fields) = (self.describe(name, modules, &interface), declare(&interface.fields));
         self.modules += &format!(
             "#[doc = \"The shader `{name}`.\"]\n#[allow(unused, clippy::all)]\npub mod {name} {{\nuse super::*;\nuse {root}::Shape;\n\
              #[doc = \"Its code and interface.\"]\npub static PROGRAM: {root}::Program = {program};\n\
@@ -81,6 +91,14 @@ impl Generator {
              {statements}    &PROGRAM\n  }}\n}}\n}}\n"
         );
         Ok(())
+    }
+
+    /// The code that hands over a program's constants and resources.
+    fn statements(&self, interface: &Interface) -> String {
+        let push = |slot: &Slot| {
+            format!("    arguments.resources.push({}::Resource::{});\n", self.root, slot.resource)
+        };
+        interface.constants.values().cloned().chain(interface.slots.values().map(push)).collect()
     }
 
     /// An expression of type `Program`, with no bindings and no structs, for a crate outside Lavis.
@@ -139,7 +157,9 @@ impl Generator {
             }
             Variable::Input { .. } | Variable::Output { .. } => {}
             Variable::SpecConstant { name, spec_id, ty } => {
-                if *spec_id >= MATERIAL_CONSTANTS.end {
+                let is_lavis =
+                    interface.inputs.contains_key(&name.as_deref().unwrap_or_default().to_snake_case());
+                if *spec_id >= MATERIAL_CONSTANTS.end && !is_lavis {
                     return Err(format!("constant_id {spec_id} is too high; a pass has 0 to 7"));
                 }
                 interface.constant_ids |= 1 << spec_id;
@@ -194,7 +214,8 @@ impl Generator {
                     )
                 })?;
                 // Another crate has no use for the layouts of Lavis's inputs, whose names might clash with its own.
-                if handle == "Buffer" && (self.root == "crate" || !interface.inputs.contains_key(&name)) {
+                if ty.as_struct().is_some() && (self.root == "crate" || !interface.inputs.contains_key(&name))
+                {
                     self.layouts.define_block(ty)?;
                 }
                 let value = match handle {
@@ -266,6 +287,7 @@ fn slot_kind(descriptor: &DescriptorType, ty: &Type) -> Option<(String, &'static
     };
     Some(match (descriptor, ty) {
         (DescriptorType::Sampler(), _) => ("Sampler".into(), "Sampler"),
+        (DescriptorType::AccelStruct(), _) => ("AccelerationStructure".into(), "Buffer"),
         (DescriptorType::UniformBuffer(), _) => ("Uniform".into(), "Buffer"),
         (DescriptorType::StorageBuffer(how), _) => (format!("Storage {{ {} }}", access(how)), "Buffer"),
         (DescriptorType::SampledImage(), Type::SampledImage(image)) => {

@@ -48,6 +48,7 @@ impl Stage {
     }
 }
 
+#[derive(Clone)]
 pub struct Module {
     pub stage: Stage,
     pub words: Vec<u32>,
@@ -57,19 +58,36 @@ pub struct Module {
     pub source: String,
 }
 
+/// Which of a shader's versions to compile.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Variant<'p> {
+    Plain,
+    /// It traces with `VK_KHR_ray_query`.
+    RayQuery,
+    /// It defines `CUSTOM`, and ends with the code that calls a material's function in this file.
+    Custom(&'p Path),
+}
+
+impl Module {
+    /// Whether it includes `lib/trace.glsl`, and so needs [`Variant::RayQuery`] too.
+    pub fn traces_rays(&self) -> bool {
+        self.source.contains("#pragma lavis_traces_rays")
+    }
+}
+
 /// Compiles `path` into `out`, unless it and its includes are as they were last time.
-/// With `users`, the file of a material's function, it defines `CUSTOM` and appends the code that calls that function.
 pub fn compile(
     path: &Path,
     stage: Stage,
     folders: &[PathBuf],
     out: &Path,
-    users: Option<&Path>,
+    variant: Variant,
 ) -> Result<Module, Error> {
     let glsl = |error: shaderc::Error| match error {
         shaderc::Error::CompilationError(_, messages) => Error::Glsl(messages),
         other => Error::Glsl(format!("{}: {other}", path.display())),
     };
+    let users = if let Variant::Custom(file) = variant { Some(file) } else { None };
     let included = RefCell::new(HashSet::new());
     // What goes before the user's file; `None` leaves that file out.
     let prelude = RefCell::new(None::<String>);
@@ -81,6 +99,9 @@ pub fn compile(
     options.set_warnings_as_errors();
     if stage == Stage::Fragment {
         options.add_macro_definition("LAVIS_FRAGMENT_STAGE", None);
+    }
+    if variant == Variant::RayQuery {
+        options.add_macro_definition("LAVIS_RAY_QUERY", None);
     }
     if users.is_some() {
         options.add_macro_definition("CUSTOM", None);
@@ -126,6 +147,8 @@ pub fn compile(
     let expanded = preprocess(&source)?;
     let names = users.into_iter().chain([path]).map(|path| path.file_name().unwrap_or_default().display());
     let file_name = names.map(|name| format!("{name}.")).collect::<String>() + "spv";
+    let file_name =
+        if variant == Variant::RayQuery { file_name.replacen('.', "_ray_query.", 1) } else { file_name };
     let (binary, last_source) = (out.join(&file_name), out.join(format!("{file_name}.source")));
     if !fs::read_to_string(&last_source).is_ok_and(|last| last == expanded) {
         included.borrow_mut().clear();

@@ -25,7 +25,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use compile::Stage;
+use compile::{Module, Stage, Variant};
 use rayon::prelude::*;
 
 /// Why the shaders could not be built.
@@ -91,14 +91,26 @@ impl Shaders {
         list_files(&self.folders[0], &mut files)?;
         files.sort();
 
-        let mut programs = BTreeMap::<String, Vec<compile::Module>>::new();
+        // By name: a program's modules, and the same with ray queries if any of them traces.
+        let mut programs = BTreeMap::<String, [Vec<Module>; 2]>::new();
         let shaders: Vec<_> = files.iter().filter_map(|path| Some((path, Stage::of(path)?))).collect();
-        let compile =
-            |&(path, stage): &(&PathBuf, _)| compile::compile(path, stage, &self.folders, out, None);
+        let compile = |&(path, stage): &(&PathBuf, _)| {
+            let plain = compile::compile(path, stage, &self.folders, out, Variant::Plain)?;
+            let with_ray_query = match plain.traces_rays() {
+                true => compile::compile(path, stage, &self.folders, out, Variant::RayQuery)?,
+                false => plain.clone(),
+            };
+            Ok::<_, Error>([plain, with_ray_query])
+        };
         let modules: Vec<_> = shaders.par_iter().map(compile).collect();
-        for ((path, _), module) in shaders.into_iter().zip(modules) {
+        for ((path, _), versions) in shaders.into_iter().zip(modules) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            programs.entry(name).or_default().push(module?);
+            programs
+                .entry(name)
+                .or_default()
+                .iter_mut()
+                .zip(versions?)
+                .for_each(|(all, module)| all.push(module));
         }
 
         let root = if self.is_built_in { "crate" } else { "::lavis::shaders" };

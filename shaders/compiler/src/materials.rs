@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::{
     Error,
     bindings::Generator,
-    compile::{Stage, compile},
+    compile::{Stage, Variant, compile},
 };
 
 const VERTEX_SHADER: &str = "visibility/skinning.comp";
@@ -41,7 +41,7 @@ pub fn modules(files: &[PathBuf], folders: &[PathBuf], out: &Path) -> Result<Str
             let path = folders.iter().rev().map(|folder| folder.join(shader)).find(|path| path.is_file());
             let path =
                 path.ok_or_else(|| refuse("a material's crate must depend on `lavis-shaders`".into()))?;
-            let module = compile(&path, stage, folders, out, Some(own))?;
+            let module = compile(&path, stage, folders, out, Variant::Custom(own))?;
             let replaced = path.file_stem().unwrap_or_default().to_string_lossy();
             Ok(Generator::program(&replaced, &[module]).map_err(refuse)? + ",\n")
         };

@@ -6,8 +6,8 @@
 #include "lib/math.glsl"
 #include "lib/detail/octahedral.glsl"
 #include "lib/surface.glsl"
+#include "lib/detail/instance_row.glsl"
 
-const uint NO_INSTANCE = 0xffffffff;
 const uint ID_INSTANCE = 0xffffff;
 const uint ID_MIRROR = 1u << 24;
 const uint ID_NO_INK = 1u << 25;

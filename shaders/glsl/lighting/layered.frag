@@ -1,7 +1,7 @@
 #version 460
 // Forward shading of the opaque surfaces whose layers do not fit in the G-buffer.
 #include "gbuffer/fragment_point.glsl"
-#include "lib/material/layers.glsl"
+#include "lib/material/shade_layers.glsl"
 
 layout(location = 0) out vec4 radiance;
 
@@ -9,7 +9,7 @@ void main() {
     SurfacePoint point = fragment_point();
     vec3 emission;
     Surface surface = evaluate_material(point, emission);
-    vec3 light = shade_layers(surface, evaluate_layers(point, surface), emission, gl_FragCoord.xy);
+    vec3 light = shade_layers(surface, evaluate_layers(point, surface, toward_eye(surface.position)), emission, gl_FragCoord.xy);
     radiance = vec4(storable(light * view.exposure), 1.0);
     if (is_cut_out(point, surface.alpha)) discard;
 }

@@ -2,7 +2,7 @@
 // Transmission by screen-space refraction: KHR_materials_transmission, volume and dispersion.
 #include "backdrop.glsl"
 #include "gbuffer/fragment_point.glsl"
-#include "lib/material/layers.glsl"
+#include "lib/material/shade_layers.glsl"
 #include "volumetrics/fog.glsl"
 
 layout(set = 2, binding = 1) uniform texture2D backdrop;
@@ -52,7 +52,7 @@ void main() {
     Surface surface = evaluate_material(point, emission);
     // Cel shading has no glass of its own.
     if (surface.shading == SHADING_TOON) surface.shading = SHADING_PBR;
-    LayeredBsdf bsdf = evaluate_layers(point, surface);
+    LayeredBsdf bsdf = evaluate_layers(point, surface, toward_eye(surface.position));
     FogSample fog_sample = fog_before(surface.position, gl_FragCoord.xy / view.size);
     vec3 light = shade_layers(surface, bsdf, emission, gl_FragCoord.xy) * view.exposure + bsdf.transmitted * transmitted_light(point, surface, bsdf, fog_sample);
     float coverage = HAS_FEATURE(bsdf, FEATURE_BLENDED_GLASS) ? saturate(surface.alpha) : 1.0;

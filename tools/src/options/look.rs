@@ -38,8 +38,8 @@ pub struct Look {
     /// A debug view: one buffer in place of the picture
     #[arg(long, value_parser = words("show"), ignore_case = true)]
     show: Option<String>,
-    /// A preset of effects; by default medium
-    #[arg(long, value_parser = PossibleValuesParser::new(["low", "medium", "high"]).try_map(quality), ignore_case = true)]
+    /// A preset of effects, by default medium; `reference` is path traced
+    #[arg(long, value_parser = PossibleValuesParser::new(["low", "medium", "high", "reference"]).try_map(quality), ignore_case = true)]
     quality: Option<Quality>,
     /// Turn on these effects and no other
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = effects(&["none"]), ignore_case = true)]

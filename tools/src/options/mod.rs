@@ -129,6 +129,9 @@ pub struct Optimizations {
     /// Let one draw span materials, if the device can; by default only in a scene that has many
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     bindless: Option<bool>,
+    /// Trace rays with VK_KHR_ray_query, if the device has it; false forces the software BVH
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    ray_query: Option<bool>,
     /// How `samples --all` finds the pass that crashes a driver.
     #[arg(long = "most-passes", hide = true)]
     max_passes: Option<u64>,
@@ -142,7 +145,8 @@ impl Optimizations {
         let mut switches = Switches::default();
         (switches.no_sharing, switches.full_barriers, switches.no_culling) =
             (self.no_sharing, self.full_barriers, self.no_culling);
-        (switches.bindless, switches.max_passes) = (self.bindless, self.max_passes);
+        (switches.bindless, switches.ray_query, switches.max_passes) =
+            (self.bindless, self.ray_query, self.max_passes);
         switches
     }
 }

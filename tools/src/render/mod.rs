@@ -6,6 +6,7 @@ mod sequence;
 use std::{ops::RangeInclusive, path::Path};
 
 use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{
     headless::{PictureFile, on_device, set_up},
@@ -47,6 +48,12 @@ fn write_one(source: Source, options: &Options, film: Film, path: &Path) -> Resu
         let mut aimed = options.clone();
         aimed.shot.time = film.turntable.map_or(options.shot.time, |_| Some(0.0));
         let (mut stage, mut host) = set_up(device, source, &aimed, file.pixels)?;
+        if stage.settings.reference.active {
+            // It shows only if standard error is a terminal.
+            let style = ProgressStyle::with_template("Tracing paths {wide_bar} {percent}%, {eta} left")?;
+            let bar = ProgressBar::new(1000).with_style(style).with_finish(ProgressFinish::AndClear);
+            host.on_progress(move |progress| bar.set_position((progress * 1000.0) as u64));
+        }
         match options.shot.time.or(stage.clip.map(|_| 0.0)) {
             Some(seconds) => film.shoot(&mut host, &mut stage, seconds, None),
             None => Ok(host.render(stage.camera, &stage.settings, stage.time(0, film.fps.recip()))?),

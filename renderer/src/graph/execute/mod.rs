@@ -1,6 +1,7 @@
 //! Executes render graphs on a device, and keeps what their frames need until the host says that they are done.
 #![allow(unsafe_code)]
 
+mod acceleration;
 mod closures;
 mod explain;
 mod pipeline_key;
@@ -13,6 +14,7 @@ mod transients;
 
 use std::{collections::VecDeque, sync::Arc};
 
+pub(crate) use acceleration::BlasBuild;
 use ash::vk;
 pub(super) use closures::Record;
 pub use pipeline_key::Variant;
@@ -47,6 +49,8 @@ pub struct Switches {
     pub no_culling: bool,
     /// Whether one draw may span materials, on a device that allows it. By default it does in a scene that has many.
     pub bindless: Option<bool>,
+    /// Whether rays use `VK_KHR_ray_query` on a device that has it, as they do by default, or the software BVH.
+    pub ray_query: Option<bool>,
     /// Leaves out every pass after this many, to find the one that crashes a driver. It does change the picture.
     #[doc(hidden)]
     pub max_passes: Option<u64>,
@@ -55,7 +59,11 @@ pub struct Switches {
 impl Switches {
     /// Marks the optional paths that these switches force off.
     pub(crate) fn restrict(self, device: Capabilities) -> Capabilities {
-        Capabilities { bindless: device.bindless.forced_off_if(self.bindless == Some(false)), ..device }
+        Capabilities {
+            bindless: device.bindless.forced_off_if(self.bindless == Some(false)),
+            ray_query: device.ray_query.forced_off_if(self.ray_query == Some(false)),
+            ..device
+        }
     }
 }
 

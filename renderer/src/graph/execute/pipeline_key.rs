@@ -56,13 +56,13 @@ pub(super) struct Recipe {
     pub program: &'static Program,
     /// Where the fragment shader comes from.
     pub fragment: &'static Program,
-    pub constants: [u32; 24],
+    pub constants: [u32; 32],
     pub state: RasterState,
     pub vertices: Option<&'static VertexLayout>,
 }
 
 /// Programs and the vertex layout are compared by address.
-pub(super) type Key = ([usize; 2], [u32; 24], RasterState, Option<usize>);
+pub(super) type Key = ([usize; 2], [u32; 32], RasterState, Option<usize>);
 
 impl Recipe {
     pub fn to_compute(&Shader { program, constants, .. }: &Shader) -> Self {
@@ -72,7 +72,7 @@ impl Recipe {
     /// An error names what the variant's own fragment shader uses and the pass does not bind.
     pub fn to_draw(shader: &Shader, targets: &Targets, variant: &Variant) -> Result<Self, &'static str> {
         let Shader { program, mut constants, .. } = *shader;
-        constants[20..].copy_from_slice(&variant.constants);
+        constants[20..24].copy_from_slice(&variant.constants);
         let own = variant.fragments.iter().find(|own| own.name == program.name);
         own.and_then(|own| own.lacks_in(program)).map_or(Ok(()), Err)?;
         let state = RasterState { topology: variant.topology, polygons: variant.polygons, ..targets.state };

@@ -164,6 +164,7 @@ pub(super) fn descriptor_type(kind: SlotKind) -> vk::DescriptorType {
         SlotKind::Sampler => vk::DescriptorType::SAMPLER,
         SlotKind::Texture(_) => vk::DescriptorType::SAMPLED_IMAGE,
         SlotKind::Image { .. } => vk::DescriptorType::STORAGE_IMAGE,
+        SlotKind::AccelerationStructure => vk::DescriptorType::ACCELERATION_STRUCTURE_KHR,
         SlotKind::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
         SlotKind::Storage { .. } => vk::DescriptorType::STORAGE_BUFFER,
     }

@@ -67,6 +67,12 @@ impl Sets {
             let kind = descriptor_type(slot.kind);
             let descriptor = match (*argument, slot.kind) {
                 (Resource::Sampler(sampler), _) => Descriptor::sampler(slot.binding, self.sampler(sampler)?),
+                (Resource::Buffer(buffer), SlotKind::AccelerationStructure) => {
+                    let structure = bound[buffer.index as usize].acceleration();
+                    let structure = structure.ok_or_else(|| refuse("it is no acceleration structure"))?;
+                    self.key.push(structure.buffer.id());
+                    Descriptor::acceleration(slot.binding, structure.raw())
+                }
                 (Resource::Buffer(buffer), _) => {
                     let (range, id) =
                         bound[buffer.index as usize].buffer().ok_or_else(|| refuse("it is not a buffer"))?;

@@ -79,25 +79,40 @@ impl Graph<'_> {
         });
     }
 
-    /// Adds a pass that copies all of one buffer into another of the same size.
+    /// Adds a pass that copies all of one buffer to the start of another, as far as that has room.
     pub(crate) fn copy_buffer(&mut self, name: &'static str, from: Buffer, to: Buffer) {
+        self.copy_regions(
+            name,
+            from,
+            to,
+            smallvec::smallvec![vk::BufferCopy::default().size(vk::WHOLE_SIZE)],
+        );
+    }
+
+    /// Adds a pass that copies regions, which must not overlap in `to`. Each must start within both buffers.
+    pub(crate) fn copy_regions(
+        &mut self,
+        name: &'static str,
+        from: Buffer,
+        to: Buffer,
+        mut regions: smallvec::SmallVec<[vk::BufferCopy; 1]>,
+    ) {
         self.pass(name).buffer(from, Access::TRANSFER_READ).buffer(to, Access::TRANSFER_WRITE).record(
             move |recorder| {
                 let (source, target) = (recorder.buffer(from)?, recorder.buffer(to)?);
-                let region = vk::BufferCopy {
-                    src_offset: source.offset,
-                    dst_offset: target.offset,
-                    size: source.range.min(target.range),
-                };
-                // SAFETY: the region lies within both.
-                unsafe {
-                    recorder.device().raw().cmd_copy_buffer(
-                        recorder.raw(),
-                        source.buffer,
-                        target.buffer,
-                        &[region],
-                    )
-                };
+                for region in &mut regions {
+                    *region = vk::BufferCopy {
+                        src_offset: source.offset + region.src_offset,
+                        dst_offset: target.offset + region.dst_offset,
+                        size: region
+                            .size
+                            .min(source.range - region.src_offset)
+                            .min(target.range - region.dst_offset),
+                    };
+                }
+                let (device, commands) = (recorder.device().raw(), recorder.raw());
+                // SAFETY: the regions lie within both.
+                unsafe { device.cmd_copy_buffer(commands, source.buffer, target.buffer, &regions) };
                 Ok(())
             },
         );

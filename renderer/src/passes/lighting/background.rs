@@ -1,12 +1,16 @@
 //! Fills the pixels that hold no surface.
 
+use ash::vk;
 use glam::{Quat, Vec3, Vec4};
 use lavis_shaders::{self as shaders, Ibl};
 
 use super::{ibl::rotation, sky::Sky};
 use crate::{
-    graph::{Blend, Depth, Graph, Load, RasterPass},
-    passes::{common::SceneColor, view::View},
+    graph::{Blend, Depth, Graph, Image, ImageDesc, Load, RasterPass},
+    passes::{
+        common::{SceneColor, radiance_image},
+        view::View,
+    },
     settings::{Background, Environment, EnvironmentSource},
 };
 
@@ -44,6 +48,23 @@ pub fn draw_environment(
         has_stars: starlight > 0.0,
     };
     fill(graph.raster("sky", bindings), target);
+}
+
+/// The background over a whole new image, for a picture whose edges are laid over it.
+pub fn everywhere(
+    graph: &mut Graph,
+    size: [u32; 2],
+    flat: Option<Vec4>,
+    draw_environment: impl FnOnce(&mut Graph, SceneColor),
+) -> Image {
+    let color = radiance_image(graph, "light", size);
+    graph.clear_image("background", color, flat.unwrap_or_default().into());
+    if flat.is_none() {
+        let depth = graph.image("far depth", ImageDesc::new(vk::Format::D16_UNORM, size));
+        graph.clear_image("clear far depth", depth, [0.0; 4]);
+        draw_environment(graph, SceneColor { color, depth });
+    }
+    color
 }
 
 fn fill(pass: RasterPass, SceneColor { color, depth }: SceneColor) {

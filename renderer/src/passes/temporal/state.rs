@@ -69,6 +69,11 @@ impl TemporalState {
         self.at_rest >= self.samples - 1
     }
 
+    /// How far the picture has come toward that, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        ((f64::from(self.at_rest) + 1.0) / f64::from(self.samples)).min(1.0) as f32
+    }
+
     /// Runs through `0..samples` again and again, and stops once the image has settled.
     pub fn sample(&self) -> u32 {
         (self.since_cut - self.at_rest.saturating_sub(self.samples - 1)) % self.samples

@@ -22,10 +22,11 @@ const MAX_VALENCE: u32 = 512;
 
 /// Vertices and indices, packed for the GPU.
 ///
-/// A renderer frees its scene's CPU copy of them once it has uploaded them. A clone taken after that
-/// shares the GPU's copy, which lives until the last such clone is dropped, whatever becomes of the
-/// original. That renderer can draw the clone in any scene, also as [`deformable`](Self::deformable).
-/// Any other renderer refuses it, so to draw a mesh with two, clone it before it is uploaded.
+/// A renderer frees its scene's CPU copy of them once it has uploaded them, and keeps only positions and
+/// indices, for rays. A clone taken after that shares the GPU's copy, which lives until the last such clone is
+/// dropped, whatever becomes of the original. That renderer can draw the clone in any scene, also as
+/// [`deformable`](Self::deformable). Any other renderer refuses it, so to draw a mesh with two, clone it before
+/// it is uploaded.
 ///
 /// ```
 /// use lavis::glam::{Vec2, Vec3};

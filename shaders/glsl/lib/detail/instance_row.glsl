@@ -1,5 +1,7 @@
 // One row of the table of instances.
 
+const uint NO_INSTANCE = 0xffffffff;
+
 struct Instance {
     // The rows of its transform.
     vec4 rows[3];

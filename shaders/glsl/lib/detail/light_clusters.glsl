@@ -18,6 +18,7 @@ struct Lamp {
     vec3 direction;
     float cone_offset;
     uint is_directional;
+    uint casts_shadows;
 };
 
 struct ClusterGrid {

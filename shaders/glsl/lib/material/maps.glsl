@@ -37,6 +37,8 @@ layout(constant_id = 22) const bool IS_MIP_BIASED = false;
 #define READ_MAP(point, map) (!HAS_MAP(point, map) ? vec4(1.0) : HAS_FEATURE(point, FEATURE_MAPPING) ? READ_TRANSFORMED(point, map) : READ_PLAIN(point, map))
 #elif defined(MATERIAL_MAPS)
 #define READ_MAP(point, map) (HAS_MAP(point, map) ? READ_TRANSFORMED(point, map) : vec4(1.0))
+#elif defined(POOLED_MAPS)
+#define READ_MAP(point, map) read_pooled_map(point, map)
 #else
 #define READ_MAP(point, map) vec4(1.0)
 #endif

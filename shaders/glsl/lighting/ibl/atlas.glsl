@@ -28,10 +28,13 @@ vec3 read_tile(texture2D atlas, float tile, vec3 direction) {
 // `texel` counts from the tile's corner.
 vec3 tile_direction(vec2 texel, float side) { return from_octahedral(texel / (side - 1.0) * 2.0 - 1.0).xzy; }
 
+vec2 panorama_uv(vec3 direction) {
+    return vec2(atan(direction.z, direction.x == 0.0 ? 1e-20 : direction.x) / (2.0 * PI) + 0.5, atan(length(direction.xz), direction.y) / PI);
+}
+
 vec3 read_panorama(texture2D panorama, vec3 direction, float level) {
     // The sampler repeats, which is right across the texture and wrong over the poles.
     float margin = min(0.5 / floor(float(textureSize(panorama, 0).y) * exp2(-ceil(level))), 0.5);
-    float u = atan(direction.z, direction.x == 0.0 ? 1e-20 : direction.x) / (2.0 * PI) + 0.5;
-    float v = atan(length(direction.xz), direction.y) / PI;
-    return textureLod(sampler2D(panorama, linear_repeat), vec2(u, clamp(v, margin, 1.0 - margin)), level).rgb;
+    vec2 uv = panorama_uv(direction);
+    return textureLod(sampler2D(panorama, linear_repeat), vec2(uv.x, clamp(uv.y, margin, 1.0 - margin)), level).rgb;
 }

@@ -1,4 +1,5 @@
 // The particle pool. Every emitter owns a ring of slots, and each birth takes the next slot of its ring.
+#include "lib/detail/hash.glsl"
 #include "lib/math.glsl"
 
 // An emitter at one time. An emission is the birth of `burst` particles.
@@ -60,13 +61,6 @@ layout(set = 2, binding = 0) uniform Pool {
     float step_seconds;
 } pool;
 layout(set = 2, binding = 1) readonly buffer Sources { Source sources[]; };
-
-// PCG. Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020.
-uint pcg_hash(uint bits) {
-    bits = bits * 747796405u + 2891336453u;
-    bits = ((bits >> ((bits >> 28) + 4)) ^ bits) * 277803737u;
-    return (bits >> 22) ^ bits;
-}
 
 // A random number from 0 to 1, fixed for each seed and dimension.
 float random_of(uint seed, uint dimension) { return float(pcg_hash(seed + dimension * 0x9e3779b9u) >> 8) / 16777216.0; }

@@ -1,0 +1,75 @@
+//! Every material's maps in one buffer, from which a hit can read any of them.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use ash::vk;
+use glam::UVec2;
+use lavis_shaders::{PooledTexture, pool_texture};
+
+use crate::{
+    gpu::Image,
+    gpu_scene::{materials::Materials, storage::row},
+    graph::{Access, Buffer, Graph},
+};
+
+/// Past this many texels, of four bytes each, the largest textures are halved.
+const MAX_TEXELS: u64 = 24 << 20;
+
+#[derive(Default)]
+pub(super) struct TexelPool {
+    /// By the texture's slot.
+    images: BTreeMap<u32, Arc<Image>>,
+    rows: Vec<PooledTexture>,
+    texel_count: usize,
+    /// The count of the materials' edits that the layout is for.
+    laid_out_at: Option<u64>,
+}
+
+impl TexelPool {
+    /// Returns the table of textures and their texels.
+    pub fn update(&mut self, graph: &mut Graph, materials: &Materials) -> [Buffer; 2] {
+        if self.laid_out_at.replace(materials.edit_count) != Some(materials.edit_count) {
+            self.images = materials.images().map(|(slot, image)| (slot, image.clone())).collect();
+            self.lay_out();
+        }
+        let source: Vec<_> = self.images.iter().map(|(slot, image)| (slot, image.id())).collect();
+        let texels = graph.kept_buffer::<u32>("texel pool", self.texel_count, source);
+        for (slot, image) in self.images.iter().filter(|_| texels.is_stale) {
+            let PooledTexture { size, first_texel, is_encoded } = self.rows[*slot as usize];
+            let is_srgb =
+                matches!(image.desc().format, vk::Format::R8G8B8A8_SRGB | vk::Format::BC7_SRGB_BLOCK);
+            let bindings = pool_texture::Bindings {
+                size,
+                first_texel,
+                encodes: is_encoded | u32::from(is_srgb),
+                source: graph.import_image("map", image, Access::SAMPLED, Access::SAMPLED).layer(0),
+                texels: texels.handle,
+            };
+            graph.compute("pool texture", bindings).dispatch([size.x, size.y, 1]);
+        }
+        [graph.data("pooled textures", &self.rows), texels.handle]
+    }
+
+    fn lay_out(&mut self) {
+        let size_within = |image: &Image, longest: u32| {
+            let size = UVec2::from_slice(&image.desc().extent);
+            (size / size.max_element().div_ceil(longest).next_power_of_two()).max(UVec2::ONE)
+        };
+        let total = |longest| {
+            self.images
+                .values()
+                .map(|it| size_within(it, longest).as_u64vec2().element_product())
+                .sum::<u64>()
+        };
+        let longest =
+            (0..16).rev().map(|power| 1 << power).find(|longest| total(*longest) <= MAX_TEXELS).unwrap_or(1);
+        (self.rows, self.texel_count) = (Vec::new(), 0);
+        for (slot, image) in &self.images {
+            let (size, first_texel) = (size_within(image, longest), self.texel_count as u32);
+            // An image with one format reads the same as color and as data.
+            let is_encoded = image.desc().twin_format.is_none().into();
+            *row(&mut self.rows, *slot) = PooledTexture { size, first_texel, is_encoded };
+            self.texel_count += size.element_product() as usize;
+        }
+    }
+}

@@ -1,0 +1,145 @@
+// Next-event estimation: chooses a direction toward the sun, a lamp, an emissive triangle or the environment.
+#include "environment_cdf.glsl"
+#include "lib/detail/sampling.glsl"
+#include "lib/ibl.glsl"
+#include "lib/lights.glsl"
+#include "lib/trace.glsl"
+#include "sobol.glsl"
+
+// By instance. `cumulative` rises to 1 over the emissive ones, by their power.
+struct AreaLight {
+    float cumulative;
+    // Its mesh's triangles in `triangle_cdf`, which rises to 1 by their area.
+    uint first_triangle, triangle_count;
+};
+
+layout(constant_id = 0) const bool HAS_EMITTERS = false;
+layout(set = 2, binding = 2) readonly buffer Emitters { AreaLight emitters[]; };
+layout(set = 2, binding = 3) readonly buffer TriangleCdf { float triangle_cdf[]; };
+layout(set = 2, binding = 4) readonly buffer EnvironmentCdf { float environment_cdf[]; };
+
+// Lamps are split into this many groups, each with a shadow ray. With one ray for all, a bright lamp next door
+// would take nearly every sample from a dim one in the room.
+const uint LAMP_GROUPS = 4;
+const uint MAX_LAMP_CANDIDATES = 32;
+
+struct LightChoice {
+    vec3 direction;
+    // What arrives if nothing is in the way, over the chance or the density of choosing it.
+    vec3 light;
+    // How far to look for what might be.
+    float distance;
+    // For each steradian; 0 for a light that no scattered ray can hit.
+    float density;
+};
+
+const LightChoice NO_LIGHT = LightChoice(vec3(0.0, 1.0, 0.0), vec3(0.0), 0.0, 0.0);
+
+// The first of `count` entries from `first` whose cumulative value is above `target`.
+#define SEARCH(found, value_at, first, count, target) { \
+    uint low = first, high = first + count - 1; \
+    while (low < high) { \
+        uint middle = (low + high) / 2; \
+        if (value_at(middle) > target) high = middle; else low = middle + 1; \
+    } \
+    found = low; }
+#define STEP_AT(value_at, first, index) (value_at(index) - (index > first ? value_at(index - 1) : 0.0))
+#define EMITTER_SUM(index) emitters[index].cumulative
+#define TRIANGLE_SUM(index) triangle_cdf[index]
+#define ENVIRONMENT_SUM(index) environment_cdf[index]
+
+// `size` is the tangent of its angular radius.
+vec3 within_cone(vec3 axis, float size, vec2 random) { return normalize(frame_of(axis) * vec3(size * sample_disc(random), 1.0)); }
+
+// Resampled importance sampling over one group's lamps, by the light that each would bring.
+// Talbot, Cline and Egbert, "Importance Resampling for Global Illumination", 2005.
+LightChoice choose_lamp(uint group, vec3 position, float sun_size, float radius, vec2 random, uint bits) {
+    uint count = (clustering.grid.lamp_count + LAMP_GROUPS - 1 - group) / LAMP_GROUPS, tried = min(count, MAX_LAMP_CANDIDATES);
+    LightChoice chosen = NO_LIGHT;
+    float total = 0.0, size = 0.0;
+    for (uint i = 0; i < tried; i++) {
+        bits = pcg_hash(bits);
+        Lamp lamp = lamps[group + LAMP_GROUPS * (tried == count ? i : pcg_hash(~bits) % count)];
+        LightSample light = sample_light(lamp, position);
+        float weight = largest(light.illuminance);
+        total += weight;
+        if (unit_float(bits) * total < weight) {
+            // What lies within a lamp's radius is the lamp's own body.
+            float distance = light.inverse_distance > 0.0 ? max(1.0 / light.inverse_distance - radius, 0.0) : NO_END;
+            chosen = LightChoice(light.direction, light.illuminance / weight, lamp.casts_shadows != 0 ? distance : 0.0, 0.0);
+            size = light.inverse_distance > 0.0 ? min(radius * light.inverse_distance, 1.0) : sun_size;
+        }
+    }
+    chosen.direction = within_cone(chosen.direction, size, random);
+    chosen.light *= total * count / max(tried, 1);
+    return chosen;
+}
+
+// What a surface gives off toward the side that it is seen from. An unlit one gives off its color.
+vec3 emitted(SurfacePoint point, Surface surface, vec3 emission) {
+    bool is_seen = point.is_front_face || (ray_instances[point.instance].flags & RAY_INSTANCE_DOUBLE_SIDED) != 0;
+    return !is_seen ? vec3(0.0) : surface.shading == SHADING_UNLIT ? surface.color : emission;
+}
+
+// The density with which `choose_emitter` picks the end of `offset`, on that triangle.
+float emitter_density(uint instance, uint triangle, mat3 corners, vec3 offset) {
+    AreaLight emitter = emitters[instance];
+    if (!HAS_EMITTERS || emitter.triangle_count == 0) return 0.0;
+    float chance = STEP_AT(EMITTER_SUM, 0, instance) * STEP_AT(TRIANGLE_SUM, emitter.first_triangle, emitter.first_triangle + triangle);
+    // The triangle's solid angle, were all of it as far away as this point.
+    vec3 scaled = offset / dot(offset, offset);
+    float solid_angle = 0.5 * abs(dot(cross(corners[1] - corners[0], corners[2] - corners[0]) * length(scaled), scaled));
+    return solid_angle > 0.0 ? chance / solid_angle : 0.0;
+}
+
+LightChoice choose_emitter(vec3 position, vec2 picks, vec2 random) {
+    uint instance, found;
+    SEARCH(instance, EMITTER_SUM, 0, emitters.length(), picks.x)
+    AreaLight emitter = emitters[instance];
+    SEARCH(found, TRIANGLE_SUM, emitter.first_triangle, emitter.triangle_count, picks.y)
+    RayTriangle triangle = ray_triangle(instance, found - emitter.first_triangle);
+    mat3 corners = triangle_corners(triangle);
+    vec3 weights = vec3(1.0 - sqrt(random.x), sqrt(random.x) * vec2(1.0 - random.y, random.y)), offset = corners * weights - position;
+    float density = emitter_density(instance, found - emitter.first_triangle, corners, offset);
+    if (!(density > 0.0)) return NO_LIGHT;
+
+    SurfacePoint point = textured_point(triangle, weights);
+    float winding = determinant(linear_part(instances[instance].rows));
+    point.is_front_face = dot(cross(corners[1] - corners[0], corners[2] - corners[0]), offset) * winding < 0.0;
+    vec3 emission;
+    Surface surface = evaluate_material(point, emission);
+    bool is_blended = (ray_instances[instance].flags & RAY_INSTANCE_BLENDED) != 0;
+    float coverage = is_blended ? saturate(surface.alpha) : is_cut_out(point, surface.alpha) ? 0.0 : 1.0;
+    return LightChoice(normalize(offset), emitted(point, surface, emission) * coverage / density, length(offset) * 0.9995, density);
+}
+
+float cell_density(uint row, uint column, float sine) {
+    float total = environment_cdf[CDF_FIRST_ROW_SUM + CDF_ROWS - 1], weight = STEP_AT(ENVIRONMENT_SUM, row * CDF_COLUMNS, row * CDF_COLUMNS + column);
+    return total > 0.0 ? weight / total * CDF_COLUMNS * CDF_ROWS / (2.0 * PI * PI * max(sine, 1e-6)) : 0.0;
+}
+
+// A uniform environment is not sampled: the BSDF's own samples already follow all that varies.
+float environment_density(vec3 direction) {
+    if (IS_ENVIRONMENT_UNIFORM) return 0.0;
+    vec3 own = to_environment(direction);
+    uvec2 cell = min(uvec2(panorama_uv(own) * vec2(CDF_COLUMNS, CDF_ROWS)), uvec2(CDF_COLUMNS, CDF_ROWS) - 1);
+    return cell_density(cell.y, cell.x, length(own.xz));
+}
+
+LightChoice choose_environment(vec2 picks, vec2 random) {
+    uint row, cell;
+    SEARCH(row, ENVIRONMENT_SUM, CDF_FIRST_ROW_SUM, CDF_ROWS, picks.y * environment_cdf[CDF_FIRST_ROW_SUM + CDF_ROWS - 1])
+    row -= CDF_FIRST_ROW_SUM;
+    SEARCH(cell, ENVIRONMENT_SUM, row * CDF_COLUMNS, CDF_COLUMNS, picks.x * environment_cdf[(row + 1) * CDF_COLUMNS - 1])
+    uint column = cell % CDF_COLUMNS;
+    vec2 angles = ((vec2(column, row) + random) / vec2(CDF_COLUMNS, CDF_ROWS) - vec2(0.5, 0.0)) * vec2(2.0 * PI, PI);
+    vec3 direction = turned_about_y(vec3(cos(angles.x) * sin(angles.y), cos(angles.y), sin(angles.x) * sin(angles.y)), environment.turn);
+    float density = cell_density(row, column, sin(angles.y));
+    return density > 0.0 ? LightChoice(direction, environment_radiance(direction) / density, NO_END, density) : NO_LIGHT;
+}
+
+#undef SEARCH
+#undef STEP_AT
+#undef EMITTER_SUM
+#undef TRIANGLE_SUM
+#undef ENVIRONMENT_SUM
