@@ -55,7 +55,10 @@ fn write_one(source: Source, options: &Options, film: Film, path: &Path) -> Resu
             host.on_progress(move |progress| bar.set_position((progress * 1000.0) as u64));
         }
         match options.shot.time.or(stage.clip.map(|_| 0.0)) {
-            Some(seconds) => film.shoot(&mut host, &mut stage, seconds, None),
+            Some(seconds) => {
+                let scale = film.opening_scale(&mut host, &mut stage)?;
+                film.shoot(&mut host, &mut stage, seconds, scale)
+            }
             None => Ok(host.render(stage.camera, &stage.settings, stage.time(0, film.fps.recip()))?),
         }
     })?;
