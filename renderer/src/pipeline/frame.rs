@@ -22,7 +22,7 @@ use crate::{
             background,
             deferred::light_gbuffer,
             emission::add_emission,
-            ibl::{ibl, sky_light},
+            ibl::{ibl, panorama_light, panorama_sun, sky_light},
             illumination::{Illumination, ibl_only},
             layered::shade_layered,
             light_clusters::cluster_surfaces,
@@ -83,7 +83,7 @@ use crate::{
             heat_haze::heat_haze,
         },
     },
-    scene::Light,
+    scene::{Light, panorama_sun::PanoramaSun},
     settings::{
         Antialiasing, Background, DofMethod, EnvironmentSource, Exposure, Settings, Show, SkySun, Tonemap,
     },
@@ -309,7 +309,9 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
     /// IBL, shadow maps and particles. `view` has no jitter, so that cached maps stay valid.
     fn shared(&mut self, graph: &mut Graph<'a>, view: &View, planes: &[Plane]) -> Shared {
         let Self { scene, settings, .. } = *self;
-        let (ibl, sun) = (ibl(graph, scene, &settings.env), self.sun());
+        let in_panorama = self.panorama_sun();
+        let ibl = ibl(graph, scene, &settings.env, in_panorama);
+        let sun = in_panorama.map(|sun| panorama_light(sun, &settings.env)).or_else(|| self.sun());
         let (distances, lamps) = (&mut self.distances, &scene.gpu.lights.lamps);
         if settings.fog.enabled {
             distances.fit_froxels(lamps);
@@ -329,6 +331,14 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let particles =
             particles::simulate(graph, scene.source, &settings.particles, self.time, self.temporal.is_cut());
         Shared { ibl, sun, sun_shadows, lamp_shadows, particles }
+    }
+
+    /// An environment map's sun becomes a light only to cast shadows. The path tracer needs no such help.
+    fn panorama_sun(&self) -> Option<PanoramaSun> {
+        let Self { scene, settings, .. } = *self;
+        let has_shadow_maps = settings.shadows.enabled && self.reference.is_none();
+        let is_wanted = has_shadow_maps && settings.env.sun != SkySun::Off && scene.gpu.lights.sun.is_none();
+        panorama_sun(scene.source, &settings.env).filter(|_| is_wanted)
     }
 
     /// The scene's brightest directional light, or else the sky's.

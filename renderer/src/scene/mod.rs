@@ -13,6 +13,7 @@ mod instance;
 mod light;
 mod material;
 pub(crate) mod mesh;
+pub(crate) mod panorama_sun;
 mod procedural;
 pub(crate) mod residency;
 pub mod shapes;
@@ -159,7 +160,8 @@ impl Scene {
         }
         // No handle to it is ever given out, so nothing else can hold it or have removed it.
         self.pictures.remove(name).and_then(|old| self.textures.remove(old).ok());
-        self.pictures.extend(picture.map(|picture| (name.into(), self.textures.insert(picture))));
+        self.pictures
+            .extend(picture.map(|picture| (name.into(), self.textures.insert(picture.with_sun_found()))));
     }
 
     /// The names of those pictures.

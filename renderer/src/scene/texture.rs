@@ -1,4 +1,4 @@
-use super::{SceneError, residency::Residency};
+use super::{SceneError, panorama_sun::PanoramaSun, residency::Residency};
 
 /// How a texture's bytes are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +38,8 @@ pub struct Texture {
     pub(crate) size: [u32; 2],
     pub(crate) format: TextureFormat,
     pub(crate) levels: Residency<Vec<Vec<u8>>>,
+    /// Looked for when it becomes a picture, and kept for clones that no longer have its texels.
+    pub(crate) sun: Option<PanoramaSun>,
 }
 
 impl Texture {
@@ -62,7 +64,7 @@ impl Texture {
                 return malformed(format!("level {level} has {} bytes, not {expected}", bytes.len()));
             }
         }
-        Ok(Self { name, size, format, levels: Residency::new(levels) })
+        Ok(Self { name, size, format, levels: Residency::new(levels), sun: None })
     }
 
     /// An 8-bit texture from a function of column and row. Each side is at least 1.
@@ -71,7 +73,7 @@ impl Texture {
         let bytes =
             (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))).flat_map(|(x, y)| pixel(x, y));
         let levels = Residency::new(vec![bytes.collect()]);
-        Self { name: name.into(), size, format: TextureFormat::Rgba8, levels }
+        Self { name: name.into(), size, format: TextureFormat::Rgba8, levels, sun: None }
     }
 
     /// Width and height.
@@ -88,6 +90,13 @@ impl Texture {
     #[doc(hidden)]
     pub fn levels(&self) -> Option<&[Vec<u8>]> {
         self.levels.on_host().map(Vec::as_slice)
+    }
+
+    pub(super) fn with_sun_found(mut self) -> Self {
+        if let (TextureFormat::Rgba16Float, Some(levels)) = (self.format, self.levels()) {
+            self.sun = PanoramaSun::find(self.size, &levels[0]);
+        }
+        self
     }
 
     pub(super) fn check_renderer(&self, renderer: Option<u64>) -> Result<(), SceneError> {

@@ -44,7 +44,7 @@ group! {
         /// The bearing of the sky's sun from +Z toward +X, in degrees.
         #[schemars(range(min = -360.0, max = 360.0))]
         pub sun_azimuth: f32 = -35.0,
-        /// When the sky's sun lights the scene.
+        /// When the sky's sun lights the scene. With `off`, an environment map's sun also casts no shadow.
         pub sun: SkySun = SkySun::Auto,
     }
 }

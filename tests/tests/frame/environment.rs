@@ -163,3 +163,39 @@ fn with_no_light_the_brightest_direction_is_the_key_light_of_cel_shading() {
         assert!((picture.rgb(x, y).y - expected).abs() < 0.03, "{} at {x}, {y}", picture.rgb(x, y));
     }
 }
+
+#[test]
+fn a_sun_in_the_picture_casts_a_shadow_and_a_window_does_not() {
+    let to_sun = Vec3::new(-1.0, 1.0, 0.0).normalize();
+    // At a quarter turn the sun stands toward +Z, so the card's shadow falls on the origin.
+    for (angle, radiance, casts) in
+        [(0.03f32, Vec3::new(2000.0, 1000.0, 500.0), true), (0.3, Vec3::splat(20.0), false)]
+    {
+        let (mut scene, matte) =
+            (Scene::new(), Material::pbr(Vec3::ONE, 0.0, 1.0).with(|it| it.layers.specular = 0.0));
+        place(&mut scene, shapes::plane(Vec2::splat(8.0)), matte.clone(), at(0.0, 0.0, 0.0));
+        place(&mut scene, shapes::cuboid(Vec3::new(1.0, 0.02, 1.0)), matte, at(0.0, 1.5, 1.5));
+        let sky = panorama(
+            |_, direction| if direction.dot(to_sun) > angle.cos() { radiance } else { Vec3::splat(0.25) },
+        );
+        let mut settings = lit_by(&mut scene, sky);
+        (settings.env.rotation, settings.env.intensity, settings.shadows.size) = (90.0, 2.0, 256);
+        let mut studio = Studio::new(scene, [33, 33]);
+        let camera = orthographic(Vec3::new(0.0, 5.0, -0.01), Vec3::ZERO, 6.0);
+        let unshadowed = studio.shoot(camera, &settings).center();
+        settings.shadows.enabled = true;
+        let picture = studio.shoot(camera, &settings);
+        let (in_shade, in_the_open) = (picture.center(), picture.rgb(4, 16));
+        assert!(
+            in_the_open.abs_diff_eq(unshadowed, 0.02 * unshadowed.x),
+            "{in_the_open} is not {unshadowed}"
+        );
+        assert!(
+            unshadowed.x > 2.0
+                && in_shade.abs_diff_eq(if casts { Vec3::splat(0.5) } else { unshadowed }, 0.02),
+            "{in_shade}"
+        );
+        settings.set("env.sun", "off").unwrap();
+        assert_eq!(studio.shoot(camera, &settings).center(), unshadowed);
+    }
+}

@@ -10,11 +10,12 @@ use super::{
 use crate::{
     graph::{Buffer, Graph, Image, ImageDesc},
     passes::{common::RADIANCE_FORMAT, frame_scene::FrameScene},
-    scene::Light,
+    scene::{Light, Scene, panorama_sun::PanoramaSun},
     settings::{Environment, EnvironmentSource},
 };
 
-pub fn ibl(graph: &mut Graph, scene: &FrameScene, env: &Environment) -> Ibl {
+/// The prefiltered light leaves out `sun`, the panorama's own, since a directional light stands for it.
+pub fn ibl(graph: &mut Graph, scene: &FrameScene, env: &Environment, sun: Option<PanoramaSun>) -> Ibl {
     let (panorama, source) = match &env.source {
         EnvironmentSource::Uniform(radiance) => return uniform(graph, env, Vec3::from(*radiance)),
         EnvironmentSource::Sky => (sky_panorama(graph, env), Err(env.sun_elevation.to_bits())),
@@ -29,7 +30,7 @@ pub fn ibl(graph: &mut Graph, scene: &FrameScene, env: &Environment) -> Ibl {
             None => return uniform(graph, env, Vec3::ZERO),
         },
     };
-    let (atlas, summary) = prefiltered(graph, panorama, env.source == EnvironmentSource::Sky, source);
+    let (atlas, summary) = prefiltered(graph, panorama, env.source == EnvironmentSource::Sky, sun, source);
     Ibl {
         environment: scaled(graph, env, Vec3::ONE),
         environment_summary: summary,
@@ -70,6 +71,16 @@ fn sky_panorama(graph: &mut Graph, env: &Environment) -> Image {
         graph.write_image("upload sky", &Sky::new(env.sun_elevation).panorama(), panorama.handle);
     }
     panorama.handle
+}
+
+/// The sun in the environment's picture, if it has one.
+pub fn panorama_sun(scene: &Scene, env: &Environment) -> Option<PanoramaSun> {
+    let EnvironmentSource::Picture(picture) = &env.source else { return None };
+    scene.textures[*scene.pictures.get(&picture.0)?].sun
+}
+
+pub fn panorama_light(sun: PanoramaSun, env: &Environment) -> Light {
+    Light::directional(Quat::from_rotation_y(rotation(env)) * -sun.direction, sun.illuminance, env.intensity)
 }
 
 /// The built-in sky's sun, or at night its moon.

@@ -4,13 +4,14 @@ use std::hash::Hash;
 
 use glam::UVec2;
 use lavis_shaders::{
-    DFG_LUT_SIZE, EnvironmentSummary, GLOSSY_TILE_SIZE, SHARP_TILE_SIZE, dfg_lut, prefilter, shrink_panorama,
-    summarize,
+    DFG_LUT_SIZE, EnvironmentSummary, GLOSSY_TILE_SIZE, SHARP_TILE_SIZE, dfg_lut, prefilter, remove_sun,
+    shrink_panorama, summarize,
 };
 
 use crate::{
     graph::{Buffer, Graph, Image, ImageDesc, Kept, Load},
     passes::common::RADIANCE_FORMAT,
+    scene::panorama_sun::PanoramaSun,
 };
 
 /// As fine as the sharpest blurred tile.
@@ -26,12 +27,15 @@ pub fn prefiltered(
     graph: &mut Graph,
     panorama: Image,
     is_smooth: bool,
+    without: Option<PanoramaSun>,
     source: impl Hash,
 ) -> (Image, Buffer) {
+    let source = (source, without.is_some());
     let desc = ImageDesc::new(RADIANCE_FORMAT, [SHARP_TILE_SIZE + GLOSSY_TILE_SIZE, SHARP_TILE_SIZE]);
     let Kept { handle: atlas, is_stale } = graph.kept_image("environment atlas", desc, &source);
     let summary = graph.kept_buffer::<EnvironmentSummary>("environment summary", 1, &source).handle;
     if is_stale {
+        let panorama = without.map_or(panorama, |sun| without_sun(graph, panorama, sun));
         let (pyramid, samples) =
             if is_smooth { (panorama, SMOOTH_SAMPLES) } else { (pyramid(graph, panorama), TEXTURE_SAMPLES) };
         let panorama = level_within(panorama, 4 * SHARP_TILE_SIZE);
@@ -40,6 +44,18 @@ pub fn prefiltered(
         graph.compute("summarize environment", summarize::Bindings { atlas, summary }).dispatch([1; 3]);
     }
     (atlas, summary)
+}
+
+fn without_sun(
+    graph: &mut Graph,
+    panorama: Image,
+    PanoramaSun { direction, cosine, surround, .. }: PanoramaSun,
+) -> Image {
+    let panorama = level_within(panorama, 4 * SHARP_TILE_SIZE);
+    let sunless = graph.image_like("sunless environment", panorama);
+    let bindings = remove_sun::Bindings { panorama, direction, cosine, surround };
+    graph.raster("remove sun", bindings).color(sunless, Load::Discard).fullscreen();
+    sunless
 }
 
 /// A texture's own mips are box-filtered in uv; these are isotropic on the sphere.

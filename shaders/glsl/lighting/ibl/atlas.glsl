@@ -32,6 +32,11 @@ vec2 panorama_uv(vec3 direction) {
     return vec2(atan(direction.z, direction.x == 0.0 ? 1e-20 : direction.x) / (2.0 * PI) + 0.5, atan(length(direction.xz), direction.y) / PI);
 }
 
+vec3 panorama_direction(vec2 uv) {
+    vec2 angles = (uv - vec2(0.5, 0.0)) * vec2(2.0 * PI, PI);
+    return vec3(cos(angles.x) * sin(angles.y), cos(angles.y), sin(angles.x) * sin(angles.y));
+}
+
 vec3 read_panorama(texture2D panorama, vec3 direction, float level) {
     // The sampler repeats, which is right across the texture and wrong over the poles.
     float margin = min(0.5 / floor(float(textureSize(panorama, 0).y) * exp2(-ceil(level))), 0.5);
