@@ -21,6 +21,8 @@ void main() {
         difference = float(hit.instance != instance_at(pixel)) + distance(start + hit.distance * ray.direction, drawn.position)
             + distance(traced.position, drawn.position) + distance(traced.normal, drawn.normal) + distance(traced.color, drawn.color);
     }
+    // Rays that are not valid hit nothing.
+    difference += float(is_occluded(make_ray(start, ray.direction * (pixel.x % 2 == 0 ? 0.0 : uintBitsToFloat(0x7fc00000)), NO_END)));
     ray.is_shadow = true;
     imageStore(found, pixel, vec4(hit.instance != NO_INSTANCE, difference, is_occluded(ray), unculled.instance != NO_INSTANCE && !unculled.is_front_face));
 }

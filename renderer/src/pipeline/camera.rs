@@ -68,8 +68,14 @@ impl ViewState {
             || heat_haze::volumes(scene.source, &settings.heat_haze).next().is_some();
         let last_update = self.last.as_ref().map_or(0, LastFrame::update);
         let are_instants = settings.motion_blur.samples_to_average() > 1;
-        let reference =
-            rays.map(|rays| (rays, Schedule::new(size, settings.reference.samples, are_instants)));
+        // A driver on the CPU has no watchdog.
+        let is_gpu = graph.device().adapter().properties.device_type != ash::vk::PhysicalDeviceType::CPU;
+        let reference = rays.map(|rays| {
+            (
+                rays,
+                Schedule::new(size, settings.reference.samples, are_instants, is_gpu && !rays.uses_ray_query),
+            )
+        });
         let (samples, moves_by_itself) = match reference {
             Some((_, schedule)) => (schedule.frame_count(), false),
             None => (samples_at_rest(settings, settings.aa == Antialiasing::Taa), moves_by_itself),

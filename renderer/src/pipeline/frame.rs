@@ -523,6 +523,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             rays,
             lights: light.lights,
             ibl: light.ibl,
+            backdrop: background::flat_color(self.settings.background, 1.0).unwrap_or_default(),
             sun_casts_shadows: sun.is_some_and(|sun| sun.casts_shadows),
             settings: &self.settings.reference,
             shadows: &self.settings.shadows,

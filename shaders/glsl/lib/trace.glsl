@@ -37,7 +37,7 @@ Ray make_ray(vec3 origin, vec3 direction, float max_distance) { return Ray(origi
 
 // Where to start a ray from a point on a surface, so that rounding does not make it hit that surface again.
 // `normal` is on the side that it leaves by.
-vec3 offset_origin(vec3 position, vec3 normal) { return position + normal * 1e-5 * (largest(abs(position)) + 0.25 * largest(abs(position + view.eye))); }
+vec3 offset_origin(SurfacePoint point, vec3 normal) { return point.position + normal * point.position_error; }
 
 uint instance_mask(Ray ray) { return ray.is_shadow ? RAY_INSTANCE_CASTS_SHADOWS : RAY_INSTANCE_PRESENT; }
 
@@ -62,18 +62,25 @@ bool passes_alpha_test(Ray ray, RayHit hit, uint flags) {
 #include "rays/bvh_traversal.glsl"
 #endif
 
+// A ray that is not finite, or has no length, misses. Vulkan forbids querying one, and it would walk a whole BVH.
+RayHit find_valid_hit(Ray ray, bool takes_any) {
+    float size = dot(abs(ray.origin) + abs(ray.direction), vec3(1.0));
+    bool is_valid = !isnan(size) && !isinf(size) && !isnan(ray.max_distance) && ray.max_distance > 0.0 && ray.direction != vec3(0.0);
+    if (!is_valid) return RayHit(NO_INSTANCE, 0, vec2(0.0), ray.max_distance, true);
+    return find_hit(ray, takes_any);
+}
+
 // The nearest surface along a ray.
-RayHit trace(Ray ray) { return find_hit(ray, false); }
+RayHit trace(Ray ray) { return find_valid_hit(ray, false); }
 
 // Whether there is any, which is quicker to find.
-bool is_occluded(Ray ray) { return find_hit(ray, true).instance != NO_INSTANCE; }
+bool is_occluded(Ray ray) { return find_valid_hit(ray, true).instance != NO_INSTANCE; }
 
 // What `evaluate_material` takes. `face_normal` is the triangle's own, on the side from which it was hit.
 SurfacePoint hit_point(Ray ray, RayHit hit, out vec3 face_normal) {
     RayTriangle triangle = ray_triangle(hit.instance, hit.triangle);
     mat3 corners = triangle_corners(triangle);
-    vec3 across = cross(corners[1] - corners[0], corners[2] - corners[0]);
-    face_normal = normalize_or(across / max(largest(abs(across)), 1e-37), -ray.direction);
+    face_normal = triangle_normal(corners, -ray.direction);
     face_normal = faceforward(face_normal, ray.direction, face_normal);
     return interpolated_point(triangle, corners, corner_weights(hit), hit.is_front_face);
 }

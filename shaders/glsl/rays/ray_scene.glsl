@@ -64,6 +64,18 @@ mat3 triangle_corners(RayTriangle triangle) {
     return corners;
 }
 
+// By the corners' winding, or `fallback` if they have no area.
+vec3 triangle_normal(mat3 corners, vec3 fallback) {
+    vec3 across = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    return normalize_or(across / max(largest(abs(across)), 1e-37), fallback);
+}
+
+// It grows with the distance from the eye, with that from the world's origin, and with the triangle.
+float position_error(mat3 corners, vec3 position) {
+    float extent = largest(max(abs(corners[0]), max(abs(corners[1]), abs(corners[2]))));
+    return 1e-5 * largest(abs(position)) + 2.5e-6 * largest(abs(position + view.eye)) + 5e-7 * extent;
+}
+
 // A point with the coordinates and color at those barycentric weights: all that its alpha needs.
 SurfacePoint textured_point(RayTriangle triangle, vec3 weights) {
     SurfacePoint point = surface_point(triangle.instance, vec3(0.0), vec3(0.0), vec2(0.0));
@@ -85,6 +97,7 @@ SurfacePoint interpolated_point(RayTriangle triangle, mat3 corners, vec3 weights
     SurfacePoint point = textured_point(triangle, weights);
     mat3 linear = linear_part(instances[triangle.instance].rows), for_normals = normal_matrix(linear);
     point.position = corners * weights;
+    point.position_error = position_error(corners, point.position);
     point.is_front_face = is_front_face;
     for (int i = 0; i < 3; i++) {
         uvec3 frame;

@@ -40,7 +40,7 @@ Lobe isotropic_lobe(vec3 normal, float alpha) { return Lobe(frame_of(normal), ve
 float reflection_density(Lobe lobe, vec3 to_eye, vec3 to_light) {
     if (is_mirror(lobe)) return 0.0;
     vec3 stretch = vec3(lobe.alpha, 1.0), v = to_eye * lobe.frame, h = normalize_or(to_eye + to_light, lobe.frame[2]) * lobe.frame / stretch;
-    return 0.5 / (PI * lobe.alpha.x * lobe.alpha.y * square(dot(h, h)) * (v.z + length(v * stretch)));
+    return h.z <= 0.0 ? 0.0 : 0.5 / (PI * lobe.alpha.x * lobe.alpha.y * square(dot(h, h)) * (v.z + length(v * stretch)));
 }
 
 vec3 sample_facet(Lobe lobe, vec3 to_eye, vec2 random) {

@@ -4,6 +4,7 @@
 #include "lib/ibl.glsl"
 #include "lib/lights.glsl"
 #include "lib/trace.glsl"
+#include "lib/material/layers.glsl"
 #include "sobol.glsl"
 
 // By instance. `cumulative` rises to 1 over the emissive ones, by their power.
@@ -76,7 +77,8 @@ LightChoice choose_lamp(uint group, vec3 position, float sun_size, float radius,
 }
 
 // What a surface gives off toward the side that it is seen from. An unlit one gives off its color.
-vec3 emitted(SurfacePoint point, Surface surface, vec3 emission) {
+vec3 emitted(SurfacePoint point, Surface surface, vec3 emission, vec3 to_eye) {
+    if (HAS_FEATURE(point, FEATURE_COAT)) emission *= evaluate_layers(point, surface, to_eye).under_coat;
     bool is_seen = point.is_front_face || (ray_instances[point.instance].flags & RAY_INSTANCE_DOUBLE_SIDED) != 0;
     return !is_seen ? vec3(0.0) : surface.shading == SHADING_UNLIT ? surface.color : emission;
 }
@@ -92,9 +94,11 @@ float emitter_density(uint instance, uint triangle, mat3 corners, vec3 offset) {
     return solid_angle > 0.0 ? chance / solid_angle : 0.0;
 }
 
-LightChoice choose_emitter(vec3 position, vec2 picks, vec2 random) {
+// `end` is where a shadow ray must stop: just off the emitter.
+LightChoice choose_emitter(vec3 position, vec2 picks, vec2 random, out vec3 end) {
     uint instance, found;
     SEARCH(instance, EMITTER_SUM, 0, emitters.length(), picks.x)
+    if ((ray_instances[instance].flags & RAY_INSTANCE_PRESENT) == 0) return NO_LIGHT;
     AreaLight emitter = emitters[instance];
     SEARCH(found, TRIANGLE_SUM, emitter.first_triangle, emitter.triangle_count, picks.y)
     RayTriangle triangle = ray_triangle(instance, found - emitter.first_triangle);
@@ -103,14 +107,18 @@ LightChoice choose_emitter(vec3 position, vec2 picks, vec2 random) {
     float density = emitter_density(instance, found - emitter.first_triangle, corners, offset);
     if (!(density > 0.0)) return NO_LIGHT;
 
+    vec3 normal = triangle_normal(corners, offset);
+    bool is_front_face = (dot(normal, offset) < 0.0) == (determinant(linear_part(instances[instance].rows)) > 0.0);
+    end = corners * weights + faceforward(normal, offset, normal) * position_error(corners, corners * weights);
     SurfacePoint point = textured_point(triangle, weights);
-    float winding = determinant(linear_part(instances[instance].rows));
-    point.is_front_face = dot(cross(corners[1] - corners[0], corners[2] - corners[0]), offset) * winding < 0.0;
+    point.is_front_face = is_front_face;
+    // Only a coat makes emission depend on the normal.
+    if (HAS_FEATURE(point, FEATURE_COAT)) point = interpolated_point(triangle, corners, weights, is_front_face);
     vec3 emission;
     Surface surface = evaluate_material(point, emission);
     bool is_blended = (ray_instances[instance].flags & RAY_INSTANCE_BLENDED) != 0;
     float coverage = is_blended ? saturate(surface.alpha) : is_cut_out(point, surface.alpha) ? 0.0 : 1.0;
-    return LightChoice(normalize(offset), emitted(point, surface, emission) * coverage / density, length(offset) * 0.9995, density);
+    return LightChoice(normalize(offset), emitted(point, surface, emission, -normalize(offset)) * coverage / density, length(offset), density);
 }
 
 float cell_density(uint row, uint column, float sine) {
@@ -132,9 +140,8 @@ LightChoice choose_environment(vec2 picks, vec2 random) {
     row -= CDF_FIRST_ROW_SUM;
     SEARCH(cell, ENVIRONMENT_SUM, row * CDF_COLUMNS, CDF_COLUMNS, picks.x * environment_cdf[(row + 1) * CDF_COLUMNS - 1])
     uint column = cell % CDF_COLUMNS;
-    vec2 angles = ((vec2(column, row) + random) / vec2(CDF_COLUMNS, CDF_ROWS) - vec2(0.5, 0.0)) * vec2(2.0 * PI, PI);
-    vec3 direction = turned_about_y(vec3(cos(angles.x) * sin(angles.y), cos(angles.y), sin(angles.x) * sin(angles.y)), environment.turn);
-    float density = cell_density(row, column, sin(angles.y));
+    vec3 own = panorama_direction((vec2(column, row) + random) / vec2(CDF_COLUMNS, CDF_ROWS)), direction = turned_about_y(own, environment.turn);
+    float density = cell_density(row, column, length(own.xz));
     return density > 0.0 ? LightChoice(direction, environment_radiance(direction) / density, NO_END, density) : NO_LIGHT;
 }
 

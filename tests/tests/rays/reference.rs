@@ -63,6 +63,9 @@ fn a_panel_lights_a_wall_by_its_form_factor_and_only_from_its_front() {
         // From a point to a parallel square above it, whose half side is its height.
         let form_factor = 4.0 / PI * 0.5f32.sqrt() * 0.5f32.sqrt().atan();
         assert_shows(studio, close_up(0.5), &traced(256), Vec3::splat(10.0 * form_factor));
+        // Seen from afar, rays start well off their surfaces, and must still stop short of the panel.
+        let far = orthographic(Vec3::new(300.0, 0.0, 100.0), Vec3::ZERO, 0.01);
+        assert_shows(studio, far, &traced(256), Vec3::splat(10.0 * form_factor));
         studio.scene().set_transform(id, at(0.0, 0.0, 1.0)).unwrap();
         assert_shows(studio, close_up(0.5), &traced(16), Vec3::ZERO);
     });
@@ -115,6 +118,31 @@ fn a_slab_of_glass_reflects_at_both_faces_and_absorbs_between_them() {
         let reflected = 0.04f32;
         let expected = (1.0 - reflected).powi(2) * through / (1.0 - (reflected * through).powf(2.0));
         assert_shows(studio, close_up(2.0), &traced(256), expected);
+
+        // A flat background shows through as the wall did.
+        let (mut settings, wall) = (traced(256), studio.scene().instances().next().unwrap().0);
+        settings.background = Background::Color([1.0; 3]);
+        studio.scene().set_transform(wall, at(99.0, 0.0, 0.0)).unwrap();
+        assert_shows(studio, close_up(2.0), &settings, expected);
+        // What lies in the glass is dimmed by as much of it as is in front.
+        studio.scene().set_transform(wall, at(0.0, 0.0, 1.0)).unwrap();
+        assert_shows(studio, close_up(2.0), &traced(256), (1.0 - reflected) * through.powf(0.5));
+    });
+}
+
+#[test]
+fn a_frosted_pane_reflects_what_it_does_not_pass() {
+    on_each_back_end(SIZE, |studio| {
+        place(studio.scene(), square(900.0), lambert(0.0), Affine3A::IDENTITY);
+        place(
+            studio.scene(),
+            square(900.0),
+            lambert(1.0).with(|it| it.layers.transmission = 0.5),
+            at(0.0, 0.0, 0.1),
+        );
+        let mut settings = traced(1024);
+        settings.env.source = EnvironmentSource::Uniform([1.0; 3]);
+        assert_shows(studio, close_up(1.0), &settings, Vec3::splat(0.5));
     });
 }
 
@@ -125,6 +153,7 @@ fn a_lone_convex_object_under_an_even_sky_is_lit_as_in_real_time() {
         Material::pbr(Vec3::new(0.9, 0.7, 0.3), 1.0, 0.6),
         Material::pbr(Vec3::new(0.9, 0.7, 0.3), 1.0, 0.0),
         Material::pbr(Vec3::new(0.1, 0.3, 0.8), 0.0, 0.7).with(|it| it.layers.clearcoat = 1.0),
+        lambert(0.0).with(|it| (it.emissive, it.layers.clearcoat) = (Vec3::ONE, 1.0)),
     ];
     on_each_back_end(SIZE, |studio| {
         let id = place(studio.scene(), square(8.0), lambert(1.0), Affine3A::from_rotation_y(0.7));

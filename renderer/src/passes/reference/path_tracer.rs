@@ -1,7 +1,7 @@
 //! Adds this frame's paths to those so far, and lays their mean over the background.
 
 use ash::vk;
-use glam::UVec2;
+use glam::Vec4;
 use lavis_shaders::{
     CDF_FIRST_ROW_SUM, CDF_ROWS, Ibl, Lights, RayScene, build_environment_cdf, path_trace, resolve_paths,
 };
@@ -17,6 +17,8 @@ pub struct PathTracer<'s> {
     pub rays: RayScene,
     pub lights: Lights,
     pub ibl: Ibl,
+    /// The radiance that glass shows behind it in place of the environment, if alpha is 1.
+    pub backdrop: Vec4,
     pub sun_casts_shadows: bool,
     pub settings: &'s Reference,
     /// For the sizes of the lights.
@@ -45,9 +47,10 @@ impl PathTracer<'_> {
                 emitters: emitters.by_instance,
                 triangle_cdf: emitters.triangle_cdf,
                 environment_cdf,
-                phase: UVec2::new(pass, pass / stride) % stride,
+                backdrop: self.backdrop,
+                phase: self.schedule.phase_of(pass),
                 stride,
-                sample_number: pass / (stride * stride),
+                sample_number: self.schedule.sample_of(pass),
                 max_bounces: self.settings.bounces,
                 sun_casts_shadows: self.sun_casts_shadows.into(),
                 sun_size: (self.shadows.sun_angle / 2.0).to_radians().tan(),
@@ -60,7 +63,12 @@ impl PathTracer<'_> {
                 1,
             ]);
         }
-        let bindings = resolve_paths::Bindings { stride, pass_count: passes.end, sums };
+        let bindings = resolve_paths::Bindings {
+            stride,
+            pass_count: passes.end,
+            first_phase: self.schedule.first_phase(passes.end),
+            sums,
+        };
         graph.raster("resolve paths", bindings).color(background, Load::Keep(Blend::Over)).fullscreen();
     }
 

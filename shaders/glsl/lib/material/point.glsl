@@ -13,6 +13,8 @@ struct SurfacePoint {
     // The change from this sample to the next, along two axes. They choose mip levels; 0 is the sharpest.
     mat2x3 position_gradients, normal_gradients;
     mat2x4 uv_gradients;
+    // At a ray's hit, how far rounding may have put `position` off its triangle.
+    float position_error;
 };
 
 #define MATERIAL_AT(point) materials[point.material_slot]
@@ -29,5 +31,5 @@ SurfacePoint surface_point(uint instance, vec3 position, vec3 normal, vec2 uv) {
 #endif
     return SurfacePoint(
         position, normal, vec4(0.0), uv.xyxy, vec4(1.0), true, instance, slot, materials[slot].features, maps,
-        mat2x3(0.0), mat2x3(0.0), mat2x4(0.0));
+        mat2x3(0.0), mat2x3(0.0), mat2x4(0.0), 0.0);
 }
