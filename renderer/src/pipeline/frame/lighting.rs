@@ -1,0 +1,279 @@
+//! The frame's lighting stages: lights and shadow maps, indirect light, and the lighting pass or the path tracer.
+
+use lavis_shaders::{
+    GBuffer, INDIRECT_ENVIRONMENT_SHADOWS, INDIRECT_HOST_DIFFUSE, INDIRECT_HOST_SPECULAR, INDIRECT_SSAO,
+    INDIRECT_SSGI, INDIRECT_SSR, Ibl, IndirectLight, RayScene,
+};
+
+use super::{Pipeline, Shared};
+use crate::{
+    graph::{Graph, Image, Load},
+    passes::{
+        common::SceneColor,
+        indirect::{ssao::ssao, ssgi::ssgi},
+        lighting::{
+            background,
+            deferred::light_gbuffer,
+            emission::add_emission,
+            ibl::{ibl, panorama_light, panorama_sun, sky_light},
+            illumination::{Illumination, ibl_only},
+            light_clusters::cluster_surfaces,
+            lights::view_lights,
+        },
+        npr::toon::shading_models,
+        reference::{path_tracer::PathTracer, schedule::Schedule},
+        reflections::{planes::Plane, ssr::ssr},
+        shadows::{
+            environment::{Coverage, environment_shadows},
+            lamps::{LampShadows, lamp_shadows},
+            masks::{view_shadows, with_masks},
+            sun::sun_shadows,
+        },
+        transparency::particles::{self},
+        view::{View, ViewKind},
+        visibility::draw_list::DrawList,
+    },
+    pipeline::stages::{StageInputs, ViewMatrices},
+    scene::{Light, panorama_sun::PanoramaSun},
+    settings::{Background, EnvironmentSource, SkySun},
+};
+
+/// How far SSAO and SSGI reach, in the view's scales, unless the settings say.
+const SSAO_SCALES: f32 = 0.75;
+const SSGI_SCALES: f32 = 4.0;
+
+impl<'a> Pipeline<'a, '_, '_> {
+    /// IBL, shadow maps and particles. `view` has no jitter, so that cached maps stay valid.
+    pub(super) fn shared(&mut self, graph: &mut Graph<'a>, view: &View, planes: &[Plane]) -> Shared {
+        let Self { scene, settings, .. } = *self;
+        let in_panorama = self.panorama_sun();
+        let ibl = ibl(graph, scene, &settings.env, in_panorama);
+        let sun = in_panorama.map(|sun| panorama_light(sun, &settings.env)).or_else(|| self.sun());
+        let (distances, lamps) = (&mut self.distances, &scene.gpu.lights.lamps);
+        if settings.fog.enabled {
+            distances.fit_froxels(lamps);
+        }
+        let are_cast = settings.shadows.enabled && self.reference.is_none() && distances.has_casters();
+        let is_air_lit = settings.fog.enabled || scene.source.emitters().next().is_some();
+        let sun_shadows = sun.filter(|sun| are_cast && sun.casts_shadows).map(|sun| {
+            let cascades = distances.cascades(&settings.shadows, sun.direction, planes, is_air_lit);
+            sun_shadows(graph, scene, view.options, &settings.shadows, cascades)
+        });
+        let scale = distances.first_radius();
+        let lamp_map = |lamp: usize| distances.lamp_map(lamps[lamp].direction, planes, is_air_lit);
+        let lamp_shadows = match are_cast {
+            true => lamp_shadows(graph, scene, view, &settings.shadows, scale, lamp_map),
+            false => LampShadows::none(graph),
+        };
+        let particles =
+            particles::simulate(graph, scene.source, &settings.particles, self.time, self.temporal.is_cut());
+        Shared { ibl, sun, sun_shadows, lamp_shadows, particles }
+    }
+
+    /// An environment map's sun becomes a light only to cast shadows. The path tracer needs no such help.
+    fn panorama_sun(&self) -> Option<PanoramaSun> {
+        let Self { scene, settings, .. } = *self;
+        let has_shadow_maps = settings.shadows.enabled && self.reference.is_none();
+        let is_wanted = has_shadow_maps && settings.env.sun != SkySun::Off && scene.gpu.lights.sun.is_none();
+        panorama_sun(scene.source, &settings.env).filter(|_| is_wanted)
+    }
+
+    /// The scene's brightest directional light, or else the sky's.
+    fn sun(&self) -> Option<Light> {
+        let (lights, env) = (&self.scene.gpu.lights, &self.settings.env);
+        let sky_shines = match env.sun {
+            SkySun::Auto => lights.lamps.is_empty(),
+            SkySun::On => true,
+            SkySun::Off => false,
+        };
+        lights.sun.or_else(|| (env.source == EnvironmentSource::Sky && sky_shines).then(|| sky_light(env)))
+    }
+
+    /// What the G-buffer stage hands on.
+    pub(super) fn inputs(
+        &self,
+        graph: &mut Graph<'a>,
+        view: &View,
+        gbuffer: GBuffer,
+        shared: &Shared,
+    ) -> StageInputs {
+        let (scene, settings, sun_shadows) = (self.scene, self.settings, shared.sun_shadows.as_ref());
+        let illumination = Illumination {
+            lights: view_lights(graph, scene, view, shared.sun, sun_shadows),
+            shadows: view_shadows(graph, &view.point, &settings.shadows, sun_shadows, &shared.lamp_shadows),
+            ibl: shared.ibl,
+            indirect: ibl_only(graph),
+            models: shading_models(graph, scene, settings.style, &settings.toon),
+        };
+        StageInputs {
+            kind: view.point.kind,
+            render_size: view.point.size,
+            output_size: view.options.output_size,
+            exposure: view.options.exposure,
+            matrices: ViewMatrices::of(&view.point),
+            previous_matrices: ViewMatrices::of(&self.previous(view)),
+            view: view.uniform,
+            scene: scene.tables(),
+            gbuffer,
+            // Only a host reads it this early. Lavis's own passes wait for water, outlines and glass.
+            velocity: self.velocity(graph, view, gbuffer.depth, false),
+            illumination,
+        }
+    }
+
+    /// The light on the G-buffer's surfaces: tiled lamps, the host's shadow masks, and indirect light.
+    pub(super) fn light_on_surfaces(
+        &mut self,
+        graph: &mut Graph<'a>,
+        view: &View,
+        inputs: &StageInputs,
+        opaque: &DrawList<'a>,
+        shared: &Shared,
+    ) -> Illumination {
+        let mut light = inputs.illumination;
+        light.lights = cluster_surfaces(graph, self.scene, view, inputs.gbuffer.depth, light.lights);
+        if let Some(passes) = &mut self.stages.shadows {
+            let masks = passes(graph, inputs);
+            let lamps = masks.lamps.as_ref().map(|(masks, lights)| (*masks, lights.len()));
+            inputs.check_sizes(graph, "shadows", [masks.sun.map(|mask| (mask, 1)), lamps]);
+            light.shadows = with_masks(
+                graph,
+                light.shadows,
+                &shared.lamp_shadows,
+                &self.scene.gpu.lights.lamp_ids,
+                masks,
+            );
+        }
+        Illumination { indirect: self.indirect_light(graph, view, inputs, opaque, light), ..light }
+    }
+
+    fn indirect_light(
+        &mut self,
+        graph: &mut Graph<'a>,
+        view: &View,
+        inputs: &StageInputs,
+        opaque: &DrawList<'a>,
+        direct: Illumination,
+    ) -> IndirectLight {
+        let Self { scene, settings, .. } = *self;
+        let (gbuffer, mut indirect) = (inputs.gbuffer, direct.indirect);
+        let given =
+            self.stages.indirect_light.as_mut().map(|passes| passes(graph, inputs)).unwrap_or_default();
+        inputs.check_sizes(
+            graph,
+            "indirect_light",
+            [given.diffuse, given.specular].map(|it| it.map(|it| (it, 1))),
+        );
+        if let Some(image) = given.diffuse {
+            (indirect.diffuse_image, indirect.flags) = (image, indirect.flags | INDIRECT_HOST_DIFFUSE);
+        }
+        if let Some(image) = given.specular {
+            (indirect.specular_image, indirect.flags) = (image, indirect.flags | INDIRECT_HOST_SPECULAR);
+        }
+        if !direct.models.has_pbr || (given.diffuse.is_some() && given.specular.is_some()) {
+            return indirect;
+        }
+
+        if settings.ao.enabled || settings.gi.enabled {
+            let radius = settings.ao.radius.unwrap_or(self.distances.radius() * SSAO_SCALES).max(1e-9);
+            indirect.ssao_image = ssao(graph, view, gbuffer, radius);
+            indirect.flags |= INDIRECT_SSAO;
+        }
+        let is_refining = settings.refine && self.temporal.at_rest > 0 && view.point.kind == ViewKind::Camera;
+        if is_refining
+            && settings.shadows.enabled
+            && settings.shadows.environment
+            && let Some(coverage) = Coverage::new(
+                self.distances.seen().subject(),
+                self.distances.seen().bounds(),
+                settings.shadows.size / 2,
+            )
+        {
+            let frame = self.temporal.at_rest - 1;
+            indirect.environment_shadows =
+                environment_shadows(graph, scene, view, gbuffer, direct.ibl, coverage, frame);
+            indirect.flags |= INDIRECT_ENVIRONMENT_SHADOWS;
+        }
+        let (has_ssgi, has_ssr) = (
+            settings.gi.enabled && given.diffuse.is_none(),
+            settings.ssr.enabled && given.specular.is_none(),
+        );
+        if has_ssgi || has_ssr {
+            // Lighting the surfaces twice needs no earlier frame, so nothing lags or trails.
+            let draft = graph.in_view("draft", None, |graph| {
+                let light = Illumination { indirect, ..direct };
+                let color = light_gbuffer(graph, view, inputs.scene, gbuffer, &light, Load::Clear([0.0; 4]));
+                add_emission(graph, view, opaque, SceneColor { color, depth: gbuffer.depth });
+                color
+            });
+            if has_ssgi {
+                let radius = settings.gi.radius.unwrap_or(self.distances.radius() * SSGI_SCALES).max(1e-9);
+                indirect.diffuse_image = ssgi(graph, view, gbuffer, draft, radius);
+                indirect.flags |= INDIRECT_SSGI;
+            }
+            if has_ssr {
+                indirect.specular_image = ssr(graph, view, gbuffer, draft, &settings.ssr);
+                indirect.flags |= INDIRECT_SSR;
+            }
+        }
+        indirect
+    }
+
+    /// The lighting pass, and the background behind its surfaces.
+    pub(super) fn light(
+        &mut self,
+        graph: &mut Graph<'a>,
+        view: &View,
+        inputs: &StageInputs,
+        light: Illumination,
+        behind: Background,
+    ) -> Image {
+        let (flat, depth) = (background::flat_color(behind, inputs.exposure), inputs.gbuffer.depth);
+        let color = if let Some(passes) = &mut self.stages.lighting {
+            let color = passes(graph, inputs, light);
+            let color = inputs.checked_color(graph, "lighting", color);
+            flat.into_iter().for_each(|flat| background::draw_flat(graph, flat, SceneColor { color, depth }));
+            color
+        } else {
+            let load = flat.map_or(Load::Discard, |color| Load::Clear(color.into()));
+            light_gbuffer(graph, view, inputs.scene, inputs.gbuffer, &light, load)
+        };
+        if flat.is_none() {
+            self.draw_environment(graph, view, light.ibl, SceneColor { color, depth });
+        }
+        color
+    }
+
+    fn draw_environment(&self, graph: &mut Graph, view: &View, ibl: Ibl, target: SceneColor) {
+        // A scene's own sun stands somewhere else, and the sky must not show a second one.
+        let has_disc = self.scene.gpu.lights.sun.is_none();
+        background::draw_environment(graph, view, ibl, &self.settings.env, has_disc, target);
+    }
+
+    pub(super) fn trace_paths(
+        &self,
+        graph: &mut Graph,
+        view: &View,
+        light: &Illumination,
+        sun: Option<Light>,
+        (rays, schedule): (RayScene, Schedule),
+    ) -> Image {
+        let flat = background::flat_color(self.settings.background, view.options.exposure);
+        let color = background::everywhere(graph, view.point.size, flat, |graph, target| {
+            self.draw_environment(graph, view, light.ibl, target)
+        });
+        let tracer = PathTracer {
+            rays,
+            lights: light.lights,
+            ibl: light.ibl,
+            backdrop: background::flat_color(self.settings.background, 1.0).unwrap_or_default(),
+            sun_casts_shadows: sun.is_some_and(|sun| sun.casts_shadows),
+            settings: &self.settings.reference,
+            shadows: &self.settings.shadows,
+            schedule,
+            frame: self.temporal.at_rest,
+        };
+        tracer.draw(graph, self.scene, view, color);
+        color
+    }
+}
