@@ -69,6 +69,11 @@ RECIPES = {
     "outlines": Recipe("outlines", (960, 500)),
     "particles": Recipe("particles", (880, 495)),
     "pbr": Recipe("pbr", (960, 400), "--fov 20"),
+    "reference": Recipe(
+        "indirect-light",
+        (320, 180),
+        panels=("--quality high", "--quality reference --set reference.samples=256"),
+    ),
     "refraction": Recipe(
         "water",
         (480, 270),
