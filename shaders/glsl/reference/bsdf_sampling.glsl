@@ -53,8 +53,6 @@ float exact_fresnel(float cosine, float relative_ior) {
     return g > 0.0 ? 0.5 * square(difference / sum) * (1.0 + square((cosine * sum - 1.0) / (cosine * difference + 1.0))) : 1.0;
 }
 
-float transmission_alpha(SurfacePoint point, Surface surface) { return square(surface.roughness) * min(sqrt(2.0) * (MATERIAL_AT(point).layers.ior - 1.0), 1.0); }
-
 // Whether light goes straight through: a smooth wall with no thickness.
 bool is_clear_pane(SurfacePoint point, Surface surface) {
     return HAS_FEATURE(point, FEATURE_GLASS) && !HAS_FEATURE(point, FEATURE_VOLUME) && transmission_alpha(point, surface) < square(MIN_ROUGHNESS);

@@ -68,11 +68,13 @@ Brdf coat_brdf(SurfacePoint point, Surface surface, vec3 to_eye) {
     return brdf_of(surface, to_eye);
 }
 
+// A facet bends light by (ior - 1) times its slope, once on the way in and once on the way out.
+float transmission_alpha(SurfacePoint point, Surface surface) { return square(surface.roughness) * min(sqrt(2.0) * (MATERIAL_AT(point).layers.ior - 1.0), 1.0); }
+
 LayeredBsdf evaluate_layers(SurfacePoint point, Surface surface, vec3 to_eye) {
     LayeredBsdf bsdf;
     bsdf.features = point.features;
-    // A facet bends light by (ior - 1) times its slope, once on the way in and once on the way out.
-    bsdf.transmission_alpha = square(surface.roughness) * min(sqrt(2.0) * (MATERIAL_AT(point).layers.ior - 1.0), 1.0);
+    bsdf.transmission_alpha = transmission_alpha(point, surface);
     bsdf.anisotropy = material_anisotropy(point, surface);
     if (HAS_FEATURE(point, FEATURE_ANISOTROPY)) surface.roughness = mean_roughness(bsdf.anisotropy);
     bsdf.base = base_brdf(point, surface, to_eye);
