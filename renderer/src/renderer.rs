@@ -8,7 +8,7 @@ use glam::{Mat4, Vec2};
 use crate::{
     Canvas, Error, Result, StageInputs, Stages, Time, ViewMatrices, ViewScale,
     gpu::{self, Device, MaterialLayouts},
-    gpu_scene::{self, GpuScene, Rays},
+    gpu_scene::{self, Detail, GpuScene, Rays},
     graph::{Executor, Graph, Image, MAX_IDLE_FRAMES, MaterialMaps, Switches, Ticket},
     passes::{
         frame_scene::FrameScene,
@@ -323,7 +323,10 @@ impl<'a> Frame<'a> {
     pub fn draw_stages(&mut self, view: &View, settings: &Settings, stages: Stages<'a, '_>) -> Result<Drawn> {
         let _zone = profile::zone("declare");
         check_camera(&view.camera)?;
-        let rays = (settings.reference.active && settings.show.is_none()).then(|| self.ray_scene()).flatten();
+        let is_lit = settings.show.is_none();
+        let path_rays = (is_lit && settings.reference.active).then(|| self.ray_scene()).flatten();
+        let traces = is_lit && path_rays.is_none() && (settings.traces_light() || settings.tints_shadows());
+        let live_rays = traces.then(|| self.rays_with(Detail::Coarse)).flatten().map(|it| (it, self.rays.membership()));
         let (drawn_in, state) = self.views.entry((view.name, view.number)).or_default();
         if !state.last.as_ref().is_some_and(|last| last.had(settings)) {
             settings.validate()?;
@@ -339,7 +342,7 @@ impl<'a> Frame<'a> {
         }
         state.scale = state.scale.or(view.scale);
         let View { camera, target, is_sub_frame, .. } = *view;
-        let request = Request { camera, target, settings, time: self.time, is_sub_frame, rays };
+        let request = Request { camera, target, settings, time: self.time, is_sub_frame, path_rays, live_rays };
         let (inputs, scale, temporal) = self
             .graph
             .in_view(view.name, view.number, |graph| state.draw(graph, &self.scene, request, stages));
@@ -360,7 +363,11 @@ impl<'a> Frame<'a> {
     /// acceleration structures up to date. `None`, with one warning in the log, if the scene is too large to trace.
     #[doc(alias("ray tracing", "acceleration structure"))]
     pub fn ray_scene(&mut self) -> Option<RayScene> {
-        self.rays.prepare(&mut self.graph, self.scene.gpu, self.scene.source, &self.scene.buffers)
+        self.rays_with(Detail::Fine)
+    }
+
+    fn rays_with(&mut self, detail: Detail) -> Option<RayScene> {
+        self.rays.prepare(&mut self.graph, self.scene.gpu, self.scene.source, &self.scene.buffers, detail)
     }
 
     /// A material's maps and procedural program, for a compute pass that evaluates it.

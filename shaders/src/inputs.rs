@@ -71,6 +71,7 @@ stage_input! {
         lamp_layers: Buffer,
         sun_mask: Image,
         lamp_masks: Image,
+        glass_tints: Image,
         shadow_flags: u32,
     }
 }
@@ -88,13 +89,14 @@ stage_input! {
 }
 
 stage_input! {
-    /// Indirect diffuse and specular light, as screen-space corrections to IBL: `indirect`, for `lib/indirect.glsl`.
+    /// Indirect diffuse and specular light, traced or from IBL: `indirect`, for `lib/indirect.glsl`.
     IndirectLight {} {
         flags: u32,
         ssao_image: Image,
         diffuse_image: Image,
         specular_image: Image,
-        environment_shadows: Image,
+        light_volume: Image,
+        light_volume_range: Buffer,
     }
 }
 

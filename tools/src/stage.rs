@@ -10,7 +10,7 @@ use lavis::{
     gpu::Device,
     import::{self, Model},
     scene::{Bounds, Camera, Projection, Rig, Scene},
-    settings::{Quality, Settings},
+    settings::{Exposure, Quality, Settings},
 };
 use lavis_samples::Sample;
 
@@ -87,7 +87,7 @@ impl Stage {
         let Model { mut scene, rig, origin, .. } = model;
         options.materials.replace_in(&mut scene)?;
         if own_camera.is_none() && scene.lights().next().is_some() {
-            own_settings.exposure = lavis::settings::Exposure::Auto;
+            own_settings.exposure = Exposure::Auto;
         }
         let settings = options.look.applied(own_settings.clone())?;
         look_files::supply_pictures(&settings, &mut scene, device)?;
@@ -107,7 +107,20 @@ impl Stage {
         stage.seek(shot.time.unwrap_or(0.0))?;
         stage.pose(&mut scene)?;
         stage.aim(shot, origin, scene.bounds(), own_camera.is_some() || followed.is_some())?;
+        let (eye, bounds) = (stage.camera.position, scene.bounds());
+        if own_camera.is_none() && eye.cmpgt(bounds.min).all() && eye.cmplt(bounds.max).all() {
+            stage.adapt_indoors(options)?;
+        }
         Ok((stage, scene))
+    }
+
+    /// For a camera that may be inside a building. An exposure that the options give still holds.
+    pub fn adapt_indoors(&mut self, options: &Options) -> Result<()> {
+        if self.own_settings.exposure == Settings::default().exposure {
+            self.own_settings.exposure = Exposure::Indoors;
+            self.settings = options.look.applied(self.own_settings.clone())?;
+        }
+        Ok(())
     }
 
     /// Goes to this time, with the camera if the animation moves it.

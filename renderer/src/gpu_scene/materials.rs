@@ -64,6 +64,8 @@ pub(crate) struct Materials {
     /// How many updates have changed any material, and how many a material's [`DrawProperties`].
     pub(super) edit_count: u64,
     pub(super) regroup_count: u64,
+    /// Whether any material has ever been one that can come out as metal.
+    pub may_be_metal: bool,
     layouts: Arc<MaterialLayouts>,
     allocator: DescriptorAllocator,
     programs: Programs,
@@ -79,6 +81,7 @@ impl Materials {
             has_new_maps: false,
             edit_count: 0,
             regroup_count: 0,
+            may_be_metal: false,
             layouts: layouts.clone(),
             allocator: DescriptorAllocator::new(device),
             programs: Programs::default(),
@@ -115,6 +118,9 @@ impl Materials {
             let new = material(slot)
                 .map(|material| self.describe(transfer.device, slot, material, textures))
                 .transpose()?;
+            self.may_be_metal |= material(slot).is_some_and(|it| {
+                it.metallic > 0.5 || it.specular_glossiness.is_some() || it.procedural.is_some() || it.custom.is_some()
+            });
             properties_differ |= self.get(slot).map(|old| old.0) != new.as_ref().map(|new| new.0);
             transfer.retired.push(std::mem::replace(row(&mut self.rows, slot), new));
         }

@@ -11,6 +11,7 @@ use super::{
     chunks::{Batch, Chunks},
     custom_materials::Customs,
     instances::Instances,
+    light_changes::LightChanges,
     lights::Lights,
     materials::Materials,
     meshes::Meshes,
@@ -41,6 +42,7 @@ pub(crate) struct GpuScene {
     pub instances: Instances,
     pub chunks: Chunks,
     pub lights: Lights,
+    pub light_changes: LightChanges,
     pub bounds: BoundsTree,
     pub casters: Casters,
     /// How many updates there have been.
@@ -69,6 +71,7 @@ impl GpuScene {
             instances: Instances::new(device)?,
             chunks: Chunks::new(device)?,
             lights: Lights::new(device)?,
+            light_changes: LightChanges::default(),
             bounds: BoundsTree::default(),
             casters: Casters::default(),
             update: 0,
@@ -123,6 +126,7 @@ impl GpuScene {
         if self.changed_in == self.update || are_effects_edited || !scene.lights.changed().is_empty() {
             self.edited_in = self.update;
         }
+        self.light_changes.note(scene, self.update);
         let (is_frame_lost, switches) = (executor.is_frame_lost(), executor.switches);
         let (uploads, retired) = executor.next_frame();
         // Copies gathered for a frame that was never recorded may touch the same bytes as these.

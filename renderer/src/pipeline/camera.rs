@@ -14,6 +14,7 @@ use crate::{
     graph::{Graph, Image},
     passes::{
         frame_scene::FrameScene,
+        indirect::tracer::LiveRays,
         post::exposure::auto_pre_exposure,
         reference::schedule::Schedule,
         temporal::{last_drawn::LastDrawn, state::TemporalState},
@@ -29,6 +30,7 @@ use crate::{
 pub struct ViewState {
     pub last: Option<LastFrame>,
     pub scale: Option<ViewScale>,
+    changed_in_at_cut: u32,
 }
 
 /// What a host asks of one camera.
@@ -39,7 +41,9 @@ pub struct Request<'s> {
     pub time: Time,
     pub is_sub_frame: bool,
     /// Given if the picture is to be path traced.
-    pub rays: Option<RayScene>,
+    pub path_rays: Option<RayScene>,
+    /// Given if real-time light is to be traced, with a number that changes when the traced instances do.
+    pub live_rays: Option<(RayScene, u64)>,
 }
 
 impl ViewState {
@@ -48,10 +52,10 @@ impl ViewState {
         &mut self,
         graph: &mut Graph<'a>,
         scene: &FrameScene<'a>,
-        Request { camera, target, settings, time, is_sub_frame, rays }: Request,
+        Request { camera, target, settings, time, is_sub_frame, path_rays, live_rays }: Request,
         stages: Stages<'a, '_>,
     ) -> (StageInputs, ViewScale, TemporalState) {
-        let path_traced = rays.map(|_| for_path_tracing(settings));
+        let path_traced = path_rays.map(|_| for_path_tracing(settings));
         let settings = path_traced.as_ref().unwrap_or(settings);
         let (gpu, size) = (scene.gpu, target.size().map(|side| side * settings.aa.scale()));
         let mut distances = Distances::new(gpu, !is_uploaded(scene.source), &camera, size, self.scale);
@@ -59,6 +63,7 @@ impl ViewState {
             // A debug view shows its values as they are.
             _ if settings.show.is_some() => 1.0,
             Exposure::Fixed(exposure) => exposure,
+            Exposure::Indoors => 1.0,
             Exposure::Auto => {
                 auto_pre_exposure(gpu.lights.sun, &gpu.lights.lamps, &settings.env, distances.held_subject())
             }
@@ -70,7 +75,7 @@ impl ViewState {
         let are_instants = settings.motion_blur.samples_to_average() > 1;
         // A driver on the CPU has no watchdog.
         let is_gpu = graph.device().adapter().properties.device_type != ash::vk::PhysicalDeviceType::CPU;
-        let reference = rays.map(|rays| {
+        let reference = path_rays.map(|rays| {
             (
                 rays,
                 Schedule::new(size, settings.reference.samples, are_instants, is_gpu && !rays.uses_ray_query),
@@ -88,12 +93,21 @@ impl ViewState {
             moves_by_itself,
             is_sub_frame,
             samples,
+            // Points of a lens and instants of a shutter must all weigh the same.
+            has_lead_in: live_rays.is_some() && settings.traces_light() && !are_instants && settings.dof.samples_to_average() <= 1,
         };
         let temporal = LastFrame::advance(&mut self.last, present, gpu);
         distances.follow(temporal.previous, temporal.at_rest > 0);
 
+        if temporal.is_cut() {
+            self.changed_in_at_cut = gpu.changed_in;
+        }
+        // Emitters keep their weights as they move, but a cut must not depend on what came before it.
+        let emitters_version = |membership| [membership, gpu.light_changes.emitter_count_changes, self.changed_in_at_cut.into()];
+        let rays = live_rays.map(|(scene, membership)| LiveRays { scene, emitters_version: emitters_version(membership) });
+
         let reads_velocity =
-            settings.aa == Antialiasing::Taa || settings.motion_blur.enabled || stages.is_any_given();
+            rays.is_some() || settings.aa == Antialiasing::Taa || settings.motion_blur.enabled || stages.is_any_given();
         let misses_moves = self.last.as_ref().is_some_and(LastFrame::misses_moves);
         let last_drawn = (reads_velocity && misses_moves).then(|| LastDrawn::new(graph, scene));
         let mut before = *scene;
@@ -102,7 +116,7 @@ impl ViewState {
             (!temporal.is_cut() && gpu.instances.moved_in > last_update).then_some((before, last_update + 1));
 
         let mut pipeline =
-            Pipeline { scene, settings, time, temporal: &temporal, distances, moved, stages, reference };
+            Pipeline { scene, settings, time, temporal: &temporal, distances, moved, stages, reference, rays };
         let inputs = pipeline.draw_camera(graph, exposure, target);
         last_drawn.into_iter().for_each(|last_drawn| last_drawn.store(graph, gpu.changed_in > last_update));
         (inputs, *self.scale.insert(pipeline.distances.scale), temporal)

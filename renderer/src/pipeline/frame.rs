@@ -2,7 +2,7 @@
 
 mod lighting;
 
-use lavis_shaders::{FogVolume, Ibl, RayScene, Velocity};
+use lavis_shaders::{FogVolume, INDIRECT_TRACED_DIFFUSE, Ibl, IndirectLight, RayScene, Velocity};
 
 use super::{
     distances::Distances,
@@ -11,11 +11,12 @@ use super::{
 };
 use crate::{
     Time,
-    graph::{Graph, Image},
+    graph::{Buffer, Graph, Image},
     passes::{
         common::{Few, SceneColor},
         frame_scene::FrameScene,
         gbuffer::fill::fill_gbuffer,
+        indirect::tracer::{LiveRays, Tracer},
         lighting::{emission::add_emission, illumination::Illumination, layered::shade_layered},
         npr::outline::{
             draw::{add_outline_velocity, draw_outlines},
@@ -76,6 +77,8 @@ pub struct Pipeline<'a, 's, 'h> {
     pub stages: Stages<'a, 'h>,
     /// What the path tracer needs, if it takes the place of the lighting.
     pub reference: Option<(RayScene, Schedule)>,
+    /// Given if real-time light is traced.
+    pub rays: Option<LiveRays>,
 }
 
 /// What a camera's view and its reflections share.
@@ -85,6 +88,7 @@ struct Shared {
     sun_shadows: Option<SunShadows>,
     lamp_shadows: LampShadows,
     particles: Option<ParticlePool>,
+    tracer: Option<Tracer>,
 }
 
 /// What one view leaves for post-processing.
@@ -115,6 +119,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         );
         let Shaded { picture, inputs, fog, reactive_mask } = self.draw_view(graph, &view, &shared, &planes);
         let with = |color| SceneColor { color, ..picture };
+        shared.tracer.iter().for_each(|tracer| graph.report_rays(tracer.counter));
 
         // Anti-aliasing
         let inputs = StageInputs { velocity: self.velocity(graph, &view, picture.depth, true), ..inputs };
@@ -151,10 +156,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         color = self.stages.reach(graph, Stage::Lens, &inputs, color);
 
         // Exposure, bloom and tone mapping
-        let metered = match settings.exposure {
-            Exposure::Auto => exposure::meter(graph, with(color), temporal),
-            Exposure::Fixed(_) => exposure::no_gain(graph),
-        };
+        let metered = self.meter(graph, &view, with(color));
         let grid = BloomGrid { size: color.size(), metered };
         let bloom = settings.bloom.enabled.then(|| bloom(graph, grid, color, &settings.bloom));
         let mut added = match settings.glow.enabled {
@@ -210,16 +212,11 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             Background::Transparent if view.point.kind != ViewKind::Camera => Background::Env,
             background => background,
         };
-        let on_surfaces = self.light_on_surfaces(graph, view, &inputs, &opaque, shared);
+        let on_surfaces = self.light_on_surfaces(graph, view, &inputs, shared);
         let lit = self.light(graph, view, &inputs, on_surfaces, background);
-        draw_mirrors(
-            graph,
-            view,
-            gbuffer,
-            &Illumination { indirect: illumination.indirect, ..on_surfaces },
-            lit,
-            planes,
-        );
+        // A mirror's own reflection shows what SSAO would darken.
+        let indirect = IndirectLight { flags: on_surfaces.indirect.flags & INDIRECT_TRACED_DIFFUSE, ..on_surfaces.indirect };
+        draw_mirrors(graph, view, gbuffer, &Illumination { indirect, ..on_surfaces }, lit, planes);
         add_emission(graph, view, &opaque, with(lit));
         if self.stages.lighting.is_none() {
             shade_layered(graph, view, &opaque, &on_surfaces, with(lit));
@@ -279,7 +276,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
 
     /// Of the G-buffer's surfaces, or once the view `is_finished` of all that has written depth.
     fn velocity(&self, graph: &mut Graph<'a>, view: &View, depth: Image, is_finished: bool) -> Velocity {
-        let is_read = view.point.kind == ViewKind::Camera && (is_finished || self.stages.is_any_given());
+        let is_read = view.point.kind == ViewKind::Camera && (is_finished || self.rays.is_some() || self.stages.is_any_given());
         let moved = self.moved.as_ref().filter(|_| is_read).map(|(scene, since)| {
             frustum_cull(
                 graph,
@@ -313,6 +310,18 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let reprojection = has_taa.then_some(Reprojection { velocity: inputs.velocity, reactive_mask });
         // Frames from before the rest were seen through a pinhole, so an accumulated lens leaves them out.
         taa::resolve(graph, picture, self.temporal, reprojection, settings.dof.samples_to_average() <= 1)
+    }
+
+    /// The gain that auto exposure puts on the picture.
+    fn meter(&self, graph: &mut Graph, view: &View, picture: SceneColor) -> Buffer {
+        // Without traced light the sky shines through walls, and a room is bright enough.
+        let live = self.rays.filter(|_| self.settings.gi.enabled).map(|rays| rays.scene);
+        let enclosure = match (self.settings.exposure, self.reference.map(|(rays, _)| rays).or(live)) {
+            (Exposure::Auto, _) => None,
+            (Exposure::Indoors, Some(rays)) => Some(exposure::enclosure(graph, view, self.scene.tables(), rays)),
+            _ => return exposure::no_gain(graph),
+        };
+        exposure::meter(graph, picture, self.temporal, enclosure)
     }
 
     fn tone_map(

@@ -1,5 +1,6 @@
 //! What a view remembers from one frame to the next.
 
+use super::light_memory::LightMemory;
 use crate::{
     Time,
     gpu_scene::GpuScene,
@@ -17,6 +18,7 @@ pub struct LastFrame {
     time: Time,
     exposure: f32,
     temporal: TemporalState,
+    light: LightMemory,
     /// The GPU scene's counters, as they were.
     update: u32,
     edited_in: u32,
@@ -37,6 +39,8 @@ pub struct Present<'s> {
     pub is_sub_frame: bool,
     /// How many frames at rest make the finished picture.
     pub samples: u32,
+    /// Whether a picture at rest must wait for traced light.
+    pub has_lead_in: bool,
 }
 
 impl LastFrame {
@@ -55,7 +59,7 @@ impl LastFrame {
 
     /// Puts this frame in the place of the last, and tells how it follows from that.
     pub fn advance(slot: &mut Option<Self>, present: Present, scene: &GpuScene) -> TemporalState {
-        let Present { point, settings, time, exposure, moves_by_itself, is_sub_frame, samples } = present;
+        let Present { point, settings, time, exposure, moves_by_itself, is_sub_frame, samples, has_lead_in } = present;
         let mut temporal = TemporalState {
             samples,
             exposure_change: 1.0,
@@ -81,6 +85,12 @@ impl LastFrame {
                     temporal.movement.then(&last.point, &point, time.step, have_objects_moved);
             }
         }
+        let light = last.as_ref().map_or_else(LightMemory::default, |last| last.light.advance((last.update, &last.settings), scene, settings));
+        temporal.light_frames = light.frames();
+        temporal.lead_in = match last.as_ref().filter(|_| temporal.at_rest > 0) {
+            Some(last) => last.temporal.lead_in,
+            None => light.lead_in(temporal.since_cut) * u32::from(has_lead_in),
+        };
         let move_count = scene.instances.move_count;
         let misses_moves =
             last.as_ref().is_some_and(|last| last.misses_moves || move_count > last.move_count + 1);
@@ -91,6 +101,7 @@ impl LastFrame {
             time,
             exposure,
             temporal,
+            light,
             update: scene.update,
             edited_in: scene.edited_in,
             move_count,
@@ -106,6 +117,7 @@ pub fn samples_at_rest(settings: &Settings, has_taa: bool) -> u32 {
         (Some(_), ..) => return 1,
         (None, true, _) => REFINING_SAMPLES,
         (None, false, true) => TAA_SAMPLES,
+        _ if settings.traces_light() => TAA_SAMPLES,
         _ => 1,
     };
     of_pixel.max(settings.dof.samples_to_average()).max(settings.motion_blur.samples_to_average())

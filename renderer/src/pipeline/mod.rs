@@ -4,4 +4,5 @@ pub mod camera;
 pub mod distances;
 pub mod frame;
 pub mod history;
+mod light_memory;
 pub mod stages;

@@ -50,6 +50,8 @@ pub struct FrameReport {
     pub passes: Vec<PassTime>,
     /// How many draw commands were recorded. One indirect command can draw many meshes.
     pub draw_calls: u32,
+    /// How many rays Lavis traced for real-time light. The path tracer's and a host's are not counted.
+    pub rays: u64,
     /// The bytes of transient images and buffers, after aliasing.
     pub transient_bytes: u64,
     /// The plan that ran, if the frame was asked to [explain](crate::graph::Graph::explain) itself.

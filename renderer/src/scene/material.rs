@@ -303,6 +303,11 @@ impl Material {
         self
     }
 
+    /// The most that it gives off in any channel. An unlit one gives off its color.
+    pub(crate) fn radiance(&self) -> f32 {
+        if self.shading == Shading::Unlit { self.base_color.truncate() } else { self.emissive }.max_element()
+    }
+
     pub(crate) fn textures(&self) -> impl Iterator<Item = TextureId> + Clone {
         self.maps.values().map(|map| map.texture)
     }

@@ -13,6 +13,8 @@ use super::choice;
 pub enum Exposure {
     /// Auto exposure, which brings the picture's surfaces to middle grey.
     Auto,
+    /// 1 under the open sky. Inside a building it rises to what `auto` gives. It needs `gi` or the path tracer.
+    Indoors,
     /// At 1, a white matte face under π lux is 1.0.
     #[serde(untagged)]
     Fixed(#[schemars(range(min = 1e-9, max = 1e9))] f32),

@@ -8,9 +8,9 @@ choice! {
     pub enum Quality {
         /// Shadows and FXAA.
         Low,
-        /// Also ambient occlusion and bloom, with TAA.
+        /// Also global illumination, ambient occlusion and bloom, with TAA.
         Medium,
-        /// Also soft shadows, indirect light and screen-space reflections, and progressive refinement.
+        /// Also soft and tinted shadows, finer global illumination, traced reflections and progressive refinement.
         High,
         /// Path traced. A scene that is too large to trace is drawn as at `High`.
         Reference,
@@ -18,13 +18,15 @@ choice! {
 }
 
 /// Each key's value at low, medium and high quality.
-const PRESETS: [(&str, [&str; 3]); 8] = [
+const PRESETS: [(&str, [&str; 3]); 10] = [
     ("shadows.enabled", ["true", "true", "true"]),
     ("shadows.soft", ["false", "false", "true"]),
+    ("shadows.tinted", ["false", "false", "true"]),
     ("aa", ["fxaa", "taa", "taa"]),
     ("ao.enabled", ["false", "true", "true"]),
     ("bloom.enabled", ["false", "true", "true"]),
-    ("gi.enabled", ["false", "false", "true"]),
+    ("gi.enabled", ["false", "true", "true"]),
+    ("gi.stride", ["6", "6", "3"]),
     ("ssr.enabled", ["false", "false", "true"]),
     ("refine", ["false", "false", "true"]),
 ];

@@ -18,7 +18,7 @@ mod motion_blur;
 mod picture;
 mod post;
 mod reference;
-mod screen_space;
+mod indirect;
 mod toon;
 mod volumetrics;
 mod water;
@@ -40,7 +40,7 @@ pub use motion_blur::*;
 pub use picture::Picture;
 pub use post::*;
 pub use reference::*;
-pub use screen_space::*;
+pub use indirect::*;
 pub use toon::*;
 pub use volumetrics::*;
 pub use water::*;
@@ -115,9 +115,9 @@ group! {
         pub particles: Particles = Particles::default(),
         /// Screen-space ambient and specular occlusion (SSAO).
         pub ao: Occlusion = Occlusion::default(),
-        /// Screen-space global illumination (SSGI): one bounce of indirect light.
+        /// Global illumination.
         pub gi: IndirectLight = IndirectLight::default(),
-        /// Screen-space reflections (SSR).
+        /// Traced reflections.
         pub ssr: ScreenReflections = ScreenReflections::default(),
         /// The reference path tracer.
         pub reference: Reference = Reference::default(),

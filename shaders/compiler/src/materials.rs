@@ -14,8 +14,7 @@ use crate::{
 };
 
 const VERTEX_SHADER: &str = "visibility/skinning.comp";
-const SURFACE_SHADERS: [&str; 9] = [
-    "shadows/environment/tint_rays.frag",
+const SURFACE_SHADERS: [&str; 8] = [
     "gbuffer/gbuffer.frag",
     "shadows/shadow_cutout.frag",
     "lighting/emission.frag",

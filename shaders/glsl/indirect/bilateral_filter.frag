@@ -1,11 +1,9 @@
 #version 460
-// Bilateral filter for SSAO and SSGI: a 3x3 blur or a bilinear upsample that does not cross depth edges.
+// Bilateral filter for SSAO: a 3x3 blur or a bilinear upsample that does not cross depth edges.
 #include "lib/gbuffer.glsl"
 #include "lib/math.glsl"
 
 layout(constant_id = 0) const bool UPSAMPLES = false;
-// From tap to tap, in texels.
-layout(constant_id = 1) const int SPACING = 1;
 // A texel of the source stands for one pixel in this many, along each axis.
 layout(push_constant) uniform Push { int stride; };
 layout(set = 2, binding = 0) uniform texture2D source;
@@ -24,12 +22,10 @@ void main() {
     vec2 place = vec2(pixel) / stride;
     float total = 0.0;
     for (int i = 0; i < WIDTH * WIDTH; i++) {
-        ivec2 texel = clamp(ivec2(place) + (ivec2(i % WIDTH, i / WIDTH) - (UPSAMPLES ? 0 : 1)) * SPACING, ivec2(0), last);
+        ivec2 texel = clamp(ivec2(place) + ivec2(i % WIDTH, i / WIDTH) - (UPSAMPLES ? 0 : 1), ivec2(0), last);
         vec2 bilinear = UPSAMPLES ? 1.01 - abs(vec2(texel) - place) : vec2(1.0);
         vec3 neighbor = position_at((vec2(texel * stride) + 0.5) / view.size, max(depth_at(texel * stride), 1e-12));
         float weight = bilinear.x * bilinear.y * max(1.0 - abs(dot(neighbor - position, to_tolerances)), 1e-3);
-        // A wide blur crosses corners, to faces that are near the plane but lit differently.
-        if (SPACING > 1) weight *= square(saturate(dot(normal, geometric_normal_at(texel * stride)))) + 1e-3;
         smoothed += texelFetch(source, texel, 0) * weight;
         total += weight;
     }

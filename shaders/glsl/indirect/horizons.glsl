@@ -1,6 +1,4 @@
-// Horizon search for GTAO and SSGI: marches the depth buffer in slices around the view vector. The includer defines
-// STEPS; MAX_SCREEN_RADIUS, as a fraction of the screen's height; and MAX_DISTANCE_RATIO, an occluder's maximum
-// distance over that radius.
+// Horizon search for GTAO: marches the depth buffer in slices around the view vector.
 // Jimenez et al., "Practical Real-Time Strategies for Accurate Indirect Occlusion", 2016.
 #include "lib/gbuffer.glsl"
 #include "lib/math.glsl"
@@ -8,12 +6,16 @@
 
 layout(push_constant) uniform Push {
     float radius;
+    // As a fraction of the screen's height.
+    float max_screen_radius;
     // One pixel in this many is searched from, along each axis.
     int stride;
     uint sample_number;
 };
 
-const int SLICES = 2;
+const int SLICES = 2, STEPS = 5;
+// An occluder's maximum distance, over the search radius.
+const float MAX_DISTANCE_RATIO = 2.0;
 // An occluder fades out over this last fraction of the radius.
 const float FADE = 0.5;
 // An occluder less than this sine above the tangent plane is ignored, so that facets do not self-occlude.
@@ -40,7 +42,7 @@ HorizonSlice slice_here() {
     slice.position = position_at(pixel);
     slice.normal = geometric_normal_at(pixel);
     slice.to_eye = toward_eye(slice.position);
-    slice.search_radius = min(radius, MAX_SCREEN_RADIUS * 2.0 * half_height_at(slice.position));
+    slice.search_radius = min(radius, max_screen_radius * 2.0 * half_height_at(slice.position));
     return slice;
 }
 
@@ -59,8 +61,6 @@ void orient_slice(inout HorizonSlice slice, int number) {
 }
 
 struct Occluder {
-    ivec2 pixel;
-    vec3 direction;
     // The cosine of its angle, lowered as it fades out, and the same for its far side.
     float horizon, back_horizon;
 };
@@ -78,7 +78,7 @@ Occluder occluder_at(HorizonSlice slice, int number) {
     bool counts = stored > 0.0 && dot(direction, slice.normal) > ANGLE_BIAS;
     vec3 far_side = normalize_or(to_occluder - slice.to_eye * THICKNESS * slice.search_radius, slice.side);
     float horizon = mix(slice.lowest, dot(direction, slice.to_eye), weight), back_horizon = mix(slice.lowest, dot(far_side, slice.to_eye), weight);
-    return counts ? Occluder(pixel, direction, horizon, back_horizon) : Occluder(pixel, direction, slice.lowest, 1.0);
+    return counts ? Occluder(horizon, back_horizon) : Occluder(slice.lowest, 1.0);
 }
 
 // Over the directions ω from the view vector down to a horizon: ∫ ω (n·ω) in xyz, and ∫ n·ω in w.

@@ -1,7 +1,5 @@
 #version 460
 // SSAO by GTAO. Writes the mean occluded direction (for bent normals) and the cosine-weighted occlusion.
-const int STEPS = 5;
-const float MAX_SCREEN_RADIUS = 0.3, MAX_DISTANCE_RATIO = 2.0;
 #include "horizons.glsl"
 
 layout(location = 0) out vec4 occlusion;

@@ -19,7 +19,7 @@ void gather_sun(inout LightSum sum, LightReceiver receiver) {
     float visibility = (SHADOW_FLAGS & SHADOWS_SUN_MASK) != 0
         ? texelFetch(sun_mask, ivec2(receiver.pixel), 0).x
         : sun_shadow(receiver.position, receiver.geometric_normal, receiver.filtering);
-    add_light(sum, LightSample(sun.to_light, sun.illuminance, visibility, 0.0, true));
+    add_light(sum, LightSample(sun.to_light, sun.illuminance * read_glass_tint(receiver.pixel, 0.0), visibility, 0.0, true));
 }
 
 void gather_lamp(inout LightSum sum, LightReceiver receiver, Lamp lamp, uint layer, bool has_map) {
@@ -30,6 +30,7 @@ void gather_lamp(inout LightSum sum, LightReceiver receiver, Lamp lamp, uint lay
         else if ((SHADOW_FLAGS & SHADOWS_LAMP_MASKS) != 0 && layer != NO_SHADOW) {
             light.visibility = texelFetch(lamp_masks, ivec3(receiver.pixel, layer - FIRST_MASK_LAYER), 0).x;
         }
+        light.illuminance *= read_glass_tint(receiver.pixel, 1.0);
         add_light(sum, light);
     }
 }

@@ -46,7 +46,7 @@ vec3 shade_bsdf(Surface surface, SHADED_BSDF bsdf, vec2 pixel) {
     receiver.is_one_sided = IS_BSDF_ONE_SIDED && !sum.is_toon;
     gather_lamps(sum, receiver);
     if (HAS_TOON && !HAS_SUN && !HAS_LAMPS) add_toon_key(sum.toon);
-    return sum.is_toon ? finish_toon(sum.toon, surface.color, toon_ambient(pixel)) : sum.radiance;
+    return sum.is_toon ? finish_toon(sum.toon, surface.color, toon_ambient(surface.position, pixel)) : sum.radiance;
 }
 
 #ifndef LAYERED_SHADING

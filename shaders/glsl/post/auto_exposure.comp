@@ -6,6 +6,8 @@
 const int LANES = 64, ROWS = 48;
 
 layout(local_size_x = LANES) in;
+// Then the gain is 1 under the open sky, and never less.
+layout(constant_id = 0) const bool IS_FOR_INDOORS = false;
 // The fraction of the way to go in this frame, and the last frame's exposure over this one's.
 layout(push_constant) uniform Push {
     float approach;
@@ -14,6 +16,7 @@ layout(push_constant) uniform Push {
 layout(set = 2, binding = 0) uniform texture2D radiance;
 layout(set = 2, binding = 1) uniform texture2D depth;
 layout(set = 2, binding = 2) buffer Metered { float gain; };
+layout(set = 2, binding = 3) readonly buffer Enclosure { float enclosure[]; };
 
 const float MIDDLE_GREY = 0.18;
 // Limits the gain, so that highlights do not go far past white.
@@ -42,5 +45,6 @@ void main() {
     for (int other = 1; other < LANES; other++) sum += sums[other];
     // The second measure is that of the pixels which hold most of the light.
     float wanted = sum.y > 0.0 ? min(MIDDLE_GREY / square(sum.y / sum.x), 4.0 * HIGHLIGHT / square(sum.z / sum.y)) : 1.0;
+    if (IS_FOR_INDOORS) wanted = enclosure[0] > 0.0 ? pow(max(wanted, 1.0), enclosure[0]) : 1.0;
     gain = approach >= 1.0 ? wanted : exp2(mix(log2(gain * carry), log2(wanted), approach));
 }

@@ -4,13 +4,14 @@
 #include "lib/material/point.glsl"
 #pragma lavis_input(rays: RayScene = ray_instances, scene_features, scene_maps, ray_indices, rigid_positions, rigid_frames, rigid_attributes, posed_positions, posed_frames, posed_attributes)
 
-// The first two are the masks of hardware instances too.
+// They are the masks of hardware instances too.
 const uint RAY_INSTANCE_PRESENT = 1u << 0;
 const uint RAY_INSTANCE_CASTS_SHADOWS = 1u << 1;
 const uint RAY_INSTANCE_POSED = 1u << 2;
 const uint RAY_INSTANCE_DOUBLE_SIDED = 1u << 3;
 const uint RAY_INSTANCE_ALPHA_TESTED = 1u << 4;
 const uint RAY_INSTANCE_BLENDED = 1u << 5;
+const uint RAY_INSTANCE_GLASS_CASTER = 1u << 6;
 
 struct RayInstance {
     vec4 object_from_world[3];

@@ -5,18 +5,9 @@
 #include "lib/lights.glsl"
 #include "lib/trace.glsl"
 #include "lib/material/layers.glsl"
+#include "rays/emitter_sampling.glsl"
 #include "sobol.glsl"
 
-// By instance. `cumulative` rises to 1 over the emissive ones, by their power.
-struct AreaLight {
-    float cumulative;
-    // Its mesh's triangles in `triangle_cdf`, which rises to 1 by their area.
-    uint first_triangle, triangle_count;
-};
-
-layout(constant_id = 0) const bool HAS_EMITTERS = false;
-layout(set = 2, binding = 2) readonly buffer Emitters { AreaLight emitters[]; };
-layout(set = 2, binding = 3) readonly buffer TriangleCdf { float triangle_cdf[]; };
 layout(set = 2, binding = 4) readonly buffer EnvironmentCdf { float environment_cdf[]; };
 
 // Lamps are split into this many groups, each with a shadow ray. With one ray for all, a bright lamp next door
@@ -36,17 +27,6 @@ struct LightChoice {
 
 const LightChoice NO_LIGHT = LightChoice(vec3(0.0, 1.0, 0.0), vec3(0.0), 0.0, 0.0);
 
-// The first of `count` entries from `first` whose cumulative value is above `target`.
-#define SEARCH(found, value_at, first, count, target) { \
-    uint low = first, high = first + count - 1; \
-    while (low < high) { \
-        uint middle = (low + high) / 2; \
-        if (value_at(middle) > target) high = middle; else low = middle + 1; \
-    } \
-    found = low; }
-#define STEP_AT(value_at, first, index) (value_at(index) - (index > first ? value_at(index - 1) : 0.0))
-#define EMITTER_SUM(index) emitters[index].cumulative
-#define TRIANGLE_SUM(index) triangle_cdf[index]
 #define ENVIRONMENT_SUM(index) environment_cdf[index]
 
 // `size` is the tangent of its angular radius.
@@ -76,53 +56,28 @@ LightChoice choose_lamp(uint group, vec3 position, float sun_size, float radius,
     return chosen;
 }
 
-// What a surface gives off toward the side that it is seen from. An unlit one gives off its color.
+// A coat dims what a surface gives off.
 vec3 emitted(SurfacePoint point, Surface surface, vec3 emission, vec3 to_eye) {
-    if (HAS_FEATURE(point, FEATURE_COAT)) emission *= evaluate_layers(point, surface, to_eye).under_coat;
-    bool is_seen = point.is_front_face || (ray_instances[point.instance].flags & RAY_INSTANCE_DOUBLE_SIDED) != 0;
-    return !is_seen ? vec3(0.0) : surface.shading == SHADING_UNLIT ? surface.color : emission;
-}
-
-// The density with which `choose_emitter` picks the end of `offset`, on that triangle.
-float emitter_density(uint instance, uint triangle, mat3 corners, vec3 offset) {
-    AreaLight emitter = emitters[instance];
-    if (!HAS_EMITTERS || emitter.triangle_count == 0) return 0.0;
-    float chance = STEP_AT(EMITTER_SUM, 0, instance) * STEP_AT(TRIANGLE_SUM, emitter.first_triangle, emitter.first_triangle + triangle);
-    // The triangle's solid angle, were all of it as far away as this point.
-    vec3 scaled = offset / dot(offset, offset);
-    float solid_angle = 0.5 * abs(dot(cross(corners[1] - corners[0], corners[2] - corners[0]) * length(scaled), scaled));
-    return solid_angle > 0.0 ? chance / solid_angle : 0.0;
+    return emitted(point, surface, HAS_FEATURE(point, FEATURE_COAT) ? emission * evaluate_layers(point, surface, to_eye).under_coat : emission);
 }
 
 // `end` is where a shadow ray must stop: just off the emitter.
 LightChoice choose_emitter(vec3 position, vec2 picks, vec2 random, out vec3 end) {
-    uint instance, found;
-    SEARCH(instance, EMITTER_SUM, 0, emitters.length(), picks.x)
-    if ((ray_instances[instance].flags & RAY_INSTANCE_PRESENT) == 0) return NO_LIGHT;
-    AreaLight emitter = emitters[instance];
-    SEARCH(found, TRIANGLE_SUM, emitter.first_triangle, emitter.triangle_count, picks.y)
-    RayTriangle triangle = ray_triangle(instance, found - emitter.first_triangle);
-    mat3 corners = triangle_corners(triangle);
-    vec3 weights = vec3(1.0 - sqrt(random.x), sqrt(random.x) * vec2(1.0 - random.y, random.y)), offset = corners * weights - position;
-    float density = emitter_density(instance, found - emitter.first_triangle, corners, offset);
-    if (!(density > 0.0)) return NO_LIGHT;
-
-    vec3 normal = triangle_normal(corners, offset);
-    bool is_front_face = (dot(normal, offset) < 0.0) == (determinant(linear_part(instances[instance].rows)) > 0.0);
-    end = corners * weights + faceforward(normal, offset, normal) * position_error(corners, corners * weights);
-    SurfacePoint point = textured_point(triangle, weights);
-    point.is_front_face = is_front_face;
+    EmitterSample on = sample_emitter(position, picks, random);
+    if (!(on.density > 0.0)) return NO_LIGHT;
+    end = on.end;
+    SurfacePoint point = textured_point(on.triangle, on.weights);
+    point.is_front_face = on.is_front_face;
     // Only a coat makes emission depend on the normal.
-    if (HAS_FEATURE(point, FEATURE_COAT)) point = interpolated_point(triangle, corners, weights, is_front_face);
-    vec3 emission;
+    if (HAS_FEATURE(point, FEATURE_COAT)) point = interpolated_point(on.triangle, on.corners, on.weights, on.is_front_face);
+    vec3 emission, offset = on.corners * on.weights - position;
     Surface surface = evaluate_material(point, emission);
-    bool is_blended = (ray_instances[instance].flags & RAY_INSTANCE_BLENDED) != 0;
-    float coverage = is_blended ? saturate(surface.alpha) : is_cut_out(point, surface.alpha) ? 0.0 : 1.0;
-    return LightChoice(normalize(offset), emitted(point, surface, emission, -normalize(offset)) * coverage / density, length(offset), density);
+    vec3 radiance = emitted(point, surface, emission, -normalize(offset)) * coverage_of(point, surface.alpha);
+    return LightChoice(normalize(offset), radiance / on.density, length(offset), on.density);
 }
 
 float cell_density(uint row, uint column, float sine) {
-    float total = environment_cdf[CDF_FIRST_ROW_SUM + CDF_ROWS - 1], weight = STEP_AT(ENVIRONMENT_SUM, row * CDF_COLUMNS, row * CDF_COLUMNS + column);
+    float total = environment_cdf[CDF_FIRST_ROW_SUM + CDF_ROWS - 1], weight = CDF_STEP(ENVIRONMENT_SUM, row * CDF_COLUMNS, row * CDF_COLUMNS + column);
     return total > 0.0 ? weight / total * CDF_COLUMNS * CDF_ROWS / (2.0 * PI * PI * max(sine, 1e-6)) : 0.0;
 }
 
@@ -136,17 +91,13 @@ float environment_density(vec3 direction) {
 
 LightChoice choose_environment(vec2 picks, vec2 random) {
     uint row, cell;
-    SEARCH(row, ENVIRONMENT_SUM, CDF_FIRST_ROW_SUM, CDF_ROWS, picks.y * environment_cdf[CDF_FIRST_ROW_SUM + CDF_ROWS - 1])
+    CDF_SEARCH(row, ENVIRONMENT_SUM, CDF_FIRST_ROW_SUM, CDF_ROWS, picks.y * environment_cdf[CDF_FIRST_ROW_SUM + CDF_ROWS - 1])
     row -= CDF_FIRST_ROW_SUM;
-    SEARCH(cell, ENVIRONMENT_SUM, row * CDF_COLUMNS, CDF_COLUMNS, picks.x * environment_cdf[(row + 1) * CDF_COLUMNS - 1])
+    CDF_SEARCH(cell, ENVIRONMENT_SUM, row * CDF_COLUMNS, CDF_COLUMNS, picks.x * environment_cdf[(row + 1) * CDF_COLUMNS - 1])
     uint column = cell % CDF_COLUMNS;
     vec3 own = panorama_direction((vec2(column, row) + random) / vec2(CDF_COLUMNS, CDF_ROWS)), direction = turned_about_y(own, environment.turn);
     float density = cell_density(row, column, length(own.xz));
     return density > 0.0 ? LightChoice(direction, environment_radiance(direction) / density, NO_END, density) : NO_LIGHT;
 }
 
-#undef SEARCH
-#undef STEP_AT
-#undef EMITTER_SUM
-#undef TRIANGLE_SUM
 #undef ENVIRONMENT_SUM

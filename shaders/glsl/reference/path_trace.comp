@@ -28,9 +28,6 @@ const uint SURE_BOUNCES = 3;
 // A ray that meets more clear panes than this ends.
 const uint MAX_PANES = 16;
 
-// The power heuristic.
-float mis_weight(float own, float other) { return 1.0 / (1.0 + square(other / own)); }
-
 // What of a light gets through. Only clear panes let any pass.
 vec3 visibility(Ray ray) {
     if ((SCENE_FEATURES & FEATURE_GLASS) == 0) return vec3(!is_occluded(ray));

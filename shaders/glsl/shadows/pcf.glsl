@@ -9,6 +9,9 @@ const uint SHADOWS_OF_LAMPS = 1u << 1;
 const uint SHADOWS_OF_SUN = 1u << 2;
 const uint SHADOWS_SUN_MASK = 1u << 3;
 const uint SHADOWS_LAMP_MASKS = 1u << 4;
+const uint SHADOWS_TINTED = 1u << 5;
+// The tints have a texel for each two by two pixels.
+const uint SHADOWS_TINTS_HALVED = 1u << 6;
 layout(constant_id = 17) const uint SHADOW_FLAGS = 0;
 
 // The PCF kernel's support in texels. The normal offset is as large, which prevents shadow acne.

@@ -1,12 +1,13 @@
 // Volumetric fog's in-scattering and transmittance, for opaque and transparent surfaces alike.
-#include "lib/ibl.glsl"
 #include "lib/detail/sun.glsl"
-#include "medium.glsl"
+#include "sky_in_fog.glsl"
 #pragma lavis_input(fog: FogVolume = fog_kind, fog_froxels)
 
 const uint FOG_NONE = 0;
 const uint FOG_PLAIN = 1;
 const uint FOG_FROXELS = 2;
+// The froxels hold the ambient light too.
+const uint FOG_TRACED_FROXELS = 3;
 
 layout(constant_id = 19) const uint FOG_KIND = FOG_NONE;
 // See integrate_froxels.comp.
@@ -22,10 +23,9 @@ struct FogSample {
 FogSample fog_along(ViewRay ray, float ray_length, vec2 uv) {
     if (FOG_KIND == FOG_NONE) return FogSample(vec3(0.0), 1.0);
     float through = fog_transmittance(ray, ray_length), sunlit = 1.0 - through;
-    // The phase function's first harmonic is g, and a matte face's is 2/3.
-    vec3 sky = mix(environment_mean(), environment_diffuse(ray.direction * sign(medium.anisotropy + 1e-9)), min(1.5 * abs(medium.anisotropy), 1.0));
-    vec3 light = (1.0 - through) * medium.ambient * sky;
-    if (FOG_KIND == FOG_FROXELS) {
+    float skylit = 1.0 - through;
+    vec3 light = vec3(0.0);
+    if (FOG_KIND >= FOG_FROXELS) {
         float depth = min(ray_length / ray.slant, medium.grid_depth);
         // A texel holds the way to its slice's far end.
         float slice = grid_fraction_at(depth) - 0.5 / textureSize(fog_froxels, 0).z;
@@ -33,7 +33,9 @@ FogSample fog_along(ViewRay ray, float ray_length, vec2 uv) {
         float in_grid = 1.0 - fog_transmittance(ray, depth * ray.slant);
         light += in_grid * froxels.rgb / view.exposure;
         sunlit -= in_grid * froxels.a;
+        if (FOG_KIND == FOG_TRACED_FROXELS) skylit = max(skylit - in_grid, 0.0);
     }
+    light += skylit * medium.ambient * sky_in_fog(ray.direction);
     if (HAS_SUN) light += sunlit * sun.illuminance * fog_phase(dot(ray.direction, sun.to_light));
     return FogSample(storable(light * medium.albedo * view.exposure), through);
 }

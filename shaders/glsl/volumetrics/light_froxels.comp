@@ -2,14 +2,15 @@
 // Lights each froxel of the fog's volume. Wronski, "Volumetric Fog", 2014.
 // Lavapipe 22 crashes if a branch depends on the fourth uniform block, which would be the view.
 #define FOG_BLOCK readonly buffer
+#include "lib/detail/light_volume.glsl"
 #include "lib/lights.glsl"
-#include "medium.glsl"
+#include "sky_in_fog.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
 // Where in its cell this frame samples, from 0 to 1 on each axis.
 layout(push_constant) uniform Push { vec3 jitter; };
-// The exposed radiance that lamps scatter toward the eye, and the fraction of the sun that is shadowed.
+// The exposed radiance that lamps and traced light scatter toward the eye, and the fraction of the sun that is shadowed.
 layout(set = 2, binding = 0, rgba16f) uniform writeonly image3D cells;
 
 // One froxel's segment of a view ray.
@@ -59,6 +60,8 @@ void main() {
     float random = fract(jitter.z + float((cell.x & 1) * 2 + ((cell.x ^ cell.y) & 1)) / 4.0);
     float width = 2.0 * half_height_at(ray.origin + ray.direction * ends.y) / size.y;
     LightSum sum = LightSum(ray, ends, width, random, 1.0, vec3(0.0), 1.0);
-    gather_lights(sum, volume_receiver(ray.origin + ray.direction * mix(ends.x, ends.y, random), uv * view.size));
+    vec3 position = ray.origin + ray.direction * mix(ends.x, ends.y, random);
+    gather_lights(sum, volume_receiver(position, uv * view.size));
+    if ((INDIRECT_FLAGS & INDIRECT_VOLUME) != 0) sum.radiance += medium.ambient * ambient_in_air(position, sky_in_fog(ray.direction));
     imageStore(cells, cell, vec4(storable(sum.radiance * view.exposure), 1.0 - sum.sun_visibility));
 }

@@ -73,6 +73,7 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
         let capabilities = devices::capabilities_by_name(host.renderer().capabilities());
         drop(host);
 
+        let pixels_drawn: f64 = options.shot.size.map(f64::from).iter().product();
         let adapter = device.adapter();
         let report = Report {
             version: report::VERSION,
@@ -88,6 +89,7 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
             passes: timings.passes(),
             frame_ms: Times::new(timings.frame_ms),
             cpu_ms: Times::new(timings.cpu_ms),
+            rays_per_pixel: timings.rays.iter().fold(0.0, |most: f64, rays| most.max(*rays)) / pixels_drawn,
             first_frame_ms,
             copy_ms: copy::milliseconds(device, options.shot.size)?,
             peak_rss_mib,

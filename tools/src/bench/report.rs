@@ -25,6 +25,9 @@ pub struct Report {
     pub timing: String,
     pub frame_ms: Times,
     pub cpu_ms: Times,
+    /// In the frame that traced the most. Older files lack it.
+    #[serde(default)]
+    pub rays_per_pixel: f64,
     pub first_frame_ms: f64,
     pub copy_ms: f64,
     pub peak_rss_mib: Option<f64>,
@@ -122,6 +125,7 @@ impl Report {
             writeln!(out, "{name:12} {mean:.3} ms mean, {median:.3} median, {p95:.3} p95")?;
         }
         writeln!(out, "first frame  {:.0} ms\nplain copy   {:.3} ms", self.first_frame_ms, self.copy_ms)?;
+        writeln!(out, "rays         {:.3} a pixel at most", self.rays_per_pixel)?;
         let resident = self.peak_rss_mib.map(|peak| format!(", {peak:.0} MiB resident at most"));
         writeln!(
             out,

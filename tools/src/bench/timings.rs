@@ -12,6 +12,7 @@ pub struct Timings {
     last: (Instant, ThreadTime),
     pub frame_ms: Vec<f64>,
     pub cpu_ms: Vec<f64>,
+    pub rays: Vec<f64>,
     frames: Vec<Vec<PassTime>>,
 }
 
@@ -21,6 +22,7 @@ impl Timings {
             last: (Instant::now(), ThreadTime::now()),
             frame_ms: Vec::new(),
             cpu_ms: Vec::new(),
+            rays: Vec::new(),
             frames: Vec::new(),
         }
     }
@@ -30,6 +32,7 @@ impl Timings {
         let now = (Instant::now(), ThreadTime::now());
         self.frame_ms.push((now.0 - self.last.0).as_secs_f64() * 1e3);
         self.cpu_ms.push(now.1.duration_since(self.last.1).as_secs_f64() * 1e3);
+        self.rays.push(report.rays as f64);
         self.frames.push(report.passes.clone());
         self.last = now;
     }

@@ -15,13 +15,14 @@ use super::{buffers::SceneBuffers, instances::rows_of, materials::Layer, scene::
 use crate::{
     Error, Result,
     gpu::Device,
-    graph::{Graph, MAX_IDLE_FRAMES},
+    graph::{Buffer, Graph, MAX_IDLE_FRAMES},
     profile,
     scene::Scene,
 };
 use hardware::Hardware;
 use software::Software;
 use table::Table;
+pub(crate) use texel_pool::Detail;
 use texel_pool::TexelPool;
 use traced::{Changes, Traced, TracedInstances};
 
@@ -34,8 +35,10 @@ const STORAGE_BUFFERS: u64 = 24;
 #[derive(Default)]
 pub(crate) struct Rays {
     built: Option<Box<Built>>,
-    /// The update in which a frame last asked, and its answer.
+    /// The update in which a frame last asked, and its answer but for the maps.
     asked: (u32, Option<RayScene>),
+    /// By [`Detail`], the maps that this frame has asked for.
+    maps: [Option<[Buffer; 2]>; 2],
     /// The scene's last change, as of when it was found too large.
     refused_at: Option<u32>,
 }
@@ -44,7 +47,9 @@ struct Built {
     instances: TracedInstances,
     rows: Table<RayInstance>,
     back_end: BackEnd,
-    pool: TexelPool,
+    pools: [TexelPool; 2],
+    /// Of all materials together: their features, their maps, and whether any has alpha.
+    union: (u32, u32, bool),
     /// The counts of instances' writes and materials' regroupings that it has followed.
     followed: Option<(u64, u64)>,
 }
@@ -67,6 +72,25 @@ impl Rays {
         gpu: &GpuScene,
         scene: &Scene,
         buffers: &SceneBuffers,
+        detail: Detail,
+    ) -> Option<RayScene> {
+        let rays = self.prepare_geometry(graph, gpu, scene, buffers)?;
+        let pool = &mut self.built.as_mut()?.pools[detail as usize];
+        let [pooled_textures, pooled_texels] = *self.maps[detail as usize].get_or_insert_with(|| graph.in_view("rays", None, |graph| pool.update(graph, &gpu.materials, detail)));
+        Some(RayScene { pooled_textures, pooled_texels, ..rays })
+    }
+
+    /// Changes whenever a traced instance comes, goes, or gets another mesh or material.
+    pub fn membership(&self) -> u64 {
+        self.built.as_ref().map_or(0, |built| built.instances.membership)
+    }
+
+    fn prepare_geometry(
+        &mut self,
+        graph: &mut Graph,
+        gpu: &GpuScene,
+        scene: &Scene,
+        buffers: &SceneBuffers,
     ) -> Option<RayScene> {
         if self.asked.0 == gpu.update || self.refused_at == Some(gpu.changed_in) {
             return self.asked.1;
@@ -81,7 +105,7 @@ impl Rays {
             let built = self.built.take().map_or_else(|| Built::new(uses_ray_query).map(Box::new), Ok)?;
             self.built.insert(built).update(graph, gpu, scene, buffers)
         });
-        self.asked = (gpu.update, prepared.as_ref().ok().copied());
+        (self.asked, self.maps) = ((gpu.update, prepared.as_ref().ok().copied()), [None; 2]);
         if let Err(error) = prepared {
             graph.retire(self.built.take());
             match error {
@@ -104,7 +128,8 @@ impl Built {
             } else {
                 BackEnd::Software(Software::new()?)
             },
-            pool: TexelPool::default(),
+            pools: Default::default(),
+            union: Default::default(),
             followed: None,
         })
     }
@@ -137,8 +162,6 @@ impl Built {
             });
             self.rows.write(slot, [row.unwrap_or_default()]);
         }
-        let [pooled_textures, pooled_texels] = self.pool.update(graph, &gpu.materials);
-        let all = || gpu.materials.properties();
         Ok(RayScene {
             uses_ray_query: matches!(self.back_end, BackEnd::Hardware(_)),
             tlas,
@@ -152,17 +175,22 @@ impl Built {
             posed_positions: buffers.posed.positions,
             posed_frames: buffers.posed.tangent_frames,
             posed_attributes: buffers.posed.attributes,
-            pooled_textures,
-            pooled_texels,
-            scene_features: all().fold(0, |all, own| all | own.features),
-            scene_maps: all().fold(0, |all, own| all | own.maps),
-            scene_has_alpha: all().any(|own| matches!(own.layer, Layer::Cutout | Layer::Blended)),
+            pooled_textures: buffers.indices,
+            pooled_texels: buffers.indices,
+            scene_features: self.union.0,
+            scene_maps: self.union.1,
+            scene_has_alpha: self.union.2,
         })
     }
 
     /// Reads the slots that have changed since the last call, or all of them if it has missed an update.
     fn follow(&mut self, gpu: &GpuScene, scene: &Scene) -> Changes {
         let now = (gpu.instances.write_count, gpu.materials.regroup_count);
+        if self.followed.is_none_or(|(_, regroups)| regroups != now.1) {
+            self.union = gpu.materials.properties().fold((0, 0, false), |all, own| {
+                (all.0 | own.features, all.1 | own.maps, all.2 || matches!(own.layer, Layer::Cutout | Layer::Blended))
+            });
+        }
         let mut slots = match self.followed.replace(now) {
             Some(last) if last == now => Vec::new(),
             Some((writes, regroups)) if (writes + 1, regroups) == now => gpu.instances.last_written.clone(),

@@ -1,10 +1,11 @@
 //! Every material's maps in one buffer, from which a hit can read any of them.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, hash::BuildHasher, sync::Arc};
 
 use ash::vk;
 use glam::UVec2;
 use lavis_shaders::{PooledTexture, pool_texture};
+use rustc_hash::FxBuildHasher;
 
 use crate::{
     gpu::Image,
@@ -12,8 +13,20 @@ use crate::{
     graph::{Access, Buffer, Graph},
 };
 
-/// Past this many texels, of four bytes each, the largest textures are halved.
-const MAX_TEXELS: u64 = 24 << 20;
+/// How sharp the maps are that hits read.
+#[derive(Clone, Copy)]
+pub(crate) enum Detail {
+    /// For real-time light, which is blurred anyway.
+    Coarse,
+    Fine,
+}
+
+impl Detail {
+    /// Past this many texels, of four bytes each, the largest textures are halved.
+    fn max_texels(self) -> u64 {
+        [2 << 20, 24 << 20][self as usize]
+    }
+}
 
 #[derive(Default)]
 pub(super) struct TexelPool {
@@ -21,19 +34,23 @@ pub(super) struct TexelPool {
     images: BTreeMap<u32, Arc<Image>>,
     rows: Vec<PooledTexture>,
     texel_count: usize,
+    /// A hash of `images`.
+    source: u64,
     /// The count of the materials' edits that the layout is for.
     laid_out_at: Option<u64>,
 }
 
 impl TexelPool {
     /// Returns the table of textures and their texels.
-    pub fn update(&mut self, graph: &mut Graph, materials: &Materials) -> [Buffer; 2] {
+    pub fn update(&mut self, graph: &mut Graph, materials: &Materials, detail: Detail) -> [Buffer; 2] {
         if self.laid_out_at.replace(materials.edit_count) != Some(materials.edit_count) {
             self.images = materials.images().map(|(slot, image)| (slot, image.clone())).collect();
-            self.lay_out();
+            self.lay_out(detail);
+            let images: Vec<_> = self.images.iter().map(|(slot, image)| (slot, image.id())).collect();
+            self.source = FxBuildHasher.hash_one(images);
         }
-        let source: Vec<_> = self.images.iter().map(|(slot, image)| (slot, image.id())).collect();
-        let texels = graph.kept_buffer::<u32>("texel pool", self.texel_count, source);
+        let name = ["coarse texel pool", "texel pool"][detail as usize];
+        let texels = graph.kept_buffer::<u32>(name, self.texel_count, self.source);
         for (slot, image) in self.images.iter().filter(|_| texels.is_stale) {
             let PooledTexture { size, first_texel, is_encoded } = self.rows[*slot as usize];
             let is_srgb =
@@ -50,7 +67,7 @@ impl TexelPool {
         [graph.data("pooled textures", &self.rows), texels.handle]
     }
 
-    fn lay_out(&mut self) {
+    fn lay_out(&mut self, detail: Detail) {
         let size_within = |image: &Image, longest: u32| {
             let size = UVec2::from_slice(&image.desc().extent);
             (size / size.max_element().div_ceil(longest).next_power_of_two()).max(UVec2::ONE)
@@ -62,7 +79,7 @@ impl TexelPool {
                 .sum::<u64>()
         };
         let longest =
-            (0..16).rev().map(|power| 1 << power).find(|longest| total(*longest) <= MAX_TEXELS).unwrap_or(1);
+            (0..16).rev().map(|power| 1 << power).find(|longest| total(*longest) <= detail.max_texels()).unwrap_or(1);
         (self.rows, self.texel_count) = (Vec::new(), 0);
         for (slot, image) in &self.images {
             let (size, first_texel) = (size_within(image, longest), self.texel_count as u32);

@@ -7,6 +7,7 @@ use lavis_shaders as shaders;
 use rustc_hash::FxHashMap;
 
 use crate::{
+    gpu,
     gpu_scene::{materials::Layer, meshes::Triangles, scene::GpuScene, storage::row},
     scene::{Alpha, Bounds, Scene},
 };
@@ -25,6 +26,7 @@ pub(super) struct BlasKey {
 pub(super) struct Traced {
     pub blas: BlasKey,
     pub triangles: Arc<Triangles>,
+    material: u32,
     pub first_index: u32,
     pub first_vertex: u32,
     pub vertex_count: u32,
@@ -58,6 +60,7 @@ impl Traced {
             ),
             (shaders::RAY_INSTANCE_ALPHA_TESTED, matches!(alpha, Alpha::Mask(_))),
             (shaders::RAY_INSTANCE_BLENDED, alpha == Alpha::Blend),
+            (shaders::RAY_INSTANCE_GLASS_CASTER, instance.casts_shadows && properties.features & shaders::FEATURE_GLASS != 0),
         ];
         let bounds = posed.map_or(geometry.bounds, |posed| posed.bounds).transformed(&transform);
         // The shader moves the ray where this moves the box, and the two round differently.
@@ -65,6 +68,7 @@ impl Traced {
         margin.is_finite().then(|| Self {
             blas: BlasKey { mesh: triangles.id, posed_slot: posed.map(|_| slot) },
             triangles,
+            material: instance.material.slot(),
             first_index: allocation.indices.start,
             first_vertex: posed.map_or(&allocation.vertices, |posed| &posed.vertices).start,
             vertex_count: allocation.vertex_count,
@@ -105,6 +109,8 @@ pub(super) struct TracedInstances {
     pub by_slot: Vec<Option<Traced>>,
     /// The triangles of all BLASes.
     pub triangle_count: u64,
+    /// See [`Rays::membership`](super::Rays::membership).
+    pub membership: u64,
     /// How many instances use each BLAS.
     users: FxHashMap<BlasKey, u32>,
 }
@@ -127,6 +133,10 @@ impl TracedInstances {
                 }
             }
             let row = row(&mut self.by_slot, slot);
+            let identity = |it: &Option<Traced>| it.as_ref().map(|it| (it.blas, it.material));
+            if identity(row) != identity(&new) {
+                self.membership = gpu::unique_id();
+            }
             changes.has_new_members |= row.is_some() != new.is_some();
             replaced.extend(std::mem::replace(row, new));
         }

@@ -6,6 +6,7 @@ mod closures;
 mod explain;
 mod pipeline_key;
 mod pipelines;
+mod ray_counts;
 mod record;
 mod recorder;
 mod sets;
@@ -77,6 +78,7 @@ pub(super) struct InFlight {
     resources: Vec<Bound>,
     heaps: Vec<Arc<gpu::Memory>>,
     timestamps: Timestamps,
+    ray_counts: ray_counts::RayCounts,
     report: FrameReport,
 }
 
@@ -90,6 +92,7 @@ impl InFlight {
             resources: Vec::new(),
             heaps: Vec::new(),
             timestamps: Timestamps::default(),
+            ray_counts: Default::default(),
             report: FrameReport::default(),
         }
     }
@@ -190,6 +193,7 @@ impl Executor {
             self.persistent.forget();
             self.transients.forget_last_frame();
             self.building.staging.reset();
+            self.building.ray_counts.used = 0;
         }
         self.scopes.frame += 1;
         let mut declared = std::mem::take(&mut self.declared);
@@ -222,6 +226,7 @@ impl Executor {
             self.tracy.report(&self.device, &frame.report, ticks);
             std::mem::swap(&mut self.last_report, &mut frame.report);
             frame.release();
+            self.last_report.rays = frame.ray_counts.take();
             self.spare.push(frame);
         }
         Ok(&self.last_report)

@@ -1,5 +1,9 @@
-//! Indirect diffuse light in screen space.
+//! Indirect light: paths that end in a world-space cache, their denoiser, and SSAO for what is too small for them.
 
-pub mod horizon_search;
+mod denoise;
+mod irradiance_cache;
+pub mod light_volume;
+mod previous;
 pub mod ssao;
-pub mod ssgi;
+pub mod surface_light;
+pub mod tracer;

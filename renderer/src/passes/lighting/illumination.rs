@@ -1,5 +1,6 @@
 //! The stage outputs that shading a surface takes.
 
+use glam::Vec2;
 use lavis_shaders::{Ibl, IndirectLight, Lights, ShadingModels, ShadowMaps, Shape};
 
 use crate::graph::Graph;
@@ -14,13 +15,13 @@ pub struct Illumination {
     pub shadows: ShadowMaps,
     /// The environment.
     pub ibl: Ibl,
-    /// SSAO, SSGI, SSR and environment shadows, which correct the IBL.
+    /// Traced light and SSAO, which correct the IBL.
     pub indirect: IndirectLight,
     /// PBR and toon shading.
     pub models: ShadingModels,
 }
 
-/// Indirect light with no screen-space correction.
+/// Indirect light from IBL alone.
 pub fn ibl_only(graph: &mut Graph) -> IndirectLight {
     let blank = graph.blank(Shape::Flat);
     IndirectLight {
@@ -28,6 +29,7 @@ pub fn ibl_only(graph: &mut Graph) -> IndirectLight {
         ssao_image: blank,
         diffuse_image: blank,
         specular_image: blank,
-        environment_shadows: blank,
+        light_volume: graph.blank(Shape::Volume),
+        light_volume_range: graph.uniform("light volume", &Vec2::ONE),
     }
 }

@@ -4,6 +4,7 @@ pub mod atmosphere;
 pub mod background;
 pub mod deferred;
 pub mod emission;
+pub mod emitters;
 pub mod ibl;
 pub mod illumination;
 pub mod layered;

@@ -3,11 +3,11 @@
 use std::f32::consts::PI;
 
 use glam::Vec3;
-use lavis_shaders::{Metered, auto_exposure::Bindings};
+use lavis_shaders::{Metered, RayScene, SceneTables, auto_exposure::Bindings, measure_enclosure};
 
 use crate::{
     graph::{Buffer, Graph},
-    passes::{common::SceneColor, temporal::state::TemporalState},
+    passes::{common::SceneColor, temporal::state::TemporalState, view::View},
     scene::{Bounds, Light, LightKind},
     settings::{Environment, EnvironmentSource},
 };
@@ -52,11 +52,20 @@ pub fn no_gain(graph: &mut Graph) -> Buffer {
     graph.uniform("metered", &Metered { gain: 1.0, ..Default::default() })
 }
 
-/// Auto exposure: the gain that tone mapping applies.
+/// One number, from 0 for an eye under the open sky to 1 for one indoors.
+pub fn enclosure(graph: &mut Graph, view: &View, scene: SceneTables, rays: RayScene) -> Buffer {
+    let enclosure = graph.buffer::<f32>("enclosure", 1);
+    let bindings = measure_enclosure::Bindings { view: view.uniform, scene, rays, enclosure };
+    graph.compute("measure enclosure", bindings).dispatch_groups(1);
+    enclosure
+}
+
+/// Auto exposure: the gain that tone mapping applies. With an `enclosure`, it only brightens a view indoors.
 pub fn meter(
     graph: &mut Graph,
     SceneColor { color: radiance, depth }: SceneColor,
     temporal: &TemporalState,
+    enclosure: Option<Buffer>,
 ) -> Buffer {
     let (metered, step) = (graph.kept_buffer::<Metered>("metered", 1, ()), temporal.step);
     let adapts = !metered.is_stale && !temporal.is_cut() && step > 0.0;
@@ -65,6 +74,8 @@ pub fn meter(
         radiance,
         depth,
         metered: metered.handle,
+        is_for_indoors: enclosure.is_some(),
+        enclosure: enclosure.unwrap_or_else(|| no_gain(graph)),
         approach,
         carry: temporal.exposure_change.recip(),
     };

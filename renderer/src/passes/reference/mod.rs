@@ -1,5 +1,4 @@
 //! The reference: a progressive path tracer over the same scene, materials and lights as the real-time frame.
 
-mod emitters;
 pub mod path_tracer;
 pub mod schedule;

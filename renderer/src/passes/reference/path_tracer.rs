@@ -6,10 +6,10 @@ use lavis_shaders::{
     CDF_FIRST_ROW_SUM, CDF_ROWS, Ibl, Lights, RayScene, build_environment_cdf, path_trace, resolve_paths,
 };
 
-use super::{emitters::emitters, schedule::Schedule};
+use super::schedule::Schedule;
 use crate::{
     graph::{Blend, Buffer, Graph, Image, ImageDesc, Load},
-    passes::{frame_scene::FrameScene, lighting::layered::sheen_lut, view::View},
+    passes::{frame_scene::FrameScene, lighting::{emitters::emitters, layered::sheen_lut}, view::View},
     settings::{Reference, Shadows},
 };
 
@@ -33,7 +33,7 @@ impl PathTracer<'_> {
         let (size, stride) = (background.size(), self.schedule.stride);
         let sums =
             graph.kept_image("path sums", ImageDesc::new(vk::Format::R32G32B32A32_SFLOAT, size), ()).handle;
-        let (emitters, environment_cdf) = (emitters(graph, scene), self.environment_cdf(graph));
+        let (emitters, environment_cdf) = (emitters(graph, scene, scene.gpu.changed_in), self.environment_cdf(graph));
         let (passes, sheen_lut) = (self.schedule.passes_of(self.frame), sheen_lut(graph, scene));
         for pass in passes.clone() {
             let bindings = path_trace::Bindings {

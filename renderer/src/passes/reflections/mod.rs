@@ -1,7 +1,6 @@
-//! Planar reflections, and screen-space reflections (SSR).
+//! Planar reflections.
 
 pub mod mirror;
 pub mod planar;
 pub mod planes;
 pub mod screen_rect;
-pub mod ssr;

@@ -71,35 +71,26 @@ pub fn draw_casters<'a>(
         let depth = if is_whole && !adds { Depth::Clear } else { Depth::Write };
         let (offset, [width, height]) = (vk::Offset2D { x: corner.x as i32, y: corner.y as i32 }, point.size);
         let area = vk::Rect2D { offset, extent: vk::Extent2D { width, height } };
-        draw_depth(graph, &view, &draws, [depth_only, alpha_tested], (map, depth), Some(area));
+        draw_depth(graph, &view, &draws, (map, depth), area);
     }
 }
 
-/// How to draw opaque casters, and alpha-tested ones.
-type CasterStates = [fn(DrawState) -> Option<DrawState>; 2];
-
-pub const TWO_SIDED: CasterStates = [
-    |state| depth_only(DrawState { double_sided: true, ..state }),
-    |state| alpha_tested(DrawState { double_sided: true, ..state }),
-];
-
-/// Draws depth alone, into a map or an area of it.
-pub fn draw_depth<'a>(
+/// Draws depth alone, into an area of a map.
+fn draw_depth<'a>(
     graph: &mut Graph<'a>,
     view: &View,
     draws: &DrawList<'a>,
-    [opaque, alpha_tested]: CasterStates,
     (map, depth): (Image, Depth),
-    area: Option<vk::Rect2D>,
+    area: vk::Rect2D,
 ) {
     let scene = draws.scene.tables();
-    let draw = |pass: RasterPass<'_, 'a>, choose| {
-        let pass = area.into_iter().fold(pass, RasterPass::area);
+    let draw = |pass: RasterPass<'_, 'a>, choose: fn(DrawState) -> Option<DrawState>| {
+        let pass = pass.area(area);
         let pass = if view.point.lens.orthographic_far.is_some() { pass.clamp_depth() } else { pass };
         draws.draw(pass, view, choose);
     };
     let bindings = shaders::shadow::Bindings { view: view.uniform, scene };
-    draw(graph.raster("shadow", bindings).depth(map, depth), opaque);
+    draw(graph.raster("shadow", bindings).depth(map, depth), depth_only);
     if draws.has_any(alpha_tested) {
         let bindings = shaders::shadow_cutout::Bindings { view: view.uniform, scene };
         draw(graph.raster("shadow cutouts", bindings).depth(map, Depth::Write), alpha_tested);

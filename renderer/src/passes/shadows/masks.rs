@@ -53,6 +53,7 @@ pub fn view_shadows(
         lamp_layers: lamps.layers,
         sun_mask: blank,
         lamp_masks: blank,
+        glass_tints: blank,
         shadow_flags: flags.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag).sum(),
     }
 }

@@ -19,6 +19,10 @@ pub struct TemporalState {
     pub at_rest: u32,
     /// How many frames at rest are averaged. With 1, none are.
     pub samples: u32,
+    /// How many more frames at rest come before those, while traced light converges.
+    pub lead_in: u32,
+    /// How many frames traced light may average: fewer after the light has changed.
+    pub light_frames: u32,
     /// This frame's pre-exposure over the last one's.
     pub exposure_change: f32,
     /// The seconds since the last frame.
@@ -66,24 +70,31 @@ impl TemporalState {
 
     /// Whether the same frame again would change nothing.
     pub fn is_settled(&self) -> bool {
-        self.at_rest >= self.samples - 1
+        self.at_rest >= self.frames_to_settle() - 1
     }
 
     /// How far the picture has come toward that, from 0 to 1.
     pub fn progress(&self) -> f32 {
-        ((f64::from(self.at_rest) + 1.0) / f64::from(self.samples)).min(1.0) as f32
+        ((f64::from(self.at_rest) + 1.0) / f64::from(self.frames_to_settle())).min(1.0) as f32
     }
 
     /// Runs through `0..samples` again and again, and stops once the image has settled.
     pub fn sample(&self) -> u32 {
-        (self.since_cut - self.at_rest.saturating_sub(self.samples - 1)) % self.samples
+        (self.since_cut - self.at_rest.saturating_sub(self.frames_to_settle() - 1)) % self.samples
     }
 
     /// This frame's weight in the mean of an image at rest. Frames from before the rest count if it `keeps_history`.
     pub fn weight_at_rest(&self, keeps_history: bool) -> f32 {
         let before_rest =
             (self.since_cut - self.at_rest).min(if keeps_history { MAX_HISTORY_SAMPLES } else { 0 });
-        if self.at_rest < self.samples { 1.0 / (before_rest + self.at_rest + 1) as f32 } else { 0.0 }
+        // The lead-in fades, as the history from before the rest does.
+        let earlier = (before_rest + self.at_rest.min(self.lead_in)).min(MAX_HISTORY_SAMPLES);
+        let count = earlier + self.at_rest.saturating_sub(self.lead_in) + 1;
+        if self.at_rest < self.frames_to_settle() { 1.0 / count as f32 } else { 0.0 }
+    }
+
+    fn frames_to_settle(&self) -> u32 {
+        self.samples.saturating_add(self.lead_in)
     }
 
     /// The point within the pixel that this frame samples, from -0.5 to 0.5. No two share a row or a column.

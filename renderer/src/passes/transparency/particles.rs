@@ -79,13 +79,14 @@ pub fn draw_particles(
     is_background_transparent: bool,
 ) -> Image {
     let (Pool { slot_count, sorted_count, .. }, view) = (counts, view.uniform);
-    let Illumination { lights, shadows, ibl, models, .. } = *illumination;
+    let Illumination { lights, shadows, ibl, indirect, models } = *illumination;
     let sprites = graph.buffer::<Sprite>("sprites", slot_count as usize);
     let order = graph.buffer::<UVec2>("sprite depths", sorted_count as usize);
     let bindings = shaders::light_particles::Bindings {
         lights,
         shadows,
         ibl,
+        indirect,
         fog,
         view,
         pool,

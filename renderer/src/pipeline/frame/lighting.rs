@@ -1,20 +1,20 @@
 //! The frame's lighting stages: lights and shadow maps, indirect light, and the lighting pass or the path tracer.
 
 use lavis_shaders::{
-    GBuffer, INDIRECT_ENVIRONMENT_SHADOWS, INDIRECT_HOST_DIFFUSE, INDIRECT_HOST_SPECULAR, INDIRECT_SSAO,
-    INDIRECT_SSGI, INDIRECT_SSR, Ibl, IndirectLight, RayScene,
+    FEATURE_GLASS, GBuffer, INDIRECT_HOST_DIFFUSE, INDIRECT_HOST_SPECULAR, INDIRECT_SSAO,
+    INDIRECT_TRACED_DIFFUSE, INDIRECT_TRACED_SPECULAR, INDIRECT_VOLUME, Ibl, IndirectLight, RayScene,
 };
 
 use super::{Pipeline, Shared};
 use crate::{
+    gpu_scene::Layer,
     graph::{Graph, Image, Load},
     passes::{
         common::SceneColor,
-        indirect::{ssao::ssao, ssgi::ssgi},
+        indirect::{light_volume::light_volume, ssao::ssao, surface_light::surface_light, tracer::Tracer},
         lighting::{
             background,
             deferred::light_gbuffer,
-            emission::add_emission,
             ibl::{ibl, panorama_light, panorama_sun, sky_light},
             illumination::{Illumination, ibl_only},
             light_clusters::cluster_surfaces,
@@ -22,28 +22,28 @@ use crate::{
         },
         npr::toon::shading_models,
         reference::{path_tracer::PathTracer, schedule::Schedule},
-        reflections::{planes::Plane, ssr::ssr},
+        reflections::planes::Plane,
         shadows::{
-            environment::{Coverage, environment_shadows},
+            glass::with_glass_tints,
             lamps::{LampShadows, lamp_shadows},
             masks::{view_shadows, with_masks},
             sun::sun_shadows,
         },
         transparency::particles::{self},
-        view::{View, ViewKind},
-        visibility::draw_list::DrawList,
+        view::View,
     },
     pipeline::stages::{StageInputs, ViewMatrices},
     scene::{Light, panorama_sun::PanoramaSun},
     settings::{Background, EnvironmentSource, SkySun},
 };
 
-/// How far SSAO and SSGI reach, in the view's scales, unless the settings say.
+/// How far SSAO reaches, in the view's scales, unless the settings say.
 const SSAO_SCALES: f32 = 0.75;
-const SSGI_SCALES: f32 = 4.0;
+/// With traced light it reaches only this many strides, past which the paths see for themselves.
+const SSAO_STRIDES: f32 = 2.0;
 
 impl<'a> Pipeline<'a, '_, '_> {
-    /// IBL, shadow maps and particles. `view` has no jitter, so that cached maps stay valid.
+    /// IBL, shadow maps, particles and the irradiance cache. `view` has no jitter, so that cached maps stay valid.
     pub(super) fn shared(&mut self, graph: &mut Graph<'a>, view: &View, planes: &[Plane]) -> Shared {
         let Self { scene, settings, .. } = *self;
         let in_panorama = self.panorama_sun();
@@ -67,7 +67,8 @@ impl<'a> Pipeline<'a, '_, '_> {
         };
         let particles =
             particles::simulate(graph, scene.source, &settings.particles, self.time, self.temporal.is_cut());
-        Shared { ibl, sun, sun_shadows, lamp_shadows, particles }
+        let tracer = self.rays.map(|rays| Tracer::new(graph, scene, rays, (&view.point, scale), sun, settings, self.temporal));
+        Shared { ibl, sun, sun_shadows, lamp_shadows, particles, tracer }
     }
 
     /// An environment map's sun becomes a light only to cast shadows. The path tracer needs no such help.
@@ -89,6 +90,14 @@ impl<'a> Pipeline<'a, '_, '_> {
         lights.sun.or_else(|| (env.source == EnvironmentSource::Sky && sky_shines).then(|| sky_light(env)))
     }
 
+    /// Whether anything is lit that is not in the G-buffer.
+    fn lights_air(&self, shared: &Shared) -> bool {
+        self.settings.fog.enabled
+            || shared.particles.is_some()
+            || self.stages.is_any_given()
+            || self.scene.draw_states().any(|state| state.layer == Layer::Blended)
+    }
+
     /// What the G-buffer stage hands on.
     pub(super) fn inputs(
         &self,
@@ -98,13 +107,17 @@ impl<'a> Pipeline<'a, '_, '_> {
         shared: &Shared,
     ) -> StageInputs {
         let (scene, settings, sun_shadows) = (self.scene, self.settings, shared.sun_shadows.as_ref());
-        let illumination = Illumination {
+        let mut illumination = Illumination {
             lights: view_lights(graph, scene, view, shared.sun, sun_shadows),
             shadows: view_shadows(graph, &view.point, &settings.shadows, sun_shadows, &shared.lamp_shadows),
             ibl: shared.ibl,
             indirect: ibl_only(graph),
             models: shading_models(graph, scene, settings.style, &settings.toon),
         };
+        if let Some(tracer) = shared.tracer.filter(|_| settings.gi.enabled && self.lights_air(shared)) {
+            let extent = (self.distances.seen().subject(), self.distances.radius());
+            illumination.indirect = light_volume(graph, view, gbuffer, &illumination, &tracer, extent);
+        }
         StageInputs {
             kind: view.point.kind,
             render_size: view.point.size,
@@ -115,19 +128,18 @@ impl<'a> Pipeline<'a, '_, '_> {
             view: view.uniform,
             scene: scene.tables(),
             gbuffer,
-            // Only a host reads it this early. Lavis's own passes wait for water, outlines and glass.
+            // Only a host and the denoiser read it this early. TAA waits for water, outlines and glass.
             velocity: self.velocity(graph, view, gbuffer.depth, false),
             illumination,
         }
     }
 
-    /// The light on the G-buffer's surfaces: tiled lamps, the host's shadow masks, and indirect light.
+    /// The light on the G-buffer's surfaces: tiled lamps, the host's shadow masks, tinted shadows and indirect light.
     pub(super) fn light_on_surfaces(
         &mut self,
         graph: &mut Graph<'a>,
         view: &View,
         inputs: &StageInputs,
-        opaque: &DrawList<'a>,
         shared: &Shared,
     ) -> Illumination {
         let mut light = inputs.illumination;
@@ -144,7 +156,12 @@ impl<'a> Pipeline<'a, '_, '_> {
                 masks,
             );
         }
-        Illumination { indirect: self.indirect_light(graph, view, inputs, opaque, light), ..light }
+        if let Some(tracer) = shared.tracer.filter(|it| self.settings.tints_shadows() && it.rays.scene_features & FEATURE_GLASS != 0)
+            && (light.lights.has_sun || light.lights.has_lamps)
+        {
+            light.shadows = with_glass_tints(graph, view, inputs.gbuffer, light, &tracer);
+        }
+        Illumination { indirect: self.indirect_light(graph, view, inputs, shared.tracer), ..light }
     }
 
     fn indirect_light(
@@ -152,11 +169,10 @@ impl<'a> Pipeline<'a, '_, '_> {
         graph: &mut Graph<'a>,
         view: &View,
         inputs: &StageInputs,
-        opaque: &DrawList<'a>,
-        direct: Illumination,
+        tracer: Option<Tracer>,
     ) -> IndirectLight {
-        let Self { scene, settings, .. } = *self;
-        let (gbuffer, mut indirect) = (inputs.gbuffer, direct.indirect);
+        let (settings, StageInputs { gbuffer, velocity, illumination, .. }) = (self.settings, *inputs);
+        let mut indirect = IndirectLight { flags: illumination.indirect.flags & !INDIRECT_VOLUME, ..illumination.indirect };
         let given =
             self.stages.indirect_light.as_mut().map(|passes| passes(graph, inputs)).unwrap_or_default();
         inputs.check_sizes(
@@ -164,59 +180,36 @@ impl<'a> Pipeline<'a, '_, '_> {
             "indirect_light",
             [given.diffuse, given.specular].map(|it| it.map(|it| (it, 1))),
         );
+        let is_all_given = given.diffuse.is_some() && given.specular.is_some();
+
+        let mut ssao_pixels = f32::MAX;
+        if let Some(tracer) = tracer.filter(|_| !is_all_given)
+            && let Some(traced) = surface_light(graph, view, (gbuffer, velocity), &illumination, &tracer, settings, self.has_metal())
+        {
+            (indirect.diffuse_image, indirect.specular_image) = (traced.diffuse, traced.specular);
+            indirect.flags |= INDIRECT_TRACED_SPECULAR;
+            if settings.gi.enabled {
+                indirect.flags |= INDIRECT_TRACED_DIFFUSE;
+                ssao_pixels = SSAO_STRIDES * tracer.stride(settings.gi.stride) as f32;
+            }
+        }
+        if settings.ao.enabled && illumination.models.has_pbr && !is_all_given {
+            let radius = settings.ao.radius.unwrap_or(self.distances.radius() * SSAO_SCALES).max(1e-9);
+            indirect.ssao_image = ssao(graph, view, gbuffer, radius, ssao_pixels);
+            indirect.flags |= INDIRECT_SSAO;
+        }
         if let Some(image) = given.diffuse {
             (indirect.diffuse_image, indirect.flags) = (image, indirect.flags | INDIRECT_HOST_DIFFUSE);
         }
         if let Some(image) = given.specular {
             (indirect.specular_image, indirect.flags) = (image, indirect.flags | INDIRECT_HOST_SPECULAR);
         }
-        if !direct.models.has_pbr || (given.diffuse.is_some() && given.specular.is_some()) {
-            return indirect;
-        }
-
-        if settings.ao.enabled || settings.gi.enabled {
-            let radius = settings.ao.radius.unwrap_or(self.distances.radius() * SSAO_SCALES).max(1e-9);
-            indirect.ssao_image = ssao(graph, view, gbuffer, radius);
-            indirect.flags |= INDIRECT_SSAO;
-        }
-        let is_refining = settings.refine && self.temporal.at_rest > 0 && view.point.kind == ViewKind::Camera;
-        if is_refining
-            && settings.shadows.enabled
-            && settings.shadows.environment
-            && let Some(coverage) = Coverage::new(
-                self.distances.seen().subject(),
-                self.distances.seen().bounds(),
-                settings.shadows.size / 2,
-            )
-        {
-            let frame = self.temporal.at_rest - 1;
-            indirect.environment_shadows =
-                environment_shadows(graph, scene, view, gbuffer, direct.ibl, coverage, frame);
-            indirect.flags |= INDIRECT_ENVIRONMENT_SHADOWS;
-        }
-        let (has_ssgi, has_ssr) = (
-            settings.gi.enabled && given.diffuse.is_none(),
-            settings.ssr.enabled && given.specular.is_none(),
-        );
-        if has_ssgi || has_ssr {
-            // Lighting the surfaces twice needs no earlier frame, so nothing lags or trails.
-            let draft = graph.in_view("draft", None, |graph| {
-                let light = Illumination { indirect, ..direct };
-                let color = light_gbuffer(graph, view, inputs.scene, gbuffer, &light, Load::Clear([0.0; 4]));
-                add_emission(graph, view, opaque, SceneColor { color, depth: gbuffer.depth });
-                color
-            });
-            if has_ssgi {
-                let radius = settings.gi.radius.unwrap_or(self.distances.radius() * SSGI_SCALES).max(1e-9);
-                indirect.diffuse_image = ssgi(graph, view, gbuffer, draft, radius);
-                indirect.flags |= INDIRECT_SSGI;
-            }
-            if has_ssr {
-                indirect.specular_image = ssr(graph, view, gbuffer, draft, &settings.ssr);
-                indirect.flags |= INDIRECT_SSR;
-            }
-        }
         indirect
+    }
+
+    /// A host's passes may write metal into the G-buffer.
+    fn has_metal(&self) -> bool {
+        self.stages.is_any_given() || self.scene.gpu.materials.may_be_metal
     }
 
     /// The lighting pass, and the background behind its surfaces.

@@ -41,7 +41,7 @@ vec3 rough_reflection(Surface surface, vec2 center, float cosine) {
 
 // All but the reflection of the surroundings: the diffuse base, and the lights' own highlights.
 vec3 own_light(Surface surface, float fresnel) {
-    vec3 ambient = surface.color * environment_diffuse(surface.normal) * surface.occlusion;
+    vec3 ambient = surface.color * indirect_diffuse(surface, gl_FragCoord.xy) * surface.occlusion;
     surface.occlusion = 0.0;
     vec3 direct = shade(surface, gl_FragCoord.xy);
     float matte = (1.0 - surface.metallic) * (1.0 - fresnel);

@@ -3,6 +3,7 @@
 #include "volumetrics/fog.glsl"
 #include "lib/surface.glsl"
 #include "integrate.glsl"
+#include "lib/detail/light_volume.glsl"
 #include "lib/lights.glsl"
 #include "transparency/sort/radix.glsl"
 #include "sprite.glsl"
@@ -100,7 +101,7 @@ float make_sprite(uint slot) {
         LightSum light = light_on_ball(position, radius, uv * view.size);
         sprite.direct = color.rgb * light.illuminance / PI;
         toward = normalize_or(light.direction, vec3(0.0, 1.0, 0.0));
-        even *= environment_mean();
+        even *= ambient_in_air(position, environment_mean());
     }
     toward = mat3(view.view_from_world) * toward;
     sprite.to_light = vec3(dot(toward.xy, along), dot(toward.xy, across), toward.z);

@@ -1,5 +1,7 @@
 //! The tables by which emissive triangles are sampled: an instance by its power, and then a triangle by its area.
 
+use std::hash::Hash;
+
 use lavis_shaders::AreaLight;
 use rustc_hash::FxHashMap;
 
@@ -7,7 +9,6 @@ use crate::{
     gpu_scene::Layer,
     graph::{Buffer, Graph},
     passes::frame_scene::FrameScene,
-    scene::Shading,
 };
 
 const BY_INSTANCE: &str = "emitters";
@@ -19,8 +20,9 @@ pub struct Emitters {
     pub is_empty: bool,
 }
 
-pub fn emitters(graph: &mut Graph, scene: &FrameScene) -> Emitters {
-    let (source, slot_count) = (scene.gpu.changed_in, scene.source.instances.slot_count() as usize);
+/// The tables are made again when `source` changes, as it must when an instance gets another mesh.
+pub fn emitters(graph: &mut Graph, scene: &FrameScene, source: impl Hash + Copy) -> Emitters {
+    let slot_count = scene.source.instances.slot_count() as usize;
     let by_instance = graph.kept_buffer::<AreaLight>(BY_INSTANCE, slot_count, source);
     let new = by_instance.is_stale.then(|| tables(scene));
     let triangle_count = graph.notes_on::<usize>(BY_INSTANCE).map_or(0, |count| {
@@ -43,12 +45,7 @@ fn tables(scene: &FrameScene) -> (Vec<AreaLight>, Vec<f32>) {
         let (_, instance) = scene.source.instances.at(slot)?;
         let (material, (properties, _)) =
             (&scene.source.materials[instance.material], scene.gpu.materials.get(instance.material.slot())?);
-        let color = if material.shading == Shading::Unlit {
-            material.base_color.truncate()
-        } else {
-            material.emissive
-        };
-        let radiance = Some(color.max_element())
+        let radiance = Some(material.radiance())
             .filter(|it| *it > 0.0 && !matches!(properties.layer, Layer::Water | Layer::Hull))?;
         let mesh = scene.gpu.meshes.get(instance.mesh)?.allocation.triangles.as_ref()?;
         let (first_triangle, area) = *meshes.entry(mesh.id).or_insert_with(|| {

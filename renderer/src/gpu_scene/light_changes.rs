@@ -1,0 +1,85 @@
+//! When the scene's lights and emitters last changed, and by how much. Traced light forgets faster after that.
+
+use super::storage::row;
+use crate::scene::{Light, Scene};
+
+/// A light that loses or gains this part of itself in one frame has been switched.
+const ABRUPT_FRACTION: f32 = 0.6;
+/// So has one that turns by this many radians.
+const ABRUPT_TURN: f32 = 0.2;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Change {
+    None,
+    Gradual,
+    Abrupt,
+}
+
+impl Change {
+    pub fn of_level(old: f32, new: f32) -> Self {
+        Self::by((old - new).abs(), ABRUPT_FRACTION * old.max(new))
+    }
+
+    pub fn of_turn(radians: f32) -> Self {
+        Self::by(radians, ABRUPT_TURN)
+    }
+
+    fn by(amount: f32, abrupt: f32) -> Self {
+        match amount {
+            0.0 => Self::None,
+            _ if amount < abrupt => Self::Gradual,
+            _ => Self::Abrupt,
+        }
+    }
+
+    fn of_light(old: Option<Light>, new: Option<Light>) -> Self {
+        let power = |light: Option<Light>| light.map_or(0.0, |it| it.intensity * it.color.max_element());
+        let turn = old.zip(new).map_or(0.0, |(old, new)| old.direction.normalize_or_zero().distance(new.direction.normalize_or_zero()));
+        let any = if old == new { Self::None } else { Self::Gradual };
+        any.max(Self::of_level(power(old), power(new))).max(Self::of_turn(turn))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct LightChanges {
+    /// The last updates with any change, and with an abrupt one.
+    changed_in: u32,
+    switched_in: u32,
+    /// How many times a material has begun or ceased to give off light.
+    pub emitter_count_changes: u64,
+    /// By slot, as they were last seen.
+    lights: Vec<Option<Light>>,
+    radiances: Vec<f32>,
+}
+
+impl LightChanges {
+    /// Reads the scene's edits, before the uploads settle them.
+    pub(super) fn note(&mut self, scene: &Scene, update: u32) {
+        let mut change = Change::None;
+        for &slot in scene.lights.changed() {
+            let new = scene.lights.at(slot).map(|(_, light)| *light);
+            change = change.max(Change::of_light(std::mem::replace(row(&mut self.lights, slot), new), new));
+        }
+        for &slot in scene.materials.changed() {
+            let new = scene.materials.at(slot).map_or(0.0, |(_, material)| material.radiance());
+            let old = std::mem::replace(row(&mut self.radiances, slot), new);
+            self.emitter_count_changes += u64::from((old > 0.0) != (new > 0.0));
+            change = change.max(Change::of_level(old, new));
+        }
+        if change >= Change::Gradual {
+            self.changed_in = update;
+        }
+        if change == Change::Abrupt {
+            self.switched_in = update;
+        }
+    }
+
+    /// The largest change after that update.
+    pub fn since(&self, update: u32) -> Change {
+        match (self.switched_in > update, self.changed_in > update) {
+            (true, _) => Change::Abrupt,
+            (_, true) => Change::Gradual,
+            _ => Change::None,
+        }
+    }
+}

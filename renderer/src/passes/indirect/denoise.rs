@@ -1,0 +1,86 @@
+//! The denoiser of traced light: a running mean in time, then an à-trous filter in space.
+
+use glam::Vec2;
+use lavis_shaders::{GATHER_SPECULAR, Shape, Velocity, accumulate_light, atrous_filter};
+
+use super::{
+    previous::Previous,
+    tracer::{Gather, Gathered},
+};
+use crate::{
+    graph::{Graph, History, Image, ImageDesc, Load, RasterPass},
+    passes::{common::RADIANCE_FORMAT, temporal::state::TemporalState, view::View},
+};
+
+/// The filter's widest step is about this part of the picture's height.
+const WIDEST_STEP: u32 = 20;
+
+/// Returns light with IBL's share in alpha, and its gradient.
+pub fn denoise(
+    graph: &mut Graph,
+    view: &View,
+    (noisy, guides): (Gathered, History),
+    gather: Gather,
+    velocity: Velocity,
+    temporal: &TemporalState,
+) -> Gathered {
+    let mut smooth = accumulate(graph, view, (noisy, guides), gather, velocity, temporal);
+    let steps = (view.options.output_size[1] / gather.stride * 3 / 2 / WIDEST_STEP).clamp(4, 32).ilog2() + 1;
+    for step in 0..steps {
+        let bindings = atrous_filter::Bindings {
+            view: view.uniform,
+            is_specular: gather.kind == GATHER_SPECULAR,
+            stride: gather.stride as i32,
+            spacing: 1 << step,
+            is_last: (step + 1 == steps).into(),
+            noisy_light: smooth.light,
+            noisy_open: smooth.open,
+            noisy_shape: smooth.shape,
+            guides: guides.current,
+        };
+        smooth = Gathered::new(graph, smooth.light.size());
+        draw_into(graph.raster("filter light", bindings), smooth);
+    }
+    smooth
+}
+
+fn accumulate(
+    graph: &mut Graph,
+    view: &View,
+    (noisy, guides): (Gathered, History),
+    gather: Gather,
+    velocity: Velocity,
+    temporal: &TemporalState,
+) -> Gathered {
+    let desc = ImageDesc::new(RADIANCE_FORMAT, noisy.light.size());
+    let [light, open, shape] =
+        ["light history", "open history", "shape history"].map(|name| graph.history(name, desc, temporal.is_cut()));
+    let previous = Previous { point: view.point, volume_range: Vec2::ZERO }.swap(graph, "gather viewpoint");
+    let blank = graph.blank(Shape::Flat);
+    let old = |history: History| -> Image { history.previous.unwrap_or(blank) };
+    let bindings = accumulate_light::Bindings {
+        view: view.uniform,
+        velocity,
+        is_specular: gather.kind == GATHER_SPECULAR,
+        previous_from_world: previous.clip_from(view.point.eye),
+        eye_step: view.point.eye - previous.point.eye,
+        max_frames: guides.previous.map_or(0.0, |_| temporal.light_frames as f32),
+        exposure_change: temporal.exposure_change,
+        stride: gather.stride as i32,
+        new_light: noisy.light,
+        new_open: noisy.open,
+        new_shape: noisy.shape,
+        guides: guides.current,
+        old_light: old(light),
+        old_open: old(open),
+        old_shape: old(shape),
+        old_guides: guides.previous.unwrap_or(guides.current),
+    };
+    let mean = Gathered { light: light.current, open: open.current, shape: shape.current };
+    draw_into(graph.raster("accumulate light", bindings), mean);
+    mean
+}
+
+fn draw_into(pass: RasterPass, Gathered { light, open, shape }: Gathered) {
+    [light, open, shape].into_iter().fold(pass, |pass, image| pass.color(image, Load::Discard)).fullscreen();
+}

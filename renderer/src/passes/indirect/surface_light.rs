@@ -1,0 +1,80 @@
+//! Traced diffuse light and reflections on the G-buffer's surfaces.
+
+use glam::Vec2;
+use lavis_shaders::{GATHER_DIFFUSE, GATHER_SPECULAR, GBuffer, Velocity, upsample_light::Bindings};
+
+use super::{
+    denoise::denoise,
+    tracer::{Gather, Tracer, guide_desc},
+};
+use crate::{
+    graph::{Depth, Graph, Image, Load},
+    passes::{common::radiance_image, lighting::illumination::Illumination, view::View},
+    settings::Settings,
+};
+
+/// Without `ssr`, `gi` still traces the reflections of metals up to this rough, since they show nothing else.
+const ROUGHEST_METAL: f32 = 0.5;
+/// The pixels from one reflection ray to the next, with `ssr`.
+const REFLECTION_STRIDE: u32 = 2;
+
+/// Exposed radiance, and in alpha the share of IBL that is added to it.
+pub struct SurfaceLight {
+    /// Without `gi`, it holds IBL alone.
+    pub diffuse: Image,
+    pub specular: Image,
+}
+
+pub fn surface_light(
+    graph: &mut Graph,
+    view: &View,
+    (gbuffer, velocity): (GBuffer, Velocity),
+    illumination: &Illumination,
+    tracer: &Tracer,
+    Settings { gi, ssr, .. }: &Settings,
+    has_metal: bool,
+) -> Option<SurfaceLight> {
+    let diffuse_stride = tracer.stride(gi.stride);
+    let (roughest, specular_stride) = match ssr.enabled {
+        true => (Vec2::splat(ssr.roughest), tracer.stride(REFLECTION_STRIDE)),
+        false => (Vec2::new(0.0, ROUGHEST_METAL), diffuse_stride),
+    };
+    let mut trace = |name, kind, stride| {
+        graph.in_view(name, None, |graph| {
+            let gather = Gather { kind, stride, roughest, ..Gather::default() };
+            let desc = guide_desc(view.point.size.map(|side| side.div_ceil(stride)));
+            let guides = graph.history("guides", desc, tracer.temporal.is_cut());
+            let noisy = tracer.gather(graph, view, (gbuffer, illumination), gather, guides.current);
+            (denoise(graph, view, (noisy, guides), gather, velocity, &tracer.temporal), guides.current)
+        })
+    };
+    let matte = gi.enabled.then(|| trace("diffuse", GATHER_DIFFUSE, diffuse_stride));
+    let reflects = illumination.models.has_pbr && (ssr.enabled || (gi.enabled && has_metal));
+    let glossy = reflects.then(|| trace("specular", GATHER_SPECULAR, specular_stride));
+
+    // The shader reads only those that it is told it has, so either can stand in for the other.
+    let ((diffuse, diffuse_guides), (specular, specular_guides)) = matte.or(glossy).zip(glossy.or(matte))?;
+    let bindings = Bindings {
+        view: view.uniform,
+        gbuffer,
+        has_diffuse: matte.is_some(),
+        has_specular: glossy.is_some(),
+        roughest,
+        diffuse_stride: diffuse_stride as i32,
+        specular_stride: specular_stride as i32,
+        diffuse_light: diffuse.light,
+        diffuse_shape: diffuse.shape,
+        diffuse_guides,
+        specular_light: specular.light,
+        specular_guides,
+    };
+    let [diffuse, specular] =
+        ["indirect diffuse", "indirect specular"].map(|name| radiance_image(graph, name, view.point.size));
+    graph
+        .raster("upsample light", bindings)
+        .color(diffuse, Load::Discard)
+        .color(specular, Load::Discard)
+        .depth(gbuffer.depth, Depth::Behind)
+        .fullscreen();
+    Some(SurfaceLight { diffuse, specular })
+}

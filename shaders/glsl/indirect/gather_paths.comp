@@ -1,0 +1,264 @@
+#version 460
+// Real-time indirect light. One path starts at each texel, and most end in the irradiance cache at their first hit.
+// All three kinds share this shader, which is slow to compile.
+#extension GL_EXT_control_flow_attributes : require
+#include "lib/trace.glsl"
+#include "gathered.glsl"
+#include "irradiance_cache.glsl"
+#include "lib/gbuffer.glsl"
+#include "lib/ibl.glsl"
+#include "rays/ray_counter.glsl"
+#include "traced_lobes.glsl"
+#include "vertex_light.glsl"
+#include "volume_layout.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(push_constant) uniform Push {
+    // Relative to this view's eye, which a reflection has elsewhere.
+    vec3 camera;
+    // Cells are as large as if they were at least this far from it.
+    float min_cell_distance;
+    vec2 volume_range;
+    // See `traced_share`.
+    vec2 roughest;
+    uint kind;
+    int stride;
+    uint frame;
+    // Beyond it, a path's first ray sees the environment.
+    float reach;
+    float sun_reach;
+    // Negative if lamps cast no shadows.
+    float lamp_radius;
+};
+layout(set = 2, binding = 6, rgba16f) uniform writeonly image2D light;
+layout(set = 2, binding = 7, rgba16f) uniform writeonly image2D open;
+layout(set = 2, binding = 8, rgba16f) uniform writeonly image2D shape;
+layout(set = 2, binding = 9, rgba32ui) uniform writeonly uimage2D guides;
+
+// One workgroup in this many follows long paths, to fill the cache. Whole groups do, so that no lane waits.
+const uint TRAINING_PERIOD = 8;
+const uint TRAINING_BOUNCES = 6;
+// A path adds to the cells of this many of its vertices. Later ones would mostly hand the cache its own old light.
+const int MAX_DEPOSITS = 4;
+const uint MAX_BOUNCES = 16;
+// The environment is read this blurred, and metal that matte light meets is this rough, against fireflies.
+const float SKY_ROUGHNESS = 0.25, REGULARIZED_ROUGHNESS = 0.35;
+
+// The light at each of a path's first vertices. Index 0 is where it started.
+struct Path {
+    vec3 light[1 + MAX_DEPOSITS];
+    // From the present vertex to each of those; 0 for one that is yet to come, or has its light.
+    vec3 throughput[1 + MAX_DEPOSITS];
+    uint cells[1 + MAX_DEPOSITS];
+    // Of the first ray.
+    vec3 direction, sky;
+    float distance, sky_seen;
+    // The light that emitters sent straight to the start, and its direction times its luminance.
+    vec3 from_emitters, toward_emitters;
+    uint ray_count;
+};
+
+#define FOR_EACH_VERTEX(i) [[unroll]] for (int i = 0; i <= MAX_DEPOSITS; i++)
+
+void add_light(inout Path path, vec3 radiance) { FOR_EACH_VERTEX(i) path.light[i] += path.throughput[i] * radiance; }
+
+void attenuate(inout Path path, vec3 factor) { FOR_EACH_VERTEX(i) path.throughput[i] *= factor; }
+
+float next_float(inout uint bits) { return unit_float(bits = pcg_hash(bits)); }
+
+// The place along a Hilbert curve, so that any small patch of texels holds runs of a sequence.
+uint hilbert_index(uvec2 texel) {
+    uint index = 0;
+    for (uint side = 32; side > 0; side /= 2) {
+        uvec2 half_of = min(texel & side, 1);
+        index += side * side * (3 * half_of.x ^ half_of.y);
+        if (half_of.y == 0) texel = half_of.x == 1 ? ~texel.yx : texel.yx;
+    }
+    return index;
+}
+
+// The R2 sequence (Roberts, 2018), in fixed point so that it stays exact.
+vec2 r2_point(uint index) { return vec2(index * uvec2(0xc13fa9a9u, 0x91e10da6u) >> 8) / 16777216.0; }
+
+// The sun and the lamps light the start in the lighting pass, so there only emitters count.
+void add_direct_light(inout Path path, PathVertex at, bool is_start, bool learns, vec2 random, inout uint bits) {
+    LightReservoir reservoir;
+    reservoir.total = 0.0;
+    reservoir.random = next_float(bits);
+    if (HAS_SUN && !is_start) offer(reservoir, shadow_ray(at, sun.to_light, sun_reach), sun.illuminance * scattering(at, sun.to_light), SUN_RECORD);
+    if (HAS_LAMPS && !is_start) offer_lamps(reservoir, at, mix(lamp_radius, NO_END, lamp_radius < 0.0), bits = pcg_hash(bits));
+    if (samples_emitters(at)) offer_emitter(reservoir, at, random, bits = pcg_hash(bits));
+    if (reservoir.total == 0.0) return;
+    reservoir.ray.seed = bits | 1;
+    vec3 radiance = finish_light(reservoir, learns);
+    path.ray_count++;
+    add_light(path, radiance);
+    if (is_start) {
+        path.from_emitters = radiance;
+        path.toward_emitters = reservoir.ray.direction * luminance(radiance) / max(dot(reservoir.ray.direction, at.normal), 0.25);
+    }
+}
+
+// Takes the cache's light where it has enough, and tells whether the path goes on.
+bool goes_on(inout Path path, PathVertex at, uint bounce, float ray_length, vec3 albedo, bool trains, inout uint bits) {
+    float side = cell_side(max(distance(at.position, camera), min_cell_distance));
+    // Jitter turns the cells' borders into noise, which a mirror would otherwise show.
+    vec3 jitter = (vec3(next_float(bits), next_float(bits), next_float(bits)) - 0.5) * side * float(kind == GATHER_SPECULAR);
+    uint cell = find_cell(at.position + jitter - at.face_normal * dot(jitter, at.face_normal), at.face_normal, side);
+    bool is_known = cell != NO_CELL && cache[cell].weight >= MIN_CELL_WEIGHT;
+    // A cell is too coarse for the corner that a short ray has found.
+    bool is_usable = is_known && (ray_length > 0.5 * side || bounce > 2);
+    if (is_usable) {
+        vec3 cached = cache[cell].light / view.exposure;
+        if (!trains || bounce >= TRAINING_BOUNCES) {
+            add_light(path, cached);
+            return false;
+        }
+        path.light[0] += path.throughput[0] * cached;
+        path.throughput[0] = vec3(0.0);
+    } else if (bounce > 1 && !(trains && bounce < TRAINING_BOUNCES)) {
+        // Russian roulette.
+        float chance = min(largest(albedo), 0.85);
+        if (next_float(bits) >= chance) return false;
+        attenuate(path, vec3(1.0 / chance));
+    }
+    FOR_EACH_VERTEX(i) {
+        if (i > 0 && i == bounce && (trains || !is_known)) {
+            path.cells[i] = cell;
+            path.throughput[i] = vec3(1.0);
+        }
+    }
+    return true;
+}
+
+// `number` is its place in the sequence of first directions.
+Path follow_path(PathVertex at, uint number, bool trains, uint bits) {
+    Path path;
+    FOR_EACH_VERTEX(i) {
+        path.light[i] = vec3(0.0);
+        path.throughput[i] = vec3(i == 0);
+        path.cells[i] = NO_CELL;
+    }
+    path.from_emitters = path.toward_emitters = vec3(0.0);
+    path.sky_seen = 0.0;
+    path.ray_count = 0;
+    vec3 albedo = vec3(1.0);
+    float ray_length = 0.0, min_roughness = 0.0;
+    for (uint bounce = 0; bounce < MAX_BOUNCES; bounce++) {
+        vec2 random = bounce == 0 ? r2_point(number) : vec2(next_float(bits), next_float(bits));
+        add_direct_light(path, at, bounce == 0, trains && bounce > 0, random.yx, bits);
+        if (bounce > 0 && !at.is_glossy && !goes_on(path, at, bounce, ray_length, albedo, trains, bits)) break;
+
+        min_roughness = max(min_roughness, at.is_glossy ? at.roughness : REGULARIZED_ROUGHNESS);
+        Ray ray = make_ray(at.position, scatter(at, random), bounce == 0 ? reach : NO_END);
+        ray.seed = bits | 1;
+        vec3 tint = vec3(1.0), sky = environment_reflection(ray.direction, min(0.7 * min_roughness, SKY_ROUGHNESS));
+        RayHit hit = trace_through_glass(ray, tint);
+        path.ray_count++;
+        attenuate(path, tint);
+        ray_length = hit.distance + distance(ray.origin, at.position);
+        if (bounce == 0) {
+            path.direction = ray.direction;
+            path.sky = sky;
+            path.distance = ray_length;
+            path.sky_seen = hit.instance == NO_INSTANCE ? luminance(sky * tint) : 0.0;
+        }
+        if (hit.instance == NO_INSTANCE) {
+            add_light(path, sky);
+            break;
+        }
+
+        vec3 face_normal, emission;
+        SurfacePoint point = hit_point(ray, hit, face_normal);
+        Surface surface = coarse_material(point, emission);
+        bool glows = largest(emission) > 0.0;
+        if (samples_emitters(at) && glows) {
+            mat3 corners = triangle_corners(ray_triangle(hit.instance, hit.triangle));
+            emission *= mis_weight(max(scattering(at, ray.direction), 1e-9), emitter_density(hit.instance, hit.triangle, corners, point.position - at.position));
+        }
+        add_light(path, emission);
+        // What glows and casts no shadow is sky, which a closed white dome would otherwise multiply without end.
+        if (surface.shading == SHADING_UNLIT || (glows && (instances[hit.instance].flags & INSTANCE_CASTS_SHADOWS) == 0)) break;
+        albedo = total_albedo(point, surface);
+        attenuate(path, albedo);
+        bool is_glossy = surface.shading == SHADING_PBR && surface.metallic > 0.5 && surface.roughness < MAX_GLOSSY_ROUGHNESS && bounce < 4;
+        vec3 normal = dot(surface.normal, face_normal) > 0.0 ? surface.normal : face_normal;
+        at = PathVertex(offset_origin(point, face_normal), normal, face_normal, -ray.direction, max(surface.roughness, min_roughness), is_glossy);
+    }
+    FOR_EACH_VERTEX(i) if (i > 0 && path.cells[i] != NO_CELL) add_to_cell(path.cells[i], path.light[i]);
+    return path;
+}
+
+// The triangle's normal, from the depth of whichever neighbors lie most nearly in its plane.
+vec3 face_normal_at(ivec2 pixel, Surface surface) {
+    vec3 steps[2];
+    for (int axis = 0; axis < 2; axis++) {
+        vec3 offsets[2];
+        for (int side = 0; side < 2; side++) {
+            ivec2 other = pixel + ivec2(1 - axis, axis) * (1 - 2 * side);
+            float depth = depth_at(clamp(other, ivec2(0), ivec2(view.size) - 1));
+            offsets[side] = position_at((vec2(other) + 0.5) / view.size, max(depth, 1e-9)) - surface.position;
+        }
+        steps[axis] = abs(dot(offsets[0], surface.geometric_normal)) < abs(dot(offsets[1], surface.geometric_normal)) ? offsets[0] : -offsets[1];
+    }
+    vec3 to_eye = toward_eye(surface.position), normal = normalize_or(cross(normalize(steps[0]), normalize(steps[1])), to_eye);
+    normal = faceforward(normal, -to_eye, normal);
+    return dot(normal, surface.geometric_normal) > 0.7 ? normal : surface.geometric_normal;
+}
+
+bool start_on_surface(ivec2 texel, out PathVertex at) {
+    ivec2 pixel = pixel_of_texel(texel, stride);
+    Surface surface = surface_at(pixel);
+    bool is_glossy = kind == GATHER_SPECULAR;
+    bool is_wanted = depth_at(pixel) > 0.0 && (is_glossy ? traced_share(surface, roughest) > 0.0 : surface.shading != SHADING_UNLIT);
+    vec3 normal = is_glossy ? surface.normal : surface.geometric_normal, face_normal = face_normal_at(pixel, surface);
+    imageStore(guides, texel, is_wanted ? pack_guide(surface.position, normal, surface.roughness) : NO_GUIDE);
+    // A level of detail may lie up to a pixel inside the surface that rays see.
+    float pixel_width = texel_width(surface.position, 1), margin = 1e-5 * largest(abs(surface.position + view.eye));
+    vec3 to_eye = toward_eye(surface.position), position = surface.position + (0.5 * face_normal + to_eye) * pixel_width + face_normal * margin;
+    at = PathVertex(position, normal, face_normal, to_eye, surface.roughness, is_glossy);
+    return is_wanted;
+}
+
+// A random point of the cell, brought before whatever hides it so that it is never in another room.
+PathVertex start_in_air(ivec2 texel, inout uint bits) {
+    vec3 cell = vec3(texel.x / LIGHT_VOLUME_PATHS, texel.y % LIGHT_VOLUME_ROWS, texel.y / LIGHT_VOLUME_ROWS);
+    vec3 place = (cell + vec3(next_float(bits), next_float(bits), next_float(bits))) / LIGHT_VOLUME_SIZE;
+    ivec2 pixel = min(ivec2(place.xy * view.size), ivec2(view.size) - 1);
+    vec3 near = position_at((vec2(pixel) + 0.5) / view.size, 1.0), along = -toward_eye(near);
+    float depth = light_volume_depth(volume_range, place.z), facing = dot(view.clip_plane.xyz, along);
+    // A reflection's air starts at its mirror.
+    if (facing > 0.0) depth = max(depth, dot(near - along * dot(view.clip_plane, vec4(near, 1.0)) / facing, view.forward) + 0.02 * volume_range.y);
+    if (depth_at(pixel) > 0.0) {
+        float surface = dot(position_at(pixel), view.forward);
+        depth = min(depth, surface - 0.03 * min(abs(surface), half_height_at(position_at(pixel)) * 2.0));
+    }
+    vec3 position = near + along * max(depth - dot(near, view.forward), 0.0) / dot(along, view.forward);
+    return PathVertex(position, vec3(0.0), vec3(0.0), -along, 1.0, false);
+}
+
+void main() {
+    ivec2 texel = ivec2(gl_GlobalInvocationID);
+    if (any(greaterThanEqual(texel, imageSize(light)))) return;
+    uint bits = pcg_hash(texel.x + pcg_hash(texel.y + pcg_hash(3 * frame + kind)));
+    // Frames step through the sequence by an odd stride, for which a texel's own samples are well spread too.
+    uint number = hilbert_index(texel) + 4181 * frame;
+    PathVertex at;
+    if (kind == GATHER_VOLUME) at = start_in_air(texel, bits);
+    else if (!start_on_surface(texel, at)) return;
+
+    Path path = follow_path(at, number, (gl_WorkGroupID.x + 3 * gl_WorkGroupID.y + 5 * frame) % TRAINING_PERIOD == 0, bits);
+    count_rays(path.ray_count);
+    vec3 radiance = storable(path.light[0] * view.exposure), shaped = path.direction;
+    if (kind == GATHER_DIFFUSE) {
+        float scattered = luminance(path.light[0] - path.from_emitters) / max(dot(path.direction, at.normal), 0.25);
+        shaped = clamp((path.direction * scattered + path.toward_emitters) * view.exposure, -BRIGHTEST, BRIGHTEST);
+    } else if (kind == GATHER_SPECULAR) {
+        // The lobe is a cone whose half width over its length is about the roughness squared.
+        float width = square(at.roughness) * min(path.distance, 1e3 * half_height_at(at.position));
+        shaped = vec3(min(width / texel_width(at.position - at.to_eye * min(path.distance, 1e3 * half_height_at(at.position)), stride), 64.0), 0.0, 0.0);
+    }
+    imageStore(light, texel, vec4(radiance, min(path.sky_seen * view.exposure, BRIGHTEST)));
+    imageStore(open, texel, vec4(storable(path.sky * view.exposure), path.sky_seen > 0.0));
+    imageStore(shape, texel, vec4(shaped, 1.0));
+}
