@@ -1,4 +1,4 @@
-//! SSGI, SSAO and SSR: a room with a red and a green wall, which color what stands between them, over a polished floor.
+//! Global illumination and reflections: a room with a red and a green wall, which color what stands between them, over a polished floor.
 
 use lavis::{
     Result,

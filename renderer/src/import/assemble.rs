@@ -36,6 +36,7 @@ pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) ->
     let data = Data::new(&document, binary, folder);
     let parts = Plan::new(&data, &tree, variant, &mut model)?.build(&data, options, &mut model)?;
     nodes::place(&data, &tree, &parts, &mut model)?;
+    super::sky_domes::let_light_through(&mut model.scene);
 
     let bounds = model.scene.bounds();
     if model.scene.instances().next().is_none() {

@@ -16,6 +16,7 @@ mod images;
 mod limits;
 mod materials;
 mod nodes;
+mod sky_domes;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -13,6 +13,7 @@ layout(push_constant) uniform Push {
     vec3 eye_step;
     // 0 if there is no history.
     float max_frames;
+    ivec2 phase, previous_phase;
     float exposure_change;
     int stride;
 };
@@ -43,8 +44,8 @@ void main() {
     light = open = shape = vec4(0.0);
     if (!here.is_present) return;
 
-    vec2 own_motion = object_velocity_at(pixel_of_texel(texel, stride)) * view.size;
-    vec2 place = texel_of_pixel(uv_of(previous_from_world * vec4(here.position, 1.0)) * view.size - own_motion, stride);
+    vec2 own_motion = object_velocity_at(pixel_of_texel(texel, stride, phase)) * view.size;
+    vec2 place = texel_of_pixel(uv_of(previous_from_world * vec4(here.position, 1.0)) * view.size - own_motion, stride, previous_phase);
     float width = texel_width(here.position, stride), moved = length(own_motion) / stride * width, total = 0.0;
     Gathered old = Gathered(vec4(0.0), vec4(0.0), vec4(0.0));
     for (int i = 0; i < 4; i++) {

@@ -22,6 +22,10 @@ layout(location = 2) out vec4 shape;
 
 // A difference of this many standard errors is taken to be real.
 const float SIGNIFICANCE = 3.0;
+// So slight a difference is always smoothed. The errors come out too small once the taps overlap.
+const float SLIGHT = 0.04;
+// A standard error of this fraction of the light shows as blotches.
+const float NOISY = 0.12;
 
 void main() {
     ivec2 texel = ivec2(gl_FragCoord), size = textureSize(guides, 0);
@@ -32,7 +36,10 @@ void main() {
     float tolerance = 0.5 * texel_width(here.position, stride), total = own.shape.w, variance = square(own.open.w * total);
     // A reflection may be blurred by a part of its own blur, and a little more while it has few samples.
     float reach = IS_SPECULAR ? saturate(own.shape.x * (0.5 + 2.0 / own.shape.w) / spacing - 0.25) : 1.0;
-    float sharpness = IS_SPECULAR ? 1.0 / (0.002 + 0.5 * square(square(here.roughness))) : 8.0;
+    // A moulding or a leaf has too few texels of its own, so while it is noisy it takes light from any that are near.
+    float noise = IS_SPECULAR ? 0.0 : saturate(own.open.w * sqrt(float(spacing)) / (NOISY * luminance(own.light.rgb) + 1e-10) - 1.0);
+    float sharpness = IS_SPECULAR ? 1.0 / (0.002 + 0.5 * square(square(here.roughness))) : mix(8.0, 1.5, noise);
+    tolerance *= 1.0 + noise * spacing;
     light = own.light * total;
     open = own.open * total;
     shape = own.shape * total;
@@ -41,7 +48,7 @@ void main() {
         Guide there = read_guide(guides, other);
         Gathered tap = READ_GATHERED(noisy_light, noisy_open, noisy_shape, other);
         // Both errors count alike, so that the filter moves no light out of the picture.
-        float difference = luminance(tap.light.rgb - own.light.rgb) / (SIGNIFICANCE * length(vec2(tap.open.w, own.open.w)) + 1e-10);
+        float difference = luminance(tap.light.rgb - own.light.rgb) / (SIGNIFICANCE * length(vec2(tap.open.w, own.open.w)) + SLIGHT * luminance(tap.light.rgb + own.light.rgb) + 1e-10);
         float unlike = square(difference) + sharpness * (1.0 - dot(here.normal, there.normal)) + (IS_SPECULAR ? 10.0 * abs(here.roughness - there.roughness) : 0.0);
         float weight = reach * exp2(-float(abs(offset.x) + abs(offset.y)) - 1.44 * unlike) * plane_weight(there.position - here.position, here.normal, tolerance);
         // A surface that has just come into sight borrows from those that have a history.

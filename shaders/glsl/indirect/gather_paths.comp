@@ -21,9 +21,12 @@ layout(push_constant) uniform Push {
     vec2 volume_range;
     // See `traced_share`.
     vec2 roughest;
+    ivec2 phase;
     uint kind;
     int stride;
     uint frame;
+    // One workgroup in this many follows long paths, to fill the cache. Whole groups do, so that no lane waits.
+    uint training_period;
     // Beyond it, a path's first ray sees the environment.
     float reach;
     float sun_reach;
@@ -35,14 +38,15 @@ layout(set = 2, binding = 7, rgba16f) uniform writeonly image2D open;
 layout(set = 2, binding = 8, rgba16f) uniform writeonly image2D shape;
 layout(set = 2, binding = 9, rgba32ui) uniform writeonly uimage2D guides;
 
-// One workgroup in this many follows long paths, to fill the cache. Whole groups do, so that no lane waits.
-const uint TRAINING_PERIOD = 8;
 const uint TRAINING_BOUNCES = 6;
 // A path adds to the cells of this many of its vertices. Later ones would mostly hand the cache its own old light.
 const int MAX_DEPOSITS = 4;
 const uint MAX_BOUNCES = 16;
 // The environment is read this blurred, and metal that matte light meets is this rough, against fireflies.
 const float SKY_ROUGHNESS = 0.25, REGULARIZED_ROUGHNESS = 0.35;
+
+// A reflection this smooth would show the cache's cells.
+const float SHARP_ROUGHNESS = 0.2;
 
 // The light at each of a path's first vertices. Index 0 is where it started.
 struct Path {
@@ -100,16 +104,14 @@ void add_direct_light(inout Path path, PathVertex at, bool is_start, bool learns
 }
 
 // Takes the cache's light where it has enough, and tells whether the path goes on.
-bool goes_on(inout Path path, PathVertex at, uint bounce, float ray_length, vec3 albedo, bool trains, inout uint bits) {
+bool goes_on(inout Path path, PathVertex at, uint bounce, float ray_length, vec3 albedo, bool trains, bool is_seen_sharply, inout uint bits) {
     float side = cell_side(max(distance(at.position, camera), min_cell_distance));
-    // Jitter turns the cells' borders into noise, which a mirror would otherwise show.
-    vec3 jitter = (vec3(next_float(bits), next_float(bits), next_float(bits)) - 0.5) * side * float(kind == GATHER_SPECULAR);
-    uint cell = find_cell(at.position + jitter - at.face_normal * dot(jitter, at.face_normal), at.face_normal, side);
-    bool is_known = cell != NO_CELL && cache[cell].weight >= MIN_CELL_WEIGHT;
+    uint cell = find_cell(at.position, at.face_normal, side);
+    bool is_known = is_cell_known(cell);
     // A cell is too coarse for the corner that a short ray has found.
     bool is_usable = is_known && (ray_length > 0.5 * side || bounce > 2);
     if (is_usable) {
-        vec3 cached = cache[cell].light / view.exposure;
+        vec3 cached = cell_light(cell, at.position, at.face_normal, side, is_seen_sharply);
         if (!trains || bounce >= TRAINING_BOUNCES) {
             add_light(path, cached);
             return false;
@@ -147,7 +149,7 @@ Path follow_path(PathVertex at, uint number, bool trains, uint bits) {
     for (uint bounce = 0; bounce < MAX_BOUNCES; bounce++) {
         vec2 random = bounce == 0 ? r2_point(number) : vec2(next_float(bits), next_float(bits));
         add_direct_light(path, at, bounce == 0, trains && bounce > 0, random.yx, bits);
-        if (bounce > 0 && !at.is_glossy && !goes_on(path, at, bounce, ray_length, albedo, trains, bits)) break;
+        if (bounce > 0 && !at.is_glossy && !goes_on(path, at, bounce, ray_length, albedo, trains, min_roughness < SHARP_ROUGHNESS, bits)) break;
 
         min_roughness = max(min_roughness, at.is_glossy ? at.roughness : REGULARIZED_ROUGHNESS);
         Ray ray = make_ray(at.position, scatter(at, random), bounce == 0 ? reach : NO_END);
@@ -206,15 +208,27 @@ vec3 face_normal_at(ivec2 pixel, Surface surface) {
     return dot(normal, surface.geometric_normal) > 0.7 ? normal : surface.geometric_normal;
 }
 
-bool start_on_surface(ivec2 texel, out PathVertex at) {
-    ivec2 pixel = pixel_of_texel(texel, stride);
+bool has_lobe(ivec2 pixel) {
     Surface surface = surface_at(pixel);
-    bool is_glossy = kind == GATHER_SPECULAR;
-    bool is_wanted = depth_at(pixel) > 0.0 && (is_glossy ? traced_share(surface, roughest) > 0.0 : surface.shading != SHADING_UNLIT);
+    float share = traced_share(surface, roughest);
+    bool has_matte = surface.shading != SHADING_UNLIT && (share < 1.0 || surface.metallic < 1.0);
+    return depth_at(pixel) > 0.0 && (kind == GATHER_SPECULAR ? share > 0.0 : has_matte);
+}
+
+bool start_on_surface(ivec2 texel, out PathVertex at) {
+    // If its own pixel has no use for a path, others of its square are tried, so that a wire against the sky gets one.
+    ivec2 pixel;
+    bool is_wanted = false, is_glossy = kind == GATHER_SPECULAR;
+    for (int i = 0; i < stride && !is_wanted; i++) {
+        pixel = pixel_of_texel(texel, stride, (phase + i * ivec2(1, stride - 1)) % stride);
+        is_wanted = has_lobe(pixel);
+    }
+    Surface surface = surface_at(pixel);
     vec3 normal = is_glossy ? surface.normal : surface.geometric_normal, face_normal = face_normal_at(pixel, surface);
     imageStore(guides, texel, is_wanted ? pack_guide(surface.position, normal, surface.roughness) : NO_GUIDE);
-    // A level of detail may lie up to a pixel inside the surface that rays see.
-    float pixel_width = texel_width(surface.position, 1), margin = 1e-5 * largest(abs(surface.position + view.eye));
+    // A level of detail may lie a little inside the surface that rays see. In a tiny picture a pixel is too far to go.
+    const float MIN_ROWS = 360.0;
+    float pixel_width = texel_width(surface.position, 1) * min(view.size.y / MIN_ROWS, 1.0), margin = 1e-5 * largest(abs(surface.position + view.eye));
     vec3 to_eye = toward_eye(surface.position), position = surface.position + (0.5 * face_normal + to_eye) * pixel_width + face_normal * margin;
     at = PathVertex(position, normal, face_normal, to_eye, surface.roughness, is_glossy);
     return is_wanted;
@@ -247,7 +261,7 @@ void main() {
     if (kind == GATHER_VOLUME) at = start_in_air(texel, bits);
     else if (!start_on_surface(texel, at)) return;
 
-    Path path = follow_path(at, number, (gl_WorkGroupID.x + 3 * gl_WorkGroupID.y + 5 * frame) % TRAINING_PERIOD == 0, bits);
+    Path path = follow_path(at, number, (gl_WorkGroupID.x + 3 * gl_WorkGroupID.y + 7 * frame) % training_period == 0, bits);
     count_rays(path.ray_count);
     vec3 radiance = storable(path.light[0] * view.exposure), shaped = path.direction;
     if (kind == GATHER_DIFFUSE) {

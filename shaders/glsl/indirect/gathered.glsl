@@ -39,9 +39,10 @@ Guide read_guide(utexture2D guides, ivec2 texel) {
     return Guide(uintBitsToFloat(words.xyz), unpack_normal(words.w), unpack_extra(words.w), words.w != NO_GUIDE.w);
 }
 
-ivec2 pixel_of_texel(ivec2 texel, int stride) { return min(texel * stride + stride / 2, ivec2(view.size) - 1); }
+// `phase` says which pixel of its square a texel stands for.
+ivec2 pixel_of_texel(ivec2 texel, int stride, ivec2 phase) { return min(texel * stride + phase, ivec2(view.size) - 1); }
 
-vec2 texel_of_pixel(vec2 pixel, int stride) { return (pixel - 0.5 - stride / 2) / stride; }
+vec2 texel_of_pixel(vec2 pixel, int stride, ivec2 phase) { return (pixel - 0.5 - phase) / stride; }
 
 // In world units.
 float texel_width(vec3 position, int stride) { return 2.0 * stride * half_height_at(position) / view.size.y; }

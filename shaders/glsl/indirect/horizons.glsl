@@ -13,7 +13,8 @@ layout(push_constant) uniform Push {
     uint sample_number;
 };
 
-const int SLICES = 2, STEPS = 5;
+layout(constant_id = 0) const int STEPS = 5;
+const int SLICES = 2;
 // An occluder's maximum distance, over the search radius.
 const float MAX_DISTANCE_RATIO = 2.0;
 // An occluder fades out over this last fraction of the radius.

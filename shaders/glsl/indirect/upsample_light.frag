@@ -9,6 +9,7 @@ layout(constant_id = 0) const bool HAS_DIFFUSE = true;
 layout(constant_id = 1) const bool HAS_SPECULAR = true;
 layout(push_constant) uniform Push {
     vec2 roughest;
+    ivec2 diffuse_phase, specular_phase;
     int diffuse_stride;
     int specular_stride;
 };
@@ -33,7 +34,7 @@ void main() {
     Surface surface = surface_at(ivec2(gl_FragCoord));
     diffuse = specular = IBL_ALONE;
     if (HAS_DIFFUSE) {
-        vec2 place = texel_of_pixel(gl_FragCoord.xy, diffuse_stride);
+        vec2 place = texel_of_pixel(gl_FragCoord.xy, diffuse_stride, diffuse_phase);
         float tolerance = 0.5 * texel_width(surface.position, diffuse_stride), total = 1e-12;
         vec4 sum = IBL_ALONE * total;
         vec3 gradient = vec3(0.0), normal = vec3(0.0);
@@ -60,7 +61,7 @@ void main() {
     float share = HAS_SPECULAR ? traced_share(surface, roughest) : 0.0;
     // A loop of one turn or none, which a software driver skips where it would mask a branch.
     for (; share > 0.0; share = 0.0) {
-        vec2 place = texel_of_pixel(gl_FragCoord.xy, specular_stride);
+        vec2 place = texel_of_pixel(gl_FragCoord.xy, specular_stride, specular_phase);
         float tolerance = 0.5 * texel_width(surface.position, specular_stride), total = 1e-5;
         vec4 sum = specular * total;
         for (int i = 0; i < 4; i++) {

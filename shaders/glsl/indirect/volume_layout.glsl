@@ -10,7 +10,7 @@ const uint LIGHT_VOLUME_ROWS = 8;
 const uint LIGHT_VOLUME_SLICES = 12;
 const uint LIGHT_VOLUME_PARTS = 3;
 // From each cell in each frame.
-const uint LIGHT_VOLUME_PATHS = 8;
+const uint LIGHT_VOLUME_PATHS = 4;
 const float LIGHT_VOLUME_OCTAVES = 5.5;
 const vec3 LIGHT_VOLUME_SIZE = vec3(LIGHT_VOLUME_COLUMNS, LIGHT_VOLUME_ROWS, LIGHT_VOLUME_SLICES);
 

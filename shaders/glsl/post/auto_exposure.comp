@@ -18,7 +18,8 @@ layout(set = 2, binding = 1) uniform texture2D depth;
 layout(set = 2, binding = 2) buffer Metered { float gain; };
 layout(set = 2, binding = 3) readonly buffer Enclosure { float enclosure[]; };
 
-const float MIDDLE_GREY = 0.18;
+// A room should still look dimmer than the day outside.
+const float MIDDLE_GREY = IS_FOR_INDOORS ? 0.12 : 0.18;
 // Limits the gain, so that highlights do not go far past white.
 const float HIGHLIGHT = 0.8;
 // Enough to meter an image of nothing but sky.

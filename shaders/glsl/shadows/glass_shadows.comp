@@ -35,7 +35,7 @@ void add_light(inout LightSum sum, LightSample light) {
 #include "lib/light_loop.glsl"
 
 void main() {
-    ivec2 texel = ivec2(gl_GlobalInvocationID), pixel = pixel_of_texel(texel, stride);
+    ivec2 texel = ivec2(gl_GlobalInvocationID), pixel = pixel_of_texel(texel, stride, ivec2(stride / 2));
     if (any(greaterThanEqual(texel, imageSize(tints).xy))) return;
     Surface surface = surface_at(pixel);
     LightSum sum = LightSum(surface.geometric_normal, vec4[](vec4(0.0), vec4(0.0)), vec2(0.0), 0.0);

@@ -126,3 +126,19 @@ fn what_is_scaled_away_to_nothing_takes_no_room() {
     let ungrown = json!([{"mesh": 0, "translation": [0, 2, 0], "scale": [0, 0, 0]}]);
     assert_near(Gltf::triangle().with("nodes", ungrown).load().scene.bounds().max, [0., 2., 0.]);
 }
+
+#[test]
+fn a_glowing_shell_over_everything_is_a_sky_dome_and_casts_no_shadow() {
+    let casters = |material: Value, scale: f32| {
+        let mut file = Gltf::triangle().with("materials", json!([material]));
+        let hemisphere = [-1., 0., -1., 1., 0., -1., 0., 1., 0., 1., 0., 1., -1., 0., 1., 0., 1., 0.];
+        let positions = file.floats("VEC3", &hemisphere);
+        file.push("meshes", json!({"primitives": [{"attributes": {"POSITION": positions}, "material": 0}]}));
+        file.push("nodes", json!({"mesh": 1, "scale": [scale, scale, scale]}));
+        let model = file.with("scenes", json!([{"nodes": [0, 1]}])).load();
+        model.scene.instances().filter(|(_, it)| it.casts_shadows).count()
+    };
+    let (unlit, emissive) = (json!({"extensions": {"KHR_materials_unlit": {}}}), json!({"emissiveFactor": [1, 1, 1]}));
+    assert_eq!([casters(unlit, 50.), casters(emissive.clone(), 50.)], [1, 1]);
+    assert_eq!([casters(json!({}), 50.), casters(emissive, 0.2)], [2, 2]);
+}

@@ -1,5 +1,6 @@
-//! Rays and the reference path tracer, on each back end that the device has.
+//! Rays, real-time indirect light and the reference path tracer, on each back end that the device has.
 
+mod real_time;
 mod reference;
 mod tracing;
 

@@ -107,6 +107,8 @@ struct Viewer {
     /// From 0 to 1, while it is over the picture.
     cursor: Option<[f32; 2]>,
     frames: u64,
+    /// Whether a frame has drawn all of the scene.
+    has_shown_scene: bool,
     last_frame: Instant,
     #[cfg(feature = "reload")]
     reloader: reload::Reloader,
@@ -136,6 +138,7 @@ impl Viewer {
             last_good,
             cursor: None,
             frames: 0,
+            has_shown_scene: false,
             last_frame: Instant::now(),
             #[cfg(feature = "reload")]
             reloader: reload::Reloader::start(),
@@ -229,7 +232,7 @@ impl Viewer {
         let is_cut = arrived.is_some();
         if let Some(scene) = arrived {
             self.window.renderer_mut().set_scene(scene)?;
-            self.panel.lab = None;
+            (self.panel.lab, self.has_shown_scene) = (None, false);
             self.last_good = self.session.stage.settings.clone();
             self.name_window();
         }
@@ -267,7 +270,7 @@ impl Viewer {
     /// Returns whether the window can be seen.
     #[allow(unsafe_code)]
     fn draw(&mut self, step: f32, is_cut: bool) -> Result<bool> {
-        let Self { panel, session, window, frames, cursor, .. } = self;
+        let Self { panel, session, window, frames, cursor, has_shown_scene, .. } = self;
         let (stage, device) = (&session.stage, window.device().clone());
         window.renderer_mut().set_timing(session.options.machine.timing(panel.wants_times()));
         look_files::supply_pictures(&stage.settings, window.renderer_mut().scene_mut(), &device)?;
@@ -282,12 +285,18 @@ impl Viewer {
         if let Some(cursor) = cursor.filter(|_| settings.dof.enabled && settings.dof.focus == Focus::Auto) {
             settings.to_mut().dof.point = cursor;
         }
+        // The first picture does not wait for the acceleration structures, nor for the shaders that trace.
+        if !*has_shown_scene {
+            let settings = settings.to_mut();
+            (settings.gi.enabled, settings.ssr.enabled, settings.shadows.tinted) = (false, false, false);
+        }
         *frames += 1;
         // SAFETY: the passes read only what they declare, and stay in bounds.
         Ok(unsafe {
             window.frame(stage.time(*frames, step), |frame, target| {
                 let mut view = View::new(session.orbit.camera(), target);
                 view.is_cut = is_cut;
+                *has_shown_scene |= frame.is_complete();
                 panel.images().watch(frame.graph(), target);
                 let pictures = match &mut panel.lab {
                     Some(lab) => lab.draw(frame, view.camera, &stage.settings)?.0,

@@ -71,6 +71,10 @@ pub struct Session {
 impl Session {
     pub fn new(mut stage: Stage, origin: Origin) -> Self {
         let options = origin.options.clone();
+        // The camera may walk into a building. The options have been applied once already, so they are sound.
+        if origin.sample.is_none() {
+            stage.adapt_indoors(&options).ok();
+        }
         stage.clip = stage.clip.or((!stage.rig.clips.is_empty()).then_some(0));
         let orbit = Orbit::new(stage.camera, stage.distance);
         let (is_playing, watched) = (options.shot.time.is_none(), stamp(&options));

@@ -12,8 +12,8 @@ use crate::{
     passes::{common::RADIANCE_FORMAT, temporal::state::TemporalState, view::View},
 };
 
-/// The filter's widest step is about this part of the picture's height.
-const WIDEST_STEP: u32 = 20;
+/// The filter's widest step is at most this part of the picture's height.
+const WIDEST_STEP: u32 = 10;
 
 /// Returns light with IBL's share in alpha, and its gradient.
 pub fn denoise(
@@ -25,7 +25,7 @@ pub fn denoise(
     temporal: &TemporalState,
 ) -> Gathered {
     let mut smooth = accumulate(graph, view, (noisy, guides), gather, velocity, temporal);
-    let steps = (view.options.output_size[1] / gather.stride * 3 / 2 / WIDEST_STEP).clamp(4, 32).ilog2() + 1;
+    let steps = (view.options.output_size[1] / gather.stride / WIDEST_STEP).clamp(8, 32).ilog2() + 1;
     for step in 0..steps {
         let bindings = atrous_filter::Bindings {
             view: view.uniform,
@@ -55,7 +55,7 @@ fn accumulate(
     let desc = ImageDesc::new(RADIANCE_FORMAT, noisy.light.size());
     let [light, open, shape] =
         ["light history", "open history", "shape history"].map(|name| graph.history(name, desc, temporal.is_cut()));
-    let previous = Previous { point: view.point, volume_range: Vec2::ZERO }.swap(graph, "gather viewpoint");
+    let previous = Previous { point: view.point, phase: gather.phase, volume_range: Vec2::ZERO }.swap(graph, "gather viewpoint");
     let blank = graph.blank(Shape::Flat);
     let old = |history: History| -> Image { history.previous.unwrap_or(blank) };
     let bindings = accumulate_light::Bindings {
@@ -67,6 +67,8 @@ fn accumulate(
         max_frames: guides.previous.map_or(0.0, |_| temporal.light_frames as f32),
         exposure_change: temporal.exposure_change,
         stride: gather.stride as i32,
+        phase: gather.phase,
+        previous_phase: previous.phase,
         new_light: noisy.light,
         new_open: noisy.open,
         new_shape: noisy.shape,

@@ -1,6 +1,6 @@
 //! Where a view stood when it last traced. Reflections have no other record of that.
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{IVec2, Mat4, Vec2, Vec3};
 
 use crate::{graph::Graph, passes::view::Viewpoint};
 
@@ -8,6 +8,7 @@ use crate::{graph::Graph, passes::view::Viewpoint};
 pub struct Previous {
     /// With its jitter.
     pub point: Viewpoint,
+    pub phase: IVec2,
     pub volume_range: Vec2,
 }
 

@@ -19,6 +19,7 @@ pub fn ssao(graph: &mut Graph, view: &View, gbuffer: GBuffer, radius: f32, max_p
         view: view.uniform,
         gbuffer,
         radius,
+        steps: (max_pixels / 6.0).clamp(2.0, 5.0) as i32,
         max_screen_radius: MAX_SCREEN_RADIUS.min(max_pixels / size[1] as f32),
         stride,
         sample_number: view.options.sample,

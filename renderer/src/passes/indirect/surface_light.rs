@@ -1,6 +1,6 @@
 //! Traced diffuse light and reflections on the G-buffer's surfaces.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use lavis_shaders::{GATHER_DIFFUSE, GATHER_SPECULAR, GBuffer, Velocity, upsample_light::Bindings};
 
 use super::{
@@ -15,7 +15,8 @@ use crate::{
 
 /// Without `ssr`, `gi` still traces the reflections of metals up to this rough, since they show nothing else.
 const ROUGHEST_METAL: f32 = 0.5;
-/// The pixels from one reflection ray to the next, with `ssr`.
+/// The pixels from one reflection ray to the next: for those, and with `ssr`.
+const METAL_STRIDE: u32 = 4;
 const REFLECTION_STRIDE: u32 = 2;
 
 /// Exposed radiance, and in alpha the share of IBL that is added to it.
@@ -37,20 +38,23 @@ pub fn surface_light(
     let diffuse_stride = tracer.stride(gi.stride);
     let (roughest, specular_stride) = match ssr.enabled {
         true => (Vec2::splat(ssr.roughest), tracer.stride(REFLECTION_STRIDE)),
-        false => (Vec2::new(0.0, ROUGHEST_METAL), diffuse_stride),
+        false => (Vec2::new(0.0, ROUGHEST_METAL), tracer.stride(METAL_STRIDE.min(gi.stride))),
     };
-    let mut trace = |name, kind, stride| {
+    // Reflections have sharp edges, so their rays visit each pixel of a square in turn, and TAA joins them.
+    let diffuse_phase = IVec2::splat(diffuse_stride as i32 / 2);
+    let specular_phase = ((tracer.temporal.jitter() + 0.5) * specular_stride as f32).as_ivec2();
+    let mut trace = |name, kind, stride, phase| {
         graph.in_view(name, None, |graph| {
-            let gather = Gather { kind, stride, roughest, ..Gather::default() };
+            let gather = Gather { kind, stride, phase, roughest, ..Gather::default() };
             let desc = guide_desc(view.point.size.map(|side| side.div_ceil(stride)));
             let guides = graph.history("guides", desc, tracer.temporal.is_cut());
             let noisy = tracer.gather(graph, view, (gbuffer, illumination), gather, guides.current);
             (denoise(graph, view, (noisy, guides), gather, velocity, &tracer.temporal), guides.current)
         })
     };
-    let matte = gi.enabled.then(|| trace("diffuse", GATHER_DIFFUSE, diffuse_stride));
+    let matte = gi.enabled.then(|| trace("diffuse", GATHER_DIFFUSE, diffuse_stride, diffuse_phase));
     let reflects = illumination.models.has_pbr && (ssr.enabled || (gi.enabled && has_metal));
-    let glossy = reflects.then(|| trace("specular", GATHER_SPECULAR, specular_stride));
+    let glossy = reflects.then(|| trace("specular", GATHER_SPECULAR, specular_stride, specular_phase));
 
     // The shader reads only those that it is told it has, so either can stand in for the other.
     let ((diffuse, diffuse_guides), (specular, specular_guides)) = matte.or(glossy).zip(glossy.or(matte))?;
@@ -60,6 +64,8 @@ pub fn surface_light(
         has_diffuse: matte.is_some(),
         has_specular: glossy.is_some(),
         roughest,
+        diffuse_phase,
+        specular_phase,
         diffuse_stride: diffuse_stride as i32,
         specular_stride: specular_stride as i32,
         diffuse_light: diffuse.light,

@@ -1,7 +1,7 @@
 //! Sends out the paths of real-time indirect light. A camera's view and its reflections share one `Tracer`.
 
 use ash::vk::Format;
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 use lavis_shaders::{GBuffer, RAY_COUNTER_WORDS, RayScene, SceneTables, gather_paths::Bindings};
 
 use super::irradiance_cache::IrradianceCache;
@@ -26,7 +26,7 @@ const ENDLESS: f32 = 1e30;
 /// A small picture gets a finer stride than the settings say, until it has about this many paths of each kind.
 const MIN_PATHS: f32 = 16_384.0;
 /// Cells of the cache stop shrinking this near the camera, in the view's scales.
-const MIN_CELL_DISTANCE: f32 = 0.25;
+const MIN_CELL_DISTANCE: f32 = 0.5;
 
 /// The scene as real-time rays see it.
 #[derive(Clone, Copy)]
@@ -60,6 +60,8 @@ pub struct Tracer {
 pub struct Gather {
     pub kind: u32,
     pub stride: u32,
+    /// Which pixel of each square of `stride` pixels a path starts at.
+    pub phase: IVec2,
     pub roughest: Vec2,
     pub volume_range: Vec2,
 }
@@ -126,7 +128,7 @@ impl Tracer {
         graph: &mut Graph,
         view: &View,
         (gbuffer, illumination): (GBuffer, &Illumination),
-        Gather { kind, stride, roughest, volume_range }: Gather,
+        Gather { kind, stride, phase, roughest, volume_range }: Gather,
         guides: Image,
     ) -> Gathered {
         let gathered = Gathered::new(graph, guides.size());
@@ -147,6 +149,8 @@ impl Tracer {
             min_cell_distance: self.min_cell_distance,
             volume_range,
             roughest,
+            phase,
+            training_period: if guides.size().iter().product::<u32>() > 2 * MIN_PATHS as u32 { 16 } else { 8 },
             kind,
             stride: stride as i32,
             frame: self.temporal.since_cut,

@@ -1,4 +1,4 @@
-//! SSAO, SSGI, SSR and the environment's shadows, against view factors.
+//! SSAO, and the first bounce of traced light, against view factors.
 
 use lavis::{
     glam::{Affine3A, Vec2, Vec3},
@@ -64,12 +64,11 @@ fn ssao_hides_half_of_the_sky_at_the_foot_of_a_wall() {
 }
 
 #[test]
-fn at_rest_a_ball_off_screen_hides_its_true_fraction_of_the_sky() {
+fn a_ball_off_screen_hides_its_true_fraction_of_the_sky() {
     let mut scene = floor(matte(Vec3::splat(0.1)));
     place(&mut scene, shapes::sphere(1.0), matte(Vec3::ZERO), at(0.0, 1.5, 0.0));
     let mut studio = Studio::new(scene, [17; 2]);
-    let mut settings = overcast(&["shadows", "ao"]);
-    (settings.refine, settings.shadows.size) = (true, 512);
+    let mut settings = overcast(&["gi", "ao"]);
     for x in [0.0, 1.5] {
         // A sphere's view factor is the cosine of its direction times the square of its radius over its distance.
         let expected = 1.0 - 1.5 / Vec2::new(x, 1.5).length().powi(3);
@@ -77,7 +76,7 @@ fn at_rest_a_ball_off_screen_hides_its_true_fraction_of_the_sky() {
         let fraction = open_fraction(&mut studio, camera, &settings);
         assert!((fraction - expected).abs() < 0.04, "{fraction} for {expected}");
     }
-    settings.shadows.environment = false;
+    settings.gi.radius = Some(0.4);
     assert!(
         open_fraction(&mut studio, orthographic(Vec3::new(0.0, 0.3, 0.01), Vec3::ZERO, 0.5), &settings)
             > 0.98
@@ -85,7 +84,7 @@ fn at_rest_a_ball_off_screen_hides_its_true_fraction_of_the_sky() {
 }
 
 #[test]
-fn ssgi_tints_a_white_floor_beside_a_red_wall() {
+fn gi_tints_a_white_floor_beside_a_red_wall() {
     let mut studio = corner(matte(Vec3::ONE), Material::unlit(Vec3::X));
     let mut settings = darkroom();
     assert_eq!(studio.shoot(facing_the_floor_at(0.3), &settings).center(), Vec3::ZERO);
@@ -95,15 +94,15 @@ fn ssgi_tints_a_white_floor_beside_a_red_wall() {
     assert!((0.33..0.5).contains(&near.x) && near.y == 0.0, "{near}");
     assert!(studio.shoot(facing_the_floor_at(3.0), &settings).center().x < near.x / 2.0);
 
-    // The same from a wall that is only lit.
+    // A wall that is only lit gives back 0.9 of the sun and of the floor's own light: about 0.98, to the sun's 0.68.
     let mut studio = corner(matte(Vec3::ONE), matte(Vec3::new(0.9, 0.0, 0.0)));
     studio.scene().add_light(Light::directional(Vec3::new(-1.0, -1.0, 0.0), Vec3::ONE, 3.0)).unwrap();
     let tinted = studio.shoot(facing_the_floor_at(0.3), &settings).center();
-    assert!((1.25..1.5).contains(&(tinted.x / tinted.y)), "{tinted}");
+    assert!((1.5..1.7).contains(&(tinted.x / tinted.y)), "{tinted}");
 }
 
 #[test]
-fn ssr_mirrors_what_stands_on_a_polished_floor_and_falls_back_to_ibl() {
+fn a_polished_floor_reflects_as_a_planar_mirror_does() {
     let shoot = |floor_material: Material, effects: &[&str]| {
         let mut scene = floor(floor_material);
         place(&mut scene, shapes::cuboid(Vec3::ONE), Material::unlit(Vec3::X), at(0.0, 0.5, 0.0));
@@ -131,13 +130,12 @@ fn a_floating_sign_hides_only_its_own_fraction_of_the_sky() {
 }
 
 #[test]
-fn at_rest_a_dome_of_red_glass_leaves_the_floor_red_light() {
+fn a_dome_of_red_glass_leaves_the_floor_red_light() {
     let mut scene = floor(matte(Vec3::splat(0.1)).with(|it| it.layers.specular = 0.0));
     let red = Material::pbr(Vec3::new(1.0, 0.5, 0.0), 0.0, 0.0).with(|it| it.layers.transmission = 1.0);
     place(&mut scene, shapes::sphere(2.0), red, Affine3A::IDENTITY);
     let mut studio = Studio::new(scene, [17; 2]);
-    let mut settings = overcast(&["shadows", "ao"]);
-    (settings.refine, settings.shadows.size) = (true, 256);
+    let settings = overcast(&["gi", "ao"]);
     let camera = orthographic(Vec3::new(0.0, 0.3, 0.01), Vec3::ZERO, 0.5);
     let fraction = studio.shoot(camera, &settings).center() / studio.shoot(camera, &overcast(&[])).center();
     // Every ray meets the glass head on, where it reflects 4%. What the floor sends back adds a little.
