@@ -66,7 +66,10 @@ void main() {
     Gathered new = READ_GATHERED(new_light, new_open, new_shape, texel);
     float frames = min(old.shape.w + 1.0, max(max_frames, 1.0));
     if (IS_SPECULAR) frames = min(frames, reflection_frames(here, old.shape.x, moved));
-    float weight = 1.0 / frames, error = length(vec2(old.open.w * (1.0 - weight), luminance(new.light.rgb - old.light.rgb) * weight));
+    // The noise that the control variate will cancel does not count.
+    float share = control_weight(old.light.w / max(luminance(old.open.rgb), 1e-10));
+    float deviation = luminance(new.light.rgb - old.light.rgb - share * (new.open.rgb - old.open.rgb));
+    float weight = 1.0 / frames, error = length(vec2(old.open.w * (1.0 - weight), deviation * weight));
     light = min(mix(old.light, new.light, weight), BRIGHTEST);
     open = min(vec4(mix(old.open.rgb, new.open.rgb, weight), error), BRIGHTEST);
     shape = vec4(clamp(mix(old.shape.xyz, new.shape.xyz, weight), -BRIGHTEST, BRIGHTEST), frames);

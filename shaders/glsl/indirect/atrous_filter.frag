@@ -22,10 +22,14 @@ layout(location = 2) out vec4 shape;
 
 // A difference of this many standard errors is taken to be real.
 const float SIGNIFICANCE = 3.0;
-// So slight a difference is always smoothed. The errors come out too small once the taps overlap.
+// So slight a difference is smoothed while history is short. The errors come out too small once the taps overlap.
 const float SLIGHT = 0.04;
 // A standard error of this fraction of the light shows as blotches.
 const float NOISY = 0.12;
+// One of this fraction does not, and more blur would only wash out shadows.
+const float CLEAN = 0.012;
+
+float ibl_share(Gathered a, Gathered b) { return control_weight((a.light.w + b.light.w) / max(luminance(a.open.rgb + b.open.rgb), 1e-10)); }
 
 void main() {
     ivec2 texel = ivec2(gl_FragCoord), size = textureSize(guides, 0);
@@ -35,11 +39,13 @@ void main() {
     Gathered own = READ_GATHERED(noisy_light, noisy_open, noisy_shape, texel);
     float tolerance = 0.5 * texel_width(here.position, stride), total = own.shape.w, variance = square(own.open.w * total);
     // A reflection may be blurred by a part of its own blur, and a little more while it has few samples.
-    float reach = IS_SPECULAR ? saturate(own.shape.x * (0.5 + 2.0 / own.shape.w) / spacing - 0.25) : 1.0;
+    // Matte light is blurred until it is clean, which the first steps cannot know.
+    float reach = IS_SPECULAR ? saturate(own.shape.x * (0.5 + 2.0 / own.shape.w) / spacing - 0.25) : saturate(own.open.w / (CLEAN * luminance(own.light.rgb) + 1e-10) - 1.0 + 2.0 * float(spacing < 4));
     // A moulding or a leaf has too few texels of its own, so while it is noisy it takes light from any that are near.
     float noise = IS_SPECULAR ? 0.0 : saturate(own.open.w * sqrt(float(spacing)) / (NOISY * luminance(own.light.rgb) + 1e-10) - 1.0);
     float sharpness = IS_SPECULAR ? 1.0 / (0.002 + 0.5 * square(square(here.roughness))) : mix(8.0, 1.5, noise);
     tolerance *= 1.0 + noise * spacing;
+    float slight = SLIGHT * min(16.0 / own.shape.w, 1.0);
     light = own.light * total;
     open = own.open * total;
     shape = own.shape * total;
@@ -48,7 +54,7 @@ void main() {
         Guide there = read_guide(guides, other);
         Gathered tap = READ_GATHERED(noisy_light, noisy_open, noisy_shape, other);
         // Both errors count alike, so that the filter moves no light out of the picture.
-        float difference = luminance(tap.light.rgb - own.light.rgb) / (SIGNIFICANCE * length(vec2(tap.open.w, own.open.w)) + SLIGHT * luminance(tap.light.rgb + own.light.rgb) + 1e-10);
+        float difference = luminance(tap.light.rgb - own.light.rgb - ibl_share(own, tap) * (tap.open.rgb - own.open.rgb)) / (SIGNIFICANCE * length(vec2(tap.open.w, own.open.w)) + slight * luminance(tap.light.rgb + own.light.rgb) + 1e-10);
         float unlike = square(difference) + sharpness * (1.0 - dot(here.normal, there.normal)) + (IS_SPECULAR ? 10.0 * abs(here.roughness - there.roughness) : 0.0);
         float weight = reach * exp2(-float(abs(offset.x) + abs(offset.y)) - 1.44 * unlike) * plane_weight(there.position - here.position, here.normal, tolerance);
         // A surface that has just come into sight borrows from those that have a history.

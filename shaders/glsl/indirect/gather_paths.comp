@@ -3,6 +3,7 @@
 // All three kinds share this shader, which is slow to compile.
 #extension GL_EXT_control_flow_attributes : require
 #include "lib/trace.glsl"
+#include "aimed_scatter.glsl"
 #include "gathered.glsl"
 #include "irradiance_cache.glsl"
 #include "lib/gbuffer.glsl"
@@ -42,8 +43,8 @@ const uint TRAINING_BOUNCES = 6;
 // A path adds to the cells of this many of its vertices. Later ones would mostly hand the cache its own old light.
 const int MAX_DEPOSITS = 4;
 const uint MAX_BOUNCES = 16;
-// The environment is read this blurred, and metal that matte light meets is this rough, against fireflies.
-const float SKY_ROUGHNESS = 0.25, REGULARIZED_ROUGHNESS = 0.35;
+// Metal that matte light meets is this rough, against fireflies.
+const float REGULARIZED_ROUGHNESS = 0.35;
 
 // A reflection this smooth would show the cache's cells.
 const float SHARP_ROUGHNESS = 0.2;
@@ -152,18 +153,22 @@ Path follow_path(PathVertex at, uint number, bool trains, uint bits) {
         if (bounce > 0 && !at.is_glossy && !goes_on(path, at, bounce, ray_length, albedo, trains, min_roughness < SHARP_ROUGHNESS, bits)) break;
 
         min_roughness = max(min_roughness, at.is_glossy ? at.roughness : REGULARIZED_ROUGHNESS);
-        Ray ray = make_ray(at.position, scatter(at, random), bounce == 0 ? reach : NO_END);
+        bool is_aimed = bounce == 0 && kind == GATHER_DIFFUSE;
+        float weight = 1.0, sky_roughness = min(0.75 * min_roughness, SKY_ROUGHNESS);
+        vec3 direction = is_aimed ? aimed_scatter(at, random, weight, sky_roughness) : scatter(at, random);
+        Ray ray = make_ray(at.position, direction, weight == 0.0 ? 0.0 : bounce == 0 ? reach : NO_END);
         ray.seed = bits | 1;
-        vec3 tint = vec3(1.0), sky = environment_reflection(ray.direction, min(0.7 * min_roughness, SKY_ROUGHNESS));
+        vec3 tint = vec3(1.0), sky = environment_reflection(ray.direction, sky_roughness);
         RayHit hit = trace_through_glass(ray, tint);
         path.ray_count++;
-        attenuate(path, tint);
+        attenuate(path, tint * weight);
+        if (is_aimed && trains && weight > 0.0) note_visibility(SKY_RECORD, hit.instance == NO_INSTANCE);
         ray_length = hit.distance + distance(ray.origin, at.position);
         if (bounce == 0) {
             path.direction = ray.direction;
-            path.sky = sky;
+            path.sky = sky * weight;
             path.distance = ray_length;
-            path.sky_seen = hit.instance == NO_INSTANCE ? luminance(sky * tint) : 0.0;
+            path.sky_seen = hit.instance == NO_INSTANCE ? luminance(path.sky * tint) : 0.0;
         }
         if (hit.instance == NO_INSTANCE) {
             add_light(path, sky);

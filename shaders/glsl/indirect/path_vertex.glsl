@@ -42,16 +42,17 @@ float scattering(PathVertex at, vec3 to_light) {
     return at.roughness < SMOOTHEST ? 0.0 : cosine * ggx_distribution(n_dot_h, alpha) * smith_visibility(cosine, max(dot(at.normal, at.to_eye), 0.01), alpha);
 }
 
+// A shading normal may send a ray into the surface.
+vec3 above_face(PathVertex at, vec3 direction) { return direction - 2.0 * at.face_normal * min(dot(direction, at.face_normal), 0.0); }
+
 vec3 scatter(PathVertex at, vec2 random) {
     // A point of a sphere that touches the surface is cosine distributed. It needs no tangents, which neighbors might not share.
-    float height = 1.0 - 2.0 * random.x, angle = 2.0 * PI * random.y, radius = sqrt(max(1.0 - square(height), 0.0));
-    vec3 direction = normalize_or(at.normal + vec3(radius * cos(angle), height, radius * sin(angle)), at.normal);
+    vec3 direction = normalize_or(at.normal + sphere_point(random.yx), at.normal);
     if (at.is_glossy) {
         mat3 frame = frame_of(at.normal);
         vec3 to_eye = at.to_eye * frame;
         to_eye.z = max(to_eye.z, 0.01);
         direction = reflect(-at.to_eye, frame * sample_visible_normal(to_eye, vec2(square(at.roughness)), random));
     }
-    // A shading normal may send it into the surface.
-    return direction - 2.0 * at.face_normal * min(dot(direction, at.face_normal), 0.0);
+    return above_face(at, direction);
 }

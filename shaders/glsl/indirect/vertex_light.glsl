@@ -10,7 +10,8 @@ layout(set = 2, binding = 5) buffer LightRecords { LightRecord light_records[]; 
 // Off the screen, where no cluster lists them, only this many lamps are tried.
 const uint MAX_UNLISTED_LAMPS = 16;
 const uint SUN_RECORD = 0;
-const uint FIRST_LAMP_RECORD = 1;
+const uint SKY_RECORD = 1;
+const uint FIRST_LAMP_RECORD = 2;
 const uint EMITTER_RECORDS = 64;
 
 // The candidate that is kept so far.
@@ -71,12 +72,14 @@ void offer_emitter(inout LightReservoir reservoir, PathVertex at, vec2 random, u
 // Whether emitters get shadow rays from there. Otherwise only the scattered ray finds them.
 bool samples_emitters(PathVertex at) { return HAS_EMITTERS && !at.is_glossy && at.face_normal != vec3(0.0); }
 
+void note_visibility(uint record, bool is_seen) {
+    atomicAdd(light_records[record].tried, 1);
+    if (is_seen) atomicAdd(light_records[record].seen, 1);
+}
+
 // The light from the kept candidate. If it `learns`, the light's record notes whether it was hidden.
 vec3 finish_light(LightReservoir reservoir, bool learns) {
     vec3 passing = transmittance(reservoir.ray);
-    if (learns) {
-        atomicAdd(light_records[reservoir.record].tried, 1);
-        if (passing != vec3(0.0)) atomicAdd(light_records[reservoir.record].seen, 1);
-    }
+    if (learns) note_visibility(reservoir.record, passing != vec3(0.0));
     return reservoir.light * reservoir.total * passing;
 }

@@ -31,7 +31,9 @@ vec3 beyond_occlusion_map(Surface surface, vec3 visibility) { return min(visibil
 // `traced` is radiance and a share of `ibl`. What rays found to be hidden counts against the occlusion map, as SSAO does.
 vec3 with_traced_light(Surface surface, vec4 traced, vec3 ibl, float unoccluded) {
     vec3 near = unoccluded + multi_bounce(unoccluded, surface.color);
-    return max(traced.rgb * beyond_occlusion_map(surface, near) + ibl * beyond_occlusion_map(surface, traced.a * near), 0.0);
+    // Indoors they find all of the sky hidden, and the map's darker creases should still show.
+    float found = max(traced.a, 0.5);
+    return max(traced.rgb * beyond_occlusion_map(surface, found * near) / found + ibl * beyond_occlusion_map(surface, traced.a * near), 0.0);
 }
 
 // The radiance of a white matte surface there, before exposure.

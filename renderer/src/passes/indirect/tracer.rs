@@ -2,7 +2,7 @@
 
 use ash::vk::Format;
 use glam::{IVec2, Vec2, Vec3};
-use lavis_shaders::{GBuffer, RAY_COUNTER_WORDS, RayScene, SceneTables, gather_paths::Bindings};
+use lavis_shaders::{BRIGHT_CELLS, GBuffer, Ibl, find_bright_sky, RAY_COUNTER_WORDS, RayScene, SceneTables, gather_paths::Bindings};
 
 use super::irradiance_cache::IrradianceCache;
 use crate::{
@@ -48,6 +48,7 @@ pub struct Tracer {
     pub lamp_radius: f32,
     pub temporal: TemporalState,
     emitters: Emitters,
+    bright_sky: Buffer,
     cache: IrradianceCache,
     camera: Vec3,
     min_cell_distance: f32,
@@ -93,12 +94,14 @@ impl Tracer {
         scene: &FrameScene,
         rays: LiveRays,
         (camera, scale): (&Viewpoint, f32),
-        sun: Option<Light>,
+        (sun, ibl): (Option<Light>, Ibl),
         settings: &Settings,
         temporal: &TemporalState,
     ) -> Self {
         let counter = graph.buffer::<u32>("ray counter", RAY_COUNTER_WORDS as usize);
         graph.clear_buffer("clear ray counter", counter, 0);
+        let bright_sky = graph.buffer::<f32>("bright sky", BRIGHT_CELLS as usize + 1);
+        graph.compute("find bright sky", find_bright_sky::Bindings { ibl, bright_sky }).dispatch_groups(1);
         let pixels = camera.size[0] as f32 * camera.size[1] as f32;
         let is_orthographic = camera.lens.orthographic_far.is_some();
         Self {
@@ -109,6 +112,7 @@ impl Tracer {
             lamp_radius: if settings.shadows.enabled { settings.shadows.lamp_radius } else { -1.0 },
             temporal: *temporal,
             emitters: emitters(graph, scene, rays.emitters_version),
+            bright_sky,
             cache: IrradianceCache::update(graph, temporal),
             camera: camera.eye,
             min_cell_distance: if is_orthographic { 2.0 * camera.lens.half_extent.y } else { MIN_CELL_DISTANCE * scale },
@@ -142,6 +146,7 @@ impl Tracer {
             has_emitters: !self.emitters.is_empty,
             emitters: self.emitters.by_instance,
             triangle_cdf: self.emitters.triangle_cdf,
+            bright_sky: self.bright_sky,
             cache: self.cache.cells,
             light_records: self.cache.light_records,
             ray_counter: self.counter,

@@ -67,7 +67,7 @@ impl<'a> Pipeline<'a, '_, '_> {
         };
         let particles =
             particles::simulate(graph, scene.source, &settings.particles, self.time, self.temporal.is_cut());
-        let tracer = self.rays.map(|rays| Tracer::new(graph, scene, rays, (&view.point, scale), sun, settings, self.temporal));
+        let tracer = self.rays.map(|rays| Tracer::new(graph, scene, rays, (&view.point, scale), (sun, ibl), settings, self.temporal));
         Shared { ibl, sun, sun_shadows, lamp_shadows, particles, tracer }
     }
 

@@ -9,6 +9,12 @@ mat3 frame_of(vec3 normal) {
 
 vec2 sample_disc(vec2 random) { return sqrt(random.x) * vec2(cos(2.0 * PI * random.y), sin(2.0 * PI * random.y)); }
 
+// Evenly over the sphere: `uv` runs round the vertical and down it.
+vec3 sphere_point(vec2 uv) {
+    float height = 1.0 - 2.0 * uv.y, radius = sqrt(max(1.0 - square(height), 0.0));
+    return vec3(radius * cos(2.0 * PI * uv.x), height, radius * sin(2.0 * PI * uv.x));
+}
+
 // With a density of n·l over π.
 vec3 sample_cosine(vec3 normal, vec2 random) { return frame_of(normal) * vec3(sample_disc(random), sqrt(1.0 - random.x)); }
 
