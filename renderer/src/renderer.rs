@@ -326,7 +326,8 @@ impl<'a> Frame<'a> {
         let is_lit = settings.show.is_none();
         let path_rays = (is_lit && settings.reference.active).then(|| self.ray_scene()).flatten();
         let traces = is_lit && path_rays.is_none() && (settings.traces_light() || settings.tints_shadows());
-        let live_rays = traces.then(|| self.rays_with(Detail::Coarse)).flatten().map(|it| (it, self.rays.membership()));
+        let live_rays =
+            traces.then(|| self.rays_with(Detail::Coarse)).flatten().map(|it| (it, self.rays.membership()));
         let (drawn_in, state) = self.views.entry((view.name, view.number)).or_default();
         if !state.last.as_ref().is_some_and(|last| last.had(settings)) {
             settings.validate()?;
@@ -342,7 +343,8 @@ impl<'a> Frame<'a> {
         }
         state.scale = state.scale.or(view.scale);
         let View { camera, target, is_sub_frame, .. } = *view;
-        let request = Request { camera, target, settings, time: self.time, is_sub_frame, path_rays, live_rays };
+        let request =
+            Request { camera, target, settings, time: self.time, is_sub_frame, path_rays, live_rays };
         let (inputs, scale, temporal) = self
             .graph
             .in_view(view.name, view.number, |graph| state.draw(graph, &self.scene, request, stages));

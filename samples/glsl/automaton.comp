@@ -6,7 +6,8 @@ layout(set = 0, binding = 0, rgba8) uniform image2D cells;
 layout(push_constant) uniform Step { int row; };
 
 const uint RULE = 30;
-const vec4 DEAD = vec4(0.9, 0.85, 0.75, 1.0), ALIVE = vec4(0.02, 0.05, 0.15, 1.0);
+// None of these lies halfway between two bytes, in linear or in sRGB, where drivers may round either way.
+const vec4 DEAD = vec4(0.898, 0.839, 0.745, 1.0), ALIVE = vec4(0.02, 0.05, 0.15, 1.0);
 
 uint above(int x) {
     int width = imageSize(cells).x;

@@ -41,7 +41,11 @@ pub const SAMPLES: &[Sample] = &[
     Sample::new("shadows", "Soft shadows from a sun, a spot light and a lantern", shadows::make),
     Sample::new("many-lights", "Ten thousand lamps", many_lights::make),
     Sample::new("indirect-light", "Colored walls light a room, over a polished floor", indirect_light::make),
-    Sample::new("sunlit-room", "A furnished room, lit by a sun that moves past its windows", sunlit_room::make),
+    Sample::new(
+        "sunlit-room",
+        "A furnished room, lit by a sun that moves past its windows",
+        sunlit_room::make,
+    ),
     Sample::new("mirror", "Smooth and rough mirrors over a polished floor", mirror::make),
     Sample::new("water", "A shore with glitter, foam and clear shallows", water::make),
     Sample::new(

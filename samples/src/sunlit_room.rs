@@ -5,7 +5,9 @@ use lavis::{
     Result,
     glam::{Affine3A, Quat, Vec2, Vec3},
     scene::{
-        Camera, Light, Material, MeshData, animation::{Binding, Channel, Clip, Interpolation, Node, Property, Target}, shapes,
+        Camera, Light, Material, MeshData,
+        animation::{Binding, Channel, Clip, Interpolation, Node, Property, Target},
+        shapes,
     },
     settings::{EnvironmentSource, Exposure, Quality, Tonemap},
 };
@@ -71,13 +73,18 @@ pub fn make() -> Result<Made> {
 fn moving_sun(made: &mut Made) -> Result<()> {
     let sun = made.scene.add_light(Light::directional(Vec3::X, srgb(0xfff0dc), 9.0))?;
     let aim = |bearing: f32, height: f32| {
-        (Quat::from_rotation_y(-bearing.to_radians()) * Quat::from_rotation_x(-height.to_radians())).to_array()
+        (Quat::from_rotation_y(-bearing.to_radians()) * Quat::from_rotation_x(-height.to_radians()))
+            .to_array()
     };
-    let keys = [aim(66.0, 25.0), aim(92.0, 38.0), aim(118.0, 27.0), aim(92.0, 38.0), aim(66.0, 25.0)].concat();
+    let keys =
+        [aim(66.0, 25.0), aim(92.0, 38.0), aim(118.0, 27.0), aim(92.0, 38.0), aim(66.0, 25.0)].concat();
     let times = vec![0.0, 6.0, 12.0, 18.0, 24.0];
     made.rig.nodes.push(Node::new(None, Vec3::ZERO));
     made.rig.bindings.push(Binding::new(0, Target::Light(sun)));
-    made.rig.clips.push(Clip::new("day", vec![Channel::new(0, Property::Rotation, Interpolation::Linear, times, keys)?]));
+    made.rig.clips.push(Clip::new(
+        "day",
+        vec![Channel::new(0, Property::Rotation, Interpolation::Linear, times, keys)?],
+    ));
     Ok(())
 }
 
@@ -104,7 +111,9 @@ impl Room {
         self.matte.block([0.2, 0.55, 5.9], PLASTER, at(-2.9, 0.0, 0.35));
         self.matte.block([0.2, 0.25, 5.9], PLASTER, at(-2.9, 2.65, 0.35));
         let half = WINDOW_WIDTH / 2.0;
-        for [from, to] in [[-2.6, WINDOWS[0] - half], [WINDOWS[0] + half, WINDOWS[1] - half], [WINDOWS[1] + half, 3.3]] {
+        for [from, to] in
+            [[-2.6, WINDOWS[0] - half], [WINDOWS[0] + half, WINDOWS[1] - half], [WINDOWS[1] + half, 3.3]]
+        {
             self.matte.block([0.2, 2.1, to - from], PLASTER, at(-2.9, 0.55, (from + to) / 2.0));
         }
         for z in [-1.7, -0.1, 1.5] {
@@ -145,9 +154,17 @@ impl Room {
         for side in [-1.0, 1.0] {
             self.matte.add(cushion([0.22, 0.52, 0.94], 0.25), LINEN, foot * at(side * 1.05, 0.39, 0.0));
             self.matte.add(cushion([0.94, 0.18, 0.78], 0.3), LINEN, foot * at(side * 0.47, 0.44, 0.1));
-            self.matte.add(cushion([0.92, 0.48, 0.2], 0.35), LINEN, foot * at(side * 0.47, 0.73, -0.22) * leaning);
+            self.matte.add(
+                cushion([0.92, 0.48, 0.2], 0.35),
+                LINEN,
+                foot * at(side * 0.47, 0.73, -0.22) * leaning,
+            );
             let (color, pillow) = (if side < 0.0 { 0xd9992b } else { 0x27506b }, at(side * 0.68, 0.7, 0.0));
-            self.matte.add(cushion([0.44, 0.42, 0.15], 0.55), color, foot * pillow * turned(-side * 24.0) * leaning);
+            self.matte.add(
+                cushion([0.44, 0.42, 0.15], 0.55),
+                color,
+                foot * pillow * turned(-side * 24.0) * leaning,
+            );
             for z in [-0.38, 0.38] {
                 self.satin.post(0.03, 0.14, WALNUT, foot * at(side * 1.0, 0.0, z));
             }
@@ -157,7 +174,12 @@ impl Room {
     fn table(&mut self, foot: Affine3A) {
         self.satin.post(0.55, 0.04, WALNUT, foot * at(0.0, 0.38, 0.0));
         for leg in 0..3 {
-            self.brass.post(0.016, 0.39, 0xf0cb82, foot * turned(120.0 * leg as f32) * at(0.46, 0.0, 0.0) * tilted(12.0));
+            self.brass.post(
+                0.016,
+                0.39,
+                0xf0cb82,
+                foot * turned(120.0 * leg as f32) * at(0.46, 0.0, 0.0) * tilted(12.0),
+            );
         }
         self.glazed.add(shapes::sphere(0.1), 0x1f4f8f, foot * at(-0.15, 0.515, -0.12));
         self.glazed.add(shapes::cylinder(0.03, 0.14, 24), 0x1f4f8f, foot * at(-0.15, 0.66, -0.12));
@@ -181,7 +203,8 @@ impl Room {
                 let cover = COVERS[(random(3) * 6.0) as usize % 6];
                 self.matte.block(size, cover, board * at(first + 0.052 * book as f32, 0.03, 0.02));
             }
-            let (pot, color) = (board * at(if shelf % 2 == 0 { 0.38 } else { -0.38 }, 0.13, 0.02), COVERS[shelf as usize]);
+            let (pot, color) =
+                (board * at(if shelf % 2 == 0 { 0.38 } else { -0.38 }, 0.13, 0.02), COVERS[shelf as usize]);
             self.glazed.add(cushion([0.17, 0.2, 0.17], 0.8), color, pot);
         }
     }
@@ -191,7 +214,9 @@ impl Room {
         self.satin.post(0.014, 1.45, WALNUT, foot);
         for leaf in 0..26 {
             let stalk = foot * at(0.0, 0.62 + 0.033 * leaf as f32, 0.0) * turned(137.5 * leaf as f32);
-            let blade = tilted(5.0 + 1.8 * leaf as f32 + 15.0 * chance(leaf)) * at(0.21, 0.0, 0.0) * scaled(0.2, 0.008, 0.085);
+            let blade = tilted(5.0 + 1.8 * leaf as f32 + 15.0 * chance(leaf))
+                * at(0.21, 0.0, 0.0)
+                * scaled(0.2, 0.008, 0.085);
             self.satin.add(shapes::sphere(1.0), [0x3f7a3a, 0x54913f][leaf as usize % 2], stalk * blade);
         }
     }

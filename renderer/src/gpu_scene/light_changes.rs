@@ -34,7 +34,9 @@ impl Change {
 
     fn of_light(old: Option<Light>, new: Option<Light>) -> Self {
         let power = |light: Option<Light>| light.map_or(0.0, |it| it.intensity * it.color.max_element());
-        let turn = old.zip(new).map_or(0.0, |(old, new)| old.direction.normalize_or_zero().distance(new.direction.normalize_or_zero()));
+        let turn = old.zip(new).map_or(0.0, |(old, new)| {
+            old.direction.normalize_or_zero().distance(new.direction.normalize_or_zero())
+        });
         let any = if old == new { Self::None } else { Self::Gradual };
         any.max(Self::of_level(power(old), power(new))).max(Self::of_turn(turn))
     }

@@ -119,7 +119,10 @@ impl Materials {
                 .map(|material| self.describe(transfer.device, slot, material, textures))
                 .transpose()?;
             self.may_be_metal |= material(slot).is_some_and(|it| {
-                it.metallic > 0.5 || it.specular_glossiness.is_some() || it.procedural.is_some() || it.custom.is_some()
+                it.metallic > 0.5
+                    || it.specular_glossiness.is_some()
+                    || it.procedural.is_some()
+                    || it.custom.is_some()
             });
             properties_differ |= self.get(slot).map(|old| old.0) != new.as_ref().map(|new| new.0);
             transfer.retired.push(std::mem::replace(row(&mut self.rows, slot), new));

@@ -12,12 +12,17 @@ const MIN_HOLLOWNESS: f32 = 0.4;
 /// A dome glows, is hollow, and has every other instance under it. The sun and the sky then shine through it.
 pub(super) fn let_light_through(scene: &mut Scene) {
     let placed = || scene.instances().map(|(id, it)| (id, *it, scene.world_bounds(id.slot(), it)));
-    let centers = Bounds::of(placed().filter(|(.., bounds)| !bounds.is_empty()).map(|(.., bounds)| bounds.center()));
+    let centers =
+        Bounds::of(placed().filter(|(.., bounds)| !bounds.is_empty()).map(|(.., bounds)| bounds.center()));
     let is_dome = |instance: &Instance, bounds: Bounds| {
         // The ground may lie below a hemisphere's rim.
-        let covers = centers.max.cmplt(bounds.max).all() && centers.min.with_y(f32::MAX).cmpgt(bounds.min).all();
+        let covers =
+            centers.max.cmplt(bounds.max).all() && centers.min.with_y(f32::MAX).cmpgt(bounds.min).all();
         let is_round = bounds.half_size().min_element() >= MIN_ROUNDNESS * bounds.half_size().max_element();
-        scene.materials[instance.material].radiance() > 0.0 && covers && is_round && is_hollow(scene, instance)
+        scene.materials[instance.material].radiance() > 0.0
+            && covers
+            && is_round
+            && is_hollow(scene, instance)
     };
     let domes: Vec<_> = placed().filter(|(_, instance, bounds)| is_dome(instance, *bounds)).collect();
     if domes.len() < scene.instances().count() {
@@ -29,6 +34,11 @@ pub(super) fn let_light_through(scene: &mut Scene) {
 
 fn is_hollow(scene: &Scene, instance: &Instance) -> bool {
     let mesh = &scene.meshes[instance.mesh];
-    let outward = |position: &Vec3| ((*position - mesh.bounds().center()) / mesh.bounds().half_size()).abs().max_element();
-    !mesh.deforms && mesh.geometry().is_some_and(|(positions, _)| positions.iter().all(|it| outward(it) >= MIN_HOLLOWNESS))
+    let outward = |position: &Vec3| {
+        ((*position - mesh.bounds().center()) / mesh.bounds().half_size()).abs().max_element()
+    };
+    !mesh.deforms
+        && mesh
+            .geometry()
+            .is_some_and(|(positions, _)| positions.iter().all(|it| outward(it) >= MIN_HOLLOWNESS))
 }

@@ -94,7 +94,10 @@ impl ViewState {
             is_sub_frame,
             samples,
             // Points of a lens and instants of a shutter must all weigh the same.
-            has_lead_in: live_rays.is_some() && settings.traces_light() && !are_instants && settings.dof.samples_to_average() <= 1,
+            has_lead_in: live_rays.is_some()
+                && settings.traces_light()
+                && !are_instants
+                && settings.dof.samples_to_average() <= 1,
         };
         let temporal = LastFrame::advance(&mut self.last, present, gpu);
         distances.follow(temporal.previous, temporal.at_rest > 0);
@@ -103,11 +106,15 @@ impl ViewState {
             self.changed_in_at_cut = gpu.changed_in;
         }
         // Emitters keep their weights as they move, but a cut must not depend on what came before it.
-        let emitters_version = |membership| [membership, gpu.light_changes.emitter_count_changes, self.changed_in_at_cut.into()];
-        let rays = live_rays.map(|(scene, membership)| LiveRays { scene, emitters_version: emitters_version(membership) });
+        let emitters_version =
+            |membership| [membership, gpu.light_changes.emitter_count_changes, self.changed_in_at_cut.into()];
+        let rays = live_rays
+            .map(|(scene, membership)| LiveRays { scene, emitters_version: emitters_version(membership) });
 
-        let reads_velocity =
-            rays.is_some() || settings.aa == Antialiasing::Taa || settings.motion_blur.enabled || stages.is_any_given();
+        let reads_velocity = rays.is_some()
+            || settings.aa == Antialiasing::Taa
+            || settings.motion_blur.enabled
+            || stages.is_any_given();
         let misses_moves = self.last.as_ref().is_some_and(LastFrame::misses_moves);
         let last_drawn = (reads_velocity && misses_moves).then(|| LastDrawn::new(graph, scene));
         let mut before = *scene;
@@ -115,8 +122,17 @@ impl ViewState {
         let moved =
             (!temporal.is_cut() && gpu.instances.moved_in > last_update).then_some((before, last_update + 1));
 
-        let mut pipeline =
-            Pipeline { scene, settings, time, temporal: &temporal, distances, moved, stages, reference, rays };
+        let mut pipeline = Pipeline {
+            scene,
+            settings,
+            time,
+            temporal: &temporal,
+            distances,
+            moved,
+            stages,
+            reference,
+            rays,
+        };
         let inputs = pipeline.draw_camera(graph, exposure, target);
         last_drawn.into_iter().for_each(|last_drawn| last_drawn.store(graph, gpu.changed_in > last_update));
         (inputs, *self.scale.insert(pipeline.distances.scale), temporal)

@@ -215,7 +215,10 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let on_surfaces = self.light_on_surfaces(graph, view, &inputs, shared);
         let lit = self.light(graph, view, &inputs, on_surfaces, background);
         // A mirror's own reflection shows what SSAO would darken.
-        let indirect = IndirectLight { flags: on_surfaces.indirect.flags & INDIRECT_TRACED_DIFFUSE, ..on_surfaces.indirect };
+        let indirect = IndirectLight {
+            flags: on_surfaces.indirect.flags & INDIRECT_TRACED_DIFFUSE,
+            ..on_surfaces.indirect
+        };
         draw_mirrors(graph, view, gbuffer, &Illumination { indirect, ..on_surfaces }, lit, planes);
         add_emission(graph, view, &opaque, with(lit));
         if self.stages.lighting.is_none() {
@@ -276,7 +279,8 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
 
     /// Of the G-buffer's surfaces, or once the view `is_finished` of all that has written depth.
     fn velocity(&self, graph: &mut Graph<'a>, view: &View, depth: Image, is_finished: bool) -> Velocity {
-        let is_read = view.point.kind == ViewKind::Camera && (is_finished || self.rays.is_some() || self.stages.is_any_given());
+        let is_read = view.point.kind == ViewKind::Camera
+            && (is_finished || self.rays.is_some() || self.stages.is_any_given());
         let moved = self.moved.as_ref().filter(|_| is_read).map(|(scene, since)| {
             frustum_cull(
                 graph,
@@ -318,7 +322,9 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let live = self.rays.filter(|_| self.settings.gi.enabled).map(|rays| rays.scene);
         let enclosure = match (self.settings.exposure, self.reference.map(|(rays, _)| rays).or(live)) {
             (Exposure::Auto, _) => None,
-            (Exposure::Indoors, Some(rays)) => Some(exposure::enclosure(graph, view, self.scene.tables(), rays)),
+            (Exposure::Indoors, Some(rays)) => {
+                Some(exposure::enclosure(graph, view, self.scene.tables(), rays))
+            }
             _ => return exposure::no_gain(graph),
         };
         exposure::meter(graph, picture, self.temporal, enclosure)

@@ -59,7 +59,8 @@ impl LastFrame {
 
     /// Puts this frame in the place of the last, and tells how it follows from that.
     pub fn advance(slot: &mut Option<Self>, present: Present, scene: &GpuScene) -> TemporalState {
-        let Present { point, settings, time, exposure, moves_by_itself, is_sub_frame, samples, has_lead_in } = present;
+        let Present { point, settings, time, exposure, moves_by_itself, is_sub_frame, samples, has_lead_in } =
+            present;
         let mut temporal = TemporalState {
             samples,
             exposure_change: 1.0,
@@ -85,7 +86,9 @@ impl LastFrame {
                     temporal.movement.then(&last.point, &point, time.step, have_objects_moved);
             }
         }
-        let light = last.as_ref().map_or_else(LightMemory::default, |last| last.light.advance((last.update, &last.settings), scene, settings));
+        let light = last.as_ref().map_or_else(LightMemory::default, |last| {
+            last.light.advance((last.update, &last.settings), scene, settings)
+        });
         temporal.light_frames = light.frames();
         temporal.lead_in = match last.as_ref().filter(|_| temporal.at_rest > 0) {
             Some(last) => last.temporal.lead_in,

@@ -22,7 +22,8 @@ impl LightMemory {
     /// Follows a frame that drew the GPU scene's `update` with the `last` settings.
     pub fn advance(self, (update, last): (u32, &Settings), scene: &GpuScene, now: &Settings) -> Self {
         let change = scene.light_changes.since(update).max(environment_change(&last.env, &now.env));
-        let is_new = [scene.changed_in > update || last != now, change >= Change::Gradual, change == Change::Abrupt];
+        let is_new =
+            [scene.changed_in > update || last != now, change >= Change::Gradual, change == Change::Abrupt];
         Self(std::array::from_fn(|kind| match is_new[kind] {
             true => HOLD * CHANGED_FRAMES[kind],
             false => self.0[kind].saturating_sub(1),
@@ -30,7 +31,11 @@ impl LightMemory {
     }
 
     pub fn frames(self) -> u32 {
-        self.0.iter().zip(CHANGED_FRAMES).rfind(|(held, _)| **held > 0).map_or(STILL_FRAMES, |(_, frames)| frames)
+        self.0
+            .iter()
+            .zip(CHANGED_FRAMES)
+            .rfind(|(held, _)| **held > 0)
+            .map_or(STILL_FRAMES, |(_, frames)| frames)
     }
 
     /// The frames until the old light is gone. Soon after a cut there is little of it.
@@ -40,9 +45,14 @@ impl LightMemory {
 }
 
 fn environment_change(old: &Environment, new: &Environment) -> Change {
-    let turns = [old.rotation - new.rotation, old.sun_azimuth - new.sun_azimuth, old.sun_elevation - new.sun_elevation];
+    let turns = [
+        old.rotation - new.rotation,
+        old.sun_azimuth - new.sun_azimuth,
+        old.sun_elevation - new.sun_elevation,
+    ];
     match (&old.source, old.sun) == (&new.source, new.sun) {
-        true => Change::of_level(old.intensity, new.intensity).max(Change::of_turn(turns.map(f32::abs).iter().sum::<f32>().to_radians())),
+        true => Change::of_level(old.intensity, new.intensity)
+            .max(Change::of_turn(turns.map(f32::abs).iter().sum::<f32>().to_radians())),
         false => Change::Abrupt,
     }
 }

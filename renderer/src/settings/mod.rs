@@ -13,12 +13,12 @@
 //! ```
 
 mod camera;
+mod indirect;
 mod light;
 mod motion_blur;
 mod picture;
 mod post;
 mod reference;
-mod indirect;
 mod toon;
 mod volumetrics;
 mod water;
@@ -35,12 +35,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use camera::*;
+pub use indirect::*;
 pub use light::*;
 pub use motion_blur::*;
 pub use picture::Picture;
 pub use post::*;
 pub use reference::*;
-pub use indirect::*;
 pub use toon::*;
 pub use volumetrics::*;
 pub use water::*;

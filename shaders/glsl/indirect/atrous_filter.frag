@@ -9,6 +9,8 @@ layout(push_constant) uniform Push {
     int stride;
     // From tap to tap, in texels.
     int spacing;
+    // Whether it is one of the first two steps.
+    uint is_early;
     // The last step takes IBL's share out of the light, and leaves that share in alpha.
     uint is_last;
 };
@@ -40,12 +42,14 @@ void main() {
     float tolerance = 0.5 * texel_width(here.position, stride), total = own.shape.w, variance = square(own.open.w * total);
     // A reflection may be blurred by a part of its own blur, and a little more while it has few samples.
     // Matte light is blurred until it is clean, which the first steps cannot know.
-    float reach = IS_SPECULAR ? saturate(own.shape.x * (0.5 + 2.0 / own.shape.w) / spacing - 0.25) : saturate(own.open.w / (CLEAN * luminance(own.light.rgb) + 1e-10) - 1.0 + 2.0 * float(spacing < 4));
+    float reach = IS_SPECULAR ? saturate(own.shape.x * (0.5 + 2.0 / own.shape.w) / spacing - 0.25) : saturate(own.open.w / (CLEAN * luminance(own.light.rgb) + 1e-10) - 1.0 + 2.0 * is_early);
     // A moulding or a leaf has too few texels of its own, so while it is noisy it takes light from any that are near.
     float noise = IS_SPECULAR ? 0.0 : saturate(own.open.w * sqrt(float(spacing)) / (NOISY * luminance(own.light.rgb) + 1e-10) - 1.0);
     float sharpness = IS_SPECULAR ? 1.0 / (0.002 + 0.5 * square(square(here.roughness))) : mix(8.0, 1.5, noise);
     tolerance *= 1.0 + noise * spacing;
     float slight = SLIGHT * min(16.0 / own.shape.w, 1.0);
+    // The edge of a toon band wanders with the least noise, so there smoothness counts for more than detail.
+    if (!IS_SPECULAR && here.roughness > 0.5) reach = slight = 1.0;
     light = own.light * total;
     open = own.open * total;
     shape = own.shape * total;

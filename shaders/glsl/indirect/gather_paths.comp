@@ -230,7 +230,7 @@ bool start_on_surface(ivec2 texel, out PathVertex at) {
     }
     Surface surface = surface_at(pixel);
     vec3 normal = is_glossy ? surface.normal : surface.geometric_normal, face_normal = face_normal_at(pixel, surface);
-    imageStore(guides, texel, is_wanted ? pack_guide(surface.position, normal, surface.roughness) : NO_GUIDE);
+    imageStore(guides, texel, is_wanted ? pack_guide(surface.position, normal, is_glossy ? surface.roughness : float(surface.shading == SHADING_TOON)) : NO_GUIDE);
     // A level of detail may lie a little inside the surface that rays see. In a tiny picture a pixel is too far to go.
     const float MIN_ROWS = 360.0;
     float pixel_width = texel_width(surface.position, 1) * min(view.size.y / MIN_ROWS, 1.0), margin = 1e-5 * largest(abs(surface.position + view.eye));

@@ -24,6 +24,7 @@ struct Gathered {
 // The surface that a texel stands for.
 struct Guide {
     vec3 position, normal;
+    // For matte light it is 1 on a toon surface, and 0 on others.
     float roughness;
     bool is_present;
 };

@@ -48,14 +48,16 @@ vec3 indirect_diffuse(Surface surface, vec2 pixel) {
 // Rounds light to steps of brightness and of hue about `anchor`, which stays as it is.
 vec3 banded_light(vec3 light, vec3 anchor) {
     // In stops. Each step's edge is a little soft, since the light under it is never quite still.
-    const float BRIGHTNESS_STEP = 1.0, HUE_STEP = 0.7, EDGE = 0.08;
+    const float EDGE = 0.02;
+    // Of brightness, from cool to warm, and from green to magenta.
+    const vec3 STEPS = vec3(1.0, 0.65, 1.0);
     vec3 reference = anchor + 1e-3 * luminance(anchor) + float(largest(anchor) == 0.0);
     vec3 stops = log2(max(light, 0.02 * largest(light) + 1e-12) / reference);
     float brightness = log2(max(luminance(light), 1e-12) / luminance(reference));
-    vec3 steps = vec3(brightness / BRIGHTNESS_STEP, (stops.rb - stops.g) / HUE_STEP);
-    steps = floor(steps) + smoothstep(0.5 - EDGE, 0.5 + EDGE, fract(steps));
-    vec3 hue = reference * exp2(vec3(steps.y, 0.0, steps.z) * HUE_STEP);
-    return hue * luminance(reference) / luminance(hue) * exp2(steps.x * BRIGHTNESS_STEP);
+    vec3 steps = vec3(brightness, 0.5 * (stops.r - stops.b), 0.5 * (stops.r + stops.b) - stops.g) / STEPS;
+    steps = (floor(steps) + smoothstep(0.5 - EDGE, 0.5 + EDGE, fract(steps))) * STEPS;
+    vec3 hue = reference * exp2(vec3(steps.y, -steps.z, -steps.y));
+    return hue * luminance(reference) / luminance(hue) * exp2(steps.x);
 }
 
 // The environment's is the same from every side, and traced light is banded, so that no gradient creeps over the cels.

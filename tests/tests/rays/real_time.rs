@@ -72,7 +72,8 @@ fn a_lamp_lights_a_room_as_it_does_in_the_path_tracer_whether_the_camera_moves_o
     place(&mut scene, shapes::cuboid(Vec3::ONE), lambert(0.3), at(-0.6, -1.5, -1.0));
     scene.add_light(Light::spot(Vec3::new(1.0, 1.0, 1.0), Vec3::Z, Vec3::ONE, 20.0, [0.5, 0.8])).unwrap();
     let (mut studio, mut settings) = (Studio::new(scene, SIZE), with_gi());
-    (0..30).for_each(|frame| studio.host.draw(turning(frame), &settings, Time::of_frame(frame, 60.0)).unwrap());
+    (0..30)
+        .for_each(|frame| studio.host.draw(turning(frame), &settings, Time::of_frame(frame, 60.0)).unwrap());
     let moving = mean(&studio.read());
     (30..60).for_each(|frame| studio.host.draw(turning(29), &settings, Time::of_frame(frame, 60.0)).unwrap());
     let resting = mean(&studio.read());
@@ -88,7 +89,8 @@ fn no_light_passes_a_wall_of_ten_centimetres() {
     studio.scene().add_light(Light::point(Vec3::new(-2.6, 0.0, -1.0), Vec3::X, 50.0)).unwrap();
     studio.scene().add_light(Light::directional(Vec3::new(0.3, -1.0, 0.4), Vec3::Y, 50.0)).unwrap();
     // Only what the rays bring is judged, so the floor beneath the camera fills the picture.
-    let picture = studio.shoot(Camera::looking_at(Vec3::new(-1.0, -1.0, 0.0), Vec3::new(-1.1, -2.0, -0.1)), &settings);
+    let picture =
+        studio.shoot(Camera::looking_at(Vec3::new(-1.0, -1.0, 0.0), Vec3::new(-1.1, -2.0, -0.1)), &settings);
     assert_eq!(picture.count(|pixel| pixel.x + pixel.y > 1e-4), 0);
     assert_within(mean(&picture), Vec3::Z * 0.04, 0.05);
 }
@@ -142,10 +144,16 @@ fn blended_surfaces_fog_and_particles_get_the_rooms_light_and_not_the_skys() {
 
 #[test]
 fn metal_and_planar_mirrors_reflect_the_room() {
-    for material in [Material::pbr(Vec3::ONE, 1.0, 0.2), Material::pbr(Vec3::ONE, 1.0, 0.8), Material::mirror(Vec3::ONE)] {
+    for material in
+        [Material::pbr(Vec3::ONE, 1.0, 0.2), Material::pbr(Vec3::ONE, 1.0, 0.8), Material::mirror(Vec3::ONE)]
+    {
         let (mut studio, settings) = glowing_room(Vec3::X);
         place(studio.scene(), square(1.0), material, Affine3A::IDENTITY);
-        assert_within(studio.shoot(Camera::looking_at(Vec3::Z * 1.5, Vec3::ZERO), &settings).center(), Vec3::X * 4.0, 0.1);
+        assert_within(
+            studio.shoot(Camera::looking_at(Vec3::Z * 1.5, Vec3::ZERO), &settings).center(),
+            Vec3::X * 4.0,
+            0.1,
+        );
     }
 }
 
@@ -154,7 +162,12 @@ fn a_reflection_shows_what_is_behind_the_camera_and_blurs_with_roughness() {
     let edge_width = |roughness| {
         let (mut scene, mut settings) = (Scene::new(), with_gi());
         place(&mut scene, square(4.0), Material::pbr(Vec3::ONE, 1.0, roughness), Affine3A::IDENTITY);
-        place(&mut scene, shapes::cuboid(Vec3::new(40.0, 80.0, 0.1)), Material::unlit(Vec3::ONE), at(20.0, 0.0, 3.0));
+        place(
+            &mut scene,
+            shapes::cuboid(Vec3::new(40.0, 80.0, 0.1)),
+            Material::unlit(Vec3::ONE),
+            at(20.0, 0.0, 3.0),
+        );
         settings.ssr.enabled = true;
         let picture = Studio::new(scene, SIZE).shoot(orthographic(Vec3::Z, Vec3::ZERO, 2.0), &settings);
         assert!(picture.rgb(1, 16).x < 0.25 && picture.rgb(46, 16).x > 0.7);
@@ -169,7 +182,12 @@ fn a_reflection_shows_what_is_behind_the_camera_and_blurs_with_roughness() {
 fn a_glowing_panel_casts_a_soft_shadow() {
     let mut scene = Scene::new();
     place(&mut scene, square(8.0), lambert(1.0), Affine3A::IDENTITY);
-    place(&mut scene, shapes::cuboid(Vec3::new(1.0, 1.0, 0.01)), Material::unlit(Vec3::splat(16.0 * PI)), at(0.0, 0.0, 4.0));
+    place(
+        &mut scene,
+        shapes::cuboid(Vec3::new(1.0, 1.0, 0.01)),
+        Material::unlit(Vec3::splat(16.0 * PI)),
+        at(0.0, 0.0, 4.0),
+    );
     // Halfway up, its edge throws a penumbra as wide as the panel.
     place(&mut scene, shapes::cuboid(Vec3::new(4.0, 4.0, 0.01)), lambert(0.0), at(-2.0, 0.0, 2.0));
     let picture = Studio::new(scene, SIZE).shoot(orthographic(Vec3::Z, Vec3::ZERO, 1.0), &with_gi());
@@ -181,7 +199,9 @@ fn a_glowing_panel_casts_a_soft_shadow() {
 
 #[test]
 fn tinted_glass_casts_a_tinted_shadow_from_the_sun_and_from_a_lamp() {
-    for light in [Light::directional(Vec3::NEG_Z, Vec3::ONE, PI), Light::point(Vec3::Z * 4.0, Vec3::ONE, 16.0 * PI)] {
+    for light in
+        [Light::directional(Vec3::NEG_Z, Vec3::ONE, PI), Light::point(Vec3::Z * 4.0, Vec3::ONE, 16.0 * PI)]
+    {
         let (mut scene, mut settings) = (Scene::new(), with_gi());
         place(&mut scene, square(8.0), lambert(1.0), Affine3A::IDENTITY);
         let amber = Material::pbr(Vec3::new(1.0, 0.5, 0.0), 0.0, 0.0).with(|it| it.layers.transmission = 1.0);
@@ -198,11 +218,22 @@ fn tinted_glass_casts_a_tinted_shadow_from_the_sun_and_from_a_lamp() {
 fn toon_shade_takes_the_color_of_a_wall_in_a_few_flat_bands() {
     let (mut scene, mut settings) = (Scene::new(), with_gi());
     place(&mut scene, shapes::plane(Vec2::splat(40.0)), Material::toon(Vec3::ONE), Affine3A::IDENTITY);
-    place(&mut scene, shapes::cuboid(Vec3::new(0.2, 2.0, 40.0)), Material::unlit(Vec3::X * 2.0), at(-0.1, 1.0, 0.0));
+    place(
+        &mut scene,
+        shapes::cuboid(Vec3::new(0.2, 2.0, 40.0)),
+        Material::unlit(Vec3::X * 2.0),
+        at(-0.1, 1.0, 0.0),
+    );
     settings.env.source = EnvironmentSource::Uniform([0.5; 3]);
-    let picture = Studio::new(scene, [96, 16]).shoot(orthographic(Vec3::new(6.1, 1.0, 0.001), Vec3::X * 6.1, 2.0), &settings);
+    let picture = Studio::new(scene, [96, 16])
+        .shoot(orthographic(Vec3::new(6.1, 1.0, 0.001), Vec3::X * 6.1, 2.0), &settings);
     let row: Vec<_> = (0..96).map(|x| picture.rgb(x, 8)).collect();
-    assert!(row[0].x > 3.0 * row[0].y && row[95].abs_diff_eq(Vec3::splat(0.5), 0.01), "{} to {}", row[0], row[95]);
+    assert!(
+        row[0].x > 3.0 * row[0].y && row[95].abs_diff_eq(Vec3::splat(0.5), 0.01),
+        "{} to {}",
+        row[0],
+        row[95]
+    );
     let steps = row.windows(2).filter(|pair| !pair[0].abs_diff_eq(pair[1], 0.003)).count();
     assert!((2..20).contains(&steps), "{steps} pixels are not flat");
 }

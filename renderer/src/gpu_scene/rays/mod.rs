@@ -76,7 +76,9 @@ impl Rays {
     ) -> Option<RayScene> {
         let rays = self.prepare_geometry(graph, gpu, scene, buffers)?;
         let pool = &mut self.built.as_mut()?.pools[detail as usize];
-        let [pooled_textures, pooled_texels] = *self.maps[detail as usize].get_or_insert_with(|| graph.in_view("rays", None, |graph| pool.update(graph, &gpu.materials, detail)));
+        let [pooled_textures, pooled_texels] = *self.maps[detail as usize].get_or_insert_with(|| {
+            graph.in_view("rays", None, |graph| pool.update(graph, &gpu.materials, detail))
+        });
         Some(RayScene { pooled_textures, pooled_texels, ..rays })
     }
 
@@ -188,7 +190,11 @@ impl Built {
         let now = (gpu.instances.write_count, gpu.materials.regroup_count);
         if self.followed.is_none_or(|(_, regroups)| regroups != now.1) {
             self.union = gpu.materials.properties().fold((0, 0, false), |all, own| {
-                (all.0 | own.features, all.1 | own.maps, all.2 || matches!(own.layer, Layer::Cutout | Layer::Blended))
+                (
+                    all.0 | own.features,
+                    all.1 | own.maps,
+                    all.2 || matches!(own.layer, Layer::Cutout | Layer::Blended),
+                )
             });
         }
         let mut slots = match self.followed.replace(now) {

@@ -78,8 +78,11 @@ impl TexelPool {
                 .map(|it| size_within(it, longest).as_u64vec2().element_product())
                 .sum::<u64>()
         };
-        let longest =
-            (0..16).rev().map(|power| 1 << power).find(|longest| total(*longest) <= detail.max_texels()).unwrap_or(1);
+        let longest = (0..16)
+            .rev()
+            .map(|power| 1 << power)
+            .find(|longest| total(*longest) <= detail.max_texels())
+            .unwrap_or(1);
         (self.rows, self.texel_count) = (Vec::new(), 0);
         for (slot, image) in &self.images {
             let (size, first_texel) = (size_within(image, longest), self.texel_count as u32);

@@ -60,7 +60,10 @@ impl Traced {
             ),
             (shaders::RAY_INSTANCE_ALPHA_TESTED, matches!(alpha, Alpha::Mask(_))),
             (shaders::RAY_INSTANCE_BLENDED, alpha == Alpha::Blend),
-            (shaders::RAY_INSTANCE_GLASS_CASTER, instance.casts_shadows && properties.features & shaders::FEATURE_GLASS != 0),
+            (
+                shaders::RAY_INSTANCE_GLASS_CASTER,
+                instance.casts_shadows && properties.features & shaders::FEATURE_GLASS != 0,
+            ),
         ];
         let bounds = posed.map_or(geometry.bounds, |posed| posed.bounds).transformed(&transform);
         // The shader moves the ray where this moves the box, and the two round differently.

@@ -20,7 +20,8 @@ impl RayCounts {
     /// The sum, once the frame has finished and let go of its resources.
     pub fn take(&mut self) -> u64 {
         let used = self.buffers.iter_mut().take(std::mem::take(&mut self.used));
-        let words = used.filter_map(|buffer| Arc::get_mut(buffer)?.mapped()).flat_map(|bytes| bytes.as_chunks().0);
+        let words =
+            used.filter_map(|buffer| Arc::get_mut(buffer)?.mapped()).flat_map(|bytes| bytes.as_chunks().0);
         words.map(|word| u64::from(u32::from_ne_bytes(*word))).sum()
     }
 }

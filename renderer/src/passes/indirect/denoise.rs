@@ -23,16 +23,20 @@ pub fn denoise(
     gather: Gather,
     velocity: Velocity,
     temporal: &TemporalState,
+    has_bands: bool,
 ) -> Gathered {
     let mut smooth = accumulate(graph, view, (noisy, guides), gather, velocity, temporal);
     let steps = (view.options.output_size[1] / gather.stride / WIDEST_STEP).clamp(8, 32).ilog2() + 1;
-    for step in 0..steps {
+    // Wide steps leave a faint grid, which the edge of a toon band would follow.
+    let polish: &[i32] = if has_bands { &[4, 2, 1] } else { &[] };
+    for (step, spacing) in (0..steps).map(|step| 1 << step).chain(polish.iter().copied()).enumerate() {
         let bindings = atrous_filter::Bindings {
             view: view.uniform,
             is_specular: gather.kind == GATHER_SPECULAR,
             stride: gather.stride as i32,
-            spacing: 1 << step,
-            is_last: (step + 1 == steps).into(),
+            spacing,
+            is_early: (step < 2).into(),
+            is_last: (step + 1 == steps as usize + polish.len()).into(),
             noisy_light: smooth.light,
             noisy_open: smooth.open,
             noisy_shape: smooth.shape,
@@ -53,9 +57,10 @@ fn accumulate(
     temporal: &TemporalState,
 ) -> Gathered {
     let desc = ImageDesc::new(RADIANCE_FORMAT, noisy.light.size());
-    let [light, open, shape] =
-        ["light history", "open history", "shape history"].map(|name| graph.history(name, desc, temporal.is_cut()));
-    let previous = Previous { point: view.point, phase: gather.phase, volume_range: Vec2::ZERO }.swap(graph, "gather viewpoint");
+    let [light, open, shape] = ["light history", "open history", "shape history"]
+        .map(|name| graph.history(name, desc, temporal.is_cut()));
+    let previous = Previous { point: view.point, phase: gather.phase, volume_range: Vec2::ZERO }
+        .swap(graph, "gather viewpoint");
     let blank = graph.blank(Shape::Flat);
     let old = |history: History| -> Image { history.previous.unwrap_or(blank) };
     let bindings = accumulate_light::Bindings {

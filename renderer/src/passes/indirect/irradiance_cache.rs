@@ -19,7 +19,8 @@ pub struct IrradianceCache {
 impl IrradianceCache {
     pub fn update(graph: &mut Graph, temporal: &TemporalState) -> Self {
         let cells = graph.kept_buffer::<CacheCell>("irradiance cache", CACHE_CELLS as usize, ());
-        let light_records = graph.kept_buffer::<LightRecord>("light records", LIGHT_RECORDS as usize, ()).handle;
+        let light_records =
+            graph.kept_buffer::<LightRecord>("light records", LIGHT_RECORDS as usize, ()).handle;
         if cells.is_stale || temporal.is_cut() {
             graph.clear_buffer("clear irradiance cache", cells.handle, 0);
             graph.clear_buffer("clear irradiance cache", light_records, 0);

@@ -49,7 +49,11 @@ pub fn surface_light(
             let desc = guide_desc(view.point.size.map(|side| side.div_ceil(stride)));
             let guides = graph.history("guides", desc, tracer.temporal.is_cut());
             let noisy = tracer.gather(graph, view, (gbuffer, illumination), gather, guides.current);
-            (denoise(graph, view, (noisy, guides), gather, velocity, &tracer.temporal), guides.current)
+            let has_bands = illumination.models.has_toon && kind == GATHER_DIFFUSE;
+            (
+                denoise(graph, view, (noisy, guides), gather, velocity, &tracer.temporal, has_bands),
+                guides.current,
+            )
         })
     };
     let matte = gi.enabled.then(|| trace("diffuse", GATHER_DIFFUSE, diffuse_stride, diffuse_phase));

@@ -2,7 +2,10 @@
 
 use ash::vk::Format;
 use glam::{IVec2, Vec2, Vec3};
-use lavis_shaders::{BRIGHT_CELLS, GBuffer, Ibl, find_bright_sky, RAY_COUNTER_WORDS, RayScene, SceneTables, gather_paths::Bindings};
+use lavis_shaders::{
+    BRIGHT_CELLS, GBuffer, Ibl, RAY_COUNTER_WORDS, RayScene, SceneTables, find_bright_sky,
+    gather_paths::Bindings,
+};
 
 use super::irradiance_cache::IrradianceCache;
 use crate::{
@@ -108,16 +111,28 @@ impl Tracer {
             rays: rays.scene,
             tables: scene.tables(),
             counter,
-            sun_reach: if settings.shadows.enabled && sun.is_some_and(|sun| sun.casts_shadows) { ENDLESS } else { 0.0 },
+            sun_reach: if settings.shadows.enabled && sun.is_some_and(|sun| sun.casts_shadows) {
+                ENDLESS
+            } else {
+                0.0
+            },
             lamp_radius: if settings.shadows.enabled { settings.shadows.lamp_radius } else { -1.0 },
             temporal: *temporal,
             emitters: emitters(graph, scene, rays.emitters_version),
             bright_sky,
             cache: IrradianceCache::update(graph, temporal),
             camera: camera.eye,
-            min_cell_distance: if is_orthographic { 2.0 * camera.lens.half_extent.y } else { MIN_CELL_DISTANCE * scale },
+            min_cell_distance: if is_orthographic {
+                2.0 * camera.lens.half_extent.y
+            } else {
+                MIN_CELL_DISTANCE * scale
+            },
             reach: settings.gi.radius.unwrap_or(ENDLESS),
-            max_stride: if settings.shortcuts { ((pixels / MIN_PATHS).sqrt().round() as u32).max(1) } else { 1 },
+            max_stride: if settings.shortcuts {
+                ((pixels / MIN_PATHS).sqrt().round() as u32).max(1)
+            } else {
+                1
+            },
         }
     }
 
@@ -155,7 +170,11 @@ impl Tracer {
             volume_range,
             roughest,
             phase,
-            training_period: if guides.size().iter().product::<u32>() > 2 * MIN_PATHS as u32 { 16 } else { 8 },
+            training_period: if guides.size().iter().product::<u32>() > 2 * MIN_PATHS as u32 {
+                16
+            } else {
+                8
+            },
             kind,
             stride: stride as i32,
             frame: self.temporal.since_cut,

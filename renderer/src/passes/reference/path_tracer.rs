@@ -9,7 +9,11 @@ use lavis_shaders::{
 use super::schedule::Schedule;
 use crate::{
     graph::{Blend, Buffer, Graph, Image, ImageDesc, Load},
-    passes::{frame_scene::FrameScene, lighting::{emitters::emitters, layered::sheen_lut}, view::View},
+    passes::{
+        frame_scene::FrameScene,
+        lighting::{emitters::emitters, layered::sheen_lut},
+        view::View,
+    },
     settings::{Reference, Shadows},
 };
 
@@ -33,7 +37,8 @@ impl PathTracer<'_> {
         let (size, stride) = (background.size(), self.schedule.stride);
         let sums =
             graph.kept_image("path sums", ImageDesc::new(vk::Format::R32G32B32A32_SFLOAT, size), ()).handle;
-        let (emitters, environment_cdf) = (emitters(graph, scene, scene.gpu.changed_in), self.environment_cdf(graph));
+        let (emitters, environment_cdf) =
+            (emitters(graph, scene, scene.gpu.changed_in), self.environment_cdf(graph));
         let (passes, sheen_lut) = (self.schedule.passes_of(self.frame), sheen_lut(graph, scene));
         for pass in passes.clone() {
             let bindings = path_trace::Bindings {

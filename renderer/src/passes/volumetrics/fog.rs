@@ -1,7 +1,10 @@
 //! Volumetric fog. Its opacity is exact at each pixel; the shadows and lamps within it come from a froxel volume.
 
 use glam::Vec2;
-use lavis_shaders::{self as shaders, FOG_FROXELS, FOG_NONE, FOG_PLAIN, FOG_TRACED_FROXELS, FogVolume, INDIRECT_VOLUME, SHADOWS_OF_SUN, Shape};
+use lavis_shaders::{
+    self as shaders, FOG_FROXELS, FOG_NONE, FOG_PLAIN, FOG_TRACED_FROXELS, FogVolume, INDIRECT_VOLUME,
+    SHADOWS_OF_SUN, Shape,
+};
 
 use crate::{
     graph::{Blend, Graph, ImageDesc, Load},
@@ -73,7 +76,8 @@ pub fn light_froxels(
         (lights.has_lamps, shadows.shadow_flags) = (false, 0);
     }
     let is_traced = indirect.flags & INDIRECT_VOLUME != 0;
-    if fog.kind == FOG_NONE || !(shadows.shadow_flags & SHADOWS_OF_SUN != 0 || lights.has_lamps || is_traced) {
+    if fog.kind == FOG_NONE || !(shadows.shadow_flags & SHADOWS_OF_SUN != 0 || lights.has_lamps || is_traced)
+    {
         return fog;
     }
     let is_coarse = view.options.shortcuts && view.point.kind != ViewKind::Camera;
@@ -88,7 +92,10 @@ pub fn light_froxels(
     let in_depth = (view.options.sample as f32 + 0.5) / (4 * temporal.samples) as f32;
     let (view, jitter) = (view.uniform, (temporal.jitter() + Vec2::splat(0.5)).extend(in_depth));
     graph
-        .compute("light fog", shaders::light_froxels::Bindings { lights, shadows, ibl, indirect, fog, view, jitter, cells })
+        .compute(
+            "light fog",
+            shaders::light_froxels::Bindings { lights, shadows, ibl, indirect, fog, view, jitter, cells },
+        )
         .dispatch_over(cells);
     graph
         .compute("gather fog", shaders::integrate_froxels::Bindings { fog, view, cells, froxels })

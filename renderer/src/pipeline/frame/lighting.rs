@@ -67,7 +67,9 @@ impl<'a> Pipeline<'a, '_, '_> {
         };
         let particles =
             particles::simulate(graph, scene.source, &settings.particles, self.time, self.temporal.is_cut());
-        let tracer = self.rays.map(|rays| Tracer::new(graph, scene, rays, (&view.point, scale), (sun, ibl), settings, self.temporal));
+        let tracer = self.rays.map(|rays| {
+            Tracer::new(graph, scene, rays, (&view.point, scale), (sun, ibl), settings, self.temporal)
+        });
         Shared { ibl, sun, sun_shadows, lamp_shadows, particles, tracer }
     }
 
@@ -156,7 +158,9 @@ impl<'a> Pipeline<'a, '_, '_> {
                 masks,
             );
         }
-        if let Some(tracer) = shared.tracer.filter(|it| self.settings.tints_shadows() && it.rays.scene_features & FEATURE_GLASS != 0)
+        if let Some(tracer) = shared
+            .tracer
+            .filter(|it| self.settings.tints_shadows() && it.rays.scene_features & FEATURE_GLASS != 0)
             && (light.lights.has_sun || light.lights.has_lamps)
         {
             light.shadows = with_glass_tints(graph, view, inputs.gbuffer, light, &tracer);
@@ -172,7 +176,8 @@ impl<'a> Pipeline<'a, '_, '_> {
         tracer: Option<Tracer>,
     ) -> IndirectLight {
         let (settings, StageInputs { gbuffer, velocity, illumination, .. }) = (self.settings, *inputs);
-        let mut indirect = IndirectLight { flags: illumination.indirect.flags & !INDIRECT_VOLUME, ..illumination.indirect };
+        let mut indirect =
+            IndirectLight { flags: illumination.indirect.flags & !INDIRECT_VOLUME, ..illumination.indirect };
         let given =
             self.stages.indirect_light.as_mut().map(|passes| passes(graph, inputs)).unwrap_or_default();
         inputs.check_sizes(
@@ -184,7 +189,15 @@ impl<'a> Pipeline<'a, '_, '_> {
 
         let mut ssao_pixels = f32::MAX;
         if let Some(tracer) = tracer.filter(|_| !is_all_given)
-            && let Some(traced) = surface_light(graph, view, (gbuffer, velocity), &illumination, &tracer, settings, self.has_metal())
+            && let Some(traced) = surface_light(
+                graph,
+                view,
+                (gbuffer, velocity),
+                &illumination,
+                &tracer,
+                settings,
+                self.has_metal(),
+            )
         {
             (indirect.diffuse_image, indirect.specular_image) = (traced.diffuse, traced.specular);
             indirect.flags |= INDIRECT_TRACED_SPECULAR;
