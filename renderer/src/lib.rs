@@ -36,6 +36,8 @@ mod gpu_scene;
 pub mod graph;
 #[cfg(feature = "import")]
 pub mod import;
+#[doc(hidden)]
+pub mod json;
 mod passes;
 mod pipeline;
 pub mod profile;

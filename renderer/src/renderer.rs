@@ -230,7 +230,7 @@ impl Renderer {
     /// Starts a frame with the uploads and skinning that the scene's edits call for.
     pub fn begin_frame(&mut self, time: Time) -> Result<Frame<'_>> {
         if !(time.seconds.is_finite() && time.step.is_finite()) {
-            return Err(Error::Misuse(format!("a frame cannot be drawn at {time:?}")));
+            return Err(Error::Misuse(format!("a frame cannot be drawn at {} s, with a step of {} s", time.seconds, time.step)));
         }
         if self.scene.identity != self.copied {
             let other = std::mem::take(&mut self.scene);
@@ -325,7 +325,7 @@ impl<'a> Frame<'a> {
         check_camera(&view.camera)?;
         let is_lit = settings.show.is_none();
         let path_rays = (is_lit && settings.reference.active).then(|| self.ray_scene()).flatten();
-        let traces = is_lit && path_rays.is_none() && (settings.traces_light() || settings.tints_shadows());
+        let traces = is_lit && path_rays.is_none() && settings.traces_light();
         let live_rays =
             traces.then(|| self.rays_with(Detail::Coarse)).flatten().map(|it| (it, self.rays.membership()));
         let (drawn_in, state) = self.views.entry((view.name, view.number)).or_default();
@@ -376,7 +376,7 @@ impl<'a> Frame<'a> {
     pub fn material_maps(&self, material: MaterialId) -> Result<MaterialMaps<'a>> {
         self.scene.source.material(material)?;
         let set = self.scene.gpu.set_of(material.slot());
-        set.map(MaterialMaps).ok_or_else(|| Error::Misuse(format!("{material:?} is not on the device")))
+        set.map(MaterialMaps).ok_or_else(|| Error::Misuse("the material is not on the device yet".into()))
     }
 
     /// Records the frame.
@@ -402,5 +402,6 @@ fn check_camera(camera: &Camera) -> Result<()> {
     {
         return Ok(());
     }
-    Err(Error::Misuse(format!("the camera sees nothing: {camera:?}")))
+    let cause = if has_lens { "its position, rotation or near plane is not finite" } else { "its field of view is out of range" };
+    Err(Error::Misuse(format!("the camera sees nothing: {cause}")))
 }

@@ -66,4 +66,7 @@ pub struct Buffer {
     pub index: u32,
     #[doc(hidden)]
     pub graph: u32,
+    /// If given, a shader sees it from this byte on, for as far as the device can bind.
+    #[doc(hidden)]
+    pub window: Option<u32>,
 }

@@ -71,7 +71,8 @@ stage_input! {
         lamp_layers: Buffer,
         sun_mask: Image,
         lamp_masks: Image,
-        glass_tints: Image,
+        sun_tints: Image,
+        lamp_tints: Image,
         shadow_flags: u32,
     }
 }

@@ -1,6 +1,6 @@
 //! How the command ends.
 
-use std::{fmt, io, process::ExitCode};
+use std::{fmt, io::{self, Write}, process::ExitCode};
 
 use lavis::gpu::Instance;
 
@@ -39,7 +39,7 @@ impl std::error::Error for Invalid {}
 /// Standard output. A reader such as `head` may leave early, and the exit status must still be the work's.
 pub struct Printer;
 
-impl io::Write for Printer {
+impl Write for Printer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         io::stdout().write(bytes).or_else(|error| {
             if error.kind() == io::ErrorKind::BrokenPipe { Ok(bytes.len()) } else { Err(error) }
@@ -51,10 +51,21 @@ impl io::Write for Printer {
     }
 }
 
+/// Writes a line to standard error. If that cannot be written, there is nowhere left to say so.
+pub fn tell(line: impl fmt::Display) {
+    writeln!(io::stderr(), "{}", printable(&line.to_string())).ok();
+}
+
+/// Escapes what a file's text could drive a terminal with, and what XML forbids.
+pub fn printable(text: &str) -> String {
+    let is_unfit = |c: char| c.is_control() && !matches!(c, '\n' | '\t') || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.chars().map(|c| if is_unfit(c) { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
 /// Prints the error, if there is one, and chooses the exit status.
 pub fn status(result: anyhow::Result<()>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
-    eprintln!("error: {error:#}");
+    tell(format_args!("error: {error:#}"));
     match error {
         _ if error.is::<Usage>() => ExitCode::from(2),
         _ if error.is::<Invalid>() => ExitCode::from(3),

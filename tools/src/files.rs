@@ -8,6 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use tempfile::NamedTempFile;
 
+const DRAFT: &str = ".lavis-";
+
 /// A file that appears under its name only once it is complete.
 /// Claim it before the work, so that a bad path is refused at once.
 pub struct Output {
@@ -59,10 +61,12 @@ impl Output {
     fn draft(&self) -> Result<NamedTempFile> {
         let destination = self.destination();
         ensure!(!destination.exists() || destination.is_file(), "it is not a regular file");
-        let folder = destination.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+        let folder = folder_of(&destination);
         ensure!(folder.is_dir(), "there is no folder {}", folder.display());
         // Created by hand because a temporary file's own permissions would shut other users out.
-        Ok(tempfile::Builder::new().prefix(".lavis-").make_in(folder, |path| fs::File::create_new(path))?)
+        let draft = tempfile::Builder::new().prefix(DRAFT).make_in(folder, |path| fs::File::create_new(path))?;
+        draft.as_file().try_lock().ok();
+        Ok(draft)
     }
 
     fn failure(&self) -> String {
@@ -83,10 +87,32 @@ pub fn ends_in(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }
 
-/// UTF-8 text, without its byte order mark.
+/// UTF-8 text, or UTF-16 with a byte order mark.
 pub fn read_text(path: &Path) -> Result<String> {
-    let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(text.trim_start_matches('\u{feff}').into())
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_damaged, "cannot read {}: it is neither UTF-8 nor UTF-16", path.display());
+    Ok(text.into())
+}
+
+pub fn parse_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| anyhow::anyhow!(lavis::json::in_plain_words(&error)))
+}
+
+/// Removes the drafts that a killed run left beside `path`. A run that is still writing one holds its lock.
+pub fn clear_drafts(path: &Path) -> Result<()> {
+    let folder = folder_of(path);
+    for entry in folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?.flatten() {
+        let is_draft = entry.file_name().to_string_lossy().starts_with(DRAFT) && entry.path().is_file();
+        if is_draft && fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
+    Ok(())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 
 /// A picture at its own depth, upright, whatever its name ends in.

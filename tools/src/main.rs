@@ -131,9 +131,9 @@ fn run(command: Command, matches: &ArgMatches, start: Instant) -> anyhow::Result
 fn main() -> ExitCode {
     let start = Instant::now();
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("LAVIS_LOG", "off,lavis=warn"))
-        .format(|out, record| match record.level() {
-            log::Level::Warn => writeln!(out, "warning: {}", record.args()),
-            level => writeln!(out, "{}: {}", level.as_str().to_lowercase(), record.args()),
+        .format(|out, record| {
+            let level = record.level().as_str().to_lowercase().replace("warn", "warning");
+            writeln!(out, "{level}: {}", exit::printable(&record.args().to_string()))
         })
         .init();
     let matches = Cli::command().get_matches();

@@ -108,7 +108,8 @@ impl Stage {
         stage.pose(&mut scene)?;
         stage.aim(shot, origin, scene.bounds(), own_camera.is_some() || followed.is_some())?;
         let (eye, bounds) = (stage.camera.position, scene.bounds());
-        if own_camera.is_none() && eye.cmpgt(bounds.min).all() && eye.cmplt(bounds.max).all() {
+        let may_enter = stage.followed.is_some() && clip.is_some();
+        if own_camera.is_none() && (may_enter || eye.cmpgt(bounds.min).all() && eye.cmplt(bounds.max).all()) {
             stage.adapt_indoors(options)?;
         }
         Ok((stage, scene))

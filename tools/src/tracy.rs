@@ -18,7 +18,7 @@ impl Session {
         let _ = Client::start();
         let start = Instant::now();
         if wait_for_viewer {
-            eprintln!(
+            crate::exit::tell(
                 "Waiting for a Tracy viewer on 127.0.0.1, at TRACY_PORT or the first free port from 8086"
             );
             while !Client::is_connected() {

@@ -38,6 +38,7 @@ pub(crate) struct DrawState {
     pub is_posed: bool,
     pub double_sided: bool,
     pub is_flipped: bool,
+    pub is_luminous: bool,
     pub features: u32,
     pub maps: u32,
     pub material: u32,
@@ -296,8 +297,10 @@ impl Chunk {
             is_posed: posed.is_some(),
             double_sided: properties.double_sided,
             is_flipped,
+            is_luminous: properties.is_luminous,
             features: properties.features
-                | if geometry.has_normals { 0 } else { shaders::FEATURE_NO_NORMALS },
+                | if geometry.has_normals { 0 } else { shaders::FEATURE_NO_NORMALS }
+                | if geometry.is_flat { shaders::FEATURE_FLAT } else { 0 },
             maps: properties.maps,
             material,
         };

@@ -1,7 +1,9 @@
 //! When the scene's lights and emitters last changed, and by how much. Traced light forgets faster after that.
 
+use rustc_hash::FxHashMap;
+
 use super::storage::row;
-use crate::scene::{Light, Scene};
+use crate::scene::{Bounds, Light, Scene};
 
 /// A light that loses or gains this part of itself in one frame has been switched.
 const ABRUPT_FRACTION: f32 = 0.6;
@@ -52,6 +54,10 @@ pub(crate) struct LightChanges {
     /// By slot, as they were last seen.
     lights: Vec<Option<Light>>,
     radiances: Vec<f32>,
+    /// By slot, the bounds of each glowing instance.
+    emitters: FxHashMap<u32, Bounds>,
+    /// The most that any material gives off.
+    pub max_radiance: f32,
 }
 
 impl LightChanges {
@@ -68,11 +74,34 @@ impl LightChanges {
             self.emitter_count_changes += u64::from((old > 0.0) != (new > 0.0));
             change = change.max(Change::of_level(old, new));
         }
+        if !scene.materials.changed().is_empty() {
+            self.max_radiance = self.radiances.iter().copied().fold(0.0, f32::max);
+        }
+        if self.max_radiance > 0.0 || !self.emitters.is_empty() {
+            change = scene.instances.changed().iter().fold(change, |change, slot| change.max(self.note_instance(scene, *slot)));
+        }
         if change >= Change::Gradual {
             self.changed_in = update;
         }
         if change == Change::Abrupt {
             self.switched_in = update;
+        }
+    }
+
+    /// One that merely moves is no more than any moving object. One that jumps clear of where it was has left that dark.
+    fn note_instance(&mut self, scene: &Scene, slot: u32) -> Change {
+        let glowing = scene.instances.at(slot).filter(|(_, it)| self.radiances[it.material.slot() as usize] > 0.0);
+        let new = glowing.map(|(_, it)| scene.world_bounds(slot, it));
+        let old = match new {
+            Some(bounds) => self.emitters.insert(slot, bounds),
+            None => self.emitters.remove(&slot),
+        };
+        let has_jumped = old.zip(new).is_some_and(|(old, new)| old.center().distance(new.center()) > 2.0 * old.radius());
+        let [old, new] = [old, new].map(|bounds| bounds.map_or(0.0, Bounds::radius));
+        match Change::of_level(old, new) {
+            Change::Abrupt => Change::Abrupt,
+            _ if has_jumped => Change::Gradual,
+            _ => Change::None,
         }
     }
 

@@ -56,10 +56,11 @@ impl Lights {
             return Ok(());
         }
         let power = |light: &Light| light.intensity * light.color.element_sum();
-        let directional = scene.lights.iter().filter(|(_, light)| light.kind == LightKind::Directional);
+        let shown = || scene.lights.iter().filter(|(_, light)| light.visible);
+        let directional = shown().filter(|(_, light)| light.kind == LightKind::Directional);
         let sun = directional.min_by(|(_, a), (_, b)| power(b).total_cmp(&power(a)));
         (self.sun_id, self.sun) = sun.map(|(id, light)| (id, *light)).unzip();
-        let lamps = scene.lights.iter().filter(|(id, _)| self.sun_id != Some(*id));
+        let lamps = shown().filter(|(id, _)| self.sun_id != Some(*id));
         self.sorted.extend(lamps.map(|(id, light)| (id, *light)));
         sort_spatially(&mut self.sorted);
         self.lamps.clear();

@@ -26,6 +26,7 @@ pub(super) fn features(material: &Material) -> u32 {
         (shaders::FEATURE_GLASS, is_transmissive),
         (shaders::FEATURE_BLENDED_GLASS, is_transmissive && material.alpha == Alpha::Blend),
         (shaders::FEATURE_ROUGH_TRANSMISSION, is_transmissive && is_rough),
+        (shaders::FEATURE_DIFFUSE_TRANSMISSION, layers.diffuse_transmission > 0.0),
         (shaders::FEATURE_VOLUME, has_volume),
         (shaders::FEATURE_DISPERSION, has_volume && layers.dispersion > 0.0),
     ];
@@ -47,6 +48,8 @@ pub(super) fn map_index(slot: Slot) -> Option<u32> {
         Slot::Iridescence => shaders::MAP_IRIDESCENCE,
         Slot::IridescenceThickness => shaders::MAP_IRIDESCENCE_THICKNESS,
         Slot::Anisotropy => shaders::MAP_ANISOTROPY,
+        Slot::DiffuseTransmission => shaders::MAP_DIFFUSE_TRANSMISSION,
+        Slot::DiffuseTransmissionColor => shaders::MAP_DIFFUSE_TRANSMISSION_COLOR,
         _ => return None,
     })
 }
@@ -72,6 +75,8 @@ pub(super) fn table_row(layers: &Layers) -> shaders::Layers {
         coat_normal_scale: layers.clearcoat_normal_scale,
         transmission: unit(layers.transmission),
         dispersion: layers.dispersion,
+        diffuse_transmission: unit(layers.diffuse_transmission),
+        diffuse_transmission_color: layers.diffuse_transmission_color.map(unit),
         ..Default::default()
     }
 }

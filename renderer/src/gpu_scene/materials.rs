@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use glam::{Affine2, Vec4};
+use glam::{Affine2, Vec3, Vec4};
 use lavis_shaders::{self as shaders, MAP_COUNT, MAP_SAMPLER_COUNT, SHARED_SAMPLER_OFFSET};
 
 use super::{
@@ -16,7 +16,7 @@ use super::{
 use crate::{
     Result,
     gpu::{Access, Descriptor, DescriptorAllocator, DescriptorSet, Device, Image, MaterialLayouts},
-    scene::{Alpha, Inking, Map, Material, Sampling, Scene, Shading, Slot},
+    scene::{alpha_mips::AlphaUse, Alpha, Inking, Map, Material, Sampling, Scene, Shading, Slot},
 };
 
 /// Which passes draw a material. Draws are sorted in this order.
@@ -24,6 +24,8 @@ use crate::{
 pub(crate) enum Layer {
     Opaque,
     Cutout,
+    /// Alpha-blended, and perhaps solid in part. That part is drawn as a cutout, and the rest as see-through.
+    PartlySolid,
     /// A modelled inverted hull: culled with opaque geometry, but drawn only by the outline pass.
     Hull,
     /// Alpha-blended and transmissive surfaces.
@@ -32,12 +34,27 @@ pub(crate) enum Layer {
     Water,
 }
 
+impl Layer {
+    pub fn is_see_through(self) -> bool {
+        matches!(self, Self::PartlySolid | Self::Blended)
+    }
+
+    pub fn is_alpha_tested(self) -> bool {
+        matches!(self, Self::Cutout | Self::PartlySolid)
+    }
+}
+
+/// From this alpha up, a blended surface is opaque. It lies between the two highest bytes.
+const SOLID_ALPHA: f32 = 0.998;
+
 /// The pipeline state and shader variant that a material gives its draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct DrawProperties {
     pub layer: Layer,
     pub shading: Shading,
     pub double_sided: bool,
+    /// Whether it is unlit or emissive.
+    pub is_luminous: bool,
     /// Bits of `FEATURE_*`.
     pub features: u32,
     /// A bit for each `MAP_*` that it has.
@@ -127,11 +144,14 @@ impl Materials {
             properties_differ |= self.get(slot).map(|old| old.0) != new.as_ref().map(|new| new.0);
             transfer.retired.push(std::mem::replace(row(&mut self.rows, slot), new));
         }
+        let scale = |material: &Material, slot| material.maps.get(&slot).map_or(1.0, |map| scene.textures[map.texture].scale);
         self.table.scatter(transfer, changed, |slot| {
             let described = material(slot).zip(self.rows[slot as usize].as_ref());
             described.map_or_else(Default::default, |(material, (own, _))| shaders::Material {
                 features: own.features,
                 maps: own.maps,
+                base_color: material.base_color * Vec3::splat(scale(material, Slot::BaseColor)).extend(1.0),
+                emissive: material.emissive * scale(material, Slot::Emissive),
                 ..table_row(material, seconds)
             })
         })?;
@@ -170,7 +190,10 @@ impl Materials {
         if maps == 0 && material.procedural.is_none() {
             self.no_maps = Some(set.clone());
         }
-        Ok((properties(material, maps), set))
+        let has_coverage_mips = material.maps.get(&Slot::BaseColor).is_some_and(|map| {
+            map.sampling.mipmap.is_some() && matches!(AlphaUse::of(material), Some(mask @ AlphaUse::Mask(_)) if textures.alpha_use(map.texture) == Some(mask))
+        });
+        Ok((properties(material, maps, has_coverage_mips), set))
     }
 
     fn make_set(
@@ -225,7 +248,7 @@ pub(super) fn maps_of(material: &Material) -> impl Iterator<Item = (usize, Slot,
     })
 }
 
-fn properties(material: &Material, maps: u32) -> DrawProperties {
+fn properties(material: &Material, maps: u32, has_coverage_mips: bool) -> DrawProperties {
     // A mirror ignores its layers, which are drawn after the reflection and would cover it.
     let of_layers = if material.mirror { 0 } else { material_layers::features(material) };
     let layer = match material.alpha {
@@ -234,6 +257,7 @@ fn properties(material: &Material, maps: u32) -> DrawProperties {
         _ if of_layers & shaders::FEATURE_GLASS != 0 => Layer::Blended,
         Alpha::Opaque => Layer::Opaque,
         Alpha::Mask(_) => Layer::Cutout,
+        Alpha::Blend if material.base_color.w >= SOLID_ALPHA => Layer::PartlySolid,
         Alpha::Blend => Layer::Blended,
     };
     let is_remapped = |(_, _, map): (_, _, &Map)| map.second_uv || map.transform != Affine2::IDENTITY;
@@ -243,7 +267,8 @@ fn properties(material: &Material, maps: u32) -> DrawProperties {
         && material.shading != Shading::Unlit
         && !emissive_map_is_pending;
     let features = [
-        (shaders::FEATURE_CUTOUT, matches!(material.alpha, Alpha::Mask(_)) && layer != Layer::Hull),
+        (shaders::FEATURE_CUTOUT, (matches!(material.alpha, Alpha::Mask(_)) && layer != Layer::Hull) || layer == Layer::PartlySolid),
+        (shaders::FEATURE_COVERAGE_MIPS, has_coverage_mips),
         (shaders::FEATURE_EMISSIVE, emits),
         (shaders::FEATURE_MAPPING, maps_of(material).any(is_remapped)),
         (shaders::FEATURE_SPECULAR_GLOSSINESS, material.specular_glossiness.is_some()),
@@ -252,7 +277,7 @@ fn properties(material: &Material, maps: u32) -> DrawProperties {
         (shaders::FEATURE_CUSTOM, material.custom.is_some()),
     ];
     let features = features.into_iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum::<u32>() | of_layers;
-    DrawProperties { layer, shading: material.shading, double_sided: material.double_sided, features, maps }
+    DrawProperties { layer, shading: material.shading, double_sided: material.double_sided, is_luminous: emits || material.shading == Shading::Unlit, features, maps }
 }
 
 fn table_row(material: &Material, seconds: f64) -> shaders::Material {
@@ -270,7 +295,11 @@ fn table_row(material: &Material, seconds: f64) -> shaders::Material {
         roughness: material.roughness.clamp(0.0, 1.0),
         normal_scale: material.normal_scale,
         occlusion_strength: material.occlusion_strength,
-        alpha_cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 },
+        alpha_cutoff: match material.alpha {
+            Alpha::Mask(cutoff) => cutoff,
+            Alpha::Blend => SOLID_ALPHA,
+            Alpha::Opaque => 0.0,
+        },
         custom: material.custom.map(|custom| custom.for_shaders(seconds)).unwrap_or_default(),
         layers: material_layers::table_row(&material.layers),
         ..Default::default()

@@ -36,6 +36,7 @@ pub(crate) struct Allocation {
     pub vertex_count: u32,
     pub influence_sets: u32,
     pub morph_count: u32,
+    pub morphs_attributes: bool,
     pub deforms: bool,
     /// `None` for points and lines, and for a mesh with no triangle.
     pub triangles: Option<Arc<Triangles>>,
@@ -66,6 +67,7 @@ pub(crate) struct Geometry {
     pub generation: u64,
     pub topology: Topology,
     pub has_normals: bool,
+    pub is_flat: bool,
     pub bounds: Bounds,
     pub joint_count: u32,
     pub allocation: Allocation,
@@ -102,7 +104,7 @@ impl Meshes {
             positions: Array::vertices(device, "positions")?,
             tangent_frames: Array::vertices(device, "directions")?,
             attributes: Array::vertices(device, "uvs and colors")?,
-            sources: Array::storage(device, "deformable meshes")?,
+            sources: Array::vertices(device, "deformable meshes")?,
             index_ranges: Ranges::default(),
             vertex_ranges: Ranges::default(),
             source_ranges: Ranges::default(),
@@ -185,6 +187,7 @@ impl Meshes {
             generation: unique_id(),
             topology: mesh.topology,
             has_normals: mesh.has_normals,
+            is_flat: mesh.is_flat,
             bounds: mesh.bounds(),
             joint_count: mesh.joint_count,
             allocation: allocation.clone(),
@@ -202,12 +205,14 @@ impl Meshes {
         deforms: bool,
     ) -> Result<Arc<Lease>> {
         let Packed { positions, tangent_frames, attributes, influences, morphs, .. } = packed;
-        let streams: [&[u32]; 5] = [
+        let streams: [&[u32]; 7] = [
             cast_slice(positions),
             cast_slice(tangent_frames),
             cast_slice(attributes),
             &words(influences),
-            cast_slice(morphs),
+            &morphs.starts,
+            cast_slice(&morphs.deltas),
+            cast_slice(&morphs.attributes),
         ];
         let size = if deforms { streams.iter().map(|stream| stream.len()).sum() } else { positions.len() };
         let (indices, vertices) = self.allocate(index_count(packed), size, deforms)?;
@@ -225,7 +230,8 @@ impl Meshes {
             vertices,
             vertex_count: positions.len() as u32,
             influence_sets: per_vertex(influences.len()),
-            morph_count: per_vertex(morphs.len()),
+            morph_count: morphs.target_count,
+            morphs_attributes: !morphs.attributes.is_empty(),
             deforms,
             triangles: (topology == Topology::Triangles && !packed.indices.is_empty()).then(|| {
                 Arc::new(Triangles {

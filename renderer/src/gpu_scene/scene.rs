@@ -178,9 +178,10 @@ impl GpuScene {
         let found = scene.instances.at(slot);
         self.bounds.note_change(slot);
         let (casts, is_known) =
-            found.map_or((false, false), |(id, instance)| (instance.casts_shadows, self.instances.has(id)));
+            found.map_or((false, false), |(id, instance)| (instance.casts_shadows && instance.visible, self.instances.has(id)));
         self.casters.note_change(self.update, slot, casts, is_known);
         self.instances.set_uploaded(slot, found);
+        let found = found.filter(|(_, instance)| instance.visible);
         let deforming = found.and_then(|(_, instance)| {
             Some((instance, self.meshes.get(instance.mesh).filter(|geometry| geometry.deforms())?))
         });

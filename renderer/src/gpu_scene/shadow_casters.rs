@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    materials::{Layer, Materials},
+    materials::Materials,
     storage::row,
 };
 use crate::scene::{Bounds, Scene};
@@ -44,13 +44,13 @@ impl Casters {
         self.movers.len() > MAX_DYNAMIC_BOUNDS || self.dynamic_bounds.iter().copied().any(is_inside)
     }
 
-    /// Notes the edits that change a caster's silhouette without touching its instance.
+    /// Notes the edits that change a caster's silhouette or tint without touching its instance.
     pub(super) fn begin(&mut self, update: u32, scene: &Scene, materials: &Materials) {
-        let is_cutout =
-            |slot: &u32| materials.get(*slot).is_some_and(|(needs, _)| needs.layer == Layer::Cutout);
+        let has_alpha =
+            |slot: &u32| materials.get(*slot).is_some_and(|(needs, _)| needs.layer.is_alpha_tested() || needs.layer.is_see_through());
         if !scene.meshes.changed().is_empty()
             || !scene.textures.changed().is_empty()
-            || scene.materials.changed().iter().any(is_cutout)
+            || scene.materials.changed().iter().any(has_alpha)
         {
             self.static_changed_in = update;
         }

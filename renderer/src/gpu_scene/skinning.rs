@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use glam::{Affine3A, Vec3};
-use lavis_shaders::{Custom, Joint, MaterialCode, MorphWeight, PoseJob, skinning};
+use lavis_shaders::{Custom, Joint, MaterialCode, PoseJob, skinning};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
     storage::{Array, Ranges, Transfer},
 };
 use crate::{
-    Result,
+    Error, Result,
     gpu::Device,
     scene::{
         Bounds, Pose, Scene,
@@ -27,10 +27,12 @@ pub(crate) struct Posed {
     mesh_generation: Option<u64>,
 }
 
-/// The jobs that share a shader.
+/// The jobs that share a shader, and lie in the same windows of the buffers.
 pub(crate) struct Dispatch {
     /// The code of a material with a vertex function; `None` for the built-in skinning shader.
     pub code: Option<&'static MaterialCode>,
+    /// The first word of the sources that the shader sees, and the first posed vertex.
+    pub windows: [u32; 2],
     pub jobs: Vec<PoseJob>,
     pub group_count: u32,
 }
@@ -43,7 +45,7 @@ pub(crate) struct Poses {
     /// This frame's work.
     pub dispatches: Vec<Dispatch>,
     pub joints: Vec<Joint>,
-    pub weights: Vec<MorphWeight>,
+    pub weights: Vec<f32>,
     ranges: Ranges,
     /// By the instance's slot.
     posed: FxHashMap<u32, Posed>,
@@ -52,10 +54,10 @@ pub(crate) struct Poses {
 impl Poses {
     pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
-            positions: Array::storage(device, "posed positions")?,
-            previous_positions: Array::storage(device, "previous posed positions")?,
-            tangent_frames: Array::storage(device, "posed directions")?,
-            attributes: Array::storage(device, "posed uvs and colors")?,
+            positions: Array::vertices(device, "posed positions")?,
+            previous_positions: Array::vertices(device, "previous posed positions")?,
+            tangent_frames: Array::vertices(device, "posed directions")?,
+            attributes: Array::vertices(device, "posed uvs and colors")?,
             dispatches: Vec::new(),
             joints: Vec::new(),
             weights: Vec::new(),
@@ -101,26 +103,29 @@ impl Poses {
             None => (true, self.allocate(transfer, slot, source.vertex_count)?),
         };
         let (joints, weights) = pose.map_or((&[][..], &[][..]), |pose| (&pose.joints, &pose.weights));
-        let (first_joint, first_morph) = (self.joints.len() as u32, self.weights.len() as u32);
+        let (first_joint, first_weight) = (self.joints.len() as u32, self.weights.len() as u32);
         let joints =
             joints.iter().chain(std::iter::repeat(&Affine3A::IDENTITY)).take(geometry.joint_count as usize);
         self.joints.extend(joints.map(|joint| Joint { rows: rows_of(joint) }));
-        let active = (0..source.morph_count).zip(weights).filter(|(_, weight)| **weight != 0.0);
-        self.weights.extend(active.map(|(target, &weight)| MorphWeight { target, weight }));
+        let weights = &weights[..weights.len().min(source.morph_count as usize)];
+        self.weights.extend(&weights[..weights.iter().rposition(|weight| *weight != 0.0).map_or(0, |last| last + 1)]);
+        let range = transfer.device.limits().max_storage_buffer_range;
+        let windows = [window(&source.vertices, 4, range)?, window(&vertices, size_of::<VertexAttributes>() as u32, range)?];
         let (code, custom) = custom.unzip();
-        let dispatch = match self.dispatches.iter().position(|dispatch| dispatch.code == code) {
+        let dispatch = match self.dispatches.iter().position(|dispatch| (dispatch.code, dispatch.windows) == (code, windows)) {
             Some(index) => &mut self.dispatches[index],
-            None => self.dispatches.push_mut(Dispatch { code, jobs: Vec::new(), group_count: 0 }),
+            None => self.dispatches.push_mut(Dispatch { code, windows, jobs: Vec::new(), group_count: 0 }),
         };
         dispatch.jobs.push(PoseJob {
             first_group: dispatch.group_count,
             vertex_count: source.vertex_count,
-            source: source.vertices.start,
-            first_vertex: vertices.start,
+            source: source.vertices.start - windows[0],
+            first_vertex: vertices.start - windows[1],
             influence_sets: source.influence_sets,
             first_joint,
-            first_morph,
-            morph_count: self.weights.len() as u32 - first_morph,
+            first_weight,
+            weight_count: self.weights.len() as u32 - first_weight,
+            morphs_attributes: source.morphs_attributes.into(),
             is_new: is_new.into(),
             custom: custom.unwrap_or_default(),
             ..Default::default()
@@ -141,4 +146,15 @@ impl Poses {
         reserved.inspect_err(|_| self.ranges.free(vertices.clone()))?;
         Ok(vertices)
     }
+}
+
+/// Where a window of `range` bytes must start to hold `items`. Neighbors mostly share one, and so share a dispatch.
+fn window(items: &Range<u32>, stride: u32, range: u32) -> Result<u32> {
+    // Any device can bind a buffer from a multiple of 256 bytes.
+    const ALIGNMENT: u32 = 64;
+    let capacity = range / stride;
+    let starts = [u32::MAX, capacity / 2 / ALIGNMENT * ALIGNMENT, ALIGNMENT].map(|step| items.start / step * step);
+    let start = starts.into_iter().find(|start| items.end - start <= capacity).unwrap_or(starts[2]);
+    let size = u64::from(items.end - start) * u64::from(stride);
+    Error::check_limit(|| "the size in bytes of one skinned or morphed mesh".into(), size, range.into()).map(|()| start)
 }

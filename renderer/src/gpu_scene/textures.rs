@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Error, Result,
     gpu::{Image, ImageDesc, ViewDesc},
-    scene::{Map, Scene, Slot, Texture, TextureFormat, TextureId, residency::Residency},
+    scene::{Map, Scene, Slot, Texture, TextureFormat, TextureId, alpha_mips::{AlphaUse, alpha_mips}, residency::Residency},
 };
 
 pub(crate) struct Textures {
@@ -21,6 +21,8 @@ pub(crate) struct Textures {
     images: Vec<Option<(TextureId, Arc<Image>)>>,
     /// Every image that a texture holds, whether or not that texture is in the scene.
     leased: Leased<LeasedImage>,
+    /// The textures whose mip levels were made for one use of their alpha.
+    alpha_uses: rustc_hash::FxHashMap<TextureId, AlphaUse>,
     /// The host's images, until the next update gives them to their textures.
     pub lent: rustc_hash::FxHashMap<TextureId, Arc<Image>>,
     /// The fallback for a map that is absent or not uploaded yet.
@@ -32,9 +34,17 @@ struct LeasedImage {
     is_lent: bool,
 }
 
+/// What a texture's users have in common.
+#[derive(Clone, Copy)]
+struct Usage {
+    is_color: bool,
+    /// `None` before the first user, and `Some(None)` if any ignores alpha or two read it differently.
+    alpha: Option<Option<AlphaUse>>,
+}
+
 impl Textures {
     pub(super) fn new(renderer: u64) -> Self {
-        Self { images: Vec::new(), leased: Leased::new(renderer), lent: Default::default(), white: None }
+        Self { images: Vec::new(), leased: Leased::new(renderer), alpha_uses: Default::default(), lent: Default::default(), white: None }
     }
 
     /// Takes over the images that clones still hold from the textures of the scene before `scene`.
@@ -51,6 +61,10 @@ impl Textures {
             .map(|(_, image)| image)
     }
 
+    pub(super) fn alpha_use(&self, id: TextureId) -> Option<AlphaUse> {
+        self.alpha_uses.get(&id).copied()
+    }
+
     pub(super) fn update(&mut self, transfer: &mut Transfer, scene: &mut Scene) -> Result<()> {
         if self.white.is_none() {
             let white = Texture::from_fn("white", [1, 1], |_, _| [255; 4]);
@@ -64,12 +78,17 @@ impl Textures {
             return Ok(());
         }
         // Mip levels of color must be averaged in linear space, so the image's own format follows its use.
-        let mut is_color = vec![true; scene.textures.slot_count() as usize];
-        for (slot, map) in scene.materials.iter().flat_map(|(_, material)| &material.maps) {
-            is_color[map.texture.slot() as usize] &= Slot::is_color(*slot);
+        let mut usages = vec![Usage { is_color: true, alpha: None }; scene.textures.slot_count() as usize];
+        for (_, material) in scene.materials.iter() {
+            for (slot, map) in &material.maps {
+                let (usage, alpha) = (&mut usages[map.texture.slot() as usize], AlphaUse::of(material).filter(|_| *slot == Slot::BaseColor));
+                usage.is_color &= slot.is_color();
+                usage.alpha = Some(alpha.filter(|_| usage.alpha.is_none_or(|known| known == alpha)));
+            }
         }
-        scene.pictures.values().for_each(|picture| is_color[picture.slot() as usize] = false);
-        let mut is_uploaded = vec![false; is_color.len()];
+        scene.pictures.values().for_each(|picture| usages[picture.slot() as usize].is_color = false);
+        self.alpha_uses.retain(|id, _| scene.textures.get(*id).is_ok());
+        let mut is_uploaded = vec![false; usages.len()];
         let result = changed.iter().try_for_each(|&slot| {
             let texture = scene.textures.at(slot);
             if transfer.budget_left() == 0 && texture.is_some_and(|(id, _)| self.get(id).is_none()) {
@@ -77,7 +96,7 @@ impl Textures {
             }
             let id = texture.map(|(id, _)| id);
             let image = match id.zip(scene.textures.at_mut(slot)) {
-                Some((id, texture)) => self.make_resident(transfer, id, texture, is_color[slot as usize])?,
+                Some((id, texture)) => self.make_resident(transfer, id, texture, usages[slot as usize])?,
                 None => None,
             };
             transfer.retired.push(std::mem::replace(row(&mut self.images, slot), id.zip(image)));
@@ -101,13 +120,21 @@ impl Textures {
         transfer: &mut Transfer,
         id: TextureId,
         texture: &mut Texture,
-        is_color: bool,
+        Usage { is_color, alpha }: Usage,
     ) -> Result<Option<Arc<Image>>> {
         let lent = self.lent.remove(&id);
         let is_lent = lent.is_some();
+        self.alpha_uses.remove(&id);
         let image = match (lent, &texture.levels) {
             (Some(lent), _) => lent,
-            (None, Residency::Host(levels)) => upload(transfer, texture, levels, is_color)?,
+            (None, Residency::Host(levels)) => {
+                // A texture that is replaced may be so in every frame, which is too often for the CPU to filter it.
+                let is_plain = texture.format == TextureFormat::Rgba8 && levels.len() == 1 && self.get(id).is_none();
+                let alpha = alpha.flatten().filter(|_| is_plain);
+                let own = alpha.and_then(|alpha| alpha_mips(texture.size, &levels[0], alpha));
+                self.alpha_uses.extend(alpha.filter(|_| own.is_some()).map(|alpha| (id, alpha)));
+                upload(transfer, texture, own.as_ref().unwrap_or(levels), is_color)?
+            }
             (None, Residency::Device(lease)) => {
                 let Some(LeasedImage { image, is_lent }) = self.leased.get(lease) else { return Ok(None) };
                 let (desc, format) = (image.desc(), formats(texture.format, is_color)[0]);

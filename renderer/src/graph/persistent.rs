@@ -89,7 +89,7 @@ impl Graph<'_> {
     pub fn kept_buffer<T>(&mut self, name: &'static str, count: usize, source: impl Hash) -> Kept<Buffer> {
         let kind = Kind::Buffer(count.max(1).saturating_mul(size_of::<T>()) as u64);
         let (index, is_stale) = self.persist((self.scope, name, false), kind, hash(source));
-        Kept { handle: Buffer { index, graph: self.stamp }, is_stale }
+        Kept { handle: Buffer { index, graph: self.stamp, window: None }, is_stale }
     }
 
     /// A value that lasts exactly as long as the contents of the persistent resource `name`, to describe them.

@@ -132,6 +132,7 @@ impl Graph<'_> {
         Buffer {
             index: self.add(name, ResourceShape { kind: Kind::Buffer(size), life }, bound),
             graph: self.stamp,
+            window: None,
         }
     }
 

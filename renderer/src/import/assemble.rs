@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,10 +14,11 @@ use super::error::{Result, item, printable, within};
 use super::file::fields::Fields;
 use super::geometry::{self, Recipe, Shape};
 use super::images::Pictures;
-use super::materials::Draft;
+use super::materials::{Draft, Reads};
 use super::nodes::{self, Part, Tree};
 use super::{Model, Options, Progress, file, limits};
 use crate::scene::animation::choose;
+use crate::scene::{Bounds, MaterialId};
 
 /// A damaged file can have the same fault in each of its thousands of parts.
 const MAX_WARNINGS: usize = 100;
@@ -34,11 +36,13 @@ pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) ->
     let variant = chosen("variant", &options.variant, &model.variant_names)?;
 
     let data = Data::new(&document, binary, folder);
-    let parts = Plan::new(&data, &tree, variant, &mut model)?.build(&data, options, &mut model)?;
-    nodes::place(&data, &tree, &parts, &mut model)?;
-    super::sky_domes::let_light_through(&mut model.scene);
+    let (parts, materials) = Plan::new(&data, &tree, variant, &mut model)?.build(&data, options, &mut model)?;
+    nodes::place(&data, &tree, &parts, materials, &mut model)?;
+    super::shells::let_light_through(&mut model.scene);
 
-    let bounds = model.scene.bounds();
+    let scene = &model.scene;
+    let sized = scene.instances().filter(|(_, it)| scene.meshes[it.mesh].survives(it.transform.matrix3.as_dmat3()));
+    let bounds = sized.map(|(id, it)| scene.world_bounds(id.slot(), it)).fold(Bounds::of([Vec3::ZERO]), Bounds::union);
     if model.scene.instances().next().is_none() {
         model.warnings.push("the scene has nothing to draw".into());
     } else {
@@ -59,16 +63,27 @@ pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) ->
 struct Plan<'a> {
     /// By the file's index; `None` is glTF's default material.
     drafts: BTreeMap<Option<usize>, Draft>,
-    /// Each with the first place that asks for it.
-    recipes: Vec<(Recipe<'a>, String)>,
+    recipes: Vec<Order<'a>>,
     /// For each primitive: its mesh in the file, its recipe and its material.
     uses: Vec<(usize, usize, Option<usize>)>,
 }
+
+struct Order<'a> {
+    recipe: Recipe<'a>,
+    /// The first of the file's meshes that asks for it, and the place there.
+    owner: usize,
+    place: String,
+    reads: Reads,
+}
+
+/// The parts of each of the file's meshes, and its materials.
+type Built = (Vec<Vec<Part>>, FxHashMap<usize, MaterialId>);
 
 impl<'a> Plan<'a> {
     fn new(data: &Data<'a>, tree: &Tree, variant: Option<usize>, model: &mut Model) -> Result<Self> {
         let (document, warnings) = (data.document, RefCell::<Vec<String>>::default());
         let (mut plan, mut known) = (Self::default(), FxHashMap::default());
+        let skinned: FxHashSet<_> = document.nodes.iter().filter_map(|node| node.skin.and(node.mesh)).collect();
         for mesh in tree.shown_meshes()? {
             for (index, primitive) in document.meshes[mesh].primitives.iter().enumerate() {
                 let place = format!("meshes[{mesh}].primitives[{index}]");
@@ -92,33 +107,37 @@ impl<'a> Plan<'a> {
                 );
                 let needs = draft.needs();
                 let recipe = *known.entry(Recipe::new(primitive, needs)).or_insert_with(|| {
-                    plan.recipes.push((Recipe::new(primitive, needs), place));
+                    plan.recipes.push(Order { recipe: Recipe::new(primitive, needs), owner: mesh, place, reads: Reads::default() });
                     plan.recipes.len() - 1
                 });
+                let reads = &mut plan.recipes[recipe].reads;
+                draft.note_reads(reads);
+                reads.joints |= skinned.contains(&(mesh as u32));
                 plan.uses.push((mesh, recipe, material));
             }
         }
         model.warnings.extend(warnings.into_inner());
-        geometry::check_size(plan.recipes.iter().map(|(recipe, _)| recipe), data)?;
+        geometry::check_size(plan.recipes.iter().map(|order| &order.recipe), data)?;
         Ok(plan)
     }
 
-    /// Fills the scene with meshes, textures and materials, and gives the parts of each of the file's meshes.
-    fn build(self, data: &Data, options: &Options, model: &mut Model) -> Result<Vec<Vec<Part>>> {
+    /// Fills the scene with meshes, textures and materials.
+    fn build(self, data: &Data, options: &Options, model: &mut Model) -> Result<Built> {
         let mut pictures = Pictures::plan(data.document, self.drafts.values().flat_map(Draft::textures))?;
         let (done, total) = (AtomicUsize::new(0), self.recipes.len() + pictures.pending().len());
         let tick = || {
             let done = (done.fetch_add(1, Ordering::Relaxed) + 1).min(total);
             options.progress.iter().for_each(|report| report(Progress { done, total }));
         };
-        let shape = |(recipe, place): &(Recipe, String)| {
-            recipe.build(data).map_err(|e| e.at(place)).inspect(|_| tick())
+        let shape = |Order { recipe, place, reads, .. }: &Order| {
+            recipe.build(*reads, data).map_err(|e| e.at(place)).inspect(|_| tick())
         };
         // Every outcome is kept, so that the error reported is the first in the file and not the fastest.
         let shapes = || self.recipes.par_iter().map(shape).collect::<Vec<_>>();
         let (decoded, shapes) = rayon::join(|| pictures.decode(data, options, &tick), shapes);
-        let shapes = shapes.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut shapes = shapes.into_iter().collect::<Result<Vec<_>>>()?;
         decoded?;
+        geometry::weld(&mut shapes, self.recipes.iter().map(|order| order.owner));
 
         let Model { scene, warnings, .. } = model;
         let textures = pictures.add_to(scene, warnings);
@@ -131,7 +150,7 @@ impl<'a> Plan<'a> {
             materials.insert(index, scene.add_material(material)?);
         }
         let mut meshes = Vec::new();
-        for (Shape { mesh, offset, morphs, warnings: more }, (_, place)) in
+        for (Shape { mesh, offset, morphs, warnings: more }, Order { place, .. }) in
             shapes.into_iter().zip(&self.recipes)
         {
             warnings.extend(more.iter().map(|warning| format!("{place}: {warning}")));
@@ -147,6 +166,6 @@ impl<'a> Plan<'a> {
                 morphs,
             }));
         }
-        Ok(parts)
+        Ok((parts, materials.into_iter().filter_map(|(index, id)| Some((index?, id))).collect()))
     }
 }

@@ -16,7 +16,7 @@ mod images;
 mod limits;
 mod materials;
 mod nodes;
-mod sky_domes;
+mod shells;
 
 use std::path::Path;
 use std::sync::Arc;

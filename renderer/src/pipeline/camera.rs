@@ -65,7 +65,7 @@ impl ViewState {
             Exposure::Fixed(exposure) => exposure,
             Exposure::Indoors => 1.0,
             Exposure::Auto => {
-                auto_pre_exposure(gpu.lights.sun, &gpu.lights.lamps, &settings.env, distances.held_subject())
+                auto_pre_exposure(scene, &settings.env, distances.held_subject())
             }
         };
         let moves_by_itself = any_flows(scene, &settings.water)
@@ -95,7 +95,6 @@ impl ViewState {
             samples,
             // Points of a lens and instants of a shutter must all weigh the same.
             has_lead_in: live_rays.is_some()
-                && settings.traces_light()
                 && !are_instants
                 && settings.dof.samples_to_average() <= 1,
         };

@@ -48,7 +48,7 @@ use crate::{
         },
         transparency::{
             particles::{self, ParticlePool},
-            sorted::draw_transparent,
+            peeling::Layers,
             water::{
                 parameters::WaterOptions,
                 surface::{WaterPass, submerge},
@@ -58,7 +58,7 @@ use crate::{
         visibility::frustum_culling::{InstanceFilter, frustum_cull},
         volumetrics::{
             fog::{apply_fog, light_froxels, plain_fog},
-            heat_haze::heat_haze,
+            heat_haze::{Stretch, heat_haze},
         },
     },
     scene::Light,
@@ -182,8 +182,8 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let Self { scene, settings, temporal, .. } = *self;
 
         // Visibility and the G-buffer
-        let opaque = frustum_cull(graph, scene, view, InstanceFilter::default());
-        let gbuffer = fill_gbuffer(graph, view, &opaque, temporal.is_cut());
+        let draws = frustum_cull(graph, scene, view, InstanceFilter::default());
+        let gbuffer = fill_gbuffer(graph, view, &draws, temporal.is_cut());
         add_endless_mirror(graph, view, gbuffer, planes);
         let inputs = self.inputs(graph, view, gbuffer, shared);
         self.stages.before_lighting.iter_mut().for_each(|passes| passes(graph, &inputs));
@@ -194,7 +194,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
                 (self.distances.seen().subject(), settings.background == Background::Transparent);
             let picture = with(debug_view(graph, view, gbuffer, illumination, show, subject, is_transparent));
             if show == Show::Emissive {
-                add_emission(graph, view, &opaque, picture);
+                add_emission(graph, view, &draws, picture);
             }
             return Shaded { picture, inputs, fog, reactive_mask: None };
         }
@@ -220,9 +220,9 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             ..on_surfaces.indirect
         };
         draw_mirrors(graph, view, gbuffer, &Illumination { indirect, ..on_surfaces }, lit, planes);
-        add_emission(graph, view, &opaque, with(lit));
+        add_emission(graph, view, &draws, with(lit));
         if self.stages.lighting.is_none() {
-            shade_layered(graph, view, &opaque, &on_surfaces, with(lit));
+            shade_layered(graph, view, &draws, &on_surfaces, with(lit));
         }
 
         // Water and outlines
@@ -231,10 +231,13 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             graph,
             planes,
             |graph, beyond, copy| {
-                draw_transparent(graph, scene, beyond, (illumination, fog), copy, has_gaps);
+                if let Some(layers) = Layers::peel(graph, &draws, beyond, copy.depth, settings.transparency.layers) {
+                    layers.shade(graph, (illumination, fog), copy, has_gaps);
+                    layers.write_glass_depth(graph, copy.depth);
+                }
             },
         );
-        draw_outlines(graph, view, &opaque, &self.inks(view), &settings.outline, gbuffer, lit);
+        draw_outlines(graph, view, &draws, &self.inks(view), &settings.outline, gbuffer, lit);
         let target = with(self.stages.reach(graph, Stage::Solid, &inputs, lit));
 
         // Volumetrics
@@ -242,10 +245,16 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let fog = light_froxels(graph, view, fog, illumination, &settings.fog, temporal);
         apply_fog(graph, view, fog, illumination, target, !is_transparent);
         submerge(graph, view, illumination, options, target);
-        heat_haze(graph, scene.source, view, &settings.heat_haze, self.time.seconds, target);
 
-        // Transparency
-        draw_transparent(graph, scene, view, (illumination, fog), target, has_gaps);
+        // Transparency, and the heat haze behind and before it
+        let haze = |graph: &mut Graph, stretch| heat_haze(graph, scene.source, view, &settings.heat_haze, self.time.seconds, target, stretch);
+        let layers = Layers::peel(graph, &draws, view, target.depth, settings.transparency.layers);
+        if let Some(layers) = &layers {
+            haze(graph, Stretch::Behind(layers.nearest()));
+            layers.shade(graph, (illumination, fog), target, has_gaps);
+        }
+        haze(graph, Stretch::Before(layers.as_ref().map(Layers::nearest)));
+        layers.iter().for_each(|layers| layers.write_glass_depth(graph, target.depth));
         let reactive_mask = shared.particles.map(|pool| {
             particles::draw_particles(graph, view, pool, (illumination, fog), target, is_transparent)
         });

@@ -12,6 +12,9 @@ pub struct Instance {
     pub material: MaterialId,
     /// From the mesh's space to the world's.
     pub transform: Affine3A,
+    /// A hidden instance is not drawn, skinned or traced, and casts no shadow.
+    #[doc(alias("hide", "hidden"))]
+    pub visible: bool,
     /// Whether it casts shadows.
     pub casts_shadows: bool,
     /// Whether it gets outlines.
@@ -19,12 +22,14 @@ pub struct Instance {
     pub inked: bool,
     /// Marks ground, sea or scenery, which is left out of framing and out of the view's scale.
     pub backdrop: bool,
+    /// Off for a shell that is no real surface, such as a modelled outline.
+    pub(crate) is_traced: bool,
 }
 
 impl Instance {
     /// An instance that casts shadows.
     pub fn new(mesh: MeshId, material: MaterialId, transform: Affine3A) -> Self {
-        Self { mesh, material, transform, casts_shadows: true, inked: true, backdrop: false }
+        Self { mesh, material, transform, visible: true, casts_shadows: true, inked: true, backdrop: false, is_traced: true }
     }
 }
 

@@ -34,6 +34,8 @@ pub struct Light {
     pub direction: Vec3,
     /// The distance at which a point or spot light has faded out. Without one it is shaded at every pixel.
     pub range: Option<f32>,
+    /// A hidden light lights nothing and costs nothing.
+    pub visible: bool,
     /// Whether it may cast shadows.
     pub casts_shadows: bool,
     /// Scales the halo that the `glow` effect gives a point or spot light; 0 is none.
@@ -56,6 +58,7 @@ impl Light {
             position,
             direction,
             range: None,
+            visible: true,
             casts_shadows: true,
             glow: 1.0,
         }

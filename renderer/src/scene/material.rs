@@ -75,13 +75,17 @@ pub enum Slot {
     Ramp,
     /// How far [water](Material::water) moves what is seen in it: right in red, up in green.
     Dudv,
+    /// Diffuse transmission in alpha.
+    DiffuseTransmission,
+    /// The color of diffuse transmission.
+    DiffuseTransmissionColor,
 }
 
 impl Slot {
     /// Whether the map holds sRGB color, not linear data.
     pub fn is_color(self) -> bool {
         use Slot::*;
-        matches!(self, BaseColor | Emissive | SheenColor | SpecularColor | SpecularGlossiness | Ramp)
+        matches!(self, BaseColor | Emissive | SheenColor | SpecularColor | SpecularGlossiness | Ramp | DiffuseTransmissionColor)
     }
 }
 
@@ -148,6 +152,11 @@ pub struct Layers {
     pub anisotropy: f32,
     /// The angle of that stretch from the tangent, in radians.
     pub anisotropy_rotation: f32,
+    /// The fraction of the matte light that leaves by the far side, as through a leaf or a lampshade.
+    #[doc(alias = "translucency")]
+    pub diffuse_transmission: f32,
+    /// That light's color, in place of the base color.
+    pub diffuse_transmission_color: Vec3,
 }
 
 impl Default for Layers {
@@ -171,6 +180,8 @@ impl Default for Layers {
             iridescence_thickness: [100.0, 400.0],
             anisotropy: 0.0,
             anisotropy_rotation: 0.0,
+            diffuse_transmission: 0.0,
+            diffuse_transmission_color: Vec3::ONE,
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Units and axes are glTF's: metres, Y up, cameras and lights facing -Z.
 
+pub(crate) mod alpha_mips;
 pub mod animation;
 mod bounds;
 mod camera;
@@ -225,6 +226,14 @@ impl Scene {
         Ok(())
     }
 
+    /// Shows or hides an instance.
+    pub fn set_visible(&mut self, id: InstanceId, visible: bool) -> Result<(), SceneError> {
+        if self.instances.get(id)?.visible != visible {
+            self.instances.get_mut(id)?.visible = visible;
+        }
+        Ok(())
+    }
+
     /// Skins and morphs an instance.
     pub fn set_pose(&mut self, id: InstanceId, pose: Pose) -> Result<(), SceneError> {
         self.instances.get(id)?;
@@ -297,20 +306,28 @@ impl Scene {
     }
 
     /// The AABB of all instances but backdrops, in their present poses. It takes time linear in their number.
-    /// Instances with a scale of zero count only if all have one, as at the start of a clip that grows them.
+    /// Triangles with no area do not count. Hidden instances, and those with a scale of zero, count only if all are such,
+    /// as at the start of a clip that grows them.
     pub fn bounds(&self) -> Bounds {
         let bounds_of = |is_shown: bool| {
             let subject =
                 self.instances.iter().filter(|(_, it)| !it.backdrop && self.is_shown(it) == is_shown);
             subject
-                .map(|(id, instance)| self.world_bounds(id.slot(), instance))
+                .map(|(id, instance)| self.drawn_bounds(id.slot(), instance))
                 .fold(Bounds::EMPTY, Bounds::union)
         };
         Some(bounds_of(true)).filter(|shown| !shown.is_empty()).unwrap_or_else(|| bounds_of(false))
     }
 
+    /// Tighter than `world_bounds`, and slower.
+    fn drawn_bounds(&self, slot: u32, instance: &Instance) -> Bounds {
+        let is_plain = self.materials[instance.material].custom.is_none();
+        let exact = is_plain.then(|| self.meshes[instance.mesh].drawn_bounds(self.poses.get(&slot))).flatten();
+        exact.unwrap_or_else(|| self.local_bounds(slot, instance)).transformed(&instance.transform)
+    }
+
     pub(crate) fn is_shown(&self, instance: &Instance) -> bool {
-        self.meshes[instance.mesh].survives(instance.transform.matrix3.as_dmat3())
+        instance.visible && self.meshes[instance.mesh].survives(instance.transform.matrix3.as_dmat3())
     }
 
     pub(crate) fn world_bounds(&self, slot: u32, instance: &Instance) -> Bounds {

@@ -35,6 +35,15 @@ impl<T> Residency<T> {
         }
     }
 
+    /// `None` once it has been cloned or uploaded.
+    #[cfg(feature = "import")]
+    pub fn unshared(&mut self) -> Option<&mut T> {
+        match self {
+            Self::Host(data) => Arc::get_mut(data),
+            Self::Device(_) => None,
+        }
+    }
+
     /// Refuses data whose only copy is another renderer's. With `None`, the renderer is not known yet.
     pub fn check_renderer(&self, renderer: Option<u64>, what: fmt::Arguments) -> Result<(), SceneError> {
         match self {

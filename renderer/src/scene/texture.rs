@@ -40,6 +40,8 @@ pub struct Texture {
     pub(crate) levels: Residency<Vec<Vec<u8>>>,
     /// Looked for when it becomes a picture, and kept for clones that no longer have its texels.
     pub(crate) sun: Option<PanoramaSun>,
+    /// What its texels were divided by, so that a sun fits in half floats.
+    pub(crate) scale: f32,
 }
 
 impl Texture {
@@ -64,7 +66,7 @@ impl Texture {
                 return malformed(format!("level {level} has {} bytes, not {expected}", bytes.len()));
             }
         }
-        Ok(Self { name, size, format, levels: Residency::new(levels), sun: None })
+        Ok(Self { name, size, format, levels: Residency::new(levels), sun: None, scale: 1.0 })
     }
 
     /// An 8-bit texture from a function of column and row. Each side is at least 1.
@@ -73,7 +75,7 @@ impl Texture {
         let bytes =
             (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))).flat_map(|(x, y)| pixel(x, y));
         let levels = Residency::new(vec![bytes.collect()]);
-        Self { name: name.into(), size, format: TextureFormat::Rgba8, levels, sun: None }
+        Self { name: name.into(), size, format: TextureFormat::Rgba8, levels, sun: None, scale: 1.0 }
     }
 
     /// Width and height.

@@ -10,7 +10,7 @@ choice! {
         Low,
         /// Also global illumination, ambient occlusion and bloom, with TAA.
         Medium,
-        /// Also soft and tinted shadows, finer global illumination, traced reflections and progressive refinement.
+        /// Also soft shadows, finer global illumination, traced reflections and progressive refinement.
         High,
         /// Path traced. A scene that is too large to trace is drawn as at `High`.
         Reference,
@@ -18,10 +18,9 @@ choice! {
 }
 
 /// Each key's value at low, medium and high quality.
-const PRESETS: [(&str, [&str; 3]); 10] = [
+const PRESETS: [(&str, [&str; 3]); 9] = [
     ("shadows.enabled", ["true", "true", "true"]),
     ("shadows.soft", ["false", "false", "true"]),
-    ("shadows.tinted", ["false", "false", "true"]),
     ("aa", ["fxaa", "taa", "taa"]),
     ("ao.enabled", ["false", "true", "true"]),
     ("bloom.enabled", ["false", "true", "true"]),

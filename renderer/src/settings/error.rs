@@ -3,7 +3,7 @@
 #[non_exhaustive]
 pub enum SettingsError {
     /// No setting has this key.
-    #[error("there is no setting `{key}`; the nearest is `{nearest}`")]
+    #[error("there is no setting `{}`; the nearest is `{nearest}`", key.escape_debug())]
     UnknownKey {
         /// As it was given.
         key: String,

@@ -50,8 +50,4 @@ impl Settings {
     pub(crate) fn traces_light(&self) -> bool {
         self.gi.enabled || self.ssr.enabled
     }
-
-    pub(crate) fn tints_shadows(&self) -> bool {
-        self.shadows.enabled && self.shadows.tinted
-    }
 }

@@ -1,14 +1,13 @@
 //! Settings as a stored file.
 
-use std::collections::BTreeMap;
-
 use serde_json::value::RawValue;
 
 use super::keys::is_group;
 use super::{Settings, SettingsError};
+use crate::json::{Entries, in_plain_words};
 
 /// An object whose values still point into the text, which gives each its line.
-type Fields<'a> = BTreeMap<String, &'a RawValue>;
+type Fields<'a> = Vec<(String, &'a RawValue)>;
 
 impl Settings {
     /// The `version` that [`to_json`](Self::to_json) writes, and the newest that is read.
@@ -36,8 +35,8 @@ impl Settings {
     /// Changes the settings that the text names, or none if any is refused.
     pub fn merge_json(&mut self, text: &str) -> Result<(), SettingsError> {
         let text = text.trim_start_matches('\u{feff}');
-        let mut fields = fields(text)?;
-        if let Some(raw) = fields.remove("version") {
+        let mut fields = fields(text, text)?;
+        if let Some((_, raw)) = fields.iter().position(|(key, _)| key == "version").map(|at| fields.remove(at)) {
             let malformed =
                 || SettingsError::Malformed(format!("`version` must be a whole number, not {raw}"));
             let version = raw.get().parse().map_err(|_| at_line(text, raw, malformed()))?;
@@ -50,17 +49,15 @@ impl Settings {
     }
 
     pub(super) fn merge_group(&mut self, key: &str, text: &str) -> Result<(), SettingsError> {
-        *self = self.clone().merged(text, &format!("{key}."), fields(text)?)?;
+        *self = self.clone().merged(text, &format!("{key}."), fields(text, text)?)?;
         Ok(())
     }
 
     fn merged(mut self, text: &str, prefix: &str, named: Fields<'_>) -> Result<Self, SettingsError> {
-        let mut named: Vec<_> = named.into_iter().collect();
-        named.sort_by_key(|(_, raw)| raw.get().as_ptr());
         for (name, raw) in named {
             let key = format!("{prefix}{name}");
             if is_group(&key) && raw.get().starts_with('{') {
-                self = self.merged(text, &format!("{key}."), fields(raw.get())?)?;
+                self = self.merged(text, &format!("{key}."), fields(text, raw.get())?)?;
             } else {
                 let value = serde_json::from_str(raw.get()).ok();
                 self.set_first(&key, value, raw.get()).map_err(|error| at_line(text, raw, error))?;
@@ -70,9 +67,16 @@ impl Settings {
     }
 }
 
-fn fields(text: &str) -> Result<Fields<'_>, SettingsError> {
-    serde_json::from_str(text)
-        .map_err(|error| SettingsError::Malformed(format!("not a JSON object: {error}")))
+/// The entries of `object`, which is a part of `text`.
+fn fields<'a>(text: &str, object: &'a str) -> Result<Fields<'a>, SettingsError> {
+    let Entries(fields) = serde_json::from_str(object)
+        .map_err(|error| SettingsError::Malformed(format!("not a JSON object: {}", in_plain_words(&error))))?;
+    let mut seen = rustc_hash::FxHashSet::default();
+    if let Some((key, raw)) = fields.iter().find(|(key, _)| !seen.insert(key)) {
+        let cause = format!("`{}` is there twice; make the two into one", key.escape_debug());
+        return Err(at_line(text, raw, SettingsError::Malformed(cause)));
+    }
+    Ok(fields)
 }
 
 fn at_line(text: &str, raw: &RawValue, error: SettingsError) -> SettingsError {

@@ -91,8 +91,6 @@ group! {
         /// The radius of point and spot lights, for soft edges. What lies within it casts no shadow.
         #[schemars(range(min = 0.0, max = 1e6))]
         pub lamp_radius: f32 = 0.05,
-        /// Whether glass tints the light that passes through it. It traces rays.
-        pub tinted: bool = false,
         /// It has no effect, since `gi` shadows the environment, and is kept so that older files load.
         pub environment: bool = true,
         /// Whether shadow maps are cached while their light and casters stay still.

@@ -20,6 +20,7 @@ mod picture;
 mod post;
 mod reference;
 mod toon;
+mod transparency;
 mod volumetrics;
 mod water;
 
@@ -42,6 +43,7 @@ pub use picture::Picture;
 pub use post::*;
 pub use reference::*;
 pub use toon::*;
+pub use transparency::*;
 pub use volumetrics::*;
 pub use water::*;
 
@@ -121,6 +123,8 @@ group! {
         pub ssr: ScreenReflections = ScreenReflections::default(),
         /// The reference path tracer.
         pub reference: Reference = Reference::default(),
+        /// Order-independent transparency.
+        pub transparency: Transparency = Transparency::default(),
         /// Cel shading.
         pub toon: Toon = Toon::default(),
         /// Outlines, or ink lines.

@@ -14,9 +14,11 @@ use crate::{
 };
 
 const VERTEX_SHADER: &str = "visibility/skinning.comp";
-const SURFACE_SHADERS: [&str; 8] = [
+const SURFACE_SHADERS: [&str; 10] = [
     "gbuffer/gbuffer.frag",
     "shadows/shadow_cutout.frag",
+    "shadows/shadow_tint.frag",
+    "transparency/peel.frag",
     "lighting/emission.frag",
     "lighting/layered.frag",
     "transparency/blended.frag",

@@ -30,6 +30,11 @@ SurfacePoint fragment_point() {
     point.maps = DRAW_MAPS;
     vec3 normal = normalize_or(v_normal, vec3(0.0));
     point.position_gradients = mat2x3(dFdx(v_position), dFdy(v_position));
+    if (HAS_FEATURE(point, FEATURE_FLAT)) {
+        vec3 across = normalize_or(cross(normalize_or(point.position_gradients[0], normal), normalize_or(point.position_gradients[1], normal)), normal);
+        point.normal = faceforward(across, -toward_eye(v_position), across) * face_side(point);
+        normal = vec3(0.0);
+    }
     point.normal_gradients = mat2x3(dFdx(normal), dFdy(normal));
     point.uv_gradients = mat2x4(dFdx(v_uvs), dFdy(v_uvs));
     return point;

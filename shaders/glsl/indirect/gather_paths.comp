@@ -46,6 +46,8 @@ const uint MAX_BOUNCES = 16;
 // Metal that matte light meets is this rough, against fireflies.
 const float REGULARIZED_ROUGHNESS = 0.35;
 
+// A cell this many times brighter than the path's start may reach under a wall into a lit room, so the path goes on.
+const float SUSPICIOUS_RATIO = 6.0;
 // A reflection this smooth would show the cache's cells.
 const float SHARP_ROUGHNESS = 0.2;
 
@@ -60,6 +62,8 @@ struct Path {
     float distance, sky_seen;
     // The light that emitters sent straight to the start, and its direction times its luminance.
     vec3 from_emitters, toward_emitters;
+    // What the cache holds where it started.
+    float start_light;
     uint ray_count;
 };
 
@@ -104,13 +108,16 @@ void add_direct_light(inout Path path, PathVertex at, bool is_start, bool learns
     }
 }
 
+float cell_side_at(vec3 position) { return cell_side(max(distance(position, camera), min_cell_distance)); }
+
 // Takes the cache's light where it has enough, and tells whether the path goes on.
 bool goes_on(inout Path path, PathVertex at, uint bounce, float ray_length, vec3 albedo, bool trains, bool is_seen_sharply, inout uint bits) {
-    float side = cell_side(max(distance(at.position, camera), min_cell_distance));
+    float side = cell_side_at(at.position);
     uint cell = find_cell(at.position, at.face_normal, side);
     bool is_known = is_cell_known(cell);
     // A cell is too coarse for the corner that a short ray has found.
-    bool is_usable = is_known && (ray_length > 0.5 * side || bounce > 2);
+    float brightness = is_known ? largest(cache[cell].light) : 0.0;
+    bool is_usable = is_known && (ray_length > 0.5 * side || bounce > 2) && brightness <= SUSPICIOUS_RATIO * path.start_light;
     if (is_usable) {
         vec3 cached = cell_light(cell, at.position, at.face_normal, side, is_seen_sharply);
         if (!trains || bounce >= TRAINING_BOUNCES) {
@@ -145,6 +152,9 @@ Path follow_path(PathVertex at, uint number, bool trains, uint bits) {
     path.from_emitters = path.toward_emitters = vec3(0.0);
     path.sky_seen = 0.0;
     path.ray_count = 0;
+    float side = cell_side_at(at.position);
+    uint start = kind == GATHER_DIFFUSE ? cell_at(ivec3(floor(grid_place(at.position, side))), at.face_normal, side, false) : NO_CELL;
+    path.start_light = is_cell_known(start) ? largest(cache[start].light) : BRIGHTEST;
     vec3 albedo = vec3(1.0);
     float ray_length = 0.0, min_roughness = 0.0;
     for (uint bounce = 0; bounce < MAX_BOUNCES; bounce++) {

@@ -29,6 +29,8 @@ Surface coarse_material(inout SurfacePoint point, out vec3 emission) {
 vec3 total_albedo(SurfacePoint point, Surface surface) {
     const float MEAN_GLOSS = 0.05;
     float gloss = HAS_FEATURE(point, FEATURE_SPECULAR) ? MEAN_GLOSS * MATERIAL_AT(point).layers.specular : MEAN_GLOSS;
+    // What shines through a leaf is not followed.
+    if (HAS_FEATURE(point, FEATURE_DIFFUSE_TRANSMISSION)) surface.color *= 1.0 - MATERIAL_AT(point).layers.diffuse_transmission;
     return mix(saturate(surface.color), vec3(1.0), gloss * (1.0 - surface.metallic));
 }
 

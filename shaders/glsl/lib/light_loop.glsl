@@ -14,23 +14,30 @@
 
 bool is_behind(LightReceiver receiver, vec3 to_light) { return receiver.is_one_sided && dot(receiver.normal, to_light) <= 0.0; }
 
+// A leaf that is lit from behind must not lie in its own shadow.
+vec3 lit_side(LightReceiver receiver, vec3 to_light) {
+    return receiver.is_translucent && dot(receiver.geometric_normal, to_light) < 0.0 ? -receiver.geometric_normal : receiver.geometric_normal;
+}
+
 void gather_sun(inout LightSum sum, LightReceiver receiver) {
     if (!HAS_SUN || is_behind(receiver, sun.to_light)) return;
+    vec3 tint = vec3(1.0);
     float visibility = (SHADOW_FLAGS & SHADOWS_SUN_MASK) != 0
         ? texelFetch(sun_mask, ivec2(receiver.pixel), 0).x
-        : sun_shadow(receiver.position, receiver.geometric_normal, receiver.filtering);
-    add_light(sum, LightSample(sun.to_light, sun.illuminance * read_glass_tint(receiver.pixel, 0.0), visibility, 0.0, true));
+        : sun_shadow(receiver.position, lit_side(receiver, sun.to_light), receiver.filtering, tint);
+    add_light(sum, LightSample(sun.to_light, sun.illuminance * tint, visibility, 0.0, true));
 }
 
 void gather_lamp(inout LightSum sum, LightReceiver receiver, Lamp lamp, uint layer, bool has_map) {
     vec3 position = POINT_FOR_LAMP(sum, receiver, lamp);
     LightSample light = sample_light(lamp, position);
     if (largest(light.illuminance) > 0.0 && !is_behind(receiver, light.direction)) {
-        if (has_map) light.visibility = shadow_in_layer(layer, position, receiver.geometric_normal, receiver.filtering);
+        vec3 tint = vec3(1.0);
+        if (has_map) light.visibility = shadow_in_layer(layer, position, lit_side(receiver, light.direction), receiver.filtering, tint);
         else if ((SHADOW_FLAGS & SHADOWS_LAMP_MASKS) != 0 && layer != NO_SHADOW) {
             light.visibility = texelFetch(lamp_masks, ivec3(receiver.pixel, layer - FIRST_MASK_LAYER), 0).x;
         }
-        light.illuminance *= read_glass_tint(receiver.pixel, 1.0);
+        light.illuminance *= tint;
         add_light(sum, light);
     }
 }

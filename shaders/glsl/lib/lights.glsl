@@ -26,17 +26,19 @@ struct LightReceiver {
     vec3 normal;
     bool is_one_sided;
     ShadowFilter filtering;
+    // Whether light from behind shines through it.
+    bool is_translucent;
 };
 
 // Stands for the pixel of a point that the view does not see, such as a ray's hit.
 const vec2 OFF_SCREEN = vec2(-1.0);
 
 LightReceiver surface_receiver(Surface surface, vec2 pixel) {
-    return LightReceiver(surface.position, pixel, surface.geometric_normal, surface.normal, false, soft_shadow(pixel, 1.0));
+    return LightReceiver(surface.position, pixel, surface.geometric_normal, surface.normal, false, soft_shadow(pixel, 1.0), false);
 }
 
 LightReceiver volume_receiver(vec3 position, vec2 pixel) {
-    return LightReceiver(position, pixel, vec3(0.0), vec3(0.0), false, SHADOW_IN_AIR);
+    return LightReceiver(position, pixel, vec3(0.0), vec3(0.0), false, SHADOW_IN_AIR, false);
 }
 
 // Unshadowed, with the range and cone falloffs of KHR_lights_punctual.

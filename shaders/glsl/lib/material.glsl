@@ -21,16 +21,39 @@ vec3 material_emission(SurfacePoint point) {
     return HAS_FEATURE(point, FEATURE_EMISSIVE) ? MATERIAL_AT(point).emissive * READ_MAP(point, MAP_EMISSIVE).rgb : vec3(0.0);
 }
 
+// From afar a texel holds coverage, and is kept with that chance, so foliage neither thins nor thickens.
+// Wyman and McGuire, "Hashed Alpha Testing", 2017.
+float cutoff_at(SurfacePoint point) {
+    float cutoff = MATERIAL_AT(point).alpha_cutoff;
+#ifdef POINTS_ARE_FRAGMENTS
+    if (HAS_FEATURE(point, FEATURE_COVERAGE_MIPS) && HAS_MAP(point, MAP_BASE_COLOR)) {
+        vec2 size = vec2(textureSize(MAP_SAMPLER(point, MAP_BASE_COLOR), 0));
+        float level = log2(max(length(mapping_gradient(point, MAP_BASE_COLOR, 0) * size), length(mapping_gradient(point, MAP_BASE_COLOR, 1) * size)) + 1e-9);
+        // TAA's jitter moves the pattern on. Ink would outline each dot, so toon surfaces get a fixed threshold.
+        float noise = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))) + 0.5 * view.shift.x * view.size.x);
+        bool is_toon = mix(view.style, MATERIAL_AT(point).shading, view.style == SHADING_OWN) == SHADING_TOON;
+        cutoff = mix(cutoff, mix(mix(0.004, 0.996, noise), 0.35, is_toon) * MATERIAL_AT(point).base_color.a, saturate(level));
+    }
+#endif
+    return cutoff;
+}
+
 // The alpha test.
-bool is_cut_out(SurfacePoint point, float alpha) { return HAS_FEATURE(point, FEATURE_CUTOUT) && alpha < MATERIAL_AT(point).alpha_cutoff; }
+bool is_cut_out(SurfacePoint point, float alpha) { return HAS_FEATURE(point, FEATURE_CUTOUT) && alpha < cutoff_at(point); }
 
 float face_side(SurfacePoint point) { return point.is_front_face ? 1.0 : -1.0; }
 
 mat3 tangent_frame(SurfacePoint point) { return mat3(point.tangent.xyz, cross(point.normal, point.tangent.xyz) * point.tangent.w, point.normal); }
 
 // A normal map's texel as a normal in world space, on the visible side.
-vec3 mapped_normal(SurfacePoint point, vec3 texel, float scale) {
+vec3 mapped_normal(SurfacePoint point, uint map, vec3 texel, float scale) {
     vec3 slope = (texel * 2.0 - 1.0) * vec3(scale, scale, 1.0);
+    if (HAS_FEATURE(point, FEATURE_MAPPING)) {
+        // The map's own axes among the mesh's: the inverse transform's columns, with v turned to point up.
+        vec4 m = MATERIAL_AT(point).mappings[map].linear;
+        vec3 right = normalize_or(vec3(m.w, m.y, 0.0), vec3(1.0, 0.0, 0.0)), up = normalize_or(vec3(m.z, m.x, 0.0), vec3(0.0, 1.0, 0.0));
+        slope.xy = (right.xy * slope.x + up.xy * slope.y) * (m.x * m.w < m.y * m.z ? -1.0 : 1.0);
+    }
     return face_side(point) * normalize_or(tangent_frame(point) * slope, point.normal);
 }
 
@@ -85,7 +108,7 @@ Surface evaluate_material(SurfacePoint point, out vec3 emission) {
     surface.position = point.position;
     surface.material_slot = point.material_slot;
     surface.geometric_normal = face_side(point) * normalize_or(point.normal, -view.forward);
-    surface.normal = HAS_MAP(point, MAP_NORMAL) ? mapped_normal(point, normal_texel, normal_scale) : surface.geometric_normal;
+    surface.normal = HAS_MAP(point, MAP_NORMAL) ? mapped_normal(point, MAP_NORMAL, normal_texel, normal_scale) : surface.geometric_normal;
     surface.color = color.rgb;
     surface.alpha = color.a;
     surface.roughness = MATERIAL_AT(point).roughness * metallic_roughness.g;

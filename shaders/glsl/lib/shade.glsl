@@ -41,6 +41,9 @@ vec3 shade_bsdf(Surface surface, SHADED_BSDF bsdf, vec2 pixel) {
 
     LightReceiver receiver = surface_receiver(surface, pixel);
     receiver.filtering.softness = sum.is_toon ? 0.0 : 1.0;
+#ifdef LAYERED_SHADING
+    receiver.is_translucent = HAS_FEATURE(bsdf, FEATURE_DIFFUSE_TRANSMISSION) && !sum.is_toon;
+#endif
     receiver.is_one_sided = IS_BSDF_ONE_SIDED && !HAS_TOON;
     gather_sun(sum, receiver);
     receiver.is_one_sided = IS_BSDF_ONE_SIDED && !sum.is_toon;

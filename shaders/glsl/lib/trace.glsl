@@ -19,8 +19,6 @@ struct Ray {
     bool is_shadow;
     // With 0, a blended surface stops it where alpha is a half or more. With a random number, alpha is the chance.
     uint seed;
-    // Whether it meets nothing but glass that casts shadows.
-    bool seeks_glass;
 };
 
 struct RayHit {
@@ -35,13 +33,13 @@ struct RayHit {
 
 const float NO_END = 1e30;
 
-Ray make_ray(vec3 origin, vec3 direction, float max_distance) { return Ray(origin, direction, max_distance, false, false, 0, false); }
+Ray make_ray(vec3 origin, vec3 direction, float max_distance) { return Ray(origin, direction, max_distance, false, false, 0); }
 
 // Where to start a ray from a point on a surface, so that rounding does not make it hit that surface again.
 // `normal` is on the side that it leaves by.
 vec3 offset_origin(SurfacePoint point, vec3 normal) { return point.position + normal * point.position_error; }
 
-uint instance_mask(Ray ray) { return ray.seeks_glass ? RAY_INSTANCE_GLASS_CASTER : ray.is_shadow ? RAY_INSTANCE_CASTS_SHADOWS : RAY_INSTANCE_PRESENT; }
+uint instance_mask(Ray ray) { return ray.is_shadow ? RAY_INSTANCE_CASTS_SHADOWS : RAY_INSTANCE_PRESENT; }
 
 vec3 corner_weights(RayHit hit) { return vec3(1.0 - hit.barycentrics.x - hit.barycentrics.y, hit.barycentrics); }
 

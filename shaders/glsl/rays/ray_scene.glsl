@@ -4,14 +4,14 @@
 #include "lib/material/point.glsl"
 #pragma lavis_input(rays: RayScene = ray_instances, scene_features, scene_maps, ray_indices, rigid_positions, rigid_frames, rigid_attributes, posed_positions, posed_frames, posed_attributes)
 
-// They are the masks of hardware instances too.
+// The first two are the masks of hardware instances too.
 const uint RAY_INSTANCE_PRESENT = 1u << 0;
 const uint RAY_INSTANCE_CASTS_SHADOWS = 1u << 1;
 const uint RAY_INSTANCE_POSED = 1u << 2;
 const uint RAY_INSTANCE_DOUBLE_SIDED = 1u << 3;
 const uint RAY_INSTANCE_ALPHA_TESTED = 1u << 4;
 const uint RAY_INSTANCE_BLENDED = 1u << 5;
-const uint RAY_INSTANCE_GLASS_CASTER = 1u << 6;
+const uint RAY_INSTANCE_FLAT = 1u << 6;
 
 struct RayInstance {
     vec4 object_from_world[3];
@@ -107,6 +107,7 @@ SurfacePoint interpolated_point(RayTriangle triangle, mat3 corners, vec3 weights
         vec3 tangent = vec3(uvec3(frame.z) >> uvec3(0, 10, 20) & 1023) / 511.5 - 1.0;
         point.tangent += weights[i] * vec4(normalize_or(linear * tangent, vec3(0.0)), (frame.z >> 31 != 0) == (determinant(linear) >= 0.0) ? 1.0 : -1.0);
     }
+    if ((ray_instances[triangle.instance].flags & RAY_INSTANCE_FLAT) != 0) point.normal = triangle_normal(corners, point.normal) * sign(determinant(linear));
     return point;
 }
 

@@ -19,7 +19,7 @@ RayHit trace_through_glass(inout Ray ray, inout vec3 tint) {
         Layers layers = MATERIAL_AT(point).layers;
         float metallic = MATERIAL_AT(point).metallic * READ_MAP(point, MAP_METALLIC_ROUGHNESS).b;
         float transmission = layers.transmission * READ_MAP(point, MAP_TRANSMISSION).r * (1.0 - metallic);
-        if (transmission < 0.5 && !ray.seeks_glass) return hit;
+        if (transmission < 0.5) return hit;
 
         mat3 corners = triangle_corners(triangle);
         vec3 normal = triangle_normal(corners, ray.direction), position = corners * corner_weights(hit);

@@ -18,6 +18,8 @@ struct Scatterer {
     vec3 base_mirror, coat_mirror, transmitted;
     // The chance of sampling the diffuse lobe, the base's, the coat's and transmission.
     vec4 chances;
+    // The part of the first that goes to the far side.
+    float far_side_chance;
     // The index beyond the surface over that before it; 1 for a thin wall.
     float relative_ior;
 };
@@ -83,6 +85,8 @@ Scatterer scatterer_of(SurfacePoint point, Surface surface, vec3 face_normal, ve
     at.coat_mirror = bsdf.coating * fresnel_at(bsdf.coat.fresnel, bsdf.coat.n_dot_v);
 
     float matte = largest(bsdf.base.diffuse_albedo) * bsdf.under_sheen + (HAS_FEATURE(point, FEATURE_SHEEN) ? 0.3 * largest(bsdf.sheen) : 0.0);
+    matte += largest(bsdf.translucent);
+    at.far_side_chance = largest(bsdf.translucent) / max(matte, 1e-20);
     at.chances = vec4(matte, largest(bsdf.base.specular_albedo) * bsdf.under_sheen, bsdf.coating * bsdf.coat.specular_albedo.x, largest(at.transmitted));
     at.chances /= max(dot(at.chances, vec4(1.0)), 1e-20);
 
@@ -97,7 +101,8 @@ Scatterer scatterer_of(SurfacePoint point, Surface surface, vec3 face_normal, ve
 // The BSDF times the cosine, for light from that direction, and the density with which `scatter` chooses it.
 vec3 evaluate_scattering(Scatterer at, vec3 to_light, out float density) {
     vec3 normal = at.bsdf.base.normal, to_eye = at.bsdf.base.to_eye;
-    density = at.chances.x * saturate(dot(normal, to_light)) / PI + at.chances.y * reflection_density(at.base, to_eye, to_light);
+    float cosine = dot(normal, to_light);
+    density = at.chances.x * mix(saturate(cosine), saturate(-cosine), at.far_side_chance) / PI + at.chances.y * reflection_density(at.base, to_eye, to_light);
     if (HAS_FEATURE(at.bsdf, FEATURE_COAT)) density += at.chances.z * reflection_density(at.coat, to_eye, to_light);
     bool is_frosted_wall = HAS_FEATURE(at.bsdf, FEATURE_ROUGH_TRANSMISSION) && at.bsdf.transmitted != vec3(0.0);
     if (is_frosted_wall) density += at.chances.w * reflection_density(at.through, to_eye, reflect(to_light, normal));
@@ -118,7 +123,8 @@ Scattered scatter(Scatterer at, float choice, vec2 random) {
     bool is_diffuse = choice < at.chances.x, is_through = choice >= 1.0 - at.chances.w;
     bool is_coat = !is_through && choice >= at.chances.x + at.chances.y;
     Lobe lobe = is_through ? at.through : is_coat ? at.coat : at.base;
-    vec3 facet = sample_facet(lobe, to_eye, random), direction = is_diffuse ? sample_cosine(normal, random) : reflect(-to_eye, facet);
+    vec3 matte_side = choice < at.chances.x * at.far_side_chance ? -normal : normal;
+    vec3 facet = sample_facet(lobe, to_eye, random), direction = is_diffuse ? sample_cosine(matte_side, random) : reflect(-to_eye, facet);
     if (is_through && at.relative_ior != 1.0) {
         direction = refract(-to_eye, facet, 1.0 / at.relative_ior);
         return Scattered(direction, at.transmitted * unmasked(lobe, to_eye, direction) / at.chances.w, 0.0, false);

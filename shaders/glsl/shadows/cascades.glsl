@@ -1,7 +1,7 @@
 // The sun's cascaded shadow maps (CSM).
 #include "lib/detail/sun.glsl"
 #include "pcf.glsl"
-#pragma lavis_input(shadows: ShadowMaps = sun_maps)
+#pragma lavis_input(shadows: ShadowMaps = sun_maps, sun_tints)
 
 const uint MAX_CASCADES = 4;
 // A cascade blends into the next over one part in this many of its extent.
@@ -10,6 +10,7 @@ const uint CASCADE_BLEND_PARTS = 10;
 const uint CASCADE_HEADROOM = 4;
 
 layout(set = 0, binding = 3) uniform texture2DArray sun_maps;
+layout(set = 0, binding = 26) uniform texture2DArray sun_tints;
 
 // Each cascade's weight at a point in the light's axes. The finest that serves it comes first.
 vec4 cascade_weights(vec3 point) {
@@ -19,8 +20,9 @@ vec4 cascade_weights(vec3 point) {
     return blends * vec4(1.0, left.x, left.x * left.y, left.x * left.y * left.z);
 }
 
-// The fraction of the sun that reaches a point.
-float sun_shadow(vec3 position, vec3 normal, ShadowFilter filtering) {
+// The fraction of the sun that reaches a point, and its tint.
+float sun_shadow(vec3 position, vec3 normal, ShadowFilter filtering, out vec3 tint) {
+    tint = vec3(1.0);
     if ((SHADOW_FLAGS & SHADOWS_OF_SUN) == 0) return 1.0;
     vec3 point = mat3(sun.light_from_world) * position, facing = mat3(sun.light_from_world) * normal;
     vec3 offset = normal_offset(facing, vec3(0.0, 0.0, 1.0));
@@ -43,7 +45,14 @@ float sun_shadow(vec3 position, vec3 normal, ShadowFilter filtering) {
         at.depth = saturate(place.z / texels_deep);
         at.max_radius = min(max_radius * map.w, sun.max_penumbra);
         visibility -= weight * (1.0 - filter_shadow(sun_maps, at, filtering));
+        tint -= weight * (1.0 - shadow_tint(sun_tints, at.texel / sun.map_size, at.layer));
         weights *= 1.0 - chosen;
     } while (weights != vec4(0.0));
+    tint = max(tint, 0.0);
     return max(visibility, 0.0);
+}
+
+float sun_shadow(vec3 position, vec3 normal, ShadowFilter filtering) {
+    vec3 tint;
+    return sun_shadow(position, normal, filtering, tint);
 }

@@ -3,7 +3,7 @@
 // Each has one layer of the atlas, three tiles wide and two high. A point light has a tile for each side of a
 // cube; a spot or a directional light has one map of two tiles by two.
 #include "pcf.glsl"
-#pragma lavis_input(shadows: ShadowMaps = lamp_atlas, lamp_shadows, lamp_layers)
+#pragma lavis_input(shadows: ShadowMaps = lamp_atlas, lamp_tints, lamp_shadows, lamp_layers)
 
 const uint NO_SHADOW = 0xffffffff;
 // From here on, a lamp's layer is one of the host's masks.
@@ -29,6 +29,7 @@ struct LampShadow {
 };
 
 layout(set = 0, binding = 16) uniform texture2DArray lamp_atlas;
+layout(set = 0, binding = 27) uniform texture2DArray lamp_tints;
 // By layer.
 layout(set = 0, binding = 17) readonly buffer LampShadows { LampShadow lamp_shadows[]; };
 // By lamp.
@@ -36,7 +37,8 @@ layout(set = 0, binding = 18) readonly buffer LampLayers { uint lamp_layers[]; }
 
 uint shadow_layer_of(uint lamp) { return (SHADOW_FLAGS & (SHADOWS_OF_LAMPS | SHADOWS_LAMP_MASKS)) != 0 ? lamp_layers[lamp] : NO_SHADOW; }
 
-float shadow_in_layer(uint layer, vec3 position, vec3 normal, ShadowFilter filtering) {
+float shadow_in_layer(uint layer, vec3 position, vec3 normal, ShadowFilter filtering, out vec3 tint) {
+    tint = vec3(1.0);
     LampShadow lamp = lamp_shadows[layer];
     bool is_cube = lamp.shape == SHADOW_CUBE, is_parallel = lamp.shape == SHADOW_PARALLEL;
     float side = textureSize(lamp_atlas, 0).y * (is_cube ? 0.5 : 1.0), focal = 0.5 * side / lamp.half_extent;
@@ -69,5 +71,6 @@ float shadow_in_layer(uint layer, vec3 position, vec3 normal, ShadowFilter filte
     // Casters are looked for from a quarter of the way out.
     at.max_radius = min(at.spread * (is_parallel ? 1.0 - at.depth : 3.0 * at.depth), lamp.max_penumbra);
     filtering.noise += lamp.noise_offset;
+    tint = shadow_tint(lamp_tints, at.texel / textureSize(lamp_atlas, 0).xy, at.layer);
     return filter_shadow(lamp_atlas, at, filtering);
 }

@@ -9,9 +9,8 @@ const uint SHADOWS_OF_LAMPS = 1u << 1;
 const uint SHADOWS_OF_SUN = 1u << 2;
 const uint SHADOWS_SUN_MASK = 1u << 3;
 const uint SHADOWS_LAMP_MASKS = 1u << 4;
+// A tint map holds what see-through casters leave of the light, and so is right only on opaque surfaces.
 const uint SHADOWS_TINTED = 1u << 5;
-// The tints have a texel for each two by two pixels.
-const uint SHADOWS_TINTS_HALVED = 1u << 6;
 layout(constant_id = 17) const uint SHADOW_FLAGS = 0;
 
 // The PCF kernel's support in texels. The normal offset is as large, which prevents shadow acne.
@@ -51,6 +50,10 @@ struct ShadowLookup {
 // How far to move a receiver, in texels. Holbert, "Saying Goodbye to Shadow Acne", 2011.
 // `back` points out of the map toward its light.
 vec3 normal_offset(vec3 normal, vec3 back) { return normal * (PCF_SUPPORT * length(cross(normal, back)) + 0.5); }
+
+vec3 shadow_tint(texture2DArray tints, vec2 uv, float layer) {
+    return (SHADOW_FLAGS & SHADOWS_TINTED) != 0 ? textureLod(sampler2DArray(tints, linear_clamp), vec3(uv, layer), 0.0).rgb : vec3(1.0);
+}
 
 float compare_shadow(texture2DArray maps, vec2 uv, float layer, float depth) {
     return textureGrad(sampler2DArrayShadow(maps, shadow_compare), vec4(uv, layer, depth), vec2(0.0), vec2(0.0));

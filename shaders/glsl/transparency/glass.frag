@@ -3,6 +3,7 @@
 #include "backdrop.glsl"
 #include "gbuffer/fragment_point.glsl"
 #include "lib/material/shade_layers.glsl"
+#include "see_through.glsl"
 #include "volumetrics/fog.glsl"
 
 layout(set = 2, binding = 1) uniform texture2D backdrop;
@@ -55,7 +56,6 @@ void main() {
     LayeredBsdf bsdf = evaluate_layers(point, surface, toward_eye(surface.position));
     FogSample fog_sample = fog_before(surface.position, gl_FragCoord.xy / view.size);
     vec3 light = shade_layers(surface, bsdf, emission, gl_FragCoord.xy) * view.exposure + bsdf.transmitted * transmitted_light(point, surface, bsdf, fog_sample);
-    float coverage = HAS_FEATURE(bsdf, FEATURE_BLENDED_GLASS) ? saturate(surface.alpha) : 1.0;
-    if (is_cut_out(point, surface.alpha) || coverage == 0.0) discard;
+    float coverage = see_through_coverage(point, surface);
     radiance = vec4(through_fog(fog_sample, storable(light)), 1.0) * coverage;
 }

@@ -16,32 +16,31 @@ struct PoseJob {
     uint first_vertex;
     uint influence_sets;
     uint first_joint;
-    uint first_morph;
-    uint morph_count;
+    uint first_weight;
+    // 0 if no target has any weight.
+    uint weight_count;
+    uint morphs_attributes;
     uint is_new;
     Custom custom;
 };
 
 struct Joint { vec4 rows[3]; };
 
-struct MorphWeight {
-    uint target;
-    float weight;
-};
-
 layout(push_constant) uniform Push { uint job_count; };
 layout(set = 2, binding = 0) readonly buffer Jobs { PoseJob jobs[]; };
 layout(set = 2, binding = 1) readonly buffer Joints { Joint joints[]; };
-layout(set = 2, binding = 2) readonly buffer Weights { MorphWeight weights[]; };
+layout(set = 2, binding = 2) readonly buffer Weights { float weights[]; };
 layout(set = 2, binding = 3) readonly buffer Sources { uint sources[]; };
 layout(set = 2, binding = 4) buffer Positions { float positions[]; };
 layout(set = 2, binding = 5) writeonly buffer PreviousPositions { float previous_positions[]; };
 layout(set = 2, binding = 6) writeonly buffer TangentFrames { uint tangent_frames[]; };
 layout(set = 2, binding = 7) writeonly buffer Attributes { uint attributes[]; };
 
-const int POSITION_WORDS = 3, TANGENT_FRAME_WORDS = 3, ATTRIBUTE_WORDS = 6, INFLUENCE_WORDS = 4, MORPH_WORDS = 9;
+const int POSITION_WORDS = 3, TANGENT_FRAME_WORDS = 3, ATTRIBUTE_WORDS = 6, INFLUENCE_WORDS = 4, MORPH_WORDS = 9, ATTRIBUTE_MORPH_WORDS = 8;
 
 vec3 vector_at(uint word) { return uintBitsToFloat(uvec3(sources[word], sources[word + 1], sources[word + 2])); }
+
+vec4 four_at(uint word) { return vec4(vector_at(word), uintBitsToFloat(sources[word + 3])); }
 
 PoseJob job_of(uint group) {
     uint low = 0;
@@ -83,7 +82,7 @@ void main() {
     uint all_tangent_frames = job.source + job.vertex_count * POSITION_WORDS;
     uint all_attributes = all_tangent_frames + job.vertex_count * TANGENT_FRAME_WORDS;
     uint all_influences = all_attributes + job.vertex_count * ATTRIBUTE_WORDS;
-    uint all_morphs = all_influences + job.influence_sets * job.vertex_count * INFLUENCE_WORDS;
+    uint all_starts = all_influences + job.influence_sets * job.vertex_count * INFLUENCE_WORDS;
 
     uint word = all_tangent_frames + vertex * TANGENT_FRAME_WORDS;
     vec3 position = vector_at(job.source + vertex * POSITION_WORDS);
@@ -92,12 +91,23 @@ void main() {
     uint tangent_bits = sources[word + 2];
     vec3 tangent = vec3(uvec3(tangent_bits) >> uvec3(0, 10, 20) & 1023) / 511.5 - 1.0;
 
-    for (uint i = 0; i < job.morph_count; i++) {
-        MorphWeight morph = weights[job.first_morph + i];
-        word = all_morphs + (morph.target * job.vertex_count + vertex) * MORPH_WORDS;
-        position += morph.weight * vector_at(word);
-        normal += morph.weight * vector_at(word + 3);
-        tangent += morph.weight * vector_at(word + 6);
+    vec4 uv_shift = vec4(0.0), color_shift = vec4(0.0);
+    // Each vertex lists the targets that change it.
+    uvec2 listed = job.weight_count == 0 ? uvec2(0) : uvec2(sources[all_starts + vertex], sources[all_starts + vertex + 1]);
+    for (uint i = listed.x, all_morphs = all_starts + job.vertex_count + 1; i < listed.y; i++) {
+        word = all_morphs + i * MORPH_WORDS;
+        float weight = sources[word] < job.weight_count ? weights[job.first_weight + sources[word]] : 0.0;
+        if (weight == 0.0) continue;
+        vec2 halves[5];
+        for (int pair = 0; pair < 5; pair++) halves[pair] = unpackHalf2x16(sources[word + 4 + pair]);
+        position += weight * vector_at(word + 1);
+        normal += weight * vec3(halves[0], halves[1].x);
+        tangent += weight * vec3(halves[1].y, halves[2]);
+        welded_normal += weight * vec3(halves[3], halves[4].x);
+        if (job.morphs_attributes == 0) continue;
+        word = all_morphs + sources[all_starts + job.vertex_count] * MORPH_WORDS + i * ATTRIBUTE_MORPH_WORDS;
+        uv_shift += weight * four_at(word);
+        color_shift += weight * four_at(word + 4);
     }
 
     mat3x4 skin = skin_matrix(job, all_influences + vertex * INFLUENCE_WORDS);
@@ -121,7 +131,11 @@ void main() {
     tangent_frames[word] = pack_direction(normal);
     tangent_frames[word + 1] = pack_direction(welded_normal);
     tangent_frames[word + 2] = steps.x | steps.y << 10 | steps.z << 20 | tangent_bits & 3u << 30;
-    for (int i = 0; job.is_new != 0 && i < ATTRIBUTE_WORDS; i++) {
-        attributes[target * ATTRIBUTE_WORDS + i] = sources[all_attributes + vertex * ATTRIBUTE_WORDS + i];
-    }
+    if ((job.is_new | job.morphs_attributes) == 0) return;
+    word = all_attributes + vertex * ATTRIBUTE_WORDS;
+    vec4 uvs = four_at(word) + uv_shift, color = vec4(unpackUnorm2x16(sources[word + 4]), unpackUnorm2x16(sources[word + 5])) + color_shift;
+    word = target * ATTRIBUTE_WORDS;
+    for (int i = 0; i < 4; i++) attributes[word + i] = floatBitsToUint(uvs[i]);
+    attributes[word + 4] = packUnorm2x16(color.rg);
+    attributes[word + 5] = packUnorm2x16(color.ba);
 }

@@ -15,10 +15,14 @@ struct HotAir {
     float risen;
 };
 
+// Blended surfaces are drawn between two passes: one for the air behind the nearest of them, and one for the rest.
+layout(constant_id = 0) const bool HAS_LAYER = false;
+layout(constant_id = 1) const bool IS_BEHIND_LAYER = false;
 layout(push_constant) uniform Push { uint count; };
 layout(set = 2, binding = 0) uniform texture2D depth;
 layout(set = 2, binding = 1) uniform texture2D unbent;
 layout(set = 2, binding = 2) readonly buffer Volumes { HotAir volumes[]; };
+layout(set = 2, binding = 3) uniform texture2D layer;
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 radiance;
 
@@ -35,9 +39,12 @@ float nearest_depth_round(vec2 place) {
 void main() {
     vec3 near = position_at(uv, 1.0), direction = -toward_eye(near);
     float surface = depth_along_view(uv, texelFetch(depth, ivec2(gl_FragCoord), 0).x);
+    float at_layer = HAS_LAYER ? depth_along_view(uv, texelFetch(layer, ivec2(gl_FragCoord), 0).x) : FAR;
+    if (!IS_BEHIND_LAYER) surface = min(surface, at_layer);
     float slant = 1.0 / dot(direction, view.forward), ray_length = (surface - dot(near, view.forward)) * slant;
     // In a reflection, the ray starts at the mirror.
     float start = max(-dot(view.clip_plane, vec4(near, 1.0)), 0.0) / max(dot(view.clip_plane.xyz, direction), 1e-9);
+    if (IS_BEHIND_LAYER) start = max(start, (at_layer - dot(near, view.forward)) * slant);
 
     vec2 shift = vec2(0.0);
     float front = FAR;

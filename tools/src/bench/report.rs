@@ -98,7 +98,7 @@ impl Report {
         let parse = || {
             let version = serde_json::from_str::<serde_json::Value>(&text)?["version"].as_u64().unwrap_or(0);
             ensure!(version <= VERSION, "it has version {version}, and this Lavis reads up to {VERSION}");
-            Ok(serde_json::from_str(&text)?)
+            crate::files::parse_json(&text)
         };
         parse().with_context(|| format!("cannot read {} as a bench file", path.display()))
     }

@@ -34,7 +34,7 @@ pub enum Shape {
 
 impl Object {
     pub fn from_json(text: &str) -> Result<Self> {
-        let object: Self = serde_json::from_str(text)?;
+        let object: Self = crate::files::parse_json(text)?;
         ensure!(object.version == VERSION, "`version` must be {VERSION}");
         let numbers = [object.position, object.rotation, object.scale];
         ensure!(numbers.as_flattened().iter().all(|n| n.abs() <= 1e6), "numbers must be within a million");

@@ -13,6 +13,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::Args;
 use crate::{
     exit::{Invalid, Usage},
+    files::clear_drafts,
     headless::{PictureFile, on_device, set_up},
     options::Options,
     stage::Source,
@@ -30,11 +31,10 @@ pub fn run(
         return Err(Usage(message.into()).into());
     }
     let pixels = PictureFile::pixels_of(pattern)?;
-    // Only whole files ever get their name, so one of the right size is done.
+    // Only whole files get their name here, but a copy or a full disk can cut one short.
     let is_done = |frame: &u32| {
         args.resume
-            && image::image_dimensions(numbered(pattern, *frame))
-                .is_ok_and(|size| options.shot.size == <[u32; 2]>::from(size))
+            && is_whole(&numbered(pattern, *frame), options.shot.size).unwrap_or(false)
     };
 
     // The animation plays, and the default camera frames its start whatever the range.
@@ -45,6 +45,9 @@ pub fn run(
         if let Some(folder) = pattern.parent() {
             std::fs::create_dir_all(folder)
                 .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        }
+        if args.resume {
+            clear_drafts(pattern)?;
         }
         let bar = progress_bar(u64::from(range.end() - range.start()) + 1)?;
 
@@ -75,6 +78,12 @@ pub fn run(
             writer.join().map_err(|_| anyhow!("writing failed"))?.and(drawn)
         })
     })
+}
+
+fn is_whole(path: &Path, size: [u32; 2]) -> Result<bool> {
+    let mut reader = image::ImageReader::open(path)?;
+    reader.no_limits();
+    Ok(image::image_dimensions(path)? == size.into() && reader.decode().is_ok())
 }
 
 /// The last run of `#` in the file's name becomes the number, padded with zeros to as many digits.

@@ -70,6 +70,6 @@ pub fn junit(devices: &[(Adapter, Vec<Trial>)]) -> String {
 
 /// Safe in the text and in the quoted attributes of HTML and of XML, which forbids control characters.
 fn escaped(text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "");
+    let text = crate::exit::printable(text);
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

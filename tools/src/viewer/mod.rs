@@ -288,7 +288,7 @@ impl Viewer {
         // The first picture does not wait for the acceleration structures, nor for the shaders that trace.
         if !*has_shown_scene {
             let settings = settings.to_mut();
-            (settings.gi.enabled, settings.ssr.enabled, settings.shadows.tinted) = (false, false, false);
+            (settings.gi.enabled, settings.ssr.enabled) = (false, false);
         }
         *frames += 1;
         // SAFETY: the passes read only what they declare, and stay in bounds.

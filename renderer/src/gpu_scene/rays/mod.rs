@@ -11,7 +11,7 @@ mod traced;
 use lavis_shaders::{BvhNode, RayInstance, RayScene};
 use rustc_hash::FxHashSet;
 
-use super::{buffers::SceneBuffers, instances::rows_of, materials::Layer, scene::GpuScene};
+use super::{buffers::SceneBuffers, instances::rows_of, scene::GpuScene};
 use crate::{
     Error, Result,
     gpu::Device,
@@ -193,7 +193,7 @@ impl Built {
                 (
                     all.0 | own.features,
                     all.1 | own.maps,
-                    all.2 || matches!(own.layer, Layer::Cutout | Layer::Blended),
+                    all.2 || own.layer.is_alpha_tested() || own.layer.is_see_through(),
                 )
             });
         }
@@ -228,7 +228,7 @@ fn check_size(device: &Device, gpu: &GpuScene, instances: &TracedInstances) -> R
         instances.triangle_count + instances.by_slot.len() as u64,
         (u64::from(range) / size_of::<BvhNode>() as u64).min(MAX_PRIMITIVES),
     )?;
-    let largest = gpu.meshes.indices.buffer.size().max(gpu.meshes.attributes.buffer.size());
+    let largest = gpu.meshes.indices.buffer.size().max(gpu.meshes.attributes.buffer.size()).max(gpu.poses.attributes.buffer.size());
     Error::check_limit(
         || "the size in bytes of the scene's indices or vertices".into(),
         largest,

@@ -40,7 +40,7 @@ pub(super) struct Traced {
 impl Traced {
     /// `None` for an empty slot, and for water, ink hulls, points and lines.
     pub fn at(gpu: &GpuScene, scene: &Scene, slot: u32) -> Option<Self> {
-        let (_, instance) = scene.instances.at(slot)?;
+        let (_, instance) = scene.instances.at(slot).filter(|(_, instance)| instance.is_traced && instance.visible)?;
         let (properties, _) = gpu.materials.get(instance.material.slot())?;
         let geometry = gpu
             .meshes
@@ -60,10 +60,7 @@ impl Traced {
             ),
             (shaders::RAY_INSTANCE_ALPHA_TESTED, matches!(alpha, Alpha::Mask(_))),
             (shaders::RAY_INSTANCE_BLENDED, alpha == Alpha::Blend),
-            (
-                shaders::RAY_INSTANCE_GLASS_CASTER,
-                instance.casts_shadows && properties.features & shaders::FEATURE_GLASS != 0,
-            ),
+            (shaders::RAY_INSTANCE_FLAT, geometry.is_flat),
         ];
         let bounds = posed.map_or(geometry.bounds, |posed| posed.bounds).transformed(&transform);
         // The shader moves the ray where this moves the box, and the two round differently.

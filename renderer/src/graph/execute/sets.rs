@@ -74,7 +74,7 @@ impl Sets {
                     Descriptor::acceleration(slot.binding, structure.raw())
                 }
                 (Resource::Buffer(buffer), _) => {
-                    let (range, id) =
+                    let (mut range, id) =
                         bound[buffer.index as usize].buffer().ok_or_else(|| refuse("it is not a buffer"))?;
                     let limits = self.device.limits();
                     let limit = if slot.kind == SlotKind::Uniform {
@@ -82,6 +82,9 @@ impl Sets {
                     } else {
                         limits.max_storage_buffer_range
                     };
+                    if let Some(start) = buffer.window.map(u64::from) {
+                        (range.offset, range.range) = (range.offset + start, (range.range - start).min(limit.into()));
+                    }
                     Error::check_limit(
                         || format!("the size of buffer \"{}\" in pass \"{pass}\"", slot.name),
                         range.range,

@@ -71,21 +71,14 @@ pub(super) fn chunks(bytes: &[u8]) -> Result<(Range<usize>, Option<Range<usize>>
     }
 }
 
-/// The JSON without its byte order mark or padding, from UTF-8, UTF-16 or, failing those, Latin-1.
+/// The JSON without its byte order mark, which names its encoding, or its padding.
 pub(super) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        Cow::from(String::from_utf16_lossy(&units))
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            let end =
-                rest.iter().rposition(|byte| !matches!(byte, 0 | 0x1a | b' ')).map_or(0, |last| last + 1);
-            let latin1 = |_| rest[..end].iter().copied().map(char::from).collect();
-            std::str::from_utf8(&rest[..end]).map_or_else(latin1, Cow::from)
-        }
+    let is_padding = |c: char| matches!(c, '\0' | '\x1a' | ' ' | '\u{2020}' | char::REPLACEMENT_CHARACTER);
+    // Old exporters on Windows write names and uris in the system's code page.
+    let encoding = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    let text = match encoding.decode(bytes).0 {
+        Cow::Borrowed(text) => Cow::from(text.trim_end_matches(is_padding)),
+        Cow::Owned(text) => text.trim_end_matches(is_padding).to_owned().into(),
     };
     match text.trim_start().chars().next() {
         Some('{') => Ok(text),

@@ -185,6 +185,8 @@ pub struct Channel {
 pub struct Target {
     pub node: Option<usize>,
     pub path: String,
+    #[serde(default)]
+    pub extensions: Value,
 }
 
 #[derive(Deserialize)]

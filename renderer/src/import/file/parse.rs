@@ -14,11 +14,13 @@ const EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     #[cfg(feature = "draco")]
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
     "KHR_materials_dispersion",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
@@ -78,7 +80,7 @@ fn mended(text: &str) -> Result<Document> {
     };
     parsed.map_err(|error| {
         let cause =
-            error.inner().to_string().replace("invalid type: null", "invalid type: null, NaN or Infinity");
+            crate::json::in_plain_words(error.inner()).replace("invalid type: null", "invalid type: null, NaN or Infinity");
         malformed(cause).at(error.path())
     })
 }

@@ -5,13 +5,16 @@ mod draco;
 mod modes;
 mod vertices;
 
+use std::collections::BTreeMap;
+
 use glam::{DVec3, Vec3};
+use rayon::prelude::*;
 
 use super::data::Data;
 use super::error::Result;
 use super::file::document::{Attributes, Draco, Primitive};
 use super::limits;
-use super::materials::Needs;
+use super::materials::{Needs, Reads};
 use crate::scene::{Bounds, Mesh, MeshData};
 use vertices::Vertices;
 
@@ -53,8 +56,8 @@ impl<'a> Recipe<'a> {
         [vertices.saturating_mul(1 + self.targets.len() as u64), indices]
     }
 
-    pub fn build(&self, data: &Data) -> Result<Shape> {
-        let mut vertices = Vertices::find(self, data)?;
+    pub fn build(&self, reads: Reads, data: &Data) -> Result<Shape> {
+        let mut vertices = Vertices::find(self, reads, data)?;
         let mut mesh = vertices.read()?;
         mesh.keep_order = self.needs.keep_order;
         let unusable = |tangent: &glam::Vec4| tangent.truncate() == Vec3::ZERO;
@@ -67,6 +70,16 @@ impl<'a> Recipe<'a> {
         let morphs = !mesh.morph_targets.is_empty();
         Ok(Shape { mesh: Mesh::new(mesh)?, offset, morphs, warnings: vertices.warnings })
     }
+}
+
+/// Gives the primitives of each of the file's meshes one hull outline. `owners` has the mesh of each shape.
+pub(super) fn weld(shapes: &mut [Shape], owners: impl Iterator<Item = usize>) {
+    let mut meshes = BTreeMap::<usize, Vec<&mut Shape>>::new();
+    shapes.iter_mut().zip(owners).for_each(|(shape, owner)| meshes.entry(owner).or_default().push(shape));
+    meshes.into_par_iter().filter(|(_, parts)| parts.len() > 1).for_each(|(_, parts)| {
+        let origin = parts[0].offset;
+        Mesh::weld_together(parts.into_iter().map(|part| (&mut part.mesh, (part.offset - origin).as_vec3())));
+    });
 }
 
 /// Refuses a scene that is too large before any of it is read.

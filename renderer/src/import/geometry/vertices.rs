@@ -4,9 +4,11 @@ use glam::Vec4;
 use rustc_hash::FxHashMap;
 
 use super::{Recipe, modes};
+use crate::import::ErrorKind;
 use crate::import::data::{Accessor, Data};
 use crate::import::error::{Result, malformed, within};
 use crate::import::file::document::Attributes;
+use crate::import::materials::Reads;
 use crate::scene::{MeshData, MorphTarget};
 
 /// The attributes and indices that a decoder gave, which take the accessors' place.
@@ -19,11 +21,13 @@ pub(super) struct Vertices<'a> {
     count: usize,
     /// The vertices in use, when they are only part of a list that primitives share.
     rows: Option<Vec<u32>>,
+    /// The attributes that nothing reads, and that may so be damaged.
+    unread: Vec<String>,
     pub warnings: Vec<String>,
 }
 
 impl<'a> Vertices<'a> {
-    pub fn find(recipe: &'a Recipe<'a>, data: &'a Data<'a>) -> Result<Self> {
+    pub fn find(recipe: &'a Recipe<'a>, reads: Reads, data: &'a Data<'a>) -> Result<Self> {
         let decoded: Decoded = match recipe.draco {
             #[cfg(feature = "draco")]
             Some(draco) => crate::import::error::contained(|| super::draco::decode(draco, recipe, data))?,
@@ -34,7 +38,12 @@ impl<'a> Vertices<'a> {
             (None, Some(&index)) => data.accessor(index).map_err(|error| error.at("POSITION"))?.count,
             (None, None) => 0,
         };
-        Ok(Self { recipe, data, decoded, count, rows: None, warnings: Vec::new() })
+        let sets = recipe.needs.uv_sets.into_iter().zip(reads.uvs).map(|(set, is_read)| (format!("TEXCOORD_{set}"), is_read));
+        let others = [("NORMAL", reads.normals), ("TANGENT", recipe.needs.tangents.is_some())];
+        let skin = recipe.attributes.keys().filter(|name| name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_"));
+        let all = sets.chain(others.map(|(name, is_read)| (name.into(), is_read))).chain(skin.map(|name| (name.clone(), reads.joints)));
+        let unread = all.filter(|(_, is_read)| !is_read).map(|(name, _)| name).collect();
+        Ok(Self { recipe, data, decoded, count, unread, rows: None, warnings: Vec::new() })
     }
 
     pub fn read(&mut self) -> Result<MeshData> {
@@ -63,7 +72,15 @@ impl<'a> Vertices<'a> {
         }
         for (index, target) in targets.iter().enumerate() {
             mesh.morph_targets.push(within("targets", index, || {
+                let [first, second] = needs.uv_sets.map(|set| format!("TEXCOORD_{set}"));
+                let mut colors: Vec<Vec4> = self.attribute::<4, _>(target, "COLOR_0", true)?;
+                // A color without alpha is read as opaque, but a change of color without it leaves alpha alone.
+                if target.get("COLOR_0").is_some_and(|index| self.data.accessor(*index).is_ok_and(|it| it.width == 3)) {
+                    colors.iter_mut().for_each(|color| color.w = 0.0);
+                }
                 Ok(MorphTarget {
+                    colors,
+                    uvs: [self.attribute::<2, _>(target, &first, !quantized)?, self.attribute::<2, _>(target, &second, !quantized)?],
                     positions: self.attribute::<3, _>(target, "POSITION", false)?,
                     normals: self.attribute::<3, _>(target, "NORMAL", true)?,
                     tangents: self.attribute::<3, _>(target, "TANGENT", true)?,
@@ -105,9 +122,16 @@ impl<'a> Vertices<'a> {
         let Some(&index) = attributes.get(name) else { return Ok(Vec::new()) };
         // The primitive's own attributes are read first and take what was decoded, so no target gets it.
         let decoded = self.decoded.0.remove(name).filter(|decoded| decoded.count == self.count);
-        let mut values: Vec<[f32; N]> = (decoded.map_or_else(|| self.data.companion(index, self.count), Ok))
+        let values = (decoded.map_or_else(|| self.data.companion(index, self.count), Ok))
             .and_then(|accessor| accessor.normalized(fraction).vectors(self.rows.as_deref()))
-            .map_err(|error| error.at(name))?;
+            .map_err(|error| error.at(name));
+        let mut values: Vec<[f32; N]> = match values {
+            Err(error) if error.kind != ErrorKind::TooLarge && self.unread.iter().any(|unread| unread == name) => {
+                self.warnings.push(format!("{error}; nothing reads it, and it is left out"));
+                return Ok(Vec::new());
+            }
+            values => values?,
+        };
         let is_broken = |value: &[f32; N]| !value.iter().all(|number| number.is_finite());
         if values.iter().any(is_broken) {
             let cause = format!("accessors[{index}] holds numbers that are not finite (NaN or infinity)");
@@ -115,7 +139,7 @@ impl<'a> Vertices<'a> {
                 return Err(malformed(cause).at(name));
             }
             self.warnings.push(format!("{name}: {cause}, which were replaced"));
-            let neutral = [if name == "COLOR_0" { 1.0 } else { 0.0 }; N];
+            let neutral = [if name == "COLOR_0" && std::ptr::eq(attributes, self.recipe.attributes) { 1.0 } else { 0.0 }; N];
             values.iter_mut().filter(|value| is_broken(value)).for_each(|value| *value = neutral);
         }
         Ok(values.into_iter().map(V::from).collect())

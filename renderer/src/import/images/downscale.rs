@@ -28,7 +28,7 @@ pub(super) fn fit(picture: &mut Levels, max_side: u32) -> Result<()> {
         TextureFormat::Rgba16Float => {
             let number = |i: usize| f16::from_le_bytes(bytes.as_chunks().0[i]).to_f32();
             let read = |i: usize| Vec4::from(std::array::from_fn(|channel| number(4 * i + channel)));
-            super::halves(&averaged(from, to, read).flat_map(<[f32; 4]>::from).collect::<Vec<_>>(), 4)
+            super::halves(&averaged(from, to, read).flat_map(<[f32; 4]>::from).collect::<Vec<_>>(), 4, 1.0)
         }
         TextureFormat::Bc7 => {
             return Err(

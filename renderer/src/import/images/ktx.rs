@@ -50,7 +50,7 @@ pub(super) fn decode(bytes: &[u8], options: &Options, budget: &Budget) -> Result
             (_, 3) => stored.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect(),
             (TextureFormat::Rgba16Float, _) => {
                 let number = |&bits| half::f16::from_le_bytes(bits).to_f32();
-                super::halves(&stored.as_chunks().0.iter().map(number).collect::<Vec<_>>(), 4)
+                super::halves(&stored.as_chunks().0.iter().map(number).collect::<Vec<_>>(), 4, 1.0)
             }
             _ => stored,
         };
@@ -61,7 +61,7 @@ pub(super) fn decode(bytes: &[u8], options: &Options, budget: &Budget) -> Result
             Err(malformed(format!("the KTX2 file's level {index} has the wrong length")))
         }
     };
-    Ok(Levels { size, format, levels: levels.iter().enumerate().map(level).collect::<Result<_>>()? })
+    Ok(Levels { size, format, levels: levels.iter().enumerate().map(level).collect::<Result<_>>()?, scale: 1.0 })
 }
 
 /// `ktx2::Reader` would also parse the color descriptor, which is not needed and overflows when damaged.
@@ -105,5 +105,5 @@ fn basis(bytes: &[u8], options: &Options) -> Result<Levels> {
     };
     let levels =
         (0..count).map(|level| transcoder.transcode(level, target, DecodeFlags::NONE).map_err(damaged));
-    Ok(Levels { size, format, levels: levels.collect::<Result<_>>()? })
+    Ok(Levels { size, format, levels: levels.collect::<Result<_>>()?, scale: 1.0 })
 }

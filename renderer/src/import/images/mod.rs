@@ -1,14 +1,14 @@
 //! Decodes image files into textures. The format is told from the bytes, never from a name or a MIME type.
 
 mod downscale;
-mod hdr_overflow;
 mod ktx;
+mod openexr;
+mod radiance;
 mod textures;
 
 use std::io::Cursor;
 
 use half::f16;
-use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::error::{Result, contained, malformed};
@@ -25,6 +25,20 @@ struct Levels {
     size: [u32; 2],
     format: TextureFormat,
     levels: Vec<Vec<u8>>,
+    /// What its values were divided by.
+    scale: f32,
+}
+
+impl Levels {
+    /// Half floats end at 65504, so a picture with a brighter sun is scaled as a whole.
+    fn of_radiance(size: [u32; 2], numbers: &[f32], channels: usize) -> Self {
+        /// Past this an ordinary sky would lose its precision, so the rest is clamped.
+        const MAX_SCALE: u32 = 1 << 14;
+        let colors = numbers.chunks_exact(channels).flat_map(|pixel| &pixel[..3]);
+        let brightest = colors.copied().filter(|number| number.is_finite()).fold(0.0, f32::max);
+        let scale = ((brightest / f32::from(f16::MAX)).ceil() as u32).min(MAX_SCALE).next_power_of_two() as f32;
+        Self { size, format: TextureFormat::Rgba16Float, levels: vec![halves(numbers, channels, scale)], scale }
+    }
 }
 
 /// The texture, and a warning if it had to be scaled down.
@@ -34,14 +48,17 @@ pub(super) fn decode(
     options: &Options,
     budget: &Budget,
 ) -> Result<(Texture, Option<String>)> {
-    let is_ktx = bytes.starts_with(b"\xabKTX 20");
-    let mut picture =
-        contained(|| if is_ktx { ktx::decode(bytes, options, budget) } else { plain(bytes, budget) })?;
+    let mut picture = contained(|| match bytes {
+        _ if bytes.starts_with(b"\xabKTX 20") => ktx::decode(bytes, options, budget),
+        _ if bytes.starts_with(b"#?") => radiance::decode(bytes, budget),
+        _ if bytes.starts_with(openexr::MAGIC) => openexr::decode(bytes, budget),
+        _ => plain(bytes, budget),
+    })?;
     let ([width, height], max_side) = (picture.size, options.max_texture_side.max(1));
     let warning = (width.max(height) > max_side)
         .then(|| format!("it is {width}×{height}, and was scaled down to the device's limit of {max_side}"));
     downscale::fit(&mut picture, max_side)?;
-    Ok((Texture::new(name, picture.size, picture.format, picture.levels)?, warning))
+    Ok((Texture { scale: picture.scale, ..Texture::new(name, picture.size, picture.format, picture.levels)? }, warning))
 }
 
 /// Checks a size from a header before anything is allocated for it.
@@ -61,39 +78,30 @@ fn plain(bytes: &[u8], budget: &Budget) -> Result<Levels> {
     }
     let refusal = |error: image::ImageError| match (known, error) {
         (_, image::ImageError::Limits(error)) => ErrorKind::TooLarge.because(format!("too large: {error}")),
-        (None, _) if !bytes.starts_with(b"#?") => {
+        (None, _) => {
             malformed("it is not a readable PNG, JPEG, WebP, KTX2, TGA, Radiance or OpenEXR picture")
         }
         (_, error) => malformed(format!("the picture cannot be decoded: {error}")),
     };
-    let decoder: Box<dyn ImageDecoder> = if bytes.starts_with(b"#?") {
-        // Radiance files name the program that wrote them here, and the strict reader knows only one.
-        Box::new(HdrDecoder::new_nonstrict(bytes).map_err(refusal)?)
-    } else {
-        // TGA has no magic number.
-        let mut reader = ImageReader::with_format(Cursor::new(bytes), known.unwrap_or(ImageFormat::Tga));
-        reader.no_limits();
-        Box::new(reader.into_decoder().map_err(refusal)?)
-    };
-    let is_float = matches!(decoder.color_type(), image::ColorType::Rgb32F | image::ColorType::Rgba32F);
-    let format = if is_float { TextureFormat::Rgba16Float } else { TextureFormat::Rgba8 };
-    let size = decoder.dimensions().into();
+    // TGA has no magic number.
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), known.unwrap_or(ImageFormat::Tga));
+    reader.no_limits();
+    let decoder = reader.into_decoder().map_err(refusal)?;
+    let (size, format) = (decoder.dimensions().into(), TextureFormat::Rgba8);
     admit(size, format, budget)?;
     let level = match DynamicImage::from_decoder(decoder).map_err(refusal)? {
-        DynamicImage::ImageRgb32F(pixels) => halves(&hdr_overflow::spilled(pixels), 3),
-        DynamicImage::ImageRgba32F(pixels) => halves(&hdr_overflow::spilled(pixels), 4),
         DynamicImage::ImageRgb8(pixels) => {
             pixels.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect::<Vec<_>>().into_flattened()
         }
         other => other.into_rgba8().into_raw(),
     };
-    Ok(Levels { size, format, levels: vec![level] })
+    Ok(Levels { size, format, levels: vec![level], scale: 1.0 })
 }
 
 /// Four half floats a pixel, each finite and not negative.
-fn halves(numbers: &[f32], channels: usize) -> Vec<u8> {
+fn halves(numbers: &[f32], channels: usize, scale: f32) -> Vec<u8> {
     let half = |number: f32| f16::from_f32(if number > 0.0 { number.min(f16::MAX.into()) } else { 0.0 });
     let pixel =
-        |pixel: &[f32]| [0, 1, 2, 3].map(|i| half(pixel.get(i).copied().unwrap_or(1.0)).to_le_bytes());
+        |pixel: &[f32]| [0, 1, 2, 3].map(|i| half(pixel.get(i).map_or(1.0, |it| if i < 3 { it / scale } else { *it })).to_le_bytes());
     numbers.chunks_exact(channels).map(pixel).collect::<Vec<_>>().into_flattened().into_flattened()
 }

@@ -8,7 +8,7 @@ use crate::scene::{Layers, Slot};
 const ENDLESS_IOR: f32 = 1e4;
 
 /// The extension and the key under which each map is found.
-const MAPS: [(Slot, &str, &str); 12] = [
+pub(super) const MAPS: [(Slot, &str, &str); 14] = [
     (Slot::Clearcoat, "clearcoat", "clearcoatTexture"),
     (Slot::ClearcoatRoughness, "clearcoat", "clearcoatRoughnessTexture"),
     (Slot::ClearcoatNormal, "clearcoat", "clearcoatNormalTexture"),
@@ -21,13 +21,15 @@ const MAPS: [(Slot, &str, &str); 12] = [
     (Slot::Iridescence, "iridescence", "iridescenceTexture"),
     (Slot::IridescenceThickness, "iridescence", "iridescenceThicknessTexture"),
     (Slot::Anisotropy, "anisotropy", "anisotropyTexture"),
+    (Slot::DiffuseTransmission, "diffuse_transmission", "diffuseTransmissionTexture"),
+    (Slot::DiffuseTransmissionColor, "diffuse_transmission", "diffuseTransmissionColorTexture"),
 ];
 
 impl Draft {
     pub(super) fn layers(&mut self, material: &Fields) {
         let extension = |name: &str| material.extension(&format!("KHR_materials_{name}"));
-        let [specular, coat, sheen, volume, film, anisotropy] =
-            ["specular", "clearcoat", "sheen", "volume", "iridescence", "anisotropy"].map(extension);
+        let [specular, coat, sheen, volume, film, anisotropy, leaf] =
+            ["specular", "clearcoat", "sheen", "volume", "iridescence", "anisotropy", "diffuse_transmission"].map(extension);
         let plain = Layers::default();
         let ior = extension("ior").number("ior", plain.ior, 0.0..=ENDLESS_IOR);
         let distance = volume.number("attenuationDistance", 0.0, POSITIVE);
@@ -57,9 +59,11 @@ impl Draft {
             ],
             anisotropy: anisotropy.number("anisotropyStrength", plain.anisotropy, UNIT),
             anisotropy_rotation: anisotropy.number("anisotropyRotation", plain.anisotropy_rotation, ANY),
+            diffuse_transmission: leaf.number("diffuseTransmissionFactor", plain.diffuse_transmission, UNIT),
+            diffuse_transmission_color: leaf.numbers("diffuseTransmissionColorFactor", [1.0; 3], UNIT).into(),
         };
-        for (slot, name, key) in MAPS {
-            self.map(slot, &extension(name), key);
+        for (_, name, key) in MAPS {
+            self.map(&extension(name), key);
         }
     }
 }

@@ -3,13 +3,14 @@
 mod layers;
 mod mtoon;
 
-use glam::{Affine2, Vec3};
+use glam::{Affine2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::error::Result;
 use super::file::document::{Attributes, Document};
 use super::file::fields::{ANY, Fields, POSITIVE, UNIT};
 use super::images;
+use crate::scene::animation::pointers;
 use crate::scene::{Alpha, Map, Material, Shading, Slot, TextureId};
 
 /// A material whose pictures are not decoded yet.
@@ -34,6 +35,40 @@ pub(super) struct Needs {
     /// Whether tangents follow the second set, if it reads them at all.
     pub tangents: Option<bool>,
     pub keep_order: bool,
+}
+
+/// The attributes whose damage would show.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reads {
+    pub uvs: [bool; 2],
+    pub normals: bool,
+    pub joints: bool,
+}
+
+/// The map that a material keeps under this key.
+pub(super) fn slot_of(key: &str) -> Option<Slot> {
+    Some(match key {
+        "baseColorTexture" | "diffuseTexture" => Slot::BaseColor,
+        "metallicRoughnessTexture" => Slot::MetallicRoughness,
+        "specularGlossinessTexture" => Slot::SpecularGlossiness,
+        "normalTexture" => Slot::Normal,
+        "occlusionTexture" => Slot::Occlusion,
+        "emissiveTexture" => Slot::Emissive,
+        _ => layers::MAPS.iter().find(|(.., name)| *name == key)?.0,
+    })
+}
+
+/// A map's offset, rotation and scale.
+pub(super) fn map_transform(info: &Fields) -> [f32; 5] {
+    let json = info.extension("KHR_texture_transform");
+    let ([x, y], [width, height]) = (json.numbers("offset", [0.0; 2], ANY), json.numbers("scale", [1.0; 2], ANY));
+    [x, y, json.number("rotation", 0.0, ANY), width, height]
+}
+
+/// Color and strength.
+pub(super) fn emission(material: &Fields) -> Vec4 {
+    let strength = material.extension("KHR_materials_emissive_strength").number("emissiveStrength", 1.0, POSITIVE);
+    Vec3::from(material.numbers("emissiveFactor", [0.0; 3], POSITIVE)).extend(strength)
 }
 
 impl Draft {
@@ -74,22 +109,21 @@ impl Draft {
             "BLEND" => Alpha::Blend,
             _ => Alpha::Opaque,
         };
-        let strength =
-            json.extension("KHR_materials_emissive_strength").number("emissiveStrength", 1.0, POSITIVE);
-        material.emissive = Vec3::from(json.numbers("emissiveFactor", [0.0; 3], POSITIVE)) * strength;
+        let emission = emission(json);
+        material.emissive = emission.truncate() * emission.w;
         material.normal_scale = json.child("normalTexture").number("scale", 1.0, ANY);
         material.occlusion_strength = json.child("occlusionTexture").number("strength", 1.0, UNIT);
-        self.map(Slot::Normal, json, "normalTexture");
-        self.map(Slot::Occlusion, json, "occlusionTexture");
-        self.map(Slot::Emissive, json, "emissiveTexture");
+        self.map(json, "normalTexture");
+        self.map(json, "occlusionTexture");
+        self.map(json, "emissiveTexture");
     }
 
     fn metallic_roughness(&mut self, json: &Fields) {
         self.material.base_color = json.numbers("baseColorFactor", [1.0; 4], UNIT).into();
         self.material.metallic = json.number("metallicFactor", 1.0, UNIT);
         self.material.roughness = json.number("roughnessFactor", 1.0, UNIT);
-        self.map(Slot::BaseColor, json, "baseColorTexture");
-        self.map(Slot::MetallicRoughness, json, "metallicRoughnessTexture");
+        self.map(json, "baseColorTexture");
+        self.map(json, "metallicRoughnessTexture");
     }
 
     fn specular_glossiness(&mut self, json: &Fields) {
@@ -98,22 +132,17 @@ impl Draft {
         self.material.base_color = json.numbers("diffuseFactor", [1.0; 4], UNIT).into();
         self.material.specular_glossiness = Some(specular.extend(glossiness));
         (self.material.metallic, self.material.roughness) = (0.0, 1.0 - glossiness);
-        self.map(Slot::BaseColor, json, "diffuseTexture");
-        self.map(Slot::SpecularGlossiness, json, "specularGlossinessTexture");
+        self.map(json, "diffuseTexture");
+        self.map(json, "specularGlossinessTexture");
     }
 
     /// Notes the texture that `owner` has under `key`, if any.
-    fn map(&mut self, slot: Slot, owner: &Fields, key: &str) {
+    fn map(&mut self, owner: &Fields, key: &str) {
         let info = owner.child(key);
-        let Some(texture) = info.index("index") else { return };
+        let Some((texture, slot)) = info.index("index").zip(slot_of(key)) else { return };
         let moved = info.extension("KHR_texture_transform");
         let uv_set = moved.index("texCoord").or(info.index("texCoord")).unwrap_or(0);
-        // The extension's angle is counter-clockwise as the picture is seen, with v running down.
-        let transform = Affine2::from_scale_angle_translation(
-            moved.numbers("scale", [1.0; 2], ANY).into(),
-            -moved.number("rotation", 0.0, ANY),
-            moved.numbers("offset", [0.0; 2], ANY).into(),
-        );
+        let transform = pointers::map_transform(&map_transform(&info));
         self.maps.push(Reference { slot, texture, uv_set, transform });
     }
 
@@ -139,6 +168,12 @@ impl Draft {
             [only] => [0, only.max(1)],
             [] => [0, 1],
         }
+    }
+
+    pub fn note_reads(&self, reads: &mut Reads) {
+        let second = self.uv_sets()[1];
+        self.maps.iter().for_each(|map| reads.uvs[usize::from(map.uv_set == second)] = true);
+        reads.normals |= self.material.shading != Shading::Unlit;
     }
 
     pub fn needs(&self) -> Needs {

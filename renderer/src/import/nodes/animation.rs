@@ -1,12 +1,15 @@
 //! Skins and animations, and the nodes that they reach.
 
-use glam::{Affine3A, DAffine3, Mat4};
+use glam::{Affine3A, DAffine3, DVec3, Mat4};
 use rustc_hash::FxHashMap;
 
 use super::Tree;
+use super::pointers::Handles;
+use crate::import::Model;
 use crate::import::data::Data;
 use crate::import::error::{ErrorKind, Result, item, malformed, within};
 use crate::import::file::document::{self, Document};
+use crate::scene::animation::pointers::PointerChannel;
 use crate::scene::animation::{Channel, Clip, Interpolation, Node, Property, Skin};
 
 /// Why a node of the file needs one in the rig.
@@ -29,7 +32,7 @@ pub(super) fn roles(document: &Document, tree: &Tree) -> Result<FxHashMap<usize,
         (0..document.nodes.len()).filter(|&node| tree.shown[node] && document.nodes[node].skin.is_some());
     roles.extend(skinned.map(|node| (node, Role::Still)));
     for (index, animation) in document.animations.iter().enumerate() {
-        for node in animation.channels.iter().filter_map(|channel| channel.target.node) {
+        for node in animation.channels.iter().flat_map(|channel| channel.target.nodes(document)) {
             within("animations", index, || item("nodes", &document.nodes, node))?;
             roles.insert(node, Role::Animated);
         }
@@ -71,45 +74,65 @@ pub(super) fn inverse_binds(data: &Data, skin: usize) -> Result<Vec<Affine3A>> {
 }
 
 /// A channel whose keys make no sense is left out with a warning, since the model is whole without it.
-pub(super) fn clip(
-    data: &Data,
-    index: usize,
-    rigged: &FxHashMap<usize, usize>,
-    warnings: &mut Vec<String>,
-) -> Result<Clip> {
+pub(super) fn clip(data: &Data, index: usize, handles: &mut Handles, model: &mut Model) -> Result<Clip> {
     let json = &data.document.animations[index];
     let mut clip = Clip::new(&json.name, Vec::new());
     for (number, document::Channel { sampler, target }) in json.channels.iter().enumerate() {
         let place = format!("animations[{index}].channels[{number}]");
-        // Without a node, the target is an extension's, which has had its own warning.
-        let Some(node) = target.node else { continue };
+        // The target is an unknown extension's, which has had its own warning.
+        if target.node.is_none() && target.path != "pointer" {
+            continue;
+        }
         let keys = item("samplers", &json.samplers, *sampler).map_err(|error| error.at(&place))?;
-        let interpolation = keys.interpolation.as_deref().unwrap_or("LINEAR");
-        match channel(data, rigged[&node], &target.path, interpolation, [keys.input, keys.output]) {
-            Ok(channel) => clip.channels.push(channel),
+        match add_channel(&mut clip, data, target, keys, handles, model) {
             Err(error) if error.kind == ErrorKind::Malformed => {
-                warnings.push(format!("{}; it is left out", error.at(place)))
+                model.warnings.push(format!("{}; it is left out", error.at(place)))
             }
-            Err(error) => return Err(error.at(place)),
+            outcome => outcome.map_err(|error| error.at(place))?,
         }
     }
     Ok(clip)
 }
 
-fn channel(
+fn add_channel(
+    clip: &mut Clip,
     data: &Data,
-    node: usize,
-    path: &str,
-    interpolation: &str,
-    [times, values]: [usize; 2],
-) -> Result<Channel> {
-    let property = match path.to_ascii_lowercase().as_str() {
-        "translation" => Property::Translation,
-        "rotation" => Property::Rotation,
-        "scale" => Property::Scale,
-        "weights" => Property::Weights,
-        _ => return Err(malformed(format!("a node has no {path:?} to animate"))),
+    target: &document::Target,
+    keys: &document::Keys,
+    handles: &mut Handles,
+    model: &mut Model,
+) -> Result<()> {
+    let Some(aims) = handles.aims(data.document, model, target)? else {
+        let path = target.address().map_or("", |(.., path)| path);
+        let property = match path.to_ascii_lowercase().as_str() {
+            "translation" => Property::Translation,
+            "rotation" => Property::Rotation,
+            "scale" => Property::Scale,
+            "weights" => Property::Weights,
+            _ => return Err(malformed(format!("a node has no {path:?} to animate"))),
+        };
+        let is_fraction = matches!(property, Property::Rotation | Property::Weights);
+        for node in target.nodes(data.document) {
+            clip.channels.push(channel(data, handles.nodes[&node], property, keys, is_fraction)?);
+        }
+        return Ok(());
     };
+    for (pointer, numbers) in aims {
+        let index = *handles.pointers.entry(pointer.target).or_insert_with(|| {
+            model.rig.pointers.push(pointer);
+            model.rig.pointers.len() - 1
+        });
+        let keys = channel(data, index, Property::Weights, keys, false)?;
+        if keys.width != numbers.len() {
+            return Err(malformed(format!("a key has {} numbers, where {} are needed", keys.width, numbers.len())));
+        }
+        clip.pointer_channels.push(PointerChannel { first: numbers.start, keys });
+    }
+    Ok(())
+}
+
+fn channel(data: &Data, node: usize, property: Property, keys: &document::Keys, is_fraction: bool) -> Result<Channel> {
+    let interpolation = keys.interpolation.as_deref().unwrap_or("LINEAR");
     let interpolation = match interpolation.to_ascii_uppercase().as_str() {
         "STEP" => Interpolation::Step,
         "LINEAR" => Interpolation::Linear,
@@ -120,6 +143,16 @@ fn channel(
         let accessor = data.accessor(accessor)?.normalized(fraction);
         data.budget.spend((accessor.count * accessor.width * 4) as u64).map(|()| accessor.numbers())
     };
-    let fraction = matches!(property, Property::Rotation | Property::Weights);
-    Ok(Channel::new(node, property, interpolation, numbers(times, false)?, numbers(values, fraction)?)?)
+    Ok(Channel::new(node, property, interpolation, numbers(keys.input, false)?, numbers(keys.output, is_fraction)?)?)
+}
+
+/// By the file's node, where the first animation starts it.
+pub(super) fn first_translations(data: &Data) -> FxHashMap<usize, DVec3> {
+    let Some(json) = data.document.animations.first() else { return FxHashMap::default() };
+    let start = |document::Channel { sampler, target }: &document::Channel| {
+        let ("nodes", node, "translation") = target.address()? else { return None };
+        let keys = channel(data, node, Property::Translation, json.samplers.get(*sampler)?, false).ok()?;
+        Some((node, keys.sample_precisely(0.0)))
+    };
+    json.channels.iter().filter_map(start).collect()
 }

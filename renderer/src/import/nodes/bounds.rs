@@ -13,6 +13,14 @@ use crate::scene::{Bounds, MeshId, Scene};
 
 /// Checks the limits, and gives the point to move to the origin.
 pub(super) fn origin(data: &Data, tree: &Tree, parts: &[Vec<Part>], scene: &Scene) -> Result<DVec3> {
+    let at_rest = far_centre(data, tree, parts, scene, &FxHashMap::default())?;
+    // Some exporters leave the nodes at the origin, and only the keys say where the model is.
+    let starts = animation::first_translations(data);
+    if at_rest != DVec3::ZERO || starts.is_empty() { Ok(at_rest) } else { far_centre(data, tree, parts, scene, &starts) }
+}
+
+/// `moved` has translations to take in place of the nodes' own.
+fn far_centre(data: &Data, tree: &Tree, parts: &[Vec<Part>], scene: &Scene, moved: &FxHashMap<usize, DVec3>) -> Result<DVec3> {
     let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
     let mut include = |bounds: Bounds, placed: DAffine3| {
         let centre = placed.transform_point3(bounds.center().as_dvec3());
@@ -28,7 +36,9 @@ pub(super) fn origin(data: &Data, tree: &Tree, parts: &[Vec<Part>], scene: &Scen
         if !node.rotation.iter().all(|number| number.is_finite()) {
             return Err(malformed("its rotation is not finite"));
         }
-        let world = parent * node.local();
+        let mut local = node.local();
+        local.translation = moved.get(&index).copied().unwrap_or(local.translation);
+        let world = parent * local;
         joints.entry(index).and_modify(|joint| *joint = world);
         let Some(mesh) = node.mesh.filter(|_| tree.shown[index]) else { return Ok(world) };
         let skin = node.skin.map(|skin| skin as usize);
@@ -39,8 +49,8 @@ pub(super) fn origin(data: &Data, tree: &Tree, parts: &[Vec<Part>], scene: &Scen
                 if let Some((skin, number)) = skin.filter(|_| mesh.joint_count > 0) {
                     posed_joints += skin.joints.len() as u64;
                     wearers.entry(number).or_default().insert(part.mesh);
-                } else if mesh.survives(placed.matrix3) {
-                    include(mesh.bounds(), placed * DAffine3::from_translation(part.offset));
+                } else if mesh.survives(placed.matrix3) && !mesh.solid_bounds.is_empty() {
+                    include(mesh.solid_bounds, placed * DAffine3::from_translation(part.offset));
                 }
             }
             instances += parts[mesh as usize].len().max(1) as u64;

@@ -4,6 +4,7 @@ mod animation;
 mod bounds;
 mod cameras_and_lights;
 mod instancing;
+mod pointers;
 mod tree;
 
 use std::cell::RefCell;
@@ -18,6 +19,7 @@ use super::file::fields::Fields;
 use super::{Model, NamedCamera};
 use crate::scene::animation::{Binding, Target};
 use crate::scene::{Instance, MaterialId, MeshId, Pose};
+use pointers::Handles;
 pub(super) use tree::Tree;
 
 /// One primitive of one of the file's meshes.
@@ -47,13 +49,14 @@ pub(super) fn show_bare_meshes(document: &mut Document) {
     }
 }
 
-pub(super) fn place(data: &Data, tree: &Tree, parts: &[Vec<Part>], model: &mut Model) -> Result<()> {
+pub(super) fn place(data: &Data, tree: &Tree, parts: &[Vec<Part>], materials: FxHashMap<usize, MaterialId>, model: &mut Model) -> Result<()> {
     let document = data.document;
     let roles = animation::roles(document, tree)?;
     model.origin = bounds::origin(data, tree, parts, &model.scene)?;
     let top = Place { world: DAffine3::from_translation(-model.origin), anchor: None };
-    let mut placer = Placer { data, parts, model, warnings: RefCell::default() };
-    let (mut rigged, mut cameras) = (FxHashMap::default(), Vec::new());
+    let handles = Handles { materials, ..Handles::default() };
+    let mut placer = Placer { data, parts, model, handles, warnings: RefCell::default() };
+    let mut cameras = Vec::new();
     tree.walk(top, |index, node, parent| {
         let mut place = parent.then(node.local());
         let own = roles.get(&index).map(|&role| {
@@ -61,7 +64,7 @@ pub(super) fn place(data: &Data, tree: &Tree, parts: &[Vec<Part>], model: &mut M
                 parent.anchor.map_or((None, parent.world), |(above, base)| (Some(above), base));
             let nodes = &mut placer.model.rig.nodes;
             nodes.push(animation::node(node, role, above, base));
-            rigged.insert(index, nodes.len() - 1);
+            placer.handles.nodes.insert(index, nodes.len() - 1);
             place.anchor = Some((nodes.len() - 1, DAffine3::IDENTITY));
             nodes.len() - 1
         });
@@ -78,13 +81,14 @@ pub(super) fn place(data: &Data, tree: &Tree, parts: &[Vec<Part>], model: &mut M
             .camera(camera, &document.nodes[node], place)
             .map_err(|e| e.at(format_args!("nodes[{node}]")))?;
     }
-    let warnings = placer.warnings.into_inner();
+    let (warnings, mut handles) = (placer.warnings.into_inner(), placer.handles);
     model.warnings.extend(warnings);
     for skin in 0..document.skins.len() {
-        model.rig.skins.push(animation::skin(data, skin, &rigged)?);
+        model.rig.skins.push(animation::skin(data, skin, &handles.nodes)?);
     }
     for clip in 0..document.animations.len() {
-        model.rig.clips.push(animation::clip(data, clip, &rigged, &mut model.warnings)?);
+        let clip = animation::clip(data, clip, &mut handles, model)?;
+        model.rig.clips.push(clip);
     }
     Ok(model.rig.pose(&mut model.scene, None, 0.0)?)
 }
@@ -99,6 +103,7 @@ struct Placer<'a> {
     data: &'a Data<'a>,
     parts: &'a [Vec<Part>],
     model: &'a mut Model,
+    handles: Handles,
     warnings: RefCell<Vec<String>>,
 }
 
@@ -152,6 +157,7 @@ impl Placer<'_> {
             cameras_and_lights::light(&Fields::new(json, format!("lights[{index}]"), &self.warnings))
         {
             let id = self.model.scene.add_light(light.placed(&place.world.as_affine3a()))?;
+            self.handles.lights.entry(index).or_default().push(id);
             self.bind(place, Target::Light(id));
         }
         Ok(())
@@ -165,6 +171,7 @@ impl Placer<'_> {
             return Err(malformed("its camera's position is not finite"));
         }
         let (name, node_name) = (json.text("name").into(), node.name.to_string());
+        self.handles.cameras.entry(index).or_default().push(self.model.cameras.len());
         self.bind(place, Target::Camera(self.model.cameras.len()));
         self.model.cameras.push(NamedCamera { name, node_name, camera });
         self.model.rig.cameras.push(camera);

@@ -1,7 +1,9 @@
 //! The hierarchy: checked to be a forest, and walked without recursion.
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4, Vec4};
+use rustc_hash::FxHashSet;
 
+use super::pointers::VISIBLE;
 use crate::import::error::{Result, item, malformed, within};
 use crate::import::file::document::{Document, Node};
 
@@ -10,7 +12,7 @@ const NO_PARENT: u32 = u32::MAX;
 pub struct Tree<'a> {
     document: &'a Document,
     roots: Vec<u32>,
-    /// Whether each node is in the chosen scene and visible. Joints count even when they are not.
+    /// Whether each node is in the chosen scene and ever visible. Joints count even when they are not.
     pub shown: Vec<bool>,
 }
 
@@ -33,8 +35,11 @@ impl<'a> Tree<'a> {
         }
         let (mut shown, mut reached) = (vec![false; nodes.len()], vec![false; nodes.len()]);
         let tree = Self { document, roots, shown: Vec::new() };
+        let channels = document.animations.iter().flat_map(|animation| &animation.channels);
+        let addresses = channels.filter_map(|channel| channel.target.address());
+        let blinking: FxHashSet<_> = addresses.filter(|it| (it.0, it.2) == ("nodes", VISIBLE)).map(|it| it.1).collect();
         tree.walk((false, true), |index, node, (in_scene, visible)| {
-            let hides = node.extensions.as_ref().and_then(|e| e.visibility.as_ref()?.visible) == Some(false);
+            let hides = node.hides() && !blinking.contains(&index);
             let (in_scene, visible) = (in_scene || listed[index], visible && !hides);
             (reached[index], shown[index]) = (true, in_scene && visible);
             Ok((in_scene, visible))
@@ -107,6 +112,10 @@ fn parents(nodes: &[Node]) -> Result<Vec<u32>> {
 }
 
 impl Node {
+    pub fn hides(&self) -> bool {
+        self.extensions.as_ref().and_then(|it| it.visibility.as_ref()?.visible) == Some(false)
+    }
+
     /// Scale, rotation and translation as given, whether or not there is a matrix.
     pub fn stated_parts(&self) -> (DVec3, DQuat, DVec3) {
         let scale = self.scale.map_or(DVec3::ONE, |scale| scale.map(f64::from).into());

@@ -41,14 +41,14 @@ pub struct LiveRays {
 
 #[derive(Clone, Copy)]
 pub struct Tracer {
-    pub rays: RayScene,
-    pub tables: SceneTables,
+    rays: RayScene,
+    tables: SceneTables,
     /// Rays add their number to it.
     pub counter: Buffer,
     /// How far shadow rays go toward the sun: 0 if it casts no shadow.
-    pub sun_reach: f32,
+    sun_reach: f32,
     /// Negative if lamps cast no shadows.
-    pub lamp_radius: f32,
+    lamp_radius: f32,
     pub temporal: TemporalState,
     emitters: Emitters,
     bright_sky: Buffer,

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     graph::{Buffer, Graph, Image, ImageDesc},
     passes::{common::RADIANCE_FORMAT, frame_scene::FrameScene},
-    scene::{Light, Scene, panorama_sun::PanoramaSun},
+    scene::{Light, Scene, Texture, panorama_sun::PanoramaSun},
     settings::{Environment, EnvironmentSource},
 };
 
@@ -32,7 +32,7 @@ pub fn ibl(graph: &mut Graph, scene: &FrameScene, env: &Environment, sun: Option
     };
     let (atlas, summary) = prefiltered(graph, panorama, env.source == EnvironmentSource::Sky, sun, source);
     Ibl {
-        environment: scaled(graph, env, Vec3::ONE),
+        environment: scaled(graph, env, Vec3::splat(picture(scene.source, env).map_or(1.0, |it| it.scale))),
         environment_summary: summary,
         environment_atlas: atlas,
         environment_panorama: panorama,
@@ -75,8 +75,13 @@ fn sky_panorama(graph: &mut Graph, env: &Environment) -> Image {
 
 /// The sun in the environment's picture, if it has one.
 pub fn panorama_sun(scene: &Scene, env: &Environment) -> Option<PanoramaSun> {
+    let Texture { sun, scale, .. } = picture(scene, env)?;
+    sun.map(|sun| PanoramaSun { illuminance: sun.illuminance * scale, ..sun })
+}
+
+fn picture<'s>(scene: &'s Scene, env: &Environment) -> Option<&'s Texture> {
     let EnvironmentSource::Picture(picture) = &env.source else { return None };
-    scene.textures[*scene.pictures.get(&picture.0)?].sun
+    Some(&scene.textures[*scene.pictures.get(&picture.0)?])
 }
 
 pub fn panorama_light(sun: PanoramaSun, env: &Environment) -> Light {

@@ -7,23 +7,30 @@ use lavis_shaders::{Metered, RayScene, SceneTables, auto_exposure::Bindings, mea
 
 use crate::{
     graph::{Buffer, Graph},
-    passes::{common::SceneColor, temporal::state::TemporalState, view::View},
+    passes::{frame_scene::FrameScene, lighting::ibl::{panorama_light, panorama_sun}, common::SceneColor, temporal::state::TemporalState, view::View},
     scene::{Bounds, Light, LightKind},
     settings::{Environment, EnvironmentSource},
 };
 
 /// How long the meter takes to go most of the way to a new level, in seconds.
 const ADAPTATION: f32 = 0.4;
+/// Half floats hold light that is this many times brighter or dimmer than the guess.
+const SPAN: f32 = 4096.0;
+/// An emitter is stored at no more than this, give or take the rounding to a power of two.
+const MAX_STORED: f32 = 16_384.0;
 
 /// For auto exposure, a power of two that brings the light on `subject` within the range of half floats.
-pub fn auto_pre_exposure(sun: Option<Light>, lamps: &[Light], env: &Environment, subject: Bounds) -> f32 {
-    (PI / likely_lux(sun, lamps, env, subject)).clamp(1e-9, 1e9).log2().round().exp2()
+pub fn auto_pre_exposure(scene: &FrameScene, env: &Environment, subject: Bounds) -> f32 {
+    let lights = &scene.gpu.lights;
+    let suns = [lights.sun, panorama_sun(scene.source, env).map(|sun| panorama_light(sun, env))];
+    let lux = likely_lux(suns, &lights.lamps, env, subject);
+    // An emitter that was clipped would lose its hue.
+    let of_emitters = PI * scene.gpu.light_changes.max_radiance / MAX_STORED;
+    (PI / lux.max(of_emitters.min(lux * SPAN))).clamp(1e-9, 1e9).log2().round().exp2()
 }
 
 /// A guess, which need only be right within a few orders of magnitude.
-fn likely_lux(sun: Option<Light>, lamps: &[Light], env: &Environment, subject: Bounds) -> f32 {
-    // Half floats hold light that is this many times brighter or dimmer than the guess.
-    const SPAN: f32 = 4096.0;
+fn likely_lux(suns: [Option<Light>; 2], lamps: &[Light], env: &Environment, subject: Bounds) -> f32 {
     let radius = subject.radius().max(1e-6);
     let of_env = match env.source {
         EnvironmentSource::Uniform(radiance) => radiance.into_iter().fold(1.0, f32::max),
@@ -32,7 +39,7 @@ fn likely_lux(sun: Option<Light>, lamps: &[Light], env: &Environment, subject: B
     let (mut everywhere, mut in_pools) = (PI * env.intensity * of_env, 0.0f32);
     // A sample of the lamps will do.
     let lamps = lamps.iter().step_by(lamps.len().div_ceil(16).max(1));
-    for light in sun.iter().chain(lamps) {
+    for light in suns.iter().flatten().chain(lamps) {
         let gap = ((light.position - subject.center()).abs() - subject.half_size()).max(Vec3::ZERO).length();
         let (range, strength) =
             (light.reach().unwrap_or(f32::MAX), light.intensity * light.color.max_element());

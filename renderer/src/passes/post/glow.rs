@@ -8,7 +8,6 @@ use lavis_shaders::{
 
 use super::bloom_chain::BloomGrid;
 use crate::{
-    gpu_scene::Layer,
     graph::{Blend, Depth, Graph, Image, Load},
     passes::{
         common::{Few, radiance_image},
@@ -105,7 +104,7 @@ fn draw_emitters<'a>(
 ) {
     for is_blended in [false, true] {
         let draws = frustum_cull_on_cpu(scene, view, |state| {
-            state.features & FEATURE_EMISSIVE != 0 && (state.layer == Layer::Blended) == is_blended
+            state.features & FEATURE_EMISSIVE != 0 && state.layer.is_see_through() == is_blended
         });
         if draws.is_empty() {
             continue;

@@ -2,19 +2,23 @@
 //!
 //! Where casters move, a second map holds the static ones. It is copied, and only the moving ones are drawn again.
 
-use super::casters::{ShadowView, draw_casters};
+use ash::vk::Format;
+
+use super::casters::{ShadowView, draw_casters, draw_tints, has_tints};
 use crate::{
     graph::{Graph, Image, ImageDesc},
     passes::{frame_scene::FrameScene, view::ViewOptions, visibility::frustum_culling::InstanceFilter},
 };
 
 const MAPS: &str = "shadow maps";
+const TINTS: &str = "shadow tints";
 const STATIC_MAPS: &str = "still casters";
 
 /// What a layer was drawn from.
 #[derive(Clone, Copy, PartialEq)]
 struct Contents {
     view: ShadowView,
+    has_tints: bool,
     static_changed_in: u32,
     /// `None` if it holds no moving caster.
     dynamic_changed_in: Option<u32>,
@@ -22,6 +26,14 @@ struct Contents {
 
 /// By layer.
 type LayerContents = Vec<Option<Contents>>;
+
+/// One light's maps, or all lamps'.
+#[derive(Clone, Copy)]
+pub struct Maps {
+    pub depth: Image,
+    /// Only if the scene has something see-through.
+    pub tints: Option<Image>,
+}
 
 /// Maps that hold each view in the layer given with it. They belong to the present view of the graph.
 pub fn shadow_maps<'a>(
@@ -31,9 +43,14 @@ pub fn shadow_maps<'a>(
     is_cached: bool,
     desc: ImageDesc,
     views: impl Iterator<Item = (u32, ShadowView)>,
-) -> Image {
+) -> Maps {
+    let half = [desc.extent[0], desc.extent[1]].map(|side| side.div_ceil(2));
+    let tint_desc = has_tints(scene).then(|| ImageDesc::new(Format::R8G8B8A8_UNORM, half).with_layers(desc.layers));
+    let tint = |graph: &mut Graph<'a>, Maps { depth, tints }, layer, view| {
+        tints.into_iter().for_each(|tints| draw_tints(graph, scene, options, view, [depth, tints].map(|it| it.layer(layer))));
+    };
     if !(is_cached && options.shortcuts) {
-        let maps = graph.image(MAPS, desc);
+        let maps = Maps { depth: graph.image(MAPS, desc), tints: tint_desc.map(|desc| graph.image(TINTS, desc)) };
         for (layer, view) in views {
             graph.in_view("map", Some(layer), |graph| {
                 draw_casters(
@@ -42,20 +59,21 @@ pub fn shadow_maps<'a>(
                     options,
                     view,
                     InstanceFilter::default(),
-                    maps.layer(layer),
+                    maps.depth.layer(layer),
                     false,
                 );
+                tint(graph, maps, layer, view);
             });
         }
         return maps;
     }
 
     let casters = &scene.gpu.casters;
-    let maps = graph.kept_image(MAPS, desc, ()).handle;
+    let maps = Maps { depth: graph.kept_image(MAPS, desc, ()).handle, tints: tint_desc.map(|desc| graph.kept_image(TINTS, desc, ()).handle) };
     let static_maps = casters.has_dynamic().then(|| graph.kept_image(STATIC_MAPS, desc, ()).handle);
     for (layer, view) in views {
         let static_contents =
-            Contents { view, static_changed_in: casters.static_changed_in, dynamic_changed_in: None };
+            Contents { view, has_tints: maps.tints.is_some(), static_changed_in: casters.static_changed_in, dynamic_changed_in: None };
         let sees_dynamic = casters.any_dynamic(|bounds| view.may_see(bounds));
         let wanted = Contents {
             dynamic_changed_in: sees_dynamic.then_some(casters.dynamic_changed_in),
@@ -71,7 +89,7 @@ pub fn shadow_maps<'a>(
         let static_map = static_maps.filter(|_| is_steady).map(|maps| maps.layer(layer));
         let is_stale = static_map.is_some()
             && replace_contents(graph, STATIC_MAPS, layer, static_contents) != Some(static_contents);
-        let (map, since) = (maps.layer(layer), casters.moving_since());
+        let (map, since) = (maps.depth.layer(layer), casters.moving_since());
         graph.in_view("map", Some(layer), |graph| match static_map {
             None => draw_casters(graph, scene, options, view, InstanceFilter::default(), map, false),
             Some(static_map) => {
@@ -88,6 +106,7 @@ pub fn shadow_maps<'a>(
                 });
             }
         });
+        graph.in_view("map", Some(layer), |graph| tint(graph, maps, layer, view));
     }
     maps
 }

@@ -5,8 +5,8 @@ use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles};
 use lavis_shaders::{self as shaders, INSTANCE_CASTS_SHADOWS};
 
 use crate::{
-    gpu_scene::{DrawState, Layer},
-    graph::{Depth, Graph, Image, RasterPass},
+    gpu_scene::DrawState,
+    graph::{Blend, Depth, Graph, Image, Load, RasterPass},
     passes::{
         frame_scene::FrameScene,
         view::{View, ViewOptions, Viewpoint},
@@ -63,16 +63,51 @@ pub fn draw_casters<'a>(
         graph.clear_image("clear shadow", map, [0.0; 4]);
     }
     for (point, corner) in shadow_view.tiles() {
-        let tile = point.declare(graph, options);
-        let draws =
-            frustum_cull(graph, scene, &tile, InstanceFilter { flags: INSTANCE_CASTS_SHADOWS, ..filter });
-        let view =
-            if is_whole { tile } else { atlas_viewpoint(point, corner, map.size()).declare(graph, options) };
+        let (view, draws) = casters_in_tile(graph, scene, options, (point, corner), filter, map);
         let depth = if is_whole && !adds { Depth::Clear } else { Depth::Write };
-        let (offset, [width, height]) = (vk::Offset2D { x: corner.x as i32, y: corner.y as i32 }, point.size);
-        let area = vk::Rect2D { offset, extent: vk::Extent2D { width, height } };
-        draw_depth(graph, &view, &draws, (map, depth), area);
+        draw_depth(graph, &view, &draws, (map, depth), rect(corner, point.size.into()));
     }
+}
+
+/// Fills `tints`, of half the size of the finished `map`, with what see-through casters leave of the light.
+pub fn draw_tints<'a>(
+    graph: &mut Graph<'a>,
+    scene: &FrameScene<'a>,
+    options: ViewOptions,
+    shadow_view: ShadowView,
+    [map, tints]: [Image; 2],
+) {
+    graph.clear_image("clear shadow tint", tints, [1.0; 4]);
+    for (point, corner) in shadow_view.tiles() {
+        let (view, draws) = casters_in_tile(graph, scene, options, (point, corner), InstanceFilter::default(), map);
+        let bindings = shaders::shadow_tint::Bindings { view: view.uniform, scene: scene.tables(), opaque: map };
+        let pass = graph.raster("shadow tint", bindings).color(tints, Load::Keep(Blend::Multiply));
+        draws.draw(pass.area(rect(corner / 2, UVec2::from(point.size) / 2)), &view, tinting);
+    }
+}
+
+pub fn has_tints(scene: &FrameScene) -> bool {
+    scene.draw_states().any(|state| tinting(state).is_some())
+}
+
+/// The view that draws one tile of `map`, and the casters in it.
+fn casters_in_tile<'a>(
+    graph: &mut Graph<'a>,
+    scene: &FrameScene<'a>,
+    options: ViewOptions,
+    (point, corner): (Viewpoint, UVec2),
+    filter: InstanceFilter,
+    map: Image,
+) -> (View, DrawList<'a>) {
+    let tile = point.declare(graph, options);
+    let draws = frustum_cull(graph, scene, &tile, InstanceFilter { flags: INSTANCE_CASTS_SHADOWS, ..filter });
+    let is_whole = point.size == map.size();
+    (if is_whole { tile } else { atlas_viewpoint(point, corner, map.size()).declare(graph, options) }, draws)
+}
+
+fn rect(corner: UVec2, size: UVec2) -> vk::Rect2D {
+    let offset = vk::Offset2D { x: corner.x as i32, y: corner.y as i32 };
+    vk::Rect2D { offset, extent: vk::Extent2D { width: size.x, height: size.y } }
 }
 
 /// Draws depth alone, into an area of a map.
@@ -90,7 +125,7 @@ fn draw_depth<'a>(
         draws.draw(pass, view, choose);
     };
     let bindings = shaders::shadow::Bindings { view: view.uniform, scene };
-    draw(graph.raster("shadow", bindings).depth(map, depth), depth_only);
+    draw(graph.raster("shadow", bindings).depth(map, depth), |state| depth_only(as_caster(state)));
     if draws.has_any(alpha_tested) {
         let bindings = shaders::shadow_cutout::Bindings { view: view.uniform, scene };
         draw(graph.raster("shadow cutouts", bindings).depth(map, Depth::Write), alpha_tested);
@@ -98,7 +133,16 @@ fn draw_depth<'a>(
 }
 
 fn alpha_tested(state: DrawState) -> Option<DrawState> {
-    (state.layer == Layer::Cutout && state.topology == Topology::Triangles).then_some(state)
+    (state.layer.is_alpha_tested() && state.topology == Topology::Triangles).then_some(as_caster(state))
+}
+
+fn tinting(state: DrawState) -> Option<DrawState> {
+    (state.layer.is_see_through() && state.topology == Topology::Triangles).then_some(as_caster(state))
+}
+
+/// A wall blocks light from either side. What glows may be a bulb round a lamp, or a sky, so it keeps its own sides.
+fn as_caster(state: DrawState) -> DrawState {
+    DrawState { double_sided: state.double_sided || !state.is_luminous, ..state }
 }
 
 /// The viewpoint that spans a whole map, and shows in one tile of it what `point` sees.

@@ -7,13 +7,13 @@ use glam::{Mat3, Vec2, Vec3};
 use lavis_shaders::{LampShadow, NO_SHADOW, SHADOW_CONE, SHADOW_CUBE, SHADOW_PARALLEL};
 
 use super::{
-    cache::{layer_holding, shadow_maps},
+    cache::{Maps, layer_holding, shadow_maps},
     cascades::{Cascade, light_axes},
     casters::ShadowView,
     pcf::{margin, max_penumbra, noise_offset, sun_spread},
 };
 use crate::{
-    graph::{Buffer, Graph, Image, ImageDesc},
+    graph::{Buffer, Graph, ImageDesc},
     passes::{
         common::Few,
         frame_scene::FrameScene,
@@ -27,7 +27,7 @@ use crate::{
 const WIDEST_CONE: f32 = FRAC_PI_3;
 
 pub struct LampShadows {
-    pub atlas: Option<Image>,
+    pub atlas: Option<Maps>,
     /// By lamp.
     pub layers: Buffer,
     /// By layer, with positions in world space.
@@ -57,7 +57,7 @@ pub fn lamp_shadows<'a>(
     scene: &FrameScene<'a>,
     view: &View,
     settings: &Shadows,
-    scale: f32,
+    (scale, is_cut): (f32, bool),
     mut fit: impl FnMut(usize) -> (Vec3, f32),
 ) -> LampShadows {
     let lamps = &scene.gpu.lights.lamps;
@@ -66,11 +66,12 @@ pub fn lamp_shadows<'a>(
         return LampShadows::none(graph);
     }
     graph.in_view("lamps", None, |graph| {
-        // A lamp keeps its layer while others come and go, so that its maps stay valid.
+        // A lamp keeps its layer while others come and go, so that its maps stay valid. Their light is summed in the
+        // order of the layers, so after a cut that must not depend on earlier frames.
         let (mut by_layer, mut uncached) = (Few::from_elem(None, chosen.len()), Few::new());
         for lamp in chosen {
             let shadow_view = shadow_view_of(&lamps[lamp], settings, scale, || fit(lamp));
-            match layer_holding(graph, shadow_view).and_then(|layer| by_layer.get_mut(layer as usize)) {
+            match layer_holding(graph, shadow_view).filter(|_| !is_cut).and_then(|layer| by_layer.get_mut(layer as usize)) {
                 Some(slot @ None) => *slot = Some((lamp, shadow_view)),
                 _ => uncached.push((lamp, shadow_view)),
             }

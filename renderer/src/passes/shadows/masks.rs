@@ -47,13 +47,14 @@ pub fn view_shadows(
     ];
     let blank = graph.blank(Shape::Flat);
     ShadowMaps {
-        sun_maps: sun.map_or_else(|| graph.blank_depth(), |sun| sun.maps),
-        lamp_atlas: lamps.atlas.unwrap_or_else(|| graph.blank_depth()),
+        sun_maps: sun.map_or_else(|| graph.blank_depth(), |sun| sun.maps.depth),
+        lamp_atlas: lamps.atlas.map_or_else(|| graph.blank_depth(), |atlas| atlas.depth),
         lamp_shadows: lamps.table(graph, view),
         lamp_layers: lamps.layers,
         sun_mask: blank,
         lamp_masks: blank,
-        glass_tints: blank,
+        sun_tints: sun.and_then(|sun| sun.maps.tints).unwrap_or(blank),
+        lamp_tints: lamps.atlas.and_then(|atlas| atlas.tints).unwrap_or(blank),
         shadow_flags: flags.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag).sum(),
     }
 }

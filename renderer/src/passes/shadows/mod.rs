@@ -4,7 +4,6 @@ pub mod cache;
 pub mod cascade_fit;
 pub mod cascades;
 pub mod casters;
-pub mod glass;
 pub mod lamps;
 pub mod masks;
 pub mod pcf;

@@ -5,12 +5,12 @@ use glam::{Mat4, Vec3, Vec4};
 use lavis_shaders as shaders;
 
 use super::{
-    cache::shadow_maps,
+    cache::{Maps, shadow_maps},
     cascades::{Cascade, Cascades},
     pcf,
 };
 use crate::{
-    graph::{Graph, Image, ImageDesc},
+    graph::{Graph, ImageDesc},
     passes::{
         frame_scene::FrameScene,
         view::{View, ViewOptions},
@@ -20,7 +20,7 @@ use crate::{
 
 /// A camera's reflections use the same ones.
 pub struct SunShadows {
-    pub maps: Image,
+    pub maps: Maps,
     cascades: Cascades,
     spread: f32,
 }
@@ -44,7 +44,7 @@ pub fn sun_shadows<'a>(
 impl SunShadows {
     /// The shadows' part of the sun's uniform, relative to one view's eye.
     pub fn layout(&self, view: &View) -> shaders::Sun {
-        let (Cascades { axes, list, .. }, side, eye) = (self.cascades, self.maps.size()[0], view.point.eye);
+        let (Cascades { axes, list, .. }, side, eye) = (self.cascades, self.maps.depth.size()[0], view.point.eye);
         let columns = |of: &dyn Fn(Cascade) -> (Vec3, f32)| {
             let column = |(center, scale): (Vec3, f32)| (axes.transpose() * (center - eye)).extend(scale);
             Mat4::from_cols_array_2d(&list.map(|cascade| cascade.map(of).map_or(Vec4::ZERO, column).into()))

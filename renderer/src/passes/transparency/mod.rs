@@ -1,7 +1,7 @@
 //! What is drawn forward, over the opaque surfaces.
 
 pub mod particles;
+pub mod peeling;
 pub mod radix_sort;
-pub mod sorted;
 pub mod transmission;
 pub mod water;

@@ -2,7 +2,7 @@
 
 use lavis_shaders::Chunk;
 
-use super::draw_state::{Faces, StateBinder};
+use super::draw_state::StateBinder;
 use crate::{
     gpu_scene::DrawState,
     graph::{Access, Buffer, Graph, RasterPass},
@@ -17,7 +17,6 @@ pub struct DrawList<'a> {
     /// Their slots.
     pub instances: Buffer,
     draws: Draws<'a>,
-    faces: Faces,
 }
 
 #[derive(Clone)]
@@ -39,7 +38,7 @@ pub struct Draw<'a> {
 
 impl<'a> DrawList<'a> {
     pub fn indirect(scene: &FrameScene<'a>, instances: Buffer, commands: Buffer) -> Self {
-        Self { scene: *scene, instances, draws: Draws::Indirect(commands), faces: Faces::Own }
+        Self { scene: *scene, instances, draws: Draws::Indirect(commands) }
     }
 
     /// `name` is that of the buffer of slots.
@@ -50,11 +49,7 @@ impl<'a> DrawList<'a> {
         draws: Vec<Draw<'a>>,
     ) -> Self {
         let instances = graph.data_from(name, draws.iter().map(|draw| draw.slot));
-        Self { scene: *scene, instances, draws: Draws::Direct(draws), faces: Faces::Own }
-    }
-
-    pub fn with_faces(self, faces: Faces) -> Self {
-        Self { faces, ..self }
+        Self { scene: *scene, instances, draws: Draws::Direct(draws) }
     }
 
     pub fn indirect_commands(&self) -> Option<Buffer> {
@@ -78,7 +73,7 @@ impl<'a> DrawList<'a> {
     ) {
         let pass =
             self.indirect_commands().into_iter().fold(pass, |pass, it| pass.buffer(it, Access::INDIRECT));
-        let (pass, mut binder) = StateBinder::new(pass, &self.scene, view, self.instances, self.faces);
+        let (pass, mut binder) = StateBinder::new(pass, &self.scene, view, self.instances);
         match self.draws.clone() {
             Draws::Indirect(commands) => {
                 let runs = &self.scene.gpu.chunks.runs;

@@ -1,30 +1,22 @@
 //! Binds the pipeline, vertices and material that each draw of a mesh needs.
 
 use ash::vk;
-use lavis_shaders::FEATURE_CUSTOM;
+use lavis_shaders::{FEATURE_CUSTOM, FEATURE_GLASS};
 
 use crate::{
     Result,
     gpu_scene::{DrawState, GpuScene, Layer, SceneBuffers, VERTEX_LAYOUT},
     graph::{Access, Buffer, RasterPass, Recorder, Variant},
-    passes::{frame_scene::FrameScene, view::View},
+    passes::{frame_scene::FrameScene, view::{View, ViewKind}},
     scene::Topology,
 };
-
-/// Which faces of a mesh are drawn.
-#[derive(Clone, Copy)]
-pub enum Faces {
-    /// Those that its material shows.
-    Own,
-    Back,
-}
 
 /// Sets the state that each draw needs, skipping what is already set.
 pub struct StateBinder<'a> {
     gpu_scene: &'a GpuScene,
     buffers: SceneBuffers,
     instances: Buffer,
-    faces: Faces,
+    is_shadow: bool,
     is_mirrored: bool,
     is_mip_biased: bool,
     last: Option<DrawState>,
@@ -37,7 +29,6 @@ impl<'a> StateBinder<'a> {
         scene: &FrameScene<'a>,
         view: &View,
         instances: Buffer,
-        faces: Faces,
     ) -> (RasterPass<'g, 'a>, Self) {
         let buffers = scene.buffers;
         let inputs = [instances, buffers.indices]
@@ -51,7 +42,7 @@ impl<'a> StateBinder<'a> {
                 gpu_scene: scene.gpu,
                 buffers,
                 instances,
-                faces,
+                is_shadow: view.point.kind == ViewKind::Shadow,
                 is_mirrored: view.point.is_mirrored(),
                 is_mip_biased: view.options.mip_bias != 0.0,
                 last: None,
@@ -70,9 +61,23 @@ impl<'a> StateBinder<'a> {
                 Topology::Points => vk::PrimitiveTopology::POINT_LIST,
             },
             vertices: Some(&VERTEX_LAYOUT),
-            constants: [state.maps, state.features, (self.is_mip_biased && state.maps != 0).into(), 0],
+            constants: [state.maps, state.features, (self.is_mip_biased && state.maps != 0).into(), self.lift(state)],
             fragments: custom.map_or(&[], |custom| custom.code.programs),
             ..Variant::default()
+        }
+    }
+
+    /// How far a draw is brought toward the eye, in twentieths of a pixel. Of two surfaces in one plane, the one that
+    /// is likelier to be a decal wins. A line's pixels lie up to half a pixel beside it, so it needs far more.
+    fn lift(&self, state: DrawState) -> u32 {
+        match state.layer {
+            _ if self.is_shadow => 0,
+            _ if state.topology != Topology::Triangles => 40,
+            Layer::Blended if state.features & FEATURE_GLASS != 0 => 2,
+            Layer::Cutout => 4,
+            Layer::PartlySolid => 6,
+            Layer::Blended => 8,
+            _ => 0,
         }
     }
 
@@ -84,7 +89,7 @@ impl<'a> StateBinder<'a> {
             recorder.bind_vertices(0, self.instances)?;
         }
         if state.features & FEATURE_CUSTOM != 0
-            || differs(|state| [state.topology as u32, state.maps, state.features])
+            || differs(|state| [state.topology as u32 | (state.layer as u32) << 8, state.maps, state.features])
         {
             recorder.bind_pipeline(&self.variant(state))?;
         }
@@ -95,11 +100,7 @@ impl<'a> StateBinder<'a> {
                 .try_for_each(|(binding, stream)| recorder.bind_vertices(binding, stream))?;
         }
         if differs(|state| [state.double_sided.into(), state.is_flipped.into(), 0]) {
-            let dropped = match self.faces {
-                Faces::Back => vk::CullModeFlags::FRONT,
-                Faces::Own if state.double_sided => vk::CullModeFlags::NONE,
-                Faces::Own => vk::CullModeFlags::BACK,
-            };
+            let dropped = if state.double_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK };
             let is_clockwise = state.is_flipped != self.is_mirrored;
             recorder.set_culling(
                 dropped,
@@ -119,5 +120,5 @@ impl<'a> StateBinder<'a> {
 /// Opaque triangles need nothing of their materials to give depth, so their draws merge.
 pub fn depth_only(state: DrawState) -> Option<DrawState> {
     let is_opaque = state.layer == Layer::Opaque && state.topology == Topology::Triangles;
-    is_opaque.then_some(DrawState { features: 0, maps: 0, material: 0, ..state })
+    is_opaque.then_some(DrawState { features: 0, maps: 0, material: 0, is_luminous: false, ..state })
 }

@@ -28,7 +28,7 @@ pub struct InstanceFilter {
 
 /// The box around each chunk. It is found again only when the scene has changed.
 pub fn bound_chunks(graph: &mut Graph, gpu_scene: &GpuScene, buffers: &SceneBuffers) -> Buffer {
-    let [chunk_count, _] = opaque_counts(gpu_scene);
+    let [chunk_count, _] = culled_counts(gpu_scene);
     let bounds = graph.kept_buffer::<ChunkBounds>(
         "chunk bounds",
         chunk_count.next_power_of_two() as usize,
@@ -56,7 +56,7 @@ macro_rules! cull_with {
 }
 pub(super) use cull_with;
 
-/// The opaque and alpha-tested instances in the view's frustum.
+/// All instances but water in the view's frustum.
 pub fn frustum_cull<'a>(
     graph: &mut Graph,
     scene: &FrameScene<'a>,
@@ -66,7 +66,7 @@ pub fn frustum_cull<'a>(
     cull_with!(graph, scene, view, filter, "cull", frustum_cull {})
 }
 
-/// The same on the CPU, for instances that it must sort.
+/// The same on the CPU, for the few instances that a pass draws one by one.
 pub fn frustum_cull_on_cpu<'a>(
     scene: &FrameScene<'a>,
     view: &View,
@@ -84,7 +84,7 @@ pub fn culling(
     view: &View,
     filter: InstanceFilter,
 ) -> (Bindings, [u32; 3]) {
-    let [chunk_count, draw_count] = opaque_counts(scene.gpu);
+    let [chunk_count, draw_count] = culled_counts(scene.gpu);
     let is_heavy = scene.gpu.chunks.index_count >= 3 * MIN_TRIANGLES;
     let culling = Culling {
         planes: if is_culling_on(graph, view) { view.point.planes() } else { [Vec4::W; 6] },
@@ -112,8 +112,8 @@ pub fn is_culling_on(graph: &Graph, view: &View) -> bool {
     view.options.shortcuts && !graph.switches().no_culling
 }
 
-/// How many chunks and draws. Blended surfaces are left out: they are sorted, and so culled, on the CPU.
-fn opaque_counts(gpu_scene: &GpuScene) -> [u32; 2] {
-    let last = gpu_scene.chunks.runs.iter().rfind(|run| run.state.layer < Layer::Blended);
+/// How many chunks and draws. Water is left out: the CPU groups it by its planes.
+fn culled_counts(gpu_scene: &GpuScene) -> [u32; 2] {
+    let last = gpu_scene.chunks.runs.iter().rfind(|run| run.state.layer < Layer::Water);
     last.map_or([0; 2], |run| [run.chunks.end, run.draws.end])
 }

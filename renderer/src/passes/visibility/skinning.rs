@@ -1,11 +1,13 @@
 //! Skinning, morphing, and materials' own vertex functions.
 
+use glam::Vec3;
 use lavis_shaders::{Arguments, Bind, Program, skinning};
 
 use crate::{
     Error,
     gpu_scene::{GpuScene, SceneBuffers},
-    graph::Graph,
+    graph::{Buffer, Graph},
+    scene::mesh::packed::{TangentFrame, VertexAttributes},
 };
 
 /// The skinning shader, or a material's version of it.
@@ -36,16 +38,18 @@ pub fn skin_and_morph(graph: &mut Graph, gpu_scene: &GpuScene, buffers: &SceneBu
                 cause: "a vertex function is not given it",
             });
         }
+        let [word, vertex] = dispatch.windows;
+        let from = |buffer, item: u32, stride: usize| Buffer { window: Some(item * stride as u32), ..buffer };
         let bindings = skinning::Bindings {
             job_count: dispatch.jobs.len() as u32,
             jobs: graph.data("pose jobs", &dispatch.jobs),
             joints,
             weights,
-            sources: buffers.sources,
-            positions: buffers.posed.positions,
-            previous_positions: buffers.posed.previous_positions,
-            tangent_frames: buffers.posed.tangent_frames,
-            attributes: buffers.posed.attributes,
+            sources: from(buffers.sources, word, size_of::<u32>()),
+            positions: from(buffers.posed.positions, vertex, size_of::<Vec3>()),
+            previous_positions: from(buffers.posed.previous_positions, vertex, size_of::<Vec3>()),
+            tangent_frames: from(buffers.posed.tangent_frames, vertex, size_of::<TangentFrame>()),
+            attributes: from(buffers.posed.attributes, vertex, size_of::<VertexAttributes>()),
         };
         graph.compute(name, SkinningShader(bindings, program)).dispatch_groups(dispatch.group_count);
     }

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec4Swizzles};
 use lavis_shaders::{HotAir, heat_haze::Bindings};
 
 use crate::{
-    graph::{Blend, Graph, Load},
+    graph::{Blend, Graph, Image, Load},
     passes::{
         common::SceneColor,
         view::{View, Viewpoint},
@@ -23,6 +23,13 @@ pub fn volumes<'a>(scene: &'a Scene, settings: &HeatHaze) -> impl Iterator<Item 
     scene.heat.iter().map(|(_, heat)| heat).filter(move |_| is_enabled)
 }
 
+/// Which part of each view ray bends, by the depth of the nearest see-through surface.
+#[derive(Clone, Copy)]
+pub enum Stretch {
+    Behind(Image),
+    Before(Option<Image>),
+}
+
 /// Ripples what the scene color holds so far.
 pub fn heat_haze(
     graph: &mut Graph,
@@ -31,6 +38,7 @@ pub fn heat_haze(
     settings: &HeatHaze,
     seconds: f64,
     target: SceneColor,
+    stretch: Stretch,
 ) {
     let SceneColor { color: lit, depth } = target;
     let visible: Vec<_> = volumes(scene, settings).filter(|heat| view.point.may_see(bounds(heat))).collect();
@@ -44,12 +52,16 @@ pub fn heat_haze(
         ..Default::default()
     };
     let volumes = graph.data_from("hot air", visible.iter().map(hot_air));
+    let (layer, is_behind_layer) = match stretch {
+        Stretch::Behind(layer) => (Some(layer), true),
+        Stretch::Before(layer) => (layer, false),
+    };
     let unbent = graph.image_like("unbent", lit);
     graph.copy_image("copy for heat haze", lit, unbent);
     graph
         .raster(
             "heat haze",
-            Bindings { view: view.uniform, depth, unbent, volumes, count: visible.len() as u32 },
+            Bindings { view: view.uniform, depth, unbent, volumes, count: visible.len() as u32, has_layer: layer.is_some(), is_behind_layer, layer: layer.unwrap_or(depth) },
         )
         .color(lit, Load::Keep(Blend::Replace))
         .area(area)

@@ -1,13 +1,12 @@
 //! The frame's lighting stages: lights and shadow maps, indirect light, and the lighting pass or the path tracer.
 
 use lavis_shaders::{
-    FEATURE_GLASS, GBuffer, INDIRECT_HOST_DIFFUSE, INDIRECT_HOST_SPECULAR, INDIRECT_SSAO,
+    SHADOWS_TINTED, GBuffer, INDIRECT_HOST_DIFFUSE, INDIRECT_HOST_SPECULAR, INDIRECT_SSAO,
     INDIRECT_TRACED_DIFFUSE, INDIRECT_TRACED_SPECULAR, INDIRECT_VOLUME, Ibl, IndirectLight, RayScene,
 };
 
 use super::{Pipeline, Shared};
 use crate::{
-    gpu_scene::Layer,
     graph::{Graph, Image, Load},
     passes::{
         common::SceneColor,
@@ -24,7 +23,7 @@ use crate::{
         reference::{path_tracer::PathTracer, schedule::Schedule},
         reflections::planes::Plane,
         shadows::{
-            glass::with_glass_tints,
+            casters::has_tints,
             lamps::{LampShadows, lamp_shadows},
             masks::{view_shadows, with_masks},
             sun::sun_shadows,
@@ -62,7 +61,7 @@ impl<'a> Pipeline<'a, '_, '_> {
         let scale = distances.first_radius();
         let lamp_map = |lamp: usize| distances.lamp_map(lamps[lamp].direction, planes, is_air_lit);
         let lamp_shadows = match are_cast {
-            true => lamp_shadows(graph, scene, view, &settings.shadows, scale, lamp_map),
+            true => lamp_shadows(graph, scene, view, &settings.shadows, (scale, self.temporal.is_cut()), lamp_map),
             false => LampShadows::none(graph),
         };
         let particles =
@@ -97,7 +96,7 @@ impl<'a> Pipeline<'a, '_, '_> {
         self.settings.fog.enabled
             || shared.particles.is_some()
             || self.stages.is_any_given()
-            || self.scene.draw_states().any(|state| state.layer == Layer::Blended)
+            || self.scene.draw_states().any(|state| state.layer.is_see_through())
     }
 
     /// What the G-buffer stage hands on.
@@ -158,12 +157,8 @@ impl<'a> Pipeline<'a, '_, '_> {
                 masks,
             );
         }
-        if let Some(tracer) = shared
-            .tracer
-            .filter(|it| self.settings.tints_shadows() && it.rays.scene_features & FEATURE_GLASS != 0)
-            && (light.lights.has_sun || light.lights.has_lamps)
-        {
-            light.shadows = with_glass_tints(graph, view, inputs.gbuffer, light, &tracer);
+        if has_tints(self.scene) {
+            light.shadows.shadow_flags |= SHADOWS_TINTED;
         }
         Illumination { indirect: self.indirect_light(graph, view, inputs, shared.tracer), ..light }
     }

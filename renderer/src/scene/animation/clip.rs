@@ -1,5 +1,6 @@
-use glam::{Quat, Vec4};
+use glam::{DVec3, DVec4, Quat, Vec4};
 
+use super::pointers::PointerChannel;
 use crate::scene::SceneError;
 
 /// What a channel drives.
@@ -36,7 +37,7 @@ pub struct Channel {
     times: Vec<f32>,
     values: Vec<f32>,
     /// The numbers in one value.
-    width: usize,
+    pub(crate) width: usize,
 }
 
 impl Channel {
@@ -68,29 +69,46 @@ impl Channel {
     }
 
     /// Replaces `value` with the channel's at `seconds`, by appendix C of the glTF specification.
-    pub(super) fn sample(&self, seconds: f32, value: &mut Vec<f32>) {
-        let reached = self.times.partition_point(|&time| time <= seconds);
-        let (from, to) = (reached.saturating_sub(1), reached.min(self.times.len() - 1));
-        let span = self.times[to] - self.times[from];
-        let t = if span > 0.0 { (seconds - self.times[from]) / span } else { 0.0 };
-        let row = |row: usize| &self.values[row * self.width..][..self.width];
+    pub(super) fn sample<'a>(&self, seconds: f32, value: &'a mut Vec<f32>) -> &'a [f32] {
+        let (rows, basis) = self.terms(seconds);
         value.clear();
-        match self.interpolation {
-            Interpolation::Step => value.extend(row(from)),
-            Interpolation::Linear if self.property == Property::Rotation => {
-                value.extend(rotation(row(from)).slerp(rotation(row(to)), t).to_array());
-            }
-            Interpolation::Linear => {
-                value.extend(row(from).iter().zip(row(to)).map(|(a, b)| a * (1.0 - t) + b * t));
-            }
-            Interpolation::Cubic => {
-                let (u, eased) = (1.0 - t, t * t * (3.0 - 2.0 * t));
-                let basis = Vec4::new(1.0 - eased, span * t * u * u, -span * t * t * u, eased);
-                let rows = [3 * from + 1, 3 * from + 2, 3 * to, 3 * to + 1].map(row);
-                value.extend((0..self.width).map(|i| basis.dot(rows.map(|row| row[i]).into())));
-            }
+        if (self.interpolation, self.property) == (Interpolation::Linear, Property::Rotation) {
+            value.extend(rotation(rows[0]).slerp(rotation(rows[3]), basis.w as f32).to_array());
+        } else {
+            value.extend((0..self.width).map(|i| basis.dot(rows.map(|row| row[i].into()).into()) as f32));
         }
+        value
     }
+
+    /// A translation in f64. Far from the origin, f32 has few places to stand between two keys.
+    pub(crate) fn sample_precisely(&self, seconds: f32) -> DVec3 {
+        let (rows, basis) = self.terms(seconds);
+        DVec3::from([0, 1, 2].map(|i| basis.dot(rows.map(|row| row[i].into()).into())))
+    }
+
+    /// The key before `seconds`, two tangents and the key after, and the weight of each.
+    fn terms(&self, seconds: f32) -> ([&[f32]; 4], DVec4) {
+        let (from, to, t) = locate(&self.times, seconds);
+        let (t, span) = (f64::from(t), f64::from(self.times[to] - self.times[from]));
+        let (u, eased) = (1.0 - t, t * t * (3.0 - 2.0 * t));
+        let (rows, basis) = match self.interpolation {
+            Interpolation::Step => ([from; 4], DVec4::X),
+            Interpolation::Linear => ([from, from, to, to], DVec4::new(u, 0.0, 0.0, t)),
+            Interpolation::Cubic => (
+                [3 * from + 1, 3 * from + 2, 3 * to, 3 * to + 1],
+                DVec4::new(1.0 - eased, span * t * u * u, -span * t * t * u, eased),
+            ),
+        };
+        (rows.map(|row| &self.values[row * self.width..][..self.width]), basis)
+    }
+}
+
+/// The keys before and after `seconds`, and how far it is from one to the other.
+pub(super) fn locate(times: &[f32], seconds: f32) -> (usize, usize, f32) {
+    let reached = times.partition_point(|&time| time <= seconds);
+    let (from, to) = (reached.saturating_sub(1), reached.min(times.len() - 1));
+    let span = times[to] - times[from];
+    (from, to, if span > 0.0 { (seconds - times[from]) / span } else { 0.0 })
 }
 
 /// The unit quaternion nearest to four numbers.
@@ -106,17 +124,19 @@ pub struct Clip {
     pub name: String,
     /// What it drives. The rest stays at rest.
     pub channels: Vec<Channel>,
+    pub(crate) pointer_channels: Vec<PointerChannel>,
 }
 
 impl Clip {
     /// A clip of these channels.
     pub fn new(name: impl Into<String>, channels: Vec<Channel>) -> Self {
-        Self { name: name.into(), channels }
+        Self { name: name.into(), channels, pointer_channels: Vec::new() }
     }
 
     /// The time of its last key, in seconds.
     pub fn duration(&self) -> f32 {
-        self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
+        let keys = self.channels.iter().chain(self.pointer_channels.iter().map(|channel| &channel.keys));
+        keys.filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
     }
 
     /// Where in the clip one is after playing it over and over for `seconds`. Its very end is not wrapped.

@@ -2,12 +2,14 @@
 
 mod clip;
 mod parts;
+pub(crate) mod pointers;
 
-use glam::{Affine3A, DAffine3, DVec3, Vec3};
+use glam::{Affine3A, DAffine3, Vec3};
 
-use super::{Camera, Mesh, Pose, Scene, SceneError};
+use super::{Camera, Light, Mesh, Pose, Scene, SceneError};
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use parts::{Binding, Node, Skin, Target};
+use pointers::{Pointed, Pointer};
 
 /// The moving parts of a scene. What never moves needs no node.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,10 +26,19 @@ pub struct Rig {
     pub clips: Vec<Clip>,
     /// Cameras at rest, which a binding can move.
     pub cameras: Vec<Camera>,
+    pub(crate) pointers: Vec<Pointer>,
 }
 
-/// A node's transform to the world and its morph weights at one time.
-type Posed = (DAffine3, Vec<f32>);
+/// A node at one time.
+struct Posed {
+    world: DAffine3,
+    weights: Vec<f32>,
+    /// `None` if no clip ever hides it, which leaves that to the host.
+    visible: Option<bool>,
+}
+
+/// The numbers of each pointer that a clip drives.
+type Pointing = Vec<Option<Vec<f32>>>;
 
 impl Rig {
     /// The index of the clip with this name, or with this index written out.
@@ -38,58 +49,89 @@ impl Rig {
     /// Puts all that is bound where `clip` has it at `seconds`, or at rest if there is no clip.
     /// Past its end a clip holds still; see [`Clip::looped`]. What has left the scene is passed over.
     pub fn pose(&self, scene: &mut Scene, clip: Option<usize>, seconds: f32) -> Result<(), SceneError> {
-        let nodes = self.posed_nodes(clip, seconds)?;
+        let (nodes, pointing) = self.sample(clip, seconds)?;
         let skins = self.skins.iter().map(|skin| posed_skin(skin, &nodes)).collect::<Result<Vec<_>, _>>()?;
         for binding in &self.bindings {
-            match apply(binding, &nodes, &skins, scene) {
-                Err(SceneError::Stale(_)) => {}
-                outcome => outcome?,
-            }
+            unless_gone(apply(binding, &nodes, &skins, scene))?;
+        }
+        for (pointer, numbers) in self.pointers.iter().zip(&pointing) {
+            unless_gone(pointer.target.apply(numbers.as_ref().unwrap_or(&pointer.rest), scene))?;
         }
         Ok(())
     }
 
     /// The camera of that index as `clip` has it at `seconds`.
     pub fn camera(&self, index: usize, clip: Option<usize>, seconds: f32) -> Result<Camera, SceneError> {
-        let camera = *part("camera", &self.cameras, index)?;
+        let mut camera = *part("camera", &self.cameras, index)?;
+        let (nodes, pointing) = self.sample(clip, seconds)?;
+        for (pointer, numbers) in self.pointers.iter().zip(&pointing) {
+            if let Some(numbers) = numbers.as_ref().filter(|_| pointer.target == Pointed::Lens(index)) {
+                camera = camera.with_numbers(numbers);
+            }
+        }
         let Some(binding) = self.bindings.iter().find(|binding| binding.bound == Target::Camera(index))
         else {
             return Ok(camera);
         };
-        let world = part("node", &self.posed_nodes(clip, seconds)?, binding.node)?.0;
-        Ok(camera.placed(&(world * binding.offset).as_affine3a()))
+        Ok(camera.placed(&(part("node", &nodes, binding.node)?.world * binding.offset).as_affine3a()))
     }
 
-    fn posed_nodes(&self, clip: Option<usize>, seconds: f32) -> Result<Vec<Posed>, SceneError> {
-        let at_rest = |node: &Node| (node.scale, node.rotation, node.translation, node.weights.clone());
-        let mut locals: Vec<_> = self.nodes.iter().map(at_rest).collect();
+    fn sample(&self, clip: Option<usize>, seconds: f32) -> Result<(Vec<Posed>, Pointing), SceneError> {
+        let mut locals: Vec<_> = self.nodes.iter().map(|it| (it.scale, it.rotation, it.translation)).collect();
+        let at_rest = |node: &Node| Posed { world: node.base, weights: node.weights.clone(), visible: None };
+        let mut posed: Vec<_> = self.nodes.iter().map(at_rest).collect();
         let clip = clip.map(|clip| part("clip", &self.clips, clip)).transpose()?;
         let mut value = Vec::new();
         for channel in clip.iter().flat_map(|clip| &clip.channels) {
             part("node", &locals, channel.node)?;
-            let (scale, rotation, translation, weights) = &mut locals[channel.node];
-            channel.sample(seconds, &mut value);
+            let (scale, rotation, translation) = &mut locals[channel.node];
             match channel.property {
-                Property::Translation => *translation = DVec3::from(Vec3::from_slice(&value)),
-                Property::Rotation => *rotation = clip::rotation(&value),
-                Property::Scale => *scale = Vec3::from_slice(&value),
-                Property::Weights => weights.clone_from(&value),
+                Property::Translation => *translation = channel.sample_precisely(seconds),
+                Property::Rotation => *rotation = clip::rotation(channel.sample(seconds, &mut value)),
+                Property::Scale => *scale = Vec3::from_slice(channel.sample(seconds, &mut value)),
+                Property::Weights => _ = channel.sample(seconds, &mut posed[channel.node].weights),
             }
         }
-        let mut posed: Vec<Posed> = Vec::with_capacity(locals.len());
-        for (node, (scale, rotation, translation, weights)) in self.nodes.iter().zip(locals) {
-            let parent = node.parent.map(|parent| part("earlier node", &posed, parent)).transpose()?;
-            let rotation = rotation.as_dquat().normalize();
-            let local = DAffine3::from_scale_rotation_translation(scale.into(), rotation, translation);
-            posed.push((parent.map_or(node.base, |parent| parent.0 * node.base) * local, weights));
+
+        let mut pointing: Pointing = vec![None; self.pointers.len()];
+        for channel in clip.iter().flat_map(|clip| &clip.pointer_channels) {
+            let rest = &part("pointer", &self.pointers, channel.keys.node)?.rest;
+            let numbers = pointing[channel.keys.node].get_or_insert_with(|| rest.clone()).iter_mut().skip(channel.first);
+            numbers.zip(channel.keys.sample(seconds, &mut value)).for_each(|(old, new)| *old = *new);
         }
-        Ok(posed)
+        for (Pointer { target, rest }, numbers) in self.pointers.iter().zip(&pointing) {
+            match (*target, numbers) {
+                (Pointed::Visibility(node), _) if node < posed.len() => {
+                    posed[node].visible = Some(numbers.as_ref().unwrap_or(rest)[0] != 0.0);
+                }
+                (Pointed::Weight(node, target), Some(numbers)) if node < posed.len() => {
+                    let weights = &mut posed[node].weights;
+                    weights.resize(weights.len().max(target + 1), 0.0);
+                    weights[target] = numbers[0];
+                }
+                _ => {}
+            }
+        }
+
+        for (index, (node, (scale, rotation, translation))) in self.nodes.iter().zip(locals).enumerate() {
+            let (earlier, [own, ..]) = posed.split_at_mut(index) else { break };
+            own.world *= DAffine3::from_scale_rotation_translation(scale.into(), rotation.as_dquat().normalize(), translation);
+            if let Some(parent) = node.parent.map(|parent| part("earlier node", earlier, parent)).transpose()? {
+                own.world = parent.world * own.world;
+                own.visible = [parent.visible, own.visible].into_iter().flatten().min();
+            }
+        }
+        Ok((posed, pointing))
     }
+}
+
+fn unless_gone(outcome: Result<(), SceneError>) -> Result<(), SceneError> {
+    if matches!(outcome, Err(SceneError::Stale(_))) { Ok(()) } else { outcome }
 }
 
 fn posed_skin(skin: &Skin, nodes: &[Posed]) -> Result<Vec<Affine3A>, SceneError> {
     let joint = |&(node, inverse_bind): &(usize, Affine3A)| {
-        Ok((part("node", nodes, node)?.0 * inverse_bind.as_daffine3()).as_affine3a())
+        Ok((part("node", nodes, node)?.world * inverse_bind.as_daffine3()).as_affine3a())
     };
     skin.joints.iter().map(joint).collect()
 }
@@ -113,7 +155,12 @@ fn apply(
     skins: &[Vec<Affine3A>],
     scene: &mut Scene,
 ) -> Result<(), SceneError> {
-    let (world, weights) = part("node", nodes, binding.node)?;
+    let Posed { world, weights, visible } = part("node", nodes, binding.node)?;
+    match (binding.bound, *visible) {
+        (Target::Instance(id) | Target::Morphed(id) | Target::Skinned(id, _), Some(visible)) => scene.set_visible(id, visible)?,
+        (Target::Light(id), Some(visible)) => scene.replace_light(id, Light { visible, ..*scene.light(id)? })?,
+        _ => {}
+    }
     let transform = (*world * binding.offset).as_affine3a();
     match binding.bound {
         Target::Instance(id) => scene.set_transform(id, transform),

@@ -23,6 +23,10 @@ pub struct MorphTarget {
     pub normals: Vec<Vec3>,
     /// Added to the tangents.
     pub tangents: Vec<Vec3>,
+    /// Added to each set of texture coordinates.
+    pub uvs: [Vec<Vec2>; 2],
+    /// Added to the colors.
+    pub colors: Vec<Vec4>,
 }
 
 /// The vertex attributes and indices of a [`Mesh`](super::Mesh). A list of attributes is empty or as long as `positions`.
@@ -49,7 +53,7 @@ pub struct MeshData {
     pub influences: Vec<Vec<([u16; 4], Vec4)>>,
     /// Blend shapes.
     pub morph_targets: Vec<MorphTarget>,
-    /// Keeps the triangles in the order given, which matters for blending. Otherwise they are reordered for
+    /// Keeps the triangles in the order given, which matters for blended ones that lie in one plane. Otherwise they are reordered for
     /// the vertex cache and get LODs.
     pub keep_order: bool,
 }
@@ -122,6 +126,8 @@ impl MeshData {
             join(&mut ours.positions, theirs.positions, counts, Vec3::ZERO);
             join(&mut ours.normals, theirs.normals, counts, Vec3::ZERO);
             join(&mut ours.tangents, theirs.tangents, counts, Vec3::ZERO);
+            join(&mut ours.colors, theirs.colors, counts, Vec4::ZERO);
+            ours.uvs.iter_mut().zip(theirs.uvs).for_each(|(ours, theirs)| join(ours, theirs, counts, Vec2::ZERO));
         }
         self.keep_order |= other.keep_order;
     }
@@ -146,8 +152,10 @@ impl MeshData {
         pick(&mut self.colors, sources);
         self.uvs.iter_mut().for_each(|set| pick(set, sources));
         self.influences.iter_mut().for_each(|set| pick(set, sources));
-        for MorphTarget { positions, normals, tangents } in &mut self.morph_targets {
+        for MorphTarget { positions, normals, tangents, uvs, colors } in &mut self.morph_targets {
             [positions, normals, tangents].into_iter().for_each(|deltas| pick(deltas, sources));
+            uvs.iter_mut().for_each(|deltas| pick(deltas, sources));
+            pick(colors, sources);
         }
     }
 }

@@ -2,18 +2,20 @@
 
 mod data;
 pub(crate) mod lod;
-mod normals;
+mod morphs;
+pub(crate) mod normals;
 pub(crate) mod packed;
 mod skinned_bounds;
 mod tangents;
 mod validate;
 mod weights;
+mod weld;
 
 use glam::{DMat3, DVec3, Vec3, Vec4};
 
 use super::{Bounds, Pose, SceneError, residency::Residency};
 pub use data::{MeshData, MorphTarget, Topology};
-use packed::{MorphDelta, Packed, TangentFrame, VertexAttributes};
+use packed::{Packed, TangentFrame, VertexAttributes};
 use skinned_bounds::SkinnedBounds;
 
 /// meshopt and MikkTSpace take quadratic time in the triangles at one vertex, so those above this valence
@@ -48,9 +50,13 @@ pub struct Mesh {
     pub(crate) plane: (Vec3, Vec3),
     /// Points and lines without normals are unlit.
     pub(crate) has_normals: bool,
+    /// Whether shaders find each triangle's normal, in place of its vertices'.
+    pub(crate) is_flat: bool,
     /// Whether each instance has vertices of its own.
     pub(crate) deforms: bool,
     bounds: Bounds,
+    /// The same without the triangles that have no area.
+    pub(crate) solid_bounds: Bounds,
     skinned_bounds: SkinnedBounds,
 }
 
@@ -60,26 +66,32 @@ impl Mesh {
         data.check()?;
         data.list_indices();
         data.drop_unused_vertices();
+        let is_flat = data.share_flat_vertices();
         data.complete_normals();
         let bounds = Bounds::of(data.positions.iter().copied());
-        let (plane, welded) = (data.first_plane(), data.welded_normals(bounds));
+        let plane = data.first_plane();
         let has_high_valence = data.order_for_vertex_cache();
-        let packed = Packed {
+        let mut packed = Packed {
             lods: if has_high_valence { Vec::new() } else { data.lods() },
-            tangent_frames: tangent_frames(&data, &welded),
+            tangent_frames: tangent_frames(&data),
             attributes: attributes(&data),
             influences: weights::pack(&data),
-            morphs: morphs(&data),
+            morphs: morphs::pack(&data),
             indices: data.indices,
             positions: data.positions,
         };
+        if data.topology == Topology::Triangles {
+            weld::weld(&mut [(&mut packed, Vec3::ZERO)]);
+        }
         let skinned_bounds = SkinnedBounds::of(&packed);
         Ok(Self {
             topology: data.topology,
-            deforms: !packed.influences.is_empty() || !packed.morphs.is_empty(),
+            deforms: !packed.influences.is_empty() || packed.morphs.target_count > 0,
+            solid_bounds: morphs::solid_bounds(&packed.positions, &packed.indices, data.topology),
             packed: Residency::new(packed),
             joint_count: skinned_bounds.joint_count(),
             plane,
+            is_flat,
             has_normals: data.topology == Topology::Triangles || !data.normals.is_empty(),
             bounds,
             skinned_bounds,
@@ -126,6 +138,23 @@ impl Mesh {
         self.skinned_bounds.joints.iter().copied().enumerate().filter(|(_, held)| !held.is_empty())
     }
 
+    /// Makes new meshes that are parts of one shape share one hull outline. Each comes with the place of its origin.
+    #[cfg(feature = "import")]
+    pub(crate) fn weld_together<'m>(parts: impl Iterator<Item = (&'m mut Self, Vec3)>) {
+        let solid = parts.filter(|(mesh, _)| mesh.topology == Topology::Triangles);
+        weld::weld(&mut solid.filter_map(|(mesh, origin)| Some((mesh.packed.unshared()?, origin))).collect::<Vec<_>>());
+    }
+
+    /// The exact box round what is drawn in that pose. `None` where `posed_bounds` is as good, or must do.
+    pub(crate) fn drawn_bounds(&self, pose: Option<&Pose>) -> Option<Bounds> {
+        if !self.deforms {
+            return Some(self.solid_bounds);
+        }
+        let is_loose = |packed: &&Packed| packed.morphs.target_count > 0 || self.solid_bounds != self.bounds;
+        let packed = self.packed.on_host().filter(is_loose)?;
+        Some(morphs::drawn_bounds(packed, self.topology, pose.unwrap_or(&Pose::default()))).filter(|it| !it.is_empty())
+    }
+
     /// A box that holds it in `pose`.
     pub(crate) fn posed_bounds(&self, pose: &Pose) -> Bounds {
         self.skinned_bounds.posed(self.bounds, pose)
@@ -168,11 +197,11 @@ impl MeshData {
     }
 }
 
-fn tangent_frames(data: &MeshData, welded: &[Vec3]) -> Vec<TangentFrame> {
+fn tangent_frames(data: &MeshData) -> Vec<TangentFrame> {
     let pack = |vertex: usize| {
         let normal = data.normals.get(vertex).copied().unwrap_or(Vec3::Y);
         let tangent = tangents::usable(data.tangents.get(vertex).copied(), normal);
-        TangentFrame::new(normal, welded[vertex].normalize_or(normal), tangent)
+        TangentFrame::new(normal, tangent)
     };
     (0..data.positions.len()).map(pack).collect()
 }
@@ -186,18 +215,6 @@ fn attributes(data: &MeshData) -> Vec<VertexAttributes> {
         }
     };
     (0..data.positions.len()).map(pack).collect()
-}
-
-fn morphs(data: &MeshData) -> Vec<MorphDelta> {
-    let mut deltas = Vec::with_capacity(data.morph_targets.len() * data.positions.len());
-    for target in &data.morph_targets {
-        deltas.extend((0..data.positions.len()).map(|vertex| {
-            let [position, normal, tangent] = [&target.positions, &target.normals, &target.tangents]
-                .map(|list| list.get(vertex).copied().unwrap_or_default());
-            MorphDelta { position, normal, tangent }
-        }));
-    }
-    deltas
 }
 
 #[cfg(test)]

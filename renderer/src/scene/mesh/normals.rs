@@ -1,12 +1,10 @@
-//! Normals that the data lacks: flat ones, replacements for zero ones, and welded ones for outlines.
+//! Normals that the data lacks: flat ones, and replacements for zero ones.
 
 use glam::{DVec3, Vec3};
-use rustc_hash::FxHashMap;
 
-use super::{Bounds, MeshData, Topology};
+use super::{MeshData, Topology};
 
-/// Vertices closer than the mesh's size over this are at one position.
-const WELD_CELLS: f32 = (1 << 19) as f32;
+const MIN_SHARED_FLAT_TRIANGLES: usize = 1 << 16;
 
 impl MeshData {
     /// Leaves a unit normal at each vertex, but for points and lines that came with none.
@@ -16,7 +14,7 @@ impl MeshData {
         }
         self.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
         if self.normals.contains(&Vec3::ZERO) {
-            let smooth = self.summed_face_normals(self.positions.len(), |vertex| vertex as usize);
+            let smooth = self.smooth_normals();
             for (normal, smooth) in self.normals.iter_mut().zip(smooth) {
                 if *normal == Vec3::ZERO {
                     *normal = smooth.normalize_or(Vec3::Y);
@@ -43,33 +41,28 @@ impl MeshData {
         }
     }
 
-    /// For each vertex, the sum of the normals of the faces that meet at its position.
-    pub(super) fn welded_normals(&self, bounds: Bounds) -> Vec<Vec3> {
-        let (center, scale) = (bounds.center(), WELD_CELLS / bounds.half_size().max_element());
-        let mut cells = FxHashMap::with_capacity_and_hasher(self.positions.len(), Default::default());
-        let group = |&position: &Vec3| {
-            let next = cells.len() as u32;
-            *cells.entry(((position - center) * scale).round().as_ivec3()).or_insert(next)
-        };
-        let groups: Vec<u32> = self.positions.iter().map(group).collect();
-        let sums = self.summed_face_normals(cells.len(), |vertex| groups[vertex as usize] as usize);
-        // The two sides of a thin card cancel, and what is left of them is noise.
-        let welded = |&group: &u32| Some(sums[group as usize]).filter(|sum| sum.length() > 1e-3);
-        groups.iter().map(|group| welded(group).unwrap_or_default()).collect()
+    /// A large mesh with no normals keeps its vertices shared, and its shaders find each triangle's normal. Giving
+    /// every corner a vertex of its own would take six times the memory. Returns whether it is such a mesh.
+    pub(super) fn share_flat_vertices(&mut self) -> bool {
+        if !self.normals.is_empty() || self.triangles().len() < MIN_SHARED_FLAT_TRIANGLES {
+            return false;
+        }
+        self.tangents.clear();
+        let is_bare = self.colors.is_empty() && self.uvs.iter().all(Vec::is_empty) && self.influences.is_empty() && self.morph_targets.is_empty();
+        if is_bare && self.positions.len() > self.indices.len() / 2 {
+            let (count, remap) = meshopt::generate_vertex_remap(&self.positions, Some(&self.indices));
+            self.indices.iter_mut().for_each(|index| *index = remap[*index as usize]);
+            self.positions = meshopt::remap_vertex_buffer(&self.positions, count, &remap);
+        }
+        self.normals = vec![Vec3::ZERO; self.positions.len()];
+        true
     }
 
-    /// Thürmer and Wüthrich, "Computing Vertex Normals from Polygonal Facets", 1998: each face counts by
-    /// its angle at the vertex, so the sum does not depend on how a polygon was cut into triangles.
-    fn summed_face_normals(&self, group_count: usize, group_of: impl Fn(u32) -> usize) -> Vec<Vec3> {
-        let mut sums = vec![Vec3::ZERO; group_count];
+    fn smooth_normals(&self) -> Vec<Vec3> {
+        let mut sums = vec![Vec3::ZERO; self.positions.len()];
         for &triangle in self.triangles() {
-            let corners = triangle.map(|vertex| self.positions[vertex as usize]);
-            let normal = face_normal(corners);
-            let edges = [0, 1, 2].map(|i| (corners[(i + 1) % 3] - corners[i]).normalize_or_zero());
-            for (i, vertex) in triangle.into_iter().enumerate() {
-                let cosine = -edges[i].dot(edges[(i + 2) % 3]);
-                sums[group_of(vertex)] += normal * cosine.clamp(-1.0, 1.0).acos();
-            }
+            let normals = corner_normals(triangle.map(|vertex| self.positions[vertex as usize]));
+            triangle.into_iter().zip(normals).for_each(|(vertex, normal)| sums[vertex as usize] += normal);
         }
         sums
     }
@@ -89,8 +82,16 @@ impl MeshData {
     }
 }
 
+/// Thürmer and Wüthrich, "Computing Vertex Normals from Polygonal Facets", 1998: a face counts by its angle at each
+/// corner, so a sum does not depend on how a polygon was cut into triangles.
+pub(super) fn corner_normals(corners: [Vec3; 3]) -> [Vec3; 3] {
+    let normal = face_normal(corners);
+    let edges = [0, 1, 2].map(|i| (corners[(i + 1) % 3] - corners[i]).normalize_or_zero());
+    [0, 1, 2].map(|i| normal * (-edges[i].dot(edges[(i + 2) % 3])).clamp(-1.0, 1.0).acos())
+}
+
 /// Zero without an area. In f64, since the square of an area soon leaves the range of f32.
-fn face_normal(corners: [Vec3; 3]) -> Vec3 {
+pub(crate) fn face_normal(corners: [Vec3; 3]) -> Vec3 {
     let [a, b, c] = corners.map(DVec3::from);
     (b - a).cross(c - a).normalize_or_zero().as_vec3()
 }

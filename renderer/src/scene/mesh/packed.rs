@@ -1,7 +1,10 @@
 //! Vertices as the GPU reads them.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use half::f16;
 
 /// A vertex's normal and tangent.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -16,17 +19,18 @@ pub(crate) struct TangentFrame {
 }
 
 impl TangentFrame {
-    pub fn new(normal: Vec3, welded_normal: Vec3, tangent: Vec4) -> Self {
+    pub fn new(normal: Vec3, tangent: Vec4) -> Self {
         let [x, y, z] =
             ((tangent.truncate().normalize_or(Vec3::X) * 0.5 + 0.5) * 1023.0).round().as_uvec3().to_array();
         let handedness = if tangent.w < 0.0 { 0 } else { 3 };
         let tangent = x | y << 10 | z << 20 | handedness << 30;
-        Self { normal: octahedral(normal), welded_normal: octahedral(welded_normal), tangent }
+        let normal = octahedral(normal);
+        Self { normal, welded_normal: normal, tangent }
     }
 }
 
 /// Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014.
-fn octahedral(direction: Vec3) -> [i16; 2] {
+pub(super) fn octahedral(direction: Vec3) -> [i16; 2] {
     let on_octahedron = direction / direction.abs().element_sum();
     let folded = (1.0 - on_octahedron.yx().abs()) * on_octahedron.xy().signum();
     let flat = if on_octahedron.z >= 0.0 { on_octahedron.xy() } else { folded };
@@ -51,13 +55,41 @@ pub(crate) struct Influences {
     pub weights: [u16; 4],
 }
 
-/// What one morph target at full weight adds to a vertex.
+/// What one morph target at full weight adds to one vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct MorphDelta {
+    pub target: u32,
     pub position: Vec3,
-    pub normal: Vec3,
-    pub tangent: Vec3,
+    pub normal: [f16; 3],
+    pub tangent: [f16; 3],
+    pub welded_normal: [f16; 3],
+    pub padding: u16,
+}
+
+/// What it adds to both sets of coordinates, and to the color.
+pub(crate) type AttributeDelta = [[f32; 4]; 2];
+
+/// Morph targets, stored sparsely: each vertex lists only the targets that change it.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Morphs {
+    pub target_count: u32,
+    /// Where each vertex's deltas start, and where the last one's end. It is empty if there is no target.
+    pub starts: Vec<u32>,
+    pub deltas: Vec<MorphDelta>,
+    /// Empty, or one for each delta.
+    pub attributes: Vec<AttributeDelta>,
+}
+
+impl Morphs {
+    /// The places of a vertex's deltas.
+    pub fn of_vertex(&self, vertex: usize) -> Range<usize> {
+        self.starts.get(vertex..vertex + 2).map_or(0..0, |ends| ends[0] as usize..ends[1] as usize)
+    }
+}
+
+pub(super) fn halves(direction: Vec3) -> [f16; 3] {
+    direction.clamp(Vec3::splat(-6e4), Vec3::splat(6e4)).to_array().map(f16::from_f32)
 }
 
 /// A mesh's vertex and index data: a list of points, lines or triangles whose indices are all in range.
@@ -70,6 +102,5 @@ pub(crate) struct Packed {
     pub attributes: Vec<VertexAttributes>,
     /// Set after set, each with one entry for every vertex.
     pub influences: Vec<Influences>,
-    /// Target after target, each with one entry for every vertex.
-    pub morphs: Vec<MorphDelta>,
+    pub morphs: Morphs,
 }

@@ -1,6 +1,6 @@
 //! Conservative bounds of a skinned and morphed mesh, computed without its vertices.
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 use super::{Bounds, Packed, Pose};
 
@@ -23,8 +23,16 @@ impl SkinnedBounds {
                 }
             }
         }
-        let targets = packed.morphs.chunks(packed.positions.len().max(1));
-        let morphs = targets.map(|deltas| Bounds::of(deltas.iter().map(|delta| delta.position))).collect();
+        let mut morphs = vec![(Bounds::EMPTY, 0); packed.morphs.target_count as usize];
+        for delta in &packed.morphs.deltas {
+            let (bounds, count) = &mut morphs[delta.target as usize];
+            (*bounds, *count) = (bounds.union(Bounds::of([delta.position])), *count + 1);
+        }
+        // A vertex that a target does not list stays where it is.
+        let with_unlisted = |(bounds, count): (Bounds, usize)| {
+            if count < packed.positions.len().max(1) { bounds.union(Bounds::of([Vec3::ZERO])) } else { bounds }
+        };
+        let morphs = morphs.into_iter().map(with_unlisted).collect();
         Self { joints, morphs }
     }
 

@@ -1,14 +1,10 @@
 //! JSON whose values still point into the text, so that each mistake is told with its line and keys.
 
-use std::fmt;
-
-use serde::{
-    Deserialize,
-    de::{Deserializer, MapAccess, Visitor},
-};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::ProceduralError;
+use crate::json::Entries;
 
 pub type Result<T> = std::result::Result<T, ProceduralError>;
 
@@ -130,28 +126,4 @@ pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
     let name: String = name.chars().take(LONGEST).collect();
     let nearest = known.min_by_key(|known| strsim::osa_distance(&name, known));
     nearest.map(|nearest| format!("; the nearest is `{nearest}`")).unwrap_or_default()
-}
-
-/// Unlike a map, it keeps a key that comes twice.
-struct Entries<'a>(Vec<(String, &'a RawValue)>);
-
-impl<'a> Deserialize<'a> for Entries<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
-    }
-}
-
-impl<'a> Visitor<'a> for Entries<'a> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> std::result::Result<Self, M::Error> {
-        while let Some(entry) = map.next_entry()? {
-            self.0.push(entry);
-        }
-        Ok(self)
-    }
 }

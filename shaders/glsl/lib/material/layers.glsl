@@ -20,6 +20,8 @@ struct LayeredBsdf {
     // The color of what passes through the base, and how widely it is scattered.
     vec3 transmitted;
     float transmission_alpha;
+    // The albedo of the matte lobe on the far side.
+    vec3 translucent;
 };
 
 // See `dfg_lut.frag`.
@@ -60,7 +62,7 @@ Brdf base_brdf(SurfacePoint point, Surface surface, vec3 to_eye) {
 Brdf coat_brdf(SurfacePoint point, Surface surface, vec3 to_eye) {
     vec3 texel = READ_MAP(point, MAP_COAT_NORMAL).xyz;
     float scale = MATERIAL_AT(point).layers.coat_normal_scale;
-    surface.normal = HAS_MAP(point, MAP_COAT_NORMAL) ? mapped_normal(point, texel, scale) : surface.geometric_normal;
+    surface.normal = HAS_MAP(point, MAP_COAT_NORMAL) ? mapped_normal(point, MAP_COAT_NORMAL, texel, scale) : surface.geometric_normal;
     float roughness = MATERIAL_AT(point).layers.coat_roughness * READ_MAP(point, MAP_COAT_ROUGHNESS).g;
     surface.roughness = filtered_roughness(point, roughness, normal_map_variance(point, MAP_COAT_NORMAL, texel, scale));
     surface.color = vec3(0.0);
@@ -91,6 +93,15 @@ LayeredBsdf evaluate_layers(SurfacePoint point, Surface surface, vec3 to_eye) {
     float transmission = HAS_FEATURE(point, FEATURE_GLASS) ? MATERIAL_AT(point).layers.transmission * READ_MAP(point, MAP_TRANSMISSION).r : 0.0;
     bsdf.transmitted = bsdf.base.diffuse_albedo * transmission * bsdf.under_sheen;
     bsdf.base.diffuse_albedo *= 1.0 - transmission;
+    bsdf.translucent = vec3(0.0);
+    if (HAS_FEATURE(point, FEATURE_DIFFUSE_TRANSMISSION)) {
+        float share = MATERIAL_AT(point).layers.diffuse_transmission * READ_MAP(point, MAP_DIFFUSE_TRANSMISSION).a;
+        vec3 color = MATERIAL_AT(point).layers.diffuse_transmission_color * READ_MAP(point, MAP_DIFFUSE_TRANSMISSION_COLOR).rgb;
+        // Its color takes the place of the base color, under the same specular lobe.
+        surface.color = vec3(1.0);
+        bsdf.translucent = color * share * base_brdf(point, surface, to_eye).diffuse_albedo * (1.0 - transmission) * bsdf.under_sheen;
+        bsdf.base.diffuse_albedo *= 1.0 - share;
+    }
     return bsdf;
 }
 
@@ -110,6 +121,7 @@ vec3 pbr_direct(LayeredBsdf bsdf, vec3 to_light) {
     float facets = HAS_FEATURE(bsdf, FEATURE_ANISOTROPY) ? specular_dv(bsdf.anisotropy, base.to_eye, to_light, halfway) : specular_dv(base, n_dot_l, halfway);
     vec3 radiance = bsdf.under_sheen * evaluate_brdf(base, facets, halfway) * n_dot_l;
     if (HAS_FEATURE(bsdf, FEATURE_ROUGH_TRANSMISSION)) radiance += bsdf.transmitted * rough_transmission_lobe(bsdf, to_light);
+    if (HAS_FEATURE(bsdf, FEATURE_DIFFUSE_TRANSMISSION)) radiance += bsdf.translucent * saturate(-dot(base.normal, to_light)) / PI;
     if (HAS_FEATURE(bsdf, FEATURE_SHEEN)) radiance += bsdf.sheen * sheen_lobe(n_dot_l, base.n_dot_v, dot(base.normal, halfway), bsdf.sheen_roughness);
     if (HAS_FEATURE(bsdf, FEATURE_COAT)) radiance += bsdf.coating * pbr_direct(bsdf.coat, to_light);
     return radiance;

@@ -7,6 +7,11 @@ vec3 pbr_indirect(Surface surface, LayeredBsdf bsdf, vec2 pixel) {
     reflection = correct_specular(reflection, surface, pixel, base.reflected, base.roughness);
     vec3 radiance = bsdf.under_sheen * (base.specular_albedo * reflection + base.diffuse_albedo * indirect_diffuse(surface, pixel));
     if (HAS_FEATURE(bsdf, FEATURE_COAT)) radiance += bsdf.coating * bsdf.coat.specular_albedo * indirect_specular(surface, pixel, bsdf.coat.reflected, bsdf.coat.roughness);
+    if (HAS_FEATURE(bsdf, FEATURE_DIFFUSE_TRANSMISSION)) {
+        Surface far_side = surface;
+        far_side.normal = -surface.normal;
+        radiance += bsdf.translucent * indirect_diffuse(far_side, pixel);
+    }
     if (HAS_FEATURE(bsdf, FEATURE_SHEEN)) {
         // The lobe is about as wide as a matte one.
         vec4 entry = sheen_dfg(bsdf);

@@ -22,7 +22,10 @@ const uint MAP_SHEEN_ROUGHNESS = 13;
 const uint MAP_SPECULAR_COLOR = 14;
 const uint MAP_IRIDESCENCE_THICKNESS = 15;
 const uint MAP_THICKNESS = 16;
-const uint MAP_COUNT = 17;
+// These two share with the last two that have samplers.
+const uint MAP_DIFFUSE_TRANSMISSION = 17;
+const uint MAP_DIFFUSE_TRANSMISSION_COLOR = 18;
+const uint MAP_COUNT = 19;
 const uint SHARED_SAMPLER_OFFSET = MAP_COAT_ROUGHNESS - MAP_COAT;
 // Every way to filter and to wrap.
 const uint SAMPLING_COUNT = 108;
@@ -45,7 +48,12 @@ const uint FEATURE_BLENDED_GLASS = 1u << 12;
 const uint FEATURE_ROUGH_TRANSMISSION = 1u << 13;
 const uint FEATURE_VOLUME = 1u << 14;
 const uint FEATURE_DISPERSION = 1u << 15;
-const uint LAYER_FEATURES = 0xffc0;
+const uint FEATURE_DIFFUSE_TRANSMISSION = 1u << 16;
+const uint LAYER_FEATURES = 0x1ffc0;
+// The mesh shares its vertices, and each triangle has its own normal.
+const uint FEATURE_FLAT = 1u << 17;
+// The base color map's mip levels hold, in alpha, the fraction of its texels that pass the alpha test.
+const uint FEATURE_COVERAGE_MIPS = 1u << 18;
 const uint FEATURE_PROCEDURAL = 1u << 26;
 const uint FEATURE_CUSTOM = 1u << 27;
 
@@ -79,6 +87,8 @@ struct Layers {
     float coat_normal_scale;
     float transmission;
     float dispersion;
+    vec3 diffuse_transmission_color;
+    float diffuse_transmission;
 };
 
 struct Material {

@@ -126,7 +126,7 @@ LightSum light_at(WaterPoint point) {
     vec3 up = plane.equation.xyz;
     LightSum sum = LightSum(point, alpha, IS_TOON ? environment_mean() : environment_diffuse(up), vec3(0.0));
     // The waves ripple the sun's shadows.
-    LightReceiver receiver = LightReceiver(point.position + point.push * water.distortion, gl_FragCoord.xy, up, up, false, CRISP_SHADOW);
+    LightReceiver receiver = LightReceiver(point.position + point.push * water.distortion, gl_FragCoord.xy, up, up, false, CRISP_SHADOW, false);
     gather_sun(sum, receiver);
     receiver.position = point.position;
     gather_lamps(sum, receiver);

@@ -1,0 +1,119 @@
+//! Order-independent transparency by depth peeling. Each pixel's nearest layers of blended surfaces and glass are found
+//! from the front, and shaded from the back. Whatever lies behind them is averaged into one more.
+
+use lavis_shaders::{FEATURE_GLASS, FEATURE_VOLUME, FogVolume, blended, peel, resolve_tail};
+
+use super::transmission::Glass;
+use crate::{
+    gpu_scene::DrawState,
+    graph::{Blend, Depth, Graph, Image, Load},
+    passes::{
+        common::{Few, SceneColor},
+        lighting::{illumination::Illumination, layered::sheen_lut},
+        view::View,
+        visibility::draw_list::DrawList,
+    },
+};
+
+/// A view's see-through surfaces, with the depth of each layer from the nearest on.
+pub struct Layers<'a> {
+    draws: DrawList<'a>,
+    view: View,
+    depths: Few<Image>,
+}
+
+impl<'a> Layers<'a> {
+    /// `None` if the scene has nothing see-through.
+    pub fn peel(graph: &mut Graph<'a>, draws: &DrawList<'a>, view: &View, opaque: Image, count: u32) -> Option<Self> {
+        let mut layers = draws.has_any(see_through).then(|| Self { draws: draws.clone(), view: *view, depths: Few::new() })?;
+        for _ in 0..count {
+            let depth = graph.image_like("layer depth", opaque);
+            layers.draw_depth(graph, [Some(opaque), layers.depths.last().copied()], (depth, Depth::Clear), see_through);
+            layers.depths.push(depth);
+        }
+        Some(layers)
+    }
+
+    pub fn nearest(&self) -> Image {
+        self.depths[0]
+    }
+
+    /// If the target `has_gaps`, as over a transparent background, glass shows the environment in them.
+    pub fn shade(&self, graph: &mut Graph<'a>, light: (&Illumination, FogVolume), target: SceneColor, has_gaps: bool) {
+        let last = self.depths[self.depths.len() - 1];
+        let sums = graph.image_like("tail", target.color);
+        self.draw_blended(graph, light, target.depth, (sums, Load::Keep(Blend::Add)), (last, Depth::Behind));
+        graph
+            .raster("resolve tail", resolve_tail::Bindings { sums })
+            .color(target.color, Load::Keep(Blend::Over))
+            .depth(last, Depth::Behind)
+            .fullscreen();
+
+        let mut glass = Glass::new(graph, &self.draws, &self.view, light, target, has_gaps);
+        for &depth in self.depths.iter().rev() {
+            glass.iter_mut().for_each(|glass| glass.draw_layer(graph, depth));
+            if self.draws.has_any(without_glass) {
+                self.draw_blended(graph, light, target.depth, (target.color, Load::Keep(Blend::Over)), (depth, Depth::Equal));
+            }
+        }
+    }
+
+    /// Makes glass the surface that the lens focuses on and TAA follows.
+    pub fn write_glass_depth(&self, graph: &mut Graph<'a>, depth: Image) {
+        if self.draws.has_any(only_glass) {
+            self.draw_depth(graph, [None; 2], (depth, Depth::Write), only_glass);
+        }
+    }
+
+    fn draw_depth(
+        &self,
+        graph: &mut Graph<'a>,
+        [opaque, nearer]: [Option<Image>; 2],
+        (target, test): (Image, Depth),
+        choose: fn(DrawState) -> Option<DrawState>,
+    ) {
+        let blank = graph.blank_depth();
+        let bindings = peel::Bindings {
+            view: self.view.uniform,
+            scene: self.draws.scene.tables(),
+            has_opaque: opaque.is_some(),
+            has_nearer: nearer.is_some(),
+            opaque: opaque.unwrap_or(blank),
+            nearer: nearer.unwrap_or(blank),
+        };
+        self.draws.draw(graph.raster("peel", bindings).depth(target, test), &self.view, choose);
+    }
+
+    /// What lies `Behind` a layer is the tail, which takes glass too.
+    fn draw_blended(
+        &self,
+        graph: &mut Graph<'a>,
+        (illumination, fog): (&Illumination, FogVolume),
+        opaque: Image,
+        (color, load): (Image, Load),
+        (layer, test): (Image, Depth),
+    ) {
+        let (Illumination { lights, shadows, ibl, indirect, models }, is_tail) = (*illumination, test == Depth::Behind);
+        if is_tail {
+            graph.clear_image("clear tail", color, [0.0; 4]);
+        }
+        let (view, scene, sheen_lut) = (self.view.uniform, self.draws.scene.tables(), sheen_lut(graph, &self.draws.scene));
+        let bindings = blended::Bindings { view, scene, lights, shadows, ibl, indirect, models, fog, sheen_lut, opaque, is_tail };
+        let pass = graph.raster(if is_tail { "blended tail" } else { "blended" }, bindings).color(color, load);
+        self.draws.draw(pass.depth(layer, test), &self.view, if is_tail { see_through } else { without_glass });
+    }
+}
+
+/// A volume's refraction and absorption are for the whole way through it, so its far face is not drawn.
+fn see_through(state: DrawState) -> Option<DrawState> {
+    let double_sided = state.double_sided && state.features & FEATURE_VOLUME == 0;
+    state.layer.is_see_through().then_some(DrawState { double_sided, ..state })
+}
+
+pub(super) fn only_glass(state: DrawState) -> Option<DrawState> {
+    see_through(state).filter(|state| state.features & FEATURE_GLASS != 0)
+}
+
+fn without_glass(state: DrawState) -> Option<DrawState> {
+    see_through(state).filter(|state| state.features & FEATURE_GLASS == 0)
+}

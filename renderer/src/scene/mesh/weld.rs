@@ -1,0 +1,107 @@
+//! Welded normals: one for all vertices at a position, along which an inverted hull is pushed out without tearing.
+
+use glam::Vec3;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{
+    Bounds,
+    normals::corner_normals,
+    packed::{Packed, halves, octahedral},
+};
+
+/// Vertices closer than the mesh's size over this are at one position.
+const WELD_CELLS: f32 = (1 << 19) as f32;
+
+/// Welds the triangles of one shape, at rest and in each morph target. Each part comes with the place of its origin.
+pub(super) fn weld(parts: &mut [(&mut Packed, Vec3)]) {
+    let placed = |(packed, origin): &(&mut Packed, Vec3)| Bounds::of(packed.positions.iter().map(|it| it + origin));
+    let bounds = parts.iter().map(placed).fold(Bounds::EMPTY, Bounds::union);
+    let (center, scale) = (bounds.center(), WELD_CELLS / bounds.half_size().max_element());
+    let mut cells = FxHashMap::default();
+    let mut group_at = |position: Vec3| {
+        let next = cells.len() as u32;
+        *cells.entry(((position - center) * scale).round().as_ivec3()).or_insert(next)
+    };
+    let groups: Vec<Vec<u32>> =
+        parts.iter().map(|(packed, origin)| packed.positions.iter().map(|it| group_at(it + origin)).collect()).collect();
+    let shape = Shape { parts: parts.iter().map(|(packed, _)| &**packed).collect(), groups: &groups, group_count: cells.len() };
+    drop(cells);
+
+    let at_rest = shape.normals(None);
+    let changes: Vec<_> = shape.deltas_by_target().into_par_iter().flat_map_iter(|deltas| shape.turns(deltas, &at_rest)).collect();
+    for (Delta { part, index, .. }, turn) in changes {
+        parts[part].0.morphs.deltas[index].welded_normal = halves(turn);
+    }
+    for ((packed, _), groups) in parts.iter_mut().zip(&groups) {
+        for (frame, group) in packed.tangent_frames.iter_mut().zip(groups) {
+            frame.welded_normal = usable(at_rest[*group as usize]).map_or(frame.normal, octahedral);
+        }
+    }
+}
+
+/// The two sides of a thin card cancel, and what is left of them is noise.
+fn usable(sum: Vec3) -> Option<Vec3> {
+    (sum.length() > 1e-3).then(|| sum.normalize())
+}
+
+struct Shape<'a> {
+    parts: Vec<&'a Packed>,
+    /// By part and vertex, which position it is at.
+    groups: &'a [Vec<u32>],
+    group_count: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Delta {
+    part: usize,
+    vertex: usize,
+    index: usize,
+}
+
+impl Shape<'_> {
+    fn deltas_by_target(&self) -> Vec<Vec<Delta>> {
+        let count = self.parts.iter().map(|packed| packed.morphs.target_count).max().unwrap_or(0);
+        let mut lists = vec![Vec::new(); count as usize];
+        for (part, packed) in self.parts.iter().enumerate().filter(|(_, packed)| packed.morphs.target_count > 0) {
+            for vertex in 0..packed.positions.len() {
+                for index in packed.morphs.of_vertex(vertex) {
+                    lists[packed.morphs.deltas[index].target as usize].push(Delta { part, vertex, index });
+                }
+            }
+        }
+        lists
+    }
+
+    /// How one target turns the welded normals of the vertices that it moves.
+    fn turns(&self, mut deltas: Vec<Delta>, at_rest: &[Vec3]) -> Vec<(Delta, Vec3)> {
+        let shift = |delta: &Delta| self.parts[delta.part].morphs.deltas[delta.index].position;
+        deltas.retain(|delta| shift(delta) != Vec3::ZERO);
+        let mut shifts: Vec<_> = self.parts.iter().map(|packed| vec![None; packed.positions.len()]).collect();
+        deltas.iter().for_each(|delta| shifts[delta.part][delta.vertex] = Some(shift(delta)));
+        let morphed = self.normals(Some(&shifts));
+        let turn = |delta: Delta| {
+            let group = self.groups[delta.part][delta.vertex] as usize;
+            Some((delta, usable(morphed[group])? - usable(at_rest[group])?))
+        };
+        deltas.into_iter().filter_map(turn).collect()
+    }
+
+    /// By position, the sum of the normals of the faces that meet there. With `shifts`, only of the faces that move.
+    fn normals(&self, shifts: Option<&[Vec<Option<Vec3>>]>) -> Vec<Vec3> {
+        let mut sums = vec![Vec3::ZERO; self.group_count];
+        for (part, packed) in self.parts.iter().enumerate() {
+            for &[a, b, c] in packed.indices.as_chunks::<3>().0 {
+                let face = [a as usize, b as usize, c as usize];
+                let moves = shifts.map(|all| [all[part][face[0]], all[part][face[1]], all[part][face[2]]]);
+                if !matches!(moves, Some([None, None, None])) {
+                    let corner = |i: usize| packed.positions[face[i]] + moves.and_then(|it| it[i]).unwrap_or_default();
+                    for (vertex, normal) in face.into_iter().zip(corner_normals([corner(0), corner(1), corner(2)])) {
+                        sums[self.groups[part][vertex] as usize] += normal;
+                    }
+                }
+            }
+        }
+        sums
+    }
+}

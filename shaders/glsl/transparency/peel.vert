@@ -1,0 +1,3 @@
+#version 460
+// Vertex shader for depth peeling.
+#include "gbuffer/surface_vertex.glsl"
