@@ -230,7 +230,10 @@ impl Renderer {
     /// Starts a frame with the uploads and skinning that the scene's edits call for.
     pub fn begin_frame(&mut self, time: Time) -> Result<Frame<'_>> {
         if !(time.seconds.is_finite() && time.step.is_finite()) {
-            return Err(Error::Misuse(format!("a frame cannot be drawn at {} s, with a step of {} s", time.seconds, time.step)));
+            return Err(Error::Misuse(format!(
+                "a frame cannot be drawn at {} s, with a step of {} s",
+                time.seconds, time.step
+            )));
         }
         if self.scene.identity != self.copied {
             let other = std::mem::take(&mut self.scene);
@@ -402,6 +405,10 @@ fn check_camera(camera: &Camera) -> Result<()> {
     {
         return Ok(());
     }
-    let cause = if has_lens { "its position, rotation or near plane is not finite" } else { "its field of view is out of range" };
+    let cause = if has_lens {
+        "its position, rotation or near plane is not finite"
+    } else {
+        "its field of view is out of range"
+    };
     Err(Error::Misuse(format!("the camera sees nothing: {cause}")))
 }

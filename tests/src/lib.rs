@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use lavis::{
     Frame, Result, Time,
-    glam::{Affine3A, Vec3},
+    glam::{Affine3A, Vec2, Vec3},
     gpu::Device,
     graph::Image,
-    scene::{Camera, Instance, InstanceId, Material, Mesh, MeshData, Projection, Scene},
+    scene::{Camera, Instance, InstanceId, Material, Mesh, MeshData, Projection, Scene, shapes},
     settings::{Antialiasing, Background, EnvironmentSource, Settings},
 };
 use lavis_platform::{Headless, Pixels, open_device};
@@ -118,6 +118,22 @@ pub fn orthographic(eye: Vec3, target: Vec3, height: f32) -> Camera {
 pub fn place(scene: &mut Scene, shape: MeshData, material: Material, transform: Affine3A) -> InstanceId {
     let (mesh, material) = (scene.add_mesh(Mesh::new(shape).unwrap()), scene.add_material(material).unwrap());
     scene.add_instance(Instance::new(mesh, material, transform)).unwrap()
+}
+
+/// A square that faces +Z.
+pub fn square(side: f32) -> MeshData {
+    shapes::plane(Vec2::splat(side)).transformed(&Affine3A::from_rotation_x(std::f32::consts::FRAC_PI_2))
+}
+
+/// A surface with no highlight.
+pub fn matte(color: Vec3) -> Material {
+    Material::pbr(color, 0.0, 1.0).with(|it| it.layers.specular = 0.0)
+}
+
+/// Fails unless every channel is within `tolerance`.
+#[track_caller]
+pub fn assert_close(found: Vec3, expected: Vec3, tolerance: f32) {
+    assert!(found.abs_diff_eq(expected, tolerance), "{found} is not {expected}");
 }
 
 /// A translation.

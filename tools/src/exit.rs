@@ -1,6 +1,10 @@
 //! How the command ends.
 
-use std::{fmt, io::{self, Write}, process::ExitCode};
+use std::{
+    fmt,
+    io::{self, Write},
+    process::ExitCode,
+};
 
 use lavis::gpu::Instance;
 
@@ -58,7 +62,8 @@ pub fn tell(line: impl fmt::Display) {
 
 /// Escapes what a file's text could drive a terminal with, and what XML forbids.
 pub fn printable(text: &str) -> String {
-    let is_unfit = |c: char| c.is_control() && !matches!(c, '\n' | '\t') || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let is_unfit =
+        |c: char| c.is_control() && !matches!(c, '\n' | '\t') || matches!(c, '\u{fffe}' | '\u{ffff}');
     text.chars().map(|c| if is_unfit(c) { c.escape_default().to_string() } else { c.into() }).collect()
 }
 

@@ -64,7 +64,8 @@ impl Output {
         let folder = folder_of(&destination);
         ensure!(folder.is_dir(), "there is no folder {}", folder.display());
         // Created by hand because a temporary file's own permissions would shut other users out.
-        let draft = tempfile::Builder::new().prefix(DRAFT).make_in(folder, |path| fs::File::create_new(path))?;
+        let draft =
+            tempfile::Builder::new().prefix(DRAFT).make_in(folder, |path| fs::File::create_new(path))?;
         draft.as_file().try_lock().ok();
         Ok(draft)
     }

@@ -19,7 +19,7 @@ impl Session {
         let start = Instant::now();
         if wait_for_viewer {
             crate::exit::tell(
-                "Waiting for a Tracy viewer on 127.0.0.1, at TRACY_PORT or the first free port from 8086"
+                "Waiting for a Tracy viewer on 127.0.0.1, at TRACY_PORT or the first free port from 8086",
             );
             while !Client::is_connected() {
                 thread::sleep(Duration::from_millis(10));

@@ -78,7 +78,11 @@ impl LightChanges {
             self.max_radiance = self.radiances.iter().copied().fold(0.0, f32::max);
         }
         if self.max_radiance > 0.0 || !self.emitters.is_empty() {
-            change = scene.instances.changed().iter().fold(change, |change, slot| change.max(self.note_instance(scene, *slot)));
+            change = scene
+                .instances
+                .changed()
+                .iter()
+                .fold(change, |change, slot| change.max(self.note_instance(scene, *slot)));
         }
         if change >= Change::Gradual {
             self.changed_in = update;
@@ -90,13 +94,15 @@ impl LightChanges {
 
     /// One that merely moves is no more than any moving object. One that jumps clear of where it was has left that dark.
     fn note_instance(&mut self, scene: &Scene, slot: u32) -> Change {
-        let glowing = scene.instances.at(slot).filter(|(_, it)| self.radiances[it.material.slot() as usize] > 0.0);
+        let glowing =
+            scene.instances.at(slot).filter(|(_, it)| self.radiances[it.material.slot() as usize] > 0.0);
         let new = glowing.map(|(_, it)| scene.world_bounds(slot, it));
         let old = match new {
             Some(bounds) => self.emitters.insert(slot, bounds),
             None => self.emitters.remove(&slot),
         };
-        let has_jumped = old.zip(new).is_some_and(|(old, new)| old.center().distance(new.center()) > 2.0 * old.radius());
+        let has_jumped =
+            old.zip(new).is_some_and(|(old, new)| old.center().distance(new.center()) > 2.0 * old.radius());
         let [old, new] = [old, new].map(|bounds| bounds.map_or(0.0, Bounds::radius));
         match Change::of_level(old, new) {
             Change::Abrupt => Change::Abrupt,

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     Result,
     gpu::{Access, Descriptor, DescriptorAllocator, DescriptorSet, Device, Image, MaterialLayouts},
-    scene::{alpha_mips::AlphaUse, Alpha, Inking, Map, Material, Sampling, Scene, Shading, Slot},
+    scene::{Alpha, Inking, Map, Material, Sampling, Scene, Shading, Slot, alpha_mips::AlphaUse},
 };
 
 /// Which passes draw a material. Draws are sorted in this order.
@@ -144,7 +144,9 @@ impl Materials {
             properties_differ |= self.get(slot).map(|old| old.0) != new.as_ref().map(|new| new.0);
             transfer.retired.push(std::mem::replace(row(&mut self.rows, slot), new));
         }
-        let scale = |material: &Material, slot| material.maps.get(&slot).map_or(1.0, |map| scene.textures[map.texture].scale);
+        let scale = |material: &Material, slot| {
+            material.maps.get(&slot).map_or(1.0, |map| scene.textures[map.texture].scale)
+        };
         self.table.scatter(transfer, changed, |slot| {
             let described = material(slot).zip(self.rows[slot as usize].as_ref());
             described.map_or_else(Default::default, |(material, (own, _))| shaders::Material {
@@ -267,7 +269,10 @@ fn properties(material: &Material, maps: u32, has_coverage_mips: bool) -> DrawPr
         && material.shading != Shading::Unlit
         && !emissive_map_is_pending;
     let features = [
-        (shaders::FEATURE_CUTOUT, (matches!(material.alpha, Alpha::Mask(_)) && layer != Layer::Hull) || layer == Layer::PartlySolid),
+        (
+            shaders::FEATURE_CUTOUT,
+            (matches!(material.alpha, Alpha::Mask(_)) && layer != Layer::Hull) || layer == Layer::PartlySolid,
+        ),
         (shaders::FEATURE_COVERAGE_MIPS, has_coverage_mips),
         (shaders::FEATURE_EMISSIVE, emits),
         (shaders::FEATURE_MAPPING, maps_of(material).any(is_remapped)),
@@ -277,7 +282,14 @@ fn properties(material: &Material, maps: u32, has_coverage_mips: bool) -> DrawPr
         (shaders::FEATURE_CUSTOM, material.custom.is_some()),
     ];
     let features = features.into_iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum::<u32>() | of_layers;
-    DrawProperties { layer, shading: material.shading, double_sided: material.double_sided, is_luminous: emits || material.shading == Shading::Unlit, features, maps }
+    DrawProperties {
+        layer,
+        shading: material.shading,
+        double_sided: material.double_sided,
+        is_luminous: emits || material.shading == Shading::Unlit,
+        features,
+        maps,
+    }
 }
 
 fn table_row(material: &Material, seconds: f64) -> shaders::Material {

@@ -177,8 +177,9 @@ impl GpuScene {
     fn place(&mut self, transfer: &mut Transfer, scene: &Scene, slot: u32) -> Result<()> {
         let found = scene.instances.at(slot);
         self.bounds.note_change(slot);
-        let (casts, is_known) =
-            found.map_or((false, false), |(id, instance)| (instance.casts_shadows && instance.visible, self.instances.has(id)));
+        let (casts, is_known) = found.map_or((false, false), |(id, instance)| {
+            (instance.casts_shadows && instance.visible, self.instances.has(id))
+        });
         self.casters.note_change(self.update, slot, casts, is_known);
         self.instances.set_uploaded(slot, found);
         let found = found.filter(|(_, instance)| instance.visible);

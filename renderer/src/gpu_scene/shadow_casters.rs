@@ -2,10 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    materials::Materials,
-    storage::row,
-};
+use super::{materials::Materials, storage::row};
 use crate::scene::{Bounds, Scene};
 
 /// Every this many updates, casters that did not move during the interval become static again.
@@ -46,8 +43,11 @@ impl Casters {
 
     /// Notes the edits that change a caster's silhouette or tint without touching its instance.
     pub(super) fn begin(&mut self, update: u32, scene: &Scene, materials: &Materials) {
-        let has_alpha =
-            |slot: &u32| materials.get(*slot).is_some_and(|(needs, _)| needs.layer.is_alpha_tested() || needs.layer.is_see_through());
+        let has_alpha = |slot: &u32| {
+            materials
+                .get(*slot)
+                .is_some_and(|(needs, _)| needs.layer.is_alpha_tested() || needs.layer.is_see_through())
+        };
         if !scene.meshes.changed().is_empty()
             || !scene.textures.changed().is_empty()
             || scene.materials.changed().iter().any(has_alpha)

@@ -108,11 +108,19 @@ impl Poses {
             joints.iter().chain(std::iter::repeat(&Affine3A::IDENTITY)).take(geometry.joint_count as usize);
         self.joints.extend(joints.map(|joint| Joint { rows: rows_of(joint) }));
         let weights = &weights[..weights.len().min(source.morph_count as usize)];
-        self.weights.extend(&weights[..weights.iter().rposition(|weight| *weight != 0.0).map_or(0, |last| last + 1)]);
+        self.weights
+            .extend(&weights[..weights.iter().rposition(|weight| *weight != 0.0).map_or(0, |last| last + 1)]);
         let range = transfer.device.limits().max_storage_buffer_range;
-        let windows = [window(&source.vertices, 4, range)?, window(&vertices, size_of::<VertexAttributes>() as u32, range)?];
+        let windows = [
+            window(&source.vertices, 4, range)?,
+            window(&vertices, size_of::<VertexAttributes>() as u32, range)?,
+        ];
         let (code, custom) = custom.unzip();
-        let dispatch = match self.dispatches.iter().position(|dispatch| (dispatch.code, dispatch.windows) == (code, windows)) {
+        let dispatch = match self
+            .dispatches
+            .iter()
+            .position(|dispatch| (dispatch.code, dispatch.windows) == (code, windows))
+        {
             Some(index) => &mut self.dispatches[index],
             None => self.dispatches.push_mut(Dispatch { code, windows, jobs: Vec::new(), group_count: 0 }),
         };
@@ -153,8 +161,10 @@ fn window(items: &Range<u32>, stride: u32, range: u32) -> Result<u32> {
     // Any device can bind a buffer from a multiple of 256 bytes.
     const ALIGNMENT: u32 = 64;
     let capacity = range / stride;
-    let starts = [u32::MAX, capacity / 2 / ALIGNMENT * ALIGNMENT, ALIGNMENT].map(|step| items.start / step * step);
+    let starts =
+        [u32::MAX, capacity / 2 / ALIGNMENT * ALIGNMENT, ALIGNMENT].map(|step| items.start / step * step);
     let start = starts.into_iter().find(|start| items.end - start <= capacity).unwrap_or(starts[2]);
     let size = u64::from(items.end - start) * u64::from(stride);
-    Error::check_limit(|| "the size in bytes of one skinned or morphed mesh".into(), size, range.into()).map(|()| start)
+    Error::check_limit(|| "the size in bytes of one skinned or morphed mesh".into(), size, range.into())
+        .map(|()| start)
 }

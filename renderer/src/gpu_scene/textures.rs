@@ -13,7 +13,11 @@ use super::{
 use crate::{
     Error, Result,
     gpu::{Image, ImageDesc, ViewDesc},
-    scene::{Map, Scene, Slot, Texture, TextureFormat, TextureId, alpha_mips::{AlphaUse, alpha_mips}, residency::Residency},
+    scene::{
+        Map, Scene, Slot, Texture, TextureFormat, TextureId,
+        alpha_mips::{AlphaUse, alpha_mips},
+        residency::Residency,
+    },
 };
 
 pub(crate) struct Textures {
@@ -44,7 +48,13 @@ struct Usage {
 
 impl Textures {
     pub(super) fn new(renderer: u64) -> Self {
-        Self { images: Vec::new(), leased: Leased::new(renderer), alpha_uses: Default::default(), lent: Default::default(), white: None }
+        Self {
+            images: Vec::new(),
+            leased: Leased::new(renderer),
+            alpha_uses: Default::default(),
+            lent: Default::default(),
+            white: None,
+        }
     }
 
     /// Takes over the images that clones still hold from the textures of the scene before `scene`.
@@ -81,7 +91,10 @@ impl Textures {
         let mut usages = vec![Usage { is_color: true, alpha: None }; scene.textures.slot_count() as usize];
         for (_, material) in scene.materials.iter() {
             for (slot, map) in &material.maps {
-                let (usage, alpha) = (&mut usages[map.texture.slot() as usize], AlphaUse::of(material).filter(|_| *slot == Slot::BaseColor));
+                let (usage, alpha) = (
+                    &mut usages[map.texture.slot() as usize],
+                    AlphaUse::of(material).filter(|_| *slot == Slot::BaseColor),
+                );
                 usage.is_color &= slot.is_color();
                 usage.alpha = Some(alpha.filter(|_| usage.alpha.is_none_or(|known| known == alpha)));
             }
@@ -129,7 +142,8 @@ impl Textures {
             (Some(lent), _) => lent,
             (None, Residency::Host(levels)) => {
                 // A texture that is replaced may be so in every frame, which is too often for the CPU to filter it.
-                let is_plain = texture.format == TextureFormat::Rgba8 && levels.len() == 1 && self.get(id).is_none();
+                let is_plain =
+                    texture.format == TextureFormat::Rgba8 && levels.len() == 1 && self.get(id).is_none();
                 let alpha = alpha.flatten().filter(|_| is_plain);
                 let own = alpha.and_then(|alpha| alpha_mips(texture.size, &levels[0], alpha));
                 self.alpha_uses.extend(alpha.filter(|_| own.is_some()).map(|alpha| (id, alpha)));

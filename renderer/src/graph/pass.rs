@@ -75,7 +75,9 @@ impl<'a> Graph<'a> {
         let (count, graph) = (self.declared.names.len() as u32, self.stamp);
         let access = Access::TRANSFER_WRITE | Access::TRANSFER_READ;
         (0..count)
-            .fold(self.pass("upload"), |pass, index| pass.buffer(Buffer { index, graph, window: None }, access))
+            .fold(self.pass("upload"), |pass, index| {
+                pass.buffer(Buffer { index, graph, window: None }, access)
+            })
             .add(Work::Uploads, None);
     }
 

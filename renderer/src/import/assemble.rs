@@ -36,13 +36,16 @@ pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) ->
     let variant = chosen("variant", &options.variant, &model.variant_names)?;
 
     let data = Data::new(&document, binary, folder);
-    let (parts, materials) = Plan::new(&data, &tree, variant, &mut model)?.build(&data, options, &mut model)?;
+    let (parts, materials) =
+        Plan::new(&data, &tree, variant, &mut model)?.build(&data, options, &mut model)?;
     nodes::place(&data, &tree, &parts, materials, &mut model)?;
     super::shells::let_light_through(&mut model.scene);
 
     let scene = &model.scene;
-    let sized = scene.instances().filter(|(_, it)| scene.meshes[it.mesh].survives(it.transform.matrix3.as_dmat3()));
-    let bounds = sized.map(|(id, it)| scene.world_bounds(id.slot(), it)).fold(Bounds::of([Vec3::ZERO]), Bounds::union);
+    let sized =
+        scene.instances().filter(|(_, it)| scene.meshes[it.mesh].survives(it.transform.matrix3.as_dmat3()));
+    let bounds =
+        sized.map(|(id, it)| scene.world_bounds(id.slot(), it)).fold(Bounds::of([Vec3::ZERO]), Bounds::union);
     if model.scene.instances().next().is_none() {
         model.warnings.push("the scene has nothing to draw".into());
     } else {
@@ -83,7 +86,8 @@ impl<'a> Plan<'a> {
     fn new(data: &Data<'a>, tree: &Tree, variant: Option<usize>, model: &mut Model) -> Result<Self> {
         let (document, warnings) = (data.document, RefCell::<Vec<String>>::default());
         let (mut plan, mut known) = (Self::default(), FxHashMap::default());
-        let skinned: FxHashSet<_> = document.nodes.iter().filter_map(|node| node.skin.and(node.mesh)).collect();
+        let skinned: FxHashSet<_> =
+            document.nodes.iter().filter_map(|node| node.skin.and(node.mesh)).collect();
         for mesh in tree.shown_meshes()? {
             for (index, primitive) in document.meshes[mesh].primitives.iter().enumerate() {
                 let place = format!("meshes[{mesh}].primitives[{index}]");
@@ -107,7 +111,12 @@ impl<'a> Plan<'a> {
                 );
                 let needs = draft.needs();
                 let recipe = *known.entry(Recipe::new(primitive, needs)).or_insert_with(|| {
-                    plan.recipes.push(Order { recipe: Recipe::new(primitive, needs), owner: mesh, place, reads: Reads::default() });
+                    plan.recipes.push(Order {
+                        recipe: Recipe::new(primitive, needs),
+                        owner: mesh,
+                        place,
+                        reads: Reads::default(),
+                    });
                     plan.recipes.len() - 1
                 });
                 let reads = &mut plan.recipes[recipe].reads;

@@ -25,12 +25,14 @@ pub(super) fn let_light_through(scene: &mut Scene) {
 /// A dome glows, is hollow, and has most other instances under it. Each comes with whether it is seen from inside.
 fn domes(scene: &Scene) -> Vec<(InstanceId, bool)> {
     let placed = || scene.instances().map(|(id, it)| (id, it, scene.world_bounds(id.slot(), it)));
-    let mut glowing: Vec<_> = placed().filter(|(_, it, _)| scene.materials[it.material].radiance() > 0.0).collect();
+    let mut glowing: Vec<_> =
+        placed().filter(|(_, it, _)| scene.materials[it.material].radiance() > 0.0).collect();
     glowing.sort_by(|a, b| b.2.radius().total_cmp(&a.2.radius()));
     let is_dome = |(id, instance, bounds): &(InstanceId, &Instance, Bounds)| {
         let (mesh, material) = (&scene.meshes[instance.mesh], &scene.materials[instance.material]);
         // The ground may lie below a hemisphere's rim.
-        let is_under = |center: &Vec3| center.cmplt(bounds.max).all() && center.with_y(f32::MAX).cmpgt(bounds.min).all();
+        let is_under =
+            |center: &Vec3| center.cmplt(bounds.max).all() && center.with_y(f32::MAX).cmpgt(bounds.min).all();
         let others = || placed().filter(|other| other.0 != *id).map(|(.., bounds)| bounds.center());
         bounds.half_size().min_element() >= MIN_ROUNDNESS * bounds.half_size().max_element()
             && is_hollow(mesh)
@@ -38,8 +40,14 @@ fn domes(scene: &Scene) -> Vec<(InstanceId, bool)> {
             && (only_glows(material) || is_ball(mesh))
             && 2 * others().filter(is_under).count() >= others().count().max(1)
     };
-    let is_seen = |it: &Instance| scene.materials[it.material].double_sided || facing(&scene.meshes[it.mesh]) < 0.5;
-    glowing.into_iter().take(MAX_DOMES).filter(is_dome).map(|(id, instance, _)| (id, is_seen(instance))).collect()
+    let is_seen =
+        |it: &Instance| scene.materials[it.material].double_sided || facing(&scene.meshes[it.mesh]) < 0.5;
+    glowing
+        .into_iter()
+        .take(MAX_DOMES)
+        .filter(is_dome)
+        .map(|(id, instance, _)| (id, is_seen(instance)))
+        .collect()
 }
 
 /// An inverted hull: dark, single-sided, turned inside out, and hugging another instance.
@@ -52,13 +60,18 @@ fn outlines(scene: &Scene) -> Vec<InstanceId> {
     };
     let mut facings = rustc_hash::FxHashMap::default();
     let inverted = scene.instances().filter(|(_, it)| {
-        is_ink(&scene.materials[it.material]) && *facings.entry(it.mesh).or_insert_with(|| facing(&scene.meshes[it.mesh])) < -0.1
+        is_ink(&scene.materials[it.material])
+            && *facings.entry(it.mesh).or_insert_with(|| facing(&scene.meshes[it.mesh])) < -0.1
     });
     let hugs = |(id, hull): &(InstanceId, &Instance)| {
         let outer = scene.world_bounds(id.slot(), hull);
-        let inside = scene.instances().filter(|(other, _)| other != id).map(|(id, it)| scene.world_bounds(id.slot(), it));
+        let inside = scene
+            .instances()
+            .filter(|(other, _)| other != id)
+            .map(|(id, it)| scene.world_bounds(id.slot(), it));
         let slack = 0.05 * outer.radius();
-        let inside = inside.filter(|it| it.min.cmpge(outer.min - slack).all() && it.max.cmple(outer.max + slack).all());
+        let inside = inside
+            .filter(|it| it.min.cmpge(outer.min - slack).all() && it.max.cmple(outer.max + slack).all());
         inside.fold(Bounds::EMPTY, Bounds::union).half_size().cmpge(0.75 * outer.half_size()).all()
     };
     inverted.take(MAX_CANDIDATES).filter(hugs).map(|(id, _)| id).collect()
@@ -85,11 +98,15 @@ fn is_ball(mesh: &Mesh) -> bool {
 
 /// 1 if all of its faces look away from its middle, and -1 if all look toward it.
 fn facing(mesh: &Mesh) -> f32 {
-    let Some((positions, indices)) = mesh.geometry().filter(|_| mesh.topology() == Topology::Triangles) else { return 0.0 };
+    let Some((positions, indices)) = mesh.geometry().filter(|_| mesh.topology() == Topology::Triangles)
+    else {
+        return 0.0;
+    };
     let volumes = indices.as_chunks::<3>().0.iter().map(|face| {
         let [a, b, c] = face.map(|vertex| (positions[vertex as usize] - mesh.bounds().center()).as_dvec3());
         a.dot(b.cross(c))
     });
-    let (signed, whole) = volumes.fold((0.0, f64::MIN_POSITIVE), |sum, volume| (sum.0 + volume, sum.1 + volume.abs()));
+    let (signed, whole) =
+        volumes.fold((0.0, f64::MIN_POSITIVE), |sum, volume| (sum.0 + volume, sum.1 + volume.abs()));
     (signed / whole) as f32
 }

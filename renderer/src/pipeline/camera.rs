@@ -64,9 +64,7 @@ impl ViewState {
             _ if settings.show.is_some() => 1.0,
             Exposure::Fixed(exposure) => exposure,
             Exposure::Indoors => 1.0,
-            Exposure::Auto => {
-                auto_pre_exposure(scene, &settings.env, distances.held_subject())
-            }
+            Exposure::Auto => auto_pre_exposure(scene, &settings.env, distances.held_subject()),
         };
         let moves_by_itself = any_flows(scene, &settings.water)
             || scene.source.emitters().next().is_some()
@@ -94,9 +92,7 @@ impl ViewState {
             is_sub_frame,
             samples,
             // Points of a lens and instants of a shutter must all weigh the same.
-            has_lead_in: live_rays.is_some()
-                && !are_instants
-                && settings.dof.samples_to_average() <= 1,
+            has_lead_in: live_rays.is_some() && !are_instants && settings.dof.samples_to_average() <= 1,
         };
         let temporal = LastFrame::advance(&mut self.last, present, gpu);
         distances.follow(temporal.previous, temporal.at_rest > 0);

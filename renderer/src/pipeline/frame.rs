@@ -231,7 +231,9 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             graph,
             planes,
             |graph, beyond, copy| {
-                if let Some(layers) = Layers::peel(graph, &draws, beyond, copy.depth, settings.transparency.layers) {
+                if let Some(layers) =
+                    Layers::peel(graph, &draws, beyond, copy.depth, settings.transparency.layers)
+                {
                     layers.shade(graph, (illumination, fog), copy, has_gaps);
                     layers.write_glass_depth(graph, copy.depth);
                 }
@@ -247,7 +249,9 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         submerge(graph, view, illumination, options, target);
 
         // Transparency, and the heat haze behind and before it
-        let haze = |graph: &mut Graph, stretch| heat_haze(graph, scene.source, view, &settings.heat_haze, self.time.seconds, target, stretch);
+        let haze = |graph: &mut Graph, stretch| {
+            heat_haze(graph, scene.source, view, &settings.heat_haze, self.time.seconds, target, stretch)
+        };
         let layers = Layers::peel(graph, &draws, view, target.depth, settings.transparency.layers);
         if let Some(layers) = &layers {
             haze(graph, Stretch::Behind(layers.nearest()));

@@ -64,11 +64,13 @@ pub(crate) fn alpha_mips(size: [u32; 2], bytes: &[u8], alpha: AlphaUse) -> Optio
     }
 
     let mut encoded: Vec<([usize; 2], Vec<[u8; 4]>)> = Vec::new();
-    let inherited = |encoded: &[([usize; 2], Vec<[u8; 4]>)], [width, height]: [usize; 2], index: usize, alpha| {
-        let Some(([columns, rows], coarser)) = encoded.last() else { return [0, 0, 0, alpha] };
-        let [r, g, b, _] = coarser[index / width * rows / height * columns + index % width * columns / width];
-        [r, g, b, alpha]
-    };
+    let inherited =
+        |encoded: &[([usize; 2], Vec<[u8; 4]>)], [width, height]: [usize; 2], index: usize, alpha| {
+            let Some(([columns, rows], coarser)) = encoded.last() else { return [0, 0, 0, alpha] };
+            let [r, g, b, _] =
+                coarser[index / width * rows / height * columns + index % width * columns / width];
+            [r, g, b, alpha]
+        };
     for Level { size, texels } in levels.into_iter().rev() {
         let encode = |(index, texel): (usize, &Vec4)| match texel.w {
             0.0 => inherited(&encoded, size, index, 0),
@@ -77,9 +79,17 @@ pub(crate) fn alpha_mips(size: [u32; 2], bytes: &[u8], alpha: AlphaUse) -> Optio
         let bytes = texels.par_iter().enumerate().map(encode).collect();
         encoded.push((size, bytes));
     }
-    let filled = |(index, texel): (usize, &[u8; 4])| if texel[3] == 0 { inherited(&encoded, size, index, 0) } else { *texel };
+    let filled = |(index, texel): (usize, &[u8; 4])| {
+        if texel[3] == 0 { inherited(&encoded, size, index, 0) } else { *texel }
+    };
     let finest: Vec<_> = stored.par_iter().enumerate().map(filled).collect();
-    Some([finest].into_iter().chain(encoded.into_iter().rev().map(|(_, level)| level)).map(Vec::into_flattened).collect())
+    Some(
+        [finest]
+            .into_iter()
+            .chain(encoded.into_iter().rev().map(|(_, level)| level))
+            .map(Vec::into_flattened)
+            .collect(),
+    )
 }
 
 fn halved(finer: [usize; 2], read: impl Fn(usize) -> Vec4 + Sync) -> Level {
@@ -95,6 +105,7 @@ fn halved(finer: [usize; 2], read: impl Fn(usize) -> Vec4 + Sync) -> Level {
 }
 
 fn to_bytes(color: Vec3, coverage: f32) -> [u8; 4] {
-    let encoded = color.map(|it| if it <= 0.003_130_8 { 12.92 * it } else { 1.055 * it.powf(1.0 / 2.4) - 0.055 });
+    let encoded =
+        color.map(|it| if it <= 0.003_130_8 { 12.92 * it } else { 1.055 * it.powf(1.0 / 2.4) - 0.055 });
     (encoded.extend(coverage) * 255.0 + 0.5).as_u8vec4().to_array()
 }

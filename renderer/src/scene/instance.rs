@@ -29,7 +29,16 @@ pub struct Instance {
 impl Instance {
     /// An instance that casts shadows.
     pub fn new(mesh: MeshId, material: MaterialId, transform: Affine3A) -> Self {
-        Self { mesh, material, transform, visible: true, casts_shadows: true, inked: true, backdrop: false, is_traced: true }
+        Self {
+            mesh,
+            material,
+            transform,
+            visible: true,
+            casts_shadows: true,
+            inked: true,
+            backdrop: false,
+            is_traced: true,
+        }
     }
 }
 

@@ -85,7 +85,16 @@ impl Slot {
     /// Whether the map holds sRGB color, not linear data.
     pub fn is_color(self) -> bool {
         use Slot::*;
-        matches!(self, BaseColor | Emissive | SheenColor | SpecularColor | SpecularGlossiness | Ramp | DiffuseTransmissionColor)
+        matches!(
+            self,
+            BaseColor
+                | Emissive
+                | SheenColor
+                | SpecularColor
+                | SpecularGlossiness
+                | Ramp
+                | DiffuseTransmissionColor
+        )
     }
 }
 

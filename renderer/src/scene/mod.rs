@@ -322,7 +322,8 @@ impl Scene {
     /// Tighter than `world_bounds`, and slower.
     fn drawn_bounds(&self, slot: u32, instance: &Instance) -> Bounds {
         let is_plain = self.materials[instance.material].custom.is_none();
-        let exact = is_plain.then(|| self.meshes[instance.mesh].drawn_bounds(self.poses.get(&slot))).flatten();
+        let exact =
+            is_plain.then(|| self.meshes[instance.mesh].drawn_bounds(self.poses.get(&slot))).flatten();
         exact.unwrap_or_else(|| self.local_bounds(slot, instance)).transformed(&instance.transform)
     }
 

@@ -36,7 +36,9 @@ impl Settings {
     pub fn merge_json(&mut self, text: &str) -> Result<(), SettingsError> {
         let text = text.trim_start_matches('\u{feff}');
         let mut fields = fields(text, text)?;
-        if let Some((_, raw)) = fields.iter().position(|(key, _)| key == "version").map(|at| fields.remove(at)) {
+        if let Some((_, raw)) =
+            fields.iter().position(|(key, _)| key == "version").map(|at| fields.remove(at))
+        {
             let malformed =
                 || SettingsError::Malformed(format!("`version` must be a whole number, not {raw}"));
             let version = raw.get().parse().map_err(|_| at_line(text, raw, malformed()))?;
@@ -69,8 +71,9 @@ impl Settings {
 
 /// The entries of `object`, which is a part of `text`.
 fn fields<'a>(text: &str, object: &'a str) -> Result<Fields<'a>, SettingsError> {
-    let Entries(fields) = serde_json::from_str(object)
-        .map_err(|error| SettingsError::Malformed(format!("not a JSON object: {}", in_plain_words(&error))))?;
+    let Entries(fields) = serde_json::from_str(object).map_err(|error| {
+        SettingsError::Malformed(format!("not a JSON object: {}", in_plain_words(&error)))
+    })?;
     let mut seen = rustc_hash::FxHashSet::default();
     if let Some((key, raw)) = fields.iter().find(|(key, _)| !seen.insert(key)) {
         let cause = format!("`{}` is there twice; make the two into one", key.escape_debug());

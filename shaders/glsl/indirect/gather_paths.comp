@@ -47,7 +47,7 @@ const uint MAX_BOUNCES = 16;
 const float REGULARIZED_ROUGHNESS = 0.35;
 
 // A cell this many times brighter than the path's start may reach under a wall into a lit room, so the path goes on.
-const float SUSPICIOUS_RATIO = 6.0;
+const float SUSPICIOUS_RATIO = 16.0;
 // A reflection this smooth would show the cache's cells.
 const float SHARP_ROUGHNESS = 0.2;
 

@@ -33,6 +33,7 @@ float depth_along_view(vec2 place, float stored) { return stored > 0.0 ? dot(pos
 // Of the four pixels that a filtered read would mix.
 float nearest_depth_round(vec2 place) {
     vec4 four = textureGather(sampler2D(depth, nearest_clamp), place);
+    if (HAS_LAYER && !IS_BEHIND_LAYER) four = max(four, textureGather(sampler2D(layer, nearest_clamp), place));
     return depth_along_view(place, max(largest(four.xyz), four.w));
 }
 

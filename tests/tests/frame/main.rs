@@ -19,6 +19,8 @@ mod post;
 mod procedural;
 mod punctual_lights;
 mod shadows;
+mod surfaces;
 mod temporal;
+mod transparency;
 mod views;
 mod water;

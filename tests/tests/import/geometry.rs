@@ -83,8 +83,8 @@ fn broken_numbers_are_mended_everywhere_but_in_positions() {
 #[test]
 fn accessors_that_do_not_add_up_are_refused() {
     let mut short = Gltf::triangle();
-    short.primitive()["attributes"]["TEXCOORD_0"] = short.accessor("VEC2", I16, &[0i16; 4]).into();
-    short.assert_refused("TEXCOORD_0: accessors[1]: its count is 2");
+    short.primitive()["attributes"]["NORMAL"] = short.accessor("VEC3", I16, &[0i16; 6]).into();
+    short.assert_refused("NORMAL: accessors[1]: its count is 2");
 
     let mut shifted = Gltf::triangle();
     shifted.json["accessors"][0]["byteOffset"] = u64::MAX.into();

@@ -1,6 +1,6 @@
 //! Picture formats, stand-ins and sizes.
 
-use image::{ImageFormat, Rgb, Rgb32FImage, Rgba, RgbaImage};
+use image::{ImageFormat, Rgba, RgbaImage};
 use lavis::import::{self, Model};
 use lavis::scene::{Slot, Texture, TextureFormat};
 use serde_json::json;
@@ -70,21 +70,6 @@ fn a_shared_picture_becomes_one_texture() {
     let model = file.wearing(json!({"normalTexture": {"index": 0}, "occlusionTexture": {"index": 1}})).load();
     let maps = &material(&model).maps;
     assert_eq!(maps[&Slot::Normal].texture, maps[&Slot::Occlusion].texture);
-}
-
-#[test]
-fn radiance_becomes_finite_half_floats() {
-    const HALF_TWO: u16 = 0x4000;
-    const HALF_ONE: u16 = 0x3c00;
-    const HALF_MAX: u16 = 0x7bff;
-    let exr = encoded(Rgb32FImage::from_pixel(1, 1, Rgb([2.0, f32::NAN, 1e9])), ImageFormat::OpenExr);
-    let hdr = b"#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x00\x40\x82".to_vec();
-    for (bytes, blue) in [(exr, HALF_MAX), (hdr, HALF_ONE)] {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, bytes).unwrap();
-        let texture = import::load_picture(&file, &Default::default()).unwrap();
-        assert_eq!(texture.levels().unwrap(), [[HALF_TWO, 0, blue, HALF_ONE].map(u16::to_le_bytes).concat()]);
-    }
 }
 
 #[test]

@@ -8,5 +8,8 @@ mod geometry;
 mod images;
 mod materials;
 mod nodes;
+mod pointers;
+mod radiance;
+mod shells;
 mod specimens;
 mod twins;

@@ -207,7 +207,7 @@ fn tinted_glass_casts_a_tinted_shadow_from_the_sun_and_from_a_lamp() {
         let amber = Material::pbr(Vec3::new(1.0, 0.5, 0.0), 0.0, 0.0).with(|it| it.layers.transmission = 1.0);
         place(&mut scene, square(2.0), amber, at(-1.0, 0.0, 2.0));
         scene.add_light(light).unwrap();
-        (settings.gi.enabled, settings.shadows.tinted) = (false, true);
+        settings.gi.enabled = false;
         let picture = Studio::new(scene, SIZE).shoot(orthographic(Vec3::Z, Vec3::ZERO, 0.4), &settings);
         assert_within(picture.rgb(12, 16), Vec3::new(0.96, 0.48, 0.0), 0.02);
         assert_within(picture.rgb(36, 16), Vec3::ONE, 0.02);

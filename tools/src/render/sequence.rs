@@ -32,10 +32,8 @@ pub fn run(
     }
     let pixels = PictureFile::pixels_of(pattern)?;
     // Only whole files get their name here, but a copy or a full disk can cut one short.
-    let is_done = |frame: &u32| {
-        args.resume
-            && is_whole(&numbered(pattern, *frame), options.shot.size).unwrap_or(false)
-    };
+    let is_done =
+        |frame: &u32| args.resume && is_whole(&numbered(pattern, *frame), options.shot.size).unwrap_or(false);
 
     // The animation plays, and the default camera frames its start whatever the range.
     let mut options = options.clone();

@@ -13,6 +13,7 @@ mod render;
 mod samples;
 mod sequence;
 mod support;
+mod text;
 mod texture;
 mod tracy;
 mod viewer;

@@ -50,6 +50,21 @@ fn a_turntable_goes_round_in_its_period_whatever_the_range() {
 }
 
 #[test]
+fn resuming_redraws_a_truncated_frame_and_clears_dead_drafts() {
+    let folder = folder();
+    let render = format!("render square.gltf {PLAIN} --size 64x64 --range 0-1 -o out/#.png");
+    folder.succeed(&render);
+    let whole = std::fs::read(folder.path("out/1.png")).unwrap();
+    folder.write("out/1.png", &whole[..whole.len() / 2]);
+    folder.write("out/.lavis-dead", "");
+    let live = std::fs::File::create(folder.path("out/.lavis-live")).unwrap();
+    live.lock().unwrap();
+    folder.succeed(&format!("{render} --resume"));
+    assert_eq!(names(&folder, "out"), [".lavis-live", "0.png", "1.png"]);
+    assert_eq!(std::fs::read(folder.path("out/1.png")).unwrap(), whole);
+}
+
+#[test]
 fn an_interrupted_run_leaves_whole_files_and_resumes() {
     let folder = folder();
     let render = format!("render square.gltf {PLAIN} --size 32x16 -o #####.png");

@@ -228,7 +228,13 @@ fn check_size(device: &Device, gpu: &GpuScene, instances: &TracedInstances) -> R
         instances.triangle_count + instances.by_slot.len() as u64,
         (u64::from(range) / size_of::<BvhNode>() as u64).min(MAX_PRIMITIVES),
     )?;
-    let largest = gpu.meshes.indices.buffer.size().max(gpu.meshes.attributes.buffer.size()).max(gpu.poses.attributes.buffer.size());
+    let largest = gpu
+        .meshes
+        .indices
+        .buffer
+        .size()
+        .max(gpu.meshes.attributes.buffer.size())
+        .max(gpu.poses.attributes.buffer.size());
     Error::check_limit(
         || "the size in bytes of the scene's indices or vertices".into(),
         largest,

@@ -40,7 +40,8 @@ pub(super) struct Traced {
 impl Traced {
     /// `None` for an empty slot, and for water, ink hulls, points and lines.
     pub fn at(gpu: &GpuScene, scene: &Scene, slot: u32) -> Option<Self> {
-        let (_, instance) = scene.instances.at(slot).filter(|(_, instance)| instance.is_traced && instance.visible)?;
+        let (_, instance) =
+            scene.instances.at(slot).filter(|(_, instance)| instance.is_traced && instance.visible)?;
         let (properties, _) = gpu.materials.get(instance.material.slot())?;
         let geometry = gpu
             .meshes

@@ -83,7 +83,8 @@ impl Sets {
                         limits.max_storage_buffer_range
                     };
                     if let Some(start) = buffer.window.map(u64::from) {
-                        (range.offset, range.range) = (range.offset + start, (range.range - start).min(limit.into()));
+                        (range.offset, range.range) =
+                            (range.offset + start, (range.range - start).min(limit.into()));
                     }
                     Error::check_limit(
                         || format!("the size of buffer \"{}\" in pass \"{pass}\"", slot.name),

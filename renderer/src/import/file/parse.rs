@@ -79,8 +79,8 @@ fn mended(text: &str) -> Result<Document> {
         serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
     };
     parsed.map_err(|error| {
-        let cause =
-            crate::json::in_plain_words(error.inner()).replace("invalid type: null", "invalid type: null, NaN or Infinity");
+        let cause = crate::json::in_plain_words(error.inner())
+            .replace("invalid type: null", "invalid type: null, NaN or Infinity");
         malformed(cause).at(error.path())
     })
 }

@@ -38,10 +38,20 @@ impl<'a> Vertices<'a> {
             (None, Some(&index)) => data.accessor(index).map_err(|error| error.at("POSITION"))?.count,
             (None, None) => 0,
         };
-        let sets = recipe.needs.uv_sets.into_iter().zip(reads.uvs).map(|(set, is_read)| (format!("TEXCOORD_{set}"), is_read));
+        let sets = recipe
+            .needs
+            .uv_sets
+            .into_iter()
+            .zip(reads.uvs)
+            .map(|(set, is_read)| (format!("TEXCOORD_{set}"), is_read));
         let others = [("NORMAL", reads.normals), ("TANGENT", recipe.needs.tangents.is_some())];
-        let skin = recipe.attributes.keys().filter(|name| name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_"));
-        let all = sets.chain(others.map(|(name, is_read)| (name.into(), is_read))).chain(skin.map(|name| (name.clone(), reads.joints)));
+        let skin = recipe
+            .attributes
+            .keys()
+            .filter(|name| name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_"));
+        let all = sets
+            .chain(others.map(|(name, is_read)| (name.into(), is_read)))
+            .chain(skin.map(|name| (name.clone(), reads.joints)));
         let unread = all.filter(|(_, is_read)| !is_read).map(|(name, _)| name).collect();
         Ok(Self { recipe, data, decoded, count, unread, rows: None, warnings: Vec::new() })
     }
@@ -75,12 +85,18 @@ impl<'a> Vertices<'a> {
                 let [first, second] = needs.uv_sets.map(|set| format!("TEXCOORD_{set}"));
                 let mut colors: Vec<Vec4> = self.attribute::<4, _>(target, "COLOR_0", true)?;
                 // A color without alpha is read as opaque, but a change of color without it leaves alpha alone.
-                if target.get("COLOR_0").is_some_and(|index| self.data.accessor(*index).is_ok_and(|it| it.width == 3)) {
+                if target
+                    .get("COLOR_0")
+                    .is_some_and(|index| self.data.accessor(*index).is_ok_and(|it| it.width == 3))
+                {
                     colors.iter_mut().for_each(|color| color.w = 0.0);
                 }
                 Ok(MorphTarget {
                     colors,
-                    uvs: [self.attribute::<2, _>(target, &first, !quantized)?, self.attribute::<2, _>(target, &second, !quantized)?],
+                    uvs: [
+                        self.attribute::<2, _>(target, &first, !quantized)?,
+                        self.attribute::<2, _>(target, &second, !quantized)?,
+                    ],
                     positions: self.attribute::<3, _>(target, "POSITION", false)?,
                     normals: self.attribute::<3, _>(target, "NORMAL", true)?,
                     tangents: self.attribute::<3, _>(target, "TANGENT", true)?,
@@ -126,7 +142,9 @@ impl<'a> Vertices<'a> {
             .and_then(|accessor| accessor.normalized(fraction).vectors(self.rows.as_deref()))
             .map_err(|error| error.at(name));
         let mut values: Vec<[f32; N]> = match values {
-            Err(error) if error.kind != ErrorKind::TooLarge && self.unread.iter().any(|unread| unread == name) => {
+            Err(error)
+                if error.kind != ErrorKind::TooLarge && self.unread.iter().any(|unread| unread == name) =>
+            {
                 self.warnings.push(format!("{error}; nothing reads it, and it is left out"));
                 return Ok(Vec::new());
             }
@@ -139,7 +157,11 @@ impl<'a> Vertices<'a> {
                 return Err(malformed(cause).at(name));
             }
             self.warnings.push(format!("{name}: {cause}, which were replaced"));
-            let neutral = [if name == "COLOR_0" && std::ptr::eq(attributes, self.recipe.attributes) { 1.0 } else { 0.0 }; N];
+            let neutral = [if name == "COLOR_0" && std::ptr::eq(attributes, self.recipe.attributes) {
+                1.0
+            } else {
+                0.0
+            }; N];
             values.iter_mut().filter(|value| is_broken(value)).for_each(|value| *value = neutral);
         }
         Ok(values.into_iter().map(V::from).collect())

@@ -61,7 +61,12 @@ pub(super) fn decode(bytes: &[u8], options: &Options, budget: &Budget) -> Result
             Err(malformed(format!("the KTX2 file's level {index} has the wrong length")))
         }
     };
-    Ok(Levels { size, format, levels: levels.iter().enumerate().map(level).collect::<Result<_>>()?, scale: 1.0 })
+    Ok(Levels {
+        size,
+        format,
+        levels: levels.iter().enumerate().map(level).collect::<Result<_>>()?,
+        scale: 1.0,
+    })
 }
 
 /// `ktx2::Reader` would also parse the color descriptor, which is not needed and overflows when damaged.

@@ -36,8 +36,14 @@ impl Levels {
         const MAX_SCALE: u32 = 1 << 14;
         let colors = numbers.chunks_exact(channels).flat_map(|pixel| &pixel[..3]);
         let brightest = colors.copied().filter(|number| number.is_finite()).fold(0.0, f32::max);
-        let scale = ((brightest / f32::from(f16::MAX)).ceil() as u32).min(MAX_SCALE).next_power_of_two() as f32;
-        Self { size, format: TextureFormat::Rgba16Float, levels: vec![halves(numbers, channels, scale)], scale }
+        let scale =
+            ((brightest / f32::from(f16::MAX)).ceil() as u32).min(MAX_SCALE).next_power_of_two() as f32;
+        Self {
+            size,
+            format: TextureFormat::Rgba16Float,
+            levels: vec![halves(numbers, channels, scale)],
+            scale,
+        }
     }
 }
 
@@ -58,7 +64,10 @@ pub(super) fn decode(
     let warning = (width.max(height) > max_side)
         .then(|| format!("it is {width}×{height}, and was scaled down to the device's limit of {max_side}"));
     downscale::fit(&mut picture, max_side)?;
-    Ok((Texture { scale: picture.scale, ..Texture::new(name, picture.size, picture.format, picture.levels)? }, warning))
+    Ok((
+        Texture { scale: picture.scale, ..Texture::new(name, picture.size, picture.format, picture.levels)? },
+        warning,
+    ))
 }
 
 /// Checks a size from a header before anything is allocated for it.
@@ -101,7 +110,9 @@ fn plain(bytes: &[u8], budget: &Budget) -> Result<Levels> {
 /// Four half floats a pixel, each finite and not negative.
 fn halves(numbers: &[f32], channels: usize, scale: f32) -> Vec<u8> {
     let half = |number: f32| f16::from_f32(if number > 0.0 { number.min(f16::MAX.into()) } else { 0.0 });
-    let pixel =
-        |pixel: &[f32]| [0, 1, 2, 3].map(|i| half(pixel.get(i).map_or(1.0, |it| if i < 3 { it / scale } else { *it })).to_le_bytes());
+    let pixel = |pixel: &[f32]| {
+        [0, 1, 2, 3]
+            .map(|i| half(pixel.get(i).map_or(1.0, |it| if i < 3 { it / scale } else { *it })).to_le_bytes())
+    };
     numbers.chunks_exact(channels).map(pixel).collect::<Vec<_>>().into_flattened().into_flattened()
 }

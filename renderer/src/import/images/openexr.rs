@@ -17,7 +17,10 @@ const FINISHED: [&str; 3] = ["combined", "beauty", "rgb"];
 pub(super) fn decode(bytes: &[u8], budget: &Budget) -> Result<Levels> {
     let refusal = |error: exr::error::Error| malformed(format!("the picture cannot be decoded: {error}"));
     let headers = MetaData::read_from_buffered(bytes, false).map_err(refusal)?.headers;
-    let layers = headers.iter().filter(|header| !header.deep).flat_map(|header| layers(header).map(move |layer| (header, layer)));
+    let layers = headers
+        .iter()
+        .filter(|header| !header.deep)
+        .flat_map(|header| layers(header).map(move |layer| (header, layer)));
     let (header, Layer { color, alpha, .. }) = layers
         .min_by_key(|(_, layer)| layer.rank)
         .ok_or_else(|| malformed("the picture has no channels of color or of grey"))?;
@@ -27,7 +30,10 @@ pub(super) fn decode(bytes: &[u8], budget: &Budget) -> Result<Levels> {
     admit(sides(window.size), TextureFormat::Rgba16Float, budget)?;
     admit(sides(header.layer_size), TextureFormat::Rgba16Float, &Budget::default())?;
     let (corner, Vec2(width, height)) = (header.own_attributes.layer_position, window.size);
-    let offset = [i64::from(corner.0) - i64::from(window.position.0), i64::from(corner.1) - i64::from(window.position.1)];
+    let offset = [
+        i64::from(corner.0) - i64::from(window.position.0),
+        i64::from(corner.1) - i64::from(window.position.1),
+    ];
 
     let is_grey = color.len() == 1;
     let set = move |pixels: &mut Vec<[f32; 4]>, at: Vec2<usize>, (r, g, b, a): (f32, f32, f32, f32)| {
@@ -41,7 +47,10 @@ pub(super) fn decode(bytes: &[u8], budget: &Budget) -> Result<Levels> {
     let channels = exr::prelude::read().no_deep_data().largest_resolution_level().specific_channels();
     let picture = (channels.required(&*name(0)).optional(&*name(1), 0.0).optional(&*name(2), 0.0))
         .optional(alpha.as_deref().unwrap_or("absent 3"), 1.0)
-        .collect_pixels(|_, _| vec![[0.0, 0.0, 0.0, if alpha.is_some() { 0.0 } else { 1.0 }]; width * height], set)
+        .collect_pixels(
+            |_, _| vec![[0.0, 0.0, 0.0, if alpha.is_some() { 0.0 } else { 1.0 }]; width * height],
+            set,
+        )
         .first_valid_layer()
         .all_attributes()
         .non_parallel()
@@ -70,9 +79,12 @@ fn layers(header: &Header) -> impl Iterator<Item = Layer> {
         layers.entry(layer).or_default().push((channel, name));
     }
     layers.into_iter().filter_map(|(layer, channels)| {
-        let find = |words: &[&str]| channels.iter().find(|(channel, _)| words.contains(&&**channel)).map(|it| it.1.clone());
+        let find = |words: &[&str]| {
+            channels.iter().find(|(channel, _)| words.contains(&&**channel)).map(|it| it.1.clone())
+        };
         let alpha = find(&["a", "alpha"]);
-        let rgb: Option<Vec<_>> = [["r", "red"], ["g", "green"], ["b", "blue"]].iter().map(|words| find(words)).collect();
+        let rgb: Option<Vec<_>> =
+            [["r", "red"], ["g", "green"], ["b", "blue"]].iter().map(|words| find(words)).collect();
         let mut others = channels.iter().map(|(_, name)| name).filter(|name| Some(*name) != alpha.as_ref());
         let lone = others.next().filter(|_| others.next().is_none()).cloned();
         let color = rgb.or_else(|| Some(vec![lone?]))?;

@@ -11,8 +11,10 @@ use crate::scene::TextureFormat;
 
 pub(super) fn decode(bytes: &[u8], budget: &Budget) -> Result<Levels> {
     let mut lines = bytes.split_inclusive(|byte| *byte == b'\n');
-    let header: Vec<_> = lines.by_ref().take_while(|line| !matches!(line, [b'\n'] | [b'\r', b'\n'])).collect();
-    let resolution = lines.next().ok_or_else(|| malformed("the picture is truncated: its header has no end"))?;
+    let header: Vec<_> =
+        lines.by_ref().take_while(|line| !matches!(line, [b'\n'] | [b'\r', b'\n'])).collect();
+    let resolution =
+        lines.next().ok_or_else(|| malformed("the picture is truncated: its header has no end"))?;
     let body = &bytes[resolution.as_ptr_range().end.addr() - bytes.as_ptr().addr()..];
     let body = if resolution.ends_with(b"\r\n") { without_text_mode(body) } else { body.into() };
 
@@ -24,13 +26,16 @@ pub(super) fn decode(bytes: &[u8], budget: &Budget) -> Result<Levels> {
         }
         _ => None,
     };
-    let (major, minor, (rows, length)) = axes.ok_or_else(|| malformed("the picture's header does not give its size"))?;
+    let (major, minor, (rows, length)) =
+        axes.ok_or_else(|| malformed("the picture's header does not give its size"))?;
     admit([length, rows], TextureFormat::Rgba16Float, budget)?;
 
     // The decoder knows one order, so it is told of that. Its strict form knows only one program's signature.
-    let mut plain: Vec<u8> = header.iter().flat_map(|line| [line.trim_ascii_end(), b"\n"]).flatten().copied().collect();
+    let mut plain: Vec<u8> =
+        header.iter().flat_map(|line| [line.trim_ascii_end(), b"\n"]).flatten().copied().collect();
     plain.extend(format!("\n-Y {rows} +X {length}\n").bytes());
-    let stored = HdrDecoder::new_nonstrict(std::io::Read::chain(&plain[..], &body[..])).and_then(DynamicImage::from_decoder);
+    let stored = HdrDecoder::new_nonstrict(std::io::Read::chain(&plain[..], &body[..]))
+        .and_then(DynamicImage::from_decoder);
     let mut picture = stored.map_err(|error| malformed(format!("the picture cannot be decoded: {error}")))?;
     if major.ends_with('X') {
         picture = picture.rotate90().fliph();
@@ -51,6 +56,7 @@ fn without_text_mode(body: &[u8]) -> Cow<'_, [u8]> {
     if lines().any(|line| line.ends_with(b"\n") && !line.ends_with(b"\r\n")) {
         return body.into();
     }
-    let mended = lines().flat_map(|line| line.strip_suffix(b"\r\n").map_or([line, b""], |start| [start, b"\n"]));
+    let mended =
+        lines().flat_map(|line| line.strip_suffix(b"\r\n").map_or([line, b""], |start| [start, b"\n"]));
     mended.flatten().copied().collect()
 }

@@ -29,7 +29,8 @@ impl Draft {
     pub(super) fn layers(&mut self, material: &Fields) {
         let extension = |name: &str| material.extension(&format!("KHR_materials_{name}"));
         let [specular, coat, sheen, volume, film, anisotropy, leaf] =
-            ["specular", "clearcoat", "sheen", "volume", "iridescence", "anisotropy", "diffuse_transmission"].map(extension);
+            ["specular", "clearcoat", "sheen", "volume", "iridescence", "anisotropy", "diffuse_transmission"]
+                .map(extension);
         let plain = Layers::default();
         let ior = extension("ior").number("ior", plain.ior, 0.0..=ENDLESS_IOR);
         let distance = volume.number("attenuationDistance", 0.0, POSITIVE);

@@ -61,13 +61,15 @@ pub(super) fn slot_of(key: &str) -> Option<Slot> {
 /// A map's offset, rotation and scale.
 pub(super) fn map_transform(info: &Fields) -> [f32; 5] {
     let json = info.extension("KHR_texture_transform");
-    let ([x, y], [width, height]) = (json.numbers("offset", [0.0; 2], ANY), json.numbers("scale", [1.0; 2], ANY));
+    let ([x, y], [width, height]) =
+        (json.numbers("offset", [0.0; 2], ANY), json.numbers("scale", [1.0; 2], ANY));
     [x, y, json.number("rotation", 0.0, ANY), width, height]
 }
 
 /// Color and strength.
 pub(super) fn emission(material: &Fields) -> Vec4 {
-    let strength = material.extension("KHR_materials_emissive_strength").number("emissiveStrength", 1.0, POSITIVE);
+    let strength =
+        material.extension("KHR_materials_emissive_strength").number("emissiveStrength", 1.0, POSITIVE);
     Vec3::from(material.numbers("emissiveFactor", [0.0; 3], POSITIVE)).extend(strength)
 }
 

@@ -124,14 +124,24 @@ fn add_channel(
         });
         let keys = channel(data, index, Property::Weights, keys, false)?;
         if keys.width != numbers.len() {
-            return Err(malformed(format!("a key has {} numbers, where {} are needed", keys.width, numbers.len())));
+            return Err(malformed(format!(
+                "a key has {} numbers, where {} are needed",
+                keys.width,
+                numbers.len()
+            )));
         }
         clip.pointer_channels.push(PointerChannel { first: numbers.start, keys });
     }
     Ok(())
 }
 
-fn channel(data: &Data, node: usize, property: Property, keys: &document::Keys, is_fraction: bool) -> Result<Channel> {
+fn channel(
+    data: &Data,
+    node: usize,
+    property: Property,
+    keys: &document::Keys,
+    is_fraction: bool,
+) -> Result<Channel> {
     let interpolation = keys.interpolation.as_deref().unwrap_or("LINEAR");
     let interpolation = match interpolation.to_ascii_uppercase().as_str() {
         "STEP" => Interpolation::Step,
@@ -143,7 +153,13 @@ fn channel(data: &Data, node: usize, property: Property, keys: &document::Keys, 
         let accessor = data.accessor(accessor)?.normalized(fraction);
         data.budget.spend((accessor.count * accessor.width * 4) as u64).map(|()| accessor.numbers())
     };
-    Ok(Channel::new(node, property, interpolation, numbers(keys.input, false)?, numbers(keys.output, is_fraction)?)?)
+    Ok(Channel::new(
+        node,
+        property,
+        interpolation,
+        numbers(keys.input, false)?,
+        numbers(keys.output, is_fraction)?,
+    )?)
 }
 
 /// By the file's node, where the first animation starts it.

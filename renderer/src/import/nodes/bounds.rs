@@ -16,11 +16,21 @@ pub(super) fn origin(data: &Data, tree: &Tree, parts: &[Vec<Part>], scene: &Scen
     let at_rest = far_centre(data, tree, parts, scene, &FxHashMap::default())?;
     // Some exporters leave the nodes at the origin, and only the keys say where the model is.
     let starts = animation::first_translations(data);
-    if at_rest != DVec3::ZERO || starts.is_empty() { Ok(at_rest) } else { far_centre(data, tree, parts, scene, &starts) }
+    if at_rest != DVec3::ZERO || starts.is_empty() {
+        Ok(at_rest)
+    } else {
+        far_centre(data, tree, parts, scene, &starts)
+    }
 }
 
 /// `moved` has translations to take in place of the nodes' own.
-fn far_centre(data: &Data, tree: &Tree, parts: &[Vec<Part>], scene: &Scene, moved: &FxHashMap<usize, DVec3>) -> Result<DVec3> {
+fn far_centre(
+    data: &Data,
+    tree: &Tree,
+    parts: &[Vec<Part>],
+    scene: &Scene,
+    moved: &FxHashMap<usize, DVec3>,
+) -> Result<DVec3> {
     let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
     let mut include = |bounds: Bounds, placed: DAffine3| {
         let centre = placed.transform_point3(bounds.center().as_dvec3());

@@ -49,7 +49,13 @@ pub(super) fn show_bare_meshes(document: &mut Document) {
     }
 }
 
-pub(super) fn place(data: &Data, tree: &Tree, parts: &[Vec<Part>], materials: FxHashMap<usize, MaterialId>, model: &mut Model) -> Result<()> {
+pub(super) fn place(
+    data: &Data,
+    tree: &Tree,
+    parts: &[Vec<Part>],
+    materials: FxHashMap<usize, MaterialId>,
+    model: &mut Model,
+) -> Result<()> {
     let document = data.document;
     let roles = animation::roles(document, tree)?;
     model.origin = bounds::origin(data, tree, parts, &model.scene)?;

@@ -61,12 +61,16 @@ impl Handles {
         let (list, index, path) = target.address().ok_or_else(unknown)?;
         let aims = match list {
             "nodes" | "meshes" if !path.contains('/') => return Ok(None),
-            "nodes" | "meshes" => target.nodes(document).into_iter().map(|it| self.node(document, it, path)).collect(),
+            "nodes" | "meshes" => {
+                target.nodes(document).into_iter().map(|it| self.node(document, it, path)).collect()
+            }
             "materials" => document.materials.get(index).and_then(|json| match self.materials.get(&index) {
                 Some(id) => material(json, *id, model, path),
                 None => Some(Vec::new()),
             }),
-            "lights" => self.lights.get(&index).into_iter().flatten().map(|id| light(*id, model, path)).collect(),
+            "lights" => {
+                self.lights.get(&index).into_iter().flatten().map(|id| light(*id, model, path)).collect()
+            }
             "cameras" => lens(self.cameras.get(&index).map_or(&[], Vec::as_slice), model, path),
             _ => None,
         };
@@ -76,7 +80,10 @@ impl Handles {
     fn node(&self, document: &Document, index: usize, path: &str) -> Option<Aim> {
         let (json, node) = (&document.nodes[index], self.nodes[&index]);
         if path == VISIBLE {
-            return Some((Pointer { target: Pointed::Visibility(node), rest: vec![(!json.hides()).into()] }, 0..1));
+            return Some((
+                Pointer { target: Pointed::Visibility(node), rest: vec![(!json.hides()).into()] },
+                0..1,
+            ));
         }
         let target: usize = path.strip_prefix("weights/")?.parse().ok()?;
         let primitives = &document.meshes.get(json.mesh? as usize)?.primitives;
@@ -91,7 +98,8 @@ fn material(json: &Value, id: MaterialId, model: &Model, path: &str) -> Option<V
     let fields = |json| Fields::new(json, String::new(), &warnings);
     let mut material = model.scene.material(id).ok()?.clone();
     let (target, rest, numbers) = if let Some((map, part)) = path.split_once(MAP_TRANSFORM) {
-        let numbers = [("offset", 0..2), ("rotation", 2..3), ("scale", 3..5)].into_iter().find(|it| it.0 == part)?.1;
+        let numbers =
+            [("offset", 0..2), ("rotation", 2..3), ("scale", 3..5)].into_iter().find(|it| it.0 == part)?.1;
         let rest = materials::map_transform(&fields(json.pointer(&format!("/{map}"))?));
         (Pointed::MapTransform(id, materials::slot_of(map.rsplit('/').next()?)?), rest.to_vec(), numbers)
     } else if path == "emissiveFactor" || path.ends_with("/emissiveStrength") {
@@ -101,7 +109,8 @@ fn material(json: &Value, id: MaterialId, model: &Model, path: &str) -> Option<V
         let rest = materials::emission(&fields(json)).to_array().to_vec();
         (Pointed::Emission(id), rest, if path == "emissiveFactor" { 0..3 } else { 3..4 })
     } else {
-        let is_end = |name| path.strip_suffix(name).is_some_and(|start| start.is_empty() || start.ends_with('/'));
+        let is_end =
+            |name| path.strip_suffix(name).is_some_and(|start| start.is_empty() || start.ends_with('/'));
         let row = FACTORS.iter().position(|(name, ..)| is_end(*name))?;
         let rest = FACTORS[row].2(&mut material).to_vec();
         let numbers = 0..rest.len();
@@ -130,6 +139,7 @@ fn lens(cameras: &[usize], model: &Model, path: &str) -> Option<Vec<Aim>> {
         "zfar" | "xmag" | "aspectRatio" => return Some(Vec::new()),
         _ => return None,
     };
-    let pointer = |index: usize| Pointer { target: Pointed::Lens(index), rest: model.rig.cameras[index].numbers() };
+    let pointer =
+        |index: usize| Pointer { target: Pointed::Lens(index), rest: model.rig.cameras[index].numbers() };
     Some(cameras.iter().map(|index| (pointer(*index), numbers.clone())).collect())
 }

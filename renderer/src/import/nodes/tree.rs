@@ -37,7 +37,8 @@ impl<'a> Tree<'a> {
         let tree = Self { document, roots, shown: Vec::new() };
         let channels = document.animations.iter().flat_map(|animation| &animation.channels);
         let addresses = channels.filter_map(|channel| channel.target.address());
-        let blinking: FxHashSet<_> = addresses.filter(|it| (it.0, it.2) == ("nodes", VISIBLE)).map(|it| it.1).collect();
+        let blinking: FxHashSet<_> =
+            addresses.filter(|it| (it.0, it.2) == ("nodes", VISIBLE)).map(|it| it.1).collect();
         tree.walk((false, true), |index, node, (in_scene, visible)| {
             let hides = node.hides() && !blinking.contains(&index);
             let (in_scene, visible) = (in_scene || listed[index], visible && !hides);

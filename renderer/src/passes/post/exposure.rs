@@ -7,7 +7,13 @@ use lavis_shaders::{Metered, RayScene, SceneTables, auto_exposure::Bindings, mea
 
 use crate::{
     graph::{Buffer, Graph},
-    passes::{frame_scene::FrameScene, lighting::ibl::{panorama_light, panorama_sun}, common::SceneColor, temporal::state::TemporalState, view::View},
+    passes::{
+        common::SceneColor,
+        frame_scene::FrameScene,
+        lighting::ibl::{panorama_light, panorama_sun},
+        temporal::state::TemporalState,
+        view::View,
+    },
     scene::{Bounds, Light, LightKind},
     settings::{Environment, EnvironmentSource},
 };

@@ -45,12 +45,16 @@ pub fn shadow_maps<'a>(
     views: impl Iterator<Item = (u32, ShadowView)>,
 ) -> Maps {
     let half = [desc.extent[0], desc.extent[1]].map(|side| side.div_ceil(2));
-    let tint_desc = has_tints(scene).then(|| ImageDesc::new(Format::R8G8B8A8_UNORM, half).with_layers(desc.layers));
+    let tint_desc =
+        has_tints(scene).then(|| ImageDesc::new(Format::R8G8B8A8_UNORM, half).with_layers(desc.layers));
     let tint = |graph: &mut Graph<'a>, Maps { depth, tints }, layer, view| {
-        tints.into_iter().for_each(|tints| draw_tints(graph, scene, options, view, [depth, tints].map(|it| it.layer(layer))));
+        tints.into_iter().for_each(|tints| {
+            draw_tints(graph, scene, options, view, [depth, tints].map(|it| it.layer(layer)))
+        });
     };
     if !(is_cached && options.shortcuts) {
-        let maps = Maps { depth: graph.image(MAPS, desc), tints: tint_desc.map(|desc| graph.image(TINTS, desc)) };
+        let maps =
+            Maps { depth: graph.image(MAPS, desc), tints: tint_desc.map(|desc| graph.image(TINTS, desc)) };
         for (layer, view) in views {
             graph.in_view("map", Some(layer), |graph| {
                 draw_casters(
@@ -69,11 +73,18 @@ pub fn shadow_maps<'a>(
     }
 
     let casters = &scene.gpu.casters;
-    let maps = Maps { depth: graph.kept_image(MAPS, desc, ()).handle, tints: tint_desc.map(|desc| graph.kept_image(TINTS, desc, ()).handle) };
+    let maps = Maps {
+        depth: graph.kept_image(MAPS, desc, ()).handle,
+        tints: tint_desc.map(|desc| graph.kept_image(TINTS, desc, ()).handle),
+    };
     let static_maps = casters.has_dynamic().then(|| graph.kept_image(STATIC_MAPS, desc, ()).handle);
     for (layer, view) in views {
-        let static_contents =
-            Contents { view, has_tints: maps.tints.is_some(), static_changed_in: casters.static_changed_in, dynamic_changed_in: None };
+        let static_contents = Contents {
+            view,
+            has_tints: maps.tints.is_some(),
+            static_changed_in: casters.static_changed_in,
+            dynamic_changed_in: None,
+        };
         let sees_dynamic = casters.any_dynamic(|bounds| view.may_see(bounds));
         let wanted = Contents {
             dynamic_changed_in: sees_dynamic.then_some(casters.dynamic_changed_in),

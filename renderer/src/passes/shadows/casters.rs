@@ -79,8 +79,10 @@ pub fn draw_tints<'a>(
 ) {
     graph.clear_image("clear shadow tint", tints, [1.0; 4]);
     for (point, corner) in shadow_view.tiles() {
-        let (view, draws) = casters_in_tile(graph, scene, options, (point, corner), InstanceFilter::default(), map);
-        let bindings = shaders::shadow_tint::Bindings { view: view.uniform, scene: scene.tables(), opaque: map };
+        let (view, draws) =
+            casters_in_tile(graph, scene, options, (point, corner), InstanceFilter::default(), map);
+        let bindings =
+            shaders::shadow_tint::Bindings { view: view.uniform, scene: scene.tables(), opaque: map };
         let pass = graph.raster("shadow tint", bindings).color(tints, Load::Keep(Blend::Multiply));
         draws.draw(pass.area(rect(corner / 2, UVec2::from(point.size) / 2)), &view, tinting);
     }

@@ -71,7 +71,10 @@ pub fn lamp_shadows<'a>(
         let (mut by_layer, mut uncached) = (Few::from_elem(None, chosen.len()), Few::new());
         for lamp in chosen {
             let shadow_view = shadow_view_of(&lamps[lamp], settings, scale, || fit(lamp));
-            match layer_holding(graph, shadow_view).filter(|_| !is_cut).and_then(|layer| by_layer.get_mut(layer as usize)) {
+            match layer_holding(graph, shadow_view)
+                .filter(|_| !is_cut)
+                .and_then(|layer| by_layer.get_mut(layer as usize))
+            {
                 Some(slot @ None) => *slot = Some((lamp, shadow_view)),
                 _ => uncached.push((lamp, shadow_view)),
             }

@@ -44,7 +44,8 @@ pub fn sun_shadows<'a>(
 impl SunShadows {
     /// The shadows' part of the sun's uniform, relative to one view's eye.
     pub fn layout(&self, view: &View) -> shaders::Sun {
-        let (Cascades { axes, list, .. }, side, eye) = (self.cascades, self.maps.depth.size()[0], view.point.eye);
+        let (Cascades { axes, list, .. }, side, eye) =
+            (self.cascades, self.maps.depth.size()[0], view.point.eye);
         let columns = |of: &dyn Fn(Cascade) -> (Vec3, f32)| {
             let column = |(center, scale): (Vec3, f32)| (axes.transpose() * (center - eye)).extend(scale);
             Mat4::from_cols_array_2d(&list.map(|cascade| cascade.map(of).map_or(Vec4::ZERO, column).into()))

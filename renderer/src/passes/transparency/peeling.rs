@@ -24,11 +24,26 @@ pub struct Layers<'a> {
 
 impl<'a> Layers<'a> {
     /// `None` if the scene has nothing see-through.
-    pub fn peel(graph: &mut Graph<'a>, draws: &DrawList<'a>, view: &View, opaque: Image, count: u32) -> Option<Self> {
-        let mut layers = draws.has_any(see_through).then(|| Self { draws: draws.clone(), view: *view, depths: Few::new() })?;
+    pub fn peel(
+        graph: &mut Graph<'a>,
+        draws: &DrawList<'a>,
+        view: &View,
+        opaque: Image,
+        count: u32,
+    ) -> Option<Self> {
+        let mut layers = draws.has_any(see_through).then(|| Self {
+            draws: draws.clone(),
+            view: *view,
+            depths: Few::new(),
+        })?;
         for _ in 0..count {
             let depth = graph.image_like("layer depth", opaque);
-            layers.draw_depth(graph, [Some(opaque), layers.depths.last().copied()], (depth, Depth::Clear), see_through);
+            layers.draw_depth(
+                graph,
+                [Some(opaque), layers.depths.last().copied()],
+                (depth, Depth::Clear),
+                see_through,
+            );
             layers.depths.push(depth);
         }
         Some(layers)
@@ -39,7 +54,13 @@ impl<'a> Layers<'a> {
     }
 
     /// If the target `has_gaps`, as over a transparent background, glass shows the environment in them.
-    pub fn shade(&self, graph: &mut Graph<'a>, light: (&Illumination, FogVolume), target: SceneColor, has_gaps: bool) {
+    pub fn shade(
+        &self,
+        graph: &mut Graph<'a>,
+        light: (&Illumination, FogVolume),
+        target: SceneColor,
+        has_gaps: bool,
+    ) {
         let last = self.depths[self.depths.len() - 1];
         let sums = graph.image_like("tail", target.color);
         self.draw_blended(graph, light, target.depth, (sums, Load::Keep(Blend::Add)), (last, Depth::Behind));
@@ -53,7 +74,13 @@ impl<'a> Layers<'a> {
         for &depth in self.depths.iter().rev() {
             glass.iter_mut().for_each(|glass| glass.draw_layer(graph, depth));
             if self.draws.has_any(without_glass) {
-                self.draw_blended(graph, light, target.depth, (target.color, Load::Keep(Blend::Over)), (depth, Depth::Equal));
+                self.draw_blended(
+                    graph,
+                    light,
+                    target.depth,
+                    (target.color, Load::Keep(Blend::Over)),
+                    (depth, Depth::Equal),
+                );
             }
         }
     }
@@ -93,14 +120,33 @@ impl<'a> Layers<'a> {
         (color, load): (Image, Load),
         (layer, test): (Image, Depth),
     ) {
-        let (Illumination { lights, shadows, ibl, indirect, models }, is_tail) = (*illumination, test == Depth::Behind);
+        let (Illumination { lights, shadows, ibl, indirect, models }, is_tail) =
+            (*illumination, test == Depth::Behind);
         if is_tail {
             graph.clear_image("clear tail", color, [0.0; 4]);
         }
-        let (view, scene, sheen_lut) = (self.view.uniform, self.draws.scene.tables(), sheen_lut(graph, &self.draws.scene));
-        let bindings = blended::Bindings { view, scene, lights, shadows, ibl, indirect, models, fog, sheen_lut, opaque, is_tail };
-        let pass = graph.raster(if is_tail { "blended tail" } else { "blended" }, bindings).color(color, load);
-        self.draws.draw(pass.depth(layer, test), &self.view, if is_tail { see_through } else { without_glass });
+        let (view, scene, sheen_lut) =
+            (self.view.uniform, self.draws.scene.tables(), sheen_lut(graph, &self.draws.scene));
+        let bindings = blended::Bindings {
+            view,
+            scene,
+            lights,
+            shadows,
+            ibl,
+            indirect,
+            models,
+            fog,
+            sheen_lut,
+            opaque,
+            is_tail,
+        };
+        let pass =
+            graph.raster(if is_tail { "blended tail" } else { "blended" }, bindings).color(color, load);
+        self.draws.draw(
+            pass.depth(layer, test),
+            &self.view,
+            if is_tail { see_through } else { without_glass },
+        );
     }
 }
 

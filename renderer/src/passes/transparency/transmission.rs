@@ -1,6 +1,8 @@
 //! Transmission: each layer of glass refracts a copy of the scene color, which holds the layers behind it.
 
-use lavis_shaders::{FEATURE_ROUGH_TRANSMISSION, FogVolume, ShadingModels, copy_backdrop, downsample_backdrop, glass};
+use lavis_shaders::{
+    FEATURE_ROUGH_TRANSMISSION, FogVolume, ShadingModels, copy_backdrop, downsample_backdrop, glass,
+};
 
 use super::peeling::only_glass;
 use crate::{
@@ -40,7 +42,8 @@ impl<'d, 'a> Glass<'d, 'a> {
             return None;
         }
         let [width, height] = target.color.size();
-        let is_rough = draws.has_any(|state| only_glass(state).filter(|it| it.features & FEATURE_ROUGH_TRANSMISSION != 0));
+        let is_rough = draws
+            .has_any(|state| only_glass(state).filter(|it| it.features & FEATURE_ROUGH_TRANSMISSION != 0));
         let levels = if is_rough { (width.min(height) / COARSEST_SIDE).max(1).ilog2() + 1 } else { 1 };
         let Illumination { lights, shadows, ibl, indirect, models } = *illumination;
         let bindings = glass::Bindings {
@@ -53,7 +56,8 @@ impl<'d, 'a> Glass<'d, 'a> {
             models: ShadingModels { has_pbr: true, has_toon: false, ..models },
             fog,
             sheen_lut: sheen_lut(graph, &draws.scene),
-            backdrop: graph.image("backdrop", ImageDesc::new(RADIANCE_FORMAT, [width, height]).with_mips(levels)),
+            backdrop: graph
+                .image("backdrop", ImageDesc::new(RADIANCE_FORMAT, [width, height]).with_mips(levels)),
         };
         Some(Self { draws, view, bindings, target, has_gaps, behind: None })
     }
@@ -70,9 +74,14 @@ impl<'d, 'a> Glass<'d, 'a> {
     fn copy_backdrop(&self, graph: &mut Graph, changed: Option<Image>) {
         let glass::Bindings { view, ibl, backdrop, .. } = self.bindings;
         let (lit, depth) = (self.target.color, changed.unwrap_or(self.target.depth));
-        let pass = graph.raster("copy for glass", copy_backdrop::Bindings { ibl, view, lit, depth, has_gaps: self.has_gaps });
+        let pass = graph.raster(
+            "copy for glass",
+            copy_backdrop::Bindings { ibl, view, lit, depth, has_gaps: self.has_gaps },
+        );
         match changed {
-            Some(layer) => pass.color(backdrop, Load::Keep(Blend::Replace)).depth(layer, Depth::Behind).fullscreen(),
+            Some(layer) => {
+                pass.color(backdrop, Load::Keep(Blend::Replace)).depth(layer, Depth::Behind).fullscreen()
+            }
             None => pass.color(backdrop, Load::Discard).fullscreen(),
         }
         for level in 1..backdrop.mip_count() {

@@ -7,7 +7,10 @@ use crate::{
     Result,
     gpu_scene::{DrawState, GpuScene, Layer, SceneBuffers, VERTEX_LAYOUT},
     graph::{Access, Buffer, RasterPass, Recorder, Variant},
-    passes::{frame_scene::FrameScene, view::{View, ViewKind}},
+    passes::{
+        frame_scene::FrameScene,
+        view::{View, ViewKind},
+    },
     scene::Topology,
 };
 
@@ -61,7 +64,12 @@ impl<'a> StateBinder<'a> {
                 Topology::Points => vk::PrimitiveTopology::POINT_LIST,
             },
             vertices: Some(&VERTEX_LAYOUT),
-            constants: [state.maps, state.features, (self.is_mip_biased && state.maps != 0).into(), self.lift(state)],
+            constants: [
+                state.maps,
+                state.features,
+                (self.is_mip_biased && state.maps != 0).into(),
+                self.lift(state),
+            ],
             fragments: custom.map_or(&[], |custom| custom.code.programs),
             ..Variant::default()
         }
@@ -89,7 +97,9 @@ impl<'a> StateBinder<'a> {
             recorder.bind_vertices(0, self.instances)?;
         }
         if state.features & FEATURE_CUSTOM != 0
-            || differs(|state| [state.topology as u32 | (state.layer as u32) << 8, state.maps, state.features])
+            || differs(|state| {
+                [state.topology as u32 | (state.layer as u32) << 8, state.maps, state.features]
+            })
         {
             recorder.bind_pipeline(&self.variant(state))?;
         }

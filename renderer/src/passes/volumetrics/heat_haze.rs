@@ -61,7 +61,16 @@ pub fn heat_haze(
     graph
         .raster(
             "heat haze",
-            Bindings { view: view.uniform, depth, unbent, volumes, count: visible.len() as u32, has_layer: layer.is_some(), is_behind_layer, layer: layer.unwrap_or(depth) },
+            Bindings {
+                view: view.uniform,
+                depth,
+                unbent,
+                volumes,
+                count: visible.len() as u32,
+                has_layer: layer.is_some(),
+                is_behind_layer,
+                layer: layer.unwrap_or(depth),
+            },
         )
         .color(lit, Load::Keep(Blend::Replace))
         .area(area)

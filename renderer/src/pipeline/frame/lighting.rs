@@ -1,8 +1,8 @@
 //! The frame's lighting stages: lights and shadow maps, indirect light, and the lighting pass or the path tracer.
 
 use lavis_shaders::{
-    SHADOWS_TINTED, GBuffer, INDIRECT_HOST_DIFFUSE, INDIRECT_HOST_SPECULAR, INDIRECT_SSAO,
-    INDIRECT_TRACED_DIFFUSE, INDIRECT_TRACED_SPECULAR, INDIRECT_VOLUME, Ibl, IndirectLight, RayScene,
+    GBuffer, INDIRECT_HOST_DIFFUSE, INDIRECT_HOST_SPECULAR, INDIRECT_SSAO, INDIRECT_TRACED_DIFFUSE,
+    INDIRECT_TRACED_SPECULAR, INDIRECT_VOLUME, Ibl, IndirectLight, RayScene, SHADOWS_TINTED,
 };
 
 use super::{Pipeline, Shared};
@@ -61,7 +61,9 @@ impl<'a> Pipeline<'a, '_, '_> {
         let scale = distances.first_radius();
         let lamp_map = |lamp: usize| distances.lamp_map(lamps[lamp].direction, planes, is_air_lit);
         let lamp_shadows = match are_cast {
-            true => lamp_shadows(graph, scene, view, &settings.shadows, (scale, self.temporal.is_cut()), lamp_map),
+            true => {
+                lamp_shadows(graph, scene, view, &settings.shadows, (scale, self.temporal.is_cut()), lamp_map)
+            }
             false => LampShadows::none(graph),
         };
         let particles =

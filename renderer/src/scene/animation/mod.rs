@@ -77,7 +77,8 @@ impl Rig {
     }
 
     fn sample(&self, clip: Option<usize>, seconds: f32) -> Result<(Vec<Posed>, Pointing), SceneError> {
-        let mut locals: Vec<_> = self.nodes.iter().map(|it| (it.scale, it.rotation, it.translation)).collect();
+        let mut locals: Vec<_> =
+            self.nodes.iter().map(|it| (it.scale, it.rotation, it.translation)).collect();
         let at_rest = |node: &Node| Posed { world: node.base, weights: node.weights.clone(), visible: None };
         let mut posed: Vec<_> = self.nodes.iter().map(at_rest).collect();
         let clip = clip.map(|clip| part("clip", &self.clips, clip)).transpose()?;
@@ -96,7 +97,10 @@ impl Rig {
         let mut pointing: Pointing = vec![None; self.pointers.len()];
         for channel in clip.iter().flat_map(|clip| &clip.pointer_channels) {
             let rest = &part("pointer", &self.pointers, channel.keys.node)?.rest;
-            let numbers = pointing[channel.keys.node].get_or_insert_with(|| rest.clone()).iter_mut().skip(channel.first);
+            let numbers = pointing[channel.keys.node]
+                .get_or_insert_with(|| rest.clone())
+                .iter_mut()
+                .skip(channel.first);
             numbers.zip(channel.keys.sample(seconds, &mut value)).for_each(|(old, new)| *old = *new);
         }
         for (Pointer { target, rest }, numbers) in self.pointers.iter().zip(&pointing) {
@@ -115,8 +119,14 @@ impl Rig {
 
         for (index, (node, (scale, rotation, translation))) in self.nodes.iter().zip(locals).enumerate() {
             let (earlier, [own, ..]) = posed.split_at_mut(index) else { break };
-            own.world *= DAffine3::from_scale_rotation_translation(scale.into(), rotation.as_dquat().normalize(), translation);
-            if let Some(parent) = node.parent.map(|parent| part("earlier node", earlier, parent)).transpose()? {
+            own.world *= DAffine3::from_scale_rotation_translation(
+                scale.into(),
+                rotation.as_dquat().normalize(),
+                translation,
+            );
+            if let Some(parent) =
+                node.parent.map(|parent| part("earlier node", earlier, parent)).transpose()?
+            {
                 own.world = parent.world * own.world;
                 own.visible = [parent.visible, own.visible].into_iter().flatten().min();
             }
@@ -157,8 +167,12 @@ fn apply(
 ) -> Result<(), SceneError> {
     let Posed { world, weights, visible } = part("node", nodes, binding.node)?;
     match (binding.bound, *visible) {
-        (Target::Instance(id) | Target::Morphed(id) | Target::Skinned(id, _), Some(visible)) => scene.set_visible(id, visible)?,
-        (Target::Light(id), Some(visible)) => scene.replace_light(id, Light { visible, ..*scene.light(id)? })?,
+        (Target::Instance(id) | Target::Morphed(id) | Target::Skinned(id, _), Some(visible)) => {
+            scene.set_visible(id, visible)?
+        }
+        (Target::Light(id), Some(visible)) => {
+            scene.replace_light(id, Light { visible, ..*scene.light(id)? })?
+        }
         _ => {}
     }
     let transform = (*world * binding.offset).as_affine3a();

@@ -1,11 +1,17 @@
 //! What `KHR_animation_pointer` drives besides transforms: visibility, materials, lights and lenses.
 
-use std::{f32::consts::{FRAC_PI_2, PI}, ops::RangeInclusive, slice::from_mut};
+use std::{
+    f32::consts::{FRAC_PI_2, PI},
+    ops::RangeInclusive,
+    slice::from_mut,
+};
 
 use glam::{Affine2, Vec2, Vec3};
 
 use super::Channel;
-use crate::scene::{Alpha, Camera, Light, LightId, LightKind, Material, MaterialId, Projection, Scene, SceneError, Slot};
+use crate::scene::{
+    Alpha, Camera, Light, LightId, LightKind, Material, MaterialId, Projection, Scene, SceneError, Slot,
+};
 
 /// A group of numbers that are set together.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +61,9 @@ pub(crate) static FACTORS: [Factor; 28] = [
     ("roughnessFactor", UNIT, |it| from_mut(&mut it.roughness)),
     ("normalTexture/scale", ANY, |it| from_mut(&mut it.normal_scale)),
     ("occlusionTexture/strength", UNIT, |it| from_mut(&mut it.occlusion_strength)),
-    ("alphaCutoff", POSITIVE, |it| if let Alpha::Mask(cutoff) = &mut it.alpha { from_mut(cutoff) } else { &mut [] }),
+    ("alphaCutoff", POSITIVE, |it| {
+        if let Alpha::Mask(cutoff) = &mut it.alpha { from_mut(cutoff) } else { &mut [] }
+    }),
     ("ior", IOR, |it| from_mut(&mut it.layers.ior)),
     ("KHR_materials_specular/specularFactor", UNIT, |it| from_mut(&mut it.layers.specular)),
     ("specularColorFactor", POSITIVE, |it| &mut it.layers.specular_color.as_mut()[..]),
@@ -81,7 +89,11 @@ pub(crate) static FACTORS: [Factor; 28] = [
 
 /// `KHR_texture_transform`'s angle is counter-clockwise as the picture is seen, with v running down.
 pub(crate) fn map_transform(numbers: &[f32]) -> Affine2 {
-    Affine2::from_scale_angle_translation(Vec2::from_slice(&numbers[3..]), -numbers[2], Vec2::from_slice(numbers))
+    Affine2::from_scale_angle_translation(
+        Vec2::from_slice(&numbers[3..]),
+        -numbers[2],
+        Vec2::from_slice(numbers),
+    )
 }
 
 impl Pointed {
@@ -94,11 +106,14 @@ impl Pointed {
         match self {
             Self::Factor(id, row) => edit(id, &|material| {
                 let (_, range, field) = &FACTORS[row];
-                field(material).iter_mut().zip(numbers).for_each(|(old, new)| *old = new.clamp(*range.start(), *range.end()));
+                field(material)
+                    .iter_mut()
+                    .zip(numbers)
+                    .for_each(|(old, new)| *old = new.clamp(*range.start(), *range.end()));
             }),
-            Self::Emission(id) => {
-                edit(id, &|material| material.emissive = (Vec3::from_slice(numbers) * numbers[3]).clamp(Vec3::ZERO, Vec3::MAX))
-            }
+            Self::Emission(id) => edit(id, &|material| {
+                material.emissive = (Vec3::from_slice(numbers) * numbers[3]).clamp(Vec3::ZERO, Vec3::MAX)
+            }),
             Self::MapTransform(id, slot) => edit(id, &|material| {
                 material.maps.entry(slot).and_modify(|map| map.transform = map_transform(numbers));
             }),
@@ -138,8 +153,12 @@ impl Camera {
 
     pub(super) fn with_numbers(self, numbers: &[f32]) -> Self {
         let projection = match self.projection {
-            Projection::Perspective { .. } => Projection::Perspective { fov: numbers[0].clamp(1e-6, PI - 1e-3) },
-            Projection::Orthographic { .. } => Projection::Orthographic { height: 2.0 * numbers[0].abs().max(1e-12) },
+            Projection::Perspective { .. } => {
+                Projection::Perspective { fov: numbers[0].clamp(1e-6, PI - 1e-3) }
+            }
+            Projection::Orthographic { .. } => {
+                Projection::Orthographic { height: 2.0 * numbers[0].abs().max(1e-12) }
+            }
         };
         Self { projection, near: Some(numbers[1]).filter(|near| *near > 0.0), ..self }
     }

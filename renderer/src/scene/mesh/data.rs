@@ -127,7 +127,10 @@ impl MeshData {
             join(&mut ours.normals, theirs.normals, counts, Vec3::ZERO);
             join(&mut ours.tangents, theirs.tangents, counts, Vec3::ZERO);
             join(&mut ours.colors, theirs.colors, counts, Vec4::ZERO);
-            ours.uvs.iter_mut().zip(theirs.uvs).for_each(|(ours, theirs)| join(ours, theirs, counts, Vec2::ZERO));
+            ours.uvs
+                .iter_mut()
+                .zip(theirs.uvs)
+                .for_each(|(ours, theirs)| join(ours, theirs, counts, Vec2::ZERO));
         }
         self.keep_order |= other.keep_order;
     }

@@ -142,7 +142,11 @@ impl Mesh {
     #[cfg(feature = "import")]
     pub(crate) fn weld_together<'m>(parts: impl Iterator<Item = (&'m mut Self, Vec3)>) {
         let solid = parts.filter(|(mesh, _)| mesh.topology == Topology::Triangles);
-        weld::weld(&mut solid.filter_map(|(mesh, origin)| Some((mesh.packed.unshared()?, origin))).collect::<Vec<_>>());
+        weld::weld(
+            &mut solid
+                .filter_map(|(mesh, origin)| Some((mesh.packed.unshared()?, origin)))
+                .collect::<Vec<_>>(),
+        );
     }
 
     /// The exact box round what is drawn in that pose. `None` where `posed_bounds` is as good, or must do.
@@ -152,7 +156,8 @@ impl Mesh {
         }
         let is_loose = |packed: &&Packed| packed.morphs.target_count > 0 || self.solid_bounds != self.bounds;
         let packed = self.packed.on_host().filter(is_loose)?;
-        Some(morphs::drawn_bounds(packed, self.topology, pose.unwrap_or(&Pose::default()))).filter(|it| !it.is_empty())
+        Some(morphs::drawn_bounds(packed, self.topology, pose.unwrap_or(&Pose::default())))
+            .filter(|it| !it.is_empty())
     }
 
     /// A box that holds it in `pose`.

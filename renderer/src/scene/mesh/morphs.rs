@@ -14,15 +14,27 @@ pub(super) fn pack(data: &MeshData) -> Morphs {
     if targets.is_empty() {
         return morphs;
     }
-    let has_attributes = targets.iter().any(|it| !it.colors.is_empty() || it.uvs.iter().any(|set| !set.is_empty()));
+    let has_attributes =
+        targets.iter().any(|it| !it.colors.is_empty() || it.uvs.iter().any(|set| !set.is_empty()));
     morphs.starts.push(0);
     for vertex in 0..data.positions.len() {
         for (target, MorphTarget { positions, normals, tangents, uvs, colors }) in (0..).zip(targets) {
-            let (position, normal, tangent) = (at(positions, vertex), at(normals, vertex), at(tangents, vertex));
-            let attributes = has_attributes.then(|| [Vec4::from((at(&uvs[0], vertex), at(&uvs[1], vertex))), at(colors, vertex)]);
-            if [position, normal, tangent] != [Vec3::ZERO; 3] || attributes.is_some_and(|it| it != [Vec4::ZERO; 2]) {
+            let (position, normal, tangent) =
+                (at(positions, vertex), at(normals, vertex), at(tangents, vertex));
+            let attributes = has_attributes
+                .then(|| [Vec4::from((at(&uvs[0], vertex), at(&uvs[1], vertex))), at(colors, vertex)]);
+            if [position, normal, tangent] != [Vec3::ZERO; 3]
+                || attributes.is_some_and(|it| it != [Vec4::ZERO; 2])
+            {
                 let [normal, tangent, welded_normal] = [normal, tangent, Vec3::ZERO].map(halves);
-                morphs.deltas.push(MorphDelta { target, position, normal, tangent, welded_normal, padding: 0 });
+                morphs.deltas.push(MorphDelta {
+                    target,
+                    position,
+                    normal,
+                    tangent,
+                    welded_normal,
+                    padding: 0,
+                });
                 morphs.attributes.extend(attributes.map(|it| it.map(<[f32; 4]>::from)));
             }
         }
@@ -39,7 +51,8 @@ fn at<T: Copy + Default>(list: &[T], vertex: usize) -> T {
 pub(super) fn drawn_bounds(packed: &Packed, topology: Topology, pose: &Pose) -> Bounds {
     let posed = |(vertex, rest): (usize, &Vec3)| {
         let deltas = packed.morphs.deltas[packed.morphs.of_vertex(vertex)].iter();
-        let morphed = deltas.fold(*rest, |sum, delta| sum + delta.position * at(&pose.weights, delta.target as usize));
+        let morphed =
+            deltas.fold(*rest, |sum, delta| sum + delta.position * at(&pose.weights, delta.target as usize));
         let sets = packed.influences.iter().skip(vertex).step_by(packed.positions.len());
         let pull = |(joint, weight): (u16, u16)| {
             let matrix = pose.joints.get(usize::from(joint)).unwrap_or(&Affine3A::IDENTITY);

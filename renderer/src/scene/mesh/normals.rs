@@ -48,7 +48,10 @@ impl MeshData {
             return false;
         }
         self.tangents.clear();
-        let is_bare = self.colors.is_empty() && self.uvs.iter().all(Vec::is_empty) && self.influences.is_empty() && self.morph_targets.is_empty();
+        let is_bare = self.colors.is_empty()
+            && self.uvs.iter().all(Vec::is_empty)
+            && self.influences.is_empty()
+            && self.morph_targets.is_empty();
         if is_bare && self.positions.len() > self.indices.len() / 2 {
             let (count, remap) = meshopt::generate_vertex_remap(&self.positions, Some(&self.indices));
             self.indices.iter_mut().for_each(|index| *index = remap[*index as usize]);

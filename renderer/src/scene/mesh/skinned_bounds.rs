@@ -30,7 +30,11 @@ impl SkinnedBounds {
         }
         // A vertex that a target does not list stays where it is.
         let with_unlisted = |(bounds, count): (Bounds, usize)| {
-            if count < packed.positions.len().max(1) { bounds.union(Bounds::of([Vec3::ZERO])) } else { bounds }
+            if count < packed.positions.len().max(1) {
+                bounds.union(Bounds::of([Vec3::ZERO]))
+            } else {
+                bounds
+            }
         };
         let morphs = morphs.into_iter().map(with_unlisted).collect();
         Self { joints, morphs }

@@ -45,7 +45,10 @@ fn missing_and_zero_normals_follow_the_face() {
 fn flat_normals_turn_with_a_morph_target() {
     let positions = vec![Vec3::ZERO, Vec3::ZERO, Vec3::NEG_Z - Vec3::Y];
     let morph_targets = vec![MorphTarget { positions, ..Default::default() }];
-    assert_eq!(packed(MeshData { morph_targets, ..triangle() }).morphs.deltas[0].normal, packed::halves(Vec3::Y - Vec3::Z));
+    assert_eq!(
+        packed(MeshData { morph_targets, ..triangle() }).morphs.deltas[0].normal,
+        packed::halves(Vec3::Y - Vec3::Z)
+    );
 }
 
 #[test]

@@ -22,7 +22,10 @@ impl MeshData {
             for deltas in [&target.positions, &target.normals, &target.tangents] {
                 attribute("a morph target", deltas, count, |v| v.is_finite())?;
             }
-            target.uvs.iter().try_for_each(|deltas| attribute("a morph target", deltas, count, |v| v.is_finite()))?;
+            target
+                .uvs
+                .iter()
+                .try_for_each(|deltas| attribute("a morph target", deltas, count, |v| v.is_finite()))?;
             attribute("a morph target", &target.colors, count, |v| v.is_finite())?;
         }
         if let Some(index) = self.indices.iter().find(|&&index| index as usize >= count) {

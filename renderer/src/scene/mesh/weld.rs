@@ -15,7 +15,8 @@ const WELD_CELLS: f32 = (1 << 19) as f32;
 
 /// Welds the triangles of one shape, at rest and in each morph target. Each part comes with the place of its origin.
 pub(super) fn weld(parts: &mut [(&mut Packed, Vec3)]) {
-    let placed = |(packed, origin): &(&mut Packed, Vec3)| Bounds::of(packed.positions.iter().map(|it| it + origin));
+    let placed =
+        |(packed, origin): &(&mut Packed, Vec3)| Bounds::of(packed.positions.iter().map(|it| it + origin));
     let bounds = parts.iter().map(placed).fold(Bounds::EMPTY, Bounds::union);
     let (center, scale) = (bounds.center(), WELD_CELLS / bounds.half_size().max_element());
     let mut cells = FxHashMap::default();
@@ -23,13 +24,23 @@ pub(super) fn weld(parts: &mut [(&mut Packed, Vec3)]) {
         let next = cells.len() as u32;
         *cells.entry(((position - center) * scale).round().as_ivec3()).or_insert(next)
     };
-    let groups: Vec<Vec<u32>> =
-        parts.iter().map(|(packed, origin)| packed.positions.iter().map(|it| group_at(it + origin)).collect()).collect();
-    let shape = Shape { parts: parts.iter().map(|(packed, _)| &**packed).collect(), groups: &groups, group_count: cells.len() };
+    let groups: Vec<Vec<u32>> = parts
+        .iter()
+        .map(|(packed, origin)| packed.positions.iter().map(|it| group_at(it + origin)).collect())
+        .collect();
+    let shape = Shape {
+        parts: parts.iter().map(|(packed, _)| &**packed).collect(),
+        groups: &groups,
+        group_count: cells.len(),
+    };
     drop(cells);
 
     let at_rest = shape.normals(None);
-    let changes: Vec<_> = shape.deltas_by_target().into_par_iter().flat_map_iter(|deltas| shape.turns(deltas, &at_rest)).collect();
+    let changes: Vec<_> = shape
+        .deltas_by_target()
+        .into_par_iter()
+        .flat_map_iter(|deltas| shape.turns(deltas, &at_rest))
+        .collect();
     for (Delta { part, index, .. }, turn) in changes {
         parts[part].0.morphs.deltas[index].welded_normal = halves(turn);
     }
@@ -63,7 +74,9 @@ impl Shape<'_> {
     fn deltas_by_target(&self) -> Vec<Vec<Delta>> {
         let count = self.parts.iter().map(|packed| packed.morphs.target_count).max().unwrap_or(0);
         let mut lists = vec![Vec::new(); count as usize];
-        for (part, packed) in self.parts.iter().enumerate().filter(|(_, packed)| packed.morphs.target_count > 0) {
+        for (part, packed) in
+            self.parts.iter().enumerate().filter(|(_, packed)| packed.morphs.target_count > 0)
+        {
             for vertex in 0..packed.positions.len() {
                 for index in packed.morphs.of_vertex(vertex) {
                     lists[packed.morphs.deltas[index].target as usize].push(Delta { part, vertex, index });
@@ -95,8 +108,11 @@ impl Shape<'_> {
                 let face = [a as usize, b as usize, c as usize];
                 let moves = shifts.map(|all| [all[part][face[0]], all[part][face[1]], all[part][face[2]]]);
                 if !matches!(moves, Some([None, None, None])) {
-                    let corner = |i: usize| packed.positions[face[i]] + moves.and_then(|it| it[i]).unwrap_or_default();
-                    for (vertex, normal) in face.into_iter().zip(corner_normals([corner(0), corner(1), corner(2)])) {
+                    let corner =
+                        |i: usize| packed.positions[face[i]] + moves.and_then(|it| it[i]).unwrap_or_default();
+                    for (vertex, normal) in
+                        face.into_iter().zip(corner_normals([corner(0), corner(1), corner(2)]))
+                    {
                         sums[self.groups[part][vertex] as usize] += normal;
                     }
                 }
