@@ -39,6 +39,10 @@ pub struct Args {
     #[arg(long, value_name = "DEGREES", default_value = "0", allow_negative_numbers = true,
           value_parser = parse::within(-360.0..=360.0))]
     turn: f32,
+    /// How fast the camera moves along the way that it faces at first, in units a second at 60 frames a second
+    #[arg(long, value_name = "SPEED", default_value = "0", allow_negative_numbers = true,
+          value_parser = parse::within(-1e9..=1e9))]
+    walk: f32,
     /// Write every figure and sample
     #[arg(long, value_name = "OUT")]
     json: Option<PathBuf>,
@@ -63,7 +67,7 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
         let (mut stage, mut host) = set_up(device, source, options, pixels)?;
         host.renderer_mut().set_timing(options.machine.timing(true));
         host.upload()?;
-        draw(&mut host, &stage, 0, 0.0)?;
+        draw(&mut host, &stage, 0, args)?;
         host.finish_all()?;
         let first_frame_ms = start.elapsed().as_secs_f64() * 1e3;
         let timings = measure(&mut host, &mut stage, args)?;
@@ -113,7 +117,7 @@ fn measure(host: &mut Headless, stage: &mut Stage, args: &Args) -> Result<Timing
     let mut submit = |host: &mut Headless, number: u32| {
         stage.seek(start_seconds + number as f32 * STEP_SECONDS)?;
         stage.pose(host.renderer_mut().scene_mut())?;
-        draw(host, stage, number, number as f32 * args.turn)
+        draw(host, stage, number, args)
     };
     submit(host, 1)?;
     let mut timings = Timings::start();
@@ -128,9 +132,10 @@ fn measure(host: &mut Headless, stage: &mut Stage, args: &Args) -> Result<Timing
     Ok(timings)
 }
 
-fn draw(host: &mut Headless, stage: &Stage, number: u32, turn: f32) -> Result<()> {
+fn draw(host: &mut Headless, stage: &Stage, number: u32, args: &Args) -> Result<()> {
     let mut camera = stage.camera;
-    camera.rotation = Quat::from_rotation_y(turn.to_radians()) * camera.rotation;
+    camera.position += camera.forward() * (number as f32 * STEP_SECONDS * args.walk);
+    camera.rotation = Quat::from_rotation_y((number as f32 * args.turn).to_radians()) * camera.rotation;
     let time = stage.time(number.into(), STEP_SECONDS);
     Ok(host.draw(camera, &stage.settings, time)?)
 }
