@@ -30,6 +30,8 @@
 //! # Ok::<(), lavis::Error>(())
 //! ```
 
+#[cfg(feature = "egui")]
+mod egui_painter;
 mod error;
 pub mod gpu;
 mod gpu_scene;
@@ -50,9 +52,11 @@ pub use error::{Error, Result};
 pub use passes::{lighting::illumination::Illumination, shadows::masks::ShadowMasks, view::ViewKind};
 pub use pipeline::distances::ViewScale;
 pub use pipeline::stages::{Canvas, IndirectImages, Stage, StageInputs, Stages, ViewMatrices};
-pub use renderer::{Drawn, Frame, Renderer, View};
+pub use renderer::{Drawn, Frame, Hit, Pick, Renderer, View, Viewport};
 pub use time::Time;
-pub use {ash, bytemuck, glam, gpu_allocator, serde_json};
+pub use {ash, bytemuck, glam, gpu_allocator, rayon, serde_json};
+#[cfg(feature = "egui")]
+pub use {egui, egui_painter::EguiPainter};
 
 /// The types in which `lavis-shader-build` describes a compiled shader, and the values that Lavis's includes are bound by.
 pub mod shaders {

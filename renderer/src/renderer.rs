@@ -1,25 +1,35 @@
 //! What a host talks to.
 
+mod picking;
+mod view;
+mod warming;
+
 use std::sync::Arc;
 
 use ash::vk;
-use glam::{Mat4, Vec2};
 
 use crate::{
-    Canvas, Error, Result, StageInputs, Stages, Time, ViewMatrices, ViewScale,
+    Canvas, Error, Result, Stages, Time, ViewMatrices,
     gpu::{self, Device, MaterialLayouts},
     gpu_scene::{self, Detail, GpuScene, Rays},
-    graph::{Executor, Graph, Image, MAX_IDLE_FRAMES, MaterialMaps, Switches, Ticket},
+    graph::{Executor, Graph, ImageDesc, MAX_IDLE_FRAMES, MaterialMaps, Switches, Ticket},
     passes::{
         frame_scene::FrameScene,
+        overlay::viewport::place_view,
         visibility::{frustum_culling::bound_chunks, skinning::skin_and_morph},
     },
-    pipeline::camera::{Request, ViewState},
+    pipeline::{
+        camera::{Request, ViewState},
+        frame::sharing::Neighbor,
+    },
     profile::{self, FrameReport, Timing},
-    scene::{Camera, MaterialId, Projection, Scene, TextureId},
+    scene::{MaterialId, Scene, TextureId},
     settings::Settings,
     shaders::RayScene,
 };
+use picking::Picks;
+pub use picking::{Hit, Pick};
+pub use view::{Drawn, View, Viewport};
 
 /// Draws one scene, into command buffers that its host owns and submits. It never submits or waits.
 ///
@@ -58,70 +68,13 @@ pub struct Renderer {
     /// The identity of the scene that `gpu_scene` is a copy of.
     copied: u64,
     views: ViewStates,
+    picks: Picks,
 }
 
-/// By the view's name and number: the update in which it was last drawn, and what it remembers of that.
-type ViewStates = rustc_hash::FxHashMap<(&'static str, Option<u32>), (u32, ViewState)>;
-
-/// A camera and the image that it draws into.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct View {
-    /// Tells the views of one frame apart, in reports and from frame to frame.
-    pub name: &'static str,
-    /// Tells apart views of one name, such as each player's.
-    pub number: Option<u32>,
-    /// Where it looks from.
-    pub camera: Camera,
-    /// A color target. One of floats gets linear radiance; any other gets the finished picture in sRGB.
-    pub target: Image,
-    /// Whether this frame does not follow from the last, so that nothing is carried over.
-    pub is_cut: bool,
-    /// Whether this frame is averaged with those since the cut, whatever has moved, until it has settled.
-    /// See [`MotionBlur::sub_frame_offset`](crate::settings::MotionBlur::sub_frame_offset).
-    pub is_sub_frame: bool,
-    /// The lengths to start from in the first frame and after a cut, in place of measuring what the camera sees.
-    pub scale: Option<ViewScale>,
-}
-
-impl View {
-    /// The view named `main`.
-    pub fn new(camera: Camera, target: Image) -> Self {
-        Self { name: "main", number: None, camera, target, is_cut: false, is_sub_frame: false, scale: None }
-    }
-
-    /// The same under another name. No two views of a frame may have the same name and number.
-    pub fn named(self, name: &'static str) -> Self {
-        Self { name, ..self }
-    }
-
-    /// The same with a number after its name.
-    pub fn numbered(self, number: u32) -> Self {
-        Self { number: Some(number), ..self }
-    }
-}
-
-/// What a host needs to draw its own things into a view.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Drawn {
-    /// `D32_SFLOAT`, reversed: 1 is near. Under supersampling it is twice as wide and high as the target.
-    pub depth: Image,
-    /// From world space to the view's.
-    pub view_from_world: Mat4,
-    /// From the view's space to Vulkan's clip space.
-    pub clip_from_view: Mat4,
-    /// The shift of the picture, which spans -1 to 1, that `clip_from_view` holds for this frame's sample.
-    pub jitter: Vec2,
-    /// Whether drawing the same frame again would improve nothing.
-    pub is_settled: bool,
-    /// How far the picture has come toward that, from 0 to 1.
-    pub progress: f32,
-    /// The G-buffer, velocity, lights and shadow maps, for passes that follow the view.
-    pub inputs: StageInputs,
-    /// The lengths that the view holds, for [`View::scale`].
-    pub scale: ViewScale,
-}
+/// A view's name and number.
+type ViewKey = (&'static str, Option<u32>);
+/// The update in which each view was last drawn, and what it remembers of that.
+type ViewStates = rustc_hash::FxHashMap<ViewKey, (u32, ViewState)>;
 
 /// A frame that is being put together.
 pub struct Frame<'a> {
@@ -129,6 +82,9 @@ pub struct Frame<'a> {
     scene: FrameScene<'a>,
     rays: &'a mut Rays,
     views: &'a mut ViewStates,
+    picks: &'a mut Picks,
+    /// The views that it has drawn so far.
+    drawn: smallvec::SmallVec<[(ViewKey, Neighbor); 4]>,
     time: Time,
 }
 
@@ -147,6 +103,7 @@ impl Renderer {
             rays: Rays::default(),
             copied,
             views: ViewStates::default(),
+            picks: Picks::default(),
         })
     }
 
@@ -198,7 +155,7 @@ impl Renderer {
             ));
         }
         self.gpu_scene.textures.lent.insert(id, image);
-        self.scene.textures.mark(id.slot());
+        self.scene.textures.get_mut(id)?.is_lent = true;
         Ok(())
     }
 
@@ -244,7 +201,11 @@ impl Renderer {
         if let Some(error) = self.scene.deferred_error.take() {
             return Err(error.into());
         }
-        let Self { device, executor, gpu_scene, rays, scene, views, .. } = self;
+        let Self { device, executor, gpu_scene, rays, scene, views, picks, .. } = self;
+        executor.pipelines.collect();
+        if std::mem::take(&mut executor.pipelines.has_new) {
+            gpu_scene.note_new_pipelines();
+        }
         if executor.is_frame_lost() {
             views.clear();
         }
@@ -266,6 +227,8 @@ impl Renderer {
             scene: FrameScene { source: scene, gpu: gpu_scene, buffers, chunk_bounds },
             rays,
             views,
+            picks,
+            drawn: Default::default(),
             time,
         })
     }
@@ -276,8 +239,11 @@ impl Renderer {
     /// The device must have finished the frame. Its fence also covers those submitted before it.
     #[allow(unsafe_code)]
     pub unsafe fn finish(&mut self, ticket: Ticket) -> Result<&FrameReport> {
+        let wait_count = self.executor.pipelines.wait_count;
         // SAFETY: the caller's promise.
-        unsafe { self.executor.finish(ticket) }
+        let report = unsafe { self.executor.finish(ticket) }?;
+        self.picks.answer(&self.scene, wait_count);
+        Ok(report)
     }
 
     /// Takes back a frame and all later ones. No upload is lost.
@@ -325,13 +291,22 @@ impl<'a> Frame<'a> {
     /// Adds the passes that draw a view, with some stages of the host's own.
     pub fn draw_stages(&mut self, view: &View, settings: &Settings, stages: Stages<'a, '_>) -> Result<Drawn> {
         let _zone = profile::zone("declare");
-        check_camera(&view.camera)?;
+        let (viewport, key) = (view.check()?, (view.name, view.number));
         let is_lit = settings.show.is_none();
         let path_rays = (is_lit && settings.reference.active).then(|| self.ray_scene()).flatten();
         let traces = is_lit && path_rays.is_none() && settings.traces_light();
         let live_rays =
             traces.then(|| self.rays_with(Detail::Coarse)).flatten().map(|it| (it, self.rays.membership()));
-        let (drawn_in, state) = self.views.entry((view.name, view.number)).or_default();
+        let mut layers = [view.layers, view.shadow_layers.unwrap_or(view.layers)];
+        let has_borrowed = !view.is_cut && self.views.get(&key).is_some_and(|(_, state)| state.has_borrowed);
+        let can_lend = |(key, neighbor): &&(ViewKey, Neighbor)| {
+            neighbor.is_near(view.camera.position, has_borrowed)
+                && (view.is_overlay || neighbor.view.point.shadow_layers == layers[1])
+                && self.views[key].1.last.as_ref().is_some_and(|last| last.had_light_of(settings))
+        };
+        let lender = self.drawn.iter().find(can_lend).map(|(_, neighbor)| neighbor);
+        layers[1] = lender.map_or(layers[1], |lender| lender.view.point.shadow_layers);
+        let (drawn_in, state) = self.views.entry(key).or_default();
         if !state.last.as_ref().is_some_and(|last| last.had(settings)) {
             settings.validate()?;
         }
@@ -345,12 +320,31 @@ impl<'a> Frame<'a> {
             *state = ViewState::default();
         }
         state.scale = state.scale.or(view.scale);
-        let View { camera, target, is_sub_frame, .. } = *view;
-        let request =
-            Request { camera, target, settings, time: self.time, is_sub_frame, path_rays, live_rays };
-        let (inputs, scale, temporal) = self
-            .graph
-            .in_view(view.name, view.number, |graph| state.draw(graph, &self.scene, request, stages));
+        let View { camera, is_sub_frame, is_overlay, .. } = *view;
+        let is_placed = is_overlay || viewport.size != view.target.size();
+        let (inputs, scale, temporal, neighbor) = self.graph.in_view(view.name, view.number, |graph| {
+            let desc = ImageDesc::new(graph.format(view.target), viewport.size);
+            let target = if is_placed { graph.image("view", desc) } else { view.target };
+            let request = Request {
+                camera,
+                target,
+                settings,
+                time: self.time,
+                is_sub_frame,
+                layers,
+                is_overlay,
+                lender,
+                path_rays,
+                live_rays,
+            };
+            let drawn = state.draw(graph, &self.scene, request, stages);
+            if is_placed {
+                place_view(graph, target, viewport.corner, is_overlay, view.target);
+            }
+            self.picks.draw(graph, &self.scene, key, &drawn.3.view, viewport);
+            drawn
+        });
+        self.drawn.push((key, neighbor));
         let ViewMatrices { view_from_world, clip_from_view, jitter } = inputs.matrices;
         Ok(Drawn {
             depth: inputs.gbuffer.depth,
@@ -391,24 +385,4 @@ impl<'a> Frame<'a> {
         // SAFETY: the caller's promise.
         unsafe { self.graph.record(commands) }
     }
-}
-
-fn check_camera(camera: &Camera) -> Result<()> {
-    let has_lens = match camera.projection {
-        Projection::Perspective { fov } => fov > 0.0 && fov < std::f32::consts::PI,
-        Projection::Orthographic { height } => height > 0.0 && height.is_finite(),
-    };
-    if has_lens
-        && camera.position.is_finite()
-        && camera.rotation.normalize().is_finite()
-        && camera.near.is_none_or(f32::is_finite)
-    {
-        return Ok(());
-    }
-    let cause = if has_lens {
-        "its position, rotation or near plane is not finite"
-    } else {
-        "its field of view is out of range"
-    };
-    Err(Error::Misuse(format!("the camera sees nothing: {cause}")))
 }

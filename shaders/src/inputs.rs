@@ -20,6 +20,7 @@ stage_input! {
     /// The GPU scene's instances and materials: `scene`, for `lib/scene.glsl` and `lib/material.glsl`.
     SceneTables {} {
         instances: Buffer,
+        appearances: Buffer,
         materials: Buffer,
     }
 }
@@ -52,6 +53,7 @@ stage_input! {
         lamps: Buffer,
         has_lamps: bool,
         has_aimed_lamps: bool,
+        has_light_layers: bool,
         clustering: Buffer,
         clusters: Buffer,
         is_clustered: bool,
@@ -145,5 +147,6 @@ stage_input! {
         scene_features: u32,
         scene_maps: u32,
         scene_has_alpha: bool,
+        scene_has_layers: bool,
     }
 }

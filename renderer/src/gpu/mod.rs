@@ -20,6 +20,7 @@ mod pipeline;
 mod pipeline_cache;
 mod staging;
 mod uploads;
+mod workers;
 
 pub(crate) use acceleration::{AccelerationStructure, Build, Contents};
 pub use adapter::Adapter;
@@ -36,6 +37,7 @@ pub use owned::{Destroy, Owned, Retired};
 pub use pipeline::{Blend, DepthState, RasterState, VertexLayout};
 pub use staging::{Staged, Staging};
 pub use uploads::Uploads;
+pub(crate) use workers::Workers;
 
 /// A number that nothing else in the process has, where Vulkan would reuse a handle.
 pub(crate) fn unique_id() -> u64 {

@@ -3,6 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use ash::vk;
+use glam::{UVec2, UVec3};
 
 use super::{Access, Buffer, Device, Image, Staged, Staging, image_barrier, memory_barrier};
 use crate::{Error, Result};
@@ -11,6 +12,7 @@ enum Step {
     Copy { from: vk::Buffer, to: vk::Buffer, regions: Range<usize> },
     Picture { image: Arc<Image>, levels: Vec<Staged> },
     ImageCopy { from: Arc<Image>, to: Arc<Image> },
+    Patch { image: Arc<Image>, corner: [u32; 2], size: [u32; 2], texels: Staged },
     Fence,
 }
 
@@ -118,6 +120,19 @@ impl Uploads {
         Ok(())
     }
 
+    /// Rewrites a rectangle of a 2D image, and the mip levels over it. It must be [`Access::SAMPLED`], and is left so.
+    pub(crate) fn patch_image(
+        &mut self,
+        image: Arc<Image>,
+        corner: [u32; 2],
+        size: [u32; 2],
+        bytes: &[u8],
+    ) -> Result<()> {
+        let texels = self.staging.push(bytes)?;
+        self.steps.push(Step::Patch { image, corner, size, texels });
+        Ok(())
+    }
+
     /// Forgets the copies, once they have run.
     pub fn reset(&mut self) {
         self.steps.clear();
@@ -162,7 +177,26 @@ impl Uploads {
                         *to,
                         &self.regions[regions.clone()],
                     ),
-                    Step::Picture { image, levels } => self.record_picture(commands, image, levels),
+                    Step::Picture { image, levels } => {
+                        let [width, height, _] = image.desc().extent;
+                        self.record_picture(
+                            commands,
+                            image,
+                            levels,
+                            [UVec2::ZERO, UVec2::new(width, height)],
+                            Access::NONE,
+                        )
+                    }
+                    Step::Patch { image, corner, size, texels } => {
+                        let area = [UVec2::from(*corner), UVec2::from(*corner) + UVec2::from(*size)];
+                        self.record_picture(
+                            commands,
+                            image,
+                            std::slice::from_ref(texels),
+                            area,
+                            Access::SAMPLED,
+                        )
+                    }
                     Step::ImageCopy { from, to } => self.record_image_copy(commands, from, to),
                     Step::Fence => self.device.record_barriers(commands, &fence, &[]),
                 }
@@ -200,7 +234,15 @@ impl Uploads {
         }
     }
 
-    unsafe fn record_picture(&self, commands: vk::CommandBuffer, image: &Image, given: &[Staged]) {
+    /// Writes the texels between two corners of the first levels, and blits the rest from them.
+    unsafe fn record_picture(
+        &self,
+        commands: vk::CommandBuffer,
+        image: &Image,
+        given: &[Staged],
+        [low, high]: [UVec2; 2],
+        before: Access,
+    ) {
         let (device, desc, raw) = (self.device.raw(), image.desc(), image.raw());
         let (read, write) = (Access::TRANSFER_READ, Access::TRANSFER_WRITE);
         let level = |mip_level| vk::ImageSubresourceLayers {
@@ -209,29 +251,37 @@ impl Uploads {
             base_array_layer: 0,
             layer_count: desc.layers,
         };
-        let sides = |mip: u32| desc.extent.map(|side| (side >> mip).max(1));
-        let corners = |mip| {
-            let [x, y, z] = sides(mip).map(|side| side as i32);
-            [vk::Offset3D::default(), vk::Offset3D { x, y, z }]
+        let sides = |mip: u32| (UVec3::from(desc.extent) >> mip).max(UVec3::ONE);
+        // A level's part of the area, in the texels of level `unit`. Past an odd side, texels no longer nest.
+        let corners = |mip: u32, unit: u32| {
+            let nests = (sides(mip).truncate() << mip).cmpeq(sides(0).truncate());
+            let scaled = [low >> mip, (high + (1 << mip) - 1) >> mip].map(|corner| corner << (mip - unit));
+            let ends = [(scaled[0], UVec3::ZERO), (scaled[1], sides(unit))];
+            let ends = ends
+                .map(|(part, whole)| UVec2::select(nests, part, whole.truncate()).extend(whole.z).as_ivec3());
+            ends.map(|end| vk::Offset3D { x: end.x, y: end.y, z: end.z })
         };
         let change = |part, from, to| [image_barrier(raw, part, from, to)];
         // SAFETY: the caller's promise; each level is written, made readable, and then read for the next.
         unsafe {
-            self.device.record_barriers(commands, &[], &change(desc.whole(), Access::NONE, write));
+            self.device.record_barriers(commands, &[], &change(desc.whole(), before, write));
             for mip in 0..desc.mips {
                 if let Some(staged) = given.get(mip as usize) {
-                    let [width, height, depth] = sides(mip);
+                    let [start, end] = corners(mip, mip);
+                    let [width, height, depth] =
+                        [end.x - start.x, end.y - start.y, end.z].map(|side| side as u32);
                     let region = vk::BufferImageCopy::default()
                         .buffer_offset(staged.offset)
                         .image_subresource(level(mip))
+                        .image_offset(start)
                         .image_extent(vk::Extent3D { width, height, depth });
                     device.cmd_copy_buffer_to_image(commands, staged.buffer, raw, write.layout, &[region]);
                 } else {
                     let region = vk::ImageBlit {
                         src_subresource: level(mip - 1),
-                        src_offsets: corners(mip - 1),
+                        src_offsets: corners(mip, mip - 1),
                         dst_subresource: level(mip),
-                        dst_offsets: corners(mip),
+                        dst_offsets: corners(mip, mip),
                     };
                     device.cmd_blit_image(
                         commands,

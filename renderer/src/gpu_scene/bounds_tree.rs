@@ -3,10 +3,13 @@
 //! They are a cut through a tree over the instances' slots. An edit refits only its own branch, and the largest
 //! boxes are split first, so a stray far-off instance ends in a box of its own.
 
+use super::skinning::Poses;
 use crate::scene::{Bounds, Scene};
 
 const FAN_OUT: usize = 8;
 const MAX_PROXIES: usize = 256;
+
+type Posed<'s> = (&'s Scene, &'s Poses);
 
 /// One instance, or a group of them.
 #[derive(Clone, Copy)]
@@ -18,6 +21,9 @@ pub(crate) struct Proxy {
     /// Whether it holds anything but backdrops.
     pub has_subject: bool,
     pub has_caster: bool,
+    /// Of all that it holds, and whether any of that does more than cast shadows.
+    pub layers: u32,
+    pub is_seen: bool,
 }
 
 #[derive(Default)]
@@ -37,6 +43,8 @@ impl Proxy {
         is_group: true,
         has_subject: false,
         has_caster: false,
+        layers: 0,
+        is_seen: false,
     };
 
     fn union(self, other: Self) -> Self {
@@ -46,6 +54,8 @@ impl Proxy {
             is_group: true,
             has_subject: self.has_subject || other.has_subject,
             has_caster: self.has_caster || other.has_caster,
+            layers: self.layers | other.layers,
+            is_seen: self.is_seen || other.is_seen,
         }
     }
 }
@@ -63,16 +73,17 @@ impl BoundsTree {
         }
     }
 
-    pub(super) fn update(&mut self, scene: &Scene) {
+    pub(super) fn update(&mut self, scene: &Scene, poses: &Poses) {
+        let scene = (scene, poses);
         if !self.stale.is_empty() {
             self.refit(scene);
             self.choose_cut(scene);
         }
     }
 
-    fn refit(&mut self, scene: &Scene) {
+    fn refit(&mut self, scene: Posed) {
         self.stale.sort_unstable();
-        let mut count = scene.instances.slot_count() as usize;
+        let mut count = scene.0.instances.slot_count() as usize;
         for level in 0.. {
             count = count.div_ceil(FAN_OUT);
             if level == self.levels.len() {
@@ -94,7 +105,7 @@ impl BoundsTree {
         self.stale.clear();
     }
 
-    fn choose_cut(&mut self, scene: &Scene) {
+    fn choose_cut(&mut self, scene: Posed) {
         let mut cut = std::mem::take(&mut self.cut);
         cut.clear();
         cut.extend(self.children(scene, self.levels.len(), 0));
@@ -111,7 +122,7 @@ impl BoundsTree {
     /// Those that hold anything.
     fn children(
         &self,
-        scene: &Scene,
+        scene: Posed,
         height: usize,
         node: usize,
     ) -> impl Iterator<Item = (Proxy, usize, usize)> {
@@ -125,14 +136,16 @@ impl BoundsTree {
     }
 }
 
-fn of_instance(scene: &Scene, slot: u32) -> Option<Proxy> {
+fn of_instance((scene, poses): Posed, slot: u32) -> Option<Proxy> {
     let (_, instance) = scene.instances.at(slot).filter(|(_, instance)| scene.is_shown(instance))?;
-    let bounds = scene.world_bounds(slot, instance);
+    let bounds = poses.world_bounds(scene, slot, instance);
     Some(Proxy {
         bounds,
         max_radius: bounds.radius(),
         is_group: false,
         has_subject: !instance.backdrop,
-        has_caster: instance.casts_shadows,
+        has_caster: instance.has_shadow(),
+        layers: instance.layers,
+        is_seen: !instance.shadow_only,
     })
 }

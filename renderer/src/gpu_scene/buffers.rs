@@ -55,6 +55,7 @@ pub(crate) struct SceneBuffers {
     pub sources: Buffer,
     pub instances: Buffer,
     pub previous_instances: Buffer,
+    pub appearances: Buffer,
     pub materials: Buffer,
     pub chunks: Buffer,
     pub members: Buffer,

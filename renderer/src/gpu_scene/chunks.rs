@@ -26,6 +26,7 @@ pub(super) struct Batch {
     pub mesh: MeshId,
     pub material: u32,
     pub is_flipped: bool,
+    pub is_billboard: bool,
     /// The slot of a skinned or morphed instance. It has its own vertices, so it cannot be instanced.
     pub posed: Option<u32>,
 }
@@ -36,6 +37,7 @@ pub(crate) struct DrawState {
     pub layer: Layer,
     pub topology: Topology,
     pub is_posed: bool,
+    pub is_billboard: bool,
     pub double_sided: bool,
     pub is_flipped: bool,
     pub is_luminous: bool,
@@ -280,12 +282,13 @@ impl Chunk {
         materials: &Materials,
         poses: &Poses,
     ) -> Option<(DrawState, shaders::Chunk)> {
-        let Batch { mesh, material, is_flipped, posed } = self.batch;
+        let Batch { mesh, material, is_flipped, is_billboard, posed } = self.batch;
         let geometry = meshes.get(mesh).filter(|geometry| {
             self.count > 0 && !geometry.allocation.indices.is_empty() && geometry.deforms() == posed.is_some()
         })?;
         let (vertices, bounds) = match posed {
             Some(slot) => poses.get(slot).map(|posed| (&posed.vertices, posed.bounds))?,
+            None if is_billboard => (&geometry.allocation.vertices, geometry.bounds.spun()),
             None => (&geometry.allocation.vertices, geometry.bounds),
         };
         let (properties, _) = materials
@@ -297,6 +300,7 @@ impl Chunk {
             is_posed: posed.is_some(),
             double_sided: properties.double_sided,
             is_flipped,
+            is_billboard,
             is_luminous: properties.is_luminous,
             features: properties.features
                 | if geometry.has_normals { 0 } else { shaders::FEATURE_NO_NORMALS }

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Vec4};
 use lavis_shaders as shaders;
+use rustc_hash::FxHashMap;
 
 use super::storage::{Array, Transfer, row};
 use crate::{
     Error, Result,
     gpu::Device,
-    scene::{Instance, InstanceId, Scene},
+    scene::{Appearance, Facing, Instance, InstanceId, Scene},
 };
 
 const ROW_BYTES: u64 = size_of::<shaders::Instance>() as u64;
@@ -20,12 +21,19 @@ pub(crate) struct Instances {
     pub table: Array<shaders::Instance>,
     /// A row is valid only for an instance whose `moved_in` is the present update.
     pub previous: Array<shaders::Instance>,
+    pub appearances: Array<shaders::Appearance>,
+    /// By slot, the row of each instance that has one, and whether it is highlighted.
+    appearance_rows: FxHashMap<u32, (u32, bool)>,
+    free_appearance_rows: Vec<u32>,
+    pub highlight_count: u32,
     /// The last update in which an instance that was already there moved or changed shape.
     pub moved_in: u32,
     /// How many such updates there have been.
     pub move_count: u32,
     /// Whether any instance has ever opted out of outlines. Until then, no shader needs to ask.
     pub has_had_uninked: bool,
+    /// The same for layers.
+    pub has_had_layers: bool,
     /// The slots that the latest update to write any rows wrote, and how many such updates there have been.
     pub(super) last_written: Vec<u32>,
     pub(super) write_count: u64,
@@ -38,6 +46,11 @@ impl Instances {
         Ok(Self {
             table: Array::storage(device, "instances")?,
             previous: Array::storage(device, "previous instances")?,
+            appearances: Array::storage(device, "appearances")?,
+            appearance_rows: FxHashMap::default(),
+            free_appearance_rows: Vec::new(),
+            highlight_count: 0,
+            has_had_layers: false,
             moved_in: 0,
             move_count: 0,
             has_had_uninked: false,
@@ -80,15 +93,27 @@ impl Instances {
             self.move_count += 1;
             transfer.uploads.fence();
         }
+        self.upload_appearances(transfer, scene, changed)?;
         self.table.scatter(transfer, changed, |slot| {
             let Some((id, instance)) = scene.instances.at(slot) else { return Default::default() };
+            let (appearance, is_highlighted) = self.appearance_rows.get(&slot).copied().unwrap_or_default();
+            let flags = [
+                (shaders::INSTANCE_CASTS_SHADOWS, instance.has_shadow()),
+                (shaders::INSTANCE_SEEN, !instance.shadow_only),
+                (shaders::INSTANCE_BILLBOARD, instance.facing != Facing::Fixed),
+                (shaders::INSTANCE_UPRIGHT, instance.facing == Facing::Upright),
+                (shaders::INSTANCE_INKED, instance.inked),
+                (shaders::INSTANCE_HIGHLIGHTED, is_highlighted),
+                (shaders::INSTANCE_TELEPORTED, scene.teleported.contains(&slot)),
+            ];
             shaders::Instance {
                 rows: rows_of(&instance.transform),
                 material: instance.material.slot(),
-                flags: (u32::from(instance.casts_shadows) * shaders::INSTANCE_CASTS_SHADOWS)
-                    | (u32::from(instance.inked) * shaders::INSTANCE_INKED),
+                flags: flags.into_iter().fold(appearance << shaders::APPEARANCE_SHIFT, |all, (bit, has)| {
+                    all | (bit * u32::from(has))
+                }),
                 moved_in: if self.uploaded.get(slot as usize) == Some(&Some(id)) { update } else { 0 },
-                ..Default::default()
+                layers: instance.layers,
             }
         })?;
         if !changed.is_empty() {
@@ -98,14 +123,38 @@ impl Instances {
         Ok(changed.len())
     }
 
+    fn upload_appearances(&mut self, transfer: &mut Transfer, scene: &Scene, changed: &[u32]) -> Result<()> {
+        if self.write_count == 0 && !changed.is_empty() {
+            self.appearances.write(transfer, 0, &[appearance_row(&Appearance::default())])?;
+        }
+        for (row, is_highlighted) in changed.iter().filter_map(|slot| self.appearance_rows.remove(slot)) {
+            self.free_appearance_rows.push(row);
+            self.highlight_count -= u32::from(is_highlighted);
+        }
+        for (slot, own) in changed.iter().filter_map(|slot| scene.appearances.get_key_value(slot)) {
+            let row = self.free_appearance_rows.pop().unwrap_or(self.appearance_rows.len() as u32 + 1);
+            self.appearance_rows.insert(*slot, (row, own.highlight.is_some()));
+            self.highlight_count += u32::from(own.highlight.is_some());
+            self.appearances.write(transfer, row, &[appearance_row(own)])?;
+        }
+        Ok(())
+    }
+
     /// Records which instance a slot now holds.
     pub(super) fn set_uploaded(&mut self, slot: u32, found: Option<(InstanceId, &Instance)>) {
         self.has_had_uninked |= found.is_some_and(|(_, instance)| !instance.inked);
+        self.has_had_layers |= found.is_some_and(|(_, instance)| instance.is_layered());
         *row(&mut self.uploaded, slot) = found.map(|(id, _)| id);
     }
 }
 
-pub(super) fn rows_of(transform: &Affine3A) -> [Vec4; 3] {
+fn appearance_row(&Appearance { tint, parameters, highlight }: &Appearance) -> shaders::Appearance {
+    let (highlight, shows_through) =
+        highlight.map(|it| (it.color, it.through_walls.into())).unwrap_or_default();
+    shaders::Appearance { tint: tint.max(Vec4::ZERO), parameters, highlight, shows_through }
+}
+
+pub(crate) fn rows_of(transform: &Affine3A) -> [Vec4; 3] {
     let transposed = Mat4::from(*transform).transpose();
     [transposed.x_axis, transposed.y_axis, transposed.z_axis]
 }

@@ -65,7 +65,7 @@ impl LightChanges {
     pub(super) fn note(&mut self, scene: &Scene, update: u32) {
         let mut change = Change::None;
         for &slot in scene.lights.changed() {
-            let new = scene.lights.at(slot).map(|(_, light)| *light);
+            let new = scene.lights.at(slot).map(|(_, light)| *light).filter(|light| light.visible);
             change = change.max(Change::of_light(std::mem::replace(row(&mut self.lights, slot), new), new));
         }
         for &slot in scene.materials.changed() {
@@ -94,8 +94,10 @@ impl LightChanges {
 
     /// One that merely moves is no more than any moving object. One that jumps clear of where it was has left that dark.
     fn note_instance(&mut self, scene: &Scene, slot: u32) -> Change {
-        let glowing =
-            scene.instances.at(slot).filter(|(_, it)| self.radiances[it.material.slot() as usize] > 0.0);
+        let glowing = scene
+            .instances
+            .at(slot)
+            .filter(|(_, it)| it.meets_rays() && self.radiances[it.material.slot() as usize] > 0.0);
         let new = glowing.map(|(_, it)| scene.world_bounds(slot, it));
         let old = match new {
             Some(bounds) => self.emitters.insert(slot, bounds),

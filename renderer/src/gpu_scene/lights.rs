@@ -25,6 +25,8 @@ pub(crate) struct Lights {
     pub lamp_ids: Vec<LightId>,
     /// Whether any of them is not a point light.
     pub has_aimed_lamps: bool,
+    /// Whether any light leaves out a layer.
+    pub has_layers: bool,
     pub table: Array<Lamp>,
     pub spheres: Array<Vec4>,
     /// A two-level BVH: the bounding sphere of each group of lamps, then of each group of groups.
@@ -43,6 +45,7 @@ impl Lights {
             lamps: Vec::new(),
             lamp_ids: Vec::new(),
             has_aimed_lamps: false,
+            has_layers: false,
             table: Array::storage(device, "lamps")?,
             spheres: Array::storage(device, "lamp spheres")?,
             group_spheres: Array::storage(device, "lamp group spheres")?,
@@ -68,6 +71,7 @@ impl Lights {
         self.lamps.extend(self.sorted.iter().map(|(_, lamp)| *lamp));
         self.lamp_ids.extend(self.sorted.drain(..).map(|(id, _)| id));
         self.has_aimed_lamps = self.lamps.iter().any(|lamp| lamp.kind != LightKind::Point);
+        self.has_layers = self.lamps.iter().chain(&self.sun).any(|light| light.layers != u32::MAX);
 
         let spheres: Vec<_> = self.lamps.iter().map(sphere).collect();
         let bound_each = |count: u32| spheres.chunks(count as usize).map(bounding_sphere);
@@ -139,6 +143,7 @@ fn table_row(light: &Light) -> Lamp {
         direction: direction(light),
         cone_offset,
         casts_shadows: light.casts_shadows.into(),
+        layers: light.layers,
         is_directional: (light.kind == LightKind::Directional).into(),
         ..Default::default()
     }

@@ -61,6 +61,19 @@ pub(crate) struct DrawProperties {
     pub maps: u32,
 }
 
+impl DrawProperties {
+    /// How far its surfaces are brought toward the eye, in pixels. Of two in one plane, the likelier decal wins.
+    fn lift(self) -> f32 {
+        match self.layer {
+            Layer::Blended if self.features & shaders::FEATURE_GLASS != 0 => 0.1,
+            Layer::Cutout => 0.2,
+            Layer::PartlySolid => 0.3,
+            Layer::Blended => 0.4,
+            _ => 0.0,
+        }
+    }
+}
+
 /// A material's descriptor set, with the resources that it points to, which it keeps alive.
 pub(crate) struct MaterialSet {
     pub set: DescriptorSet,
@@ -152,6 +165,7 @@ impl Materials {
             described.map_or_else(Default::default, |(material, (own, _))| shaders::Material {
                 features: own.features,
                 maps: own.maps,
+                lift: own.lift(),
                 base_color: material.base_color * Vec3::splat(scale(material, Slot::BaseColor)).extend(1.0),
                 emissive: material.emissive * scale(material, Slot::Emissive),
                 ..table_row(material, seconds)

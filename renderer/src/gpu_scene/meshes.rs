@@ -68,6 +68,7 @@ pub(crate) struct Geometry {
     pub topology: Topology,
     pub has_normals: bool,
     pub is_flat: bool,
+    pub is_dynamic: bool,
     pub bounds: Bounds,
     pub joint_count: u32,
     pub allocation: Allocation,
@@ -159,6 +160,43 @@ impl Meshes {
         result
     }
 
+    /// Writes the runs of dynamic meshes that have been updated, and adds those meshes' slots to `rewritten`.
+    pub(super) fn update_vertices(
+        &mut self,
+        transfer: &mut Transfer,
+        scene: &mut Scene,
+        rewritten: &mut FxHashSet<u32>,
+    ) -> Result<()> {
+        for (id, runs) in scene.vertex_runs.drain() {
+            // One that has just been uploaded, or has yet to be, gets its new vertices with the rest.
+            let Ok(mesh) = scene.meshes.get(id) else { continue };
+            let geometry = self.rows.get_mut(id.slot() as usize).and_then(Option::as_mut);
+            let (Some(geometry), Some(packed)) = (geometry, mesh.packed.on_host()) else { continue };
+            if scene.meshes.is_changed(id.slot()) || !rewritten.insert(id.slot()) {
+                continue;
+            }
+            geometry.bounds = mesh.bounds();
+            let (mut start, count) = (geometry.allocation.vertices.start, packed.positions.len());
+            let streams: [&[u32]; 3] = [
+                cast_slice(&packed.positions),
+                cast_slice(&packed.tangent_frames),
+                cast_slice(&packed.attributes),
+            ];
+            for stream in streams {
+                let words = (stream.len() / count) as u32;
+                for run in runs.iter().map(|run| run.start * words..run.end * words) {
+                    self.sources.write(
+                        transfer,
+                        start + run.start,
+                        &stream[run.start as usize..run.end as usize],
+                    )?;
+                }
+                start += stream.len() as u32;
+            }
+        }
+        Ok(())
+    }
+
     /// Grows the buffers once for all pending meshes, since each growth copies them.
     fn reserve_for_new(&mut self, transfer: &mut Transfer, scene: &Scene) -> Result<()> {
         let meshes = || scene.meshes.changed().iter().filter_map(|slot| Some(scene.meshes.at(*slot)?.1));
@@ -188,12 +226,15 @@ impl Meshes {
             topology: mesh.topology,
             has_normals: mesh.has_normals,
             is_flat: mesh.is_flat,
+            is_dynamic: mesh.is_dynamic,
             bounds: mesh.bounds(),
             joint_count: mesh.joint_count,
             allocation: allocation.clone(),
             _lease: lease.clone(),
         });
-        mesh.packed = Residency::Device(lease);
+        if !mesh.is_dynamic {
+            mesh.packed = Residency::Device(lease);
+        }
         Ok(())
     }
 

@@ -25,6 +25,7 @@ pub(crate) use bindless::ALL_MATERIALS;
 pub(crate) use bounds_tree::{BoundsTree, Proxy};
 pub(crate) use buffers::{SceneBuffers, VERTEX_LAYOUT, Vertices};
 pub(crate) use chunks::DrawState;
+pub(crate) use instances::rows_of;
 pub(crate) use light_changes::Change;
 pub(crate) use materials::Layer;
 pub(crate) use rays::{Detail, Rays};

@@ -25,7 +25,7 @@ use crate::{
     gpu::{self, DescriptorSet, Device, MaterialLayouts},
     graph::{Access, Executor, Graph},
     profile,
-    scene::Scene,
+    scene::{Facing, Gizmos, Scene},
 };
 
 /// The bytes of new objects that one frame uploads; the rest follows in later frames. Edits do not count
@@ -45,6 +45,8 @@ pub(crate) struct GpuScene {
     pub light_changes: LightChanges,
     pub bounds: BoundsTree,
     pub casters: Casters,
+    /// This frame's.
+    pub gizmos: Gizmos,
     /// How many updates there have been.
     pub update: u32,
     /// The last update in which a mesh, material, texture or instance changed.
@@ -74,6 +76,7 @@ impl GpuScene {
             light_changes: LightChanges::default(),
             bounds: BoundsTree::default(),
             casters: Casters::default(),
+            gizmos: Gizmos::default(),
             update: 0,
             changed_in: 0,
             edited_in: 0,
@@ -108,6 +111,11 @@ impl GpuScene {
         }
     }
 
+    /// What was drawn while pipelines were being built may lack something, so caches and averages start afresh.
+    pub fn note_new_pipelines(&mut self) {
+        (self.casters.static_changed_in, self.edited_in) = (self.update + 1, self.update + 1);
+    }
+
     /// Gathers the copies that bring it up to date, for the executor's next frame.
     pub fn update(
         &mut self,
@@ -119,23 +127,37 @@ impl GpuScene {
         let _zone = profile::zone("upload");
         self.update += 1;
         self.customs.mark_changes(scene, &self.chunks, seconds);
-        if !is_uploaded(scene) {
+        if !is_uploaded(scene) || !scene.vertex_runs.is_empty() {
             self.changed_in = self.update;
         }
-        let are_effects_edited = scene.emitters.settle_all() | scene.heat.settle_all();
+        let are_effects_edited = scene.emitters.settle_all()
+            | scene.heat.settle_all()
+            | scene.decals.settle_all()
+            | !scene.texture_patches.is_empty();
+        self.gizmos.lines.clear();
+        std::mem::swap(&mut self.gizmos, &mut scene.gizmos);
         if self.changed_in == self.update || are_effects_edited || !scene.lights.changed().is_empty() {
             self.edited_in = self.update;
         }
         self.light_changes.note(scene, self.update);
-        let (is_frame_lost, switches) = (executor.is_frame_lost(), executor.switches);
+        let (is_frame_lost, switches, workers) =
+            (executor.is_frame_lost(), executor.switches, executor.workers().clone());
         let (uploads, retired) = executor.next_frame();
         // Copies gathered for a frame that was never recorded may touch the same bytes as these.
         uploads.fence();
-        let transfer =
-            &mut Transfer { device, budget_end: uploads.staged_bytes() + UPLOAD_BUDGET, uploads, retired };
+        let transfer = &mut Transfer {
+            device,
+            budget_end: uploads.staged_bytes() + UPLOAD_BUDGET,
+            uploads,
+            retired,
+            workers,
+        };
 
         self.casters.begin(self.update, scene, &self.materials);
         self.textures.update(transfer, scene)?;
+        if self.textures.patch(transfer, scene)? {
+            self.casters.static_changed_in = self.update;
+        }
         if self.materials.update(transfer, scene, &self.textures, seconds)? {
             self.chunks.is_stale = true;
             self.casters.static_changed_in = self.update;
@@ -147,8 +169,8 @@ impl GpuScene {
         let is_bindless = switches.restrict(device.capabilities()).bindless.is_available()
             && switches.bindless.unwrap_or(self.chunks.runs.len() >= bindless::MIN_RUNS);
         self.bindless.update(transfer, is_bindless, scene, (&mut self.materials, &self.textures))?;
-        self.bounds.update(scene);
-        self.casters.end(self.update, scene);
+        self.bounds.update(scene, &self.poses);
+        self.casters.end(self.update, scene, &self.poses);
         self.lights.update(transfer, scene)
     }
 
@@ -156,8 +178,9 @@ impl GpuScene {
     fn update_meshes(&mut self, transfer: &mut Transfer, scene: &mut Scene) -> Result<()> {
         let mut rewritten = FxHashSet::default();
         let result = self.meshes.update(transfer, scene, &mut rewritten);
+        self.chunks.is_stale |= !rewritten.is_empty();
+        let result = result.and_then(|()| self.meshes.update_vertices(transfer, scene, &mut rewritten));
         if !rewritten.is_empty() {
-            self.chunks.is_stale = true;
             let instances = self.chunks.instances_of(|mesh| rewritten.contains(&mesh.slot()));
             instances.for_each(|slot| scene.instances.mark(slot));
         }
@@ -170,6 +193,7 @@ impl GpuScene {
             self.place(transfer, scene, slot)?;
         }
         scene.instances.settle(count);
+        scene.teleported.retain(|slot| scene.instances.is_changed(*slot));
         Ok(())
     }
 
@@ -178,7 +202,7 @@ impl GpuScene {
         let found = scene.instances.at(slot);
         self.bounds.note_change(slot);
         let (casts, is_known) = found.map_or((false, false), |(id, instance)| {
-            (instance.casts_shadows && instance.visible, self.instances.has(id))
+            (instance.has_shadow() && instance.visible, self.instances.has(id))
         });
         self.casters.note_change(self.update, slot, casts, is_known);
         self.instances.set_uploaded(slot, found);
@@ -192,6 +216,7 @@ impl GpuScene {
                 mesh: instance.mesh,
                 material: instance.material.slot(),
                 is_flipped: instance.transform.matrix3.determinant() < 0.0,
+                is_billboard: instance.facing != Facing::Fixed,
                 posed: deforming.map(|_| slot),
             }),
         );
@@ -212,7 +237,17 @@ impl GpuScene {
                     geometry,
                     scene.poses.get(&slot),
                     scene.local_bounds(slot, instance),
-                    custom.map(|custom| (custom.code, custom.for_shaders(self.customs.seconds))),
+                    custom.map(|custom| {
+                        let instance_parameters =
+                            scene.appearances.get(&slot).map(|it| it.parameters).unwrap_or_default();
+                        (
+                            custom.code,
+                            lavis_shaders::Custom {
+                                instance_parameters,
+                                ..custom.for_shaders(self.customs.seconds)
+                            },
+                        )
+                    }),
                 )
             }
             None => {
@@ -249,6 +284,7 @@ impl GpuScene {
             sources: import!(meshes.sources),
             instances: import!(instances.table),
             previous_instances: import!(instances.previous),
+            appearances: import!(instances.appearances),
             materials: import!(self.materials.table),
             chunks: import!(chunks.table),
             members: import!(chunks.members),

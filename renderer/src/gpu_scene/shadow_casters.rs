@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{materials::Materials, storage::row};
+use super::{materials::Materials, skinning::Poses, storage::row};
 use crate::scene::{Bounds, Scene};
 
 /// Every this many updates, casters that did not move during the interval become static again.
@@ -70,7 +70,7 @@ impl Casters {
         }
     }
 
-    pub(super) fn end(&mut self, update: u32, scene: &Scene) {
+    pub(super) fn end(&mut self, update: u32, scene: &Scene, poses: &Poses) {
         if update.is_multiple_of(SETTLE_INTERVAL) {
             let count = self.movers.len();
             self.settled_in = update.saturating_sub(SETTLE_INTERVAL);
@@ -84,7 +84,8 @@ impl Casters {
         {
             let movers = self.movers.keys().filter_map(|slot| scene.instances.at(*slot));
             self.dynamic_bounds.clear();
-            self.dynamic_bounds.extend(movers.map(|(id, instance)| scene.world_bounds(id.slot(), instance)));
+            self.dynamic_bounds
+                .extend(movers.map(|(id, instance)| poses.world_bounds(scene, id.slot(), instance)));
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     Error, Result,
     gpu::Device,
     scene::{
-        Bounds, Pose, Scene,
+        Bounds, Instance, Pose, Scene,
         mesh::packed::{TangentFrame, VertexAttributes},
     },
 };
@@ -68,6 +68,14 @@ impl Poses {
 
     pub fn get(&self, slot: u32) -> Option<&Posed> {
         self.posed.get(&slot)
+    }
+
+    /// An instance's AABB. A posed one's is kept, since finding it takes a look at every joint.
+    pub(super) fn world_bounds(&self, scene: &Scene, slot: u32, instance: &Instance) -> Bounds {
+        match self.get(slot).filter(|_| !scene.instances.is_changed(slot)) {
+            Some(posed) => posed.bounds.transformed(&instance.bounding_transform()),
+            None => scene.world_bounds(slot, instance),
+        }
     }
 
     /// If the last frame never ran, neither did its work, so every instance is skinned again.
@@ -135,6 +143,7 @@ impl Poses {
             weight_count: self.weights.len() as u32 - first_weight,
             morphs_attributes: source.morphs_attributes.into(),
             is_new: is_new.into(),
+            copies_attributes: (is_new || source.morphs_attributes || geometry.is_dynamic).into(),
             custom: custom.unwrap_or_default(),
             ..Default::default()
         });

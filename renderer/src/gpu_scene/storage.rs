@@ -7,7 +7,7 @@ use range_alloc::RangeAllocator;
 
 use crate::{
     Error, Result,
-    gpu::{Buffer, Device, MemoryLocation, Retired, Uploads},
+    gpu::{Buffer, Device, MemoryLocation, Retired, Uploads, Workers},
 };
 
 /// The upload queue, deferred deletion list and upload budget of one update.
@@ -15,6 +15,7 @@ pub(super) struct Transfer<'a> {
     pub device: &'a Arc<Device>,
     pub uploads: &'a mut Uploads,
     pub retired: &'a mut Retired,
+    pub workers: Workers,
     pub budget_end: u64,
 }
 

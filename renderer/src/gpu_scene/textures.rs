@@ -12,9 +12,9 @@ use super::{
 };
 use crate::{
     Error, Result,
-    gpu::{Image, ImageDesc, ViewDesc},
+    gpu::{self, Image, ImageDesc, ViewDesc},
     scene::{
-        Map, Scene, Slot, Texture, TextureFormat, TextureId,
+        Alpha, Map, Scene, Slot, Texture, TextureFormat, TextureId, TexturePatch,
         alpha_mips::{AlphaUse, alpha_mips},
         residency::Residency,
     },
@@ -29,6 +29,8 @@ pub(crate) struct Textures {
     alpha_uses: rustc_hash::FxHashMap<TextureId, AlphaUse>,
     /// The host's images, until the next update gives them to their textures.
     pub lent: rustc_hash::FxHashMap<TextureId, Arc<Image>>,
+    /// By slot, a number that changes whenever a part of the texture is rewritten.
+    pub(super) versions: rustc_hash::FxHashMap<u32, u64>,
     /// The fallback for a map that is absent or not uploaded yet.
     pub(super) white: Option<Arc<Image>>,
 }
@@ -53,6 +55,7 @@ impl Textures {
             leased: Leased::new(renderer),
             alpha_uses: Default::default(),
             lent: Default::default(),
+            versions: Default::default(),
             white: None,
         }
     }
@@ -69,6 +72,52 @@ impl Textures {
             .as_ref()
             .filter(|(known, _)| *known == id)
             .map(|(_, image)| image)
+    }
+
+    /// Its image, and a number that changes whenever its texels do.
+    pub fn contents(&self, id: TextureId) -> Option<(&Arc<Image>, u64)> {
+        self.get(id).map(|image| (image, image.id().max(self.versions.get(&id.slot()).copied().unwrap_or(0))))
+    }
+
+    /// Writes the rectangles that have been updated. Returns whether a shadow may have changed.
+    pub(super) fn patch(&mut self, transfer: &mut Transfer, scene: &mut Scene) -> Result<bool> {
+        let mut may_cast = false;
+        for patch in std::mem::take(&mut scene.texture_patches) {
+            let TexturePatch { texture: id, corner, size, .. } = patch;
+            if scene.textures.get(id).is_ok_and(|_| scene.textures.is_changed(id.slot())) {
+                scene.texture_patches.push(patch);
+                continue;
+            }
+            let (Some(mut image), Ok(texture)) = (self.get(id).cloned(), scene.textures.get_unmarked(id))
+            else {
+                continue;
+            };
+            let users =
+                || scene.materials.iter().filter(|(_, material)| material.textures().any(|own| own == id));
+            may_cast |= users().any(|(_, it)| it.alpha != Alpha::Opaque || it.layers.transmission > 0.0);
+            match &texture.levels {
+                _ if texture.is_lent => continue,
+                // Clones keep the old picture.
+                Residency::Device(lease) if Arc::strong_count(lease) > 1 => {
+                    let copy =
+                        Arc::new(Image::new(transfer.device, &texture.name, image.desc(), image.usage())?);
+                    transfer.uploads.copy_image(std::mem::replace(&mut image, copy.clone()), copy);
+                    texture.levels = Residency::Device(
+                        self.leased.insert(LeasedImage { image: image.clone(), is_lent: false }),
+                    );
+                    transfer.retired.push(self.images[id.slot() as usize].replace((id, image.clone())));
+                    users()
+                        .map(|(id, _)| id.slot())
+                        .collect::<Vec<_>>()
+                        .into_iter()
+                        .for_each(|slot| scene.materials.mark(slot));
+                }
+                _ => {}
+            }
+            transfer.uploads.patch_image(image, corner, size, &patch.bytes)?;
+            self.versions.insert(id.slot(), gpu::unique_id());
+        }
+        Ok(may_cast)
     }
 
     pub(super) fn alpha_use(&self, id: TextureId) -> Option<AlphaUse> {
@@ -145,7 +194,9 @@ impl Textures {
                 let is_plain =
                     texture.format == TextureFormat::Rgba8 && levels.len() == 1 && self.get(id).is_none();
                 let alpha = alpha.flatten().filter(|_| is_plain);
-                let own = alpha.and_then(|alpha| alpha_mips(texture.size, &levels[0], alpha));
+                let own = alpha.and_then(|alpha| {
+                    transfer.workers.install(|| alpha_mips(texture.size, &levels[0], alpha))
+                });
                 self.alpha_uses.extend(alpha.filter(|_| own.is_some()).map(|alpha| (id, alpha)));
                 upload(transfer, texture, own.as_ref().unwrap_or(levels), is_color)?
             }

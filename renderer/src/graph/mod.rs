@@ -20,8 +20,8 @@ mod watch;
 
 use std::sync::Arc;
 
-pub(crate) use execute::BlasBuild;
-pub use execute::{Executor, Recorder, Switches, Ticket, Variant};
+pub(crate) use execute::{BlasBuild, Recipe, StandIns};
+pub use execute::{Compiling, Executor, Recorder, Switches, Ticket, Variant};
 pub use lavis_shaders::{Buffer, Image};
 pub use pass::{ComputePass, Depth, Load, MaterialMaps, Pass, RasterPass};
 pub(crate) use persistent::MAX_IDLE_FRAMES;
@@ -96,6 +96,15 @@ impl Graph<'_> {
     /// Keeps `object` alive until this frame, and so every earlier one, has finished.
     pub(crate) fn retire(&mut self, object: impl std::any::Any + Send) {
         self.executor.next_frame().1.push(object);
+    }
+
+    pub(crate) fn workers(&self) -> &crate::gpu::Workers {
+        self.executor.workers()
+    }
+
+    /// How many draws and passes have so far gone without their own pipelines.
+    pub(crate) fn wait_count(&self) -> u64 {
+        self.executor.pipelines.wait_count
     }
 
     fn or_fail<T>(&mut self, result: Result<T>) -> Option<T> {

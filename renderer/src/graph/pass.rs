@@ -323,6 +323,11 @@ impl<'a> RasterPass<'_, 'a> {
         Self(self.0.buffer(buffer, access), self.1)
     }
 
+    /// Whether its shaders read the lighting's set.
+    pub(crate) fn is_lit(&self) -> bool {
+        self.0.shader.as_ref().is_some_and(|shader| shader.program.slots.iter().any(|slot| slot.set == 0))
+    }
+
     /// Names the pipelines that [`record`](Self::record) will bind, so that new ones are built side by side.
     pub fn will_bind(mut self, variants: impl IntoIterator<Item = Variant>) -> Self {
         let all = &mut self.0.graph.declared.variants;

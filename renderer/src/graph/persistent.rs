@@ -100,16 +100,41 @@ impl Graph<'_> {
 
     /// Two ping-pong images that swap in every frame. `reset` discards the last frame's, as after a camera cut.
     pub fn history(&mut self, name: &'static str, desc: ImageDesc, reset: bool) -> History {
+        self.swap_history(name);
+        self.held_history(name, [desc; 2], reset)
+    }
+
+    /// As [`history`](Self::history), but after a resize the last frame's image is still there, at its own size.
+    pub(crate) fn resizable_history(&mut self, name: &'static str, desc: ImageDesc, reset: bool) -> History {
+        self.swap_history(name);
+        let old =
+            match self.executor.persistent.entries.get(&(self.scope, name, true)).map(|entry| entry.kind) {
+                Some(Kind::Image(old)) => old,
+                _ => desc,
+            };
+        self.held_history(name, [desc, old], reset)
+    }
+
+    /// The two images of a history, without a swap.
+    pub(crate) fn held_history(
+        &mut self,
+        name: &'static str,
+        [desc, old]: [ImageDesc; 2],
+        reset: bool,
+    ) -> History {
+        let (current, _) = self.persist((self.scope, name, false), Kind::Image(desc), 0);
+        let (previous, is_new) = self.persist((self.scope, name, true), Kind::Image(old), 0);
+        History {
+            current: self.image_handle(current, desc),
+            previous: (!is_new && !reset).then(|| self.image_handle(previous, old)),
+        }
+    }
+
+    fn swap_history(&mut self, name: &'static str) {
         let [current, previous] = [false, true].map(|is_previous| (self.scope, name, is_previous));
         let entries = &mut self.executor.persistent.entries;
         for (key, entry) in [(previous, entries.remove(&current)), (current, entries.remove(&previous))] {
             entries.extend(entry.map(|entry| (key, entry)));
-        }
-        let (current, _) = self.persist(current, Kind::Image(desc), 0);
-        let (previous, is_new) = self.persist(previous, Kind::Image(desc), 0);
-        History {
-            current: self.image_handle(current, desc),
-            previous: (!is_new && !reset).then(|| self.image_handle(previous, desc)),
         }
     }
 

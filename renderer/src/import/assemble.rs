@@ -38,7 +38,7 @@ pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) ->
     let data = Data::new(&document, binary, folder);
     let (parts, materials) =
         Plan::new(&data, &tree, variant, &mut model)?.build(&data, options, &mut model)?;
-    nodes::place(&data, &tree, &parts, materials, &mut model)?;
+    nodes::place(&data, &tree, &parts, materials, options.all_nodes, &mut model)?;
     super::shells::let_light_through(&mut model.scene);
 
     let scene = &model.scene;

@@ -24,7 +24,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::scene::animation::choose;
-use crate::scene::{Camera, Rig, Scene, SceneError, Texture};
+use crate::scene::{Camera, Prefab, Rig, Scene, SceneError, Texture};
 pub use error::{ErrorKind, ImportError};
 
 /// What to take from a file, and what the device can hold.
@@ -39,13 +39,22 @@ pub struct Options {
     pub max_texture_side: u32,
     /// Whether the device reads BC7, so that KTX2 textures can stay compressed.
     pub bc7: bool,
+    /// Whether every node gets one in the rig, and not only joints and those that a clip moves.
+    pub all_nodes: bool,
     /// Called from any thread as each mesh or picture is done.
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { scene: None, variant: None, max_texture_side: 16384, bc7: false, progress: None }
+        Self {
+            scene: None,
+            variant: None,
+            max_texture_side: 16384,
+            bc7: false,
+            all_nodes: false,
+            progress: None,
+        }
     }
 }
 
@@ -100,7 +109,7 @@ impl Model {
     }
 }
 
-/// Reads a .gltf, .glb or .vrm file, whatever its name ends in, on all of rayon's threads.
+/// Reads a .gltf, .glb or .vrm file, whatever its name ends in, on the threads of the current rayon pool.
 ///
 /// ```no_run
 /// use lavis::{import, scene::Camera};
@@ -123,6 +132,14 @@ pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Model, ImportEr
     file::read(path)
         .and_then(|bytes| assemble::model(bytes, path.parent(), options))
         .map_err(|error| error.in_file(path))
+}
+
+/// Reads a file as [`load`] does, to be [spawned](Scene::spawn). It keeps all nodes, and logs any warnings.
+pub fn load_prefab(path: impl AsRef<Path>, options: &Options) -> Result<Prefab, ImportError> {
+    let path = path.as_ref();
+    let model = load(path, &Options { all_nodes: true, ..options.clone() })?;
+    model.warnings.iter().for_each(|warning| log::warn!("{}: {warning}", path.display()));
+    Prefab::new(model.scene, &model.rig).map_err(|error| ImportError::from(error).in_file(path))
 }
 
 /// Reads a file's bytes. Its uris are looked up from `folder`; without one, no other file is opened.

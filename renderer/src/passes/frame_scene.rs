@@ -22,7 +22,11 @@ pub struct FrameScene<'a> {
 
 impl FrameScene<'_> {
     pub fn tables(&self) -> SceneTables {
-        SceneTables { instances: self.buffers.instances, materials: self.buffers.materials }
+        SceneTables {
+            instances: self.buffers.instances,
+            appearances: self.buffers.appearances,
+            materials: self.buffers.materials,
+        }
     }
 
     /// The state of each run of draws.

@@ -8,6 +8,7 @@ pub mod gbuffer;
 pub mod indirect;
 pub mod lighting;
 pub mod npr;
+pub mod overlay;
 pub mod post;
 pub mod reference;
 pub mod reflections;

@@ -5,7 +5,7 @@ use lavis_shaders as shaders;
 
 use crate::{
     graph::{Buffer, Graph},
-    scene::{Bounds, Camera, Projection},
+    scene::{Bounds, Camera, Instance, Projection},
     settings::Style,
 };
 
@@ -31,6 +31,8 @@ pub enum ViewKind {
 pub struct Lens {
     /// Moves the whole picture, which spans -1 to 1.
     pub shift: Vec2,
+    /// The part of `shift` that is the camera's own, if it is off-axis. The rest is jitter.
+    pub offset: Vec2,
     /// Half of what it sees: at distance 1 in perspective, at any distance otherwise.
     pub half_extent: Vec2,
     pub near: f32,
@@ -49,6 +51,9 @@ pub struct Viewpoint {
     pub clip_plane: Option<Vec4>,
     /// The render size.
     pub size: [u32; 2],
+    /// The layers that it shows, and those that cast shadows, bounce light and show in its reflections.
+    pub layers: u32,
+    pub shadow_layers: u32,
 }
 
 /// What a camera's view shares with its reflections and shadow maps in one frame.
@@ -76,32 +81,67 @@ pub struct View {
     pub uniform: Buffer,
 }
 
+impl Lens {
+    pub fn jitter(&self) -> Vec2 {
+        self.shift - self.offset
+    }
+
+    /// From its axis to the farthest corner of what it sees.
+    pub fn spread(&self) -> f32 {
+        (self.half_extent * (1.0 + self.offset.abs())).length()
+    }
+}
+
 impl Viewpoint {
     /// `near` serves a camera that has no near plane of its own, and `depth` is how far parallel rays reach.
-    pub fn of_camera(camera: &Camera, size: [u32; 2], near: f32, depth: f32) -> Self {
+    pub fn of_camera(
+        camera: &Camera,
+        size: [u32; 2],
+        [layers, shadow_layers]: [u32; 2],
+        near: f32,
+        depth: f32,
+    ) -> Self {
         let aspect = Vec2::new(size[0] as f32 / size[1] as f32, 1.0);
-        let lens = match camera.projection {
-            Projection::Perspective { fov } => {
-                let near = camera.near.filter(|near| *near > 0.0).unwrap_or(near);
-                Lens { half_extent: aspect * (fov / 2.0).tan(), near, ..Lens::default() }
-            }
-            Projection::Orthographic { height } => {
-                let near = camera.near.unwrap_or(0.0);
-                Lens {
-                    half_extent: aspect * height / 2.0,
-                    near,
-                    orthographic_far: Some(near + depth),
-                    shift: Vec2::ZERO,
-                }
+        let (half_extent, center) = match camera.projection {
+            Projection::Perspective { fov } => (aspect * (fov / 2.0).tan(), Vec2::ZERO),
+            Projection::Orthographic { height } => (aspect * height / 2.0, Vec2::ZERO),
+            Projection::Frustum { min, max } | Projection::Parallel { min, max } => {
+                ((max - min) / 2.0, min.midpoint(max))
             }
         };
+        let (near, orthographic_far) = match camera.projection {
+            Projection::Perspective { .. } | Projection::Frustum { .. } => {
+                (camera.near.filter(|near| *near > 0.0).unwrap_or(near), None)
+            }
+            _ => (camera.near.unwrap_or(0.0), Some(camera.near.unwrap_or(0.0) + depth)),
+        };
+        let offset = Vec2::new(-center.x, center.y) / half_extent;
+        let lens = Lens { shift: offset, offset, half_extent, near, orthographic_far };
         let axes = Mat3::from_quat(camera.rotation.normalize());
-        Self { kind: ViewKind::Camera, eye: camera.position, axes, lens, clip_plane: None, size }
+        Self {
+            kind: ViewKind::Camera,
+            eye: camera.position,
+            axes,
+            lens,
+            clip_plane: None,
+            size,
+            layers,
+            shadow_layers,
+        }
     }
 
     /// A shadow map's.
     pub fn of_light(eye: Vec3, axes: Mat3, lens: Lens, side: u32) -> Self {
-        Self { kind: ViewKind::Shadow, eye, axes, lens, clip_plane: None, size: [side; 2] }
+        Self {
+            kind: ViewKind::Shadow,
+            eye,
+            axes,
+            lens,
+            clip_plane: None,
+            size: [side; 2],
+            layers: u32::MAX,
+            shadow_layers: u32::MAX,
+        }
     }
 
     /// What is seen in a mirror that lies in `plane` and faces the eye. Nothing behind the mirror is drawn.
@@ -118,6 +158,7 @@ impl Viewpoint {
             kind: ViewKind::Reflection,
             eye: self.eye - 2.0 * height * normal,
             axes,
+            layers: self.shadow_layers,
             clip_plane: Some(normal.extend(-height * (1.0 + CLEARANCE))),
             ..*self
         }
@@ -140,6 +181,15 @@ impl Viewpoint {
         self
     }
 
+    pub fn without_jitter(self) -> Self {
+        self.shifted_by(-self.lens.jitter())
+    }
+
+    /// Whether a camera's view, or one of its reflections, draws an instance.
+    pub fn shows(&self, instance: &Instance) -> bool {
+        instance.layers & self.layers != 0 && !instance.shadow_only
+    }
+
     pub fn forward(&self) -> Vec3 {
         -self.axes.z_axis
     }
@@ -151,7 +201,7 @@ impl Viewpoint {
 
     /// Depth is reversed, and Y points down the picture as Vulkan has it.
     pub fn clip_from_view(&self) -> Mat4 {
-        let Lens { half_extent, near, orthographic_far, shift } = self.lens;
+        let Lens { half_extent, near, orthographic_far, shift, .. } = self.lens;
         let (x, y) = (Vec4::X / half_extent.x, Vec4::NEG_Y / half_extent.y);
         Mat4::from_translation(shift.extend(0.0))
             * match orthographic_far {
@@ -198,6 +248,8 @@ impl Viewpoint {
             eye: self.eye,
             exposure: options.exposure,
             shift: self.lens.shift,
+            layers: self.layers,
+            shadow_layers: self.shadow_layers,
             mip_bias: options.mip_bias,
             forward: self.forward(),
             is_orthographic: self.lens.orthographic_far.is_some().into(),
@@ -208,6 +260,7 @@ impl Viewpoint {
                 Some(Style::Pbr) => shaders::SHADING_PBR,
                 Some(Style::Toon) => shaders::SHADING_TOON,
             },
+            ..Default::default()
         };
         View { point: self, options, uniform: graph.uniform("view", &uniform) }
     }

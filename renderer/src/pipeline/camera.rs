@@ -4,7 +4,10 @@ use lavis_shaders::RayScene;
 
 use super::{
     distances::{Distances, ViewScale},
-    frame::Pipeline,
+    frame::{
+        Pipeline,
+        sharing::{Lender, Neighbor},
+    },
     history::{LastFrame, Present, samples_at_rest},
     stages::{StageInputs, Stages},
 };
@@ -22,7 +25,7 @@ use crate::{
         volumetrics::heat_haze,
     },
     scene::Camera,
-    settings::{Antialiasing, DofMethod, Exposure, Settings},
+    settings::{Antialiasing, Background, DofMethod, Exposure, Settings},
 };
 
 /// All that a view keeps on the CPU between frames. After a cut it is empty.
@@ -30,6 +33,8 @@ use crate::{
 pub struct ViewState {
     pub last: Option<LastFrame>,
     pub scale: Option<ViewScale>,
+    /// Whether it stood near enough to another view to borrow its light.
+    pub has_borrowed: bool,
     changed_in_at_cut: u32,
 }
 
@@ -40,6 +45,10 @@ pub struct Request<'s> {
     pub settings: &'s Settings,
     pub time: Time,
     pub is_sub_frame: bool,
+    /// Those that it shows, and those that cast shadows.
+    pub layers: [u32; 2],
+    pub is_overlay: bool,
+    pub lender: Option<&'s Neighbor>,
     /// Given if the picture is to be path traced.
     pub path_rays: Option<RayScene>,
     /// Given if real-time light is to be traced, with a number that changes when the traced instances do.
@@ -47,24 +56,39 @@ pub struct Request<'s> {
 }
 
 impl ViewState {
-    /// Returns what the host may go on to read, the view's scale, and how far the picture has come.
+    /// Returns what the host may go on to read, the view's scale, how far the picture has come, and what it can lend.
     pub fn draw<'a>(
         &mut self,
         graph: &mut Graph<'a>,
         scene: &FrameScene<'a>,
-        Request { camera, target, settings, time, is_sub_frame, path_rays, live_rays }: Request,
+        Request {
+            camera,
+            target,
+            settings,
+            time,
+            is_sub_frame,
+            layers,
+            is_overlay,
+            lender,
+            path_rays,
+            live_rays,
+        }: Request,
         stages: Stages<'a, '_>,
-    ) -> (StageInputs, ViewScale, TemporalState) {
+    ) -> (StageInputs, ViewScale, TemporalState, Neighbor) {
+        self.has_borrowed = lender.is_some();
+        let lender = lender.map(|neighbor| Lender { neighbor, lies_below: is_overlay });
         let path_traced = path_rays.map(|_| for_path_tracing(settings));
         let settings = path_traced.as_ref().unwrap_or(settings);
-        let (gpu, size) = (scene.gpu, target.size().map(|side| side * settings.aa.scale()));
-        let mut distances = Distances::new(gpu, !is_uploaded(scene.source), &camera, size, self.scale);
-        let exposure = match settings.exposure {
+        let (gpu, size) = (scene.gpu, target.size().map(|side| side * settings.aa_in_use().scale()));
+        let mut distances =
+            Distances::new(gpu, !is_uploaded(scene.source), &camera, size, layers, self.scale);
+        let exposure = match (settings.exposure, lender) {
             // A debug view shows its values as they are.
             _ if settings.show.is_some() => 1.0,
-            Exposure::Fixed(exposure) => exposure,
-            Exposure::Indoors => 1.0,
-            Exposure::Auto => auto_pre_exposure(scene, &settings.env, distances.held_subject()),
+            (_, Some(lender)) if lender.lies_below => lender.neighbor.view.options.exposure,
+            (Exposure::Fixed(exposure), _) => exposure,
+            (Exposure::Indoors, _) => 1.0,
+            (Exposure::Auto, _) => auto_pre_exposure(scene, &settings.env, distances.held_subject()),
         };
         let moves_by_itself = any_flows(scene, &settings.water)
             || scene.source.emitters().next().is_some()
@@ -81,7 +105,7 @@ impl ViewState {
         });
         let (samples, moves_by_itself) = match reference {
             Some((_, schedule)) => (schedule.frame_count(), false),
-            None => (samples_at_rest(settings, settings.aa == Antialiasing::Taa), moves_by_itself),
+            None => (samples_at_rest(settings, settings.aa_in_use() == Antialiasing::Taa), moves_by_itself),
         };
         let present = Present {
             point: distances.point,
@@ -107,7 +131,7 @@ impl ViewState {
             .map(|(scene, membership)| LiveRays { scene, emitters_version: emitters_version(membership) });
 
         let reads_velocity = rays.is_some()
-            || settings.aa == Antialiasing::Taa
+            || settings.aa_in_use() == Antialiasing::Taa
             || settings.motion_blur.enabled
             || stages.is_any_given();
         let misses_moves = self.last.as_ref().is_some_and(LastFrame::misses_moves);
@@ -127,10 +151,12 @@ impl ViewState {
             stages,
             reference,
             rays,
+            background: if is_overlay { Background::Transparent } else { settings.background },
+            lender,
         };
-        let inputs = pipeline.draw_camera(graph, exposure, target);
+        let (inputs, neighbor) = pipeline.draw_camera(graph, exposure, target);
         last_drawn.into_iter().for_each(|last_drawn| last_drawn.store(graph, gpu.changed_in > last_update));
-        (inputs, *self.scale.insert(pipeline.distances.scale), temporal)
+        (inputs, *self.scale.insert(pipeline.distances.scale), temporal, neighbor)
     }
 }
 

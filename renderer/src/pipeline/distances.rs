@@ -97,9 +97,10 @@ impl<'t> Distances<'t> {
         is_uploading: bool,
         camera: &Camera,
         size: [u32; 2],
+        layers: [u32; 2],
         held: Option<ViewScale>,
     ) -> Self {
-        let seen = VisibleSet::new(&scene.bounds, Viewpoint::of_camera(camera, size, 1.0, 1.0));
+        let seen = VisibleSet::new(&scene.bounds, Viewpoint::of_camera(camera, size, layers, 1.0, 1.0));
         let mut scale = held
             .filter(|held| !held.is_provisional)
             .unwrap_or_else(|| ViewScale::measure(&seen, is_uploading));
@@ -114,7 +115,7 @@ impl<'t> Distances<'t> {
         let all = Some(seen.bounds_with_specks()).filter(|all| !all.is_empty());
         let depth =
             4.0 * all.map_or(0.0, |all| camera.position.distance(all.center()) + all.radius()) + scale.radius;
-        let point = Viewpoint::of_camera(camera, size, near, depth);
+        let point = Viewpoint::of_camera(camera, size, layers, near, depth);
         Self { tree: &scene.bounds, seen, point, scale, continuity: Continuity::Jump }
     }
 

@@ -1,38 +1,32 @@
 //! The whole frame, from top to bottom.
 
 mod lighting;
+mod post;
+pub mod sharing;
 
-use lavis_shaders::{FogVolume, INDIRECT_TRACED_DIFFUSE, Ibl, IndirectLight, RayScene, Velocity};
+use lavis_shaders::{FogVolume, INDIRECT_TRACED_DIFFUSE, IndirectLight, RayScene, Velocity};
 
 use super::{
     distances::Distances,
-    history::samples_at_rest,
     stages::{Stage, StageInputs, Stages},
 };
 use crate::{
     Time,
-    graph::{Buffer, Graph, Image},
+    graph::{Graph, Image},
     passes::{
-        common::{Few, SceneColor},
+        common::SceneColor,
         frame_scene::FrameScene,
-        gbuffer::fill::fill_gbuffer,
-        indirect::tracer::{LiveRays, Tracer},
+        gbuffer::{decals::Decals, fill::fill_gbuffer},
+        indirect::tracer::LiveRays,
         lighting::{emission::add_emission, illumination::Illumination, layered::shade_layered},
         npr::outline::{
             draw::{add_outline_velocity, draw_outlines},
             styles::Inks,
         },
+        overlay::{gizmos::draw_gizmos, highlight::draw_highlights},
         post::{
-            bloom::bloom,
-            bloom_chain::{self, BloomGrid},
             debug_view::debug_view,
-            dof::{accumulate, gather, sprites, thin_lens::ThinLens},
-            exposure,
-            glow::glow,
-            lens_flare::lens_flare,
-            motion_blur::{fringe, motion_blur},
-            speed_blur::speed_blur,
-            tone_mapping::{HdrPicture, write_target},
+            dof::{accumulate, thin_lens::ThinLens},
         },
         reference::schedule::Schedule,
         reflections::{
@@ -40,14 +34,9 @@ use crate::{
             planar::draw_planar_views,
             planes::{Plane, visible_planes},
         },
-        shadows::{lamps::LampShadows, sun::SunShadows},
-        temporal::{
-            state::TemporalState,
-            taa::{self, Reprojection},
-            velocity::velocity,
-        },
+        temporal::{state::TemporalState, taa, velocity::velocity},
         transparency::{
-            particles::{self, ParticlePool},
+            particles,
             peeling::Layers,
             water::{
                 parameters::WaterOptions,
@@ -61,9 +50,9 @@ use crate::{
             heat_haze::{Stretch, heat_haze},
         },
     },
-    scene::Light,
-    settings::{Antialiasing, Background, DofMethod, Exposure, Settings, Show, Tonemap},
+    settings::{Antialiasing, Background, Settings, Show},
 };
+use sharing::{Lender, Neighbor, Shared};
 
 /// One camera's frame. Only this module sees all of it; each pass is handed the values that it reads.
 pub struct Pipeline<'a, 's, 'h> {
@@ -79,16 +68,9 @@ pub struct Pipeline<'a, 's, 'h> {
     pub reference: Option<(RayScene, Schedule)>,
     /// Given if real-time light is traced.
     pub rays: Option<LiveRays>,
-}
-
-/// What a camera's view and its reflections share.
-struct Shared {
-    ibl: Ibl,
-    sun: Option<Light>,
-    sun_shadows: Option<SunShadows>,
-    lamp_shadows: LampShadows,
-    particles: Option<ParticlePool>,
-    tracer: Option<Tracer>,
+    /// An overlay's is transparent, whatever the settings say.
+    pub background: Background,
+    pub lender: Option<Lender<'s>>,
 }
 
 /// What one view leaves for post-processing.
@@ -101,7 +83,12 @@ struct Shaded {
 
 impl<'a, 's> Pipeline<'a, 's, '_> {
     /// Draws what a camera sees into `target`.
-    pub fn draw_camera(&mut self, graph: &mut Graph<'a>, exposure: f32, target: Image) -> StageInputs {
+    pub fn draw_camera(
+        &mut self,
+        graph: &mut Graph<'a>,
+        exposure: f32,
+        target: Image,
+    ) -> (StageInputs, Neighbor) {
         let Self { scene, settings, temporal, .. } = *self;
         let point = self.distances.point;
         let lens = ThinLens::new(&settings.dof, point, temporal).filter(|_| settings.show.is_none());
@@ -118,57 +105,22 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             |graph, view| self.draw_view(graph, view, &shared, &self.planes(&view.point)).picture,
         );
         let Shaded { picture, inputs, fog, reactive_mask } = self.draw_view(graph, &view, &shared, &planes);
-        let with = |color| SceneColor { color, ..picture };
         shared.tracer.iter().for_each(|tracer| graph.report_rays(tracer.counter));
 
-        // Anti-aliasing
-        let inputs = StageInputs { velocity: self.velocity(graph, &view, picture.depth, true), ..inputs };
-        let accumulating = lens.filter(ThinLens::is_accumulating);
-        let color = accumulating.map_or(picture.color, |lens| accumulate::align(graph, &lens, picture));
-        let mut color = self.anti_alias(graph, &inputs, with(color), reactive_mask);
-        if let Some(show) = settings.show {
-            let radiance = self.stages.reach(graph, Stage::Lens, &inputs, color);
-            let shown = HdrPicture { radiance, metered: exposure::no_gain(graph), bloom: None };
-            let is_data = !matches!(show, Show::Albedo | Show::Emissive | Show::Fresnel);
-            write_target(graph, shown, Tonemap::None, without_fxaa(settings.aa), is_data, target);
-            return inputs;
-        }
-
-        // Depth of field and motion blur
-        if let Some(lens) = lens.filter(|lens| !lens.is_accumulating()) {
-            let sharp = lens.sharp(graph, with(color), settings.background == Background::Transparent);
-            color = match settings.dof.method {
-                DofMethod::Gather | DofMethod::Accumulate => gather::gather(graph, sharp, settings.dof.rings),
-                DofMethod::Sprites => sprites::scatter(graph, sharp),
-            };
-        }
-        let fringe = fringe(&settings.outline, settings.aa);
-        color = motion_blur(
-            graph,
-            &view.point,
-            with(color),
-            inputs.velocity,
-            temporal,
-            &settings.motion_blur,
-            fringe,
-        );
-        color = speed_blur(graph, color, temporal.movement, &settings.speed_blur, self.distances.radius());
-        color = self.stages.reach(graph, Stage::Lens, &inputs, color);
-
-        // Exposure, bloom and tone mapping
-        let metered = self.meter(graph, &view, with(color));
-        let grid = BloomGrid { size: color.size(), metered };
-        let bloom = settings.bloom.enabled.then(|| bloom(graph, grid, color, &settings.bloom));
-        let mut added = match settings.glow.enabled {
-            true => glow(graph, scene, &view, grid, picture.depth, fog, &settings.glow),
-            false => Few::new(),
+        let inputs = StageInputs {
+            velocity: self.velocity(graph, &view, picture.depth, true),
+            reactive_mask,
+            ..inputs
         };
-        added.extend(
-            settings.lens_flare.enabled.then(|| lens_flare(graph, grid, color, &settings.lens_flare)),
-        );
-        let bloom = added.into_iter().fold(bloom, |bloom, light| Some(bloom_chain::add(graph, bloom, light)));
-        self.tone_map(graph, &inputs, HdrPicture { radiance: color, metered, bloom }, target);
-        inputs
+        let (inputs, metered) =
+            self.post_process(graph, &view, (inputs, &shared), (picture, fog), lens, target);
+
+        // Highlights and debug lines
+        let whole = Viewpoint { size: target.size(), ..point }
+            .declare(graph, ViewOptions { mip_bias: 0.0, ..view.options });
+        draw_highlights(graph, scene, &whole, settings.highlight_width, picture.depth, target);
+        draw_gizmos(graph, &scene.gpu.gizmos, &whole, picture.depth, target);
+        (inputs, Neighbor { view: whole, scale: self.distances.radius(), shared, metered })
     }
 
     /// Draws a camera's own view, a reflection or a refraction.
@@ -183,7 +135,8 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
 
         // Visibility and the G-buffer
         let draws = frustum_cull(graph, scene, view, InstanceFilter::default());
-        let gbuffer = fill_gbuffer(graph, view, &draws, temporal.is_cut());
+        let mut gbuffer = fill_gbuffer(graph, view, &draws, temporal.is_cut());
+        let decals = Decals::project(graph, scene, view, &mut gbuffer);
         add_endless_mirror(graph, view, gbuffer, planes);
         let inputs = self.inputs(graph, view, gbuffer, shared);
         self.stages.before_lighting.iter_mut().for_each(|passes| passes(graph, &inputs));
@@ -191,7 +144,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let fog = plain_fog(graph, &view.point, &settings.fog, self.distances.fog(&view.point));
         if let Some(show) = settings.show {
             let (subject, is_transparent) =
-                (self.distances.seen().subject(), settings.background == Background::Transparent);
+                (self.distances.seen().subject(), self.background == Background::Transparent);
             let picture = with(debug_view(graph, view, gbuffer, illumination, show, subject, is_transparent));
             if show == Show::Emissive {
                 add_emission(graph, view, &draws, picture);
@@ -208,7 +161,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         }
 
         // Lighting. A mirror is opaque, so it shows the environment where the picture would be transparent.
-        let background = match settings.background {
+        let background = match self.background {
             Background::Transparent if view.point.kind != ViewKind::Camera => Background::Env,
             background => background,
         };
@@ -222,11 +175,12 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         draw_mirrors(graph, view, gbuffer, &Illumination { indirect, ..on_surfaces }, lit, planes);
         add_emission(graph, view, &draws, with(lit));
         if self.stages.lighting.is_none() {
-            shade_layered(graph, view, &draws, &on_surfaces, with(lit));
+            shade_layered(graph, view, &draws, &on_surfaces, decals.as_ref().map(|it| it.images), with(lit));
         }
+        decals.iter().for_each(|decals| decals.add_emission(graph, scene, view, gbuffer, lit));
 
         // Water and outlines
-        let (options, has_gaps) = (self.water_options(), settings.background == Background::Transparent);
+        let (options, has_gaps) = (self.water_options(), self.background == Background::Transparent);
         WaterPass { scene, view, illumination, options, gbuffer, color: lit }.draw(
             graph,
             planes,
@@ -275,10 +229,12 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         exposure: f32,
         output_size: [u32; 2],
     ) -> View {
-        let has_taa = self.settings.aa == Antialiasing::Taa;
+        let (has_taa, scale) = (self.settings.aa_in_use() == Antialiasing::Taa, self.settings.scale_in_use());
+        let point =
+            Viewpoint { size: point.size.map(|side| ((side as f32 * scale).round() as u32).max(1)), ..point };
         let options = ViewOptions {
             exposure,
-            mip_bias: if has_taa { taa::mip_bias(self.temporal) } else { 0.0 },
+            mip_bias: if has_taa { taa::mip_bias(self.temporal, scale) } else { 0.0 },
             style: self.settings.style,
             shortcuts: self.settings.shortcuts,
             sample: self.temporal.sample(),
@@ -309,63 +265,10 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         velocity
     }
 
-    fn anti_alias(
-        &mut self,
-        graph: &mut Graph<'a>,
-        inputs: &StageInputs,
-        mut picture: SceneColor,
-        reactive_mask: Option<Image>,
-    ) -> Image {
-        let (settings, mut has_taa) = (self.settings, self.settings.aa == Antialiasing::Taa);
-        if let Some(passes) = self.stages.anti_aliasing.as_mut().filter(|_| settings.show.is_none()) {
-            let color = passes(graph, inputs, picture.color);
-            (picture.color, has_taa) = (inputs.checked_color(graph, "anti_aliasing", color), false);
-        }
-        if samples_at_rest(settings, has_taa) == 1 || self.reference.is_some() {
-            return picture.color;
-        }
-        let reprojection = has_taa.then_some(Reprojection { velocity: inputs.velocity, reactive_mask });
-        // Frames from before the rest were seen through a pinhole, so an accumulated lens leaves them out.
-        taa::resolve(graph, picture, self.temporal, reprojection, settings.dof.samples_to_average() <= 1)
-    }
-
-    /// The gain that auto exposure puts on the picture.
-    fn meter(&self, graph: &mut Graph, view: &View, picture: SceneColor) -> Buffer {
-        // Without traced light the sky shines through walls, and a room is bright enough.
-        let live = self.rays.filter(|_| self.settings.gi.enabled).map(|rays| rays.scene);
-        let enclosure = match (self.settings.exposure, self.reference.map(|(rays, _)| rays).or(live)) {
-            (Exposure::Auto, _) => None,
-            (Exposure::Indoors, Some(rays)) => {
-                Some(exposure::enclosure(graph, view, self.scene.tables(), rays))
-            }
-            _ => return exposure::no_gain(graph),
-        };
-        exposure::meter(graph, picture, self.temporal, enclosure)
-    }
-
-    fn tone_map(
-        &mut self,
-        graph: &mut Graph<'a>,
-        inputs: &StageInputs,
-        mut picture: HdrPicture,
-        target: Image,
-    ) {
-        let (mut curve, aa) = (self.settings.tonemap, self.settings.aa);
-        if let Some(passes) = &mut self.stages.tone_mapping {
-            let exposed = picture.composite(graph);
-            let mapped = passes(graph, inputs, exposed);
-            let radiance = inputs.checked_color(graph, "tone_mapping", mapped);
-            (picture, curve) =
-                (HdrPicture { radiance, metered: exposure::no_gain(graph), bloom: None }, Tonemap::None);
-        }
-        let aa = if self.stages.anti_aliasing.is_some() { without_fxaa(aa) } else { aa };
-        write_target(graph, picture, curve, aa, false, target);
-    }
-
     /// The last frame's viewpoint, without its jitter.
     fn previous(&self, view: &View) -> Viewpoint {
         let previous = self.temporal.previous.filter(|_| view.point.kind == ViewKind::Camera);
-        previous.unwrap_or(view.point.shifted_by(-view.point.lens.shift))
+        previous.unwrap_or(view.point.without_jitter())
     }
 
     fn planes(&self, point: &Viewpoint) -> Vec<Plane<'a>> {
@@ -385,8 +288,4 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             view_scale,
         }
     }
-}
-
-fn without_fxaa(aa: Antialiasing) -> Antialiasing {
-    if aa == Antialiasing::Fxaa { Antialiasing::None } else { aa }
 }

@@ -9,6 +9,7 @@ use crate::{
 };
 
 const TAA_SAMPLES: u32 = 8;
+const UPSAMPLING_SAMPLES: u32 = 32;
 const REFINING_SAMPLES: u32 = 64;
 
 /// A view's last frame.
@@ -46,6 +47,13 @@ pub struct Present<'s> {
 impl LastFrame {
     pub fn had(&self, settings: &Settings) -> bool {
         self.settings == *settings
+    }
+
+    /// Whether it was lit as a view with these settings would be.
+    pub fn had_light_of(&self, other: &Settings) -> bool {
+        let own = &self.settings;
+        (&own.env, &own.shadows, &own.gi, own.shortcuts)
+            == (&other.env, &other.shadows, &other.gi, other.shortcuts)
     }
 
     /// The update of the GPU scene that it drew.
@@ -119,6 +127,7 @@ pub fn samples_at_rest(settings: &Settings, has_taa: bool) -> u32 {
     let of_pixel = match (settings.show, settings.refine, has_taa) {
         (Some(_), ..) => return 1,
         (None, true, _) => REFINING_SAMPLES,
+        (None, false, true) if settings.scale_in_use() < 1.0 => UPSAMPLING_SAMPLES,
         (None, false, true) => TAA_SAMPLES,
         _ if settings.traces_light() => TAA_SAMPLES,
         _ => 1,

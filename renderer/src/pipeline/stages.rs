@@ -11,6 +11,7 @@ use crate::{
         gbuffer::fill::attach_gbuffer,
         lighting::illumination::Illumination,
         shadows::masks::ShadowMasks,
+        temporal::velocity::motion_vectors,
         view::{ViewKind, Viewpoint},
     },
 };
@@ -65,9 +66,9 @@ pub struct ViewMatrices {
 pub struct StageInputs {
     /// What the view is drawn for.
     pub kind: ViewKind,
-    /// The size of its G-buffer and scene color.
+    /// The size of its G-buffer and scene color. From anti-aliasing on, `render_scale` no longer reduces it.
     pub render_size: [u32; 2],
-    /// The size of the host's target.
+    /// The size of the host's target, or of the viewport in it.
     pub output_size: [u32; 2],
     /// What radiance is multiplied by before it is stored.
     pub exposure: f32,
@@ -83,8 +84,13 @@ pub struct StageInputs {
     pub gbuffer: GBuffer,
     /// For `lib/velocity.glsl`. It is 0 after a cut, and in any view but a camera's.
     pub velocity: Velocity,
-    /// The light at any point of the view: the lights, their shadow maps, and IBL with no occlusion.
+    /// The light at any point of the view: the lights, their shadow maps, and unoccluded or coarse indirect light.
     pub illumination: Illumination,
+    /// Whether the frame does not follow from the last, so that an upscaler must reset its history.
+    pub is_cut: bool,
+    /// At `anti_aliasing`, if there are particles: from 0 to 1, how far the picture changes in ways that velocity does
+    /// not tell.
+    pub reactive_mask: Option<Image>,
 }
 
 /// A host's own indirect light on the G-buffer's surfaces, as exposed radiance at the view's render size.
@@ -138,7 +144,7 @@ impl<'a, 's> Stages<'a, 's> {
         Self { shadows: Some(Box::new(passes)), is_any_given: true, ..self }
     }
 
-    /// Replaces IBL, SSAO, SSGI and SSR on the G-buffer's surfaces.
+    /// Replaces IBL, SSAO and traced light on the G-buffer's surfaces.
     #[doc(alias = "GI")]
     pub fn indirect_light(
         self,
@@ -158,8 +164,9 @@ impl<'a, 's> Stages<'a, 's> {
     }
 
     /// Replaces TAA and FXAA. It is given the scene color and returns an image like it. The frame is jittered only
-    /// if the setting `aa` is `taa`.
-    #[doc(alias = "TAA")]
+    /// if the setting `aa` is `taa`, or `render_scale` is below 1. Then it must return an
+    /// [image of the output's size](StageInputs::output_image).
+    #[doc(alias("TAA", "FSR", "DLSS", "upscaler"))]
     pub fn anti_aliasing(
         self,
         passes: impl FnMut(&mut Graph<'a>, &StageInputs, Image) -> Image + 's,
@@ -226,7 +233,7 @@ impl ViewMatrices {
         Self {
             view_from_world: Mat4::from_mat3(point.axes.transpose()) * Mat4::from_translation(-point.eye),
             clip_from_view: point.clip_from_view(),
-            jitter: point.lens.shift,
+            jitter: point.lens.jitter(),
         }
     }
 }
@@ -235,6 +242,16 @@ impl StageInputs {
     /// A new transient image like the scene color: four half floats, at the render size.
     pub fn color_image(&self, graph: &mut Graph, name: &'static str) -> Image {
         radiance_image(graph, name, self.render_size)
+    }
+
+    /// The same at the output's size, for an upscaler to fill.
+    pub fn output_image(&self, graph: &mut Graph, name: &'static str) -> Image {
+        radiance_image(graph, name, self.output_size)
+    }
+
+    /// A new `R16G16_SFLOAT` image of what `velocity_at` gives: each pixel's uv less its uv in the last frame, without jitter.
+    pub fn motion_vectors(&self, graph: &mut Graph) -> Image {
+        motion_vectors(graph, self.gbuffer.depth, self.velocity)
     }
 
     /// Makes the G-buffer and its depth the targets of a pass whose shader includes `lib/gbuffer_write.glsl`.
@@ -264,7 +281,8 @@ impl StageInputs {
             return image;
         }
         graph.fail(Error::Misuse(format!(
-            "the stage `{stage}` must return an image like `StageInputs::color_image`'s"
+            "the stage `{stage}` must return an image like `StageInputs::color_image`'s, of {:?} pixels",
+            self.render_size
         )));
         expected
     }

@@ -52,6 +52,8 @@ pub struct FrameReport {
     pub draw_calls: u32,
     /// How many rays Lavis traced for real-time light. The path tracer's and a host's are not counted.
     pub rays: u64,
+    /// How many pipelines it waited for, as they were built. Each is a hitch.
+    pub pipelines_built: u32,
     /// The bytes of transient images and buffers, after aliasing.
     pub transient_bytes: u64,
     /// The plan that ran, if the frame was asked to [explain](crate::graph::Graph::explain) itself.

@@ -51,6 +51,12 @@ impl Bounds {
         })
     }
 
+    /// A cube that holds it however it is turned about the origin.
+    pub(crate) fn spun(self) -> Self {
+        let radius = Vec3::splat(self.min.abs().max(self.max.abs()).length());
+        if self.is_empty() { self } else { Self { min: -radius, max: radius } }
+    }
+
     /// The AABB of this box after a transform.
     pub fn transformed(self, transform: &Affine3A) -> Self {
         if self.is_empty() {

@@ -1,8 +1,8 @@
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3, Mat4, Quat, Vec2, Vec3};
 
 use super::Bounds;
 
-/// A camera's projection. The width follows from the picture's aspect.
+/// A camera's projection. In the first two, the width follows from the picture's aspect.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Projection {
@@ -16,6 +16,53 @@ pub enum Projection {
         /// The height of what it sees, in world units.
         height: f32,
     },
+    /// Any perspective frustum, such as a headset's. It is stretched to fill the picture.
+    #[doc(alias("asymmetric", "off-axis", "lens shift"))]
+    Frustum {
+        /// The lower left corner of what it sees at distance 1: the tangents of OpenXR's `angleLeft` and `angleDown`.
+        min: Vec2,
+        /// The upper right one.
+        max: Vec2,
+    },
+    /// Parallel rays through any rectangle. It is stretched to fill the picture.
+    Parallel {
+        /// The lower left corner, in world units from the camera.
+        min: Vec2,
+        /// The upper right one.
+        max: Vec2,
+    },
+}
+
+impl Projection {
+    /// The sides of a right-handed projection matrix whose Y points up. Its depth range is ignored, so it may be
+    /// OpenGL's, Direct3D's or reversed. `None` if it is sheared, mirrored or no projection.
+    pub fn from_matrix(clip_from_view: Mat4) -> Option<Self> {
+        let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } = clip_from_view;
+        let scale = Vec2::new(x.x, y.y);
+        let sides = |center: Vec2, half: f32| ((center - half) / scale, (center + half) / scale);
+        let projection = match [x.y, x.w, y.x, y.w] {
+            [0.0, 0.0, 0.0, 0.0] if z.w < 0.0 && [w.x, w.y, w.w] == [0.0; 3] => {
+                let (min, max) = sides(Vec2::new(z.x, z.y), -z.w);
+                Self::Frustum { min, max }
+            }
+            [0.0, 0.0, 0.0, 0.0] if [z.x, z.y, z.w] == [0.0; 3] => {
+                let (min, max) = sides(-Vec2::new(w.x, w.y), w.w);
+                Self::Parallel { min, max }
+            }
+            _ => return None,
+        };
+        projection.sees_something().then_some(projection)
+    }
+
+    pub(crate) fn sees_something(self) -> bool {
+        match self {
+            Self::Perspective { fov } => fov > 0.0 && fov < std::f32::consts::PI,
+            Self::Orthographic { height } => height > 0.0 && height.is_finite(),
+            Self::Frustum { min, max } | Self::Parallel { min, max } => {
+                min.cmplt(max).all() && (max - min).is_finite()
+            }
+        }
+    }
 }
 
 /// A point of view. It looks along its own -Z, with +Y up.

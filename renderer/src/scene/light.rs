@@ -36,6 +36,9 @@ pub struct Light {
     pub range: Option<f32>,
     /// A hidden light lights nothing and costs nothing.
     pub visible: bool,
+    /// It lights, and takes shadows from, only instances and views in one of these [layers](super::Instance::layers):
+    /// by default all.
+    pub layers: u32,
     /// Whether it may cast shadows.
     pub casts_shadows: bool,
     /// Scales the halo that the `glow` effect gives a point or spot light; 0 is none.
@@ -59,6 +62,7 @@ impl Light {
             direction,
             range: None,
             visible: true,
+            layers: u32::MAX,
             casts_shadows: true,
             glow: 1.0,
         }

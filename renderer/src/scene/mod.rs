@@ -4,43 +4,60 @@
 
 pub(crate) mod alpha_mips;
 pub mod animation;
+mod appearance;
 mod bounds;
 mod camera;
 mod custom;
+mod decal;
 mod emitter;
 mod error;
+mod gizmos;
 mod heat;
 mod instance;
 mod light;
 mod material;
 pub(crate) mod mesh;
+mod miniature;
 pub(crate) mod panorama_sun;
+mod prefab;
 mod procedural;
 pub(crate) mod residency;
 pub mod shapes;
 mod table;
 mod texture;
 mod toon;
+mod updates;
 mod water;
 
+use std::ops::Range;
+
 use glam::Affine3A;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use animation::Rig;
+pub use appearance::{Appearance, Highlight};
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
 pub use custom::Custom;
+pub use decal::Decal;
 pub use emitter::{Emitter, MAX_PARTICLES, ParticleBlend, ParticleShading};
 pub use error::SceneError;
+pub use gizmos::{Gizmos, Pen};
 pub use heat::Heat;
-pub use instance::{Instance, Pose};
+pub use instance::{Facing, Instance, Pose};
 pub use light::{Light, LightKind};
 pub use material::*;
-pub use mesh::{Mesh, MeshData, MorphTarget, Topology};
+pub use mesh::{Mesh, MeshData, MorphTarget, Topology, VertexUpdate};
+pub use prefab::{Prefab, Spawn, SpawnMut};
 pub use procedural::{Procedural, ProceduralError};
 use table::Table;
-pub use table::{EmitterId, HeatId, Id, InstanceId, LightId, MaterialId, MeshId, TextureId};
+pub(crate) use table::next_generation;
+pub use table::{
+    DecalId, EmitterId, HeatId, Id, InstanceId, LightId, MaterialId, MeshId, PrefabId, SpawnId, TextureId,
+};
 pub use texture::{Filter, Sampling, Texture, TextureFormat, Wrap};
 pub use toon::{Cel, Ink, Inking};
+pub(crate) use updates::TexturePatch;
 pub use water::Water;
 
 /// Everything that can be drawn. It notes each edit, so that a frame uploads only what changed.
@@ -71,8 +88,17 @@ pub struct Scene {
     pub(crate) lights: Table<Light>,
     pub(crate) emitters: Table<Emitter>,
     pub(crate) heat: Table<Heat>,
+    pub(crate) decals: Table<Decal>,
+    pub(crate) prefabs: Table<Prefab>,
+    pub(crate) spawns: Table<Spawn>,
     /// By the instance's slot. Kept apart because few instances have one.
-    pub(crate) poses: rustc_hash::FxHashMap<u32, Pose>,
+    pub(crate) poses: FxHashMap<u32, Pose>,
+    pub(crate) appearances: FxHashMap<u32, Appearance>,
+    /// What the next frame takes.
+    pub(crate) teleported: FxHashSet<u32>,
+    pub(crate) vertex_runs: FxHashMap<MeshId, Vec<Range<u32>>>,
+    pub(crate) texture_patches: Vec<TexturePatch>,
+    pub(crate) gizmos: Gizmos,
     pub(crate) pictures: std::collections::BTreeMap<String, TextureId>,
     /// Lets a renderer notice that its scene has been swapped for another.
     pub(crate) identity: u64,
@@ -93,7 +119,13 @@ impl Clone for Scene {
             lights: self.lights.clone(),
             emitters: self.emitters.clone(),
             heat: self.heat.clone(),
+            decals: self.decals.clone(),
+            prefabs: self.prefabs.clone(),
+            spawns: self.spawns.clone(),
             poses: self.poses.clone(),
+            appearances: self.appearances.clone(),
+            texture_patches: self.texture_patches.clone(),
+            gizmos: self.gizmos.clone(),
             pictures: self.pictures.clone(),
             ..Self::default()
         }
@@ -137,6 +169,7 @@ impl Scene {
     pub fn replace_texture(&mut self, id: TextureId, texture: Texture) -> Result<(), SceneError> {
         texture.check_renderer(self.renderer)?;
         *self.textures.get_mut(id)? = texture;
+        self.texture_patches.retain(|patch| patch.texture != id);
         Ok(())
     }
 
@@ -226,6 +259,14 @@ impl Scene {
         Ok(())
     }
 
+    /// Moves an instance at once, so that the next frame gives it no motion vectors and no blur.
+    pub fn teleport(&mut self, id: InstanceId, transform: Affine3A) -> Result<(), SceneError> {
+        self.set_transform(id, transform)?;
+        self.instances.mark(id.slot());
+        self.teleported.insert(id.slot());
+        Ok(())
+    }
+
     /// Shows or hides an instance.
     pub fn set_visible(&mut self, id: InstanceId, visible: bool) -> Result<(), SceneError> {
         if self.instances.get(id)?.visible != visible {
@@ -255,6 +296,7 @@ impl Scene {
     pub fn remove_instance(&mut self, id: InstanceId) -> Result<(), SceneError> {
         let old = self.instances.remove(id)?;
         self.poses.remove(&id.slot());
+        self.appearances.remove(&id.slot());
         self.release_parts(&old);
         Ok(())
     }
@@ -321,10 +363,10 @@ impl Scene {
 
     /// Tighter than `world_bounds`, and slower.
     fn drawn_bounds(&self, slot: u32, instance: &Instance) -> Bounds {
-        let is_plain = self.materials[instance.material].custom.is_none();
+        let is_plain = self.materials[instance.material].custom.is_none() && instance.facing == Facing::Fixed;
         let exact =
             is_plain.then(|| self.meshes[instance.mesh].drawn_bounds(self.poses.get(&slot))).flatten();
-        exact.unwrap_or_else(|| self.local_bounds(slot, instance)).transformed(&instance.transform)
+        exact.unwrap_or_else(|| self.local_bounds(slot, instance)).transformed(&instance.bounding_transform())
     }
 
     pub(crate) fn is_shown(&self, instance: &Instance) -> bool {
@@ -332,7 +374,7 @@ impl Scene {
     }
 
     pub(crate) fn world_bounds(&self, slot: u32, instance: &Instance) -> Bounds {
-        self.local_bounds(slot, instance).transformed(&instance.transform)
+        self.local_bounds(slot, instance).transformed(&instance.bounding_transform())
     }
 
     /// Marks everything for upload, for a renderer that has seen none of it.
@@ -349,7 +391,8 @@ impl Scene {
         let Bounds { min, max } = self.poses.get(&slot).map_or(mesh.bounds(), |pose| mesh.posed_bounds(pose));
         let reach = self.materials[instance.material].custom.map(|custom| custom.reach);
         let reach = reach.filter(|reach| reach.is_finite()).unwrap_or(0.0).abs();
-        Bounds { min: min - reach, max: max + reach }
+        let bounds = Bounds { min: min - reach, max: max + reach };
+        if instance.facing == Facing::Fixed { bounds } else { bounds.spun() }
     }
 
     /// Refuses a scene that uses a mesh or a texture whose only copy is another renderer's.

@@ -8,7 +8,7 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use super::{Emitter, Heat, Instance, Light, Material, Mesh, SceneError, Texture};
+use super::{Decal, Emitter, Heat, Instance, Light, Material, Mesh, Prefab, SceneError, Spawn, Texture};
 
 /// A handle to an object in a [`Scene`](super::Scene). It never names another object after a removal.
 pub struct Id<T> {
@@ -31,11 +31,22 @@ pub type LightId = Id<Light>;
 pub type EmitterId = Id<Emitter>;
 /// A handle to a volume of [`Heat`].
 pub type HeatId = Id<Heat>;
+/// A handle to a [`Decal`].
+pub type DecalId = Id<Decal>;
+/// A handle to a [`Prefab`].
+pub type PrefabId = Id<Prefab>;
+/// A handle to a [`Spawn`]: one copy of a prefab.
+pub type SpawnId = Id<Spawn>;
 
 impl<T> Id<T> {
     /// The object's row in the GPU's tables.
     pub(crate) fn slot(self) -> u32 {
         self.slot
+    }
+
+    /// Later objects have larger ones.
+    pub(crate) fn generation(self) -> u64 {
+        self.generation
     }
 }
 
@@ -82,7 +93,7 @@ fn kind<T>() -> &'static str {
 }
 
 /// Unique in the process, so that a handle from one scene is stale in every other.
-fn next_generation() -> u64 {
+pub(crate) fn next_generation() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
@@ -130,6 +141,16 @@ impl<T> Table<T> {
     pub fn get_mut(&mut self, id: Id<T>) -> Result<&mut T, SceneError> {
         self.get(id)?;
         self.mark_changed(id.slot).value.as_mut().ok_or_else(|| SceneError::Stale(kind::<T>()))
+    }
+
+    /// Does not count as a change.
+    pub fn get_unmarked(&mut self, id: Id<T>) -> Result<&mut T, SceneError> {
+        self.get(id)?;
+        self.at_mut(id.slot).ok_or_else(|| SceneError::Stale(kind::<T>()))
+    }
+
+    pub fn is_changed(&self, slot: u32) -> bool {
+        self.slots[slot as usize].changed
     }
 
     pub fn remove(&mut self, id: Id<T>) -> Result<T, SceneError> {

@@ -42,6 +42,7 @@ pub struct Texture {
     pub(crate) sun: Option<PanoramaSun>,
     /// What its texels were divided by, so that a sun fits in half floats.
     pub(crate) scale: f32,
+    pub(crate) is_lent: bool,
 }
 
 impl Texture {
@@ -66,7 +67,7 @@ impl Texture {
                 return malformed(format!("level {level} has {} bytes, not {expected}", bytes.len()));
             }
         }
-        Ok(Self { name, size, format, levels: Residency::new(levels), sun: None, scale: 1.0 })
+        Ok(Self { name, size, format, levels: Residency::new(levels), sun: None, scale: 1.0, is_lent: false })
     }
 
     /// An 8-bit texture from a function of column and row. Each side is at least 1.
@@ -75,7 +76,15 @@ impl Texture {
         let bytes =
             (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))).flat_map(|(x, y)| pixel(x, y));
         let levels = Residency::new(vec![bytes.collect()]);
-        Self { name: name.into(), size, format: TextureFormat::Rgba8, levels, sun: None, scale: 1.0 }
+        Self {
+            name: name.into(),
+            size,
+            format: TextureFormat::Rgba8,
+            levels,
+            sun: None,
+            scale: 1.0,
+            is_lent: false,
+        }
     }
 
     /// Width and height.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::choice;
+use super::{Settings, choice};
 
 /// What radiance is multiplied by.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -55,5 +55,17 @@ impl Antialiasing {
     /// How many samples are drawn along each side of a pixel. Widths in pixels are multiplied by it.
     pub(crate) fn scale(self) -> u32 {
         if self == Self::Ssaa { 2 } else { 1 }
+    }
+}
+
+impl Settings {
+    /// Debug views and the methods that make reference pictures are drawn at full size.
+    pub(crate) fn scale_in_use(&self) -> f32 {
+        let averages = self.dof.samples_to_average().max(self.motion_blur.samples_to_average()) > 1;
+        if averages || self.show.is_some() || self.reference.active { 1.0 } else { self.render_scale }
+    }
+
+    pub(crate) fn aa_in_use(&self) -> Antialiasing {
+        if self.scale_in_use() < 1.0 { Antialiasing::Taa } else { self.aa }
     }
 }

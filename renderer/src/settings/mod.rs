@@ -100,6 +100,13 @@ group! {
         pub tonemap: Tonemap = Tonemap::Neutral,
         /// Anti-aliasing.
         pub aa: Antialiasing = Antialiasing::Fxaa,
+        /// The fraction of the picture's width and height that is drawn. Below 1, TAA upsamples it, whatever `aa` is.
+        #[schemars(range(min = 0.5, max = 1.0))]
+        #[doc(alias("dynamic resolution", "upscaling", "TAAU"))]
+        pub render_scale: f32 = 1.0,
+        /// The width of a highlighted instance's outline, in pixels.
+        #[schemars(range(min = 1.0, max = 16.0))]
+        pub highlight_width: f32 = 2.5,
         /// Progressive refinement: whether a still picture accumulates samples, for 64 frames.
         #[doc(alias = "progressive refinement")]
         pub refine: bool = false,

@@ -1,8 +1,9 @@
 // Hands the fragment being drawn to `material.glsl`. Only this file reads the varyings.
 #define MATERIAL_MAPS
 #define POINTS_ARE_FRAGMENTS
-#include "lib/material.glsl"
 #include "specialization.glsl"
+#include "lib/material.glsl"
+#include "lib/detail/light_layers.glsl"
 #define VARYING in
 #include "varyings.glsl"
 
@@ -28,9 +29,14 @@ SurfacePoint fragment_point() {
 #endif
     point.features = DRAW_FEATURES;
     point.maps = DRAW_MAPS;
+    if ((DRAW_FEATURES & FEATURE_GENERAL) != 0) {
+        point.features &= v_material_bits.x | EXACT_FEATURES;
+        point.maps &= v_material_bits.y;
+    }
+    lit_layers = instances[v_instance].layers;
     vec3 normal = normalize_or(v_normal, vec3(0.0));
     point.position_gradients = mat2x3(dFdx(v_position), dFdy(v_position));
-    if (HAS_FEATURE(point, FEATURE_FLAT)) {
+    if ((DRAW_FEATURES & FEATURE_FLAT) != 0) {
         vec3 across = normalize_or(cross(normalize_or(point.position_gradients[0], normal), normalize_or(point.position_gradients[1], normal)), normal);
         point.normal = faceforward(across, -toward_eye(v_position), across) * face_side(point);
         normal = vec3(0.0);

@@ -5,7 +5,7 @@
 #include "varyings.glsl"
 
 void main() {
-    vec4 rows[3] = instances[in_instance].rows;
+    vec4 rows[3] = placed_rows(instances[in_instance]);
     mat3 linear = linear_part(rows);
     vec4 tangent = in_tangent * 2.0 - 1.0;
     v_position = to_world(rows, in_position);
@@ -14,7 +14,11 @@ void main() {
         v_tangent = vec4(normalize_or(linear * tangent.xyz, vec3(0.0)), determinant(linear) < 0.0 ? -tangent.w : tangent.w);
         v_uvs = in_uvs;
     }
-    v_color = in_color;
+    v_color = in_color * instance_tint(in_instance);
+    if ((DRAW_FEATURES & FEATURE_GENERAL) != 0) {
+        uint slot = instance_material(in_instance);
+        v_material_bits = uvec2(materials[slot].features, materials[slot].maps);
+    }
     v_instance = in_instance;
     place(v_position);
 }

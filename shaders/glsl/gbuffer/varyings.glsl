@@ -6,3 +6,5 @@ layout(location = 2) VARYING vec4 v_tangent;
 layout(location = 3) VARYING vec4 v_uvs;
 layout(location = 4) VARYING vec4 v_color;
 layout(location = 5) flat VARYING uint v_instance;
+// The material's features and maps, in a general pipeline.
+layout(location = 6) flat VARYING uvec2 v_material_bits;

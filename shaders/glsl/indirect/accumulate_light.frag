@@ -14,8 +14,10 @@ layout(push_constant) uniform Push {
     // 0 if there is no history.
     float max_frames;
     ivec2 phase, previous_phase;
+    // The render size may change in any frame.
+    vec2 previous_size;
     float exposure_change;
-    int stride;
+    int stride, previous_stride;
 };
 layout(set = 2, binding = 0) uniform texture2D new_light;
 layout(set = 2, binding = 1) uniform texture2D new_open;
@@ -39,13 +41,13 @@ float reflection_frames(Guide here, float blur, float own_motion) {
 }
 
 void main() {
-    ivec2 texel = ivec2(gl_FragCoord), size = textureSize(guides, 0);
+    ivec2 texel = ivec2(gl_FragCoord), size = textureSize(old_guides, 0);
     Guide here = read_guide(guides, texel);
     light = open = shape = vec4(0.0);
     if (!here.is_present) return;
 
     vec2 own_motion = object_velocity_at(pixel_of_texel(texel, stride, phase)) * view.size;
-    vec2 place = texel_of_pixel(uv_of(previous_from_world * vec4(here.position, 1.0)) * view.size - own_motion, stride, previous_phase);
+    vec2 place = texel_of_pixel((uv_of(previous_from_world * vec4(here.position, 1.0)) - own_motion / view.size) * previous_size, previous_stride, previous_phase);
     float width = texel_width(here.position, stride), moved = length(own_motion) / stride * width, total = 0.0;
     Gathered old = Gathered(vec4(0.0), vec4(0.0), vec4(0.0));
     for (int i = 0; i < 4; i++) {

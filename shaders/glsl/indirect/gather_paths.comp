@@ -94,7 +94,7 @@ void add_direct_light(inout Path path, PathVertex at, bool is_start, bool learns
     LightReservoir reservoir;
     reservoir.total = 0.0;
     reservoir.random = next_float(bits);
-    if (HAS_SUN && !is_start) offer(reservoir, shadow_ray(at, sun.to_light, sun_reach), sun.illuminance * scattering(at, sun.to_light), SUN_RECORD);
+    if (HAS_SUN && !is_start) offer(reservoir, shadow_ray(at, sun.to_light, sun_reach), sun.illuminance * layer_gate(sun.layers) * scattering(at, sun.to_light), SUN_RECORD);
     if (HAS_LAMPS && !is_start) offer_lamps(reservoir, at, mix(lamp_radius, NO_END, lamp_radius < 0.0), bits = pcg_hash(bits));
     if (samples_emitters(at)) offer_emitter(reservoir, at, random, bits = pcg_hash(bits));
     if (reservoir.total == 0.0) return;
@@ -168,6 +168,7 @@ Path follow_path(PathVertex at, uint number, bool trains, uint bits) {
         vec3 direction = is_aimed ? aimed_scatter(at, random, weight, sky_roughness) : scatter(at, random);
         Ray ray = make_ray(at.position, direction, weight == 0.0 ? 0.0 : bounce == 0 ? reach : NO_END);
         ray.seed = bits | 1;
+        ray.is_sight = bounce == 0 && kind == GATHER_SPECULAR;
         vec3 tint = vec3(1.0), sky = environment_reflection(ray.direction, sky_roughness);
         RayHit hit = trace_through_glass(ray, tint);
         path.ray_count++;
@@ -188,6 +189,7 @@ Path follow_path(PathVertex at, uint number, bool trains, uint bits) {
         vec3 face_normal, emission;
         SurfacePoint point = hit_point(ray, hit, face_normal);
         Surface surface = coarse_material(point, emission);
+        lit_layers = instances[hit.instance].layers;
         bool glows = largest(emission) > 0.0;
         if (samples_emitters(at) && glows) {
             mat3 corners = triangle_corners(ray_triangle(hit.instance, hit.triangle));

@@ -25,7 +25,7 @@ void gather_sun(inout LightSum sum, LightReceiver receiver) {
     float visibility = (SHADOW_FLAGS & SHADOWS_SUN_MASK) != 0
         ? texelFetch(sun_mask, ivec2(receiver.pixel), 0).x
         : sun_shadow(receiver.position, lit_side(receiver, sun.to_light), receiver.filtering, tint);
-    add_light(sum, LightSample(sun.to_light, sun.illuminance * tint, visibility, 0.0, true));
+    add_light(sum, LightSample(sun.to_light, sun.illuminance * tint * layer_gate(sun.layers), visibility, 0.0, true));
 }
 
 void gather_lamp(inout LightSum sum, LightReceiver receiver, Lamp lamp, uint layer, bool has_map) {

@@ -49,6 +49,6 @@ LightSample sample_light(Lamp lamp, vec3 position) {
     vec3 direction = is_directional ? -lamp.direction : offset * inverse_distance;
     float window = saturate(1.0 - square(distance_squared * square(lamp.inverse_range)));
     float cone = HAS_AIMED_LAMPS ? square(saturate(dot(lamp.direction, -direction) * lamp.cone_scale + lamp.cone_offset)) : 1.0;
-    vec3 illuminance = lamp.intensity * (is_directional ? 1.0 : window * cone * square(inverse_distance));
+    vec3 illuminance = lamp.intensity * layer_gate(lamp.layers) * (is_directional ? 1.0 : window * cone * square(inverse_distance));
     return LightSample(direction, illuminance, 1.0, is_directional ? 0.0 : inverse_distance, false);
 }

@@ -115,10 +115,10 @@ Surface evaluate_material(SurfacePoint point, out vec3 emission) {
     surface.metallic = MATERIAL_AT(point).metallic * metallic_roughness.b;
     surface.occlusion = mix(1.0, READ_MAP(point, MAP_OCCLUSION).r, MATERIAL_AT(point).occlusion_strength);
     if (HAS_FEATURE(point, FEATURE_SPECULAR_GLOSSINESS)) apply_specular_glossiness(surface, MATERIAL_AT(point).specular_glossiness * metallic_roughness);
-#if defined(MATERIAL_MAPS) && !defined(BINDLESS) && !defined(CUSTOM)
+#if defined(MATERIAL_MAPS) && !defined(BINDLESS) && !defined(CUSTOM) && !defined(NO_PROCEDURAL)
     if (HAS_FEATURE(point, FEATURE_PROCEDURAL)) {
         // The mesh's vertex colors belong to the look that this replaces.
-        surface.color = MATERIAL_AT(point).base_color.rgb;
+        surface.color = MATERIAL_AT(point).base_color.rgb * instance_tint(point.instance).rgb;
         apply_procedural(surface, point, normal_scale);
     }
 #endif

@@ -1,12 +1,18 @@
 // The GPU scene's instances, by index.
 #include "lib/detail/instance_row.glsl"
 #include "view.glsl"
-#pragma lavis_input(scene: SceneTables = instances)
+#pragma lavis_input(scene: SceneTables = instances, appearances)
 
-const uint INSTANCE_CASTS_SHADOWS = 1u << 0;
-const uint INSTANCE_INKED = 1u << 4;
+// What few instances have. Row 0 is that of all others.
+struct Appearance {
+    vec4 tint;
+    vec4 parameters;
+    vec3 highlight;
+    uint shows_through;
+};
 
 layout(set = 1, binding = 1) readonly buffer Instances { Instance instances[]; };
+layout(set = 1, binding = 7) readonly buffer Appearances { Appearance appearances[]; };
 
 mat3 linear_part(vec4 rows[3]) { return transpose(mat3(rows[0].xyz, rows[1].xyz, rows[2].xyz)); }
 
@@ -23,3 +29,14 @@ mat4x3 instance_transform(uint instance) {
 }
 
 uint instance_material(uint instance) { return instances[instance].material; }
+
+uint appearance_row(uint instance) { return instances[instance].flags >> APPEARANCE_SHIFT; }
+
+vec4 instance_tint(uint instance) {
+    vec4 tint = vec4(1.0);
+    // A loop of no turns spares a software driver the read that it would mask.
+    for (uint row = appearance_row(instance); row != 0; row = 0) tint = appearances[row].tint;
+    return tint;
+}
+
+vec4 instance_parameters(uint instance) { return appearances[appearance_row(instance)].parameters; }

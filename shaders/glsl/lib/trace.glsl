@@ -19,6 +19,9 @@ struct Ray {
     bool is_shadow;
     // With 0, a blended surface stops it where alpha is a half or more. With a random number, alpha is the chance.
     uint seed;
+    // It meets only instances in these layers. As a line of sight, it also passes those that only cast shadows.
+    uint layers;
+    bool is_sight;
 };
 
 struct RayHit {
@@ -33,7 +36,7 @@ struct RayHit {
 
 const float NO_END = 1e30;
 
-Ray make_ray(vec3 origin, vec3 direction, float max_distance) { return Ray(origin, direction, max_distance, false, false, 0); }
+Ray make_ray(vec3 origin, vec3 direction, float max_distance) { return Ray(origin, direction, max_distance, false, false, 0, view.shadow_layers, false); }
 
 // Where to start a ray from a point on a surface, so that rounding does not make it hit that surface again.
 // `normal` is on the side that it leaves by.
@@ -45,7 +48,13 @@ vec3 corner_weights(RayHit hit) { return vec3(1.0 - hit.barycentrics.x - hit.bar
 
 // Whether any material has alpha. If none does, a pipeline holds no code for it.
 layout(constant_id = 26) const bool SCENE_HAS_ALPHA = false;
-#pragma lavis_input(rays: RayScene = scene_has_alpha)
+// Whether any instance is in other layers than the first, or only casts shadows.
+layout(constant_id = 27) const bool SCENE_HAS_LAYERS = false;
+#pragma lavis_input(rays: RayScene = scene_has_alpha, scene_has_layers)
+
+bool passes_layer_test(Ray ray, uint instance) {
+    return !SCENE_HAS_LAYERS || ((instances[instance].layers & ray.layers) != 0 && !(ray.is_sight && (instances[instance].flags & INSTANCE_SEEN) == 0));
+}
 
 bool passes_alpha_test(Ray ray, RayHit hit, uint flags) {
     if (!SCENE_HAS_ALPHA || (flags & (RAY_INSTANCE_ALPHA_TESTED | RAY_INSTANCE_BLENDED)) == 0) return true;
@@ -66,7 +75,7 @@ bool passes_alpha_test(Ray ray, RayHit hit, uint flags) {
 RayHit find_valid_hit(Ray ray, bool takes_any) {
     float size = dot(abs(ray.origin) + abs(ray.direction), vec3(1.0));
     bool is_valid = !isnan(size) && !isinf(size) && !isnan(ray.max_distance) && ray.max_distance > 0.0 && ray.direction != vec3(0.0);
-    if (!is_valid) return RayHit(NO_INSTANCE, 0, vec2(0.0), ray.max_distance, true);
+    if (!is_valid || (!SCENE_HAS_LAYERS && (ray.layers & 1) == 0)) return RayHit(NO_INSTANCE, 0, vec2(0.0), ray.max_distance, true);
     return find_hit(ray, takes_any);
 }
 

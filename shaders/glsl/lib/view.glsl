@@ -19,6 +19,8 @@ layout(set = 1, binding = 0) uniform View {
     float mip_bias;
     // The projection's offset in NDC, such as TAA's jitter.
     vec2 shift;
+    // The layers that it shows, and those that cast shadows, bounce light and show in reflections.
+    uint layers, shadow_layers;
 } view;
 
 // Depth is reversed, and in perspective 0 is infinitely far.

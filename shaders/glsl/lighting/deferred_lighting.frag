@@ -11,5 +11,6 @@ void main() {
     Surface surface = surface_at(pixel);
     uint instance = instance_at(pixel);
     if (toon_has(TOON_OWN_CELS) && instance < instances.length()) surface.material_slot = instance_material(instance);
+    if (HAS_LIGHT_LAYERS && instance < instances.length()) lit_layers = instances[instance].layers;
     radiance = vec4(storable(shade(surface, gl_FragCoord.xy) * view.exposure), 1.0);
 }

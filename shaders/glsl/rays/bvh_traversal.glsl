@@ -61,7 +61,7 @@ RayHit find_hit(Ray ray, bool takes_any) {
             inverse_direction = world_inverse;
         } else if (instance == NO_INSTANCE) {
             RayInstance entered = ray_instances[node - BVH_LEAF];
-            if ((entered.flags & instance_mask(ray)) != 0) {
+            if ((entered.flags & instance_mask(ray)) != 0 && passes_layer_test(ray, node - BVH_LEAF)) {
                 instance = node - BVH_LEAF;
                 flags = entered.flags;
                 mat3x4 rows = mat3x4(entered.object_from_world[0], entered.object_from_world[1], entered.object_from_world[2]);

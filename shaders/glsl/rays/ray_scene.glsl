@@ -12,6 +12,7 @@ const uint RAY_INSTANCE_DOUBLE_SIDED = 1u << 3;
 const uint RAY_INSTANCE_ALPHA_TESTED = 1u << 4;
 const uint RAY_INSTANCE_BLENDED = 1u << 5;
 const uint RAY_INSTANCE_FLAT = 1u << 6;
+const uint RAY_INSTANCE_LAYERED = 1u << 7;
 
 struct RayInstance {
     vec4 object_from_world[3];
@@ -90,6 +91,7 @@ SurfacePoint textured_point(RayTriangle triangle, vec3 weights) {
         point.uvs += weights[i] * uintBitsToFloat(uvec4(low, high.x));
         point.color += weights[i] * vec4(unpackUnorm2x16(high.y), unpackUnorm2x16(high.z));
     }
+    point.color *= instance_tint(triangle.instance);
     return point;
 }
 

@@ -60,7 +60,7 @@ vec3 direct_light(Scatterer at, SurfacePoint point, vec3 absorption, inout Sobol
         uint kind = findLSB(kinds), bits = next_bits(sequence);
         LightChoice choice = NO_LIGHT;
         vec3 end;
-        if (HAS_SUN && kind == SUN) choice = LightChoice(within_cone(sun.to_light, sun_size, random), sun.illuminance, NO_END * sun_casts_shadows, 0.0);
+        if (HAS_SUN && kind == SUN) choice = LightChoice(within_cone(sun.to_light, sun_size, random), sun.illuminance * layer_gate(sun.layers), NO_END * sun_casts_shadows, 0.0);
         if (HAS_EMITTERS && kind == EMITTERS) choice = choose_emitter(point.position, picks, random, end);
         if (!IS_ENVIRONMENT_UNIFORM && kind == ENVIRONMENT) choice = choose_environment(picks, random);
         if (HAS_LAMPS && kind >= LAMPS) choice = choose_lamp(kind - LAMPS, point.position, sun_size, lamp_radius, random, bits);
@@ -102,6 +102,7 @@ vec4 follow_path(Ray ray, inout SobolSequence sequence) {
         vec3 face_normal, emission;
         SurfacePoint point = hit_point(ray, hit, face_normal);
         Surface surface = evaluate_material(point, emission);
+        lit_layers = instances[hit.instance].layers;
         bool is_in_glass = HAS_FEATURE(point, FEATURE_VOLUME) && !hit.is_front_face;
         if (is_in_glass) absorption = MATERIAL_AT(point).layers.absorption;
         throughput *= exp(-absorption * hit.distance);
@@ -137,6 +138,8 @@ vec4 follow_path(Ray ray, inout SobolSequence sequence) {
             density = next.density;
             turned_at = point.position;
             ray.culls_back_faces = false;
+            ray.is_sight = ray.is_sight && density == 0.0;
+            ray.layers = view.shadow_layers;
         }
         float survival = bounces > SURE_BOUNCES ? min(largest(throughput), 1.0) : float(largest(throughput) > 0.0);
         if (!(choices.y < survival)) break;
@@ -153,7 +156,8 @@ void main() {
     SobolSequence sequence = SobolSequence(sample_number, pcg_hash(pixel.x + pcg_hash(pixel.y)));
     vec3 start = position_at((vec2(pixel) + next_pair(sequence)) / view.size, 1.0);
     Ray ray = make_ray(start, -toward_eye(start), NO_END);
-    ray.culls_back_faces = true;
+    ray.culls_back_faces = ray.is_sight = true;
+    ray.layers = view.layers;
     vec4 found = follow_path(ray, sequence);
     // One path that went wrong must not spoil its pixel for good.
     found.rgb = largest(abs(found.rgb)) < NO_END && !any(isnan(found.rgb)) ? found.rgb * view.exposure : vec3(0.0);

@@ -1,5 +1,6 @@
 #version 460
 // Progressive accumulation: adds one sample to the running mean of a static frame.
+#include "half_rounding.glsl"
 #include "lib/math.glsl"
 #include "lib/samplers.glsl"
 
@@ -7,9 +8,6 @@ layout(push_constant) uniform Push { float weight; };
 layout(set = 2, binding = 0) uniform texture2D current;
 layout(set = 2, binding = 1) uniform texture2D history;
 layout(location = 0) out vec4 mean;
-
-// A target may cut the low bits off, which over many samples would darken the mean.
-vec4 rounded_to_half(vec4 value) { return uintBitsToFloat(floatBitsToUint(value) + 0x1000 & ~0x1fffu); }
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord);

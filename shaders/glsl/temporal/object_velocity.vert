@@ -6,6 +6,6 @@
 layout(location = 6) in vec3 in_previous_position;
 
 void main() {
-    place(to_world(instances[in_instance].rows, in_position));
+    place(to_world(placed_rows(instances[in_instance]), in_position));
     note_motion(in_instance, in_position, in_previous_position);
 }

@@ -1,31 +1,48 @@
 #version 460
-// TAA: blends this frame with the reprojected history, clamped to this frame's 3x3 neighborhood.
-// Karis, "High Quality Temporal Supersampling", 2014; the box is Salvi's, from mean and variance, 2016.
+// Temporal anti-aliasing and upsampling. Each output pixel keeps a weighted mean of the jittered samples that have
+// fallen near it. In motion that history is reprojected, dropped where depth shows another surface, and clamped to
+// this frame's 3x3 neighborhood. Karis, "High Quality Temporal Supersampling", 2014; the box is Salvi's, 2016.
 #extension GL_EXT_control_flow_attributes : require
+#include "half_rounding.glsl"
 #include "lib/math.glsl"
 #include "motion_vectors.glsl"
+#include "taa_modes.glsl"
 
+layout(constant_id = 0) const uint MODE = TAA_MOVING;
 layout(constant_id = 1) const bool HAS_REACTIVE_MASK = false;
+layout(constant_id = 2) const bool IS_UPSAMPLING = false;
 layout(push_constant) uniform Push {
-    // The current frame's minimum weight.
-    float min_weight;
+    vec2 output_size;
+    // How many frames the history may stand for.
+    float max_frames;
     // This frame's exposure over the last one's.
     float exposure_change;
+    vec4 tune;
 };
 layout(set = 2, binding = 0) uniform texture2D current;
 layout(set = 2, binding = 1) uniform texture2D history;
 layout(set = 2, binding = 2) uniform texture2D depth;
 // The reactive mask: how much history to reject, where there are particles.
 layout(set = 2, binding = 3) uniform texture2D reactive;
+layout(set = 2, binding = 4) uniform texture2D old_notes;
 layout(location = 0) out vec4 blended;
+// The history's weight in frames; log2 of the nearest and of the farthest depth round the pixel; its speed in pixels.
+layout(location = 1) out vec4 notes;
 
-const float BOX_DEVIATIONS = 1.5;
-// History blurs as it is resampled, so fast motion takes more of the new frame.
-const float WEIGHT_PER_PIXEL_MOVED = 0.02, MAX_WEIGHT_FROM_MOTION = 0.25;
+// A sample's weight halves at one over the root of this many output pixels.
+#define FALLOFF tune.x
+#define BOX_DEVIATIONS tune.z
+// Catmull-Rom has 0.5. More makes up for the blur of resampling the history in every frame.
+#define CUBIC_SHARPNESS tune.y
+#define MOVING_FRAMES tune.w
+// In log2 of depth.
+const float DEPTH_TOLERANCE = 0.06;
 
 // Tone mapped, so that one bright sample cannot flicker, and in YCoCg, so that the box is tight.
+// At rest nothing is clamped, and the mean is of radiance itself.
 vec4 compress(vec4 radiance) {
     vec3 c = storable(radiance.rgb);
+    if (MODE != TAA_MOVING) return vec4(c, radiance.a);
     c /= 1.0 + largest(c);
     return vec4(dot(c, vec3(0.25, 0.5, 0.25)), 0.5 * (c.r - c.b), dot(c, vec3(-0.25, 0.5, -0.25)), radiance.a);
 }
@@ -35,23 +52,35 @@ vec4 expand(vec4 v) {
     return vec4(c / (1.0 - largest(c)), saturate(v.w));
 }
 
-// Catmull-Rom, from five bilinear reads: the corners weigh almost nothing.
-vec4 history_at(vec2 pixel, vec2 size) {
+// Keys's cubic, from five bilinear reads: the corners weigh almost nothing.
+vec4 history_at(vec2 pixel) {
     vec2 corner = floor(pixel - 0.5) + 0.5, t = pixel - corner;
-    vec2 w0 = -0.5 * t * (1.0 - t) * (1.0 - t), w3 = -0.5 * t * t * (1.0 - t), inner = 1.0 - w0 - w3;
-    vec2 w2 = t * (0.5 + t * (2.0 - 1.5 * t));
-    vec2 low = (corner - 1.0) / size, middle = (corner + w2 / inner) / size, high = (corner + 2.0) / size;
+    vec2 w0 = -CUBIC_SHARPNESS * t * (1.0 - t) * (1.0 - t), w3 = -CUBIC_SHARPNESS * t * t * (1.0 - t), inner = 1.0 - w0 - w3;
+    // The inner weights are set so that a slope is carried over exactly, and the picture does not creep.
+    vec2 w2 = t + w0 - 2.0 * w3;
+    vec2 low = (corner - 1.0) / output_size, middle = (corner + w2 / inner) / output_size, high = (corner + 2.0) / output_size;
 #define read(x, y) textureLod(sampler2D(history, linear_clamp), vec2(x, y), 0.0)
     vec4 sum = inner.y * (w0.x * read(low.x, middle.y) + inner.x * read(middle.x, middle.y) + w3.x * read(high.x, middle.y))
         + inner.x * (w0.y * read(middle.x, low.y) + w3.y * read(middle.x, high.y));
     return sum / (inner.y + inner.x * (w0.y + w3.y));
 }
 
+float log_depth(float depth) { return log2(max(depth, 1e-12)); }
+
+// Whether all that was round the pixel lay before, or behind, all that is round it now. An edge or a thin line
+// spans both depths, so jitter alone never passes this test.
+bool is_disoccluded(vec2 uv, float nearest, float farthest, vec4 before) {
+    vec4 base = reprojection.previous_from_clip * vec4(uv * 2.0 - 1.0, 0.0, 1.0), step = reprojection.previous_from_clip[2];
+    vec2 then = (base.z + step.z * vec2(nearest, farthest)) / (base.w + step.w * vec2(nearest, farthest));
+    return before.z > log_depth(then.x) + DEPTH_TOLERANCE || before.y < log_depth(then.y) - DEPTH_TOLERANCE;
+}
+
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord), size = textureSize(current, 0);
+    ivec2 size = textureSize(current, 0);
+    vec2 scale = IS_UPSAMPLING ? size / output_size : vec2(1.0), place = gl_FragCoord.xy * scale + 0.5 * reprojection.jitter * size;
+    ivec2 pixel = IS_UPSAMPLING ? ivec2(floor(place)) : ivec2(gl_FragCoord), front = pixel;
     vec4 sum = vec4(0.0), squares = vec4(0.0), low = vec4(2.0), high = vec4(-2.0), filtered = vec4(0.0);
-    float total = 0.0, nearest = -1.0;
-    ivec2 front = pixel;
+    float total = 0.0, nearest = -1.0, farthest = 2.0;
     [[unroll]] for (int i = 0; i < 9; i++) {
         ivec2 offset = ivec2(i % 3, i / 3) - 1, other = clamp(pixel + offset, ivec2(0), size - 1);
         vec4 color = compress(texelFetch(current, other, 0));
@@ -59,29 +88,54 @@ void main() {
         squares += color * color;
         low = min(low, color);
         high = max(high, color);
-        // A narrow Gaussian around the unjittered center cancels the jitter, which keeps lines steady.
-        vec2 from_center = vec2(offset) - 0.5 * reprojection.jitter * vec2(size);
-        float weight = exp2(-5.0 * dot(from_center, from_center));
+        vec2 from_center = pixel + offset + 0.5 - place, in_output = from_center / scale;
+        float weight = exp2(-FALLOFF * dot(in_output, in_output));
+        // A faint wide kernel fills the pixels that no sample has come near yet.
+        if (IS_UPSAMPLING) weight += 0.002 * exp2(-4.0 * dot(from_center, from_center));
         filtered += weight * color;
         total += weight;
+        if (i % 2 != 0) continue;
         // Velocity dilation: an edge moves with the nearest surface.
-        float other_depth = i % 2 == 0 ? texelFetch(depth, other, 0).x : -1.0;
-        if (other_depth > nearest) {
-            nearest = other_depth;
-            front = other;
-        }
+        float other_depth = texelFetch(depth, other, 0).x;
+        front = other_depth > nearest ? other : front;
+        nearest = max(nearest, other_depth);
+        farthest = min(farthest, other_depth);
     }
-    vec4 mean = sum / 9.0, spread = BOX_DEVIATIONS * sqrt(max(squares / 9.0 - mean * mean, 0.0));
-    vec2 moved = (camera_velocity_at((vec2(front) + 0.5) / vec2(size), nearest) + object_velocity_at(front)) * vec2(size);
-    // Static pixels keep the min-max box, because variance clipping would fade thin lines.
-    float tightness = saturate(4.0 * length(moved));
+    filtered /= total;
+    // The kernel's weight is 1 in an average frame.
+    float weight = total * FALLOFF * log(2.0) / (PI * scale.x * scale.y);
+    notes = vec4(weight, log_depth(nearest), log_depth(farthest), 0.0);
+    if (MODE == TAA_START) {
+        blended = IS_UPSAMPLING ? textureLod(sampler2D(current, linear_clamp), place / size, 0.0) : texelFetch(current, pixel, 0);
+        notes.x = IS_UPSAMPLING ? 0.3 : 1.0;
+        return;
+    }
+    if (MODE == TAA_AT_REST) {
+        notes.x += min(texelFetch(old_notes, ivec2(gl_FragCoord), 0).x, max_frames);
+        blended = rounded_to_half(mix(texelFetch(history, ivec2(gl_FragCoord), 0), filtered, weight / notes.x));
+        return;
+    }
+
+    vec2 uv = (front + 0.5) / size, own_motion = object_velocity_at(front), moved = (camera_velocity_at(uv, nearest) + own_motion) * output_size;
+    vec2 before = gl_FragCoord.xy - moved;
+    vec4 old = texelFetch(old_notes, clamp(ivec2(before), ivec2(0), ivec2(output_size) - 1), 0);
+    notes.w = min(length(moved), BRIGHTEST);
+    // How an object has moved in depth is not known.
+    bool is_lost = before != clamp(before, vec2(0.0), output_size) || (own_motion == vec2(0.0) && is_disoccluded(uv, nearest, farthest, old));
+
+    // Static pixels keep the min-max box, because variance clipping would fade thin lines. Where the speed has changed,
+    // something else may have been there, and the box is tighter.
+    float unlikeness = saturate(abs(old.w - notes.w) / (1.0 + 0.25 * notes.w)), tightness = saturate(4.0 * max(notes.w, old.w));
+    vec4 mean = sum / 9.0, spread = mix(BOX_DEVIATIONS, 1.0, unlikeness) * sqrt(max(squares / 9.0 - mean * mean, 0.0));
     low = mix(low, max(low, mean - spread), tightness);
     high = mix(high, min(high, mean + spread), tightness);
+    vec4 clamped = clamp(compress(history_at(before) * vec4(vec3(exposure_change), 1.0)), low, high);
 
-    vec2 before = gl_FragCoord.xy - moved;
-    bool was_on_screen = all(greaterThanEqual(before, vec2(0.0))) && all(lessThanEqual(before, vec2(size)));
-    vec4 clamped_history = clamp(compress(history_at(before, vec2(size)) * vec4(vec3(exposure_change), 1.0)), low, high);
-    float weight_now = was_on_screen ? max(min_weight, min(WEIGHT_PER_PIXEL_MOVED * length(moved), MAX_WEIGHT_FROM_MOTION)) : 1.0;
-    if (HAS_REACTIVE_MASK) weight_now = max(weight_now, texelFetch(reactive, pixel, 0).x);
-    blended = expand(mix(clamped_history, filtered / total, weight_now));
+    float frames = is_lost ? 0.0 : min(old.x, mix(mix(max_frames, MOVING_FRAMES, saturate(notes.w)), 2.0, unlikeness));
+    if (HAS_REACTIVE_MASK) {
+        float reactivity = texelFetch(reactive, clamp(pixel, ivec2(0), size - 1), 0).x;
+        frames = min(frames, weight * (1.0 - reactivity) / max(reactivity, 1e-3));
+    }
+    notes.x += frames;
+    blended = expand(mix(clamped, filtered, weight / notes.x));
 }

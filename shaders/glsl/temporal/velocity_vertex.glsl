@@ -1,5 +1,5 @@
 // Motion vectors: what a vertex shader hands to `velocity_fragment.glsl`.
-#include "lib/scene.glsl"
+#include "gbuffer/billboard.glsl"
 #include "motion_vectors.glsl"
 
 layout(set = 2, binding = 8) readonly buffer PreviousInstances { Instance previous_instances[]; };
@@ -9,6 +9,7 @@ layout(location = 1) out vec4 before;
 
 // The positions are the mesh's own.
 void note_motion(uint slot, vec3 position, vec3 previous_position) {
-    now = reprojection.previous_from_world * vec4(to_world(instances[slot].rows, position), 1.0);
-    before = reprojection.previous_from_world * vec4(to_world(previous_instances[slot].rows, previous_position), 1.0);
+    now = reprojection.previous_from_world * vec4(to_world(rows_in_view(instances[slot]), position), 1.0);
+    before = reprojection.previous_from_world * vec4(to_world(rows_in_view(previous_instances[slot]), previous_position), 1.0);
+    if ((instances[slot].flags & INSTANCE_TELEPORTED) != 0) before = now;
 }

@@ -22,8 +22,9 @@ void main() {
         if (slot == NO_MEMBER) continue;
         vec4 rows[3] = instances[slot].rows;
         vec3 middle = center * mat3x4(rows[0], rows[1], rows[2]);
+        mat3 linear = bounding_linear(instances[slot]);
         // Far from the origin, the sum above is rounded by this much.
-        vec3 extent = half_size * mat3(abs(rows[0].xyz), abs(rows[1].xyz), abs(rows[2].xyz)) + abs(middle) * 1e-6;
+        vec3 extent = mat3(abs(linear[0]), abs(linear[1]), abs(linear[2])) * half_size + abs(middle) * 1e-6;
         low = min(low, middle - extent);
         high = max(high, middle + extent);
         present |= uvec2(place < 32, place >= 32) << place % 32;

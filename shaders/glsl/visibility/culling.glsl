@@ -70,10 +70,10 @@ void list_chunk(uint index, uvec2 candidates) {
         uint place = take_first(candidates);
         uvec2 bit = uvec2(place < 32, place >= 32) << place % 32;
         Instance instance = instances[members[chunk.first_member + place]];
-        mat3 linear = linear_part(instance.rows);
+        mat3 linear = bounding_linear(instance);
         vec3 size = chunk.half_size;
         Box box = Box(to_world(instance.rows, chunk.center), mat3(linear[0] * size.x, linear[1] * size.y, linear[2] * size.z));
-        bool is_chosen = (instance.flags & culling.required_flags) == culling.required_flags
+        bool is_chosen = (instance.flags & culling.required_flags) == culling.required_flags && (instance.layers & view.layers) != 0
             && instance.moved_in >= culling.moved_since && instance.moved_in < culling.moved_before;
         if (is_chosen && is_in_frustum(box) && is_wanted(chunk, box, bit)) {
             uint level = level_of_detail(chunk, box, linear);

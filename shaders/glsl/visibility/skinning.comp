@@ -21,6 +21,7 @@ struct PoseJob {
     uint weight_count;
     uint morphs_attributes;
     uint is_new;
+    uint copies_attributes;
     Custom custom;
 };
 
@@ -131,7 +132,7 @@ void main() {
     tangent_frames[word] = pack_direction(normal);
     tangent_frames[word + 1] = pack_direction(welded_normal);
     tangent_frames[word + 2] = steps.x | steps.y << 10 | steps.z << 20 | tangent_bits & 3u << 30;
-    if ((job.is_new | job.morphs_attributes) == 0) return;
+    if (job.copies_attributes == 0) return;
     word = all_attributes + vertex * ATTRIBUTE_WORDS;
     vec4 uvs = four_at(word) + uv_shift, color = vec4(unpackUnorm2x16(sources[word + 4]), unpackUnorm2x16(sources[word + 5])) + color_shift;
     word = target * ATTRIBUTE_WORDS;

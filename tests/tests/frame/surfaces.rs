@@ -24,7 +24,8 @@ fn a_normal_maps_slopes_turn_and_mirror_with_its_picture() {
     ];
     for (transform, right) in cases {
         let mut scene = Scene::new();
-        let mut map = Map::from(scene.add_texture(Texture::from_fn("slope", [2; 2], |_, _| [218, 128, 218, 255])));
+        let mut map =
+            Map::from(scene.add_texture(Texture::from_fn("slope", [2; 2], |_, _| [218, 128, 218, 255])));
         map.transform = transform;
         place(&mut scene, square(2.0), matte(Vec3::ONE).with_map(Slot::Normal, map), Affine3A::IDENTITY);
         scene.add_light(Light::directional(-right - Vec3::Z, Vec3::ONE, PI)).unwrap();
@@ -35,11 +36,18 @@ fn a_normal_maps_slopes_turn_and_mirror_with_its_picture() {
 #[test]
 fn morph_targets_change_colors_and_texture_coordinates() {
     let (mut scene, mut shape, mut target) = (Scene::new(), square(2.0), MorphTarget::default());
-    let map = scene.add_texture(Texture::from_fn("halves", [64, 1], |x, _| if x < 32 { [0, 0, 0, 255] } else { [255; 4] }));
+    let map = scene.add_texture(Texture::from_fn("halves", [64, 1], |x, _| {
+        if x < 32 { [0, 0, 0, 255] } else { [255; 4] }
+    }));
     shape.uvs[0].fill(Vec2::splat(0.25));
     (target.uvs[0], target.colors) = (vec![Vec2::X; 4], vec![Vec4::new(-1.0, 0.0, -2.0, 0.0); 4]);
     shape.morph_targets.push(target);
-    let id = place(&mut scene, shape, Material::unlit(Vec3::ONE).with_map(Slot::BaseColor, map), Affine3A::IDENTITY);
+    let id = place(
+        &mut scene,
+        shape,
+        Material::unlit(Vec3::ONE).with_map(Slot::BaseColor, map),
+        Affine3A::IDENTITY,
+    );
     assert_close(center(scene.clone()), Vec3::ZERO, 0.001);
     scene.set_pose(id, Pose { joints: Vec::new(), weights: vec![0.5] }).unwrap();
     assert_close(center(scene), Vec3::new(0.5, 1.0, 0.0), 0.005);
@@ -47,7 +55,10 @@ fn morph_targets_change_colors_and_texture_coordinates() {
 
 /// A square of side 2 that faces +Z, with no normals.
 fn grid(cells: u32) -> MeshData {
-    let corner = |index: u32| (Vec2::new((index % (cells + 1)) as f32, (index / (cells + 1)) as f32) * 2.0 / cells as f32 - 1.0).extend(0.0);
+    let corner = |index: u32| {
+        (Vec2::new((index % (cells + 1)) as f32, (index / (cells + 1)) as f32) * 2.0 / cells as f32 - 1.0)
+            .extend(0.0)
+    };
     let quad = |cell: u32| [0, 1, cells + 2, 0, cells + 2, cells + 1].map(|step| cell + cell / cells + step);
     MeshData::new((0..(cells + 1).pow(2)).map(corner).collect(), (0..cells * cells).flat_map(quad).collect())
 }

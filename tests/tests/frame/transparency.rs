@@ -14,7 +14,8 @@ const SIDE: u32 = 32;
 const HERE: Affine3A = Affine3A::IDENTITY;
 
 fn film(color: Vec3, alpha: f32) -> Material {
-    Material::unlit(color).with(|it| (it.alpha, it.base_color.w, it.double_sided) = (Alpha::Blend, alpha, true))
+    Material::unlit(color)
+        .with(|it| (it.alpha, it.base_color.w, it.double_sided) = (Alpha::Blend, alpha, true))
 }
 
 fn glass() -> Material {
@@ -109,7 +110,9 @@ fn shadows_follow_alpha_and_transmission_maps_and_either_side_of_a_wall() {
     }
     let leaded = |scene: &mut Scene| {
         let map = Texture::from_fn("lead", [64, 1], |x, _| [if x < 32 { 0 } else { 255 }; 4]);
-        Material::pbr(Vec3::ONE, 0.0, 0.0).with(|it| it.layers.transmission = 1.0).with_map(Slot::Transmission, scene.add_texture(map))
+        Material::pbr(Vec3::ONE, 0.0, 0.0)
+            .with(|it| it.layers.transmission = 1.0)
+            .with_map(Slot::Transmission, scene.add_texture(map))
     };
     let [lead, pane] = under(leaded, 0.0);
     assert_close(lead, Vec3::ZERO, 0.01);
@@ -122,7 +125,11 @@ fn a_decal_and_a_line_in_a_face_win_the_tie_whichever_is_added_first() {
     let mut line = MeshData::new(vec![Vec3::NEG_X * 3.0, Vec3::X * 3.0], Vec::new());
     line.topology = lavis::scene::Topology::Lines;
     let cutout = Material::unlit(Vec3::X).with(|it| it.alpha = Alpha::Mask(0.5));
-    let marks = [(square(5.0), film(Vec3::X, 0.9), 32 * 32), (square(5.0), cutout, 32 * 32), (line, Material::unlit(Vec3::X), 30)];
+    let marks = [
+        (square(5.0), film(Vec3::X, 0.9), 32 * 32),
+        (square(5.0), cutout, 32 * 32),
+        (line, Material::unlit(Vec3::X), 30),
+    ];
     for (shape, material, least) in marks {
         for is_first in [true, false] {
             let mut scene = Scene::new();
@@ -139,21 +146,35 @@ fn a_decal_and_a_line_in_a_face_win_the_tie_whichever_is_added_first() {
 fn far_foliage_keeps_its_coverage_and_its_color() {
     let mut scene = Scene::new();
     // Three in ten texels are leaf, and the rest is invisible red.
-    let is_leaf = |x: u32, y: u32| ((x / 2).wrapping_mul(2_654_435_761) ^ (y / 2).wrapping_mul(40_503 << 9)).wrapping_mul(2_246_822_519) >> 24 < 77;
-    let map = scene.add_texture(Texture::from_fn("leaves", [512; 2], |x, y| if is_leaf(x, y) { [0, 255, 0, 255] } else { [255, 0, 0, 0] }));
-    let leaves = Material::unlit(Vec3::ONE).with_map(Slot::BaseColor, map).with(|it| it.alpha = Alpha::Mask(0.5));
+    let is_leaf = |x: u32, y: u32| {
+        ((x / 2).wrapping_mul(2_654_435_761) ^ (y / 2).wrapping_mul(40_503 << 9)).wrapping_mul(2_246_822_519)
+            >> 24
+            < 77
+    };
+    let map = scene.add_texture(Texture::from_fn("leaves", [512; 2], |x, y| {
+        if is_leaf(x, y) { [0, 255, 0, 255] } else { [255, 0, 0, 0] }
+    }));
+    let leaves =
+        Material::unlit(Vec3::ONE).with_map(Slot::BaseColor, map).with(|it| it.alpha = Alpha::Mask(0.5));
     place(&mut scene, square(2.0), leaves, HERE);
-    let mean = shoot(scene, &darkroom()).pixels.iter().map(|it| it.truncate()).sum::<Vec3>() / (SIDE * SIDE) as f32;
+    let mean =
+        shoot(scene, &darkroom()).pixels.iter().map(|it| it.truncate()).sum::<Vec3>() / (SIDE * SIDE) as f32;
     assert_close(mean, Vec3::Y * 0.3, 0.05);
     assert!(mean.x < 0.005, "{mean}");
 }
 
 #[test]
 fn a_leaf_passes_its_share_of_the_light_to_the_far_side() {
-    for (sun, sky, expected) in [(Vec3::Z, 0.0, Vec3::Y * 0.25), (Vec3::NEG_Z, 0.0, Vec3::X * 0.75), (Vec3::X, 1.0, Vec3::new(0.75, 0.25, 0.0))] {
+    for (sun, sky, expected) in [
+        (Vec3::Z, 0.0, Vec3::Y * 0.25),
+        (Vec3::NEG_Z, 0.0, Vec3::X * 0.75),
+        (Vec3::X, 1.0, Vec3::new(0.75, 0.25, 0.0)),
+    ] {
         let (mut scene, mut settings) = (Scene::new(), darkroom());
         (settings.env.source, settings.shadows.enabled) = (EnvironmentSource::Uniform([sky; 3]), true);
-        let leaf = matte(Vec3::X).with(|it| (it.layers.diffuse_transmission, it.layers.diffuse_transmission_color) = (0.25, Vec3::Y));
+        let leaf = matte(Vec3::X).with(|it| {
+            (it.layers.diffuse_transmission, it.layers.diffuse_transmission_color) = (0.25, Vec3::Y)
+        });
         place(&mut scene, square(4.0), leaf, HERE);
         scene.add_light(Light::directional(sun, Vec3::ONE, PI)).unwrap();
         assert_close(shoot(scene, &settings).center(), expected, 0.02);
@@ -168,9 +189,15 @@ fn a_scene_with_nothing_see_through_has_none_of_these_passes() {
         scene.add_light(Light::directional(Vec3::NEG_Z, Vec3::ONE, 1.0)).unwrap();
         let mut studio = Studio::new(scene, [SIDE; 2]);
         studio.host.renderer_mut().set_timing(lavis::profile::Timing::Overlapped);
-        studio.host.draw(orthographic(Vec3::Z, Vec3::ZERO, 2.0), &Settings::default(), Time::default()).unwrap();
+        studio
+            .host
+            .draw(orthographic(Vec3::Z, Vec3::ZERO, 2.0), &Settings::default(), Time::default())
+            .unwrap();
         let report = studio.host.finish_oldest().unwrap().unwrap();
-        report.passes.iter().any(|pass| ["peel", "tint", "blended", "tail"].iter().any(|word| pass.name.contains(word)))
+        report
+            .passes
+            .iter()
+            .any(|pass| ["peel", "tint", "blended", "tail"].iter().any(|word| pass.name.contains(word)))
     });
     assert_eq!(has_peeled, [false, true]);
 }

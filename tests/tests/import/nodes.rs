@@ -138,8 +138,10 @@ fn a_glowing_shell_over_everything_is_a_sky_dome_and_casts_no_shadow() {
         let model = file.with("scenes", json!([{"nodes": [0, 1]}])).load();
         model.scene.instances().filter(|(_, it)| it.casts_shadows).count()
     };
-    let (unlit, emissive) =
-        (json!({"extensions": {"KHR_materials_unlit": {}}}), json!({"emissiveFactor": [1, 1, 1], "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}}));
+    let (unlit, emissive) = (
+        json!({"extensions": {"KHR_materials_unlit": {}}}),
+        json!({"emissiveFactor": [1, 1, 1], "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}}),
+    );
     assert_eq!([casters(unlit, 50.), casters(emissive.clone(), 50.)], [1, 1]);
     assert_eq!([casters(json!({}), 50.), casters(emissive, 0.2)], [2, 2]);
 }

@@ -20,14 +20,21 @@ fn load(bytes: &[u8]) -> Texture {
 }
 
 fn pixels(texture: &Texture) -> Vec<[f32; 4]> {
-    bytemuck::pod_collect_to_vec::<_, [f16; 4]>(&texture.levels().unwrap()[0]).iter().map(|it| it.map(f16::to_f32)).collect()
+    bytemuck::pod_collect_to_vec::<_, [f16; 4]>(&texture.levels().unwrap()[0])
+        .iter()
+        .map(|it| it.map(f16::to_f32))
+        .collect()
 }
 
 #[test]
 fn radiance_becomes_finite_half_floats() {
-    let exr = encoded(Rgb32FImage::from_pixel(1, 1, Rgb([2.0, f32::NAN, f32::INFINITY])), ImageFormat::OpenExr);
+    let exr =
+        encoded(Rgb32FImage::from_pixel(1, 1, Rgb([2.0, f32::NAN, f32::INFINITY])), ImageFormat::OpenExr);
     assert_eq!(pixels(&load(&exr)), [[2.0, 0.0, 65504.0, 1.0]]);
-    assert_eq!(pixels(&load(b"#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x00\x40\x82")), [[2.0, 0.0, 1.0, 1.0]]);
+    assert_eq!(
+        pixels(&load(b"#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x00\x40\x82")),
+        [[2.0, 0.0, 1.0, 1.0]]
+    );
 }
 
 #[test]
@@ -45,12 +52,17 @@ fn every_row_order_and_line_end_gives_the_same_picture() {
     for (order, reds) in orders {
         let header = format!("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n{order}\n");
         let body = reds.map(|red| [red, 0, 0, 136]).concat();
-        let as_text = |bytes: &[u8]| bytes.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
+        let as_text =
+            |bytes: &[u8]| bytes.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
         let clean = [header.as_bytes(), &body].concat();
         for file in [as_text(&clean), [as_text(header.as_bytes()), body].concat(), clean] {
             let texture = load(&file);
             assert_eq!(texture.size(), [3, 2], "{order}");
-            assert_eq!(pixels(&texture).iter().map(|it| it[0]).collect::<Vec<_>>(), [5., 6., 7., 8., 9., 10.], "{order}");
+            assert_eq!(
+                pixels(&texture).iter().map(|it| it[0]).collect::<Vec<_>>(),
+                [5., 6., 7., 8., 9., 10.],
+                "{order}"
+            );
         }
     }
 }
@@ -62,12 +74,20 @@ fn an_exr_may_be_grey_or_keep_its_channels_in_a_layer() {
         (&["R"], [1., 1., 1., 1.]),
         (&["A", "Y"], [2., 2., 2., 1.]),
         (&["Z", "sky.R", "sky.G", "sky.B"], [2., 3., 4., 1.]),
-        (&["V.Albedo.R", "V.Albedo.G", "V.Albedo.B", "V.Combined.R", "V.Combined.G", "V.Combined.B"], [4., 5., 6., 1.]),
+        (
+            &["V.Albedo.R", "V.Albedo.G", "V.Albedo.B", "V.Combined.R", "V.Combined.G", "V.Combined.B"],
+            [4., 5., 6., 1.],
+        ),
     ];
     for (names, expected) in cases {
-        let channels = (1..).zip(names).map(|(value, name)| AnyChannel::new(*name, FlatSamples::F32(vec![value as f32; 2])));
+        let channels = (1..)
+            .zip(names)
+            .map(|(value, name)| AnyChannel::new(*name, FlatSamples::F32(vec![value as f32; 2])));
         let mut file = std::io::Cursor::new(Vec::new());
-        Image::from_channels((2, 1), AnyChannels::sort(channels.collect())).write().to_buffered(&mut file).unwrap();
+        Image::from_channels((2, 1), AnyChannels::sort(channels.collect()))
+            .write()
+            .to_buffered(&mut file)
+            .unwrap();
         assert_eq!(pixels(&load(file.get_ref())), [expected; 2], "{names:?}");
     }
 }
@@ -75,9 +95,13 @@ fn an_exr_may_be_grey_or_keep_its_channels_in_a_layer() {
 #[test]
 fn a_sun_of_a_hundred_million_keeps_its_energy_and_its_hue() {
     let [dim, bright] = [1e4, 1e8].map(|radiance| {
-        let pixel = |x, y| Rgb(if (x, y) == (32, 2) { [radiance, radiance / 2.0, radiance / 4.0] } else { [0.0; 3] });
+        let pixel =
+            |x, y| Rgb(if (x, y) == (32, 2) { [radiance, radiance / 2.0, radiance / 4.0] } else { [0.0; 3] });
         let (mut scene, mut settings) = (Scene::new(), darkroom());
-        scene.set_picture("sun", Some(load(&encoded(Rgb32FImage::from_fn(64, 32, pixel), ImageFormat::OpenExr))));
+        scene.set_picture(
+            "sun",
+            Some(load(&encoded(Rgb32FImage::from_fn(64, 32, pixel), ImageFormat::OpenExr))),
+        );
         place(&mut scene, square(2.0), matte(Vec3::ONE), Affine3A::from_rotation_x(-1.5));
         settings.env.source = EnvironmentSource::Picture(Picture("sun".into()));
         settings.exposure = lavis::settings::Exposure::Fixed(1e3 / radiance);

@@ -67,7 +67,8 @@ fn what_stands_before_the_heat_is_neither_moved_nor_smeared() {
 fn what_is_blended_ripples_behind_the_heat_and_not_before_it() {
     let moved = [1.0, 8.0].map(|z| {
         let (mut scene, camera) = stage(0.2);
-        let film = Material::unlit(Vec3::Z).with(|it| (it.alpha, it.base_color.w) = (lavis::scene::Alpha::Blend, 0.5));
+        let film = Material::unlit(Vec3::Z)
+            .with(|it| (it.alpha, it.base_color.w) = (lavis::scene::Alpha::Blend, 0.5));
         place(&mut scene, shapes::cuboid(Vec3::new(0.1 * (10.0 - z), 9.0, 0.01)), film, at(0.0, 0.0, z));
         let [still, hot] = pair(&mut Studio::new(scene, [SIDE; 2]), camera, Time::default());
         still.pixels.iter().zip(&hot.pixels).filter(|(still, hot)| (still.z - hot.z).abs() > 0.1).count()

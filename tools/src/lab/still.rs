@@ -10,7 +10,6 @@ use crate::{
     headless::{PictureFile, on_device, set_up},
     options::Options,
     stage::Source,
-    viewer::Painter,
 };
 
 /// Whether the panels fit in such a picture. Linear radiance never has them.
@@ -32,7 +31,7 @@ pub fn write_still(source: Source, options: &Options, path: &Path) -> Result<()>
         let mut lab = Lab::new(host.renderer_mut().scene(), options)?;
         lab.apply(host.renderer_mut().scene_mut(), stage.seconds)?;
         host.upload()?;
-        let (context, mut painter) = (egui::Context::default(), Painter::default());
+        let (context, mut painter) = (egui::Context::default(), lavis::EguiPainter::default());
         context.set_theme(egui::Theme::Dark);
         let (mut frames, mut is_settled) = (0, false);
         while frames < MIN_FRAMES || !is_settled {

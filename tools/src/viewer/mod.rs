@@ -36,7 +36,6 @@ use crate::{
     stage::{Source, Stage},
     tracy,
 };
-pub use panel::Painter;
 use panel::{Costs, Panel};
 use session::{Origin, Session};
 

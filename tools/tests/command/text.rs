@@ -15,7 +15,9 @@ fn utf_16_settings_and_materials_are_read() {
     write_square(&folder);
     let (settings, material) = (r#"{"background": [0, 1, 0]}"#, r#"{"version": 1, "base_color": [0, 0, 1]}"#);
     let render = || {
-        folder.succeed("render square.gltf --size 16x8 --only none --settings s.json --material m.json -o out.png");
+        folder.succeed(
+            "render square.gltf --size 16x8 --only none --settings s.json --material m.json -o out.png",
+        );
         folder.picture("out.png")
     };
     folder.write("s.json", settings);
@@ -47,7 +49,10 @@ fn a_refusal_gives_the_line_and_stays_plain_text() {
 #[test]
 fn an_unwritable_standard_error_changes_no_status() {
     let full = std::fs::File::create("/dev/full").unwrap();
-    assert_eq!(Folder::new().lavis("render missing.glb -o out.png").stderr(full).status().unwrap().code(), Some(1));
+    assert_eq!(
+        Folder::new().lavis("render missing.glb -o out.png").stderr(full).status().unwrap().code(),
+        Some(1)
+    );
 }
 
 #[test]
@@ -55,6 +60,8 @@ fn an_empty_cache_variable_is_unset() {
     let folder = Folder::new();
     write_square(&folder);
     let mut render = folder.lavis(&format!("render square.gltf {PLAIN} --size 8x8 -o out.png"));
-    assert!(render.env("LAVIS_CACHE", "").env("XDG_CACHE_HOME", folder.path("home")).status().unwrap().success());
+    assert!(
+        render.env("LAVIS_CACHE", "").env("XDG_CACHE_HOME", folder.path("home")).status().unwrap().success()
+    );
     assert_eq!(folder.path("home/lavis").read_dir().unwrap().count(), 1);
 }

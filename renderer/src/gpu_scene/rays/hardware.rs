@@ -127,7 +127,10 @@ impl Hardware {
 fn instance_row(slot: u32, instance: &Traced, blas: u64) -> InstanceRow {
     let has = |bits| instance.flags & bits != 0;
     let mut flags = Flags::empty();
-    if !has(shaders::RAY_INSTANCE_ALPHA_TESTED | shaders::RAY_INSTANCE_BLENDED) {
+    if !has(shaders::RAY_INSTANCE_ALPHA_TESTED
+        | shaders::RAY_INSTANCE_BLENDED
+        | shaders::RAY_INSTANCE_LAYERED)
+    {
         flags |= Flags::FORCE_OPAQUE;
     }
     if has(shaders::RAY_INSTANCE_DOUBLE_SIDED) {

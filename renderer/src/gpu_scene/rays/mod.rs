@@ -77,7 +77,7 @@ impl Rays {
         let rays = self.prepare_geometry(graph, gpu, scene, buffers)?;
         let pool = &mut self.built.as_mut()?.pools[detail as usize];
         let [pooled_textures, pooled_texels] = *self.maps[detail as usize].get_or_insert_with(|| {
-            graph.in_view("rays", None, |graph| pool.update(graph, &gpu.materials, detail))
+            graph.in_view("rays", None, |graph| pool.update(graph, &gpu.materials, &gpu.textures, detail))
         });
         Some(RayScene { pooled_textures, pooled_texels, ..rays })
     }
@@ -182,6 +182,7 @@ impl Built {
             scene_features: self.union.0,
             scene_maps: self.union.1,
             scene_has_alpha: self.union.2,
+            scene_has_layers: gpu.instances.has_had_layers,
         })
     }
 

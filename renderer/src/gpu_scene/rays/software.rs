@@ -68,7 +68,9 @@ impl Software {
             self.node_ranges.free(old.nodes);
             self.triangle_ranges.free(old.triangles);
         }
-        self.add_blases(&changes.added)?;
+        if !changes.added.is_empty() {
+            graph.workers().install(|| self.add_blases(&changes.added))?;
+        }
         self.update_top(instances, changes)?;
         let [nodes, triangles] = [self.nodes.flush(graph)?, self.triangles.flush(graph)?];
 

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::{
     gpu::Image,
-    gpu_scene::{materials::Materials, storage::row},
+    gpu_scene::{materials::Materials, storage::row, textures::Textures},
     graph::{Access, Buffer, Graph},
 };
 
@@ -38,11 +38,19 @@ pub(super) struct TexelPool {
     source: u64,
     /// The count of the materials' edits that the layout is for.
     laid_out_at: Option<u64>,
+    /// Of the textures that have been rewritten in part.
+    newest_version: u64,
 }
 
 impl TexelPool {
     /// Returns the table of textures and their texels.
-    pub fn update(&mut self, graph: &mut Graph, materials: &Materials, detail: Detail) -> [Buffer; 2] {
+    pub fn update(
+        &mut self,
+        graph: &mut Graph,
+        materials: &Materials,
+        textures: &Textures,
+        detail: Detail,
+    ) -> [Buffer; 2] {
         if self.laid_out_at.replace(materials.edit_count) != Some(materials.edit_count) {
             self.images = materials.images().map(|(slot, image)| (slot, image.clone())).collect();
             self.lay_out(detail);
@@ -51,7 +59,13 @@ impl TexelPool {
         }
         let name = ["coarse texel pool", "texel pool"][detail as usize];
         let texels = graph.kept_buffer::<u32>(name, self.texel_count, self.source);
-        for (slot, image) in self.images.iter().filter(|_| texels.is_stale) {
+        let seen = self.newest_version;
+        self.newest_version = textures.versions.values().copied().fold(seen, u64::max);
+        let is_stale = |slot: &u32| {
+            texels.is_stale || textures.versions.get(slot).is_some_and(|version| *version > seen)
+        };
+        let looks = texels.is_stale || self.newest_version > seen;
+        for (slot, image) in self.images.iter().take_while(|_| looks).filter(|(slot, _)| is_stale(slot)) {
             let PooledTexture { size, first_texel, is_encoded } = self.rows[*slot as usize];
             let is_srgb =
                 matches!(image.desc().format, vk::Format::R8G8B8A8_SRGB | vk::Format::BC7_SRGB_BLOCK);

@@ -27,6 +27,7 @@ pub(super) struct Traced {
     pub blas: BlasKey,
     pub triangles: Arc<Triangles>,
     material: u32,
+    layers: u32,
     pub first_index: u32,
     pub first_vertex: u32,
     pub vertex_count: u32,
@@ -40,8 +41,7 @@ pub(super) struct Traced {
 impl Traced {
     /// `None` for an empty slot, and for water, ink hulls, points and lines.
     pub fn at(gpu: &GpuScene, scene: &Scene, slot: u32) -> Option<Self> {
-        let (_, instance) =
-            scene.instances.at(slot).filter(|(_, instance)| instance.is_traced && instance.visible)?;
+        let (_, instance) = scene.instances.at(slot).filter(|(_, instance)| instance.meets_rays())?;
         let (properties, _) = gpu.materials.get(instance.material.slot())?;
         let geometry = gpu
             .meshes
@@ -62,6 +62,7 @@ impl Traced {
             (shaders::RAY_INSTANCE_ALPHA_TESTED, matches!(alpha, Alpha::Mask(_))),
             (shaders::RAY_INSTANCE_BLENDED, alpha == Alpha::Blend),
             (shaders::RAY_INSTANCE_FLAT, geometry.is_flat),
+            (shaders::RAY_INSTANCE_LAYERED, instance.is_layered()),
         ];
         let bounds = posed.map_or(geometry.bounds, |posed| posed.bounds).transformed(&transform);
         // The shader moves the ray where this moves the box, and the two round differently.
@@ -70,6 +71,7 @@ impl Traced {
             blas: BlasKey { mesh: triangles.id, posed_slot: posed.map(|_| slot) },
             triangles,
             material: instance.material.slot(),
+            layers: instance.layers,
             first_index: allocation.indices.start,
             first_vertex: posed.map_or(&allocation.vertices, |posed| &posed.vertices).start,
             vertex_count: allocation.vertex_count,
@@ -134,7 +136,7 @@ impl TracedInstances {
                 }
             }
             let row = row(&mut self.by_slot, slot);
-            let identity = |it: &Option<Traced>| it.as_ref().map(|it| (it.blas, it.material));
+            let identity = |it: &Option<Traced>| it.as_ref().map(|it| (it.blas, it.material, it.layers));
             if identity(row) != identity(&new) {
                 self.membership = gpu::unique_id();
             }

@@ -2,7 +2,9 @@
 #![allow(unsafe_code)]
 
 mod acceleration;
+mod background;
 mod closures;
+mod compiler;
 mod explain;
 mod pipeline_key;
 mod pipelines;
@@ -19,6 +21,8 @@ pub(crate) use acceleration::BlasBuild;
 use ash::vk;
 pub(super) use closures::Record;
 pub use pipeline_key::Variant;
+pub(crate) use pipeline_key::{Recipe, StandIns};
+pub use pipelines::Compiling;
 pub use recorder::Recorder;
 
 use super::{
@@ -142,7 +146,7 @@ pub struct Executor {
     declared: Declared,
     records: Vec<closures::Vacancy>,
     transients: transients::Transients,
-    pipelines: pipelines::Pipelines,
+    pub(crate) pipelines: pipelines::Pipelines,
     sets: sets::Sets,
     /// Whether the last graph that was begun never reached the device.
     is_frame_lost: bool,
@@ -196,6 +200,7 @@ impl Executor {
             self.building.ray_counts.used = 0;
         }
         self.scopes.frame += 1;
+        self.pipelines.built_in_frame = 0;
         let mut declared = std::mem::take(&mut self.declared);
         declared.clear();
         declared.shape.is_aliasing_off = self.switches.no_sharing;
@@ -255,6 +260,10 @@ impl Executor {
     pub(crate) fn replace_shader(&mut self, file: &str, spirv: Vec<u8>) {
         self.pipelines.replace(file, spirv, &mut self.building.retired);
         self.is_frame_lost = true;
+    }
+
+    pub(crate) fn workers(&self) -> &gpu::Workers {
+        &self.pipelines.workers
     }
 
     pub(crate) fn is_frame_lost(&self) -> bool {

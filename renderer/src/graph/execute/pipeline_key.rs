@@ -22,6 +22,16 @@ pub struct Variant {
     pub constants: [u32; 4],
     /// A material's own fragment shaders. One with the name of the pass's program takes its place.
     pub(crate) fragments: &'static [Program],
+    /// Given for a draw of the scene's, which can be left out while its pipeline is built.
+    pub(crate) stand_ins: Option<StandIns>,
+}
+
+/// Tells which other pipelines can draw a material meanwhile, by constants 20 and 21.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StandIns {
+    pub needs: [u32; 2],
+    /// From a pipeline's two constants and `needs`. Higher is better.
+    pub rank: fn([u32; 2], [u32; 2]) -> Option<u32>,
 }
 
 impl Default for Variant {
@@ -32,6 +42,7 @@ impl Default for Variant {
             vertices: None,
             constants: [0; 4],
             fragments: &[],
+            stand_ins: None,
         }
     }
 }
@@ -52,38 +63,78 @@ impl Variant {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Recipe {
+pub(crate) struct Recipe {
     pub program: &'static Program,
     /// Where the fragment shader comes from.
     pub fragment: &'static Program,
     pub constants: [u32; 32],
     pub state: RasterState,
     pub vertices: Option<&'static VertexLayout>,
+    pub stand_ins: Option<StandIns>,
 }
 
 /// Programs and the vertex layout are compared by address.
 pub(super) type Key = ([usize; 2], [u32; 32], RasterState, Option<usize>);
 
 impl Recipe {
-    pub fn to_compute(&Shader { program, constants, .. }: &Shader) -> Self {
-        Self { program, fragment: program, constants, state: RasterState::default(), vertices: None }
+    pub(super) fn to_compute(&Shader { program, constants, .. }: &Shader) -> Self {
+        Self {
+            program,
+            fragment: program,
+            constants,
+            state: RasterState::default(),
+            vertices: None,
+            stand_ins: None,
+        }
     }
 
     /// An error names what the variant's own fragment shader uses and the pass does not bind.
-    pub fn to_draw(shader: &Shader, targets: &Targets, variant: &Variant) -> Result<Self, &'static str> {
+    pub(super) fn to_draw(
+        shader: &Shader,
+        targets: &Targets,
+        variant: &Variant,
+    ) -> Result<Self, &'static str> {
         let Shader { program, mut constants, .. } = *shader;
         constants[20..24].copy_from_slice(&variant.constants);
         let own = variant.fragments.iter().find(|own| own.name == program.name);
         own.and_then(|own| own.lacks_in(program)).map_or(Ok(()), Err)?;
         let state = RasterState { topology: variant.topology, polygons: variant.polygons, ..targets.state };
-        Ok(Self { program, fragment: own.unwrap_or(program), constants, state, vertices: variant.vertices })
+        Ok(Self {
+            program,
+            fragment: own.unwrap_or(program),
+            constants,
+            state,
+            vertices: variant.vertices,
+            stand_ins: variant.stand_ins,
+        })
     }
 
     /// Constants that the shaders do not read must not make a new pipeline.
-    pub fn key(&self) -> Key {
+    pub(super) fn key(&self) -> Key {
         let ids = self.program.constant_ids | self.fragment.constant_ids;
         let constants = std::array::from_fn(|id| if ids & 1 << id == 0 { 0 } else { self.constants[id] });
         ([self.program, self.fragment].map(address), constants, self.state, self.vertices.map(address))
+    }
+
+    /// How well the pipeline of that key can stand in for this one, if it can. Lavis's includes take constants that each
+    /// turn something on, so one that has no more on is safe with the same resources.
+    pub(super) fn rank(&self, other: &Key) -> Option<u32> {
+        let own = self.key();
+        let has_lavis_constants = self.program.slots.iter().any(|slot| slot.set == 1 && slot.binding > 0);
+        if (own.0, own.2, own.3) != (other.0, other.2, other.3) || !has_lavis_constants {
+            return None;
+        }
+        let of_constant = |(id, (own, other)): (usize, (u32, u32))| match id {
+            20..=22 if self.stand_ins.is_some() => Some(0),
+            0..8 | 20..24 => (own == other).then_some(0),
+            _ => (other & !own == 0).then_some(other.count_ones()),
+        };
+        let shared: u32 = own.1.into_iter().zip(other.1).enumerate().map(of_constant).sum::<Option<_>>()?;
+        let reads_material = (self.program.constant_ids | self.fragment.constant_ids) & 1 << 20 != 0;
+        match self.stand_ins.filter(|_| reads_material) {
+            Some(StandIns { needs, rank }) => Some(shared + 4 * rank([other.1[20], other.1[21]], needs)?),
+            None => Some(shared),
+        }
     }
 }
 

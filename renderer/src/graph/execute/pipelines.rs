@@ -1,19 +1,36 @@
-//! Layouts and pipelines, built when a pass first needs them.
+//! Layouts and pipelines, built when a pass first needs them or ahead of that.
 
 use std::{collections::hash_map::Entry, sync::Arc};
 
 use ash::vk;
-use lavis_shaders::{Program, SlotKind, fullscreen};
+use lavis_shaders::{Program, SlotKind};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pipeline_key::{Key, Recipe, address};
+use super::{
+    background::Background,
+    compiler::Compiler,
+    pipeline_key::{Key, Recipe, address},
+};
 use crate::{
     Error, Result,
-    gpu::{Device, Owned, Retired, VertexLayout},
+    gpu::{Device, Owned, Retired, Workers},
     graph::declared::{Declared, Work},
-    profile,
 };
+
+/// What a frame does about a pipeline that has not been built yet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[doc(alias("async compilation", "shader stutter"))]
+pub enum Compiling {
+    /// It waits, so no picture depends on how long that took.
+    #[default]
+    Wait,
+    /// It is built on another thread. Meanwhile one with fewer features stands in, or else the objects that need it
+    /// are left out. Only a pass that has no pipeline to stand in still waits, which
+    /// [`Renderer::warm`](crate::Renderer::warm) prevents.
+    Background,
+}
 
 pub(super) struct Layout {
     pub pipeline: Owned<vk::PipelineLayout>,
@@ -21,33 +38,65 @@ pub(super) struct Layout {
     pub sets: Vec<Owned<vk::DescriptorSetLayout>>,
 }
 
-pub(super) struct Pipelines {
-    device: Arc<Device>,
+enum Outcome {
+    Built(Box<Key>, Option<Owned<vk::Pipeline>>),
+    /// The number of a warm-up, the pipelines that its scene needs, and those that it may need later.
+    Surveyed(u64, [Vec<Recipe>; 2]),
+}
+
+pub(crate) struct Pipelines {
+    // Dropped before the layouts that its jobs use.
+    background: Background<Outcome>,
+    compiler: Arc<Compiler>,
+    pub workers: Workers,
+    pub compiling: Compiling,
     /// Of set 3: one material's, and the bindless one.
-    pub material_layouts: [Option<vk::DescriptorSetLayout>; 2],
+    pub(super) material_layouts: [Option<vk::DescriptorSetLayout>; 2],
     layouts: FxHashMap<usize, Layout>,
     pipelines: FxHashMap<Key, Owned<vk::Pipeline>>,
-    /// SPIR-V to use instead of what was built in, by the shader's file name.
-    replaced: FxHashMap<String, Vec<u8>>,
+    /// Those in the background, each with whether a frame has gone without it.
+    ordered: FxHashMap<Key, bool>,
+    /// Those that failed there. Their passes build them again, to report why.
+    failed: FxHashSet<Key>,
+    /// How many warm-ups have been asked for, and have been surveyed.
+    warm_ups: [u64; 2],
+    /// What the latest needs, once that is known.
+    warm_keys: Option<Vec<Key>>,
+    /// Whether one that a frame went without has come since this was last cleared.
+    pub has_new: bool,
+    pub wait_count: u64,
+    /// How many the frame being recorded has waited for.
+    pub(super) built_in_frame: u32,
 }
 
 impl Pipelines {
-    pub fn new(device: &Arc<Device>) -> Self {
+    pub(super) fn new(device: &Arc<Device>) -> Self {
         Self {
-            device: device.clone(),
+            background: Background::default(),
+            compiler: Arc::new(Compiler { device: device.clone(), replaced: Default::default() }),
+            workers: Workers::default(),
+            compiling: Compiling::Wait,
             material_layouts: [None; 2],
             layouts: Default::default(),
             pipelines: Default::default(),
-            replaced: Default::default(),
+            ordered: Default::default(),
+            failed: Default::default(),
+            warm_ups: [0; 2],
+            warm_keys: Some(Vec::new()),
+            has_new: false,
+            wait_count: 0,
+            built_in_frame: 0,
         }
     }
 
-    pub fn replace(&mut self, file: &str, spirv: Vec<u8>, retired: &mut Retired) {
-        self.replaced.insert(file.into(), spirv);
+    pub(super) fn replace(&mut self, file: &str, spirv: Vec<u8>, retired: &mut Retired) {
+        (self.background, self.ordered, self.failed) = Default::default();
+        (self.warm_ups, self.warm_keys) = ([0; 2], Some(Vec::new()));
+        Arc::make_mut(&mut self.compiler).replaced.insert(file.into(), spirv);
         retired.push(std::mem::take(&mut self.pipelines));
     }
 
-    pub fn layout(&mut self, program: &'static Program) -> Result<&Layout> {
+    pub(super) fn layout(&mut self, program: &'static Program) -> Result<&Layout> {
         let vacant = match self.layouts.entry(address(program)) {
             Entry::Occupied(known) => return Ok(known.into_mut()),
             Entry::Vacant(vacant) => vacant,
@@ -64,7 +113,7 @@ impl Pipelines {
                 })
                 .collect();
             // SAFETY: the bindings were read from compiled shaders.
-            unsafe { self.device.descriptor_set_layout(program.name, &bindings) }
+            unsafe { self.compiler.device.descriptor_set_layout(program.name, &bindings) }
         };
         let sets = (0..3).map(set_layout).collect::<Result<Vec<_>>>()?;
         let mut handles: Vec<_> = sets.iter().map(|set| **set).collect();
@@ -78,85 +127,142 @@ impl Pipelines {
             handles.push(self.material_layouts[usize::from(program.is_bindless)].ok_or_else(no_materials)?);
         }
         // SAFETY: there are at most four layouts, all this device's.
-        let pipeline = unsafe { self.device.pipeline_layout(program.name, &handles) }?;
+        let pipeline = unsafe { self.compiler.device.pipeline_layout(program.name, &handles) }?;
         Ok(vacant.insert(Layout { pipeline, sets }))
     }
 
-    /// Builds the pipelines that these passes are known to need and that are new, side by side.
+    /// Builds the new pipelines that these passes are known to need and cannot go without, side by side.
     /// One that fails is left for its pass to report.
-    pub fn build_for(&mut self, declared: &Declared, passes: impl Iterator<Item = usize>) {
+    pub(super) fn build_for(&mut self, declared: &Declared, passes: impl Iterator<Item = usize>) {
         let mut new = FxHashMap::default();
-        for pass in passes.map(|index| &declared.passes[index]) {
-            let Some(shader) = &pass.shader else { continue };
-            let mut note = |recipe: Recipe| {
-                if !self.pipelines.contains_key(&recipe.key()) {
-                    new.extend(
-                        self.layout(recipe.program).map(|layout| (recipe.key(), (recipe, *layout.pipeline))),
-                    );
-                }
-            };
-            match &pass.work {
-                Work::Raster(targets) => declared.variants[targets.variants.clone()]
-                    .iter()
-                    .flat_map(|variant| Recipe::to_draw(shader, targets, variant))
-                    .for_each(note),
-                _ => note(Recipe::to_compute(shader)),
+        for recipe in recipes(declared, passes) {
+            if !self.pipelines.contains_key(&recipe.key()) && self.meanwhile(&recipe).is_none() {
+                new.extend(
+                    self.layout(recipe.program).map(|layout| (recipe.key(), (recipe, *layout.pipeline))),
+                );
             }
         }
         if new.len() > 1 {
-            let build = |(key, (recipe, layout))| Some((key, self.build(recipe, layout).ok()?));
-            let built: Vec<_> = new.into_par_iter().filter_map(build).collect();
+            let compiler = &self.compiler;
+            let build = |(key, (recipe, layout))| Some((key, compiler.build(recipe, layout).ok()?));
+            let built: Vec<_> = self.workers.install(|| new.into_par_iter().filter_map(build).collect());
+            self.built_in_frame += built.len() as u32;
             self.pipelines.extend(built);
         }
     }
 
-    pub fn pipeline(&mut self, recipe: Recipe) -> Result<vk::Pipeline> {
+    /// `None` if the draw is to be left out for now.
+    pub(super) fn pipeline(&mut self, recipe: Recipe) -> Result<Option<vk::Pipeline>> {
         let key = recipe.key();
         if let Some(known) = self.pipelines.get(&key) {
-            return Ok(**known);
+            return Ok(Some(**known));
+        }
+        if let Some(stand_in) = self.meanwhile(&recipe) {
+            self.wait_count += 1;
+            self.order(recipe, true)?;
+            self.ordered.insert(key, true);
+            return Ok(stand_in);
         }
         let layout = *self.layout(recipe.program)?.pipeline;
-        let built = self.build(recipe, layout)?;
-        Ok(**self.pipelines.entry(key).or_insert(built))
+        let built = self.compiler.build(recipe, layout)?;
+        self.built_in_frame += 1;
+        Ok(Some(**self.pipelines.entry(key).or_insert(built)))
     }
 
-    fn build(&self, recipe: Recipe, layout: vk::PipelineLayout) -> Result<Owned<vk::Pipeline>> {
-        let _zone = profile::zone("build pipeline");
-        let (Recipe { program, fragment, state, vertices, .. }, (_, constants, ..)) = (recipe, recipe.key());
-        let code = |ending, own: Option<&'static [u8]>| {
-            own.map(|own| self.replaced.get(&format!("{}.{ending}", program.name)).map_or(own, Vec::as_slice))
-        };
-        if let Some(spirv) = code("comp", program.compute) {
-            // SAFETY: the shader was compiled at build time, and the layout was read from it.
-            return unsafe { self.device.compute_pipeline(program.name, layout, spirv, &constants) };
+    /// If a frame can go without that pipeline, the one that stands in, if any does.
+    fn meanwhile(&self, recipe: &Recipe) -> Option<Option<vk::Pipeline>> {
+        if self.compiling == Compiling::Wait || self.failed.contains(&recipe.key()) {
+            return None;
         }
-        let VertexLayout { bindings, attributes } =
-            *vertices.unwrap_or(&VertexLayout { bindings: &[], attributes: &[] });
-        let attributes: Vec<_> = attributes
-            .iter()
-            .filter(|input| program.vertex_inputs & 1 << input.location != 0)
-            .copied()
-            .collect();
-        if attributes.len() != program.vertex_inputs.count_ones() as usize {
-            return Err(Error::Misuse(format!(
-                "the vertex layout lacks an input of shader \"{}\"",
-                program.name
-            )));
-        }
-        let is_read = |buffer: &&vk::VertexInputBindingDescription| {
-            attributes.iter().any(|input| input.binding == buffer.binding)
-        };
-        let bindings: Vec<_> = bindings.iter().filter(is_read).copied().collect();
-        let inputs = vk::PipelineVertexInputStateCreateInfo::default()
-            .vertex_binding_descriptions(&bindings)
-            .vertex_attribute_descriptions(&attributes);
-        let shaders = (
-            code("vert", program.vertex).or(fullscreen::PROGRAM.vertex).unwrap_or_default(),
-            if std::ptr::eq(fragment, program) { code("frag", program.fragment) } else { fragment.fragment },
-        );
-        // SAFETY: as above, and every input has its attribute.
-        unsafe { self.device.graphics_pipeline(program.name, layout, shaders, &constants, &state, &inputs) }
+        let ranked =
+            self.pipelines.iter().filter_map(|(key, pipeline)| Some((recipe.rank(key)?, **pipeline)));
+        let best = ranked.max_by_key(|(rank, _)| *rank).map(|(_, pipeline)| pipeline);
+        (best.is_some() || recipe.stand_ins.is_some()).then_some(best)
     }
+
+    fn order(&mut self, recipe: Recipe, is_urgent: bool) -> Result<()> {
+        let key = recipe.key();
+        if !(self.pipelines.contains_key(&key)
+            || self.ordered.contains_key(&key)
+            || self.failed.contains(&key))
+        {
+            let (layout, compiler) = (*self.layout(recipe.program)?.pipeline, self.compiler.clone());
+            self.ordered.insert(key, false);
+            self.background.push(&self.workers, is_urgent, move || {
+                Outcome::Built(key.into(), compiler.build(recipe, layout).ok())
+            });
+        }
+        Ok(())
+    }
+
+    /// Runs `survey` in the background, and then builds what it finds: all of its first list, and of its second the
+    /// passes that nothing could stand in for.
+    pub fn warm(&mut self, survey: impl FnOnce() -> [Vec<Recipe>; 2] + Send + 'static) {
+        self.warm_ups[0] += 1;
+        let number = self.warm_ups[0];
+        self.warm_keys = None;
+        self.background.push(&self.workers, true, move || Outcome::Surveyed(number, survey()));
+    }
+
+    /// Takes in what has been done in the background.
+    pub fn collect(&mut self) {
+        for outcome in self.background.take_done() {
+            match outcome {
+                Outcome::Built(key, pipeline) => {
+                    self.has_new |= self.ordered.remove(&*key) == Some(true);
+                    match pipeline {
+                        Some(pipeline) => _ = self.pipelines.entry(*key).or_insert(pipeline),
+                        None => _ = self.failed.insert(*key),
+                    }
+                }
+                Outcome::Surveyed(number, [needed, likely]) => {
+                    self.warm_ups[1] += 1;
+                    let mut keys: Vec<_> = needed.iter().map(Recipe::key).collect();
+                    if number == self.warm_ups[0] {
+                        self.warm_keys = Some(keys.clone());
+                    }
+                    needed.into_iter().for_each(|recipe| _ = self.order(recipe, true));
+                    for recipe in likely.into_iter().filter(|recipe| recipe.stand_ins.is_none()) {
+                        if !keys.iter().chain(self.pipelines.keys()).any(|key| recipe.rank(key).is_some()) {
+                            keys.push(recipe.key());
+                            self.order(recipe, false).ok();
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// How many pipelines and surveys are in the background.
+    pub fn pending(&self) -> usize {
+        self.ordered.len() + (self.warm_ups[0] - self.warm_ups[1]) as usize
+    }
+
+    /// From 0 to 1, for what the latest warm-up's scene needs.
+    pub fn warm_progress(&self) -> f32 {
+        let Some(keys) = &self.warm_keys else { return 0.0 };
+        let left = keys.iter().filter(|key| self.ordered.contains_key(*key)).count();
+        1.0 - left as f32 / keys.len().max(1) as f32
+    }
+}
+
+/// The pipelines that these passes are known to bind.
+pub(super) fn recipes(
+    declared: &Declared,
+    passes: impl Iterator<Item = usize>,
+) -> impl Iterator<Item = Recipe> {
+    passes
+        .map(|index| &declared.passes[index])
+        .filter_map(|pass| Some((pass.shader.as_ref()?, &pass.work)))
+        .flat_map(|(shader, work)| {
+            let targets = if let Work::Raster(targets) = work { Some(targets) } else { None };
+            let draws = targets.into_iter().flat_map(|targets| {
+                declared.variants[targets.variants.clone()]
+                    .iter()
+                    .flat_map(|variant| Recipe::to_draw(shader, targets, variant))
+            });
+            draws.chain(targets.is_none().then(|| Recipe::to_compute(shader)))
+        })
 }
 
 pub(super) fn descriptor_type(kind: SlotKind) -> vk::DescriptorType {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use ash::vk;
 
-use super::{InFlight, Recorder, Ticket, closures, explain, subresources};
+use super::{InFlight, Recipe, Recorder, Ticket, closures, explain, pipelines, subresources};
 use crate::{
     Result,
     gpu::{self, Access, Device, image_barrier, memory_barrier},
@@ -89,6 +89,7 @@ impl Graph<'_> {
             record_barriers(device, commands, &plan.barriers[plan.exit_barriers.clone()], &declared.bound);
         }
 
+        frame.report.pipelines_built = executor.pipelines.built_in_frame;
         executor.sets.end_frame(&mut frame.retired);
         // A frame that only uploads or reads back says nothing about what the next one will need.
         if declared.passes.iter().any(|pass| pass.scope != Default::default()) {
@@ -103,6 +104,16 @@ impl Graph<'_> {
         executor.is_frame_lost = false;
         Tracy::mark_frame();
         Ok(ticket)
+    }
+
+    /// Ends the frame as if it had run, but records nothing. Returns the pipelines that it would have bound.
+    pub(crate) fn survey(self) -> Result<Vec<Recipe>> {
+        let Self { executor, declared, mistake, .. } = self;
+        mistake.map_or(Ok(()), Err)?;
+        let (plan, _) = executor.transients.plan(&executor.device, &declared)?;
+        executor.building.release();
+        executor.is_frame_lost = false;
+        Ok(pipelines::recipes(&declared, plan.steps.iter().map(|step| step.pass)).collect())
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Recorder<'a> {
     pass: &'a DeclaredPass,
     pipelines: &'a mut Pipelines,
     layout: vk::PipelineLayout,
+    /// Whether draws are left out, because their pipeline is being built.
+    is_waiting: bool,
     pub(super) draw_calls: u32,
 }
 
@@ -45,6 +47,7 @@ impl<'a> Recorder<'a> {
             pass: &declared.passes[index],
             pipelines,
             layout: Default::default(),
+            is_waiting: false,
             draw_calls: 0,
         }
     }
@@ -54,7 +57,9 @@ impl<'a> Recorder<'a> {
             (Work::Dispatch([x, y, z]), Some(shader)) => {
                 self.bind_arguments(sets, shader, vk::PipelineBindPoint::COMPUTE)?;
                 record.map_or(Ok(()), |bind_material| bind_material.run(self))?;
-                let pipeline = self.pipelines.pipeline(Recipe::to_compute(shader))?;
+                let Some(pipeline) = self.pipelines.pipeline(Recipe::to_compute(shader))? else {
+                    return Ok(());
+                };
                 // SAFETY: the shader's sets and constants are bound.
                 unsafe {
                     self.device.raw().cmd_bind_pipeline(
@@ -199,6 +204,8 @@ impl<'a> Recorder<'a> {
             cause: "a surface function is not given it",
         })?;
         let pipeline = self.pipelines.pipeline(recipe)?;
+        self.is_waiting = pipeline.is_none();
+        let Some(pipeline) = pipeline else { return Ok(()) };
         // SAFETY: the pipeline was built for this pass's targets.
         unsafe {
             self.device.raw().cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::GRAPHICS, pipeline)
@@ -317,6 +324,9 @@ impl<'a> Recorder<'a> {
         first_vertex: u32,
         instances: std::ops::Range<u32>,
     ) {
+        if self.is_waiting {
+            return;
+        }
         self.draw_calls += 1;
         let (index_count, instance_count) = (indices.len() as u32, instances.len() as u32);
         // SAFETY: the ranges are the pass's to keep in bounds.
@@ -350,7 +360,7 @@ impl<'a> Recorder<'a> {
     ) -> Result<()> {
         let stride = size_of::<Command>() as u32;
         let (range, most) = (self.buffer(buffer)?, self.device.limits().max_draw_indirect_count);
-        for first in draws.clone().step_by(most as usize) {
+        for first in draws.clone().step_by(most as usize).take(if self.is_waiting { 0 } else { usize::MAX }) {
             self.draw_calls += 1;
             let (offset, count) =
                 (range.offset + u64::from(first) * u64::from(stride), most.min(draws.end - first));

@@ -15,7 +15,7 @@ use crate::scene::animation::{Channel, Clip, Interpolation, Node, Property, Skin
 /// Why a node of the file needs one in the rig.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
-    /// A joint, or the holder of a skinned mesh.
+    /// A joint, the holder of a skinned mesh, or any node if all are kept.
     Still,
     Animated,
 }

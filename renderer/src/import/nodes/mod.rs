@@ -54,6 +54,7 @@ pub(super) fn place(
     tree: &Tree,
     parts: &[Vec<Part>],
     materials: FxHashMap<usize, MaterialId>,
+    all_nodes: bool,
     model: &mut Model,
 ) -> Result<()> {
     let document = data.document;
@@ -65,15 +66,19 @@ pub(super) fn place(
     let mut cameras = Vec::new();
     tree.walk(top, |index, node, parent| {
         let mut place = parent.then(node.local());
-        let own = roles.get(&index).map(|&role| {
-            let (above, base) =
-                parent.anchor.map_or((None, parent.world), |(above, base)| (Some(above), base));
-            let nodes = &mut placer.model.rig.nodes;
-            nodes.push(animation::node(node, role, above, base));
-            placer.handles.nodes.insert(index, nodes.len() - 1);
-            place.anchor = Some((nodes.len() - 1, DAffine3::IDENTITY));
-            nodes.len() - 1
-        });
+        let own = roles
+            .get(&index)
+            .copied()
+            .or((all_nodes && tree.shown[index]).then_some(animation::Role::Still))
+            .map(|role| {
+                let (above, base) =
+                    parent.anchor.map_or((None, parent.world), |(above, base)| (Some(above), base));
+                let nodes = &mut placer.model.rig.nodes;
+                nodes.push(animation::node(node, role, above, base));
+                placer.handles.nodes.insert(index, nodes.len() - 1);
+                place.anchor = Some((nodes.len() - 1, DAffine3::IDENTITY));
+                nodes.len() - 1
+            });
         if tree.shown[index] {
             placer.mesh(node, place, own)?;
             placer.light(node, place)?;

@@ -1,3 +1,4 @@
 //! The G-buffer.
 
+pub mod decals;
 pub mod fill;

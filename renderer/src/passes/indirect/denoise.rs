@@ -58,9 +58,10 @@ fn accumulate(
 ) -> Gathered {
     let desc = ImageDesc::new(RADIANCE_FORMAT, noisy.light.size());
     let [light, open, shape] = ["light history", "open history", "shape history"]
-        .map(|name| graph.history(name, desc, temporal.is_cut()));
-    let previous = Previous { point: view.point, phase: gather.phase, volume_range: Vec2::ZERO }
-        .swap(graph, "gather viewpoint");
+        .map(|name| graph.resizable_history(name, desc, temporal.is_cut()));
+    let previous =
+        Previous { point: view.point, phase: gather.phase, stride: gather.stride, volume_range: Vec2::ZERO }
+            .swap(graph, "gather viewpoint");
     let blank = graph.blank(Shape::Flat);
     let old = |history: History| -> Image { history.previous.unwrap_or(blank) };
     let bindings = accumulate_light::Bindings {
@@ -74,6 +75,8 @@ fn accumulate(
         stride: gather.stride as i32,
         phase: gather.phase,
         previous_phase: previous.phase,
+        previous_stride: previous.stride as i32,
+        previous_size: Vec2::from(previous.point.size.map(|side| side as f32)),
         new_light: noisy.light,
         new_open: noisy.open,
         new_shape: noisy.shape,

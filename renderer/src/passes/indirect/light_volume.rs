@@ -38,8 +38,9 @@ pub fn light_volume(
 
         let desc = ImageDesc::volume(RADIANCE_FORMAT, [COLUMNS * PARTS, ROWS, SLICES]);
         let volume = graph.history("light volume", desc, temporal.is_cut());
-        let previous = Previous { point: view.point, phase: gather.phase, volume_range: range }
-            .swap(graph, "volume viewpoint");
+        let previous =
+            Previous { point: view.point, phase: gather.phase, stride: gather.stride, volume_range: range }
+                .swap(graph, "volume viewpoint");
         let forward = previous.point.forward();
         let bindings = Bindings {
             view: view.uniform,

@@ -47,7 +47,7 @@ pub fn surface_light(
         graph.in_view(name, None, |graph| {
             let gather = Gather { kind, stride, phase, roughest, ..Gather::default() };
             let desc = guide_desc(view.point.size.map(|side| side.div_ceil(stride)));
-            let guides = graph.history("guides", desc, tracer.temporal.is_cut());
+            let guides = graph.resizable_history("guides", desc, tracer.temporal.is_cut());
             let noisy = tracer.gather(graph, view, (gbuffer, illumination), gather, guides.current);
             let has_bands = illumination.models.has_toon && kind == GATHER_DIFFUSE;
             (

@@ -101,16 +101,13 @@ impl Tracer {
         settings: &Settings,
         temporal: &TemporalState,
     ) -> Self {
-        let counter = graph.buffer::<u32>("ray counter", RAY_COUNTER_WORDS as usize);
-        graph.clear_buffer("clear ray counter", counter, 0);
         let bright_sky = graph.buffer::<f32>("bright sky", BRIGHT_CELLS as usize + 1);
         graph.compute("find bright sky", find_bright_sky::Bindings { ibl, bright_sky }).dispatch_groups(1);
-        let pixels = camera.size[0] as f32 * camera.size[1] as f32;
         let is_orthographic = camera.lens.orthographic_far.is_some();
         Self {
             rays: rays.scene,
             tables: scene.tables(),
-            counter,
+            counter: ray_counter(graph),
             sun_reach: if settings.shadows.enabled && sun.is_some_and(|sun| sun.casts_shadows) {
                 ENDLESS
             } else {
@@ -118,7 +115,7 @@ impl Tracer {
             },
             lamp_radius: if settings.shadows.enabled { settings.shadows.lamp_radius } else { -1.0 },
             temporal: *temporal,
-            emitters: emitters(graph, scene, rays.emitters_version),
+            emitters: emitters(graph, scene, camera.shadow_layers, rays.emitters_version),
             bright_sky,
             cache: IrradianceCache::update(graph, temporal),
             camera: camera.eye,
@@ -128,11 +125,23 @@ impl Tracer {
                 MIN_CELL_DISTANCE * scale
             },
             reach: settings.gi.radius.unwrap_or(ENDLESS),
-            max_stride: if settings.shortcuts {
-                ((pixels / MIN_PATHS).sqrt().round() as u32).max(1)
-            } else {
-                1
-            },
+            max_stride: max_stride(camera, settings),
+        }
+    }
+
+    /// For a view beside this one's, which reads and fills the same cache.
+    pub fn lent_to(
+        self,
+        graph: &mut Graph,
+        camera: &Viewpoint,
+        settings: &Settings,
+        temporal: &TemporalState,
+    ) -> Self {
+        Self {
+            counter: ray_counter(graph),
+            temporal: *temporal,
+            max_stride: max_stride(camera, settings),
+            ..self
         }
     }
 
@@ -189,4 +198,15 @@ impl Tracer {
         graph.compute("gather paths", bindings).dispatch_over(guides);
         gathered
     }
+}
+
+fn ray_counter(graph: &mut Graph) -> Buffer {
+    let counter = graph.buffer::<u32>("ray counter", RAY_COUNTER_WORDS as usize);
+    graph.clear_buffer("clear ray counter", counter, 0);
+    counter
+}
+
+fn max_stride(camera: &Viewpoint, settings: &Settings) -> u32 {
+    let pixels = camera.size[0] as f32 * camera.size[1] as f32;
+    if settings.shortcuts { ((pixels / MIN_PATHS).sqrt().round() as u32).max(1) } else { 1 }
 }

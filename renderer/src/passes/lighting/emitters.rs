@@ -21,10 +21,11 @@ pub struct Emitters {
 }
 
 /// The tables are made again when `source` changes, as it must when an instance gets another mesh.
-pub fn emitters(graph: &mut Graph, scene: &FrameScene, source: impl Hash + Copy) -> Emitters {
+pub fn emitters(graph: &mut Graph, scene: &FrameScene, layers: u32, source: impl Hash + Copy) -> Emitters {
+    let source = (source, layers);
     let slot_count = scene.source.instances.slot_count() as usize;
     let by_instance = graph.kept_buffer::<AreaLight>(BY_INSTANCE, slot_count, source);
-    let new = by_instance.is_stale.then(|| tables(scene));
+    let new = by_instance.is_stale.then(|| tables(scene, layers));
     let triangle_count = graph.notes_on::<usize>(BY_INSTANCE).map_or(0, |count| {
         *count = new.as_ref().map_or(*count, |(_, cdf)| cdf.len());
         *count
@@ -39,10 +40,11 @@ pub fn emitters(graph: &mut Graph, scene: &FrameScene, source: impl Hash + Copy)
 }
 
 /// Any weights give the right picture, so maps, poses and uneven scales are left out of them.
-fn tables(scene: &FrameScene) -> (Vec<AreaLight>, Vec<f32>) {
+fn tables(scene: &FrameScene, layers: u32) -> (Vec<AreaLight>, Vec<f32>) {
     let (mut triangle_cdf, mut meshes) = (Vec::new(), FxHashMap::default());
     let mut light_at = |slot: u32| {
-        let (_, instance) = scene.source.instances.at(slot)?;
+        let (_, instance) =
+            scene.source.instances.at(slot).filter(|(_, it)| it.meets_rays() && it.layers & layers != 0)?;
         let (material, (properties, _)) =
             (&scene.source.materials[instance.material], scene.gpu.materials.get(instance.material.slot())?);
         let radiance = Some(material.radiance())

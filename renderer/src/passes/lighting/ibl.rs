@@ -68,7 +68,8 @@ fn sky_panorama(graph: &mut Graph, env: &Environment) -> Image {
     let desc = ImageDesc::new(RADIANCE_FORMAT, sky::PANORAMA_SIZE);
     let panorama = graph.kept_image("sky", desc, env.sun_elevation.to_bits());
     if panorama.is_stale {
-        graph.write_image("upload sky", &Sky::new(env.sun_elevation).panorama(), panorama.handle);
+        let texels = graph.workers().install(|| Sky::new(env.sun_elevation).panorama());
+        graph.write_image("upload sky", &texels, panorama.handle);
     }
     panorama.handle
 }

@@ -15,6 +15,7 @@ pub fn shade_layered<'a>(
     view: &View,
     draws: &DrawList<'a>,
     illumination: &Illumination,
+    decals: Option<[Image; 3]>,
     target: SceneColor,
 ) {
     let Illumination { lights, shadows, ibl, indirect, models } = *illumination;
@@ -23,8 +24,21 @@ pub fn shade_layered<'a>(
     };
     if models.has_pbr && draws.has_any(layered) {
         let (scene, sheen_lut) = (draws.scene.tables(), sheen_lut(graph, &draws.scene));
-        let bindings =
-            Bindings { view: view.uniform, scene, lights, shadows, ibl, indirect, models, sheen_lut };
+        let [decal_colors, decal_normals, decal_finishes] = decals.unwrap_or([sheen_lut; 3]);
+        let bindings = Bindings {
+            view: view.uniform,
+            scene,
+            lights,
+            shadows,
+            ibl,
+            indirect,
+            models,
+            sheen_lut,
+            has_decals: decals.is_some(),
+            decal_colors,
+            decal_normals,
+            decal_finishes,
+        };
         let pass =
             graph.raster("layered materials", bindings).color(target.color, Load::Keep(Blend::Replace));
         draws.draw(pass.depth(target.depth, Depth::Equal), view, layered);

@@ -24,6 +24,7 @@ pub fn view_lights(
     let uniform = sun.map(|sun| shaders::Sun {
         to_light: light_axes(sun.direction).z_axis,
         illuminance: sun.color * sun.intensity,
+        layers: sun.layers,
         ..shadows.map(|shadows| shadows.layout(view)).unwrap_or_default()
     });
     Lights {
@@ -32,6 +33,7 @@ pub fn view_lights(
         lamps: scene.buffers.lamps,
         has_lamps: !scene.gpu.lights.lamps.is_empty(),
         has_aimed_lamps: scene.gpu.lights.has_aimed_lamps,
+        has_light_layers: scene.gpu.lights.has_layers,
         clustering: clusters.grid,
         clusters: clusters.cells.unwrap_or(clusters.grid),
         is_clustered: clusters.cells.is_some(),

@@ -98,11 +98,10 @@ fn band_steps(levels: &[[f32; 2]]) -> Bands {
 }
 
 fn own_steps(graph: &mut Graph, scene: &FrameScene, material: &Material) -> Option<Steps> {
-    match material.maps.get(&Slot::Ramp).and_then(|map| scene.gpu.textures.get(map.texture)) {
-        Some(image) => Some(Steps::Texture(
-            graph.import_image("ramp", image, Access::SAMPLED, Access::SAMPLED),
-            image.id(),
-        )),
+    match material.maps.get(&Slot::Ramp).and_then(|map| scene.gpu.textures.contents(map.texture)) {
+        Some((image, version)) => {
+            Some(Steps::Texture(graph.import_image("ramp", image, Access::SAMPLED, Access::SAMPLED), version))
+        }
         None => material.cel.bands.as_deref().map(band_steps).map(Steps::Bands),
     }
 }

@@ -12,6 +12,7 @@ use crate::{
     passes::{
         common::{Few, radiance_image},
         frame_scene::FrameScene,
+        temporal::enlarge::enlarged,
         view::View,
         visibility::{draw_list::DrawList, frustum_culling::frustum_cull_on_cpu},
     },
@@ -52,6 +53,7 @@ pub fn glow<'a>(
         graph.clear_image("glow clear", sources, [0.0; 4]);
         draw_bulbs(graph, &scene.gpu.lights.lamps, view, glow, HaloTarget { sources, depth, fog, halo });
         draw_emitters(graph, scene, view, HaloTarget { sources, depth, fog, halo });
+        let sources = enlarged(graph, "enlarge glow", sources, grid.size);
         let small = grid.threshold(graph, "glow source", sources, Vec2::new(0.0, NO_LIMIT));
         grid.spread(graph, "glow", small, glow.radius * widening, glow.strength)
     };
@@ -77,6 +79,7 @@ fn draw_bulbs(
         .raster("glow lamps", shaders::glow_bulbs::Bindings { view: view.uniform, fog, halo, bulbs })
         .color(sources, Load::Keep(Blend::Add))
         .depth(depth, Depth::Test)
+        .will_bind([Default::default()])
         .record(move |recorder| {
             recorder.bind_pipeline(&Default::default())?;
             recorder.draw(0..3, 0..count);

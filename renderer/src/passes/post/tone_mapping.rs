@@ -52,14 +52,8 @@ pub fn write_target(
     is_data: bool,
     target: Image,
 ) {
-    let format = graph.format(target);
-    let is_float = matches!(
-        format,
-        Format::R16G16B16A16_SFLOAT | Format::R32G32B32A32_SFLOAT | Format::B10G11R11_UFLOAT_PACK32
-    );
-    let encodes_itself =
-        matches!(format, Format::R8G8B8A8_SRGB | Format::B8G8R8A8_SRGB | Format::A8B8G8R8_SRGB_PACK32);
-    let encoding = if is_float || encodes_itself || is_data { OUTPUT_LINEAR } else { OUTPUT_SRGB };
+    let is_float = is_float(graph.format(target));
+    let encoding = if is_data { OUTPUT_LINEAR } else { encoding_for(graph.format(target)) };
     let tone_map = |graph: &mut Graph, encoding, into| {
         let bindings = picture.bindings(graph, if is_float { NO_CURVE } else { curve as i32 }, encoding);
         graph.raster("tone map", bindings).color(into, Load::Discard).fullscreen();
@@ -82,4 +76,18 @@ pub fn write_target(
     } else {
         tone_map(graph, encoding, target);
     }
+}
+
+/// The `OUTPUT_*` constant with which a shader writes linear colors to a target of this format.
+pub fn encoding_for(format: Format) -> u32 {
+    let encodes_itself =
+        matches!(format, Format::R8G8B8A8_SRGB | Format::B8G8R8A8_SRGB | Format::A8B8G8R8_SRGB_PACK32);
+    if is_float(format) || encodes_itself { OUTPUT_LINEAR } else { OUTPUT_SRGB }
+}
+
+fn is_float(format: Format) -> bool {
+    matches!(
+        format,
+        Format::R16G16B16A16_SFLOAT | Format::R32G32B32A32_SFLOAT | Format::B10G11R11_UFLOAT_PACK32
+    )
 }

@@ -37,8 +37,10 @@ impl PathTracer<'_> {
         let (size, stride) = (background.size(), self.schedule.stride);
         let sums =
             graph.kept_image("path sums", ImageDesc::new(vk::Format::R32G32B32A32_SFLOAT, size), ()).handle;
-        let (emitters, environment_cdf) =
-            (emitters(graph, scene, scene.gpu.changed_in), self.environment_cdf(graph));
+        let (emitters, environment_cdf) = (
+            emitters(graph, scene, view.point.shadow_layers, scene.gpu.changed_in),
+            self.environment_cdf(graph),
+        );
         let (passes, sheen_lut) = (self.schedule.passes_of(self.frame), sheen_lut(graph, scene));
         for pass in passes.clone() {
             let bindings = path_trace::Bindings {

@@ -79,7 +79,7 @@ pub fn visible_planes<'a>(
     let is_mirror = |state: DrawState| {
         state.features & FEATURE_MIRROR != 0 && state.layer < Layer::Hull && view.kind == ViewKind::Camera
     };
-    for draw in draws_of(scene, |state| state.layer == Layer::Water || is_mirror(state)) {
+    for draw in draws_of(scene, view, |state| state.layer == Layer::Water || is_mirror(state)) {
         let Some((_, instance)) = scene.source.instances.at(draw.slot) else { continue };
         let (state, equation) = (draw.state, plane_of(scene.source, view, instance));
         let bounds = scene.source.meshes[instance.mesh].bounds();

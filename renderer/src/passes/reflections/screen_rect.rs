@@ -48,6 +48,10 @@ impl ScreenRect {
         uvs.fold(Self::EMPTY, |all, uv| all.union(Self { low: uv, high: uv })).within(Self::WHOLE)
     }
 
+    pub fn corners(self) -> [Vec2; 2] {
+        [self.low, self.high]
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }

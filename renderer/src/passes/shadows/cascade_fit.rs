@@ -108,7 +108,12 @@ impl CascadeFit {
             Some(Cascade { fade, ..Cascade::new(center, radius, holds_all, axes, settings.size) })
         });
         let around_eye = Bounds { min: view.eye - 1.0, max: view.eye + 1.0 };
-        Cascades { axes, list, casters: if casters.is_empty() { around_eye } else { casters } }
+        Cascades {
+            axes,
+            list,
+            in_sight: demand.casters,
+            casters: if casters.is_empty() { around_eye } else { casters },
+        }
     }
 
     /// Takes one frame's step toward `wanted`. Returns the cascade that holds all the casters, if one does.
@@ -261,7 +266,7 @@ fn wanted(settings: &Shadows, view: &Viewpoint, Demand { casters, nearest, typic
         }
         shapes.push(Shape::Slice { start, end, is_last: remaining == 0 });
     }
-    let radius = round_up(FOCUS_RADIUS * view.lens.half_extent.length());
+    let radius = round_up(FOCUS_RADIUS * view.lens.spread());
     let is_too_coarse = shapes[0].sphere(view).1 > SPLIT_RATIO * TOLERANCE * radius;
     if view.lens.orthographic_far.is_some() && settings.distance.is_none() && count > 1 && is_too_coarse {
         if shapes.len() == count as usize {

@@ -17,6 +17,9 @@ use crate::{
 const STEP: f32 = 0.125;
 /// A cube round the eye needs no new map when the camera turns. It may be this much larger than the slice's.
 const MAX_CENTERING_GROWTH: f32 = 1.4;
+/// A view that borrows cascades may have wanted them to reach this many times as far, or be this many times as fine.
+const MAX_OVERHANG: f32 = 1.3;
+const MAX_COARSENING: f32 = 2.1;
 
 #[derive(Clone, Copy)]
 pub struct Cascade {
@@ -39,6 +42,8 @@ pub struct Cascades {
     pub list: [Option<Cascade>; MAX_CASCADES as usize],
     /// The bounds of the casters that matter.
     pub casters: Bounds,
+    /// Of those whose shadows this frame may show.
+    pub in_sight: Bounds,
 }
 
 /// Across a light's maps, up them, and toward the light.
@@ -49,6 +54,32 @@ pub fn light_axes(direction: Vec3) -> Mat3 {
 /// To the next quarter of an octave.
 pub fn round_up(length: f32) -> f32 {
     ((length.max(1e-9).log2() * 4.0).ceil() / 4.0).exp2()
+}
+
+impl Cascades {
+    /// Whether they reach as far as another view's of the same light, and are about as fine near its eye.
+    pub fn can_stand_in_for(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.list.iter().flatten(), other.list.iter().flatten());
+        let (Some(widest), Some(their_widest), Some(their_finest)) =
+            (own.clone().last(), theirs.clone().last(), theirs.clone().next())
+        else {
+            return false;
+        };
+        // Past the one that holds all casters, shadows go on along the light.
+        let gap = |own: &Cascade, point: Vec3| {
+            let apart = (self.axes.transpose() * (point - own.center)).abs();
+            if own.holds_all { apart.truncate().max_element() } else { apart.max_element() }
+        };
+        let holds_casters =
+            other.in_sight.corners().iter().all(|corner| gap(widest, *corner) <= widest.half_side);
+        let ends_alike = !widest.holds_all
+            && gap(widest, their_widest.center) + their_widest.half_side <= MAX_OVERHANG * widest.half_side;
+        let is_as_fine = |own: &Cascade| {
+            own.half_side <= MAX_COARSENING * their_finest.half_side
+                && gap(own, their_finest.center) <= own.half_side / 3.0
+        };
+        other.in_sight.is_empty() || ((holds_casters || ends_alike) && own.clone().any(is_as_fine))
+    }
 }
 
 impl Cascade {
@@ -63,7 +94,7 @@ impl Cascade {
             half_extent: Vec2::splat(half_side),
             near: -half_side * CASCADE_HEADROOM as f32,
             orthographic_far: Some(half_side),
-            shift: Vec2::ZERO,
+            ..Lens::default()
         };
         let point = Viewpoint::of_light(eye, axes, lens, side);
         Self { center, half_side: covered, holds_all, fade: 1.0, view: ShadowView { point, is_cube: false } }
@@ -81,7 +112,7 @@ pub(super) fn sphere_for_slice(lens: &Lens, start: f32, end: f32, is_last: bool)
 
 /// The depth of the centre and the radius of the smallest sphere round the view between two depths.
 fn slice_bounding_sphere(lens: &Lens, start: f32, end: f32) -> (f32, f32) {
-    let spread = lens.half_extent.length();
+    let spread = lens.spread();
     let (depth, corner) = match lens.orthographic_far {
         Some(_) => (start.midpoint(end), spread),
         None => ((start.midpoint(end) * (1.0 + spread * spread)).min(end), end * spread),

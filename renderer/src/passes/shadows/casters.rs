@@ -43,6 +43,10 @@ impl ShadowView {
         })
     }
 
+    pub(super) fn of_layers(self, layers: u32) -> Self {
+        Self { point: Viewpoint { layers, ..self.point }, ..self }
+    }
+
     pub(super) fn may_see(self, bounds: Bounds) -> bool {
         self.tiles().any(|(point, _)| point.may_see(bounds))
     }

@@ -26,6 +26,7 @@ use crate::{
 /// A wider spot would stretch one map too far, and gets a cube's six.
 const WIDEST_CONE: f32 = FRAC_PI_3;
 
+#[derive(Clone)]
 pub struct LampShadows {
     pub atlas: Option<Maps>,
     /// By lamp.
@@ -41,6 +42,13 @@ impl LampShadows {
 
     pub fn layer_of(&self, lamp: usize) -> u32 {
         layer_of(&self.rows, lamp)
+    }
+
+    /// Whether they hold all that another view would choose. A directional lamp's map is fitted to its own view.
+    pub fn can_serve(&self, lamps: &[Light], view: &Viewpoint, settings: &Shadows) -> bool {
+        let is_held =
+            |lamp: &usize| self.layer_of(*lamp) != NO_SHADOW && lamps[*lamp].kind != LightKind::Directional;
+        choose(lamps, view, settings.lamps).iter().all(is_held)
     }
 
     /// What shaders know of them, relative to one view's eye.
@@ -70,7 +78,8 @@ pub fn lamp_shadows<'a>(
         // order of the layers, so after a cut that must not depend on earlier frames.
         let (mut by_layer, mut uncached) = (Few::from_elem(None, chosen.len()), Few::new());
         for lamp in chosen {
-            let shadow_view = shadow_view_of(&lamps[lamp], settings, scale, || fit(lamp));
+            let shadow_view = shadow_view_of(&lamps[lamp], settings, scale, || fit(lamp))
+                .of_layers(lamps[lamp].layers & view.point.shadow_layers);
             match layer_holding(graph, shadow_view)
                 .filter(|_| !is_cut)
                 .and_then(|layer| by_layer.get_mut(layer as usize))
@@ -122,7 +131,11 @@ fn choose(lamps: &[Light], view: &Viewpoint, budget: u32) -> Few<usize> {
         (lamp.reach().is_none_or(is_seen), power / falloff.max(1e-12))
     };
     let mut best = Few::new();
-    for (index, lamp) in lamps.iter().enumerate().filter(|(_, lamp)| lamp.casts_shadows) {
+    for (index, lamp) in lamps
+        .iter()
+        .enumerate()
+        .filter(|(_, lamp)| lamp.casts_shadows && lamp.layers & view.shadow_layers != 0)
+    {
         let own = rank(lamp);
         let place = best.partition_point(|(other, _)| *other >= own);
         if place < budget {

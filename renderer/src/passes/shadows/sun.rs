@@ -19,9 +19,10 @@ use crate::{
 };
 
 /// A camera's reflections use the same ones.
+#[derive(Clone, Copy)]
 pub struct SunShadows {
     pub maps: Maps,
-    cascades: Cascades,
+    pub cascades: Cascades,
     spread: f32,
 }
 
@@ -31,8 +32,9 @@ pub fn sun_shadows<'a>(
     options: ViewOptions,
     settings: &Shadows,
     cascades: Cascades,
+    layers: u32,
 ) -> SunShadows {
-    let views = cascades.list.iter().flatten().map(|cascade| cascade.view);
+    let views = cascades.list.iter().flatten().map(|cascade| cascade.view.of_layers(layers));
     let desc =
         ImageDesc::new(Format::D16_UNORM, [settings.size; 2]).with_layers(views.clone().count() as u32);
     let maps = graph.in_view("sun", None, |graph| {

@@ -53,8 +53,8 @@ impl Movement {
         };
         Self {
             // A change of the near plane moves nothing in the image.
-            has_camera_moved: (from.eye, from.axes, from.lens.half_extent)
-                != (to.eye, to.axes, to.lens.half_extent),
+            has_camera_moved: (from.eye, from.axes, from.lens.half_extent, from.lens.offset)
+                != (to.eye, to.axes, to.lens.half_extent, to.lens.offset),
             have_objects_moved,
             speed,
             acceleration: speed.zip(self.speed).map(|(now, last)| smoothed((now - last) / step)),

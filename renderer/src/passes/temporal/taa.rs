@@ -1,7 +1,7 @@
-//! Temporal anti-aliasing (TAA) while things move, and a plain mean of samples once they rest.
+//! Temporal anti-aliasing (TAA) and upsampling while things move, and a plain mean of samples once they rest.
 
 use glam::Vec2;
-use lavis_shaders::{Velocity, accumulate, taa};
+use lavis_shaders::{TAA_AT_REST, TAA_MOVING, TAA_START, Velocity, accumulate, taa};
 
 use super::state::TemporalState;
 use crate::{
@@ -12,8 +12,9 @@ use crate::{
     },
 };
 
-/// A moving frame's minimum weight. Lower is steadier, and slower to follow a change of light.
-const MIN_WEIGHT: f32 = 0.08;
+/// How many frames the history of a pixel that stands still may hold. More is steadier, and slower to follow a change
+/// of light.
+const MAX_FRAMES: f32 = 11.5;
 
 /// What TAA needs to reproject its history.
 #[derive(Clone, Copy)]
@@ -21,6 +22,8 @@ pub struct Reprojection {
     pub velocity: Velocity,
     /// Where the image changes in ways that velocity does not tell.
     pub reactive_mask: Option<Image>,
+    /// The history's, which may be larger than the frame.
+    pub output_size: [u32; 2],
 }
 
 /// Moves a viewpoint to this frame's sample within the pixel.
@@ -28,9 +31,14 @@ pub fn jittered(point: Viewpoint, temporal: &TemporalState) -> Viewpoint {
     point.shifted_by(2.0 * temporal.jitter() / Vec2::from(point.size.map(|side| side as f32)))
 }
 
-/// The spacing of the samples that are averaged into a pixel, in pixels, as a power of two.
-pub fn mip_bias(temporal: &TemporalState) -> f32 {
-    if temporal.at_rest == 0 { -0.75 } else { -0.5 * (temporal.samples as f32).log2() }
+/// The spacing of the samples that are averaged into a pixel, in rendered pixels, as a power of two.
+pub fn mip_bias(temporal: &TemporalState, render_scale: f32) -> f32 {
+    let at_rest = -0.5 * (temporal.samples as f32).log2();
+    if temporal.at_rest == 0 { tune("B", -0.75) + render_scale.log2() } else { at_rest }
+}
+
+fn tune(name: &str, usual: f32) -> f32 {
+    std::env::var(format!("T_{name}")).map_or(usual, |it| it.parse().unwrap())
 }
 
 /// Blends a frame with earlier ones: at rest always, and in motion only with a `reprojection`. The result is the next
@@ -42,27 +50,52 @@ pub fn resolve(
     reprojection: Option<Reprojection>,
     keeps_history: bool,
 ) -> Image {
-    let frames = graph.history("history", ImageDesc::new(RADIANCE_FORMAT, current.size()), temporal.is_cut());
-    match (frames.previous, reprojection) {
-        (Some(history), _) if temporal.at_rest > 0 => {
-            let bindings =
-                accumulate::Bindings { current, history, weight: temporal.weight_at_rest(keeps_history) };
+    let desc = ImageDesc::new(RADIANCE_FORMAT, reprojection.map_or(current.size(), |it| it.output_size));
+    let (frames, is_upsampling) =
+        (graph.history("history", desc, temporal.is_cut()), desc.extent != current.extent());
+    let weight = temporal.weight_at_rest(keeps_history);
+    let averaged = frames.previous.filter(|_| temporal.at_rest > 0 && (!is_upsampling || weight == 0.0));
+    match (averaged, reprojection) {
+        (Some(history), _) => {
+            // The first frame that moves needs the notes of the last that did.
+            reprojection.inspect(|_| _ = graph.held_history("history notes", [desc; 2], false));
+            let bindings = accumulate::Bindings {
+                current: if is_upsampling { history } else { current },
+                history,
+                weight,
+            };
             graph.raster("average", bindings).color(frames.current, Load::Discard).fullscreen();
         }
-        (Some(history), Some(Reprojection { velocity, reactive_mask })) => {
-            let bindings = taa::Bindings {
-                current,
-                history,
-                depth,
-                velocity,
-                has_reactive_mask: reactive_mask.is_some(),
-                reactive: reactive_mask.unwrap_or(current),
-                min_weight: MIN_WEIGHT.max(1.0 / (temporal.since_cut as f32 + 1.0)),
-                exposure_change: temporal.exposure_change,
+        (None, Some(Reprojection { velocity, reactive_mask, output_size })) => {
+            let notes = graph.history("history notes", desc, temporal.is_cut());
+            let (history, old_notes) = frames.previous.zip(notes.previous).unzip();
+            let (mode, max_frames) = match history {
+                None => (TAA_START, 0.0),
+                Some(_) if temporal.at_rest > 0 => (TAA_AT_REST, weight.recip() - 1.0),
+                Some(_) => (TAA_MOVING, MAX_FRAMES),
             };
-            graph.raster("TAA", bindings).color(frames.current, Load::Discard).fullscreen();
+            let bindings = taa::Bindings {
+                mode,
+                is_upsampling,
+                current,
+                history: history.unwrap_or(current),
+                old_notes: old_notes.unwrap_or(current),
+                depth,
+                velocity: Velocity {
+                    has_object_velocity: velocity.has_object_velocity && mode == TAA_MOVING,
+                    ..velocity
+                },
+                has_reactive_mask: reactive_mask.is_some() && mode == TAA_MOVING,
+                reactive: reactive_mask.unwrap_or(current),
+                output_size: Vec2::from(output_size.map(|side| side as f32)),
+                max_frames,
+                exposure_change: temporal.exposure_change,
+                tune: glam::Vec4::new(tune("F", 8.0), tune("C", 0.65), tune("D", 1.5), tune("N", 8.0)),
+            };
+            let pass = graph.raster(if mode == TAA_START { "start history" } else { "TAA" }, bindings);
+            pass.color(frames.current, Load::Discard).color(notes.current, Load::Discard).fullscreen();
         }
-        _ => graph.copy_image("start history", current, frames.current),
+        (None, None) => graph.copy_image("start history", current, frames.current),
     }
     frames.current
 }

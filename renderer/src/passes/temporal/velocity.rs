@@ -28,7 +28,7 @@ pub fn velocity<'a>(
     let matrices = shaders::Reprojection {
         previous_from_clip,
         previous_from_world,
-        jitter: now.lens.shift,
+        jitter: now.lens.jitter(),
         ..Default::default()
     };
     let reprojection = graph.uniform("motion", &matrices);
@@ -54,4 +54,14 @@ pub fn velocity<'a>(
         (state.layer < Layer::Blended).then_some(DrawState { features: 0, maps: 0, material: 0, ..state })
     });
     velocity
+}
+
+/// The camera's and the objects' velocity together, as one image.
+pub fn motion_vectors(graph: &mut Graph, depth: Image, velocity: Velocity) -> Image {
+    let vectors = graph.image("motion vectors", ImageDesc::new(Format::R16G16_SFLOAT, depth.size()));
+    graph
+        .raster("motion vectors", shaders::sum_velocity::Bindings { depth, velocity })
+        .color(vectors, Load::Discard)
+        .fullscreen();
+    vectors
 }

@@ -120,6 +120,7 @@ pub fn draw_particles(
             .color(lit, Load::Keep(Blend::Over))
             .color(reactive_mask, Load::Keep(Blend::Add))
             .depth(depth, Depth::Test)
+            .will_bind([Default::default()])
             .record(move |recorder| {
                 recorder.bind_pipeline(&Variant::default())?;
                 recorder.draw(3 * slots.start..3 * slots.end, 0..1);

@@ -6,7 +6,10 @@ use super::draw_state::StateBinder;
 use crate::{
     gpu_scene::DrawState,
     graph::{Access, Buffer, Graph, RasterPass},
-    passes::{frame_scene::FrameScene, view::View},
+    passes::{
+        frame_scene::FrameScene,
+        view::{View, Viewpoint},
+    },
     scene::Bounds,
 };
 
@@ -77,6 +80,7 @@ impl<'a> DrawList<'a> {
         match self.draws.clone() {
             Draws::Indirect(commands) => {
                 let runs = &self.scene.gpu.chunks.runs;
+                binder.bound_variants(pass.is_lit(), runs.iter().filter_map(|run| choose(run.state)));
                 let variants =
                     runs.iter().filter_map(|run| choose(run.state)).map(|state| binder.variant(state));
                 pass.will_bind(variants).record(move |recorder| {
@@ -92,6 +96,7 @@ impl<'a> DrawList<'a> {
                 });
             }
             Draws::Direct(draws) => {
+                binder.bound_variants(pass.is_lit(), draws.iter().filter_map(|draw| choose(draw.state)));
                 let variants =
                     draws.iter().filter_map(|draw| choose(draw.state)).map(|state| binder.variant(state));
                 pass.will_bind(variants).record(move |recorder| {
@@ -111,18 +116,20 @@ impl<'a> DrawList<'a> {
     }
 }
 
-/// Every instance whose state is chosen. It visits them all, so it is for the few that the CPU must order.
+/// Every instance that the view shows and whose state is chosen. It visits them all, so it is for the few that the CPU must order.
 pub fn draws_of<'a>(
     scene: &FrameScene<'a>,
+    view: &Viewpoint,
     is_chosen: impl Fn(DrawState) -> bool,
 ) -> impl Iterator<Item = Draw<'a>> {
     let (chunks, instances) = (&scene.gpu.chunks, &scene.source.instances);
     chunks.runs.iter().filter(move |run| is_chosen(run.state)).flat_map(move |run| {
         chunks.members_of(run).filter_map(move |(slot, chunk)| {
             let local = Bounds { min: chunk.center - chunk.half_size, max: chunk.center + chunk.half_size };
+            let (_, instance) = instances.at(slot).filter(|(_, instance)| view.shows(instance))?;
             Some(Draw {
                 state: run.state,
-                bounds: local.transformed(&instances.at(slot)?.1.transform),
+                bounds: local.transformed(&instance.bounding_transform()),
                 slot,
                 chunk,
             })

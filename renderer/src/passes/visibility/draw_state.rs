@@ -1,18 +1,26 @@
 //! Binds the pipeline, vertices and material that each draw of a mesh needs.
 
 use ash::vk;
-use lavis_shaders::{FEATURE_CUSTOM, FEATURE_GLASS};
+use lavis_shaders::{
+    EXACT_FEATURES, FEATURE_BLENDED_GLASS, FEATURE_CUSTOM, FEATURE_CUTOUT, FEATURE_GENERAL, FEATURE_GLASS,
+    MAP_BASE_COLOR, PLACE_BILLBOARD, PLACE_LIFTED, PLACE_LINE,
+};
 
 use crate::{
     Result,
     gpu_scene::{DrawState, GpuScene, Layer, SceneBuffers, VERTEX_LAYOUT},
-    graph::{Access, Buffer, RasterPass, Recorder, Variant},
+    graph::{Access, Buffer, RasterPass, Recorder, StandIns, Variant},
     passes::{
         frame_scene::FrameScene,
         view::{View, ViewKind},
     },
     scene::Topology,
 };
+
+/// A pass that would need more pipelines than this for its materials uses general ones. Those that light what they
+/// draw take far longer to build.
+const MAX_VARIANTS: usize = 12;
+const MAX_LIT_VARIANTS: usize = 4;
 
 /// Sets the state that each draw needs, skipping what is already set.
 pub struct StateBinder<'a> {
@@ -22,6 +30,8 @@ pub struct StateBinder<'a> {
     is_shadow: bool,
     is_mirrored: bool,
     is_mip_biased: bool,
+    /// The maps and features of the general pipelines, if they are used: for opaque draws, and for the others.
+    unions: Option<[[u32; 2]; 2]>,
     last: Option<DrawState>,
 }
 
@@ -48,13 +58,38 @@ impl<'a> StateBinder<'a> {
                 is_shadow: view.point.kind == ViewKind::Shadow,
                 is_mirrored: view.point.is_mirrored(),
                 is_mip_biased: view.options.mip_bias != 0.0,
+                unions: None,
                 last: None,
             },
         )
     }
 
+    /// Chooses general pipelines if these draws would need too many of their own.
+    pub fn bound_variants(&mut self, is_lit: bool, states: impl Iterator<Item = DrawState>) {
+        let limit = if is_lit { MAX_LIT_VARIANTS } else { MAX_VARIANTS };
+        let (mut kinds, mut unions) = (smallvec::SmallVec::<[_; MAX_VARIANTS + 1]>::new(), [[0; 2]; 2]);
+        for state in states.filter(|state| state.features & FEATURE_CUSTOM == 0) {
+            let (bits, union) = (
+                [state.maps, state.features & !EXACT_FEATURES],
+                &mut unions[usize::from(state.layer != Layer::Opaque)],
+            );
+            *union = [union[0] | bits[0], union[1] | bits[1]];
+            if kinds.len() <= limit && !kinds.contains(&bits) {
+                kinds.push(bits);
+            }
+        }
+        self.unions = (kinds.len() > limit).then_some(unions);
+    }
+
     /// The pipeline that a draw needs.
     pub fn variant(&self, state: DrawState) -> Variant {
+        let [maps, features] = match self.unions.filter(|_| state.features & FEATURE_CUSTOM == 0) {
+            Some(unions) => {
+                let [maps, features] = unions[usize::from(state.layer != Layer::Opaque)];
+                [maps, features | FEATURE_GENERAL | (state.features & EXACT_FEATURES)]
+            }
+            None => [state.maps, state.features],
+        };
         let custom =
             self.gpu_scene.customs.get(state.material).filter(|_| state.features & FEATURE_CUSTOM != 0);
         Variant {
@@ -64,29 +99,22 @@ impl<'a> StateBinder<'a> {
                 Topology::Points => vk::PrimitiveTopology::POINT_LIST,
             },
             vertices: Some(&VERTEX_LAYOUT),
-            constants: [
-                state.maps,
-                state.features,
-                (self.is_mip_biased && state.maps != 0).into(),
-                self.lift(state),
-            ],
+            constants: [maps, features, (self.is_mip_biased && maps != 0).into(), self.placement(state)],
+            stand_ins: Some(StandIns { needs: [state.maps, state.features], rank: rank_stand_in }),
             fragments: custom.map_or(&[], |custom| custom.code.programs),
             ..Variant::default()
         }
     }
 
-    /// How far a draw is brought toward the eye, in twentieths of a pixel. Of two surfaces in one plane, the one that
-    /// is likelier to be a decal wins. A line's pixels lie up to half a pixel beside it, so it needs far more.
-    fn lift(&self, state: DrawState) -> u32 {
-        match state.layer {
+    /// Bits of `PLACE_*`.
+    fn placement(&self, state: DrawState) -> u32 {
+        let lift = match state.layer {
             _ if self.is_shadow => 0,
-            _ if state.topology != Topology::Triangles => 40,
-            Layer::Blended if state.features & FEATURE_GLASS != 0 => 2,
-            Layer::Cutout => 4,
-            Layer::PartlySolid => 6,
-            Layer::Blended => 8,
+            _ if state.topology != Topology::Triangles => PLACE_LINE,
+            Layer::Cutout | Layer::PartlySolid | Layer::Blended => PLACE_LIFTED,
             _ => 0,
-        }
+        };
+        lift | (PLACE_BILLBOARD * u32::from(state.is_billboard))
     }
 
     pub fn set(&mut self, recorder: &mut Recorder, state: DrawState) -> Result<()> {
@@ -98,7 +126,11 @@ impl<'a> StateBinder<'a> {
         }
         if state.features & FEATURE_CUSTOM != 0
             || differs(|state| {
-                [state.topology as u32 | (state.layer as u32) << 8, state.maps, state.features]
+                [
+                    state.topology as u32 | (state.layer as u32) << 8 | u32::from(state.is_billboard) << 16,
+                    state.maps,
+                    state.features,
+                ]
             })
         {
             recorder.bind_pipeline(&self.variant(state))?;
@@ -125,6 +157,20 @@ impl<'a> StateBinder<'a> {
         }
         Ok(())
     }
+}
+
+/// How well a built pipeline can draw a material while its own is being built. It may lack maps and layers, but
+/// nothing that decides which pixels are covered.
+fn rank_stand_in([maps, features]: [u32; 2], [own_maps, own_features]: [u32; 2]) -> Option<u32> {
+    const COVERAGE: u32 = FEATURE_CUTOUT | FEATURE_GLASS | FEATURE_BLENDED_GLASS;
+    let has_too_much =
+        features & FEATURE_GENERAL == 0 && (maps & !own_maps) | (features & !own_features) != 0;
+    let (lost_maps, lost_features) = (own_maps & !maps, own_features & !features);
+    let loses_coverage = lost_features & COVERAGE != 0
+        || (own_features & COVERAGE != 0 && lost_maps & 1 << MAP_BASE_COLOR != 0);
+    let is_same_kind = (features ^ own_features) & EXACT_FEATURES == 0;
+    (is_same_kind && !has_too_much && !loses_coverage)
+        .then(|| 64 - lost_maps.count_ones() - lost_features.count_ones())
 }
 
 /// Opaque triangles need nothing of their materials to give depth, so their draws merge.

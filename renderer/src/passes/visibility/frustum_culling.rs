@@ -1,13 +1,18 @@
 //! Frustum culling. On the GPU it also chooses levels of detail, and fills an indirect draw for each chunk and level.
 
 use glam::Vec4;
-use lavis_shaders::{CHUNK_SIZE, ChunkBounds, Culling, DrawCommand, bound_chunks, frustum_cull::Bindings};
+use lavis_shaders::{
+    CHUNK_SIZE, ChunkBounds, Culling, DrawCommand, INSTANCE_SEEN, bound_chunks, frustum_cull::Bindings,
+};
 
 use super::draw_list::{Draw, DrawList, draws_of};
 use crate::{
     gpu_scene::{DrawState, GpuScene, Layer, SceneBuffers},
     graph::{Buffer, Graph},
-    passes::{frame_scene::FrameScene, view::View},
+    passes::{
+        frame_scene::FrameScene,
+        view::{View, ViewKind},
+    },
 };
 
 /// The maximum screen-space error of a level of detail, in pixels.
@@ -72,7 +77,7 @@ pub fn frustum_cull_on_cpu<'a>(
     view: &View,
     is_chosen: impl Fn(DrawState) -> bool,
 ) -> Vec<Draw<'a>> {
-    draws_of(scene, is_chosen)
+    draws_of(scene, &view.point, is_chosen)
         .filter(|draw| !view.options.shortcuts || view.point.may_see(draw.bounds))
         .collect()
 }
@@ -89,7 +94,7 @@ pub fn culling(
     let culling = Culling {
         planes: if is_culling_on(graph, view) { view.point.planes() } else { [Vec4::W; 6] },
         chunk_count,
-        required_flags: filter.flags,
+        required_flags: filter.flags | (INSTANCE_SEEN * u32::from(view.point.kind != ViewKind::Shadow)),
         moved_since: filter.moved_since,
         moved_before: filter.still_since.unwrap_or(u32::MAX),
         max_error: if view.options.shortcuts && is_heavy { MAX_ERROR } else { 0.0 },

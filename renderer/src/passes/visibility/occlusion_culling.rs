@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// With fewer, the pyramid costs more than it saves.
-const MIN_INSTANCES: u32 = 128;
+pub const MIN_INSTANCES: u32 = 128;
 
 /// Holds which instances were visible in the view's last frame.
 #[derive(Clone, Copy)]

@@ -72,7 +72,9 @@ impl<'t> VisibleSet<'t> {
         let rays: [_; COUNT] = std::array::from_fn(|index| {
             let cell = Vec2::new((index as u32 % RAYS[0]) as f32, (index as u32 / RAYS[0]) as f32);
             let aside = axes
-                * (((cell + 0.5) / Vec2::from(RAYS.map(|it| it as f32)) * 2.0 - 1.0) * lens.half_extent)
+                * (((cell + 0.5) / Vec2::from(RAYS.map(|it| it as f32)) * 2.0 - 1.0
+                    + lens.offset * Vec2::new(-1.0, 1.0))
+                    * lens.half_extent)
                     .extend(0.0);
             match lens.orthographic_far {
                 Some(_) => (eye + aside, self.point.forward().recip()),
@@ -100,6 +102,7 @@ impl<'t> VisibleSet<'t> {
             let sweep = direction * (gaps / direction.abs().max(Vec3::splat(1e-6))).min_element().max(0.0);
             let shadow = proxy.bounds.union(Bounds { min: min + sweep, max: max + sweep });
             proxy.has_caster
+                && proxy.layers & self.point.shadow_layers != 0
                 && self.is_significant(proxy.bounds, proxy.max_radius)
                 && shadow.min.cmple(receivers.max).all()
                 && shadow.max.cmpge(receivers.min).all()
@@ -109,7 +112,9 @@ impl<'t> VisibleSet<'t> {
 
     fn proxies(&self) -> impl Iterator<Item = &Proxy> {
         let is_seen = |proxy: &&Proxy| {
-            self.is_in_frustum(proxy.bounds, Vec3::ZERO)
+            proxy.is_seen
+                && proxy.layers & self.point.layers != 0
+                && self.is_in_frustum(proxy.bounds, Vec3::ZERO)
                 && self.is_significant(proxy.bounds, proxy.max_radius)
         };
         self.tree.proxies().filter(is_seen)

@@ -1,11 +1,11 @@
-//! The frame's lighting stages: lights and shadow maps, indirect light, and the lighting pass or the path tracer.
+//! The frame's lighting stages: a view's lights, indirect light, and the lighting pass or the path tracer.
 
 use lavis_shaders::{
     GBuffer, INDIRECT_HOST_DIFFUSE, INDIRECT_HOST_SPECULAR, INDIRECT_SSAO, INDIRECT_TRACED_DIFFUSE,
     INDIRECT_TRACED_SPECULAR, INDIRECT_VOLUME, Ibl, IndirectLight, RayScene, SHADOWS_TINTED,
 };
 
-use super::{Pipeline, Shared};
+use super::{Pipeline, sharing::Shared};
 use crate::{
     graph::{Graph, Image, Load},
     passes::{
@@ -14,26 +14,21 @@ use crate::{
         lighting::{
             background,
             deferred::light_gbuffer,
-            ibl::{ibl, panorama_light, panorama_sun, sky_light},
             illumination::{Illumination, ibl_only},
             light_clusters::cluster_surfaces,
             lights::view_lights,
         },
         npr::toon::shading_models,
         reference::{path_tracer::PathTracer, schedule::Schedule},
-        reflections::planes::Plane,
         shadows::{
             casters::has_tints,
-            lamps::{LampShadows, lamp_shadows},
             masks::{view_shadows, with_masks},
-            sun::sun_shadows,
         },
-        transparency::particles::{self},
         view::View,
     },
     pipeline::stages::{StageInputs, ViewMatrices},
-    scene::{Light, panorama_sun::PanoramaSun},
-    settings::{Background, EnvironmentSource, SkySun},
+    scene::Light,
+    settings::Background,
 };
 
 /// How far SSAO reaches, in the view's scales, unless the settings say.
@@ -42,57 +37,6 @@ const SSAO_SCALES: f32 = 0.75;
 const SSAO_STRIDES: f32 = 2.0;
 
 impl<'a> Pipeline<'a, '_, '_> {
-    /// IBL, shadow maps, particles and the irradiance cache. `view` has no jitter, so that cached maps stay valid.
-    pub(super) fn shared(&mut self, graph: &mut Graph<'a>, view: &View, planes: &[Plane]) -> Shared {
-        let Self { scene, settings, .. } = *self;
-        let in_panorama = self.panorama_sun();
-        let ibl = ibl(graph, scene, &settings.env, in_panorama);
-        let sun = in_panorama.map(|sun| panorama_light(sun, &settings.env)).or_else(|| self.sun());
-        let (distances, lamps) = (&mut self.distances, &scene.gpu.lights.lamps);
-        if settings.fog.enabled {
-            distances.fit_froxels(lamps);
-        }
-        let are_cast = settings.shadows.enabled && self.reference.is_none() && distances.has_casters();
-        let is_air_lit = settings.fog.enabled || scene.source.emitters().next().is_some();
-        let sun_shadows = sun.filter(|sun| are_cast && sun.casts_shadows).map(|sun| {
-            let cascades = distances.cascades(&settings.shadows, sun.direction, planes, is_air_lit);
-            sun_shadows(graph, scene, view.options, &settings.shadows, cascades)
-        });
-        let scale = distances.first_radius();
-        let lamp_map = |lamp: usize| distances.lamp_map(lamps[lamp].direction, planes, is_air_lit);
-        let lamp_shadows = match are_cast {
-            true => {
-                lamp_shadows(graph, scene, view, &settings.shadows, (scale, self.temporal.is_cut()), lamp_map)
-            }
-            false => LampShadows::none(graph),
-        };
-        let particles =
-            particles::simulate(graph, scene.source, &settings.particles, self.time, self.temporal.is_cut());
-        let tracer = self.rays.map(|rays| {
-            Tracer::new(graph, scene, rays, (&view.point, scale), (sun, ibl), settings, self.temporal)
-        });
-        Shared { ibl, sun, sun_shadows, lamp_shadows, particles, tracer }
-    }
-
-    /// An environment map's sun becomes a light only to cast shadows. The path tracer needs no such help.
-    fn panorama_sun(&self) -> Option<PanoramaSun> {
-        let Self { scene, settings, .. } = *self;
-        let has_shadow_maps = settings.shadows.enabled && self.reference.is_none();
-        let is_wanted = has_shadow_maps && settings.env.sun != SkySun::Off && scene.gpu.lights.sun.is_none();
-        panorama_sun(scene.source, &settings.env).filter(|_| is_wanted)
-    }
-
-    /// The scene's brightest directional light, or else the sky's.
-    fn sun(&self) -> Option<Light> {
-        let (lights, env) = (&self.scene.gpu.lights, &self.settings.env);
-        let sky_shines = match env.sun {
-            SkySun::Auto => lights.lamps.is_empty(),
-            SkySun::On => true,
-            SkySun::Off => false,
-        };
-        lights.sun.or_else(|| (env.source == EnvironmentSource::Sky && sky_shines).then(|| sky_light(env)))
-    }
-
     /// Whether anything is lit that is not in the G-buffer.
     fn lights_air(&self, shared: &Shared) -> bool {
         self.settings.fog.enabled
@@ -134,6 +78,8 @@ impl<'a> Pipeline<'a, '_, '_> {
             // Only a host and the denoiser read it this early. TAA waits for water, outlines and glass.
             velocity: self.velocity(graph, view, gbuffer.depth, false),
             illumination,
+            is_cut: self.temporal.is_cut(),
+            reactive_mask: None,
         }
     }
 
@@ -261,7 +207,7 @@ impl<'a> Pipeline<'a, '_, '_> {
         sun: Option<Light>,
         (rays, schedule): (RayScene, Schedule),
     ) -> Image {
-        let flat = background::flat_color(self.settings.background, view.options.exposure);
+        let flat = background::flat_color(self.background, view.options.exposure);
         let color = background::everywhere(graph, view.point.size, flat, |graph, target| {
             self.draw_environment(graph, view, light.ibl, target)
         });
@@ -269,7 +215,7 @@ impl<'a> Pipeline<'a, '_, '_> {
             rays,
             lights: light.lights,
             ibl: light.ibl,
-            backdrop: background::flat_color(self.settings.background, 1.0).unwrap_or_default(),
+            backdrop: background::flat_color(self.background, 1.0).unwrap_or_default(),
             sun_casts_shadows: sun.is_some_and(|sun| sun.casts_shadows),
             settings: &self.settings.reference,
             shadows: &self.settings.shadows,

@@ -33,9 +33,9 @@ pub enum Interpolation {
 pub struct Channel {
     pub(super) node: usize,
     pub(super) property: Property,
-    interpolation: Interpolation,
-    times: Vec<f32>,
-    values: Vec<f32>,
+    pub(super) interpolation: Interpolation,
+    pub(super) times: Vec<f32>,
+    pub(super) values: Vec<f32>,
     /// The numbers in one value.
     pub(crate) width: usize,
 }

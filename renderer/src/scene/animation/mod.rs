@@ -1,12 +1,16 @@
 //! Clips, and the nodes, skins and bindings through which they move a scene.
 
+mod animator;
 mod clip;
+mod packed_clip;
 mod parts;
 pub(crate) mod pointers;
+pub(crate) mod skeleton;
 
 use glam::{Affine3A, DAffine3, Vec3};
 
 use super::{Camera, Light, Mesh, Pose, Scene, SceneError};
+pub use animator::{Animator, ClipId, JointMask, Layer, NodeId, Override, Track};
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use parts::{Binding, Node, Skin, Target};
 use pointers::{Pointed, Pointer};
@@ -76,6 +80,26 @@ impl Rig {
         Ok(camera.placed(&(part("node", &nodes, binding.node)?.world * binding.offset).as_affine3a()))
     }
 
+    /// Drops the bindings that no clip can change, so that posing leaves those things to the host.
+    #[doc(hidden)]
+    pub fn unbind_still(&mut self) {
+        let mut is_driven = vec![false; self.nodes.len()];
+        let pointed = self.pointers.iter().filter_map(|pointer| match pointer.target {
+            Pointed::Visibility(node) | Pointed::Weight(node, _) => Some(node),
+            _ => None,
+        });
+        for node in
+            self.clips.iter().flat_map(|clip| &clip.channels).map(|channel| channel.node).chain(pointed)
+        {
+            is_driven.get_mut(node).into_iter().for_each(|is| *is = true);
+        }
+        for (index, node) in self.nodes.iter().enumerate() {
+            is_driven[index] |= node.parent.is_some_and(|parent| is_driven.get(parent) == Some(&true));
+        }
+        self.bindings
+            .retain(|it| is_driven.get(it.node) != Some(&false) || matches!(it.bound, Target::Skinned(..)));
+    }
+
     fn sample(&self, clip: Option<usize>, seconds: f32) -> Result<(Vec<Posed>, Pointing), SceneError> {
         let mut locals: Vec<_> =
             self.nodes.iter().map(|it| (it.scale, it.rotation, it.translation)).collect();
@@ -135,7 +159,7 @@ impl Rig {
     }
 }
 
-fn unless_gone(outcome: Result<(), SceneError>) -> Result<(), SceneError> {
+pub(super) fn unless_gone(outcome: Result<(), SceneError>) -> Result<(), SceneError> {
     if matches!(outcome, Err(SceneError::Stale(_))) { Ok(()) } else { outcome }
 }
 
@@ -148,7 +172,7 @@ fn posed_skin(skin: &Skin, nodes: &[Posed]) -> Result<Vec<Affine3A>, SceneError>
 
 /// The scale and mirroring of a mesh's median joint. Its instance takes them over, since the instance's transform
 /// alone decides which faces are in front and how thick glass is.
-fn skeleton_scale(mesh: &Mesh, joints: &[Affine3A]) -> Vec3 {
+pub(super) fn skeleton_scale(mesh: &Mesh, joints: &[Affine3A]) -> Vec3 {
     let in_use = mesh.joints_in_use().filter_map(|(joint, _)| joints.get(joint));
     let mut sizes: Vec<_> =
         in_use.map(|joint| joint.matrix3.as_dmat3().determinant().cbrt() as f32).collect();
@@ -194,7 +218,7 @@ fn apply(
     }
 }
 
-fn part<'a, T>(kind: &str, parts: &'a [T], index: usize) -> Result<&'a T, SceneError> {
+pub(super) fn part<'a, T>(kind: &str, parts: &'a [T], index: usize) -> Result<&'a T, SceneError> {
     parts.get(index).ok_or_else(|| SceneError::Malformed(format!("the rig has no {kind} {index}")))
 }
 

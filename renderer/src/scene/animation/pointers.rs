@@ -97,6 +97,28 @@ pub(crate) fn map_transform(numbers: &[f32]) -> Affine2 {
 }
 
 impl Pointed {
+    /// The same with its material or its light exchanged for a copy.
+    pub fn retargeted(
+        self,
+        mut material: impl FnMut(MaterialId) -> MaterialId,
+        light: impl Fn(LightId) -> LightId,
+    ) -> Self {
+        match self {
+            Self::Factor(id, row) => Self::Factor(material(id), row),
+            Self::Emission(id) => Self::Emission(material(id)),
+            Self::MapTransform(id, slot) => Self::MapTransform(material(id), slot),
+            Self::Light(id) => Self::Light(light(id)),
+            other => other,
+        }
+    }
+
+    pub fn material(self) -> Option<MaterialId> {
+        match self {
+            Self::Factor(id, _) | Self::Emission(id) | Self::MapTransform(id, _) => Some(id),
+            _ => None,
+        }
+    }
+
     /// Sets what lives in the scene. Nodes and cameras are the rig's own.
     pub fn apply(self, numbers: &[f32], scene: &mut Scene) -> Result<(), SceneError> {
         let mut edit = |id: MaterialId, edit: &dyn Fn(&mut Material)| {
@@ -147,6 +169,7 @@ impl Camera {
         let size = match self.projection {
             Projection::Perspective { fov } => fov,
             Projection::Orthographic { height } => height / 2.0,
+            Projection::Frustum { .. } | Projection::Parallel { .. } => 0.0,
         };
         vec![size, self.near.unwrap_or(0.0)]
     }
@@ -159,6 +182,7 @@ impl Camera {
             Projection::Orthographic { .. } => {
                 Projection::Orthographic { height: 2.0 * numbers[0].abs().max(1e-12) }
             }
+            other => other,
         };
         Self { projection, near: Some(numbers[1]).filter(|near| *near > 0.0), ..self }
     }

@@ -1,6 +1,7 @@
 //! Meshes: checked, completed and packed when they are made.
 
 mod data;
+mod dynamic;
 pub(crate) mod lod;
 mod morphs;
 pub(crate) mod normals;
@@ -15,7 +16,8 @@ use glam::{DMat3, DVec3, Vec3, Vec4};
 
 use super::{Bounds, Pose, SceneError, residency::Residency};
 pub use data::{MeshData, MorphTarget, Topology};
-use packed::{Packed, TangentFrame, VertexAttributes};
+pub use dynamic::VertexUpdate;
+use packed::{Packed, TangentFrame, VertexAttributes, packed_color};
 use skinned_bounds::SkinnedBounds;
 
 /// meshopt and MikkTSpace take quadratic time in the triangles at one vertex, so those above this valence
@@ -54,6 +56,8 @@ pub struct Mesh {
     pub(crate) is_flat: bool,
     /// Whether each instance has vertices of its own.
     pub(crate) deforms: bool,
+    /// Whether its vertices keep their order, and stay on the CPU to be updated.
+    pub(crate) is_dynamic: bool,
     bounds: Bounds,
     /// The same without the triangles that have no area.
     pub(crate) solid_bounds: Bounds,
@@ -67,6 +71,24 @@ impl Mesh {
         data.list_indices();
         data.drop_unused_vertices();
         let is_flat = data.share_flat_vertices();
+        Ok(Self::pack(data, is_flat))
+    }
+
+    /// A mesh for [`Scene::update_vertices`](super::Scene::update_vertices). Its vertices keep their numbers and stay
+    /// on the CPU, it has no LODs, and each instance has a copy of them on the device. Without normals it is shaded flat.
+    #[doc(alias("cloth", "procedural mesh"))]
+    pub fn dynamic(mut data: MeshData) -> Result<Self, SceneError> {
+        data.check()?;
+        data.list_indices();
+        data.keep_order = true;
+        let is_flat = data.normals.is_empty() && data.topology == Topology::Triangles;
+        if is_flat {
+            data.normals = vec![Vec3::ZERO; data.positions.len()];
+        }
+        Ok(Self { deforms: true, is_dynamic: true, ..Self::pack(data, is_flat) })
+    }
+
+    fn pack(mut data: MeshData, is_flat: bool) -> Self {
         data.complete_normals();
         let bounds = Bounds::of(data.positions.iter().copied());
         let plane = data.first_plane();
@@ -84,7 +106,8 @@ impl Mesh {
             weld::weld(&mut [(&mut packed, Vec3::ZERO)]);
         }
         let skinned_bounds = SkinnedBounds::of(&packed);
-        Ok(Self {
+        Self {
+            is_dynamic: false,
             topology: data.topology,
             deforms: !packed.influences.is_empty() || packed.morphs.target_count > 0,
             solid_bounds: morphs::solid_bounds(&packed.positions, &packed.indices, data.topology),
@@ -95,7 +118,7 @@ impl Mesh {
             has_normals: data.topology == Topology::Triangles || !data.normals.is_empty(),
             bounds,
             skinned_bounds,
-        })
+        }
     }
 
     /// The same mesh, fit for a [vertex function](super::Custom): each instance gets vertices of its own.
@@ -216,7 +239,7 @@ fn attributes(data: &MeshData) -> Vec<VertexAttributes> {
         let color = data.colors.get(vertex).copied().unwrap_or(Vec4::ONE);
         VertexAttributes {
             uvs: data.uvs.each_ref().map(|set| set.get(vertex).copied().unwrap_or_default()),
-            color: (color * 65535.0 + 0.5).as_u16vec4().to_array(),
+            color: packed_color(color),
         }
     };
     (0..data.positions.len()).map(pack).collect()

@@ -20,13 +20,20 @@ pub(crate) struct TangentFrame {
 
 impl TangentFrame {
     pub fn new(normal: Vec3, tangent: Vec4) -> Self {
-        let [x, y, z] =
-            ((tangent.truncate().normalize_or(Vec3::X) * 0.5 + 0.5) * 1023.0).round().as_uvec3().to_array();
-        let handedness = if tangent.w < 0.0 { 0 } else { 3 };
-        let tangent = x | y << 10 | z << 20 | handedness << 30;
         let normal = octahedral(normal);
-        Self { normal, welded_normal: normal, tangent }
+        Self { normal, welded_normal: normal, tangent: packed_tangent(tangent) }
     }
+}
+
+pub(super) fn packed_tangent(tangent: Vec4) -> u32 {
+    let [x, y, z] =
+        ((tangent.truncate().normalize_or(Vec3::X) * 0.5 + 0.5) * 1023.0).round().as_uvec3().to_array();
+    let handedness = if tangent.w < 0.0 { 0 } else { 3 };
+    x | y << 10 | z << 20 | handedness << 30
+}
+
+pub(super) fn packed_color(color: Vec4) -> [u16; 4] {
+    (color * 65535.0 + 0.5).as_u16vec4().to_array()
 }
 
 /// Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014.
@@ -71,7 +78,7 @@ pub(crate) struct MorphDelta {
 pub(crate) type AttributeDelta = [[f32; 4]; 2];
 
 /// Morph targets, stored sparsely: each vertex lists only the targets that change it.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Morphs {
     pub target_count: u32,
     /// Where each vertex's deltas start, and where the last one's end. It is empty if there is no target.
@@ -93,7 +100,7 @@ pub(super) fn halves(direction: Vec3) -> [f16; 3] {
 }
 
 /// A mesh's vertex and index data: a list of points, lines or triangles whose indices are all in range.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Packed {
     pub indices: Vec<u32>,
     pub lods: Vec<super::lod::Lod>,

@@ -1,6 +1,6 @@
 //! Conservative bounds of a skinned and morphed mesh, computed without its vertices.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use super::{Bounds, Packed, Pose};
 
@@ -56,7 +56,15 @@ impl SkinnedBounds {
             return morphed(rest);
         }
         let matrices = pose.joints.iter().chain(std::iter::repeat(&Affine3A::IDENTITY));
-        let moved = self.joints.iter().zip(matrices).map(|(&held, matrix)| morphed(held).transformed(matrix));
-        moved.fold(Bounds::EMPTY, Bounds::union)
+        // In SIMD vectors, since a crowd has tens of thousands of joints.
+        let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        for (held, matrix) in self.joints.iter().zip(matrices).filter(|(held, _)| held.min.x <= held.max.x) {
+            let held = morphed(*held);
+            let (low, high) = (Vec3A::from(held.min), Vec3A::from(held.max));
+            let (center, half) =
+                (matrix.transform_point3a(low.midpoint(high)), matrix.matrix3.abs() * ((high - low) * 0.5));
+            (min, max) = (min.min(center - half), max.max(center + half));
+        }
+        Bounds { min: min.into(), max: max.into() }
     }
 }

@@ -2,16 +2,22 @@
 #include "lib/math.glsl"
 #include "lib/view.glsl"
 #include "light_clusters.glsl"
-#pragma lavis_input(lights: Lights = has_lamps, has_aimed_lamps, is_clustered, clustering, lamps, clusters)
+#include "light_layers.glsl"
+#pragma lavis_input(lights: Lights = has_lamps, has_aimed_lamps, has_light_layers, is_clustered, clustering, lamps, clusters)
 
 layout(constant_id = 10) const bool HAS_LAMPS = false;
 // If not, all are point lights, which need only half of their rows.
 layout(constant_id = 15) const bool HAS_AIMED_LAMPS = true;
 // If not, every lamp is tried on every pixel.
 layout(constant_id = 11) const bool IS_CLUSTERED = false;
+// If not, every light shines on every layer.
+layout(constant_id = 28) const bool HAS_LIGHT_LAYERS = false;
 layout(set = 0, binding = 4) uniform Clustering { ClusterGrid grid; } clustering;
 layout(set = 0, binding = 5) readonly buffer Lamps { Lamp lamps[]; };
 layout(set = 0, binding = 6) readonly buffer Clusters { uvec2 clusters[]; };
+
+// 1 if a light in these layers shines on what is being lit, and otherwise 0.
+float layer_gate(uint layers) { return HAS_LIGHT_LAYERS ? float((layers & lit_layers & (view.layers | view.shadow_layers)) != 0) : 1.0; }
 
 // Steps through the lamps that may reach a point, in the order of their table.
 struct LampIterator {

@@ -19,6 +19,7 @@ struct Lamp {
     float cone_offset;
     uint is_directional;
     uint casts_shadows;
+    uint layers;
 };
 
 struct ClusterGrid {

@@ -22,4 +22,5 @@ layout(set = 0, binding = 2) uniform Sun {
     vec4 casters_end;
     float max_penumbra;
     float noise_offset;
+    uint layers;
 } sun;

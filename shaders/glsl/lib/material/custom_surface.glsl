@@ -27,7 +27,9 @@ void apply_custom_surface(SurfacePoint point, inout Surface surface, inout vec3 
     at_uvs = point.uvs;
     at_color = point.color;
     at_instance = point.instance;
-    lavis_call_user(surface, emission, material.custom);
+    Custom custom = material.custom;
+    custom.instance_parameters = instance_parameters(point.instance);
+    lavis_call_user(surface, emission, custom);
     if (!HAS_FEATURE(point, FEATURE_EMISSIVE)) emission = vec3(0.0);
 }
 

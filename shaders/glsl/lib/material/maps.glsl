@@ -34,7 +34,7 @@ vec2 mapping_gradient(SurfacePoint point, uint map, int axis) { return mapping_l
 layout(constant_id = 22) const bool IS_MIP_BIASED = false;
 
 #define READ_PLAIN(point, map) (IS_MIP_BIASED ? texture(MAP_SAMPLER(point, map), point.uvs.xy, view.mip_bias) : texture(MAP_SAMPLER(point, map), point.uvs.xy))
-#define READ_MAP(point, map) (!HAS_MAP(point, map) ? vec4(1.0) : HAS_FEATURE(point, FEATURE_MAPPING) ? READ_TRANSFORMED(point, map) : READ_PLAIN(point, map))
+#define READ_MAP(point, map) (!HAS_MAP(point, map) ? vec4(1.0) : (DRAW_FEATURES & FEATURE_MAPPING) != 0 ? READ_TRANSFORMED(point, map) : READ_PLAIN(point, map))
 #elif defined(MATERIAL_MAPS)
 #define READ_MAP(point, map) (HAS_MAP(point, map) ? READ_TRANSFORMED(point, map) : vec4(1.0))
 #elif defined(POOLED_MAPS)

@@ -21,7 +21,7 @@ struct SurfacePoint {
 #define HAS_FEATURE(owner, feature) ((owner.features & (feature)) != 0)
 #define HAS_MAP(point, map) ((point.maps & 1u << (map)) != 0)
 
-// A point on a front face of an instance, with white vertices and no tangent. Set any other members afterwards.
+// A point on a front face of an instance, with its tint and no tangent. Set any other members afterwards.
 SurfacePoint surface_point(uint instance, vec3 position, vec3 normal, vec2 uv) {
     uint slot = instance_material(instance);
 #ifdef MATERIAL_MAPS
@@ -30,6 +30,6 @@ SurfacePoint surface_point(uint instance, vec3 position, vec3 normal, vec2 uv) {
     uint maps = 0;
 #endif
     return SurfacePoint(
-        position, normal, vec4(0.0), uv.xyxy, vec4(1.0), true, instance, slot, materials[slot].features, maps,
+        position, normal, vec4(0.0), uv.xyxy, instance_tint(instance), true, instance, slot, materials[slot].features, maps,
         mat2x3(0.0), mat2x3(0.0), mat2x4(0.0), 0.0);
 }

@@ -56,6 +56,10 @@ const uint FEATURE_FLAT = 1u << 17;
 const uint FEATURE_COVERAGE_MIPS = 1u << 18;
 const uint FEATURE_PROCEDURAL = 1u << 26;
 const uint FEATURE_CUSTOM = 1u << 27;
+// A general pipeline serves many materials. Its constants are the union of their bits, and each branches on its own.
+const uint FEATURE_GENERAL = 1u << 28;
+// Those that it holds exactly all the same: the mesh's two, and those that bring code of their own.
+const uint EXACT_FEATURES = 0xc020020;
 
 // From a vertex's two sets of coordinates to a map's.
 struct Mapping {
@@ -105,6 +109,8 @@ struct Material {
     // Bits of FEATURE_* and MAP_*.
     uint features;
     uint maps;
+    // In pixels; see `vertex_position.glsl`.
+    float lift;
     Layers layers;
     Custom custom;
     Mapping mappings[MAP_COUNT];

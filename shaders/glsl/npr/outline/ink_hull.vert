@@ -7,5 +7,5 @@
 void main() {
     place_hull();
     v_uvs = in_uvs;
-    v_color = in_color;
+    v_color = in_color * instance_tint(in_instance);
 }

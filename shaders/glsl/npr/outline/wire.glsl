@@ -1,5 +1,5 @@
 // Wire outlines: expands one edge of a back face to a quad. It pulls its own vertices, and needs no wide lines.
-#include "lib/scene.glsl"
+#include "gbuffer/billboard.glsl"
 #include "inks.glsl"
 #include "wire_commands.glsl"
 
@@ -37,7 +37,7 @@ WireCorner place_wire() {
     uint command = gl_InstanceIndex / CHUNK_SIZE, edge = gl_VertexIndex / CORNERS_OF_EDGE;
     uint slot = visible[commands[command].first_instance + gl_InstanceIndex % CHUNK_SIZE];
     uint face = commands[command].first_index + edge / 3 * 3, first_vertex = commands[command].first_vertex;
-    vec4 rows[3] = instances[slot].rows;
+    vec4 rows[3] = rows_in_view(instances[slot]);
     uvec3 vertices;
     vec3 corners[3];
     for (uint i = 0; i < 3; i++) {

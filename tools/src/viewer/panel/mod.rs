@@ -2,26 +2,24 @@
 
 mod controls;
 mod images;
-mod paint;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use egui::Ui;
-use lavis::{gpu::Device, profile::FrameReport};
+use lavis::{EguiPainter, gpu::Device, profile::FrameReport};
 use winit::{event::WindowEvent, window::Window};
 
 use super::session::Session;
 use crate::lab::Lab;
 use controls::Controls;
 use images::Images;
-pub use paint::Painter;
 
 const WIDTH: f32 = 330.0;
 
 pub struct Panel {
     pub is_open: bool,
-    pub painter: Painter,
+    pub painter: EguiPainter,
     /// It fills the window, and draws the picture within itself.
     pub lab: Option<Lab>,
     input: egui_winit::State,
@@ -50,7 +48,7 @@ impl Panel {
         let file = file.map_or("settings.json".into(), |path| path.display().to_string());
         Self {
             is_open: false,
-            painter: Painter::default(),
+            painter: EguiPainter::default(),
             lab: None,
             input: egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, None),
             contents: Contents {

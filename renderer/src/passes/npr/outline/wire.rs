@@ -101,6 +101,7 @@ fn draw_wires<'a, B: Bind>(
             .color(target.color, Load::Keep(Blend::Replace))
             .depth(target.depth, depth_use)
             .buffer(draws, Access::INDIRECT)
+            .will_bind([Default::default()])
             .record(move |recorder| {
                 recorder.bind_pipeline(&Variant::default())?;
                 runs.iter().try_for_each(|run| {

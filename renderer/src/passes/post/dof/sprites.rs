@@ -46,6 +46,7 @@ fn stack(
                 shaders::scatter_discs::Bindings { radiance, depth, focused, slice, of_coverage },
             )
             .color(discs, Load::Keep(Blend::Add))
+            .will_bind([Default::default()])
             .record(move |recorder| {
                 recorder.bind_pipeline(&Default::default())?;
                 recorder.draw(0..vertices, 0..1);

@@ -9,8 +9,13 @@ fn flight(seed: u32) -> impl Iterator<Item = (Viewpoint, Demand)> {
         let wave =
             |pace: u32| (frame.min(1100) as f32 * 0.002 * (1 + (seed * pace) % 7) as f32 + pace as f32).sin();
         let (distance, half) = ((4.0 + 4.0 * wave(3)).exp2(), (4.0 + 5.0 * wave(5)).exp2());
-        let view =
-            Viewpoint::of_camera(&Camera::looking_at(Vec3::Z * distance, Vec3::ZERO), [160, 90], 0.01, 1.0);
+        let view = Viewpoint::of_camera(
+            &Camera::looking_at(Vec3::Z * distance, Vec3::ZERO),
+            [160, 90],
+            [1; 2],
+            0.01,
+            1.0,
+        );
         let casters = Bounds { min: Vec3::splat(-half), max: Vec3::splat(half) };
         (view, Demand { casters, nearest: (distance - half).max(0.0), typical: distance })
     })
@@ -48,7 +53,7 @@ fn cascades_come_and_go_by_fading_and_end_as_those_that_are_wanted() {
 #[test]
 fn a_typical_distance_that_flickers_changes_nothing() {
     let (settings, mut fit) = (Shadows::default(), CascadeFit::default());
-    let view = Viewpoint::of_camera(&Camera::default(), [160, 90], 0.01, 1.0);
+    let view = Viewpoint::of_camera(&Camera::default(), [160, 90], [1; 2], 0.01, 1.0);
     let casters = Bounds { min: Vec3::splat(-100.0), max: Vec3::splat(100.0) };
     let layouts = (0..300).map(|frame| {
         let demand = Demand { casters, nearest: 0.0, typical: if frame % 60 < 30 { 8.0 } else { 0.5 } };
@@ -61,7 +66,7 @@ fn a_typical_distance_that_flickers_changes_nothing() {
 #[test]
 fn a_camera_that_lands_and_looks_round_soon_gets_a_fine_cascade() {
     let (settings, mut fit) = (Shadows::default(), CascadeFit::default());
-    let view = Viewpoint::of_camera(&Camera::default(), [160, 90], 0.01, 1.0);
+    let view = Viewpoint::of_camera(&Camera::default(), [160, 90], [1; 2], 0.01, 1.0);
     let casters = Bounds { min: Vec3::splat(-1e4), max: Vec3::splat(1e4) };
     for frame in 0..300 {
         let typical = if frame == 0 { 400.0 } else { [3.0, 8.0, 20.0][frame / 10 % 3] };

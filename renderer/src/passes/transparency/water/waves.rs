@@ -20,11 +20,13 @@ pub(super) fn waves(
     settings: &Water,
     material: Option<(u32, &Material)>,
 ) -> Image {
-    let own = |slot| scene.gpu.textures.get(material?.1.maps.get(&slot)?.texture);
+    let own = |slot| scene.gpu.textures.contents(material?.1.maps.get(&slot)?.texture);
     let own = [own(Slot::Normal), own(Slot::Dudv)];
     let owner = material.filter(|_| own.iter().any(Option::is_some)).map(|(slot, _)| slot);
     let maps = [(own[0], &settings.normal_map), (own[1], &settings.dudv_map)].map(|(own, named)| match own {
-        Some(map) => Some((graph.import_image("water map", map, Access::SAMPLED, Access::SAMPLED), map.id())),
+        Some((map, version)) => {
+            Some((graph.import_image("water map", map, Access::SAMPLED, Access::SAMPLED), version))
+        }
         None => scene.picture(graph, named.as_ref()?),
     });
     let [normal_map, dudv_map] = maps.map(|map| map.map(|(image, _)| image));

@@ -1,9 +1,10 @@
 #version 460
+// egui's meshes.
+#include "lib/samplers.glsl"
 #include "lib/srgb.glsl"
 
 layout(constant_id = 0) const bool TARGET_ENCODES = true;
 layout(set = 2, binding = 0) uniform texture2D atlas;
-layout(set = 2, binding = 1) uniform sampler linear_clamp;
 
 layout(location = 0) in vec2 uv;
 layout(location = 1) in vec4 color;

@@ -1,4 +1,5 @@
 #version 460
+// egui's meshes.
 
 layout(push_constant) uniform Push { vec2 size_in_points; };
 

@@ -1,18 +1,20 @@
-//! egui's meshes as passes of the frame, through the public graph API alone.
+//! egui's meshes as passes of the frame.
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use ash::vk::{self, Format};
 use egui::{
     ClippedPrimitive, ColorImage, ImageData, Mesh, Rect, TextureId, TexturesDelta, epaint::Primitive,
 };
-use lavis::{
-    ash::vk::{self, Format},
-    glam::UVec2,
+use glam::UVec2;
+use lavis_shaders::{self as shaders, OUTPUT_LINEAR};
+
+use crate::{
+    Error,
     gpu::VertexLayout,
     graph::{Access, Blend, Graph, Image, ImageDesc, Load, Variant},
+    passes::post::tone_mapping::encoding_for,
 };
-
-use crate::shaders;
 
 const fn attribute(location: u32, format: Format, offset: u32) -> vk::VertexInputAttributeDescription {
     vk::VertexInputAttributeDescription { location, binding: 0, format, offset }
@@ -31,9 +33,22 @@ static VERTEX: VertexLayout = VertexLayout {
     ],
 };
 
-/// What egui last asked to be drawn.
+/// Paints egui's output over a target. It needs the cargo feature `egui`. Paint callbacks are ignored, and every
+/// texture is filtered linearly.
+///
+/// ```no_run
+/// # use lavis::{EguiPainter, Frame, egui, graph::Image};
+/// # fn hud(painter: &mut EguiPainter, context: &egui::Context, input: egui::RawInput, frame: &mut Frame, target: Image) {
+/// let output = context.run_ui(input, |ui| _ = ui.label("Score: 12"));
+/// let primitives = context.tessellate(output.shapes, output.pixels_per_point);
+/// painter.update(output.textures_delta, primitives, output.pixels_per_point);
+/// // After the frame's views:
+/// painter.paint(frame.graph(), target, &[]);
+/// # }
+/// ```
 #[derive(Default)]
-pub struct Painter {
+#[doc(alias("HUD", "UI", "GUI"))]
+pub struct EguiPainter {
     /// Each with the number of the update that last changed it.
     textures: BTreeMap<TextureId, (ColorImage, u64)>,
     freed: Vec<TextureId>,
@@ -42,7 +57,8 @@ pub struct Painter {
     pixels_per_point: f32,
 }
 
-impl Painter {
+impl EguiPainter {
+    /// Takes the output of one run of egui. Call it for every run, since textures come as changes.
     pub fn update(
         &mut self,
         mut changes: TexturesDelta,
@@ -76,13 +92,19 @@ impl Painter {
         self.pixels_per_point = pixels_per_point;
     }
 
-    /// egui knows `pictures` as its user's textures, by their index.
+    /// Adds the passes that paint it. egui knows `pictures` as `TextureId::User`, by their index; they hold sRGB bytes
+    /// in a format that does not decode them.
     pub fn paint(&self, graph: &mut Graph, target: Image, pictures: &[Image]) {
         let mut atlases = BTreeMap::new();
         for run in self.meshes.chunk_by(|a, b| a.1.texture_id == b.1.texture_id) {
             let id = run[0].1.texture_id;
             if let TextureId::User(index) = id {
-                graph.in_view("panel", None, |graph| self.draw(graph, target, pictures[index as usize], run));
+                let Some(picture) = pictures.get(index as usize) else {
+                    return graph.fail(Error::Misuse(format!(
+                        "egui paints the user's texture {index}, which was not given"
+                    )));
+                };
+                graph.in_view("panel", None, |graph| self.draw(graph, target, *picture, run));
             }
             let Some((texture, version)) = self.textures.get(&id) else { continue };
             let number = atlases.len() as u32;
@@ -103,16 +125,16 @@ impl Painter {
         }
         let (vertices, indices) =
             (graph.data("panel vertices", &all.vertices), graph.data("panel indices", &all.indices));
+        let variant = Variant { vertices: Some(&VERTEX), ..Variant::default() };
         let size_in_points = size.as_vec2() / self.pixels_per_point;
-        let target_encodes = graph.format(target) != Format::R8G8B8A8_UNORM;
+        let target_encodes = encoding_for(graph.format(target)) == OUTPUT_LINEAR;
         graph
             .raster("panel", shaders::panel::Bindings { atlas, size_in_points, target_encodes })
             .color(target, Load::Keep(Blend::Over))
             .buffer(vertices, Access::VERTICES)
             .buffer(indices, Access::VERTICES)
+            .will_bind([variant])
             .record(move |recorder| {
-                let mut variant = Variant::default();
-                variant.vertices = Some(&VERTEX);
                 recorder.bind_pipeline(&variant)?;
                 recorder.bind_vertices(0, vertices)?;
                 recorder.bind_indices(indices)?;
@@ -129,9 +151,7 @@ fn atlas(graph: &mut Graph, texture: &ColorImage, version: (TextureId, u64)) -> 
     let desc = ImageDesc::new(Format::R8G8B8A8_UNORM, texture.resolution().map(|side| side as u32));
     let atlas = graph.kept_image("panel atlas", desc, version);
     if atlas.is_stale {
-        let texels = graph.data("panel texels", texture.pixels());
-        let bindings = shaders::panel_atlas::Bindings { texels, atlas: atlas.handle };
-        graph.compute("panel atlas", bindings).dispatch_over(atlas.handle);
+        graph.write_image("panel atlas", texture.pixels(), atlas.handle);
     }
     atlas.handle
 }

@@ -1,0 +1,80 @@
+//! A queue of slow jobs that run on a thread pool while frames go on.
+
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
+};
+
+use crate::gpu::Workers;
+
+type Job<T> = Box<dyn FnOnce() -> T + Send>;
+
+/// Dropping it cancels what has not started and waits for the rest, so that no job outlives what it uses.
+pub(super) struct Background<T>(Arc<(Mutex<Queue<T>>, Condvar)>);
+
+struct Queue<T> {
+    waiting: VecDeque<Job<T>>,
+    done: Vec<T>,
+    /// How many threads have been asked to take jobs, and how many are in one.
+    takers: usize,
+    running: usize,
+}
+
+impl<T> Default for Background<T> {
+    fn default() -> Self {
+        let queue = Queue { waiting: VecDeque::new(), done: Vec::new(), takers: 0, running: 0 };
+        Self(Arc::new((Mutex::new(queue), Condvar::new())))
+    }
+}
+
+impl<T: Send + 'static> Background<T> {
+    /// An urgent job goes before all that wait.
+    pub fn push(&self, workers: &Workers, is_urgent: bool, job: impl FnOnce() -> T + Send + 'static) {
+        let mut queue = lock(&self.0.0);
+        if is_urgent {
+            queue.waiting.push_front(Box::new(job))
+        } else {
+            queue.waiting.push_back(Box::new(job))
+        }
+        // One thread stays free for the work that a frame waits for.
+        if queue.takers >= (workers.count() - 1).max(1) {
+            return;
+        }
+        queue.takers += 1;
+        let shared = self.0.clone();
+        workers.spawn(move || {
+            let mut queue = lock(&shared.0);
+            while let Some(job) = queue.waiting.pop_front() {
+                queue.running += 1;
+                drop(queue);
+                let result = job();
+                queue = lock(&shared.0);
+                queue.running -= 1;
+                queue.done.push(result);
+                shared.1.notify_all();
+            }
+            queue.takers -= 1;
+        });
+    }
+
+    pub fn take_done(&self) -> Vec<T> {
+        std::mem::take(&mut lock(&self.0.0).done)
+    }
+}
+
+impl<T> Drop for Background<T> {
+    fn drop(&mut self) {
+        let mut queue = lock(&self.0.0);
+        queue.waiting.clear();
+        self.0
+            .1
+            .wait_while(queue, |queue| queue.running > 0)
+            .unwrap_or_else(PoisonError::into_inner)
+            .done
+            .clear();
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,61 @@
+//! Builds one pipeline, on any thread.
+
+use std::sync::Arc;
+
+use ash::vk;
+use lavis_shaders::fullscreen;
+use rustc_hash::FxHashMap;
+
+use super::pipeline_key::Recipe;
+use crate::{
+    Error, Result,
+    gpu::{Device, Owned, VertexLayout},
+    profile,
+};
+
+#[derive(Clone)]
+pub(super) struct Compiler {
+    pub device: Arc<Device>,
+    /// SPIR-V to use instead of what was built in, by the shader's file name.
+    pub replaced: FxHashMap<String, Vec<u8>>,
+}
+
+impl Compiler {
+    pub fn build(&self, recipe: Recipe, layout: vk::PipelineLayout) -> Result<Owned<vk::Pipeline>> {
+        let _zone = profile::zone("build pipeline");
+        let (Recipe { program, fragment, state, vertices, .. }, (_, constants, ..)) = (recipe, recipe.key());
+        let code = |ending, own: Option<&'static [u8]>| {
+            own.map(|own| self.replaced.get(&format!("{}.{ending}", program.name)).map_or(own, Vec::as_slice))
+        };
+        if let Some(spirv) = code("comp", program.compute) {
+            // SAFETY: the shader was compiled at build time, and the layout was read from it.
+            return unsafe { self.device.compute_pipeline(program.name, layout, spirv, &constants) };
+        }
+        let VertexLayout { bindings, attributes } =
+            *vertices.unwrap_or(&VertexLayout { bindings: &[], attributes: &[] });
+        let attributes: Vec<_> = attributes
+            .iter()
+            .filter(|input| program.vertex_inputs & 1 << input.location != 0)
+            .copied()
+            .collect();
+        if attributes.len() != program.vertex_inputs.count_ones() as usize {
+            return Err(Error::Misuse(format!(
+                "the vertex layout lacks an input of shader \"{}\"",
+                program.name
+            )));
+        }
+        let is_read = |buffer: &&vk::VertexInputBindingDescription| {
+            attributes.iter().any(|input| input.binding == buffer.binding)
+        };
+        let bindings: Vec<_> = bindings.iter().filter(is_read).copied().collect();
+        let inputs = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&bindings)
+            .vertex_attribute_descriptions(&attributes);
+        let shaders = (
+            code("vert", program.vertex).or(fullscreen::PROGRAM.vertex).unwrap_or_default(),
+            if std::ptr::eq(fragment, program) { code("frag", program.fragment) } else { fragment.fragment },
+        );
+        // SAFETY: as above, and every input has its attribute.
+        unsafe { self.device.graphics_pipeline(program.name, layout, shaders, &constants, &state, &inputs) }
+    }
+}

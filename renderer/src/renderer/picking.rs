@@ -1,0 +1,164 @@
+//! Picking: questions that a host asks before a frame, and that are answered once it has finished.
+
+use std::{
+    sync::{Arc, OnceLock},
+    task::Poll,
+};
+
+use glam::{UVec2, Vec3};
+
+use super::{Renderer, ViewKey, Viewport};
+use crate::{
+    Result,
+    gpu::{self, MemoryLocation},
+    graph::{Access, Graph},
+    passes::{
+        frame_scene::FrameScene,
+        overlay::picking::{Picked, pick},
+        view::View,
+    },
+    scene::{InstanceId, Scene, next_generation},
+};
+
+/// A question about one pixel. Dropping it withdraws the question.
+///
+/// ```no_run
+/// # use std::task::Poll;
+/// # fn click(renderer: &mut lavis::Renderer) {
+/// let pick = renderer.pick([640, 360]);
+/// // A frame or two later:
+/// if let Poll::Ready(Some(hit)) = pick.poll() {
+///     println!("{:?} at {}", hit.instance, hit.position);
+/// }
+/// # }
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+#[doc(alias("picking", "ray cast", "mouse"))]
+pub struct Pick(Arc<OnceLock<Option<Hit>>>);
+
+/// The nearest surface under a pixel, as one frame drew it. Glass and blended surfaces count, and water does not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// What it is a part of.
+    pub instance: InstanceId,
+    /// In the world.
+    pub position: Vec3,
+    /// The vertices' normal there, on the side that is seen.
+    pub normal: Vec3,
+}
+
+impl Pick {
+    /// The answer, once the frame that drew the pixel has [finished](Renderer::finish). It is `None` if nothing is
+    /// there, or if that instance has been removed since. It never waits.
+    pub fn poll(&self) -> Poll<Option<Hit>> {
+        self.0.get().map_or(Poll::Pending, |answer| Poll::Ready(*answer))
+    }
+}
+
+impl Renderer {
+    /// Asks what the next frame's view `main` shows at a pixel of its target, counted from the top left.
+    pub fn pick(&mut self, pixel: [u32; 2]) -> Pick {
+        self.pick_in("main", None, pixel)
+    }
+
+    /// The same for the view of this name and number. A pixel outside its viewport shows nothing.
+    pub fn pick_in(&mut self, name: &'static str, number: Option<u32>, pixel: [u32; 2]) -> Pick {
+        let pick = Pick(Arc::default());
+        self.picks.0.push(Question {
+            pick: pick.clone(),
+            view: (name, number),
+            pixel: pixel.into(),
+            asked: None,
+        });
+        pick
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Picks(Vec<Question>);
+
+struct Question {
+    pick: Pick,
+    view: ViewKey,
+    pixel: UVec2,
+    asked: Option<Asked>,
+}
+
+/// A question that a frame has taken.
+struct Asked {
+    /// Full of NaN until the frame has run. The frame holds them too, until it ends in any way.
+    buffers: [Arc<gpu::Buffer>; 2],
+    eye: Vec3,
+    /// An instance of a later generation has only taken over the slot.
+    generation: u64,
+    wait_count: u64,
+}
+
+impl Picks {
+    pub fn draw<'a>(
+        &mut self,
+        graph: &mut Graph<'a>,
+        scene: &FrameScene<'a>,
+        key: ViewKey,
+        view: &View,
+        viewport: Viewport,
+    ) {
+        for question in self.0.iter_mut().filter(|it| it.view == key && it.asked.is_none()) {
+            let pixel = question.pixel.wrapping_sub(viewport.corner.into());
+            if pixel.cmpge(viewport.size.into()).any() {
+                question.pick.0.set(None).ok();
+                continue;
+            }
+            let buffers = match unanswered(graph).and_then(|first| Ok([first, unanswered(graph)?])) {
+                Ok(buffers) => buffers,
+                Err(error) => return graph.fail(error),
+            };
+            let results =
+                buffers.each_ref().map(|it| graph.import_buffer("pick", it, Access::NONE, Access::HOST_READ));
+            graph.in_view("pick", None, |graph| pick(graph, scene, view, pixel, results));
+            question.asked = Some(Asked {
+                buffers,
+                eye: view.point.eye,
+                generation: next_generation(),
+                wait_count: graph.wait_count(),
+            });
+        }
+    }
+
+    /// Answers those whose frames have finished. One whose frame was lost, or may have left something out, is asked again.
+    pub fn answer(&mut self, scene: &Scene, wait_count: u64) {
+        for Question { pick, asked, .. } in &mut self.0 {
+            let Some(mut ended) =
+                asked.take_if(|it| it.buffers.iter().all(|buffer| Arc::strong_count(buffer) == 1))
+            else {
+                continue;
+            };
+            let read = |buffer: &mut Arc<gpu::Buffer>| {
+                Some(bytemuck::pod_read_unaligned(&Arc::get_mut(buffer)?.mapped()?[..16]))
+            };
+            let [found, normal]: Picked =
+                ended.buffers.each_mut().map(|buffer| read(buffer).unwrap_or_default());
+            if !found.w.is_nan() && ended.wait_count == wait_count {
+                let instance =
+                    (found.w as u32).checked_sub(1).and_then(|index| scene.instance_with_index(index));
+                let (position, normal) = (ended.eye + found.truncate(), normal.truncate());
+                pick.0
+                    .set(instance.filter(|id| id.generation() < ended.generation).map(|instance| Hit {
+                        instance,
+                        position,
+                        normal,
+                    }))
+                    .ok();
+            }
+        }
+        self.0.retain(|it| it.pick.0.get().is_none() && Arc::strong_count(&it.pick.0) > 1);
+    }
+}
+
+fn unanswered(graph: &Graph) -> Result<Arc<gpu::Buffer>> {
+    let mut buffer = gpu::Buffer::new(graph.device(), "pick", 16, MemoryLocation::GpuToCpu)?;
+    buffer.mapped().into_iter().for_each(|bytes| bytes.fill(0xff));
+    Ok(Arc::new(buffer))
+}

@@ -1,0 +1,3 @@
+#version 460
+// Vertex shader for decals.
+#include "decal_vertex.glsl"
