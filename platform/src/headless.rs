@@ -82,6 +82,11 @@ impl Headless {
         self.frames_in_flight = count.max(1);
     }
 
+    /// Its target's format, as [`Renderer::warm`] takes it.
+    pub fn format(&self) -> vk::Format {
+        self.target.desc().format
+    }
+
     /// Replaces the target.
     pub fn resize(&mut self, size: [u32; 2], pixels: Pixels) -> Result<()> {
         self.target = new_target(self.renderer.device(), size, pixels)?;
@@ -145,7 +150,8 @@ impl Headless {
 
     /// Runs frames that draw nothing until the whole scene is on the device.
     pub fn upload(&mut self) -> Result<()> {
-        let mut is_complete = false;
+        // Debug lines are for the next frame that draws.
+        let (mut is_complete, gizmos) = (false, std::mem::take(self.renderer.scene_mut().gizmos()));
         while !is_complete {
             // SAFETY: the passes are Lavis's own.
             unsafe {
@@ -157,6 +163,7 @@ impl Headless {
             // One frame's staging memory at a time.
             self.finish_all()?;
         }
+        *self.renderer.scene_mut().gizmos() = gizmos;
         Ok(())
     }
 
@@ -205,7 +212,9 @@ impl Headless {
         mut is_cut: bool,
     ) -> Result<Vec<u8>> {
         let (mut is_settled, mut progress) = (false, 0.0);
+        let gizmos = std::mem::take(self.renderer.scene_mut().gizmos());
         while !is_settled {
+            self.renderer.scene_mut().gizmos().clone_from(&gizmos);
             // SAFETY: the passes are Lavis's own.
             unsafe {
                 self.frame(time, |frame, target| {

@@ -1,10 +1,10 @@
-//! An orbit camera, steered with the mouse.
+//! A camera that orbits with the mouse, and flies with the keys.
 
 use lavis::{
     glam::{Quat, Vec2, Vec3},
     scene::{Camera, Projection},
 };
-use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
+use winit::{event::{MouseButton, MouseScrollDelta, WindowEvent}, keyboard::{KeyCode, PhysicalKey}};
 
 /// A drag across the window's height turns the camera by this many radians.
 const TURN_PER_HEIGHT: f32 = std::f32::consts::PI;
@@ -13,8 +13,23 @@ const ZOOM_PER_NOTCH: f32 = 0.87;
 const PIXELS_PER_NOTCH: f32 = 50.0;
 /// Just short of straight up or down, where the camera would flip.
 const STEEPEST: f32 = 1.56;
+/// By their places on the keyboard, with the way that each flies: in the camera's axes, but up is the world's.
+const FLY_KEYS: [(KeyCode, Vec3); 6] = [
+    (KeyCode::KeyW, Vec3::NEG_Z),
+    (KeyCode::KeyA, Vec3::NEG_X),
+    (KeyCode::KeyS, Vec3::Z),
+    (KeyCode::KeyD, Vec3::X),
+    (KeyCode::KeyQ, Vec3::NEG_Y),
+    (KeyCode::KeyE, Vec3::Y),
+];
+const SHIFT_SPEED: f32 = 4.0;
+/// Within this many seconds' flight of the pivot, the wheel pushes it ahead, in steps as at the second distance.
+const PUSH_SECONDS: [f32; 2] = [0.25, 1.0];
 
 /// Orbits with the left button, pans with the others or with Shift, and zooms with the wheel.
+///
+/// Given a [speed](Self::set_speed), it also flies with W, A, S and D, sinks and rises with Q and E, and goes faster
+/// with Shift. Once it has flown, the left button looks round in place, until a [pivot](Self::set_pivot) is set.
 #[derive(Clone, Debug)]
 #[doc(alias = "camera controller")]
 pub struct Orbit {
@@ -24,12 +39,18 @@ pub struct Orbit {
     cursor: Option<Vec2>,
     held: Option<MouseButton>,
     is_shifted: bool,
+    /// Whether Control or the like is held, so that a key is a command.
+    is_commanding: bool,
+    speed: Option<f32>,
+    /// For each of `FLY_KEYS`: whether it is held, and whether it has been since the last step.
+    keys: [[bool; 2]; 6],
+    is_flying: bool,
 }
 
 impl Orbit {
     /// Starts at `camera`, turning round the point `distance` ahead of it.
     pub fn new(camera: Camera, distance: f32) -> Self {
-        Self { camera, distance, cursor: None, held: None, is_shifted: false }
+        Self { camera, distance, cursor: None, held: None, is_shifted: false, is_commanding: false, speed: None, keys: Default::default(), is_flying: false }
     }
 
     /// The camera as it now stands.
@@ -42,18 +63,59 @@ impl Orbit {
         self.camera = camera;
     }
 
+    /// Lets it fly at this many units a second, which the wheel changes while a key is held. The wheel then also
+    /// pushes the pivot ahead, and never stalls at it.
+    #[doc(alias("fly", "WASD"))]
+    pub fn set_speed(&mut self, speed: f32) {
+        self.speed = Some(speed).filter(|speed| speed.is_normal() && *speed > 0.0);
+    }
+
+    /// From the camera to the point that it turns round.
+    pub fn distance(&self) -> f32 {
+        self.distance
+    }
+
+    /// Faces a point, and turns round it from now on.
+    pub fn set_pivot(&mut self, pivot: Vec3) {
+        let distance = self.camera.position.distance(pivot);
+        if distance.is_normal() {
+            self.camera.rotation = Camera::looking_at(self.camera.position, pivot).rotation;
+            (self.distance, self.is_flying) = (distance, false);
+        }
+    }
+
+    /// Flies on for a frame of this many seconds. Returns whether the camera moved.
+    pub fn advance(&mut self, seconds: f32) -> bool {
+        let pressed = FLY_KEYS.iter().zip(&mut self.keys).filter_map(|((_, way), [is_held, was_held])| std::mem::replace(was_held, *is_held).then_some(*way));
+        let way: Vec3 = pressed.sum();
+        let Some(speed) = self.speed.filter(|_| way != Vec3::ZERO) else { return false };
+        let direction = (self.camera.rotation * way.with_y(0.0) + Vec3::Y * way.y).normalize_or_zero();
+        self.camera.position += direction * speed * seconds * if self.is_shifted { SHIFT_SPEED } else { 1.0 };
+        self.is_flying = true;
+        true
+    }
+
     /// Follows an event in a window `height` pixels high. Returns whether the camera moved.
     pub fn handle(&mut self, event: &WindowEvent, height: u32) -> bool {
         let before = self.camera;
         match *event {
             WindowEvent::MouseInput { state, button, .. } => self.held = state.is_pressed().then_some(button),
-            WindowEvent::Focused(false) => self.held = None,
-            WindowEvent::ModifiersChanged(modifiers) => self.is_shifted = modifiers.state().shift_key(),
+            WindowEvent::Focused(false) => (self.held, self.keys) = Default::default(),
+            WindowEvent::ModifiersChanged(modifiers) => {
+                let state = modifiers.state();
+                (self.is_shifted, self.is_commanding) = (state.shift_key(), state.control_key() || state.super_key() || state.alt_key());
+            }
+            WindowEvent::KeyboardInput { ref event, .. } => {
+                if let Some(index) = FLY_KEYS.iter().position(|(code, _)| event.physical_key == PhysicalKey::Code(*code)) {
+                    let is_held = event.state.is_pressed() && !self.is_commanding;
+                    self.keys[index] = [is_held, is_held || self.keys[index][1]];
+                }
+            }
             WindowEvent::CursorMoved { position, .. } => {
                 let cursor = Vec2::new(position.x as f32, position.y as f32);
                 let drag = (cursor - self.cursor.replace(cursor).unwrap_or(cursor)) / height.max(1) as f32;
                 match self.held {
-                    Some(MouseButton::Left) if !self.is_shifted => self.turn(drag * TURN_PER_HEIGHT),
+                    Some(MouseButton::Left) if !self.is_shifted || self.is_flying => self.turn(drag * TURN_PER_HEIGHT),
                     Some(_) => self.pan(drag),
                     None => {}
                 }
@@ -78,7 +140,9 @@ impl Orbit {
         let tilt = (pitch - angles.y).clamp(-STEEPEST, STEEPEST) - pitch;
         let rotation = Quat::from_rotation_y(-angles.x) * self.camera.rotation * Quat::from_rotation_x(tilt);
         self.camera.rotation = rotation.normalize();
-        self.camera.position = pivot - self.camera.forward() * self.distance;
+        if !self.is_flying {
+            self.camera.position = pivot - self.camera.forward() * self.distance;
+        }
     }
 
     /// What lies at the pivot's distance stays under the cursor.
@@ -92,11 +156,17 @@ impl Orbit {
     }
 
     fn zoom(&mut self, factor: f32) {
+        if let Some(speed) = self.speed.as_mut().filter(|_| self.keys.iter().any(|[is_held, _]| *is_held)) {
+            *speed = (*speed / factor).clamp(1e-9, 1e9);
+            return;
+        }
         let pivot = self.pivot();
         // Any closer, and floats could not tell the camera from the pivot.
         let distance = (self.distance * factor).max(pivot.length() * 1e-5).clamp(1e-9, 1e9);
         if let Projection::Orthographic { height } = &mut self.camera.projection {
             *height = (*height * factor).clamp(1e-9, 1e9);
+        } else if let Some(speed) = self.speed.filter(|speed| factor < 1.0 && distance < PUSH_SECONDS[0] * speed) {
+            self.camera.position += self.camera.forward() * (PUSH_SECONDS[1] * speed * (1.0 - factor));
         } else {
             self.distance = distance;
             self.camera.position = pivot - self.camera.forward() * distance;
@@ -120,6 +190,22 @@ mod tests {
         orbit.turn(Vec2::new(0.0, 9.0));
         assert!(orbit.pivot().abs_diff_eq(Vec3::X, 1e-4));
         assert!(orbit.camera.position.y > 3.99 && (orbit.camera.rotation * Vec3::Y).y > 0.0);
+    }
+
+    #[test]
+    fn the_wheel_goes_through_the_pivot_and_a_flier_turns_in_place() {
+        let mut orbit = orbit();
+        orbit.set_speed(2.0);
+        (0..40).for_each(|_| orbit.zoom(ZOOM_PER_NOTCH));
+        assert!(orbit.camera.position.z < -4.0, "{}", orbit.camera.position);
+        let start = orbit.camera.position;
+        orbit.keys[3] = [false, true];
+        assert!(orbit.advance(0.5) && !orbit.advance(0.5));
+        orbit.turn(Vec2::X);
+        assert!(orbit.camera.position.abs_diff_eq(start + Vec3::X, 1e-4));
+        orbit.set_pivot(Vec3::Y);
+        orbit.turn(Vec2::ONE);
+        assert!(orbit.pivot().abs_diff_eq(Vec3::Y, 1e-3));
     }
 
     #[test]

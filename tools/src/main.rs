@@ -3,6 +3,7 @@
 mod bench;
 mod compare;
 mod devices;
+mod edits;
 mod exit;
 mod files;
 mod headless;

@@ -39,3 +39,9 @@ pub fn fill(graph: &mut Graph, source: Image, target: Image) {
     let bindings = preview_2d::Bindings { source, curve: PREVIEW_LINEAR, is_grey: 0 };
     graph.raster("show image", bindings).color(target, Load::Discard).fullscreen();
 }
+
+/// Makes a target black.
+pub fn blank(graph: &mut Graph, target: Image) {
+    let black = graph.blank(lavis::shaders::Shape::Flat);
+    fill(graph, black, target);
+}

@@ -10,11 +10,12 @@ use lavis::{
     gpu::Device,
     import::{self, Model},
     scene::{Bounds, Camera, Projection, Rig, Scene},
-    settings::{Exposure, Quality, Settings},
+    settings::{Exposure, Quality, Settings, SkySun},
 };
 use lavis_samples::Sample;
 
 use crate::{
+    edits::{Editor, EditsFile},
     look_files,
     options::{Options, Shot},
 };
@@ -52,6 +53,10 @@ pub struct Stage {
     pub seconds: f32,
     /// The rig's camera that `camera` moves with.
     pub followed: Option<usize>,
+    /// Empty unless the scene is editable or has edits.
+    pub editor: Editor,
+    /// Of the scene's bounds, as it was loaded.
+    pub radius: f32,
     /// In place of that camera's own.
     fov: Option<f32>,
 }
@@ -64,8 +69,9 @@ impl Stage {
         own_settings.set_quality(Quality::Medium);
         // A mistake in the options is told before a long load.
         options.look.applied(own_settings.clone())?;
+        let edits = shot.edits.as_deref().map(|path| EditsFile::read(path).map(|file| (path, file))).transpose()?;
 
-        let (name, model, own_camera): (String, _, _) = match source {
+        let (name, mut model, own_camera): (String, _, _) = match source {
             Source::File(path) => (path.display().to_string(), read(path, shot, device)?, None),
             Source::Sample(sample) => {
                 ensure!(shot.scene.is_none() && shot.variant.is_none(), "--scene and --variant need a FILE");
@@ -84,13 +90,14 @@ impl Stage {
                 ((shot.time.is_some() || own_camera.is_some()) && !model.rig.clips.is_empty()).then_some(0)
             }
         };
+        options.materials.replace_in(&mut model.scene)?;
+        let editor = if shot.needs_nodes() { Editor::new(&mut model) } else { Editor::default() };
         let Model { mut scene, rig, origin, .. } = model;
-        options.materials.replace_in(&mut scene)?;
         if own_camera.is_none() && scene.lights().next().is_some() {
             own_settings.exposure = Exposure::Auto;
         }
         let settings = options.look.applied(own_settings.clone())?;
-        look_files::supply_pictures(&settings, &mut scene, device)?;
+        look_files::supply_pictures(&[&settings], &mut scene, device)?;
         let camera = own_camera.unwrap_or_default();
         let mut stage = Self {
             name,
@@ -102,12 +109,28 @@ impl Stage {
             clip,
             seconds: 0.0,
             followed,
+            editor,
+            radius: 0.0,
             fov: shot.fov.map(f32::to_radians),
         };
         stage.seek(shot.time.unwrap_or(0.0))?;
+        let mut saved = None;
+        if let Some((path, file)) = edits {
+            let mut take = || {
+                saved = stage.editor.load(&file, &scene)?.filter(|_| shot.camera.is_none());
+                stage.apply_edits(&mut scene)
+            };
+            take().with_context(|| path.display().to_string())?;
+        }
         stage.pose(&mut scene)?;
-        stage.aim(shot, origin, scene.bounds(), own_camera.is_some() || followed.is_some())?;
-        let (eye, bounds) = (stage.camera.position, scene.bounds());
+        let bounds = scene.bounds();
+        if let Some((camera, _)) = saved {
+            (stage.camera, stage.followed) = (camera, None);
+        }
+        stage.aim(shot, origin, bounds, own_camera.is_some() || followed.is_some() || saved.is_some())?;
+        stage.distance = saved.and_then(|(_, distance)| distance).filter(|_| shot.eye.or(shot.target).is_none()).unwrap_or(stage.distance);
+        stage.radius = bounds.radius();
+        let eye = stage.camera.position;
         let may_enter = stage.followed.is_some() && clip.is_some();
         if own_camera.is_none() && (may_enter || eye.cmpgt(bounds.min).all() && eye.cmplt(bounds.max).all()) {
             stage.adapt_indoors(options)?;
@@ -124,6 +147,17 @@ impl Stage {
         Ok(())
     }
 
+    /// Makes the scene as the editor has it. A first lamp does not put out the sky's sun.
+    pub fn apply_edits(&mut self, scene: &mut Scene) -> Result<()> {
+        if self.editor.has_only_added_lights() && self.own_settings.env.sun == SkySun::Auto {
+            self.own_settings.env.sun = SkySun::On;
+            if self.settings.env.sun == SkySun::Auto {
+                self.settings.env.sun = SkySun::On;
+            }
+        }
+        self.editor.apply(scene, &mut self.rig)
+    }
+
     /// Goes to this time, with the camera if the animation moves it.
     pub fn seek(&mut self, seconds: f32) -> Result<()> {
         self.seconds = seconds;
@@ -138,6 +172,7 @@ impl Stage {
     pub fn pose(&self, scene: &mut Scene) -> Result<()> {
         if self.clip.is_some() {
             self.rig.pose(scene, self.clip, self.seconds_in_clip())?;
+            self.editor.keep_hidden(scene)?;
         }
         Ok(())
     }
@@ -204,6 +239,7 @@ fn read(path: &Path, shot: &Shot, device: &Device) -> Result<Model> {
     let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
     let mut options = look_files::import_options(device);
     (options.scene, options.variant) = (shot.scene.clone(), shot.variant.clone());
+    options.all_nodes = shot.needs_nodes();
     options.progress = Some(Arc::new(move |progress| {
         bar.set_length(progress.total as u64);
         bar.set_position(progress.done as u64);

@@ -121,6 +121,11 @@ impl Window {
         &mut self.renderer
     }
 
+    /// Its targets' format, as [`Renderer::warm`] takes it.
+    pub fn format(&self) -> Result<vk::Format, WindowError> {
+        swapchain::choose_format(&self.device, &self.surface)
+    }
+
     /// What the last finished frame cost.
     pub fn last_report(&self) -> &FrameReport {
         &self.last_report

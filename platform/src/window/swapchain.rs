@@ -10,6 +10,7 @@ use lavis::{
 use super::{WindowError, surface::Surface};
 
 const FORMATS: [vk::Format; 2] = [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB];
+const COLOR_SPACE: vk::ColorSpaceKHR = vk::ColorSpaceKHR::SRGB_NONLINEAR;
 const USAGE: vk::ImageUsageFlags = vk::ImageUsageFlags::COLOR_ATTACHMENT;
 
 pub(super) struct Swapchain {
@@ -29,6 +30,13 @@ pub(super) struct Presentable {
     pub drawn: Owned<vk::Semaphore>,
 }
 
+pub(super) fn choose_format(device: &Device, surface: &Surface) -> Result<vk::Format, WindowError> {
+    // SAFETY: the adapter supports the surface, and the call only reads.
+    let formats = unsafe { surface.functions.get_physical_device_surface_formats(device.adapter().raw, surface.raw) }?;
+    let is_offered = |&format: &_| formats.contains(&vk::SurfaceFormatKHR { format, color_space: COLOR_SPACE });
+    FORMATS.into_iter().find(is_offered).ok_or(WindowError::CannotPresent)
+}
+
 impl Swapchain {
     /// `None` while the window has no area. The device must have finished with `old`.
     pub fn new(
@@ -37,18 +45,11 @@ impl Swapchain {
         old: Option<Self>,
     ) -> Result<Option<Self>, WindowError> {
         let adapter = device.adapter().raw;
-        // SAFETY: the adapter supports the surface, and these calls only read.
-        let (offer, formats) = unsafe {
-            (
-                surface.functions.get_physical_device_surface_capabilities(adapter, surface.raw)?,
-                surface.functions.get_physical_device_surface_formats(adapter, surface.raw)?,
-            )
-        };
+        // SAFETY: the adapter supports the surface, and the call only reads.
+        let offer = unsafe { surface.functions.get_physical_device_surface_capabilities(adapter, surface.raw) }?;
         let window_size = surface.window.inner_size().into();
         let Some([width, height]) = image_size(&offer, window_size) else { return Ok(None) };
-        let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
-        let is_offered = |&format: &_| formats.contains(&vk::SurfaceFormatKHR { format, color_space });
-        let format = FORMATS.into_iter().find(is_offered).ok_or(WindowError::CannotPresent)?;
+        let format = choose_format(device, surface)?;
         let max_images = if offer.max_image_count == 0 { u32::MAX } else { offer.max_image_count };
         // The lowest bit is `OPAQUE`, wherever that is offered.
         let alpha = 1 << offer.supported_composite_alpha.as_raw().trailing_zeros().min(31);
@@ -56,7 +57,7 @@ impl Swapchain {
             .surface(surface.raw)
             .min_image_count((offer.min_image_count + 1).min(max_images))
             .image_format(format)
-            .image_color_space(color_space)
+            .image_color_space(COLOR_SPACE)
             .image_extent(vk::Extent2D { width, height })
             .image_array_layers(1)
             .image_usage(USAGE)

@@ -85,6 +85,7 @@ impl LastFrame {
             temporal.previous = Some(last.point);
             temporal.since_cut = last.temporal.since_cut.saturating_add(1);
             temporal.at_rest = if is_at_rest { last.temporal.at_rest.saturating_add(1) } else { 0 };
+            temporal.was_at_rest = last.temporal.at_rest;
             temporal.exposure_change = exposure / last.exposure;
             temporal.is_repeat = is_at_rest && last.time == time;
             temporal.movement = last.temporal.movement;

@@ -1,4 +1,4 @@
-//! Samples that are hosts of their own: six on the lowest layer alone, and four on embedding the renderer.
+//! Samples that are hosts of their own: six on the lowest layer alone, four on embedding the renderer, and a game.
 #![allow(unsafe_code)]
 
 mod barriers;
@@ -7,6 +7,7 @@ mod custom_lighting;
 mod custom_pass;
 mod descriptors;
 mod frames_in_flight;
+mod game;
 mod islet;
 mod memory;
 mod offscreen;
@@ -43,6 +44,10 @@ pub const LESSONS: &[Lesson] = &[
     Lesson {
         run_window: Some(custom_engine::run_window),
         ..Lesson::new("custom-engine", "Raw ash code that has Lavis draw into its frame", custom_engine::draw)
+    },
+    Lesson {
+        run_window: Some(game::window::run_window),
+        ..Lesson::new("game", "A game of tag: prefabs, blended animation, picking, decals, a minimap and a HUD", game::draw)
     },
 ];
 

@@ -17,7 +17,8 @@ layout(push_constant) uniform Push {
     float max_frames;
     // This frame's exposure over the last one's.
     float exposure_change;
-    vec4 tune;
+    // How many frames were averaged into the history at rest, which its notes do not count.
+    float rested_frames;
 };
 layout(set = 2, binding = 0) uniform texture2D current;
 layout(set = 2, binding = 1) uniform texture2D history;
@@ -30,11 +31,10 @@ layout(location = 0) out vec4 blended;
 layout(location = 1) out vec4 notes;
 
 // A sample's weight halves at one over the root of this many output pixels.
-#define FALLOFF tune.x
-#define BOX_DEVIATIONS tune.z
-// Catmull-Rom has 0.5. More makes up for the blur of resampling the history in every frame.
-#define CUBIC_SHARPNESS tune.y
-#define MOVING_FRAMES tune.w
+#define FALLOFF (IS_UPSAMPLING ? 6.0 : 5.0)
+const float BOX_DEVIATIONS = 1.5;
+// History blurs a little each time that it is resampled, so less of it is kept in motion.
+const float MOVING_FRAMES = 5.0;
 // In log2 of depth.
 const float DEPTH_TOLERANCE = 0.06;
 
@@ -52,17 +52,24 @@ vec4 expand(vec4 v) {
     return vec4(c / (1.0 - largest(c)), saturate(v.w));
 }
 
-// Keys's cubic, from five bilinear reads: the corners weigh almost nothing.
+// A cubic Hermite spline whose slopes come from four texels, so six texels wide. Catmull-Rom's slopes are too low for
+// fine detail, which then falls behind its surface a little more in each frame. The corners weigh almost nothing.
 vec4 history_at(vec2 pixel) {
-    vec2 corner = floor(pixel - 0.5) + 0.5, t = pixel - corner;
-    vec2 w0 = -CUBIC_SHARPNESS * t * (1.0 - t) * (1.0 - t), w3 = -CUBIC_SHARPNESS * t * t * (1.0 - t), inner = 1.0 - w0 - w3;
-    // The inner weights are set so that a slope is carried over exactly, and the picture does not creep.
-    vec2 w2 = t + w0 - 2.0 * w3;
-    vec2 low = (corner - 1.0) / output_size, middle = (corner + w2 / inner) / output_size, high = (corner + 2.0) / output_size;
-#define read(x, y) textureLod(sampler2D(history, linear_clamp), vec2(x, y), 0.0)
-    vec4 sum = inner.y * (w0.x * read(low.x, middle.y) + inner.x * read(middle.x, middle.y) + w3.x * read(high.x, middle.y))
-        + inner.x * (w0.y * read(middle.x, low.y) + w3.y * read(middle.x, high.y));
-    return sum / (inner.y + inner.x * (w0.y + w3.y));
+    const float FAR_SLOPE = 0.15, NEAR_SLOPE = 0.5 + 2.0 * FAR_SLOPE;
+    vec2 corner = floor(pixel - 0.5) + 0.5, t = pixel - corner, leaving = t * (1.0 - t) * (1.0 - t), arriving = t * t * (1.0 - t);
+    vec2 weights[] = {FAR_SLOPE * leaving, -NEAR_SLOPE * leaving - FAR_SLOPE * arriving, -NEAR_SLOPE * arriving - FAR_SLOPE * leaving, FAR_SLOPE * arriving};
+    const float OFFSETS[] = {-2.0, -1.0, 2.0, 3.0};
+    // The two inner texels are one bilinear read.
+    vec2 inner = 1.0 + NEAR_SLOPE * (leaving + arriving), middle = corner + (t * t * (3.0 - 2.0 * t) + NEAR_SLOPE * leaving) / inner;
+#define read(x, y) textureLod(sampler2D(history, linear_clamp), vec2(x, y) / output_size, 0.0)
+    vec4 sum = read(middle.x, middle.y);
+    float total = 1.0;
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        vec2 weight = weights[i] / inner, outer = corner + OFFSETS[i];
+        sum += weight.x * read(outer.x, middle.y) + weight.y * read(middle.x, outer.y);
+        total += weight.x + weight.y;
+    }
+    return sum / total;
 }
 
 float log_depth(float depth) { return log2(max(depth, 1e-12)); }
@@ -80,7 +87,7 @@ void main() {
     vec2 scale = IS_UPSAMPLING ? size / output_size : vec2(1.0), place = gl_FragCoord.xy * scale + 0.5 * reprojection.jitter * size;
     ivec2 pixel = IS_UPSAMPLING ? ivec2(floor(place)) : ivec2(gl_FragCoord), front = pixel;
     vec4 sum = vec4(0.0), squares = vec4(0.0), low = vec4(2.0), high = vec4(-2.0), filtered = vec4(0.0);
-    float total = 0.0, nearest = -1.0, farthest = 2.0;
+    float total = 0.0, nearest = -1.0, farthest = 2.0, depths[5];
     [[unroll]] for (int i = 0; i < 9; i++) {
         ivec2 offset = ivec2(i % 3, i / 3) - 1, other = clamp(pixel + offset, ivec2(0), size - 1);
         vec4 color = compress(texelFetch(current, other, 0));
@@ -96,14 +103,14 @@ void main() {
         total += weight;
         if (i % 2 != 0) continue;
         // Velocity dilation: an edge moves with the nearest surface.
-        float other_depth = texelFetch(depth, other, 0).x;
+        float other_depth = depths[i / 2] = texelFetch(depth, other, 0).x;
         front = other_depth > nearest ? other : front;
         nearest = max(nearest, other_depth);
         farthest = min(farthest, other_depth);
     }
     filtered /= total;
-    // The kernel's weight is 1 in an average frame.
-    float weight = total * FALLOFF * log(2.0) / (PI * scale.x * scale.y);
+    // An upsampled pixel counts a frame by how near its samples fell, and an average frame as 1.
+    float weight = IS_UPSAMPLING ? total * FALLOFF * log(2.0) / (PI * scale.x * scale.y) : 1.0;
     notes = vec4(weight, log_depth(nearest), log_depth(farthest), 0.0);
     if (MODE == TAA_START) {
         blended = IS_UPSAMPLING ? textureLod(sampler2D(current, linear_clamp), place / size, 0.0) : texelFetch(current, pixel, 0);
@@ -116,7 +123,13 @@ void main() {
         return;
     }
 
-    vec2 uv = (front + 0.5) / size, own_motion = object_velocity_at(front), moved = (camera_velocity_at(uv, nearest) + own_motion) * output_size;
+    // On a plane the nearest neighbor moves a little too fast, and that error would add up over the frames.
+    float bend = abs(depths[0] + depths[4] - 2.0 * depths[2]) + abs(depths[1] + depths[3] - 2.0 * depths[2]);
+    bool is_flat = bend <= 0.5 * (nearest - farthest);
+    vec2 slope = 0.25 * (depths[4] - depths[0] + vec2(1.0, -1.0) * (depths[1] - depths[3]));
+    float own_depth = is_flat ? max(depths[2] + dot(slope, place - pixel - 0.5), farthest) : nearest;
+    vec2 uv = place / size, own_motion = object_velocity_at(is_flat ? clamp(pixel, ivec2(0), size - 1) : front);
+    vec2 moved = (camera_velocity_at(uv, own_depth) + own_motion) * output_size;
     vec2 before = gl_FragCoord.xy - moved;
     vec4 old = texelFetch(old_notes, clamp(ivec2(before), ivec2(0), ivec2(output_size) - 1), 0);
     notes.w = min(length(moved), BRIGHTEST);
@@ -131,7 +144,7 @@ void main() {
     high = mix(high, min(high, mean + spread), tightness);
     vec4 clamped = clamp(compress(history_at(before) * vec4(vec3(exposure_change), 1.0)), low, high);
 
-    float frames = is_lost ? 0.0 : min(old.x, mix(mix(max_frames, MOVING_FRAMES, saturate(notes.w)), 2.0, unlikeness));
+    float frames = is_lost ? 0.0 : min(old.x + rested_frames, mix(mix(max_frames, MOVING_FRAMES, saturate(notes.w)), 2.0, unlikeness));
     if (HAS_REACTIVE_MASK) {
         float reactivity = texelFetch(reactive, clamp(pixel, ivec2(0), size - 1), 0).x;
         frames = min(frames, weight * (1.0 - reactivity) / max(reactivity, 1e-3));

@@ -82,9 +82,21 @@ pub struct Shot {
     /// The animation to play; by default the first
     #[arg(long, value_name = "NAME|INDEX")]
     pub animation: Option<String>,
+    /// Changes to the scene, and a camera, as the viewer saves them
+    #[arg(long, value_name = "FILE.json")]
+    pub edits: Option<std::path::PathBuf>,
+    /// Whether the scene is to be edited by hand, so that all of its nodes are needed.
+    #[arg(skip)]
+    pub is_editable: bool,
     /// Whether the default view must hold the scene from every side, as on a turntable.
     #[arg(skip)]
     pub from_all_sides: bool,
+}
+
+impl Shot {
+    pub fn needs_nodes(&self) -> bool {
+        self.is_editable || self.edits.is_some()
+    }
 }
 
 #[derive(Clone, clap::Args)]

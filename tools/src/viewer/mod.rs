@@ -3,7 +3,10 @@
 mod panel;
 #[cfg(feature = "reload")]
 mod reload;
+mod screenshot;
+mod selection;
 mod session;
+mod warm_up;
 
 use std::{
     borrow::Cow,
@@ -13,16 +16,16 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use lavis::{
-    Error, View, import,
+    Error, View, glam::Vec2, import,
     settings::{Focus, Settings},
 };
 use lavis_platform::{Window, WindowError};
 use winit::{
     application::ApplicationHandler,
     dpi::PhysicalSize,
-    event::{KeyEvent, WindowEvent},
+    event::{KeyEvent, MouseButton, WindowEvent},
     event_loop::{ActiveEventLoop, EventLoop},
-    keyboard::{Key, NamedKey},
+    keyboard::{Key, ModifiersState, NamedKey},
     window::WindowId,
 };
 
@@ -33,11 +36,14 @@ use crate::{
     look_files,
     options::Options,
     pipeline_cache::PipelineCache,
+    preview,
     stage::{Source, Stage},
     tracy,
 };
 use panel::{Costs, Panel};
+use screenshot::Screenshot;
 use session::{Origin, Session};
+use warm_up::WarmUp;
 
 /// What an arrow key moves an animation by.
 const STEP_SECONDS: f32 = 0.1;
@@ -46,7 +52,9 @@ const LONGEST_FRAME_SECONDS: f32 = 0.5;
 
 pub fn run(source: Source, options: &Options) -> Result<()> {
     let _tracy = tracy::Session::start(options.machine.wait_for_tracy);
-    let mut app = App { source, options, viewer: None, result: Ok(()) };
+    let mut options = options.clone();
+    options.shot.is_editable = true;
+    let mut app = App { source, options: &options, viewer: None, result: Ok(()) };
     event_loop()?.run_app(&mut app)?;
     app.result
 }
@@ -103,8 +111,12 @@ struct Viewer {
     window: Window,
     /// The settings of the last frame that was drawn.
     last_good: Settings,
-    /// From 0 to 1, while it is over the picture.
-    cursor: Option<[f32; 2]>,
+    warm_up: WarmUp,
+    /// In pixels, while it is over the picture.
+    cursor: Option<Vec2>,
+    modifiers: ModifiersState,
+    wants_screenshot: bool,
+    screenshots: Vec<Screenshot>,
     frames: u64,
     /// Whether a frame has drawn all of the scene.
     has_shown_scene: bool,
@@ -125,8 +137,9 @@ impl Viewer {
         let lab = lab::is_lab(source).then(|| Lab::new(&scene, options)).transpose()?;
         source.install(scene, window.renderer_mut())?;
         window.renderer_mut().set_switches(options.optimizations.switches());
-        let last_good = stage.settings.clone();
         let session = Session::new(stage, Origin::new(source, options.clone()));
+        let warm_up = WarmUp::new(&session.stage.settings);
+        let last_good = warm_up.shown.clone().unwrap_or_default();
         let mut panel = Panel::new(window.native(), options.look.settings.as_ref());
         panel.lab = lab;
         let viewer = Self {
@@ -135,7 +148,11 @@ impl Viewer {
             _pipeline_cache,
             window,
             last_good,
+            warm_up,
             cursor: None,
+            modifiers: ModifiersState::default(),
+            wants_screenshot: false,
+            screenshots: Vec::new(),
             frames: 0,
             has_shown_scene: false,
             last_frame: Instant::now(),
@@ -160,8 +177,8 @@ impl Viewer {
             self.panel.is_open ^= key.state.is_pressed() && !key.repeat;
             return Ok(());
         }
-        // A drag that ends over the panel has still ended.
-        let is_release = matches!(event, WindowEvent::MouseInput { state, .. } if !state.is_pressed());
+        // A drag or a flight that ends over the panel has still ended.
+        let is_release = matches!(event, WindowEvent::MouseInput { state, .. } | WindowEvent::KeyboardInput { event: KeyEvent { state, .. }, .. } if !state.is_pressed());
         if self.panel.handle(native, &event) && !is_release {
             return Ok(());
         }
@@ -173,10 +190,13 @@ impl Viewer {
             WindowEvent::Resized(_) | WindowEvent::Occluded(false) => native.request_redraw(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::CursorMoved { position, .. } => {
-                let size = native.inner_size();
-                let fraction = |along: f64, side: u32| (along as f32 / side.max(1) as f32).clamp(0.0, 1.0);
-                self.cursor = Some([fraction(position.x, size.width), fraction(position.y, size.height)]);
+                self.session.selection.move_to(*self.cursor.insert(Vec2::new(position.x as f32, position.y as f32)));
             }
+            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } if self.panel.lab.is_none() => match self.cursor {
+                Some(cursor) if state.is_pressed() => self.session.selection.press(cursor),
+                _ => self.session.selection.release(self.window.renderer_mut()),
+            },
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorLeft { .. } => self.cursor = None,
             WindowEvent::DroppedFile(path) => self.take_file(path),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.press(events, &event),
@@ -187,9 +207,16 @@ impl Viewer {
 
     fn press(&mut self, events: &ActiveEventLoop, key: &KeyEvent) {
         let session = &mut self.session;
-        match key.logical_key {
+        let is_command = self.modifiers.control_key() || self.modifiers.super_key();
+        match key.logical_key.as_ref() {
             _ if !key.state.is_pressed() => {}
             Key::Named(NamedKey::Escape) => events.exit(),
+            Key::Character("s" | "S") if is_command && !key.repeat => session.save_edits(),
+            Key::Character("p" | "P") => self.wants_screenshot |= !key.repeat,
+            Key::Character("h" | "H") if !key.repeat => {
+                let editor = &mut session.stage.editor;
+                session.selection.node.into_iter().for_each(|node| editor.set_hidden(node, !editor.is_hidden(node)));
+            }
             Key::Named(NamedKey::Home) => session.go_home(),
             Key::Named(NamedKey::Space) => session.is_playing ^= !key.repeat,
             Key::Named(arrow @ (NamedKey::ArrowLeft | NamedKey::ArrowRight)) => {
@@ -231,16 +258,22 @@ impl Viewer {
         let is_cut = arrived.is_some();
         if let Some(scene) = arrived {
             self.window.renderer_mut().set_scene(scene)?;
-            (self.panel.lab, self.has_shown_scene) = (None, false);
+            (self.panel.lab, self.warm_up) = (None, WarmUp::for_new_scene());
             self.last_good = self.session.stage.settings.clone();
             self.name_window();
         }
         #[cfg(feature = "reload")]
         self.session.report(self.reloader.apply(self.window.renderer_mut()));
+        self.follow_input();
         let costs = Costs { report: self.window.last_report(), device: self.window.device(), frame_seconds };
-        self.panel.run(self.window.native(), &mut self.session, &costs);
+        self.panel.run(self.window.native(), &mut self.session, self.window.renderer().scene(), &costs);
+        let edited = self.session.stage.apply_edits(self.window.renderer_mut().scene_mut());
+        self.session.report(edited);
+        let warmed = self.warm_up.advance(&mut self.session.stage.settings, self.has_shown_scene, &mut self.window);
+        self.session.report(warmed);
 
-        let (drawn, settings) = (self.draw(step, is_cut), &mut self.session.stage.settings);
+        let drawn = self.draw(step, is_cut);
+        let settings = self.warm_up.shown.as_ref().unwrap_or(&self.session.stage.settings);
         match drawn {
             Ok(false) => return Ok(()),
             Ok(true) => self.last_good.clone_from(settings),
@@ -252,13 +285,14 @@ impl Viewer {
                 if !(is_too_much && self.session.go_back(self.window.renderer_mut())?) {
                     return Err(error);
                 }
-                self.last_good = self.session.stage.settings.clone();
+                (self.last_good, self.warm_up) = (self.session.stage.settings.clone(), WarmUp::for_new_scene());
                 self.session.report(Err(error));
                 self.name_window();
             }
             // Such as a picture that does not open, or a map too large for the device.
             Err(error) => {
-                settings.clone_from(&self.last_good);
+                self.session.stage.settings.clone_from(&self.last_good);
+                self.warm_up.revert(&self.last_good);
                 self.session.report(Err(error));
             }
         }
@@ -266,45 +300,68 @@ impl Viewer {
         Ok(Invalid::check(self.window.device().instance())?)
     }
 
+    /// Takes in the picks and the pictures that earlier frames have finished.
+    fn follow_input(&mut self) {
+        let session = &mut self.session;
+        if let Some(pivot) = session.selection.take_pick(&session.stage.editor, self.window.renderer().scene()) {
+            session.orbit.set_pivot(pivot);
+            session.steer();
+        }
+        for (saved, path) in self.screenshots.extract_if(.., |it| it.is_ready()).map(Screenshot::save) {
+            session.conclude(saved, "Saved", &path);
+        }
+    }
+
     /// Returns whether the window can be seen.
     #[allow(unsafe_code)]
     fn draw(&mut self, step: f32, is_cut: bool) -> Result<bool> {
-        let Self { panel, session, window, frames, cursor, has_shown_scene, .. } = self;
-        let (stage, device) = (&session.stage, window.device().clone());
+        let Self { panel, session, window, frames, cursor, has_shown_scene, warm_up, .. } = self;
+        let (stage, camera) = (&session.stage, session.orbit.camera());
         window.renderer_mut().set_timing(session.options.machine.timing(panel.wants_times()));
-        look_files::supply_pictures(&stage.settings, window.renderer_mut().scene_mut(), &device)?;
-        stage.pose(window.renderer_mut().scene_mut())?;
+        let scene = window.renderer_mut().scene_mut();
+        stage.pose(scene)?;
+        session.selection.show(&stage.editor, camera.position, scene)?;
         if let Some(lab) = &mut panel.lab {
-            lab.apply(window.renderer_mut().scene_mut(), stage.seconds)?;
+            lab.apply(scene, stage.seconds)?;
         }
         if session.options.optimizations.one_frame_in_flight {
             window.finish_all()?;
         }
-        let mut settings = Cow::Borrowed(&stage.settings);
-        if let Some(cursor) = cursor.filter(|_| settings.dof.enabled && settings.dof.focus == Focus::Auto) {
-            settings.to_mut().dof.point = cursor;
-        }
-        // The first picture does not wait for the acceleration structures, nor for the shaders that trace.
-        if !*has_shown_scene {
-            let settings = settings.to_mut();
-            (settings.gi.enabled, settings.ssr.enabled) = (false, false);
-        }
+        let size = Vec2::from(<[f32; 2]>::from(window.native().inner_size())).max(Vec2::ONE);
+        let settings = warm_up.shown.as_ref().map(|shown| {
+            let mut settings = Cow::Borrowed(shown);
+            if let Some(cursor) = cursor.filter(|_| shown.dof.enabled && shown.dof.focus == Focus::Auto) {
+                settings.to_mut().dof.point = (cursor / size).clamp(Vec2::ZERO, Vec2::ONE).into();
+            }
+            settings
+        });
         *frames += 1;
+        let mut screenshot = None;
         // SAFETY: the passes read only what they declare, and stay in bounds.
-        Ok(unsafe {
+        let is_seen = unsafe {
             window.frame(stage.time(*frames, step), |frame, target| {
-                let mut view = View::new(session.orbit.camera(), target);
-                view.is_cut = is_cut;
                 *has_shown_scene |= frame.is_complete();
                 panel.images().watch(frame.graph(), target);
-                let pictures = match &mut panel.lab {
-                    Some(lab) => lab.draw(frame, view.camera, &stage.settings)?.0,
-                    None => frame.draw(&view, &settings).map(|_| Vec::new())?,
-                };
+                let mut pictures = Vec::new();
+                match (&settings, &mut panel.lab) {
+                    (None, _) => preview::blank(frame.graph(), target),
+                    (Some(settings), Some(lab)) => pictures = lab.draw(frame, camera, settings)?.0,
+                    (Some(settings), None) => {
+                        // A window's own image cannot be read.
+                        let copy = std::mem::take(&mut self.wants_screenshot).then(|| frame.graph().image_like("screenshot", target));
+                        let mut view = View::new(camera, copy.unwrap_or(target));
+                        view.is_cut = is_cut;
+                        frame.draw(&view, settings)?;
+                        screenshot = copy.map(|copy| Screenshot::take(frame.graph(), copy)).transpose()?;
+                        copy.into_iter().for_each(|copy| preview::fill(frame.graph(), copy, target));
+                    }
+                }
                 panel.images().show(frame.graph(), target);
                 panel.painter.paint(frame.graph(), target, &pictures);
                 Ok(())
             })
-        }?)
+        }?;
+        self.screenshots.extend(screenshot);
+        Ok(is_seen)
     }
 }

@@ -12,8 +12,9 @@ use lavis::{Renderer, gpu::Device, scene::Scene};
 use lavis_platform::Orbit;
 use lavis_samples::Sample;
 
+use super::selection::Selection;
 use crate::{
-    files::Output,
+    files::{Output, ends_in},
     look_files,
     options::{Options, Shot},
     stage::{Source, Stage},
@@ -21,6 +22,8 @@ use crate::{
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 const ERROR_TIME: Duration = Duration::from_secs(30);
+/// The speed of flight, in the scene's radii.
+const RADII_A_SECOND: f32 = 0.2;
 
 type Loader = JoinHandle<Result<(Stage, Scene)>>;
 
@@ -52,6 +55,9 @@ impl Origin {
 pub struct Session {
     pub stage: Stage,
     pub orbit: Orbit,
+    pub selection: Selection,
+    /// Where the edits are saved.
+    pub edits_file: String,
     pub is_playing: bool,
     pub options: Options,
     /// Where the camera started.
@@ -76,12 +82,15 @@ impl Session {
             stage.adapt_indoors(&options).ok();
         }
         stage.clip = stage.clip.or((!stage.rig.clips.is_empty()).then_some(0));
-        let orbit = Orbit::new(stage.camera, stage.distance);
+        let mut orbit = Orbit::new(stage.camera, stage.distance);
+        orbit.set_speed(stage.radius.max(stage.distance / 4.0) * RADII_A_SECOND);
         let (is_playing, watched) = (options.shot.time.is_none(), stamp(&options));
         Self {
             stage,
             home: orbit.clone(),
             orbit,
+            selection: Selection::default(),
+            edits_file: options.shot.edits.as_ref().map_or("edits.json".into(), |path| path.display().to_string()),
             is_playing,
             options,
             origin,
@@ -96,6 +105,9 @@ impl Session {
     /// Moves on by `seconds`. Returns the scene that has finished loading, if one has.
     pub fn advance(&mut self, seconds: f32) -> Option<Scene> {
         self.reload_settings();
+        if self.orbit.advance(seconds) {
+            self.steer();
+        }
         if self.is_playing {
             self.seek(self.stage.seconds + seconds);
         }
@@ -147,7 +159,7 @@ impl Session {
         }
         // The camera and the choices were for the old file.
         let mut options = self.options.clone();
-        options.shot = Shot { size: options.shot.size, ..Shot::default() };
+        options.shot = Shot { size: options.shot.size, is_editable: true, ..Shot::default() };
         options.materials.drop_named();
         let origin = Origin::new(Source::File(&path), options);
         self.loading = Some((origin.clone(), thread::spawn(move || origin.load(&device))));
@@ -158,6 +170,22 @@ impl Session {
         // Reloading what was just saved would put the options back on top of it.
         self.watched = stamp(&self.options);
         self.conclude(saved, "Saved", path);
+    }
+
+    pub fn save_edits(&mut self) {
+        let path = PathBuf::from(&self.edits_file);
+        let saved = match ends_in(&path, "json") {
+            true => self.stage.editor.save(self.orbit.camera(), self.orbit.distance(), &path),
+            false => Err(anyhow!("cannot write {}: the name must end in .json", path.display())),
+        };
+        self.conclude(saved, "Saved", &path);
+    }
+
+    /// Goes to one of the file's cameras, and follows it if it moves.
+    pub fn use_camera(&mut self, index: usize) {
+        self.stage.followed = Some(index);
+        self.seek(self.stage.seconds);
+        self.orbit.place(self.stage.camera);
     }
 
     pub fn load_settings(&mut self, path: &Path) {
@@ -177,7 +205,7 @@ impl Session {
         }
     }
 
-    fn conclude(&mut self, result: Result<()>, verb: &str, path: &Path) {
+    pub fn conclude(&mut self, result: Result<()>, verb: &str, path: &Path) {
         self.tell(format!("{verb} {}", path.display()), NOTICE_TIME);
         self.report(result);
     }

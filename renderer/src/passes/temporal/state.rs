@@ -17,6 +17,8 @@ pub struct TemporalState {
     pub since_cut: u32,
     /// How many of the frames just before this one showed the very same thing.
     pub at_rest: u32,
+    /// The last frame's `at_rest`.
+    pub was_at_rest: u32,
     /// How many frames at rest are averaged. With 1, none are.
     pub samples: u32,
     /// How many more frames at rest come before those, while traced light converges.

@@ -34,11 +34,7 @@ pub fn jittered(point: Viewpoint, temporal: &TemporalState) -> Viewpoint {
 /// The spacing of the samples that are averaged into a pixel, in rendered pixels, as a power of two.
 pub fn mip_bias(temporal: &TemporalState, render_scale: f32) -> f32 {
     let at_rest = -0.5 * (temporal.samples as f32).log2();
-    if temporal.at_rest == 0 { tune("B", -0.75) + render_scale.log2() } else { at_rest }
-}
-
-fn tune(name: &str, usual: f32) -> f32 {
-    std::env::var(format!("T_{name}")).map_or(usual, |it| it.parse().unwrap())
+    if temporal.at_rest == 0 { render_scale.log2() - 1.0 } else { at_rest }
 }
 
 /// Blends a frame with earlier ones: at rest always, and in motion only with a `reprojection`. The result is the next
@@ -90,7 +86,7 @@ pub fn resolve(
                 output_size: Vec2::from(output_size.map(|side| side as f32)),
                 max_frames,
                 exposure_change: temporal.exposure_change,
-                tune: glam::Vec4::new(tune("F", 8.0), tune("C", 0.65), tune("D", 1.5), tune("N", 8.0)),
+                rested_frames: temporal.was_at_rest as f32,
             };
             let pass = graph.raster(if mode == TAA_START { "start history" } else { "TAA" }, bindings);
             pass.color(frames.current, Load::Discard).color(notes.current, Load::Discard).fullscreen();

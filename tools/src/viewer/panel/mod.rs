@@ -2,12 +2,13 @@
 
 mod controls;
 mod images;
+mod scene;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use egui::Ui;
-use lavis::{EguiPainter, gpu::Device, profile::FrameReport};
+use lavis::{EguiPainter, gpu::Device, profile::FrameReport, scene::Scene};
 use winit::{event::WindowEvent, window::Window};
 
 use super::session::Session;
@@ -16,6 +17,9 @@ use controls::Controls;
 use images::Images;
 
 const WIDTH: f32 = 330.0;
+const SCENE_WIDTH: f32 = 270.0;
+/// A window that would have less room left for the picture lists the scene only while something is selected.
+const MIN_PICTURE_WIDTH: f32 = 150.0;
 
 pub struct Panel {
     pub is_open: bool,
@@ -78,7 +82,7 @@ impl Panel {
         self.contents.controls.slot.take()
     }
 
-    pub fn run(&mut self, window: &Window, session: &mut Session, costs: &Costs) {
+    pub fn run(&mut self, window: &Window, session: &mut Session, scene: &Scene, costs: &Costs) {
         let context = self.input.egui_ctx().clone();
         let output = context.run_ui(self.input.take_egui_input(window), |ui| {
             if self.is_open {
@@ -87,6 +91,13 @@ impl Panel {
                         egui::ScrollArea::vertical().show(ui, |ui| self.contents.show(ui, session, costs));
                     session.report(result.inner);
                 });
+                let has_room = ui.available_width() >= SCENE_WIDTH + MIN_PICTURE_WIDTH;
+                if self.lab.is_none() && (has_room || session.selection.node.is_some()) {
+                    egui::Panel::right("scene").default_size(SCENE_WIDTH).show(ui, |ui| {
+                        let result = egui::ScrollArea::vertical().show(ui, |ui| scene::show(ui, session, scene));
+                        session.report(result.inner);
+                    });
+                }
             }
             if let Some(lab) = &mut self.lab {
                 lab.show(ui, &mut session.is_playing);
