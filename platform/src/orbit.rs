@@ -4,7 +4,10 @@ use lavis::{
     glam::{Quat, Vec2, Vec3},
     scene::{Camera, Projection},
 };
-use winit::{event::{MouseButton, MouseScrollDelta, WindowEvent}, keyboard::{KeyCode, PhysicalKey}};
+use winit::{
+    event::{MouseButton, MouseScrollDelta, WindowEvent},
+    keyboard::{KeyCode, PhysicalKey},
+};
 
 /// A drag across the window's height turns the camera by this many radians.
 const TURN_PER_HEIGHT: f32 = std::f32::consts::PI;
@@ -50,7 +53,17 @@ pub struct Orbit {
 impl Orbit {
     /// Starts at `camera`, turning round the point `distance` ahead of it.
     pub fn new(camera: Camera, distance: f32) -> Self {
-        Self { camera, distance, cursor: None, held: None, is_shifted: false, is_commanding: false, speed: None, keys: Default::default(), is_flying: false }
+        Self {
+            camera,
+            distance,
+            cursor: None,
+            held: None,
+            is_shifted: false,
+            is_commanding: false,
+            speed: None,
+            keys: Default::default(),
+            is_flying: false,
+        }
     }
 
     /// The camera as it now stands.
@@ -86,7 +99,9 @@ impl Orbit {
 
     /// Flies on for a frame of this many seconds. Returns whether the camera moved.
     pub fn advance(&mut self, seconds: f32) -> bool {
-        let pressed = FLY_KEYS.iter().zip(&mut self.keys).filter_map(|((_, way), [is_held, was_held])| std::mem::replace(was_held, *is_held).then_some(*way));
+        let pressed = FLY_KEYS.iter().zip(&mut self.keys).filter_map(|((_, way), [is_held, was_held])| {
+            std::mem::replace(was_held, *is_held).then_some(*way)
+        });
         let way: Vec3 = pressed.sum();
         let Some(speed) = self.speed.filter(|_| way != Vec3::ZERO) else { return false };
         let direction = (self.camera.rotation * way.with_y(0.0) + Vec3::Y * way.y).normalize_or_zero();
@@ -103,10 +118,13 @@ impl Orbit {
             WindowEvent::Focused(false) => (self.held, self.keys) = Default::default(),
             WindowEvent::ModifiersChanged(modifiers) => {
                 let state = modifiers.state();
-                (self.is_shifted, self.is_commanding) = (state.shift_key(), state.control_key() || state.super_key() || state.alt_key());
+                (self.is_shifted, self.is_commanding) =
+                    (state.shift_key(), state.control_key() || state.super_key() || state.alt_key());
             }
             WindowEvent::KeyboardInput { ref event, .. } => {
-                if let Some(index) = FLY_KEYS.iter().position(|(code, _)| event.physical_key == PhysicalKey::Code(*code)) {
+                if let Some(index) =
+                    FLY_KEYS.iter().position(|(code, _)| event.physical_key == PhysicalKey::Code(*code))
+                {
                     let is_held = event.state.is_pressed() && !self.is_commanding;
                     self.keys[index] = [is_held, is_held || self.keys[index][1]];
                 }
@@ -115,7 +133,9 @@ impl Orbit {
                 let cursor = Vec2::new(position.x as f32, position.y as f32);
                 let drag = (cursor - self.cursor.replace(cursor).unwrap_or(cursor)) / height.max(1) as f32;
                 match self.held {
-                    Some(MouseButton::Left) if !self.is_shifted || self.is_flying => self.turn(drag * TURN_PER_HEIGHT),
+                    Some(MouseButton::Left) if !self.is_shifted || self.is_flying => {
+                        self.turn(drag * TURN_PER_HEIGHT)
+                    }
                     Some(_) => self.pan(drag),
                     None => {}
                 }
@@ -165,7 +185,9 @@ impl Orbit {
         let distance = (self.distance * factor).max(pivot.length() * 1e-5).clamp(1e-9, 1e9);
         if let Projection::Orthographic { height } = &mut self.camera.projection {
             *height = (*height * factor).clamp(1e-9, 1e9);
-        } else if let Some(speed) = self.speed.filter(|speed| factor < 1.0 && distance < PUSH_SECONDS[0] * speed) {
+        } else if let Some(speed) =
+            self.speed.filter(|speed| factor < 1.0 && distance < PUSH_SECONDS[0] * speed)
+        {
             self.camera.position += self.camera.forward() * (PUSH_SECONDS[1] * speed * (1.0 - factor));
         } else {
             self.distance = distance;

@@ -19,7 +19,8 @@ const KEYS: u16 = 30;
 const FRAMES: u64 = 200;
 
 fn main() -> anyhow::Result<()> {
-    let (mut host, prefab) = (Headless::new(&open_device(None, false)?, [64; 2], Pixels::Srgb8)?, character()?);
+    let (mut host, prefab) =
+        (Headless::new(&open_device(None, false)?, [64; 2], Pixels::Srgb8)?, character()?);
     let (walk, run, scene) = (prefab.clip("walk")?, prefab.clip("run")?, host.renderer_mut().scene_mut());
     let (prefab, mut crowd) = (scene.add_prefab(prefab)?, Vec::new());
     for number in (0..CHARACTERS).map(f32::from) {
@@ -28,7 +29,8 @@ fn main() -> anyhow::Result<()> {
         animator.base.set_weight(run, 0.4).seconds = number / 53.0;
         crowd.push((scene.spawn(prefab, Affine3A::from_translation(Vec3::X * number))?, animator));
     }
-    let (camera, settings) = (Camera::looking_at(Vec3::new(250.0, 50.0, 600.0), Vec3::X * 250.0), Settings::default());
+    let (camera, settings) =
+        (Camera::looking_at(Vec3::new(250.0, 50.0, 600.0), Vec3::X * 250.0), Settings::default());
     let mut times = [Vec::new(), Vec::new()];
     for number in 0..FRAMES {
         let start = cpu_time::ThreadTime::now();
@@ -41,7 +43,9 @@ fn main() -> anyhow::Result<()> {
         times[1].push(start.elapsed());
         host.finish_all()?;
     }
-    for (what, mut times) in ["Sampling, blending and posing", "The same with a whole frame"].into_iter().zip(times) {
+    for (what, mut times) in
+        ["Sampling, blending and posing", "The same with a whole frame"].into_iter().zip(times)
+    {
         times.sort();
         println!("{what}: {:.2} ms", times[times.len() / 2].as_secs_f64() * 1e3);
     }
@@ -56,18 +60,30 @@ fn character() -> anyhow::Result<Prefab> {
     mesh.positions = [Vec3::ZERO, Vec3::X / 10.0, Vec3::Y / 10.0].repeat(JOINTS.into());
     mesh.influences = vec![(0..3 * JOINTS).map(|vertex| ([vertex / 3, 0, 0, 0], Vec4::X)).collect()];
     let (mesh, material) = (scene.add_mesh(Mesh::new(mesh)?), scene.add_material(Material::default())?);
-    rig.bindings.push(Binding::new(0, Target::Skinned(scene.add_instance(Instance::new(mesh, material, Affine3A::IDENTITY))?, 0)));
+    rig.bindings.push(Binding::new(
+        0,
+        Target::Skinned(scene.add_instance(Instance::new(mesh, material, Affine3A::IDENTITY))?, 0),
+    ));
     for (name, axis) in [("walk", Vec3::X), ("run", Vec3::Z)] {
         let (times, mut channels) = ((0..KEYS).map(|key| f32::from(key) / 30.0), Vec::new());
         for joint in 0..usize::from(JOINTS) {
             let swings = || times.clone().map(|time| 0.3 * (6.5 * time + joint as f32).sin());
             let parts = [
                 (Property::Translation, swings().flat_map(|swing| [0.0, 0.1 + swing / 30.0, 0.0]).collect()),
-                (Property::Rotation, swings().flat_map(|swing| Quat::from_axis_angle(axis, swing).to_array()).collect()),
+                (
+                    Property::Rotation,
+                    swings().flat_map(|swing| Quat::from_axis_angle(axis, swing).to_array()).collect(),
+                ),
                 (Property::Scale, swings().flat_map(|swing| [1.0 + swing / 30.0; 3]).collect()),
             ];
             for (property, values) in parts {
-                channels.push(Channel::new(joint, property, Interpolation::Linear, times.clone().collect(), values)?);
+                channels.push(Channel::new(
+                    joint,
+                    property,
+                    Interpolation::Linear,
+                    times.clone().collect(),
+                    values,
+                )?);
             }
         }
         rig.clips.push(Clip::new(name, channels));

@@ -35,7 +35,8 @@ pub fn name_picture(settings: &mut Settings, key: &str, path: &Path) -> Result<(
 
 /// Reads the pictures that the settings name and the scene lacks, and frees the files that they no longer name.
 pub fn supply_pictures(settings: &[&Settings], scene: &mut Scene, device: &Device) -> Result<()> {
-    let named: Vec<_> = settings.iter().flat_map(|settings| settings.pictures()).map(|picture| picture.0.as_str()).collect();
+    let named: Vec<_> =
+        settings.iter().flat_map(|settings| settings.pictures()).map(|picture| picture.0.as_str()).collect();
     for name in &named {
         if !scene.pictures().any(|held| held == *name) {
             let is_word = Path::new(name).extension().is_none() && !Path::new(name).exists();

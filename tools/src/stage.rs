@@ -69,7 +69,8 @@ impl Stage {
         own_settings.set_quality(Quality::Medium);
         // A mistake in the options is told before a long load.
         options.look.applied(own_settings.clone())?;
-        let edits = shot.edits.as_deref().map(|path| EditsFile::read(path).map(|file| (path, file))).transpose()?;
+        let edits =
+            shot.edits.as_deref().map(|path| EditsFile::read(path).map(|file| (path, file))).transpose()?;
 
         let (name, mut model, own_camera): (String, _, _) = match source {
             Source::File(path) => (path.display().to_string(), read(path, shot, device)?, None),
@@ -128,7 +129,10 @@ impl Stage {
             (stage.camera, stage.followed) = (camera, None);
         }
         stage.aim(shot, origin, bounds, own_camera.is_some() || followed.is_some() || saved.is_some())?;
-        stage.distance = saved.and_then(|(_, distance)| distance).filter(|_| shot.eye.or(shot.target).is_none()).unwrap_or(stage.distance);
+        stage.distance = saved
+            .and_then(|(_, distance)| distance)
+            .filter(|_| shot.eye.or(shot.target).is_none())
+            .unwrap_or(stage.distance);
         stage.radius = bounds.radius();
         let eye = stage.camera.position;
         let may_enter = stage.followed.is_some() && clip.is_some();

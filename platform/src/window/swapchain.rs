@@ -32,8 +32,10 @@ pub(super) struct Presentable {
 
 pub(super) fn choose_format(device: &Device, surface: &Surface) -> Result<vk::Format, WindowError> {
     // SAFETY: the adapter supports the surface, and the call only reads.
-    let formats = unsafe { surface.functions.get_physical_device_surface_formats(device.adapter().raw, surface.raw) }?;
-    let is_offered = |&format: &_| formats.contains(&vk::SurfaceFormatKHR { format, color_space: COLOR_SPACE });
+    let formats =
+        unsafe { surface.functions.get_physical_device_surface_formats(device.adapter().raw, surface.raw) }?;
+    let is_offered =
+        |&format: &_| formats.contains(&vk::SurfaceFormatKHR { format, color_space: COLOR_SPACE });
     FORMATS.into_iter().find(is_offered).ok_or(WindowError::CannotPresent)
 }
 
@@ -46,7 +48,8 @@ impl Swapchain {
     ) -> Result<Option<Self>, WindowError> {
         let adapter = device.adapter().raw;
         // SAFETY: the adapter supports the surface, and the call only reads.
-        let offer = unsafe { surface.functions.get_physical_device_surface_capabilities(adapter, surface.raw) }?;
+        let offer =
+            unsafe { surface.functions.get_physical_device_surface_capabilities(adapter, surface.raw) }?;
         let window_size = surface.window.inner_size().into();
         let Some([width, height]) = image_size(&offer, window_size) else { return Ok(None) };
         let format = choose_format(device, surface)?;

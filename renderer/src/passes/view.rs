@@ -67,6 +67,8 @@ pub struct ViewOptions {
     pub shortcuts: bool,
     /// Seeds noise that later frames average away. It stays 0 when nothing would average it.
     pub sample: u32,
+    /// Rendered pixels for each of the finished picture, along a side.
+    pub render_scale: f32,
     /// Of the finished picture, whose pixels the settings count in.
     pub output_size: [u32; 2],
     /// The camera's own `half_extent.y`. A reflection may see only a part of that.

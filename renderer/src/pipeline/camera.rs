@@ -107,7 +107,9 @@ impl ViewState {
             Some((_, schedule)) => (schedule.frame_count(), false),
             None => (samples_at_rest(settings, settings.aa_in_use() == Antialiasing::Taa), moves_by_itself),
         };
+        let (eye, seen) = (distances.point.eye, distances.seen().bounds_with_specks());
         let present = Present {
+            is_inside: eye.cmpgt(seen.min).all() && eye.cmplt(seen.max).all(),
             point: distances.point,
             settings,
             time,

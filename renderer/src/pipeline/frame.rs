@@ -238,6 +238,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             style: self.settings.style,
             shortcuts: self.settings.shortcuts,
             sample: self.temporal.sample(),
+            render_scale: scale,
             output_size,
             output_half_height: point.lens.half_extent.y,
         };

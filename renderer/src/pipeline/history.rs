@@ -42,6 +42,8 @@ pub struct Present<'s> {
     pub samples: u32,
     /// Whether a picture at rest must wait for traced light.
     pub has_lead_in: bool,
+    /// Whether the camera stands among what it sees, where nearly all light may be traced.
+    pub is_inside: bool,
 }
 
 impl LastFrame {
@@ -67,8 +69,17 @@ impl LastFrame {
 
     /// Puts this frame in the place of the last, and tells how it follows from that.
     pub fn advance(slot: &mut Option<Self>, present: Present, scene: &GpuScene) -> TemporalState {
-        let Present { point, settings, time, exposure, moves_by_itself, is_sub_frame, samples, has_lead_in } =
-            present;
+        let Present {
+            point,
+            settings,
+            time,
+            exposure,
+            moves_by_itself,
+            is_sub_frame,
+            samples,
+            has_lead_in,
+            is_inside,
+        } = present;
         let mut temporal = TemporalState {
             samples,
             exposure_change: 1.0,
@@ -101,7 +112,8 @@ impl LastFrame {
         temporal.light_frames = light.frames();
         temporal.lead_in = match last.as_ref().filter(|_| temporal.at_rest > 0) {
             Some(last) => last.temporal.lead_in,
-            None => light.lead_in(temporal.since_cut) * u32::from(has_lead_in),
+            None if has_lead_in => light.lead_in(temporal.since_cut, samples, is_inside),
+            None => 0,
         };
         let move_count = scene.instances.move_count;
         let misses_moves =

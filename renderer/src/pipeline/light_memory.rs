@@ -13,6 +13,8 @@ const CHANGED_FRAMES: [u32; 3] = [16, 8, 4];
 const HOLD: u32 = 4;
 /// A picture at rest waits at least this many frames for its light.
 const MIN_LEAD_IN: u32 = 8;
+/// Inside a scene it is finished no sooner than this many frames after a cut, or it would be blotchy.
+const FRAMES_INSIDE: u32 = 40;
 
 /// For each kind of change, the frames for which it still holds.
 #[derive(Clone, Copy, Default)]
@@ -39,8 +41,9 @@ impl LightMemory {
     }
 
     /// The frames until the old light is gone. Soon after a cut there is little of it.
-    pub fn lead_in(self, since_cut: u32) -> u32 {
-        self.0.into_iter().fold(0, u32::max).min(since_cut.saturating_mul(2)).max(MIN_LEAD_IN)
+    pub fn lead_in(self, since_cut: u32, samples: u32, is_inside: bool) -> u32 {
+        let missing = FRAMES_INSIDE.saturating_sub(since_cut.saturating_add(samples)) * u32::from(is_inside);
+        self.0.into_iter().fold(0, u32::max).min(since_cut.saturating_mul(2)).max(MIN_LEAD_IN).max(missing)
     }
 }
 

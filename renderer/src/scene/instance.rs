@@ -76,7 +76,7 @@ impl Instance {
     }
 }
 
-/// How an instance turns about its origin for each view. A billboard's own rotation and scale apply first.
+/// How an instance turns about its origin for each view. A billboard keeps its scale, and its roll about Z.
 /// It casts no shadow, and rays miss it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -47,7 +47,11 @@ pub const LESSONS: &[Lesson] = &[
     },
     Lesson {
         run_window: Some(game::window::run_window),
-        ..Lesson::new("game", "A game of tag: prefabs, blended animation, picking, decals, a minimap and a HUD", game::draw)
+        ..Lesson::new(
+            "game",
+            "A game of tag: prefabs, blended animation, picking, decals, a minimap and a HUD",
+            game::draw,
+        )
     },
 ];
 

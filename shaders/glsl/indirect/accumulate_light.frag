@@ -17,7 +17,7 @@ layout(push_constant) uniform Push {
     // The render size may change in any frame.
     vec2 previous_size;
     float exposure_change;
-    int stride, previous_stride;
+    float stride, previous_stride;
 };
 layout(set = 2, binding = 0) uniform texture2D new_light;
 layout(set = 2, binding = 1) uniform texture2D new_open;

@@ -6,7 +6,7 @@
 
 layout(constant_id = 0) const bool IS_SPECULAR = false;
 layout(push_constant) uniform Push {
-    int stride;
+    float stride;
     // From tap to tap, in texels.
     int spacing;
     // Whether it is one of the first two steps.

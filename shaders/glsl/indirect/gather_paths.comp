@@ -24,7 +24,7 @@ layout(push_constant) uniform Push {
     vec2 roughest;
     ivec2 phase;
     uint kind;
-    int stride;
+    float stride;
     uint frame;
     // One workgroup in this many follows long paths, to fill the cache. Whole groups do, so that no lane waits.
     uint training_period;
@@ -236,8 +236,9 @@ bool start_on_surface(ivec2 texel, out PathVertex at) {
     // If its own pixel has no use for a path, others of its square are tried, so that a wire against the sky gets one.
     ivec2 pixel;
     bool is_wanted = false, is_glossy = kind == GATHER_SPECULAR;
-    for (int i = 0; i < stride && !is_wanted; i++) {
-        pixel = pixel_of_texel(texel, stride, (phase + i * ivec2(1, stride - 1)) % stride);
+    int side = int(stride + 0.5);
+    for (int i = 0; i < side && !is_wanted; i++) {
+        pixel = pixel_of_texel(texel, stride, (phase + i * ivec2(1, side - 1)) % side);
         is_wanted = has_lobe(pixel);
     }
     Surface surface = surface_at(pixel);

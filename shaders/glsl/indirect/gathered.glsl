@@ -41,12 +41,12 @@ Guide read_guide(utexture2D guides, ivec2 texel) {
 }
 
 // `phase` says which pixel of its square a texel stands for.
-ivec2 pixel_of_texel(ivec2 texel, int stride, ivec2 phase) { return min(texel * stride + phase, ivec2(view.size) - 1); }
+ivec2 pixel_of_texel(ivec2 texel, float stride, ivec2 phase) { return min(ivec2(texel * stride + 0.5) + phase, ivec2(view.size) - 1); }
 
-vec2 texel_of_pixel(vec2 pixel, int stride, ivec2 phase) { return (pixel - 0.5 - phase) / stride; }
+vec2 texel_of_pixel(vec2 pixel, float stride, ivec2 phase) { return (pixel - 0.5 - phase) / stride; }
 
 // In world units.
-float texel_width(vec3 position, int stride) { return 2.0 * stride * half_height_at(position) / view.size.y; }
+float texel_width(vec3 position, float stride) { return 2.0 * stride * half_height_at(position) / view.size.y; }
 
 // From 1 for a point in the surface's plane to 0 for one that is clearly off it.
 float plane_weight(vec3 offset, vec3 normal, float tolerance) { return saturate(1.0 - abs(dot(offset, normal)) / (0.2 * length(offset) + tolerance)); }

@@ -10,8 +10,8 @@ layout(constant_id = 1) const bool HAS_SPECULAR = true;
 layout(push_constant) uniform Push {
     vec2 roughest;
     ivec2 diffuse_phase, specular_phase;
-    int diffuse_stride;
-    int specular_stride;
+    float diffuse_stride;
+    float specular_stride;
 };
 layout(set = 2, binding = 0) uniform texture2D diffuse_light;
 layout(set = 2, binding = 1) uniform texture2D diffuse_shape;

@@ -13,10 +13,13 @@ use crate::{SIZE, front};
 
 /// A shoulder, an elbow one along X, and a hand one further, which carries a small red square.
 fn parts() -> (Scene, Rig) {
-    let (mut scene, mut rig, mut mesh) = (Scene::new(), Rig::default(), square(0.25).transformed(&at(2.0, 0.0, 0.0)));
+    let (mut scene, mut rig, mut mesh) =
+        (Scene::new(), Rig::default(), square(0.25).transformed(&at(2.0, 0.0, 0.0)));
     mesh.influences = vec![vec![([0; 4], Vec4::X); mesh.positions.len()]];
     let hand = place(&mut scene, mesh, Material::unlit(Vec3::X), Affine3A::IDENTITY);
-    for (name, parent, offset) in [("shoulder", None, Vec3::ZERO), ("elbow", Some(0), Vec3::X), ("hand", Some(1), Vec3::X)] {
+    for (name, parent, offset) in
+        [("shoulder", None, Vec3::ZERO), ("elbow", Some(0), Vec3::X), ("hand", Some(1), Vec3::X)]
+    {
         rig.nodes.push_mut(Node::new(parent, offset)).name = name.into();
     }
     rig.skins.push(Skin { joints: vec![(2, at(-2.0, 0.0, 0.0))] });
@@ -25,12 +28,24 @@ fn parts() -> (Scene, Rig) {
         let keys = angles.into_iter().flat_map(|angle| Quat::from_rotation_z(angle).to_array()).collect();
         Channel::new(node, Property::Rotation, Interpolation::Linear, vec![0.0, 1.0], keys).unwrap()
     };
-    let slide = |node, kind, count: u8| Channel::new(node, Property::Translation, kind, vec![0.0, 0.4], (0..count).map(|it| f32::from(it % 5)).collect()).unwrap();
+    let slide = |node, kind, count: u8| {
+        Channel::new(
+            node,
+            Property::Translation,
+            kind,
+            vec![0.0, 0.4],
+            (0..count).map(|it| f32::from(it % 5)).collect(),
+        )
+        .unwrap()
+    };
     rig.clips = vec![
         Clip::new("up", vec![turn(0, [FRAC_PI_2; 2])]),
         Clip::new("down", vec![turn(0, [-0.5 * FRAC_PI_2; 2])]),
         Clip::new("curl", vec![turn(0, [-FRAC_PI_2; 2]), turn(1, [FRAC_PI_2; 2])]),
-        Clip::new("all kinds", vec![turn(0, [0.0, 2.8]), slide(1, Interpolation::Step, 6), slide(2, Interpolation::Cubic, 18)]),
+        Clip::new(
+            "all kinds",
+            vec![turn(0, [0.0, 2.8]), slide(1, Interpolation::Step, 6), slide(2, Interpolation::Cubic, 18)],
+        ),
     ];
     (scene, rig)
 }
@@ -87,7 +102,8 @@ fn clips_blend_by_weight_and_cross_fade() {
 #[test]
 fn layers_mask_add_and_are_overridden() {
     let arm = arm();
-    let ([up, down, curl], elbow) = (["up", "down", "curl"].map(|name| arm.clip(name).unwrap()), arm.node("elbow").unwrap());
+    let ([up, down, curl], elbow) =
+        (["up", "down", "curl"].map(|name| arm.clip(name).unwrap()), arm.node("elbow").unwrap());
     let mut animator = Animator::playing(up);
     animator.layers.push(Layer::playing(curl).masked(arm.mask([(elbow, 1.0)]).unwrap()));
     assert_close(hand_of(&arm, &animator), Vec3::new(-1.0, 1.0, 0.0), 1e-4);

@@ -46,7 +46,14 @@ fn after_warming_nothing_that_a_game_adds_makes_a_frame_wait() {
     studio.host.renderer_mut().set_compiling(Compiling::Background);
     let additions: [&dyn Fn(&mut Scene); 5] = [
         &|scene| _ = scene.add_light(Light::point(Vec3::Z, Vec3::X, 2.0)),
-        &|scene| _ = place(scene, square(1.0), Material::default().with(|it| (it.alpha, it.base_color) = (Alpha::Blend, Vec4::splat(0.5))), at(1.0, 0.0, 0.0)),
+        &|scene| {
+            _ = place(
+                scene,
+                square(1.0),
+                Material::default().with(|it| (it.alpha, it.base_color) = (Alpha::Blend, Vec4::splat(0.5))),
+                at(1.0, 0.0, 0.0),
+            )
+        },
         &|scene| _ = place(scene, shapes::sphere(0.5), Material::toon(Vec3::Y), at(-1.0, 0.0, 0.0)),
         &|scene| _ = scene.add_decal(Decal::new(scene.instance(wall).unwrap().material, at(0.0, 1.0, -1.0))),
         &|scene| _ = scene.set_highlight(wall, Some(Highlight::new(Vec3::Y))),
@@ -63,43 +70,79 @@ fn an_object_waits_for_the_hosts_threads_and_then_looks_as_it_would_have() {
     settings.shadows.enabled = true;
     place(&mut scene, square(4.0), Material::pbr(Vec3::ONE, 0.0, 1.0), at(0.0, 0.0, -1.0));
     scene.add_light(Light::directional(Vec3::new(1.0, 0.0, -1.0), Vec3::ONE, 3.0)).unwrap();
-    let ([mut studio, mut patient], pool) = ([scene.clone(), scene].map(|scene| Studio::new(scene, SIZE)), Arc::new(ThreadPoolBuilder::new().num_threads(1).build().unwrap()));
+    let ([mut studio, mut patient], pool) = (
+        [scene.clone(), scene].map(|scene| Studio::new(scene, SIZE)),
+        Arc::new(ThreadPoolBuilder::new().num_threads(1).build().unwrap()),
+    );
     let before = studio.step(front(), &settings, Time::default());
     let (release, released) = mpsc::channel::<()>();
     pool.spawn(move || _ = released.recv());
     studio.host.renderer_mut().set_thread_pool(pool);
     studio.host.renderer_mut().set_compiling(Compiling::Background);
     for studio in [&mut studio, &mut patient] {
-        place(studio.scene(), square(1.0), Material::unlit(Vec3::X).with(|it| it.alpha = Alpha::Mask(0.5)), at(0.0, 0.0, 0.0));
+        place(
+            studio.scene(),
+            square(1.0),
+            Material::unlit(Vec3::X).with(|it| it.alpha = Alpha::Mask(0.5)),
+            at(0.0, 0.0, 0.0),
+        );
     }
-    assert!(studio.step(front(), &settings, Time::default()) == before && studio.host.renderer_mut().is_compiling());
+    assert!(
+        studio.step(front(), &settings, Time::default()) == before
+            && studio.host.renderer_mut().is_compiling()
+    );
     drop(release);
     wait(&mut studio);
-    assert_eq!(studio.step(front(), &settings, Time::default()).differences(&patient.shoot(front(), &settings), 0.02), 0);
+    assert_eq!(
+        studio
+            .step(front(), &settings, Time::default())
+            .differences(&patient.shoot(front(), &settings), 0.02),
+        0
+    );
 }
 
 #[test]
 fn many_kinds_of_material_share_a_few_pipelines_and_look_the_same() {
     let (mut scene, mut settings) = (Scene::new(), darkroom());
     settings.env = Settings::default().env;
-    let texture = scene.add_texture(Texture::from_fn("map", [4; 2], |x, y| [90 + 40 * x as u8, 90 + 30 * y as u8, 230, 200]));
+    let texture = scene.add_texture(Texture::from_fn("map", [4; 2], |x, y| {
+        [90 + 40 * x as u8, 90 + 30 * y as u8, 230, 200]
+    }));
     let ball = |number: u32| {
         let has = |bit: u32| number & 1 << bit != 0;
-        let slots = [Slot::BaseColor, Slot::Normal, Slot::MetallicRoughness, Slot::Occlusion].into_iter().zip(0..).filter(|(_, bit)| has(*bit));
-        let material = slots.fold(Material::pbr(Vec3::new(0.8, 0.5, 0.3), 0.3, 0.5), |material, (slot, _)| material.with_map(slot, texture));
+        let slots = [Slot::BaseColor, Slot::Normal, Slot::MetallicRoughness, Slot::Occlusion]
+            .into_iter()
+            .zip(0..)
+            .filter(|(_, bit)| has(*bit));
+        let material = slots
+            .fold(Material::pbr(Vec3::new(0.8, 0.5, 0.3), 0.3, 0.5), |material, (slot, _)| {
+                material.with_map(slot, texture)
+            });
         material.with(|it| {
-            (it.layers.clearcoat, it.layers.sheen_color) = (f32::from(has(4)), Vec3::splat(f32::from(number % 3 == 0)));
+            (it.layers.clearcoat, it.layers.sheen_color) =
+                (f32::from(has(4)), Vec3::splat(f32::from(number % 3 == 0)));
             it.alpha = if has(5) { Alpha::Blend } else { Alpha::Opaque };
         })
     };
-    let balls = (0..64).map(|number| place(&mut scene, shapes::sphere(0.24), ball(number), at((number % 8) as f32 / 2.0 - 1.75, 1.75 - (number / 8) as f32 / 2.0, 0.0)));
+    let balls = (0..64).map(|number| {
+        place(
+            &mut scene,
+            shapes::sphere(0.24),
+            ball(number),
+            at((number % 8) as f32 / 2.0 - 1.75, 1.75 - (number / 8) as f32 / 2.0, 0.0),
+        )
+    });
     let (balls, mut studio): (Vec<_>, _) = (balls.collect(), Studio::new(scene, [128; 2]));
     studio.host.draw(front(), &settings, Time::default()).unwrap();
     let built = studio.host.finish_oldest().unwrap().unwrap().pipelines_built;
     assert!(built < 30, "{built}");
     let (all, few) = (studio.read(), [2, 21, 46, 51]);
-    (0..).zip(&balls).for_each(|(number, id)| studio.scene().set_visible(*id, few.contains(&number)).unwrap());
+    (0..)
+        .zip(&balls)
+        .for_each(|(number, id)| studio.scene().set_visible(*id, few.contains(&number)).unwrap());
     let exact = studio.shoot(front(), &settings);
-    let pixels = few.into_iter().flat_map(|number: u32| (0..256).map(move |pixel| (number % 8 * 16 + pixel % 16, number / 8 * 16 + pixel / 16)));
+    let pixels = few.into_iter().flat_map(|number: u32| {
+        (0..256).map(move |pixel| (number % 8 * 16 + pixel % 16, number / 8 * 16 + pixel / 16))
+    });
     assert_eq!(pixels.filter(|&(x, y)| !all.rgb(x, y).abs_diff_eq(exact.rgb(x, y), 0.005)).count(), 0);
 }

@@ -20,10 +20,15 @@ fn a_decal_is_lit_as_a_surface_of_its_material_would_be() {
         Studio::new(scene, SIZE).shoot(front(), &darkroom())
     };
     // The second wall has layers, and is shaded forward.
-    for wall in [Material::pbr(Vec3::Z, 1.0, 0.9), Material::pbr(Vec3::Z, 0.0, 0.9).with(|it| it.layers.ior = 1.5001)] {
-        let (painted, bare, all_paint) = (shoot(wall.clone(), true), shoot(wall, false), shoot(paint.clone(), false));
+    for wall in
+        [Material::pbr(Vec3::Z, 1.0, 0.9), Material::pbr(Vec3::Z, 0.0, 0.9).with(|it| it.layers.ior = 1.5001)]
+    {
+        let (painted, bare, all_paint) =
+            (shoot(wall.clone(), true), shoot(wall, false), shoot(paint.clone(), false));
         assert_eq!(painted.differences(&bare, 0.01), 32 * 32);
-        [[18, 18], [40, 32], [46, 45]].into_iter().for_each(|[x, y]| assert_close(painted.rgb(x, y), all_paint.rgb(x, y), 0.02));
+        [[18, 18], [40, 32], [46, 45]]
+            .into_iter()
+            .for_each(|[x, y]| assert_close(painted.rgb(x, y), all_paint.rgb(x, y), 0.02));
     }
 }
 
@@ -35,11 +40,18 @@ fn decals_are_upright_lie_in_order_keep_to_their_receivers_and_glow() {
     let mut instance = *scene.instance(passer).unwrap();
     instance.layers = 2;
     scene.replace_instance(passer, instance).unwrap();
-    let corner = scene.add_texture(Texture::from_fn("top left", [16; 2], |x, y| [255, 255, 255, 255 * u8::from(x < 8 && y < 8)]));
-    let materials = [Material::unlit(Vec3::X), Material::unlit(Vec3::Y).with_map(Slot::BaseColor, corner), matte(Vec3::ZERO).with(|it| it.emissive = Vec3::Z * 3.0)];
+    let corner = scene.add_texture(Texture::from_fn("top left", [16; 2], |x, y| {
+        [255, 255, 255, 255 * u8::from(x < 8 && y < 8)]
+    }));
+    let materials = [
+        Material::unlit(Vec3::X),
+        Material::unlit(Vec3::Y).with_map(Slot::BaseColor, corner),
+        matte(Vec3::ZERO).with(|it| it.emissive = Vec3::Z * 3.0),
+    ];
     let [red, green, glow] = materials.map(|material| scene.add_material(material).unwrap());
     let decal = |material, x, side| Decal::on_surface(material, Vec3::X * x, Vec3::Z, Vec2::splat(side));
-    let (mut over, mut carried, mut edge_on) = (decal(green, 0.0, 2.0), decal(glow, 1.5, 0.5), decal(red, -1.5, 0.5));
+    let (mut over, mut carried, mut edge_on) =
+        (decal(green, 0.0, 2.0), decal(glow, 1.5, 0.5), decal(red, -1.5, 0.5));
     (over.tint.w, over.layers, carried.on_instance) = (0.5, 1, Some(wall));
     edge_on.transform *= Affine3A::from_rotation_y(std::f32::consts::FRAC_PI_2);
     // A freed slot must not bring a later decal under an earlier one.
@@ -52,7 +64,9 @@ fn decals_are_upright_lie_in_order_keep_to_their_receivers_and_glow() {
 
     let picture = Studio::new(scene, SIZE).shoot(front(), &darkroom());
     assert_close(picture.rgb(22, 26), Vec3::new(0.5, 0.5, 0.0), 0.02);
-    [[42, 22], [22, 42], [28, 20]].into_iter().for_each(|[x, y]| assert_close(picture.rgb(x, y), Vec3::X, 0.02));
+    [[42, 22], [22, 42], [28, 20]]
+        .into_iter()
+        .for_each(|[x, y]| assert_close(picture.rgb(x, y), Vec3::X, 0.02));
     assert_close(picture.rgb(56, 38), Vec3::Z * 3.0, 0.02);
     assert_eq!((picture.rgb(56, 29), picture.rgb(8, 32)), (Vec3::ZERO, Vec3::ZERO));
 }

@@ -2,7 +2,10 @@ use lavis::{
     Time,
     glam::{Affine3A, Vec3},
     import,
-    scene::{Light, Material, Prefab, Rig, Scene, SceneError, animation::{Animator, Binding, Node, Target}},
+    scene::{
+        Light, Material, Prefab, Rig, Scene, SceneError,
+        animation::{Animator, Binding, Node, Target},
+    },
     serde_json::json,
 };
 use lavis_tests::{Studio, assert_close, at, darkroom, place, square};
@@ -32,7 +35,11 @@ fn copies_spawned_into_a_live_scene_move_hide_and_go_as_one() {
     let tip = scene.prefab(prefab).unwrap().node("tip").unwrap();
     scene.spawned_mut(prop).unwrap().attach(right, tip).unwrap();
     scene.spawned_mut(right).unwrap().set_transform(at(1.0, -1.0, 0.0)).unwrap();
-    assert_close(scene.light(scene.spawned(right).unwrap().lights()[0]).unwrap().position, Vec3::new(1.0, -1.0, 1.0), 1e-6);
+    assert_close(
+        scene.light(scene.spawned(right).unwrap().lights()[0]).unwrap().position,
+        Vec3::new(1.0, -1.0, 1.0),
+        1e-6,
+    );
     let picture = studio.shoot(front(), &darkroom());
     assert_eq!([picture.rgb(16, 32), picture.rgb(48, 48), picture.rgb(48, 32)], [Vec3::X; 3]);
     let red = |studio: &mut Studio| studio.shoot(front(), &darkroom()).count(|pixel| pixel.x > 0.5);
@@ -71,7 +78,11 @@ fn a_files_still_nodes_are_found_by_name_and_an_animated_material_is_each_copys_
     });
     std::fs::write(folder.path().join("a.gltf"), file.to_string()).unwrap();
     let prefab = import::load_prefab(folder.path().join("a.gltf"), &Default::default()).unwrap();
-    let (frame, door, mut animator) = (prefab.node("Frame").unwrap(), prefab.node("Door").unwrap(), Animator::playing(prefab.clip("Rust").unwrap()));
+    let (frame, door, mut animator) = (
+        prefab.node("Frame").unwrap(),
+        prefab.node("Door").unwrap(),
+        Animator::playing(prefab.clip("Rust").unwrap()),
+    );
     assert!(prefab.node("Window").unwrap_err().to_string().contains("\"Door\""));
     let mut scene = Scene::new();
     let prefab = scene.add_prefab(prefab).unwrap();
@@ -80,7 +91,9 @@ fn a_files_still_nodes_are_found_by_name_and_an_animated_material_is_each_copys_
     animator.joint(frame).turn = lavis::glam::Quat::from_rotation_z(std::f32::consts::FRAC_PI_2);
     scene.spawned_mut(b).unwrap().animate(&animator).unwrap();
     scene.spawned_mut(a).unwrap().set_node_visible(frame, false).unwrap();
-    let [a, b] = [a, b].map(|id| *scene.instance(scene.spawned(id).unwrap().instances_at(door).unwrap().next().unwrap()).unwrap());
+    let [a, b] = [a, b].map(|id| {
+        *scene.instance(scene.spawned(id).unwrap().instances_at(door).unwrap().next().unwrap()).unwrap()
+    });
     assert_close(a.transform.translation.into(), Vec3::new(1.0, 2.0, 0.0), 1e-6);
     assert_close(b.transform.translation.into(), Vec3::new(0.0, 3.0, 5.0), 1e-6);
     assert_eq!((a.mesh, a.visible, b.visible), (b.mesh, false, true));
@@ -92,7 +105,8 @@ fn stale_and_foreign_handles_are_refused_and_change_nothing() {
     let (mut scene, mut other) = (Scene::new(), Scene::new());
     let (own, foreign) = (scene.add_prefab(tile()).unwrap(), other.add_prefab(tile()).unwrap());
     let [a, b, gone] = [0; 3].map(|_| scene.spawn(own, Affine3A::IDENTITY).unwrap());
-    let [tip, foreign_tip] = [(&scene, own), (&other, foreign)].map(|(scene, id)| scene.prefab(id).unwrap().node("tip").unwrap());
+    let [tip, foreign_tip] =
+        [(&scene, own), (&other, foreign)].map(|(scene, id)| scene.prefab(id).unwrap().node("tip").unwrap());
     scene.despawn(gone).unwrap();
     scene.spawned_mut(a).unwrap().attach(b, tip).unwrap();
     let before = format!("{scene:?}");
@@ -127,7 +141,11 @@ fn memory_is_flat_over_ten_thousand_frames_of_spawning_and_removing() {
     for number in 0..10_000u32 {
         let (scene, count) = (studio.scene(), number as usize % 4);
         alive.extend((0..count).map(|_| scene.spawn(prefab, Affine3A::IDENTITY).unwrap()));
-        alive.iter().rev().take(count).for_each(|id| scene.spawned_mut(*id).unwrap().set_tint(lavis::glam::Vec4::splat(0.5)).unwrap());
+        alive
+            .iter()
+            .rev()
+            .take(count)
+            .for_each(|id| scene.spawned_mut(*id).unwrap().set_tint(lavis::glam::Vec4::splat(0.5)).unwrap());
         alive.drain(..alive.len().saturating_sub(20)).for_each(|id| scene.despawn(id).unwrap());
         // A frame that only uploads and skins is enough for most.
         match number % 50 {

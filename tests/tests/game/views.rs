@@ -23,7 +23,9 @@ fn settled(studio: &mut Studio, settings: &Settings, views: impl Fn(View) -> Vec
         let drawn = studio.frame(Time::default(), |frame, target| {
             let mut first = View::new(front(), target);
             first.is_cut = std::mem::take(&mut is_cut);
-            views(first).iter().try_for_each(|view| frame.draw(view, settings).map(|drawn| is_settled = drawn.is_settled))
+            views(first)
+                .iter()
+                .try_for_each(|view| frame.draw(view, settings).map(|drawn| is_settled = drawn.is_settled))
         });
         drawn.unwrap();
     }
@@ -79,7 +81,10 @@ fn a_lamp_and_an_emitter_outside_a_views_layers_give_it_no_light() {
     settings.gi.enabled = true;
     let mut center = |layers| settled(&mut studio, &settings, |view| vec![view.showing(layers)]).center();
     let (both, wall_alone) = (center(3), center(1));
-    assert!(both.x > 0.2 && both.y > 0.03 && wall_alone.x > 0.2 && wall_alone.y == 0.0, "{both} {wall_alone}");
+    assert!(
+        both.x > 0.2 && both.y > 0.03 && wall_alone.x > 0.2 && wall_alone.y == 0.0,
+        "{both} {wall_alone}"
+    );
 }
 
 /// Boxes on a floor, under a sun and a lamp.
@@ -87,7 +92,12 @@ fn yard() -> (Scene, Settings) {
     let (mut scene, mut settings) = (Scene::new(), Settings::default());
     place(&mut scene, shapes::plane(Vec2::splat(60.0)), matte(Vec3::splat(0.5)), at(0.0, -1.0, 0.0));
     for (x, z) in (-3..=3).flat_map(|x| (0..6).map(move |z| (x as f32, z as f32))) {
-        place(&mut scene, shapes::cuboid(Vec3::ONE), matte(Vec3::new(0.7, 0.3, 0.2)), at(3.0 * x + 0.7, -0.5, -4.0 * z));
+        place(
+            &mut scene,
+            shapes::cuboid(Vec3::ONE),
+            matte(Vec3::new(0.7, 0.3, 0.2)),
+            at(3.0 * x + 0.7, -0.5, -4.0 * z),
+        );
     }
     scene.add_light(Light::directional(Vec3::new(1.0, -1.0, 0.3), Vec3::ONE, 2.0)).unwrap();
     scene.add_light(Light::point(Vec3::new(0.0, 1.0, 1.0), Vec3::ONE, 3.0)).unwrap();
@@ -100,7 +110,10 @@ fn four_asymmetric_frusta_in_four_viewports_make_the_whole_picture() {
     let ((scene, mut settings), camera) = (yard(), Camera::looking_at(Vec3::new(0.0, 1.0, 5.0), Vec3::ZERO));
     (settings.shadows.enabled, settings.aa) = (false, Antialiasing::Taa);
     let mut studio = Studio::new(scene, SIZE);
-    for (whole, is_parallel) in [(Projection::Perspective { fov: std::f32::consts::FRAC_PI_2 }, false), (Projection::Orthographic { height: 2.0 }, true)] {
+    for (whole, is_parallel) in [
+        (Projection::Perspective { fov: std::f32::consts::FRAC_PI_2 }, false),
+        (Projection::Orthographic { height: 2.0 }, true),
+    ] {
         let with = |mut view: View, projection| {
             view.camera = camera;
             view.camera.projection = projection;
@@ -111,20 +124,32 @@ fn four_asymmetric_frusta_in_four_viewports_make_the_whole_picture() {
             let quarter = |number: u32| {
                 let (x, y) = (number % 2, number / 2);
                 let min = Vec2::new(x as f32 - 1.0, -(y as f32));
-                let projection = if is_parallel { Projection::Parallel { min, max: min + 1.0 } } else { Projection::Frustum { min, max: min + 1.0 } };
+                let projection = if is_parallel {
+                    Projection::Parallel { min, max: min + 1.0 }
+                } else {
+                    Projection::Frustum { min, max: min + 1.0 }
+                };
                 with(view, projection).numbered(number).within([32 * x, 32 * y], [32; 2])
             };
             (0..4).map(quarter).collect()
         });
         assert!(tiled.differences(&expected, 0.03) < 30, "{}", tiled.differences(&expected, 0.03));
     }
-    let misplaced = studio.frame(Time::default(), |frame, target| frame.draw(&View::new(camera, target).within([40, 0], [32, 32]), &settings).map(drop));
+    let misplaced = studio.frame(Time::default(), |frame, target| {
+        frame.draw(&View::new(camera, target).within([40, 0], [32, 32]), &settings).map(drop)
+    });
     assert!(misplaced.unwrap_err().to_string().contains("does not fit"));
 
     // OpenGL's frustum from -1 to 3 and from -2 to 2, at a near plane of 2.
     let matrix = Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::new(0.5, 0.0, -1.2, -1.0), Vec4::Z * -4.4);
-    assert_eq!(Projection::from_matrix(matrix), Some(Projection::Frustum { min: Vec2::new(-0.5, -1.0), max: Vec2::new(1.5, 1.0) }));
-    assert_eq!(Projection::from_matrix(Mat4::from_translation(Vec3::X)), Some(Projection::Parallel { min: Vec2::new(-2.0, -1.0), max: Vec2::new(0.0, 1.0) }));
+    assert_eq!(
+        Projection::from_matrix(matrix),
+        Some(Projection::Frustum { min: Vec2::new(-0.5, -1.0), max: Vec2::new(1.5, 1.0) })
+    );
+    assert_eq!(
+        Projection::from_matrix(Mat4::from_translation(Vec3::X)),
+        Some(Projection::Parallel { min: Vec2::new(-2.0, -1.0), max: Vec2::new(0.0, 1.0) })
+    );
     assert_eq!(Projection::from_matrix(Mat4::ZERO), None);
 }
 
@@ -138,21 +163,30 @@ fn a_second_eye_borrows_the_firsts_shadows_and_cache_and_a_far_view_does_not() {
     let eye = |mut view: View, number: u32, x: f32| {
         let outward = 0.3 * number as f32 - 0.15;
         view.camera = Camera::looking_at(Vec3::new(x, 1.0, 5.0), Vec3::new(x, 0.0, 0.0));
-        view.camera.projection = Projection::Frustum { min: Vec2::new(outward - 1.0, -1.0), max: Vec2::new(outward + 1.0, 1.0) };
+        view.camera.projection =
+            Projection::Frustum { min: Vec2::new(outward - 1.0, -1.0), max: Vec2::new(outward + 1.0, 1.0) };
         view.numbered(number).within([64 * number, 0], [64; 2])
     };
     let mut own_passes = |x: f32| {
         let views = |target| [eye(View::new(front(), target), 0, 0.0), eye(View::new(front(), target), 1, x)];
-        studio.frame(Time::default(), |frame, target| views(target).iter().try_for_each(|view| frame.draw(view, &settings).map(drop))).unwrap();
+        studio
+            .frame(Time::default(), |frame, target| {
+                views(target).iter().try_for_each(|view| frame.draw(view, &settings).map(drop))
+            })
+            .unwrap();
         let passes = &studio.host.finish_oldest().unwrap().unwrap().passes;
-        let has = |view: &str, name: &str| passes.iter().any(|pass| pass.view.starts_with(view) && pass.name.ends_with(name));
+        let has = |view: &str, name: &str| {
+            passes.iter().any(|pass| pass.view.starts_with(view) && pass.name.ends_with(name))
+        };
         [has("main 1/sun", "shadow"), has("main 1/lamps", "shadow"), has("main 1", "irradiance cache")]
     };
     assert_eq!([own_passes(0.064), own_passes(9.0)], [[false; 3], [true; 3]]);
 
     let alone = settled(&mut studio, &settings, |view| vec![eye(view, 1, 0.064)]);
     let beside = settled(&mut studio, &settings, |view| vec![eye(view, 0, 0.0), eye(view, 1, 0.064)]);
-    let differing = (64..128).flat_map(|x| (0..64).map(move |y| (x, y))).filter(|&(x, y)| !alone.rgb(x, y).abs_diff_eq(beside.rgb(x, y), 0.05));
+    let differing = (64..128)
+        .flat_map(|x| (0..64).map(move |y| (x, y)))
+        .filter(|&(x, y)| !alone.rgb(x, y).abs_diff_eq(beside.rgb(x, y), 0.05));
     assert!(differing.clone().count() < 40, "{}", differing.count());
 }
 
@@ -175,9 +209,14 @@ fn a_weapon_is_drawn_over_the_wall_that_it_pokes_into_and_lies_in_the_worlds_sha
 
 #[test]
 fn egui_paints_over_a_view() {
-    let (mut studio, context, mut painter) = (Studio::new(Scene::new(), SIZE), egui::Context::default(), EguiPainter::default());
+    let (mut studio, context, mut painter) =
+        (Studio::new(Scene::new(), SIZE), egui::Context::default(), EguiPainter::default());
     let output = context.run_ui(Default::default(), |ui| {
-        ui.painter().rect_filled(egui::Rect::from_min_max([8.0, 8.0].into(), [24.0, 40.0].into()), 0.0, egui::Color32::from_rgb(0, 188, 0));
+        ui.painter().rect_filled(
+            egui::Rect::from_min_max([8.0, 8.0].into(), [24.0, 40.0].into()),
+            0.0,
+            egui::Color32::from_rgb(0, 188, 0),
+        );
     });
     painter.update(output.textures_delta, context.tessellate(output.shapes, 1.0), 1.0);
     let drawn = studio.frame(Time::default(), |frame, target| {

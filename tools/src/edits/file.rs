@@ -125,7 +125,10 @@ impl EditsFile {
         let text = read_text(path)?;
         let parse = || {
             let version = parse_json::<Head>(&text)?.version.unwrap_or(VERSION);
-            ensure!(version == VERSION, "it has version {version}, and this Lavis reads edits of version {VERSION}");
+            ensure!(
+                version == VERSION,
+                "it has version {version}, and this Lavis reads edits of version {VERSION}"
+            );
             parse_json(&text)
         };
         parse().with_context(|| path.display().to_string())
@@ -144,19 +147,36 @@ impl SavedCamera {
             _ => (None, None),
         };
         let eye = (camera.position.as_dvec3() + origin).into();
-        Self { eye, rotation: camera.rotation.into(), fov, height, near: camera.near, distance: Some(distance) }
+        Self {
+            eye,
+            rotation: camera.rotation.into(),
+            fov,
+            height,
+            near: camera.near,
+            distance: Some(distance),
+        }
     }
 
     pub fn camera(self, origin: DVec3) -> Result<Camera> {
         let mut camera = Camera::default();
         (camera.position, camera.near) = ((DVec3::from(self.eye) - origin).as_vec3(), self.near);
         camera.rotation = Quat::from_array(self.rotation).normalize();
-        ensure!(camera.position.is_finite() && camera.rotation.is_finite(), "the camera's eye is too far off, or its rotation is 0");
-        ensure!(self.fov.is_none_or(|fov| fov > 0.0 && fov < 180.0), "the camera's fov must lie between 0 and 180");
+        ensure!(
+            camera.position.is_finite() && camera.rotation.is_finite(),
+            "the camera's eye is too far off, or its rotation is 0"
+        );
+        ensure!(
+            self.fov.is_none_or(|fov| fov > 0.0 && fov < 180.0),
+            "the camera's fov must lie between 0 and 180"
+        );
         let lengths = [self.height, self.distance];
-        ensure!(lengths.into_iter().flatten().all(|it| it > 0.0 && it.is_finite()), "the camera's height and distance must be above 0");
+        ensure!(
+            lengths.into_iter().flatten().all(|it| it > 0.0 && it.is_finite()),
+            "the camera's height and distance must be above 0"
+        );
         ensure!(self.fov.zip(self.height).is_none(), "the camera has both a fov and a height");
-        camera.projection = self.height.map_or(camera.projection, |height| Projection::Orthographic { height });
+        camera.projection =
+            self.height.map_or(camera.projection, |height| Projection::Orthographic { height });
         Ok(self.fov.map_or(camera, |fov| camera.with_fov(fov.to_radians())))
     }
 }
@@ -185,18 +205,28 @@ impl MaterialEdit {
     }
 
     pub fn apply(&self, it: &mut Material) -> Result<()> {
-        let fractions = self.color.into_iter().chain(self.ink_color).flatten().chain(self.metallic).chain(self.roughness);
-        ensure!(fractions.clone().all(|it| (0.0..=1.0).contains(&it)), "colors, metallic and roughness run from 0 to 1");
+        let fractions =
+            self.color.into_iter().chain(self.ink_color).flatten().chain(self.metallic).chain(self.roughness);
+        ensure!(
+            fractions.clone().all(|it| (0.0..=1.0).contains(&it)),
+            "colors, metallic and roughness run from 0 to 1"
+        );
         let amounts = self.emissive.into_iter().flatten().chain(self.ink_width).chain(self.ink_thickness);
-        ensure!(amounts.clone().all(is_amount), "emissive, ink_width and ink_thickness must be finite, and 0 or more");
+        ensure!(
+            amounts.clone().all(is_amount),
+            "emissive, ink_width and ink_thickness must be finite, and 0 or more"
+        );
         it.shading = self.shading.map_or(it.shading, SavedShading::value);
         it.base_color = self.color.map_or(it.base_color, Into::into);
         it.emissive = self.emissive.map_or(it.emissive, Into::into);
-        (it.metallic, it.roughness) = (self.metallic.unwrap_or(it.metallic), self.roughness.unwrap_or(it.roughness));
-        (it.double_sided, it.mirror) = (self.double_sided.unwrap_or(it.double_sided), self.mirror.unwrap_or(it.mirror));
+        (it.metallic, it.roughness) =
+            (self.metallic.unwrap_or(it.metallic), self.roughness.unwrap_or(it.roughness));
+        (it.double_sided, it.mirror) =
+            (self.double_sided.unwrap_or(it.double_sided), self.mirror.unwrap_or(it.mirror));
         it.ink.method = self.ink.map_or(it.ink.method, SavedInking::value);
         it.ink.color = self.ink_color.map(Into::into).or(it.ink.color);
-        (it.ink.width, it.ink.thickness) = (self.ink_width.or(it.ink.width), self.ink_thickness.or(it.ink.thickness));
+        (it.ink.width, it.ink.thickness) =
+            (self.ink_width.or(it.ink.width), self.ink_thickness.or(it.ink.thickness));
         Ok(())
     }
 }
@@ -217,10 +247,12 @@ impl LightEdit {
     pub fn apply(&self, it: &mut Light, origin: DVec3) -> Result<()> {
         let amounts = self.color.into_iter().flatten().chain(self.intensity).chain(self.range);
         ensure!(amounts.clone().all(is_amount), "color, intensity and range must be finite, and 0 or more");
-        it.position = self.position.map_or(it.position, |position| (DVec3::from(position) - origin).as_vec3());
+        it.position =
+            self.position.map_or(it.position, |position| (DVec3::from(position) - origin).as_vec3());
         it.direction = self.direction.map_or(it.direction, Vec3::from);
         it.color = self.color.map_or(it.color, Vec3::from);
-        (it.intensity, it.visible) = (self.intensity.unwrap_or(it.intensity), self.visible.unwrap_or(it.visible));
+        (it.intensity, it.visible) =
+            (self.intensity.unwrap_or(it.intensity), self.visible.unwrap_or(it.visible));
         it.range = self.range.or(it.range).filter(|range| *range > 0.0);
         Ok(())
     }

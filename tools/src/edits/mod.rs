@@ -58,12 +58,19 @@ impl Editor {
         let mut editor = Self { origin: model.origin, ..Self::default() };
         for node in &model.rig.nodes {
             let depth = node.parent.map_or(0, |parent| editor.nodes[parent].depth + 1);
-            editor.nodes.push(Node { name: node.name.clone(), parent: node.parent, depth, instances: Vec::new() });
+            editor.nodes.push(Node {
+                name: node.name.clone(),
+                parent: node.parent,
+                depth,
+                instances: Vec::new(),
+            });
         }
         let mut light_nodes = std::collections::HashMap::new();
         for binding in &model.rig.bindings {
             match binding.bound {
-                Target::Instance(id) | Target::Morphed(id) | Target::Skinned(id, _) => editor.nodes[binding.node].instances.push(id),
+                Target::Instance(id) | Target::Morphed(id) | Target::Skinned(id, _) => {
+                    editor.nodes[binding.node].instances.push(id)
+                }
                 Target::Light(id) => _ = light_nodes.insert(id, binding.node),
                 _ => {}
             }
@@ -71,21 +78,31 @@ impl Editor {
         // A sample has no nodes for what stands still.
         let bound: HashSet<_> = editor.nodes.iter().flat_map(|node| node.instances.clone()).collect();
         let loose = model.scene.instances().filter(|(id, _)| !bound.contains(id));
-        editor.nodes.extend(loose.map(|(id, _)| Node { name: String::new(), parent: None, depth: 0, instances: vec![id] }));
+        editor.nodes.extend(loose.map(|(id, _)| Node {
+            name: String::new(),
+            parent: None,
+            depth: 0,
+            instances: vec![id],
+        }));
         for (id, &light) in model.scene.lights() {
             let node = light_nodes.get(&id).copied();
             let name = node.map(|node| editor.nodes[node].name.clone()).unwrap_or_default();
             editor.lights.push(Lamp { name, light, id: Some(id), node, loaded: Some(light) });
         }
         editor.materials = model.scene.materials().map(|(id, _)| id).collect();
-        editor.cameras = model.cameras.iter().map(|it| if it.name.is_empty() { &it.node_name } else { &it.name }.clone()).collect();
+        editor.cameras = model
+            .cameras
+            .iter()
+            .map(|it| if it.name.is_empty() { &it.node_name } else { &it.name }.clone())
+            .collect();
         model.rig.unbind_still();
         editor
     }
 
     /// Takes in a file's edits, and returns its camera with the distance to its pivot.
     pub fn load(&mut self, file: &EditsFile, scene: &Scene) -> Result<Option<(Camera, Option<f32>)>> {
-        let names: Vec<_> = self.materials.iter().map(|id| Ok(scene.material(*id)?.name.as_str())).collect::<Result<_>>()?;
+        let names: Vec<_> =
+            self.materials.iter().map(|id| Ok(scene.material(*id)?.name.as_str())).collect::<Result<_>>()?;
         for (place, edit) in file.materials.iter().enumerate() {
             let mut apply = || {
                 let index = find("material", (edit.index, &edit.name), names.iter().copied())?;
@@ -98,7 +115,11 @@ impl Editor {
         for (place, edit) in file.lights.iter().enumerate() {
             let mut apply = || {
                 let index = match edit.index {
-                    Some(_) => find("light", (edit.index, &None), self.lights[..own_count].iter().map(|lamp| lamp.name.as_str()))?,
+                    Some(_) => find(
+                        "light",
+                        (edit.index, &None),
+                        self.lights[..own_count].iter().map(|lamp| lamp.name.as_str()),
+                    )?,
                     None => self.add_lamp(Light::point(Vec3::ZERO, Vec3::ONE, 1.0)),
                 };
                 edit.apply(&mut self.lights[index].light, self.origin)
@@ -107,7 +128,8 @@ impl Editor {
         }
         for (place, Named { index, name }) in file.hidden.iter().enumerate() {
             let names = self.nodes.iter().map(|node| node.name.as_str());
-            self.hidden.insert(find("node", (*index, name), names).with_context(|| format!("hidden[{place}]"))?);
+            self.hidden
+                .insert(find("node", (*index, name), names).with_context(|| format!("hidden[{place}]"))?);
         }
         self.is_dirty = true;
         file.camera.map(|saved| Ok((saved.camera(self.origin)?, saved.distance))).transpose()
@@ -115,15 +137,25 @@ impl Editor {
 
     pub fn save(&self, camera: Camera, distance: f32, path: &Path) -> Result<()> {
         let material = |(index, [old, new]): (&usize, &[Material; 2])| {
-            (old != new).then(|| MaterialEdit { index: Some(*index), name: Some(old.name.clone()), ..MaterialEdit::between(old, new) })
+            (old != new).then(|| MaterialEdit {
+                index: Some(*index),
+                name: Some(old.name.clone()),
+                ..MaterialEdit::between(old, new)
+            })
         };
         let lights = self.lights.iter().enumerate().filter(|(_, lamp)| lamp.loaded != Some(lamp.light));
         let file = EditsFile {
             version: Some(VERSION),
             camera: Some(SavedCamera::of(camera, distance, self.origin)),
             materials: self.edited.iter().filter_map(material).collect(),
-            lights: lights.map(|(index, lamp)| LightEdit::of(lamp.loaded.map(|_| index), &lamp.light, self.origin)).collect(),
-            hidden: self.hidden.iter().map(|index| Named { index: Some(*index), name: Some(self.nodes[*index].name.clone()) }).collect(),
+            lights: lights
+                .map(|(index, lamp)| LightEdit::of(lamp.loaded.map(|_| index), &lamp.light, self.origin))
+                .collect(),
+            hidden: self
+                .hidden
+                .iter()
+                .map(|index| Named { index: Some(*index), name: Some(self.nodes[*index].name.clone()) })
+                .collect(),
         };
         file.write(path)
     }
@@ -170,7 +202,8 @@ impl Editor {
 
     /// The instances of a node and of all below it.
     pub fn instances_under(&self, node: usize) -> impl Iterator<Item = InstanceId> {
-        let below = self.nodes[node + 1..].iter().take_while(move |other| other.depth > self.nodes[node].depth);
+        let below =
+            self.nodes[node + 1..].iter().take_while(move |other| other.depth > self.nodes[node].depth);
         [&self.nodes[node]].into_iter().chain(below).flat_map(|node| node.instances.iter().copied())
     }
 
@@ -185,10 +218,14 @@ impl Editor {
             }
         }
         let hidden: HashSet<_> = self.hidden.iter().flat_map(|node| self.instances_under(*node)).collect();
-        self.hidden_instances.extract_if(|id| !hidden.contains(id)).try_for_each(|id| scene.set_visible(id, true))?;
-        self.hidden_instances.extend(hidden.into_iter().filter(|id| scene.instance(*id).is_ok_and(|it| it.visible)));
+        self.hidden_instances
+            .extract_if(|id| !hidden.contains(id))
+            .try_for_each(|id| scene.set_visible(id, true))?;
+        self.hidden_instances
+            .extend(hidden.into_iter().filter(|id| scene.instance(*id).is_ok_and(|it| it.visible)));
         for Lamp { light, id, node, loaded, .. } in &mut self.lights {
-            let is_hidden = std::iter::successors(*node, |node| self.nodes[*node].parent).any(|node| self.hidden.contains(&node));
+            let is_hidden = std::iter::successors(*node, |node| self.nodes[*node].parent)
+                .any(|node| self.hidden.contains(&node));
             let id = *id.insert(id.map_or_else(|| scene.add_light(*light), Ok)?);
             let mut own = if *loaded == Some(*light) { *scene.light(id)? } else { *light };
             own.visible = light.visible && !is_hidden;
@@ -207,14 +244,22 @@ impl Editor {
 }
 
 /// The name decides, so that edits outlast a new export of the model. The index chooses among those that share it.
-fn find<'n>(kind: &str, (index, name): (Option<usize>, &Option<String>), names: impl Iterator<Item = &'n str>) -> Result<usize> {
+fn find<'n>(
+    kind: &str,
+    (index, name): (Option<usize>, &Option<String>),
+    names: impl Iterator<Item = &'n str>,
+) -> Result<usize> {
     let alike = names.enumerate().filter(|(_, own)| name.as_ref().is_none_or(|name| name == own));
     let alike: Vec<_> = alike.map(|(index, _)| index).collect();
     match (index, name, &alike[..]) {
         (Some(index), ..) if alike.contains(&index) => Ok(index),
         (_, Some(_), [only]) => Ok(*only),
         (_, Some(name), []) => bail!("the model has no {kind} named {name:?}"),
-        (_, Some(name), _) => bail!("{} of the model's {kind}s are named {name:?}; give one of the indices {:?}", alike.len(), &alike[..alike.len().min(8)]),
+        (_, Some(name), _) => bail!(
+            "{} of the model's {kind}s are named {name:?}; give one of the indices {:?}",
+            alike.len(),
+            &alike[..alike.len().min(8)]
+        ),
         (Some(index), None, _) => bail!("the model has no {kind} {index}: it has {}", alike.len()),
         (None, None, _) => bail!("it needs the name or the index of a {kind}"),
     }

@@ -16,7 +16,9 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use lavis::{
-    Error, View, glam::Vec2, import,
+    Error, View,
+    glam::Vec2,
+    import,
     settings::{Focus, Settings},
 };
 use lavis_platform::{Window, WindowError};
@@ -190,12 +192,16 @@ impl Viewer {
             WindowEvent::Resized(_) | WindowEvent::Occluded(false) => native.request_redraw(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::CursorMoved { position, .. } => {
-                self.session.selection.move_to(*self.cursor.insert(Vec2::new(position.x as f32, position.y as f32)));
+                self.session
+                    .selection
+                    .move_to(*self.cursor.insert(Vec2::new(position.x as f32, position.y as f32)));
             }
-            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } if self.panel.lab.is_none() => match self.cursor {
-                Some(cursor) if state.is_pressed() => self.session.selection.press(cursor),
-                _ => self.session.selection.release(self.window.renderer_mut()),
-            },
+            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } if self.panel.lab.is_none() => {
+                match self.cursor {
+                    Some(cursor) if state.is_pressed() => self.session.selection.press(cursor),
+                    _ => self.session.selection.release(self.window.renderer_mut()),
+                }
+            }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorLeft { .. } => self.cursor = None,
             WindowEvent::DroppedFile(path) => self.take_file(path),
@@ -215,7 +221,11 @@ impl Viewer {
             Key::Character("p" | "P") => self.wants_screenshot |= !key.repeat,
             Key::Character("h" | "H") if !key.repeat => {
                 let editor = &mut session.stage.editor;
-                session.selection.node.into_iter().for_each(|node| editor.set_hidden(node, !editor.is_hidden(node)));
+                session
+                    .selection
+                    .node
+                    .into_iter()
+                    .for_each(|node| editor.set_hidden(node, !editor.is_hidden(node)));
             }
             Key::Named(NamedKey::Home) => session.go_home(),
             Key::Named(NamedKey::Space) => session.is_playing ^= !key.repeat,
@@ -269,7 +279,8 @@ impl Viewer {
         self.panel.run(self.window.native(), &mut self.session, self.window.renderer().scene(), &costs);
         let edited = self.session.stage.apply_edits(self.window.renderer_mut().scene_mut());
         self.session.report(edited);
-        let warmed = self.warm_up.advance(&mut self.session.stage.settings, self.has_shown_scene, &mut self.window);
+        let warmed =
+            self.warm_up.advance(&mut self.session.stage.settings, self.has_shown_scene, &mut self.window);
         self.session.report(warmed);
 
         let drawn = self.draw(step, is_cut);
@@ -285,7 +296,8 @@ impl Viewer {
                 if !(is_too_much && self.session.go_back(self.window.renderer_mut())?) {
                     return Err(error);
                 }
-                (self.last_good, self.warm_up) = (self.session.stage.settings.clone(), WarmUp::for_new_scene());
+                (self.last_good, self.warm_up) =
+                    (self.session.stage.settings.clone(), WarmUp::for_new_scene());
                 self.session.report(Err(error));
                 self.name_window();
             }
@@ -303,7 +315,9 @@ impl Viewer {
     /// Takes in the picks and the pictures that earlier frames have finished.
     fn follow_input(&mut self) {
         let session = &mut self.session;
-        if let Some(pivot) = session.selection.take_pick(&session.stage.editor, self.window.renderer().scene()) {
+        if let Some(pivot) =
+            session.selection.take_pick(&session.stage.editor, self.window.renderer().scene())
+        {
             session.orbit.set_pivot(pivot);
             session.steer();
         }
@@ -348,7 +362,8 @@ impl Viewer {
                     (Some(settings), Some(lab)) => pictures = lab.draw(frame, camera, settings)?.0,
                     (Some(settings), None) => {
                         // A window's own image cannot be read.
-                        let copy = std::mem::take(&mut self.wants_screenshot).then(|| frame.graph().image_like("screenshot", target));
+                        let copy = std::mem::take(&mut self.wants_screenshot)
+                            .then(|| frame.graph().image_like("screenshot", target));
                         let mut view = View::new(camera, copy.unwrap_or(target));
                         view.is_cut = is_cut;
                         frame.draw(&view, settings)?;

@@ -40,7 +40,9 @@ impl Screenshot {
         let path = names.find(|path| !path.exists()).unwrap_or_default();
         let mut write = || {
             let bytes = Arc::get_mut(&mut self.bytes).and_then(Buffer::mapped).map(|bytes| bytes.to_vec());
-            let mut picture = bytes.and_then(|bytes| RgbaImage::from_raw(self.size[0], self.size[1], bytes)).context("the picture was not read back")?;
+            let mut picture = bytes
+                .and_then(|bytes| RgbaImage::from_raw(self.size[0], self.size[1], bytes))
+                .context("the picture was not read back")?;
             picture.pixels_mut().filter(|_| self.is_blue_first).for_each(|pixel| pixel.0.swap(0, 2));
             Output::claim(&path)?.write_picture(&picture.into(), ImageFormat::Png)
         };

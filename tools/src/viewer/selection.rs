@@ -50,7 +50,9 @@ impl Selection {
     pub fn release(&mut self, renderer: &mut Renderer) {
         let Some(cursor) = self.pressed_at.take() else { return };
         let last = self.last_click.replace((cursor, Instant::now()));
-        let is_double = last.is_some_and(|(at, time)| at.distance(cursor) <= MAX_CLICK_TRAVEL && time.elapsed() < DOUBLE_CLICK_TIME);
+        let is_double = last.is_some_and(|(at, time)| {
+            at.distance(cursor) <= MAX_CLICK_TRAVEL && time.elapsed() < DOUBLE_CLICK_TIME
+        });
         self.pick = Some((renderer.pick(cursor.as_uvec2().into()), is_double));
     }
 
@@ -59,7 +61,8 @@ impl Selection {
         let Poll::Ready(hit) = self.pick.as_ref()?.0.poll() else { return None };
         let (_, is_double) = self.pick.take()?;
         let material = hit.and_then(|hit| Some(scene.instance(hit.instance).ok()?.material));
-        self.node = hit.and_then(|hit| editor.nodes.iter().position(|node| node.instances.contains(&hit.instance)));
+        self.node =
+            hit.and_then(|hit| editor.nodes.iter().position(|node| node.instances.contains(&hit.instance)));
         self.material = editor.materials.iter().position(|id| Some(*id) == material);
         (self.last_hit, self.is_new) = (hit, true);
         hit.filter(|_| is_double).map(|hit| hit.position)
@@ -70,13 +73,18 @@ impl Selection {
         if std::mem::replace(&mut self.highlighted_node, self.node) != self.node {
             self.highlighted.drain(..).try_for_each(|id| scene.set_highlight(id, None))?;
             self.highlighted.extend(self.node.into_iter().flat_map(|node| editor.instances_under(node)));
-            self.highlighted.iter().try_for_each(|id| scene.set_highlight(*id, Some(Highlight::through_walls(COLOR))))?;
+            self.highlighted
+                .iter()
+                .try_for_each(|id| scene.set_highlight(*id, Some(Highlight::through_walls(COLOR))))?;
         }
         if let Some(light) = self.light.map(|index| editor.lights[index].light) {
             let radius = MARKER_SIZE * eye.distance(light.position);
             let pen = scene.gizmos().pen(COLOR).through_walls().sphere(light.position, radius);
             if light.kind != LightKind::Point {
-                pen.arrow(light.position, light.position + light.direction.normalize_or_zero() * 4.0 * radius);
+                pen.arrow(
+                    light.position,
+                    light.position + light.direction.normalize_or_zero() * 4.0 * radius,
+                );
             }
         }
         Ok(())

@@ -90,7 +90,11 @@ impl Session {
             home: orbit.clone(),
             orbit,
             selection: Selection::default(),
-            edits_file: options.shot.edits.as_ref().map_or("edits.json".into(), |path| path.display().to_string()),
+            edits_file: options
+                .shot
+                .edits
+                .as_ref()
+                .map_or("edits.json".into(), |path| path.display().to_string()),
             is_playing,
             options,
             origin,

@@ -27,7 +27,12 @@ impl WarmUp {
     }
 
     /// Call it before each frame. If `wanted` cannot be had, it becomes what is shown.
-    pub fn advance(&mut self, wanted: &mut Settings, has_shown_scene: bool, window: &mut Window) -> Result<()> {
+    pub fn advance(
+        &mut self,
+        wanted: &mut Settings,
+        has_shown_scene: bool,
+        window: &mut Window,
+    ) -> Result<()> {
         if self.is_opening && !has_shown_scene {
             return Ok(());
         }
@@ -41,7 +46,8 @@ impl WarmUp {
         self.is_opening = false;
         let (device, format) = (window.device().clone(), window.format()?);
         let (renderer, named) = (window.renderer_mut(), [self.shown.as_ref().unwrap_or(wanted), wanted]);
-        let started = supply_pictures(&named, renderer.scene_mut(), &device).and_then(|()| Ok(renderer.warm(wanted, format)?));
+        let started = supply_pictures(&named, renderer.scene_mut(), &device)
+            .and_then(|()| Ok(renderer.warm(wanted, format)?));
         match (&started, &self.shown) {
             (Err(_), Some(shown)) => wanted.clone_from(shown),
             _ => self.warming = Some(wanted.clone()),

@@ -26,14 +26,15 @@ pub fn denoise(
     has_bands: bool,
 ) -> Gathered {
     let mut smooth = accumulate(graph, view, (noisy, guides), gather, velocity, temporal);
-    let steps = (view.options.output_size[1] / gather.stride / WIDEST_STEP).clamp(8, 32).ilog2() + 1;
+    let rows = (view.options.output_size[1] as f32 * view.options.render_scale / gather.stride) as u32;
+    let steps = (rows / WIDEST_STEP).clamp(8, 32).ilog2() + 1;
     // Wide steps leave a faint grid, which the edge of a toon band would follow.
     let polish: &[i32] = if has_bands { &[4, 2, 1] } else { &[] };
     for (step, spacing) in (0..steps).map(|step| 1 << step).chain(polish.iter().copied()).enumerate() {
         let bindings = atrous_filter::Bindings {
             view: view.uniform,
             is_specular: gather.kind == GATHER_SPECULAR,
-            stride: gather.stride as i32,
+            stride: gather.stride,
             spacing,
             is_early: (step < 2).into(),
             is_last: (step + 1 == steps as usize + polish.len()).into(),
@@ -72,10 +73,10 @@ fn accumulate(
         eye_step: view.point.eye - previous.point.eye,
         max_frames: guides.previous.map_or(0.0, |_| temporal.light_frames as f32),
         exposure_change: temporal.exposure_change,
-        stride: gather.stride as i32,
+        stride: gather.stride,
         phase: gather.phase,
         previous_phase: previous.phase,
-        previous_stride: previous.stride as i32,
+        previous_stride: previous.stride,
         previous_size: Vec2::from(previous.point.size.map(|side| side as f32)),
         new_light: noisy.light,
         new_open: noisy.open,

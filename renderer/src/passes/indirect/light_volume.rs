@@ -32,7 +32,7 @@ pub fn light_volume(
     let start = if subject.is_empty() { 0.0 } else { view.point.depth_range(subject)[0].max(0.0) };
     let (range, temporal) = (Vec2::new(start, FIRST_OCTAVE * scale), &tracer.temporal);
     graph.in_view("air", None, |graph| {
-        let gather = Gather { kind: GATHER_VOLUME, stride: 1, volume_range: range, ..Gather::default() };
+        let gather = Gather { kind: GATHER_VOLUME, stride: 1.0, volume_range: range, ..Gather::default() };
         let guides = graph.image("guides", guide_desc([COLUMNS * PATHS, ROWS * SLICES]));
         let paths = tracer.gather(graph, view, (gbuffer, illumination), gather, guides);
 

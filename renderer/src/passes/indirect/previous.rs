@@ -9,7 +9,7 @@ pub struct Previous {
     /// With its jitter.
     pub point: Viewpoint,
     pub phase: IVec2,
-    pub stride: u32,
+    pub stride: f32,
     pub volume_range: Vec2,
 }
 

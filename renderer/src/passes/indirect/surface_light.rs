@@ -35,18 +35,18 @@ pub fn surface_light(
     Settings { gi, ssr, .. }: &Settings,
     has_metal: bool,
 ) -> Option<SurfaceLight> {
-    let diffuse_stride = tracer.stride(gi.stride);
+    let diffuse_stride = Tracer::stride(view, gi.stride);
     let (roughest, specular_stride) = match ssr.enabled {
-        true => (Vec2::splat(ssr.roughest), tracer.stride(REFLECTION_STRIDE)),
-        false => (Vec2::new(0.0, ROUGHEST_METAL), tracer.stride(METAL_STRIDE.min(gi.stride))),
+        true => (Vec2::splat(ssr.roughest), Tracer::stride(view, REFLECTION_STRIDE)),
+        false => (Vec2::new(0.0, ROUGHEST_METAL), Tracer::stride(view, METAL_STRIDE.min(gi.stride))),
     };
     // Reflections have sharp edges, so their rays visit each pixel of a square in turn, and TAA joins them.
     let diffuse_phase = IVec2::splat(diffuse_stride as i32 / 2);
-    let specular_phase = ((tracer.temporal.jitter() + 0.5) * specular_stride as f32).as_ivec2();
+    let specular_phase = ((tracer.temporal.jitter() + 0.5) * specular_stride).as_ivec2();
     let mut trace = |name, kind, stride, phase| {
         graph.in_view(name, None, |graph| {
             let gather = Gather { kind, stride, phase, roughest, ..Gather::default() };
-            let desc = guide_desc(view.point.size.map(|side| side.div_ceil(stride)));
+            let desc = guide_desc(view.point.size.map(|side| (side as f32 / stride).ceil() as u32));
             let guides = graph.resizable_history("guides", desc, tracer.temporal.is_cut());
             let noisy = tracer.gather(graph, view, (gbuffer, illumination), gather, guides.current);
             let has_bands = illumination.models.has_toon && kind == GATHER_DIFFUSE;
@@ -70,8 +70,8 @@ pub fn surface_light(
         roughest,
         diffuse_phase,
         specular_phase,
-        diffuse_stride: diffuse_stride as i32,
-        specular_stride: specular_stride as i32,
+        diffuse_stride,
+        specular_stride,
         diffuse_light: diffuse.light,
         diffuse_shape: diffuse.shape,
         diffuse_guides,

@@ -56,14 +56,13 @@ pub struct Tracer {
     camera: Vec3,
     min_cell_distance: f32,
     reach: f32,
-    max_stride: u32,
 }
 
 /// Which paths to send: `kind` is a `GATHER_*` constant, and the rest matter to only some kinds.
 #[derive(Clone, Copy, Default)]
 pub struct Gather {
     pub kind: u32,
-    pub stride: u32,
+    pub stride: f32,
     /// Which pixel of each square of `stride` pixels a path starts at.
     pub phase: IVec2,
     pub roughest: Vec2,
@@ -125,29 +124,20 @@ impl Tracer {
                 MIN_CELL_DISTANCE * scale
             },
             reach: settings.gi.radius.unwrap_or(ENDLESS),
-            max_stride: max_stride(camera, settings),
         }
     }
 
     /// For a view beside this one's, which reads and fills the same cache.
-    pub fn lent_to(
-        self,
-        graph: &mut Graph,
-        camera: &Viewpoint,
-        settings: &Settings,
-        temporal: &TemporalState,
-    ) -> Self {
-        Self {
-            counter: ray_counter(graph),
-            temporal: *temporal,
-            max_stride: max_stride(camera, settings),
-            ..self
-        }
+    pub fn lent_to(self, graph: &mut Graph, temporal: &TemporalState) -> Self {
+        Self { counter: ray_counter(graph), temporal: *temporal, ..self }
     }
 
-    /// The pixels from one ray's start to the next, for a wanted number.
-    pub fn stride(&self, wanted: u32) -> u32 {
-        wanted.min(self.max_stride)
+    /// The rendered pixels from one ray's start to the next, for a wanted number of output pixels. Rays are too sparse
+    /// to be thinned by the render scale, and so the light stays as it is when that changes.
+    pub fn stride(view: &View, wanted: u32) -> f32 {
+        let [width, height] = view.options.output_size.map(|side| side as f32);
+        let most = if view.options.shortcuts { (width * height / MIN_PATHS).sqrt().round() } else { 1.0 };
+        (most.min(wanted as f32) * view.options.render_scale).max(1.0)
     }
 
     /// Follows a path from each texel of `guides`, and fills that with the surfaces at which they started.
@@ -185,7 +175,7 @@ impl Tracer {
                 8
             },
             kind,
-            stride: stride as i32,
+            stride,
             frame: self.temporal.since_cut,
             reach: self.reach,
             sun_reach: self.sun_reach,
@@ -204,9 +194,4 @@ fn ray_counter(graph: &mut Graph) -> Buffer {
     let counter = graph.buffer::<u32>("ray counter", RAY_COUNTER_WORDS as usize);
     graph.clear_buffer("clear ray counter", counter, 0);
     counter
-}
-
-fn max_stride(camera: &Viewpoint, settings: &Settings) -> u32 {
-    let pixels = camera.size[0] as f32 * camera.size[1] as f32;
-    if settings.shortcuts { ((pixels / MIN_PATHS).sqrt().round() as u32).max(1) } else { 1 }
 }

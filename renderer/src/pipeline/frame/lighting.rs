@@ -146,7 +146,7 @@ impl<'a> Pipeline<'a, '_, '_> {
             indirect.flags |= INDIRECT_TRACED_SPECULAR;
             if settings.gi.enabled {
                 indirect.flags |= INDIRECT_TRACED_DIFFUSE;
-                ssao_pixels = SSAO_STRIDES * tracer.stride(settings.gi.stride) as f32;
+                ssao_pixels = SSAO_STRIDES * Tracer::stride(view, settings.gi.stride);
             }
         }
         if settings.ao.enabled && illumination.models.has_pbr && !is_all_given {

@@ -105,7 +105,7 @@ impl<'a> Pipeline<'a, '_, '_> {
             lender.is_some_and(|it| it.neighbor.view.options.exposure == view.options.exposure);
         let tracer =
             self.rays.map(|rays| match lent.and_then(|lent| lent.tracer).filter(|_| is_exposed_alike) {
-                Some(lent) => lent.lent_to(graph, point, settings, temporal),
+                Some(lent) => lent.lent_to(graph, temporal),
                 None => Tracer::new(graph, scene, rays, (point, scale), (sun, ibl), settings, temporal),
             });
         Shared { ibl, sun, sun_shadows, lamp_shadows, particles, tracer }

@@ -50,7 +50,9 @@ pub fn level() -> Result<Prefab> {
     ground.place(&mut scene, Affine3A::IDENTITY)?;
     for side in (0..4u8).map(|side| turned(90.0 * f32::from(side)) * at(0.0, 0.0, -YARD - 0.4)) {
         walls.block([2.0 * YARD, 2.2, 0.8], 0xb9b2c4, side);
-        (0..11u8).for_each(|tooth| walls.block([1.0, 0.5, 0.8], 0xb9b2c4, side * at(2.0 * f32::from(tooth) - 10.0, 2.2, 0.0)));
+        (0..11u8).for_each(|tooth| {
+            walls.block([1.0, 0.5, 0.8], 0xb9b2c4, side * at(2.0 * f32::from(tooth) - 10.0, 2.2, 0.0))
+        });
         walls.post(1.4, 4.0, 0xa79fb8, side * at(YARD + 0.4, 0.0, 0.0));
         walls.add(shapes::cone(1.8, 2.2, 24), 0xd1495b, side * at(YARD + 0.4, 5.1, 0.0));
     }
@@ -103,7 +105,16 @@ pub fn figure() -> Result<Prefab> {
     // Each channel is a joint, an axis, and a mean, an amplitude and a phase in degrees.
     let (x, y, z) = (Vec3::X, Vec3::Y, Vec3::Z);
     rig.clips = vec![
-        clip("Idle", 3.0, &[(1, x, [0.0, 3.0, 0.0]), (2, y, [0.0, 25.0, 0.0]), (3, z, [8.0, 3.0, 0.0]), (4, z, [-8.0, 3.0, 0.0])])?,
+        clip(
+            "Idle",
+            3.0,
+            &[
+                (1, x, [0.0, 3.0, 0.0]),
+                (2, y, [0.0, 25.0, 0.0]),
+                (3, z, [8.0, 3.0, 0.0]),
+                (4, z, [-8.0, 3.0, 0.0]),
+            ],
+        )?,
         clip(
             "Walk",
             0.7,
@@ -126,16 +137,26 @@ pub fn figure() -> Result<Prefab> {
 fn limb(color: u32, center: [f32; 3], radii: [f32; 3], [top, bottom]: [u16; 2]) -> MeshData {
     let mut model = Model::default();
     model.add(ball(), color, Affine3A::from_translation(center.into()) * Affine3A::from_scale(radii.into()));
-    let shares = model.0.positions.iter().map(|point| (0.5 + 1.5 * (point.y - center[1]) / radii[1]).clamp(0.0, 1.0));
-    model.0.influences = vec![shares.map(|share| ([top, bottom, 0, 0], Vec4::new(share, 1.0 - share, 0.0, 0.0))).collect()];
+    let shares =
+        model.0.positions.iter().map(|point| (0.5 + 1.5 * (point.y - center[1]) / radii[1]).clamp(0.0, 1.0));
+    model.0.influences =
+        vec![shares.map(|share| ([top, bottom, 0, 0], Vec4::new(share, 1.0 - share, 0.0, 0.0))).collect()];
     model.0
 }
 
 fn clip(name: &str, seconds: f32, swings: &[(usize, Vec3, [f32; 3])]) -> Result<Clip> {
     let phases = || (0..=16u8).map(|key| f32::from(key) / 16.0);
     let channel = |&(joint, axis, [mean, amplitude, phase]): &(usize, Vec3, [f32; 3])| {
-        let turn = |at: f32| Quat::from_axis_angle(axis, (mean + amplitude * (at * TAU + phase.to_radians()).sin()).to_radians());
-        let (times, turns) = (phases().map(|at| at * seconds).collect(), phases().flat_map(|at| turn(at).to_array()).collect());
+        let turn = |at: f32| {
+            Quat::from_axis_angle(
+                axis,
+                (mean + amplitude * (at * TAU + phase.to_radians()).sin()).to_radians(),
+            )
+        };
+        let (times, turns) = (
+            phases().map(|at| at * seconds).collect(),
+            phases().flat_map(|at| turn(at).to_array()).collect(),
+        );
         Channel::new(joint, Property::Rotation, Interpolation::Linear, times, turns)
     };
     Ok(Clip::new(name, swings.iter().map(channel).collect::<Result<_, _>>()?))
@@ -157,7 +178,8 @@ pub fn marker() -> Result<Prefab> {
     let disc = shapes::cylinder(0.6, 0.01, 16).transformed(&Affine3A::from_rotation_x(FRAC_PI_2));
     let id = place(&mut scene, disc, Material::unlit(Vec3::ONE), at(0.0, 6.0, 0.0))?;
     let mut instance = *scene.instance(id)?;
-    (instance.facing, instance.layers, instance.inked) = (lavis::scene::Facing::Screen, super::MAP_ONLY, false);
+    (instance.facing, instance.layers, instance.inked) =
+        (lavis::scene::Facing::Screen, super::MAP_ONLY, false);
     scene.replace_instance(id, instance)?;
     Ok(Prefab::new(scene, &Rig::default())?)
 }

@@ -40,12 +40,19 @@ impl Game {
         (main.outline.enabled, main.outline.width) = (true, 1.0);
         map.shadows.enabled = false;
         let world = World::new(renderer.scene_mut())?;
-        Ok(Self { world, settings: [main, map], clicks: Vec::new(), hud: egui::Context::default(), painter: EguiPainter::default() })
+        Ok(Self {
+            world,
+            settings: [main, map],
+            clicks: Vec::new(),
+            hud: egui::Context::default(),
+            painter: EguiPainter::default(),
+        })
     }
 
     fn camera(&self) -> Camera {
         let player = self.world.player.place.extend(0.0).xzy();
-        Camera::looking_at(player + Vec3::new(0.0, 4.6, 5.6), player + Vec3::new(0.0, 0.6, -3.2)).with_fov(FOV)
+        Camera::looking_at(player + Vec3::new(0.0, 4.6, 5.6), player + Vec3::new(0.0, 0.6, -3.2))
+            .with_fov(FOV)
     }
 
     fn advance(&mut self, renderer: &mut Renderer, steering: Vec2, seconds: f32) -> Result<()> {
@@ -101,10 +108,20 @@ pub fn draw(desk: &Desk) -> anyhow::Result<Vec<u8>> {
             game.advance(host.renderer_mut(), Vec2::new(0.4, -1.0), 1.0 / 80.0)?;
         }
         let camera = game.camera();
-        let seen = game.world.heads(host.renderer().scene())?.into_iter().map(|head| camera.rotation.inverse() * (head - camera.position));
-        let places = seen.map(|head| Vec2::new(head.x, -head.y) / (-head.z * (FOV / 2.0).tan()) * size.y / 2.0 + size / 2.0);
+        let seen = game
+            .world
+            .heads(host.renderer().scene())?
+            .into_iter()
+            .map(|head| camera.rotation.inverse() * (head - camera.position));
+        let places = seen.map(|head| {
+            Vec2::new(head.x, -head.y) / (-head.z * (FOV / 2.0).tan()) * size.y / 2.0 + size / 2.0
+        });
         let nearest = places.min_by(|a, b| a.distance(size * 0.55).total_cmp(&b.distance(size * 0.55)));
-        let clicks = if number == 0 { vec![size * Vec2::new(0.3, 0.6), size * Vec2::new(0.72, 0.66)] } else { Vec::from_iter(nearest) };
+        let clicks = if number == 0 {
+            vec![size * Vec2::new(0.3, 0.6), size * Vec2::new(0.72, 0.66)]
+        } else {
+            Vec::from_iter(nearest)
+        };
         game.clicks.extend(clicks.into_iter().map(|pixel| host.renderer_mut().pick(pixel.as_uvec2().into())));
         // SAFETY: the passes are Lavis's own.
         unsafe { host.frame(Time::of_frame(number, 4.0), |frame, target| game.draw(frame, target)) }?;

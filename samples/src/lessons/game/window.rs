@@ -16,7 +16,12 @@ use winit::{
 
 use super::{Desk, Game};
 
-const WAYS: [(KeyCode, Vec2); 4] = [(KeyCode::KeyW, Vec2::NEG_Y), (KeyCode::KeyA, Vec2::NEG_X), (KeyCode::KeyS, Vec2::Y), (KeyCode::KeyD, Vec2::X)];
+const WAYS: [(KeyCode, Vec2); 4] = [
+    (KeyCode::KeyW, Vec2::NEG_Y),
+    (KeyCode::KeyA, Vec2::NEG_X),
+    (KeyCode::KeyS, Vec2::Y),
+    (KeyCode::KeyD, Vec2::X),
+];
 const GUESTS: usize = 10;
 const LONGEST_STEP: f32 = 0.25;
 
@@ -43,14 +48,27 @@ struct Running {
 
 impl Running {
     fn open(events: &ActiveEventLoop, desk: &Desk) -> Result<Self> {
-        let attributes = winit::window::Window::default_attributes().with_title("game - Lavis").with_inner_size(PhysicalSize::<u32>::from(desk.size));
-        let mut window = Window::new(events.create_window(attributes)?, Some(&desk.device.adapter().name), desk.complaints.is_some())?;
+        let attributes = winit::window::Window::default_attributes()
+            .with_title("game - Lavis")
+            .with_inner_size(PhysicalSize::<u32>::from(desk.size));
+        let mut window = Window::new(
+            events.create_window(attributes)?,
+            Some(&desk.device.adapter().name),
+            desk.complaints.is_some(),
+        )?;
         let (format, renderer) = (window.format()?, window.renderer_mut());
         let game = Game::new(renderer)?;
         renderer.set_compiling(Compiling::Background);
         game.settings.iter().try_for_each(|settings| renderer.warm(settings, format))?;
         window.native().request_redraw();
-        Ok(Self { game, window, keys: HashSet::new(), cursor: [0; 2], time: Time::default(), last_frame: Instant::now() })
+        Ok(Self {
+            game,
+            window,
+            keys: HashSet::new(),
+            cursor: [0; 2],
+            time: Time::default(),
+            last_frame: Instant::now(),
+        })
     }
 
     fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
@@ -65,7 +83,9 @@ impl Running {
             WindowEvent::KeyboardInput { event, .. } => match event.physical_key {
                 key if !event.state.is_pressed() => _ = self.keys.remove(&key),
                 PhysicalKey::Code(KeyCode::Escape) => events.exit(),
-                PhysicalKey::Code(KeyCode::Space) => self.game.world.invite(self.window.renderer_mut().scene_mut(), GUESTS)?,
+                PhysicalKey::Code(KeyCode::Space) => {
+                    self.game.world.invite(self.window.renderer_mut().scene_mut(), GUESTS)?
+                }
                 key => _ = self.keys.insert(key),
             },
             _ => {}
@@ -75,7 +95,8 @@ impl Running {
 
     fn redraw(&mut self) -> Result<()> {
         let Self { game, window, keys, time, .. } = self;
-        let step = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32().min(LONGEST_STEP);
+        let step =
+            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32().min(LONGEST_STEP);
         let progress = window.renderer_mut().warm_progress();
         if progress == 1.0 {
             (time.seconds, time.step, time.frame) = (time.seconds + f64::from(step), step, time.frame + 1);
@@ -122,7 +143,9 @@ impl ApplicationHandler for App<'_> {
     /// The surface must go while the connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         let instance = self.running.take().map(|running| running.window.device().instance().clone());
-        if let Some((instance, Ok(mut complaints))) = instance.zip(self.desk.complaints.as_ref().map(|it| it.lock())) {
+        if let Some((instance, Ok(mut complaints))) =
+            instance.zip(self.desk.complaints.as_ref().map(|it| it.lock()))
+        {
             complaints.extend(instance.take_validation_messages());
         }
     }

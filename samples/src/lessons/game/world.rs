@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use lavis::{
     Hit, Result,
-    glam::{Affine3A, Quat, Vec2, Vec3, Vec2Swizzles, Vec3Swizzles},
+    glam::{Affine3A, Quat, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles},
     scene::{
         Decal, DecalId, Highlight, MaterialId, PrefabId, Scene, SpawnId,
         animation::{Animator, ClipId, JointMask, Layer, NodeId},
@@ -109,14 +109,17 @@ impl World {
             }
             self.seed = self.seed.wrapping_add(1);
             let shyness = -to_player.normalize_or_zero() * (3.0 - to_player.length()).max(0.0);
-            let wish = ((figure.goal - figure.place).normalize_or_zero() + shyness).clamp_length_max(2.0) * STROLLING;
+            let wish = ((figure.goal - figure.place).normalize_or_zero() + shyness).clamp_length_max(2.0)
+                * STROLLING;
             // They keep an eye on the player, whatever their clips say.
             let aside = (figure.facing.inverse() * to_player.extend(0.0).xzy()).zx().to_angle();
             figure.animator.joint(self.kit.head).turn = Quat::from_rotation_y(0.7 * aside.sin());
             figure.cheer = figure.cheer.map(|left| left - seconds);
             figure.walk(scene, &self.kit, if figure.cheer.is_some() { Vec2::ZERO } else { wish }, seconds)?;
         }
-        self.crowd.extract_if(.., |it| it.cheer.is_some_and(|left| left < 0.0)).try_for_each(|it| scene.despawn(it.spawn))?;
+        self.crowd
+            .extract_if(.., |it| it.cheer.is_some_and(|left| left < 0.0))
+            .try_for_each(|it| scene.despawn(it.spawn))?;
         let feet = self.player.place.extend(0.02).xzy();
         scene.gizmos().pen(srgb(PAINT)).width(1.0).circle(feet, Vec3::Y, REACH);
         Ok(())
@@ -131,7 +134,9 @@ impl World {
                 let mut cheer = Layer::default().masked(self.kit.upper_body.clone());
                 cheer.cross_fade(self.kit.wave, 0.2);
                 figure.animator.layers.push(cheer);
-                scene.spawned_mut(figure.spawn)?.set_highlight(Some(Highlight::through_walls(srgb(0xfff200))))?;
+                scene
+                    .spawned_mut(figure.spawn)?
+                    .set_highlight(Some(Highlight::through_walls(srgb(0xfff200))))?;
             }
             return Ok(());
         }
@@ -145,14 +150,19 @@ impl World {
 
     /// Where the heads of the crowd are.
     pub fn heads(&self, scene: &Scene) -> Result<Vec<Vec3>> {
-        let head = |figure: &Figure| Ok(scene.spawned(figure.spawn)?.node_transform(self.kit.head)?.translation.into());
+        let head = |figure: &Figure| {
+            Ok(scene.spawned(figure.spawn)?.node_transform(self.kit.head)?.translation.into())
+        };
         self.crowd.iter().map(head).collect()
     }
 }
 
 impl Figure {
     fn spawn(scene: &mut Scene, kit: &Kit, place: Vec2, color: u32) -> Result<Self> {
-        let (spawn, tint) = (scene.spawn(kit.figure, Affine3A::from_translation(place.extend(0.0).xzy()))?, srgb(color).extend(1.0));
+        let (spawn, tint) = (
+            scene.spawn(kit.figure, Affine3A::from_translation(place.extend(0.0).xzy()))?,
+            srgb(color).extend(1.0),
+        );
         scene.spawned_mut(spawn)?.set_layers(FIGURES)?;
         let tunic: Vec<_> = scene.spawned(spawn)?.instances_at(kit.tunic)?.collect();
         tunic.into_iter().try_for_each(|instance| scene.set_tint(instance, tint))?;
@@ -162,15 +172,25 @@ impl Figure {
         marker.set_tint(tint)?;
         let mut animator = Animator::playing(kit.idle);
         animator.advance(place.x.abs());
-        Ok(Self { place, spawn, animator, velocity: Vec2::ZERO, facing: Quat::IDENTITY, goal: place, cheer: None })
+        Ok(Self {
+            place,
+            spawn,
+            animator,
+            velocity: Vec2::ZERO,
+            facing: Quat::IDENTITY,
+            goal: place,
+            cheer: None,
+        })
     }
 
     fn walk(&mut self, scene: &mut Scene, kit: &Kit, wish: Vec2, seconds: f32) -> Result<()> {
         let easing = 1.0 - (-8.0 * seconds).exp();
         self.velocity = self.velocity.lerp(wish, easing);
-        self.place = (self.place + self.velocity * seconds).clamp(Vec2::splat(0.6 - assets::YARD), Vec2::splat(assets::YARD - 0.6));
+        self.place = (self.place + self.velocity * seconds)
+            .clamp(Vec2::splat(0.6 - assets::YARD), Vec2::splat(assets::YARD - 0.6));
         for (center, radius) in assets::OBSTACLES {
-            self.place = center + (self.place - center).normalize_or(Vec2::X) * self.place.distance(center).max(radius + 0.4);
+            self.place = center
+                + (self.place - center).normalize_or(Vec2::X) * self.place.distance(center).max(radius + 0.4);
         }
         if wish != Vec2::ZERO {
             self.facing = self.facing.slerp(Quat::from_rotation_y(wish.yx().to_angle()), easing);
@@ -180,7 +200,8 @@ impl Figure {
         self.animator.base.set_weight(kit.walk, pace.min(1.0)).speed = pace.max(1.0).sqrt();
         self.animator.advance(seconds);
         let mut spawn = scene.spawned_mut(self.spawn)?;
-        spawn.set_transform(Affine3A::from_rotation_translation(self.facing, self.place.extend(0.0).xzy()))?;
+        spawn
+            .set_transform(Affine3A::from_rotation_translation(self.facing, self.place.extend(0.0).xzy()))?;
         Ok(spawn.animate(&self.animator)?)
     }
 }

@@ -94,7 +94,8 @@ impl Panel {
                 let has_room = ui.available_width() >= SCENE_WIDTH + MIN_PICTURE_WIDTH;
                 if self.lab.is_none() && (has_room || session.selection.node.is_some()) {
                     egui::Panel::right("scene").default_size(SCENE_WIDTH).show(ui, |ui| {
-                        let result = egui::ScrollArea::vertical().show(ui, |ui| scene::show(ui, session, scene));
+                        let result =
+                            egui::ScrollArea::vertical().show(ui, |ui| scene::show(ui, session, scene));
                         session.report(result.inner);
                     });
                 }

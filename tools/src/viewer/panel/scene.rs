@@ -22,11 +22,15 @@ const LAMP_LUX: f32 = 4.0;
 pub fn show(ui: &mut Ui, session: &mut Session, scene: &Scene) -> Result<()> {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        let is_saved = ui.button("Save edits").on_hover_text("With the camera, for --edits. Ctrl+S").clicked();
+        let is_saved =
+            ui.button("Save edits").on_hover_text("With the camera, for --edits. Ctrl+S").clicked();
         ui.text_edit_singleline(&mut session.edits_file);
         is_saved.then(|| session.save_edits());
     });
-    let (eye, pivot) = (session.orbit.camera().position, session.orbit.camera().position + session.orbit.camera().forward() * session.orbit.distance());
+    let (eye, pivot) = (
+        session.orbit.camera().position,
+        session.orbit.camera().position + session.orbit.camera().forward() * session.orbit.distance(),
+    );
     let (editor, selection) = (&mut session.stage.editor, &mut session.selection);
     let gap = LAMP_GAP * eye.distance(selection.last_hit.map_or(pivot, |hit| hit.position));
     let spot = selection.last_hit.map_or(pivot.lerp(eye, LAMP_GAP), |hit| hit.position + hit.normal * gap);
@@ -41,7 +45,12 @@ pub fn show(ui: &mut Ui, session: &mut Session, scene: &Scene) -> Result<()> {
     if let Some(index) = selection.material {
         let mut material = editor.material(index, scene)?;
         ui.separator();
-        if ui.horizontal(|ui| (ui.strong(format!("Material {index} {}", material.name)), ui.button("Reset")).1.clicked()).inner {
+        if ui
+            .horizontal(|ui| {
+                (ui.strong(format!("Material {index} {}", material.name)), ui.button("Reset")).1.clicked()
+            })
+            .inner
+        {
             editor.reset_material(index);
         } else if edit_material(ui, &mut material) {
             editor.set_material(index, material, scene)?;
@@ -67,14 +76,20 @@ pub fn show(ui: &mut Ui, session: &mut Session, scene: &Scene) -> Result<()> {
         node.name.clone()
     });
     toggled.into_iter().for_each(|(node, is_hidden)| editor.set_hidden(node, is_hidden));
-    if let Some(first) = selection.node.filter(|_| selection.node != chosen).and_then(|node| editor.nodes[node].instances.first()) {
+    if let Some(first) = selection
+        .node
+        .filter(|_| selection.node != chosen)
+        .and_then(|node| editor.nodes[node].instances.first())
+    {
         let material = scene.instance(*first)?.material;
         selection.material = editor.materials.iter().position(|id| *id == material);
     }
     list(ui, "Materials", editor.materials.len(), &mut selection.material, is_new, |_, index| {
         scene.material(editor.materials[index]).map(|it| it.name.clone()).unwrap_or_default()
     });
-    list(ui, "Lights", editor.lights.len(), &mut selection.light, false, |_, index| editor.lights[index].name.clone());
+    list(ui, "Lights", editor.lights.len(), &mut selection.light, false, |_, index| {
+        editor.lights[index].name.clone()
+    });
     let mut camera = session.stage.followed;
     list(ui, "Cameras", editor.cameras.len(), &mut camera, false, |_, index| editor.cameras[index].clone());
     if let Some(index) = camera.filter(|_| camera != session.stage.followed) {
@@ -84,31 +99,48 @@ pub fn show(ui: &mut Ui, session: &mut Session, scene: &Scene) -> Result<()> {
 }
 
 /// Only the rows in sight are laid out. `row` may add controls before the name that it returns.
-fn list(ui: &mut Ui, title: &str, count: usize, chosen: &mut Option<usize>, scrolls: bool, mut row: impl FnMut(&mut Ui, usize) -> String) {
-    CollapsingHeader::new(format!("{title} ({count})")).id_salt(title).default_open(true).show_unindented(ui, |ui| {
-        let height = ui.spacing().interact_size.y;
-        let mut area = ScrollArea::vertical().id_salt(title).max_height(LIST_HEIGHT).auto_shrink([false, true]);
-        if let Some(index) = chosen.filter(|_| scrolls) {
-            area = area.vertical_scroll_offset(index.saturating_sub(2) as f32 * (height + ui.spacing().item_spacing.y));
-        }
-        area.show_rows(ui, height, count, |ui, rows| {
-            for index in rows {
-                ui.horizontal(|ui| {
-                    let (is_chosen, name) = (*chosen == Some(index), row(ui, index));
-                    if ui.add(egui::Button::selectable(is_chosen, format!("{index} {name}")).truncate()).clicked() {
-                        *chosen = (!is_chosen).then_some(index);
-                    }
-                });
+fn list(
+    ui: &mut Ui,
+    title: &str,
+    count: usize,
+    chosen: &mut Option<usize>,
+    scrolls: bool,
+    mut row: impl FnMut(&mut Ui, usize) -> String,
+) {
+    CollapsingHeader::new(format!("{title} ({count})")).id_salt(title).default_open(true).show_unindented(
+        ui,
+        |ui| {
+            let height = ui.spacing().interact_size.y;
+            let mut area =
+                ScrollArea::vertical().id_salt(title).max_height(LIST_HEIGHT).auto_shrink([false, true]);
+            if let Some(index) = chosen.filter(|_| scrolls) {
+                area = area.vertical_scroll_offset(
+                    index.saturating_sub(2) as f32 * (height + ui.spacing().item_spacing.y),
+                );
             }
-        });
-    });
+            area.show_rows(ui, height, count, |ui, rows| {
+                for index in rows {
+                    ui.horizontal(|ui| {
+                        let (is_chosen, name) = (*chosen == Some(index), row(ui, index));
+                        if ui
+                            .add(egui::Button::selectable(is_chosen, format!("{index} {name}")).truncate())
+                            .clicked()
+                        {
+                            *chosen = (!is_chosen).then_some(index);
+                        }
+                    });
+                }
+            });
+        },
+    );
 }
 
 /// Returns whether it changed.
 fn edit_material(ui: &mut Ui, it: &mut Material) -> bool {
     let before = it.clone();
     ui.horizontal(|ui| {
-        ui.checkbox(&mut it.mirror, "planar mirror").on_hover_text("For a flat mesh. It is sharpest as smooth metal");
+        ui.checkbox(&mut it.mirror, "planar mirror")
+            .on_hover_text("For a flat mesh. It is sharpest as smooth metal");
         ui.checkbox(&mut it.double_sided, "double sided");
     });
     ui.horizontal(|ui| {
@@ -123,7 +155,9 @@ fn edit_material(ui: &mut Ui, it: &mut Material) -> bool {
     it.emissive = it.emissive.clamp(Vec3::ZERO, Vec3::MAX);
     ui.horizontal(|ui| {
         ComboBox::from_id_salt("ink").selected_text(format!("ink: {:?}", it.ink.method)).show_ui(ui, |ui| {
-            SavedInking::ALL.iter().for_each(|(word, method)| _ = ui.selectable_value(&mut it.ink.method, *method, format!("{word:?}")));
+            SavedInking::ALL.iter().for_each(|(word, method)| {
+                _ = ui.selectable_value(&mut it.ink.method, *method, format!("{word:?}"))
+            });
         });
         let shown = it.ink.color.unwrap_or(Vec4::W);
         let new = color(ui, shown.truncate(), "color").extend(shown.w);
@@ -141,7 +175,12 @@ fn edit_light(ui: &mut Ui, it: &mut Light, spot: Vec3, step: f32) {
         ui.checkbox(&mut it.visible, "on");
         it.color = color(ui, it.color, "color");
         let speed = 0.02 * it.intensity.max(1e-6);
-        ui.add(DragValue::new(&mut it.intensity).range(0.0..=f32::MAX).speed(speed).suffix(if it.kind == LightKind::Directional { " lx" } else { " cd" }));
+        ui.add(
+            DragValue::new(&mut it.intensity)
+                .range(0.0..=f32::MAX)
+                .speed(speed)
+                .suffix(if it.kind == LightKind::Directional { " lx" } else { " cd" }),
+        );
     });
     if it.kind != LightKind::Point {
         ui.horizontal(|ui| vector(ui, &mut it.direction, "direction", 0.01));
@@ -165,7 +204,10 @@ fn color(ui: &mut Ui, color: Vec3, label: &str) -> Vec3 {
 }
 
 fn vector(ui: &mut Ui, vector: &mut Vec3, label: &str, step: f32) {
-    vector.as_mut().iter_mut().for_each(|value| _ = ui.add(DragValue::new(value).range(-1e15..=1e15).speed(step).max_decimals(4)));
+    vector
+        .as_mut()
+        .iter_mut()
+        .for_each(|value| _ = ui.add(DragValue::new(value).range(-1e15..=1e15).speed(step).max_decimals(4)));
     ui.label(label);
 }
 
