@@ -111,7 +111,7 @@ fn a_billboard_faces_each_view() {
     for (id, facing) in ids.into_iter().zip([Facing::Screen, Facing::Upright]) {
         let mut instance = *scene.instance(id).unwrap();
         instance.facing = facing;
- instance.transform *= Affine3A::from_rotation_y(1.2);
+        instance.transform *= Affine3A::from_rotation_y(1.2);
         scene.replace_instance(id, instance).unwrap();
     }
     let mut studio = Studio::new(scene, SIZE);

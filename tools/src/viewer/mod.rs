@@ -279,6 +279,8 @@ impl Viewer {
         self.panel.run(self.window.native(), &mut self.session, self.window.renderer().scene(), &costs);
         let edited = self.session.stage.apply_edits(self.window.renderer_mut().scene_mut());
         self.session.report(edited);
+        // The sun must not go out while the pipelines for a first lamp are built.
+        self.warm_up.shown.iter_mut().for_each(|shown| shown.env.sun = self.session.stage.settings.env.sun);
         let warmed =
             self.warm_up.advance(&mut self.session.stage.settings, self.has_shown_scene, &mut self.window);
         self.session.report(warmed);

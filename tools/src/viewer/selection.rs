@@ -34,6 +34,7 @@ pub struct Selection {
     highlighted_node: Option<usize>,
     pressed_at: Option<Vec2>,
     last_click: Option<(Vec2, Instant)>,
+    frames_since_click: u32,
     /// With whether it is a double click's.
     pick: Option<(Pick, bool)>,
 }
@@ -50,14 +51,17 @@ impl Selection {
     pub fn release(&mut self, renderer: &mut Renderer) {
         let Some(cursor) = self.pressed_at.take() else { return };
         let last = self.last_click.replace((cursor, Instant::now()));
+        // Events wait while a frame is drawn, so one slow frame must not part two clicks.
+        let is_prompt = std::mem::take(&mut self.frames_since_click) <= 1;
         let is_double = last.is_some_and(|(at, time)| {
-            at.distance(cursor) <= MAX_CLICK_TRAVEL && time.elapsed() < DOUBLE_CLICK_TIME
+            at.distance(cursor) <= MAX_CLICK_TRAVEL && (is_prompt || time.elapsed() < DOUBLE_CLICK_TIME)
         });
         self.pick = Some((renderer.pick(cursor.as_uvec2().into()), is_double));
     }
 
-    /// Selects what a click has found. Returns the point that a double click has.
+    /// In each frame, selects what a click has found. Returns the point that a double click has.
     pub fn take_pick(&mut self, editor: &Editor, scene: &Scene) -> Option<Vec3> {
+        self.frames_since_click = self.frames_since_click.saturating_add(1);
         let Poll::Ready(hit) = self.pick.as_ref()?.0.poll() else { return None };
         let (_, is_double) = self.pick.take()?;
         let material = hit.and_then(|hit| Some(scene.instance(hit.instance).ok()?.material));

@@ -4,6 +4,7 @@ mod bench;
 mod capabilities;
 mod compare;
 mod desktop;
+mod edits;
 mod faults;
 mod inspect;
 mod materials;
