@@ -60,9 +60,9 @@ RUNS = (
         {
             "Sun's shadow maps, not cached": "main/sun.*",
             "SSAO (`ao`)": "main: (.* )?occlusion",
-            "Extra lighting pass for SSGI or SSR": "main/draft: .*",
-            "SSGI (`gi`)": "main: (.* )?bounce",
-            "SSR (`ssr`)": "main: (halve draft|screen reflections)",
+            "Traced diffuse light (`gi`)": "main/diffuse: .*",
+            "Traced reflections (`ssr`)": "main/specular: .*",
+            "Upsampling both": "main: upsample light",
             "TAA": "main: TAA",
         },
     ),
@@ -92,7 +92,7 @@ RUNS = (
     ),
     Run(
         BARE,
-        {"Layered materials": "main: layered materials", "Glass": "main: (.* )?glass"},
+        {"Layered materials": "main: layered materials", "Glass": "main: ((.* )?glass|peel|.* tail)"},
         sample="pbr",
     ),
     Run(

@@ -42,6 +42,7 @@ RECIPES = {
     "custom-material": Recipe("custom-material", MEDIUM),
     "depth-of-field": off_and_on("depth-of-field", SMALL, "dof"),
     "fog": off_and_on("fog", (640, 360), "fog"),
+    "game": Recipe("game", (960, 540)),
     "glow": off_and_on("glow-and-bloom", SMALL, "glow", "--without bloom"),
     "heat-haze": off_and_on(
         "night-town",
@@ -49,7 +50,6 @@ RECIPES = {
         "heat-haze",
         "--eye -1.1,1.3,37.5 --target -2.1,1.8,31.9 --fov 30",
     ),
-    "indirect-light": Recipe("indirect-light", MEDIUM),
     "lens-flare": off_and_on(
         "glow-and-bloom",
         SMALL,
@@ -87,6 +87,11 @@ RECIPES = {
         SMALL,
         "speed-blur",
         "--without motion-blur --range 1 --turntable=60 --set speed_blur.full_speed=1",
+    ),
+    "sunlit-room": Recipe(
+        "sunlit-room",
+        (640, 360),
+        panels=("--quality high", "--quality reference --set reference.samples=512"),
     ),
     "toon": Recipe("toon", (960, 340), "--fov 17"),
     "town": Recipe("town", (1280, 720)),
