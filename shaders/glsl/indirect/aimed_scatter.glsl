@@ -9,14 +9,14 @@ layout(set = 2, binding = 1) readonly buffer BrightSky { float bright_sky[]; };
 #define BRIGHT_SUM(index) bright_sky[index]
 
 // `weight` is the cosine's density over that with which the direction was chosen.
-vec3 aimed_scatter(PathVertex at, vec2 random, out float weight, inout float sky_roughness) {
+vec3 aimed_scatter(PathVertex at, bool is_aimed, vec2 random, out float weight, inout float sky_roughness) {
     vec2 totals = light_records[SKY_RECORD].totals;
-    float share = IS_ENVIRONMENT_UNIFORM ? 0.0 : bright_sky[BRIGHT_CELLS] * smoothstep(0.05, 0.3, (totals.y + 1.0) / (totals.x + 1.0));
+    float share = IS_ENVIRONMENT_UNIFORM || !is_aimed ? 0.0 : bright_sky[BRIGHT_CELLS] * smoothstep(0.05, 0.3, (totals.y + 1.0) / (totals.x + 1.0));
     weight = 1.0;
     sky_roughness = mix(sky_roughness, AIMED_SKY_ROUGHNESS, share / MAX_AIMED_SHARE);
-    if (share == 0.0) return scatter(at, random);
-
     vec3 direction = scatter(at, vec2(saturate((random.x - share) / (1.0 - share)), random.y));
+    if (share == 0.0) return direction;
+
     uint cell = bright_cell(direction);
     if (random.x < share) {
         CDF_SEARCH(cell, BRIGHT_SUM, 0, BRIGHT_CELLS, random.x / share)

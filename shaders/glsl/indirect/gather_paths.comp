@@ -90,22 +90,14 @@ uint hilbert_index(uvec2 texel) {
 vec2 r2_point(uint index) { return vec2(index * uvec2(0xc13fa9a9u, 0x91e10da6u) >> 8) / 16777216.0; }
 
 // The sun and the lamps light the start in the lighting pass, so there only emitters count.
-void add_direct_light(inout Path path, PathVertex at, bool is_start, bool learns, vec2 random, inout uint bits) {
+LightReservoir choose_light(PathVertex at, bool is_start, vec2 random, inout uint bits) {
     LightReservoir reservoir;
     reservoir.total = 0.0;
     reservoir.random = next_float(bits);
     if (HAS_SUN && !is_start) offer(reservoir, shadow_ray(at, sun.to_light, sun_reach), sun.illuminance * layer_gate(sun.layers) * scattering(at, sun.to_light), SUN_RECORD);
     if (HAS_LAMPS && !is_start) offer_lamps(reservoir, at, mix(lamp_radius, NO_END, lamp_radius < 0.0), bits = pcg_hash(bits));
     if (samples_emitters(at)) offer_emitter(reservoir, at, random, bits = pcg_hash(bits));
-    if (reservoir.total == 0.0) return;
-    reservoir.ray.seed = bits | 1;
-    vec3 radiance = finish_light(reservoir, learns);
-    path.ray_count++;
-    add_light(path, radiance);
-    if (is_start) {
-        path.from_emitters = radiance;
-        path.toward_emitters = reservoir.ray.direction * luminance(radiance) / max(dot(reservoir.ray.direction, at.normal), 0.25);
-    }
+    return reservoir;
 }
 
 float cell_side_at(vec3 position) { return cell_side(max(distance(position, camera), min_cell_distance)); }
@@ -159,21 +151,42 @@ Path follow_path(PathVertex at, uint number, bool trains, uint bits) {
     float ray_length = 0.0, min_roughness = 0.0;
     for (uint bounce = 0; bounce < MAX_BOUNCES; bounce++) {
         vec2 random = bounce == 0 ? r2_point(number) : vec2(next_float(bits), next_float(bits));
-        add_direct_light(path, at, bounce == 0, trains && bounce > 0, random.yx, bits);
-        if (bounce > 0 && !at.is_glossy && !goes_on(path, at, bounce, ray_length, albedo, trains, min_roughness < SHARP_ROUGHNESS, bits)) break;
+        LightReservoir direct = choose_light(at, bounce == 0, random.yx, bits);
+        Ray ray = direct.ray;
+        RayHit hit;
+        vec3 tint;
+        bool is_aimed = bounce == 0 && kind == GATHER_DIFFUSE, has_ended = false;
+        float weight = 1.0, sky_roughness;
+        // The shadow ray and then the scattered one. They share one copy of the traversal, which halves its code.
+        [[dont_unroll]] for (int turn = 0; turn < 2; turn++) {
+            if (turn == 0 && direct.total == 0.0) continue;
+            if (turn == 1) {
+                has_ended = bounce > 0 && !at.is_glossy && !goes_on(path, at, bounce, ray_length, albedo, trains, min_roughness < SHARP_ROUGHNESS, bits);
+                if (has_ended) break;
+                min_roughness = max(min_roughness, at.is_glossy ? at.roughness : REGULARIZED_ROUGHNESS);
+                sky_roughness = min(0.75 * min_roughness, SKY_ROUGHNESS);
+                vec3 direction = aimed_scatter(at, is_aimed, random, weight, sky_roughness);
+                ray = make_ray(at.position, direction, weight == 0.0 ? 0.0 : bounce == 0 ? reach : NO_END);
+                ray.is_sight = bounce == 0 && kind == GATHER_SPECULAR;
+            }
+            ray.seed = bits | 1;
+            tint = vec3(1.0);
+            hit = trace_through_glass(ray, tint, turn == 0);
+            path.ray_count++;
+            bool is_open = hit.instance == NO_INSTANCE;
+            if (trains && (turn == 0 ? bounce > 0 : is_aimed && weight > 0.0)) note_visibility(turn == 0 ? direct.record : SKY_RECORD, is_open);
+            if (turn == 1 || !is_open) continue;
+            vec3 radiance = direct.light * direct.total * tint;
+            add_light(path, radiance);
+            if (bounce == 0) {
+                path.from_emitters = radiance;
+                path.toward_emitters = ray.direction * luminance(radiance) / max(dot(ray.direction, at.normal), 0.25);
+            }
+        }
+        if (has_ended) break;
 
-        min_roughness = max(min_roughness, at.is_glossy ? at.roughness : REGULARIZED_ROUGHNESS);
-        bool is_aimed = bounce == 0 && kind == GATHER_DIFFUSE;
-        float weight = 1.0, sky_roughness = min(0.75 * min_roughness, SKY_ROUGHNESS);
-        vec3 direction = is_aimed ? aimed_scatter(at, random, weight, sky_roughness) : scatter(at, random);
-        Ray ray = make_ray(at.position, direction, weight == 0.0 ? 0.0 : bounce == 0 ? reach : NO_END);
-        ray.seed = bits | 1;
-        ray.is_sight = bounce == 0 && kind == GATHER_SPECULAR;
-        vec3 tint = vec3(1.0), sky = environment_reflection(ray.direction, sky_roughness);
-        RayHit hit = trace_through_glass(ray, tint);
-        path.ray_count++;
+        vec3 sky = environment_reflection(ray.direction, sky_roughness);
         attenuate(path, tint * weight);
-        if (is_aimed && trains && weight > 0.0) note_visibility(SKY_RECORD, hit.instance == NO_INSTANCE);
         ray_length = hit.distance + distance(ray.origin, at.position);
         if (bounce == 0) {
             path.direction = ray.direction;
@@ -204,7 +217,15 @@ Path follow_path(PathVertex at, uint number, bool trains, uint bits) {
         vec3 normal = dot(surface.normal, face_normal) > 0.0 ? surface.normal : face_normal;
         at = PathVertex(offset_origin(point, face_normal), normal, face_normal, -ray.direction, max(surface.roughness, min_roughness), is_glossy);
     }
-    FOR_EACH_VERTEX(i) if (i > 0 && path.cells[i] != NO_CELL) add_to_cell(path.cells[i], path.light[i]);
+    [[dont_unroll]] for (int deposit = 1; deposit <= MAX_DEPOSITS; deposit++) {
+        uint cell = NO_CELL;
+        vec3 radiance = vec3(0.0);
+        FOR_EACH_VERTEX(i) {
+            cell = i == deposit ? path.cells[i] : cell;
+            radiance = i == deposit ? path.light[i] : radiance;
+        }
+        if (cell != NO_CELL) add_to_cell(cell, radiance);
+    }
     return path;
 }
 

@@ -44,7 +44,7 @@ bool is_cell_known(uint cell) { return cell != NO_CELL && cache[cell].weight >= 
 vec3 cell_light(uint cell, vec3 position, vec3 normal, float side, bool is_smoothed) {
     vec4 sum = vec4(cache[cell].light, 1.0) * 1e-3;
     vec3 place = grid_place(position, side);
-    for (int i = 0, axis = nearest_axis(normal); i < 9 && is_smoothed; i++) {
+    [[dont_unroll]] for (int i = 0, axis = nearest_axis(normal); i < 9 && is_smoothed; i++) {
         ivec3 step = ivec3(0, i % 3 - 1, i / 3 - 1);
         step = axis == 0 ? step : axis == 1 ? step.yxz : step.yzx;
         uint other = cell_at(ivec3(floor(place)) + step, normal, side, false);
@@ -57,7 +57,7 @@ vec3 cell_light(uint cell, vec3 position, vec3 normal, float side, bool is_smoot
 void add_to_cell(uint cell, vec3 radiance) {
     const float WORD = 4294967296.0;
     vec3 scaled = storable(radiance * view.exposure) * CACHE_FIXED_ONE;
-    for (int i = 0; i < 3; i++) {
+    [[dont_unroll]] for (int i = 0; i < 3; i++) {
         uint high = uint(scaled[i] / WORD), low = uint(scaled[i] - high * WORD);
         high += uint(atomicAdd(cache[cell].low[i], low) + low < low);
         if (high != 0) atomicAdd(cache[cell].high[i], high);

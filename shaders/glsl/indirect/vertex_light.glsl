@@ -76,10 +76,3 @@ void note_visibility(uint record, bool is_seen) {
     atomicAdd(light_records[record].tried, 1);
     if (is_seen) atomicAdd(light_records[record].seen, 1);
 }
-
-// The light from the kept candidate. If it `learns`, the light's record notes whether it was hidden.
-vec3 finish_light(LightReservoir reservoir, bool learns) {
-    vec3 passing = transmittance(reservoir.ray);
-    if (learns) note_visibility(reservoir.record, passing != vec3(0.0));
-    return reservoir.light * reservoir.total * passing;
-}

@@ -1,4 +1,6 @@
 // What a ray can hit: each instance's triangles, and their vertices' attributes.
+// Loops that read memory stay rolled in all tracing code, which is inlined often and would be slow to compile.
+#extension GL_EXT_control_flow_attributes : require
 #include "lib/detail/normal_matrix.glsl"
 #include "lib/detail/octahedral.glsl"
 #include "lib/material/point.glsl"
@@ -56,12 +58,12 @@ RayTriangle ray_triangle(uint instance, uint triangle) {
 
 // Its corners, relative to the eye.
 mat3 triangle_corners(RayTriangle triangle) {
-    mat3 corners;
+    mat3 corners = mat3(0.0);
     vec4 rows[3] = instances[triangle.instance].rows;
-    for (int i = 0; i < 3; i++) {
+    [[dont_unroll]] for (int i = 0; i < 3; i++) {
         vec3 position;
         READ_STREAM(vec3, position, triangle, posed_positions, rigid_positions, 3 * triangle.vertices[i])
-        corners[i] = to_world(rows, position);
+        corners = mat3(corners[1], corners[2], to_world(rows, position));
     }
     return corners;
 }
@@ -84,7 +86,7 @@ SurfacePoint textured_point(RayTriangle triangle, vec3 weights) {
     point.features &= SCENE_FEATURES;
     point.maps = materials[point.material_slot].maps & SCENE_MAPS;
     point.color = vec4(0.0);
-    for (int i = 0; i < 3; i++) {
+    [[dont_unroll]] for (int i = 0; i < 3; i++) {
         uvec3 low, high;
         READ_STREAM(uvec3, low, triangle, posed_attributes, rigid_attributes, 6 * triangle.vertices[i])
         READ_STREAM(uvec3, high, triangle, posed_attributes, rigid_attributes, 6 * triangle.vertices[i] + 3)
@@ -102,7 +104,7 @@ SurfacePoint interpolated_point(RayTriangle triangle, mat3 corners, vec3 weights
     point.position = corners * weights;
     point.position_error = position_error(corners, point.position);
     point.is_front_face = is_front_face;
-    for (int i = 0; i < 3; i++) {
+    [[dont_unroll]] for (int i = 0; i < 3; i++) {
         uvec3 frame;
         READ_STREAM(uvec3, frame, triangle, posed_frames, rigid_frames, 3 * triangle.vertices[i])
         point.normal += weights[i] * normalize_or(for_normals * from_octahedral(unpackSnorm2x16(frame.x)), vec3(0.0));

@@ -27,7 +27,7 @@ vec4 read_pooled(uint place, vec2 uv) {
     bool is_color = (place >> SAMPLING_BITS & 1) != 0 || pooled.is_encoded != 0, is_nearest = sampling < SAMPLING_COUNT / 2;
     vec2 size = vec2(pooled.size), at = uv * size - 0.5, corner = floor(at), part = is_nearest ? step(0.5, at - corner) : at - corner;
     vec4 sum = vec4(0.0);
-    for (int i = 0; i < 4; i++) {
+    [[dont_unroll]] for (int i = 0; i < 4; i++) {
         vec2 side = vec2(i & 1, i >> 1), weights = mix(1.0 - part, part, side);
         uvec2 texel = uvec2(wrapped_texel(corner + side, size, uvec2(sampling / 3, sampling) % 3));
         vec4 value = unpackUnorm4x8(pooled_texels[pooled.first_texel + texel.y * pooled.size.x + texel.x]);

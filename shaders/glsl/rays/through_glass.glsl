@@ -8,9 +8,9 @@ const uint MAX_GLASS_FACES = 6;
 bool is_glass(uint instance) { return (SCENE_FEATURES & materials[instance_material(instance)].features & FEATURE_GLASS) != 0; }
 
 // The nearest hit that is not glass, with `ray` moved past what was, and `tint` multiplied by what that lets through.
-// Glass that transmits less than a half counts as opaque.
-RayHit trace_through_glass(inout Ray ray, inout vec3 tint) {
-    if ((SCENE_FEATURES & FEATURE_GLASS) == 0) return trace(ray);
+// Glass that transmits less than a half counts as opaque. Where there is none, a shadow ray `takes_any` hit.
+RayHit trace_through_glass(inout Ray ray, inout vec3 tint, bool takes_any) {
+    if ((SCENE_FEATURES & FEATURE_GLASS) == 0) return find_valid_hit(ray, takes_any);
     for (uint face = 0;; face++) {
         RayHit hit = trace(ray);
         if (hit.instance == NO_INSTANCE || !is_glass(hit.instance) || face == MAX_GLASS_FACES) return hit;
@@ -33,11 +33,4 @@ RayHit trace_through_glass(inout Ray ray, inout vec3 tint) {
         ray.origin = position + normal * sign(cosine) * position_error(corners, position);
         ray.max_distance = max(ray.max_distance - hit.distance, 0.0);
     }
-}
-
-// What reaches the end of a shadow ray.
-vec3 transmittance(Ray ray) {
-    if ((SCENE_FEATURES & FEATURE_GLASS) == 0) return vec3(!is_occluded(ray));
-    vec3 tint = vec3(1.0);
-    return trace_through_glass(ray, tint).instance == NO_INSTANCE ? tint : vec3(0.0);
 }
