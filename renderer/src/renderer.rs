@@ -159,6 +159,16 @@ impl Renderer {
         Ok(())
     }
 
+    /// Whether an uploaded mesh still waits for levels of detail that are made [in the background](crate::scene::Preparation).
+    pub fn is_preparing(&self) -> bool {
+        self.gpu_scene.meshes.preparer.is_busy()
+    }
+
+    /// Waits for those, on all threads. The next frame uploads them.
+    pub fn finish_preparing(&mut self) {
+        self.gpu_scene.meshes.preparer.finish(self.executor.workers());
+    }
+
     /// Chooses how later frames' passes are timed.
     pub fn set_timing(&mut self, timing: Timing) {
         self.executor.set_timing(timing);
@@ -214,6 +224,10 @@ impl Renderer {
         }
         // The graph has freed the history of these.
         views.retain(|_, (drawn_in, _)| u64::from(gpu_scene.update - *drawn_in) <= MAX_IDLE_FRAMES);
+        // The first picture does not share its threads with that work.
+        if !views.is_empty() {
+            gpu_scene.meshes.preparer.start_next(executor.workers());
+        }
         let updated = gpu_scene.update(device, executor, scene, time.seconds);
         let has_uploads = executor.has_uploads();
         // Begun even after a failure, so that the next frame knows that this one was lost.
@@ -306,6 +320,7 @@ impl<'a> Frame<'a> {
         };
         let lender = self.drawn.iter().find(can_lend).map(|(_, neighbor)| neighbor);
         layers[1] = lender.map_or(layers[1], |lender| lender.view.point.shadow_layers);
+        let is_alone = self.views.keys().all(|other| *other == key) && !stages.is_any_given;
         let (drawn_in, state) = self.views.entry(key).or_default();
         if !state.last.as_ref().is_some_and(|last| last.had(settings)) {
             settings.validate()?;
@@ -333,6 +348,7 @@ impl<'a> Frame<'a> {
                 is_sub_frame,
                 layers,
                 is_overlay,
+                is_alone,
                 lender,
                 path_rays,
                 live_rays,

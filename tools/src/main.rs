@@ -10,6 +10,7 @@ mod headless;
 mod inspect;
 mod lab;
 mod look_files;
+mod mesh_cache;
 mod options;
 mod parse;
 mod pipeline_cache;
@@ -111,7 +112,10 @@ fn run(command: Command, matches: &ArgMatches, start: Instant) -> anyhow::Result
         Command::Render { output, args, subject } => {
             render::run(subject.source(), &subject.options, &args, &output)
         }
-        Command::Bench { args, subject } => bench::run(subject.source(), &subject.options, &args, start),
+        Command::Bench { args, mut subject } => {
+            subject.options.shot.is_real_time = true;
+            bench::run(subject.source(), &subject.options, &args, start)
+        }
         Command::Inspect { output, subject } => inspect::run(subject.source(), &subject.options, &output),
         Command::Compare(args) => compare::run(&args),
         Command::Texture(command) => texture::run(&command),

@@ -48,7 +48,7 @@ impl Drop for PipelineCache {
     }
 }
 
-fn folder() -> Result<PathBuf> {
+pub fn folder() -> Result<PathBuf> {
     match env::var_os("LAVIS_CACHE").filter(|chosen| !chosen.is_empty()) {
         Some(chosen) => Ok(chosen.into()),
         None => Ok(etcetera::choose_base_strategy()?.cache_dir().join("lavis")),

@@ -176,7 +176,7 @@ impl Stage {
     pub fn pose(&self, scene: &mut Scene) -> Result<()> {
         if self.clip.is_some() {
             self.rig.pose(scene, self.clip, self.seconds_in_clip())?;
-            self.editor.keep_hidden(scene)?;
+            self.editor.reassert(scene)?;
         }
         Ok(())
     }
@@ -244,6 +244,8 @@ fn read(path: &Path, shot: &Shot, device: &Device) -> Result<Model> {
     let mut options = look_files::import_options(device);
     (options.scene, options.variant) = (shot.scene.clone(), shot.variant.clone());
     options.all_nodes = shot.needs_nodes();
+    options.preparation.in_background = shot.is_real_time;
+    options.preparation.store = Some(Arc::new(crate::mesh_cache::MeshCache));
     options.progress = Some(Arc::new(move |progress| {
         bar.set_length(progress.total as u64);
         bar.set_position(progress.done as u64);

@@ -30,6 +30,8 @@ pub struct Adapter {
     pub has_bindless: bool,
     /// Whether it offers [`RAY_QUERY_EXTENSIONS`](Self::RAY_QUERY_EXTENSIONS) and their features.
     pub has_ray_query: bool,
+    /// Whether it offers `drawIndirectCount`.
+    pub has_indirect_count: bool,
     /// What Lavis needs and it lacks; empty if Lavis can use it.
     pub missing: Vec<&'static str>,
 }
@@ -133,6 +135,7 @@ impl Adapter {
             ),
             has_bindless: !bindless.contains(&vk::FALSE) && bindless_images(&properties.limits) > 0,
             has_ray_query: newer.buffer_device_address != 0 && offers_ray_query(instance, raw),
+            has_indirect_count: newer.draw_indirect_count != 0,
             missing: unmet(needs).chain(Self::missing_from(&features)).collect(),
             properties,
             features,

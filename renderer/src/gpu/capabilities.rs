@@ -67,6 +67,9 @@ pub struct Capabilities {
     pub bindless: Support,
     /// `VK_KHR_ray_query`. Without it, rays walk a BVH in the shader.
     pub ray_query: Support,
+    /// `drawIndirectCount`. Without it, what is culled leaves an empty draw. It is forced off on software drivers:
+    /// they gain nothing, and lavapipe applies a count to the plain indirect draws that follow.
+    pub indirect_count: Support,
     /// Anisotropic filtering of materials' textures. It is forced off on software drivers, where it would cost
     /// more than the rest of the frame.
     pub anisotropic_filtering: Support,
@@ -93,6 +96,8 @@ impl Capabilities {
                     && features.shader_sampled_image_array_dynamic_indexing != 0,
             ),
             ray_query: Support::of(adapter.has_ray_query && host.has_ray_query),
+            indirect_count: Support::of(adapter.has_indirect_count && host.has_indirect_count)
+                .forced_off_if(is_software),
             anisotropic_filtering: Support::of(features.sampler_anisotropy != 0).forced_off_if(is_software),
             bc_textures: Support::of(features.texture_compression_bc != 0),
             timestamps: Support::of(queue.timestamp_valid_bits > 0),
@@ -107,6 +112,7 @@ impl Capabilities {
         let Self {
             bindless,
             ray_query,
+            indirect_count,
             anisotropic_filtering,
             bc_textures,
             timestamps,
@@ -116,6 +122,7 @@ impl Capabilities {
         [
             ("bindless", bindless),
             ("ray_query", ray_query),
+            ("indirect_count", indirect_count),
             ("anisotropic_filtering", anisotropic_filtering),
             ("bc_textures", bc_textures),
             ("timestamps", timestamps),

@@ -44,6 +44,8 @@ pub struct HostDevice {
     /// Whether [`Adapter::RAY_QUERY_EXTENSIONS`] and their features are on. A lent `allocator` must then give
     /// memory that has device addresses.
     pub has_ray_query: bool,
+    /// Whether `drawIndirectCount` is on.
+    pub has_indirect_count: bool,
     /// The extensions that are on. Lavis uses `VK_EXT_calibrated_timestamps` to align Tracy's GPU zones.
     pub extensions: Vec<&'static CStr>,
     /// The host's allocator; without one, Lavis keeps its own.
@@ -62,6 +64,7 @@ impl HostDevice {
             features,
             has_bindless: false,
             has_ray_query: false,
+            has_indirect_count: false,
             extensions: Vec::new(),
             allocator: None,
         }
@@ -152,6 +155,7 @@ impl Device {
         let mut features_1_2 =
             if adapter.has_bindless { Adapter::bindless_features() } else { Default::default() };
         features_1_2.buffer_device_address = adapter.has_ray_query.into();
+        features_1_2.draw_indirect_count = adapter.has_indirect_count.into();
         let mut features_1_3 = Adapter::required_features_1_3();
         let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default().ray_query(true);
         let mut structures =
@@ -176,7 +180,7 @@ impl Device {
         let queue = unsafe { raw.raw.get_device_queue(queue_family, 0) };
         let mut lent = HostDevice::new(raw.raw.clone(), adapter.raw, queue, queue_family);
         (lent.features, lent.has_bindless, lent.extensions) = (features, adapter.has_bindless, extensions);
-        lent.has_ray_query = adapter.has_ray_query;
+        (lent.has_ray_query, lent.has_indirect_count) = (adapter.has_ray_query, adapter.has_indirect_count);
         Self::assemble(instance, adapter, raw, lent)
     }
 

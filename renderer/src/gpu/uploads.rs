@@ -197,40 +197,10 @@ impl Uploads {
                             Access::SAMPLED,
                         )
                     }
-                    Step::ImageCopy { from, to } => self.record_image_copy(commands, from, to),
+                    Step::ImageCopy { from, to } => self.device.record_image_copy(commands, from, to),
                     Step::Fence => self.device.record_barriers(commands, &fence, &[]),
                 }
             }
-        }
-    }
-
-    unsafe fn record_image_copy(&self, commands: vk::CommandBuffer, from: &Image, to: &Image) {
-        let (desc, read, write) = (from.desc(), Access::TRANSFER_READ, Access::TRANSFER_WRITE);
-        let region = |mip: u32| {
-            let [width, height, depth] = desc.extent.map(|side| (side >> mip).max(1));
-            let level = vk::ImageSubresourceLayers::default()
-                .aspect_mask(desc.aspect())
-                .mip_level(mip)
-                .layer_count(1);
-            let extent = vk::Extent3D { width, height, depth };
-            vk::ImageCopy::default().src_subresource(level).dst_subresource(level).extent(extent)
-        };
-        let regions: Vec<_> = (0..desc.mips).map(region).collect();
-        let change = |image: &Image, from, to| image_barrier(image.raw(), desc.whole(), from, to);
-        // SAFETY: the caller's promise; the barriers put both images in the layouts that the copy names.
-        unsafe {
-            let before = [change(from, Access::SAMPLED, read), change(to, Access::NONE, write)];
-            self.device.record_barriers(commands, &[], &before);
-            self.device.raw().cmd_copy_image(
-                commands,
-                from.raw(),
-                read.layout,
-                to.raw(),
-                write.layout,
-                &regions,
-            );
-            let after = [change(from, read, Access::SAMPLED), change(to, write, Access::SAMPLED)];
-            self.device.record_barriers(commands, &[], &after);
         }
     }
 
@@ -300,6 +270,36 @@ impl Uploads {
                 );
             }
             self.device.record_barriers(commands, &[], &change(desc.whole(), read, Access::SAMPLED));
+        }
+    }
+}
+
+impl Device {
+    /// Fills a new image from one of the same size. `from` must be ready for sampling, and both are left so.
+    ///
+    /// # Safety
+    /// `commands` must be recording, outside rendering, and both must live until they have run.
+    pub(crate) unsafe fn record_image_copy(&self, commands: vk::CommandBuffer, from: &Image, to: &Image) {
+        let (desc, read, write) = (from.desc(), Access::TRANSFER_READ, Access::TRANSFER_WRITE);
+        let rest = Access::sampled(desc, Access::SAMPLED.stages);
+        let region = |mip: u32| {
+            let [width, height, depth] = desc.extent.map(|side| (side >> mip).max(1));
+            let level = vk::ImageSubresourceLayers::default()
+                .aspect_mask(desc.aspect())
+                .mip_level(mip)
+                .layer_count(desc.layers);
+            let extent = vk::Extent3D { width, height, depth };
+            vk::ImageCopy::default().src_subresource(level).dst_subresource(level).extent(extent)
+        };
+        let regions: Vec<_> = (0..desc.mips).map(region).collect();
+        let change = |image: &Image, from, to| image_barrier(image.raw(), desc.whole(), from, to);
+        // SAFETY: the caller's promise; the barriers put both images in the layouts that the copy names.
+        unsafe {
+            let before = [change(from, rest, read), change(to, Access::NONE, write)];
+            self.record_barriers(commands, &[], &before);
+            self.raw().cmd_copy_image(commands, from.raw(), read.layout, to.raw(), write.layout, &regions);
+            let after = [change(from, read, rest), change(to, write, rest)];
+            self.record_barriers(commands, &[], &after);
         }
     }
 }

@@ -1,12 +1,13 @@
-//! Groups instances into chunks that one indirect draw each can cover, and sorts the chunks by the state that
-//! they need. Moving an instance touches none of this; only a chunk that comes or goes causes a new sort.
+//! Groups instances into chunks that one indirect draw each can cover, and keeps the chunks in the order of the state
+//! that they need. Moving an instance touches none of this.
 
-use std::{collections::BTreeSet, ops::Range, sync::Arc};
+use std::{collections::BTreeSet, sync::Arc};
 
 use lavis_shaders::{self as shaders, CHUNK_SIZE, NO_MEMBER};
 use rustc_hash::FxHashMap;
 
 use super::{
+    draw_layout::{DrawLayout, Placed, Run},
     materials::{Layer, Materials},
     meshes::Meshes,
     skinning::Poses,
@@ -19,6 +20,12 @@ use crate::{
 };
 
 type Members = [u32; CHUNK_SIZE as usize];
+
+/// A dense mesh is culled as a whole if it has several instances and they have more clusters together than the first
+/// of these, or once all meshes have more than the second.
+const MAX_CLUSTER_LANES: [usize; 2] = [1 << 17, 1 << 22];
+/// When more chunks than this change their place at once, sorting them all is quicker.
+const MAX_INSERTIONS: usize = 64;
 
 /// What the members of a chunk have in common.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,25 +53,19 @@ pub(crate) struct DrawState {
     pub material: u32,
 }
 
-/// Consecutive chunks with the same state, which one multi-draw indirect command covers.
-pub(crate) struct Run {
-    pub state: DrawState,
-    pub chunks: Range<u32>,
-    /// One for each chunk and LOD.
-    pub draws: Range<u32>,
-}
-
 struct Chunk {
     batch: Batch,
     members: Members,
     count: u32,
-    /// Its row in the sorted table, if it is drawn.
-    sorted_at: Option<u32>,
+    /// A power of two. Its members all lie in this many first places.
+    width: u32,
+    /// `None` while it is not drawn.
+    drawn: Option<(DrawState, shaders::Chunk)>,
     is_dirty: bool,
 }
 
 pub(crate) struct Chunks {
-    /// Sorted by [`DrawState`].
+    pub layout: DrawLayout,
     pub table: Array<shaders::Chunk>,
     pub members: Array<Members>,
     pub runs: Vec<Run>,
@@ -73,21 +74,24 @@ pub(crate) struct Chunks {
     pub has_toon: bool,
     /// The indices of all instances at LOD 0.
     pub index_count: u64,
+    /// Whether every chunk must be described again.
     pub(super) is_stale: bool,
-    /// Each row of the table, with the index of its chunk.
-    sorted: Vec<(shaders::Chunk, u32)>,
+    is_layout_stale: bool,
+    /// Those that are drawn, each with its index.
+    sorted: Vec<(DrawState, u32)>,
     chunks: Vec<Chunk>,
     free_chunks: Vec<u32>,
     non_full: FxHashMap<Batch, BTreeSet<u32>>,
     /// By the instance's slot: its index among the members of all chunks.
     member_indices: Vec<Option<u32>>,
     dirty_members: Vec<u32>,
-    dirty_poses: Vec<u32>,
+    dirty_rows: Vec<u32>,
 }
 
 impl Chunks {
     pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
+            layout: DrawLayout::new(device)?,
             table: Array::storage(device, "chunks")?,
             members: Array::storage(device, "chunk members")?,
             runs: Vec::new(),
@@ -95,13 +99,14 @@ impl Chunks {
             has_toon: false,
             index_count: 0,
             is_stale: false,
+            is_layout_stale: false,
             sorted: Vec::new(),
             chunks: Vec::new(),
             free_chunks: Vec::new(),
             non_full: FxHashMap::default(),
             member_indices: Vec::new(),
             dirty_members: Vec::new(),
-            dirty_poses: Vec::new(),
+            dirty_rows: Vec::new(),
         })
     }
 
@@ -113,7 +118,10 @@ impl Chunks {
     /// The instances of a run, by slot, each with its chunk's row.
     pub fn members_of(&self, run: &Run) -> impl Iterator<Item = (u32, &shaders::Chunk)> {
         let rows = &self.sorted[run.chunks.start as usize..run.chunks.end as usize];
-        rows.iter().flat_map(|(row, index)| self.chunks[*index as usize].slots().map(move |slot| (slot, row)))
+        let chunks = rows.iter().map(|(_, index)| &self.chunks[*index as usize]);
+        chunks.flat_map(|chunk| {
+            chunk.drawn.iter().flat_map(|(_, row)| chunk.slots().map(move |slot| (slot, row)))
+        })
     }
 
     pub(super) fn instances_of(&self, is_chosen: impl Fn(MeshId) -> bool) -> impl Iterator<Item = u32> {
@@ -134,7 +142,7 @@ impl Chunks {
     }
 
     pub(super) fn note_new_pose(&mut self, slot: u32) {
-        self.dirty_poses
+        self.dirty_rows
             .extend(self.member_indices[slot as usize].map(|member_index| member_index / CHUNK_SIZE));
     }
 
@@ -147,7 +155,7 @@ impl Chunks {
         self.set_non_full(batch, index, !is_empty);
         if is_empty {
             self.free_chunks.push(index);
-            self.is_stale = true;
+            self.dirty_rows.push(index);
         }
     }
 
@@ -159,21 +167,25 @@ impl Chunks {
                         batch,
                         members: [NO_MEMBER; _],
                         count: 0,
-                        sorted_at: None,
+                        width: 0,
+                        drawn: None,
                         is_dirty: false,
                     });
                     self.chunks.len() as u32 - 1
                 });
-                self.chunks[index as usize].batch = batch;
+                (self.chunks[index as usize].batch, self.chunks[index as usize].width) = (batch, 0);
                 self.set_non_full(batch, index, true);
-                self.is_stale = true;
                 index
             });
         let chunk = self.mark_dirty(index);
         let place = chunk.members.iter().position(|member| *member == NO_MEMBER).unwrap_or_default();
         chunk.members[place] = slot;
         chunk.count += 1;
-        if chunk.count == CHUNK_SIZE {
+        let (is_full, is_wider) = (chunk.count == CHUNK_SIZE, place as u32 >= chunk.width);
+        chunk.width = chunk.width.max((place as u32 + 1).next_power_of_two());
+        self.dirty_rows.extend(is_wider.then_some(index));
+        self.is_layout_stale |= is_wider;
+        if is_full {
             self.set_non_full(batch, index, false);
         }
         index * CHUNK_SIZE + place as u32
@@ -210,56 +222,87 @@ impl Chunks {
         let has_new_members = !self.dirty_members.is_empty();
         self.dirty_members.drain(..).for_each(|index| self.chunks[index as usize].is_dirty = false);
 
-        let mut rows = std::mem::take(&mut self.dirty_poses);
-        rows.retain_mut(|index| {
-            let chunk = &self.chunks[*index as usize];
-            let Some((at, (_, row))) = chunk.sorted_at.zip(chunk.describe(*index, meshes, materials, poses))
-            else {
-                self.is_stale = true;
-                return false;
-            };
-            let old = &mut self.sorted[at as usize].0;
-            *old = shaders::Chunk { first_draw: old.first_draw, ..row };
-            *index = at;
-            true
-        });
-        if self.is_stale {
-            self.sort(meshes, materials, poses);
-            rows = (0..self.sorted.len() as u32).collect();
+        if std::mem::take(&mut self.is_stale) {
+            self.is_layout_stale = true;
+            self.dirty_rows.extend(0..self.chunks.len() as u32);
         }
-        if self.is_stale || has_new_members {
-            let indices = |(row, index): &(shaders::Chunk, u32)| {
-                u64::from(row.index_count) * u64::from(self.chunks[*index as usize].count)
+        self.dirty_rows.sort_unstable();
+        self.dirty_rows.dedup();
+        self.describe_dirty(meshes, materials, poses);
+        let row = |index: u32| self.chunks[index as usize].drawn.map(|(_, row)| row).unwrap_or_default();
+        self.table.scatter(transfer, &self.dirty_rows, row)?;
+        self.dirty_rows.clear();
+        if self.is_layout_stale || has_new_members {
+            let indices = |chunk: &Chunk| {
+                chunk.drawn.map_or(0, |(_, row)| u64::from(row.index_count) * u64::from(chunk.count))
             };
-            self.index_count = self.sorted.iter().map(indices).sum();
+            self.index_count = self.chunks.iter().map(indices).sum();
         }
-        rows.sort_unstable();
-        rows.dedup();
-        self.table.scatter(transfer, &rows, |at| self.sorted[at as usize].0)?;
-        rows.clear();
-        (self.dirty_poses, self.is_stale) = (rows, false);
+        if self.is_layout_stale {
+            self.lay_out(transfer, meshes)?;
+            self.note_shadings(materials);
+        }
+        self.is_layout_stale = false;
         Ok(())
     }
 
-    fn sort(&mut self, meshes: &Meshes, materials: &Materials, poses: &Poses) {
-        let drawn = (0..)
-            .zip(&self.chunks)
-            .filter_map(|(index, chunk)| Some((chunk.describe(index, meshes, materials, poses)?, index)));
-        let mut drawn: Vec<_> = drawn.collect();
-        drawn.sort_by_key(|((state, _), _)| *state);
-        self.chunks.iter_mut().for_each(|chunk| chunk.sorted_at = None);
-        self.runs.clear();
-        self.sorted.clear();
-        for (at, ((state, row), index)) in (0..).zip(drawn) {
-            self.chunks[index as usize].sorted_at = Some(at);
-            let first_draw = self.runs.last().map_or(0, |run| run.draws.end);
-            let draws = first_draw..first_draw + row.level_count;
-            self.sorted.push((shaders::Chunk { first_draw, ..row }, index));
-            match self.runs.last_mut() {
-                Some(run) if run.state == state => (run.chunks.end, run.draws.end) = (at + 1, draws.end),
-                _ => self.runs.push(Run { state, chunks: at..at + 1, draws }),
+    /// Brings the dirty chunks' rows up to date, and their places in the order.
+    fn describe_dirty(&mut self, meshes: &Meshes, materials: &Materials, poses: &Poses) {
+        let mut move_count = 0;
+        for &index in &self.dirty_rows {
+            let chunk = &mut self.chunks[index as usize];
+            let described = chunk.describe(meshes, materials, poses);
+            let [old, new] = [std::mem::replace(&mut chunk.drawn, described), described]
+                .map(|it| it.map(|(state, _)| (state, index)));
+            move_count += usize::from(old != new);
+            if old != new && move_count <= MAX_INSERTIONS {
+                old.and_then(|old| self.sorted.binary_search(&old).ok()).map(|at| self.sorted.remove(at));
+                new.into_iter().for_each(|new| {
+                    self.sorted.insert(self.sorted.partition_point(|other| *other < new), new)
+                });
             }
         }
+        if move_count > MAX_INSERTIONS {
+            self.sorted = self
+                .chunks
+                .iter()
+                .zip(0..)
+                .filter_map(|(chunk, index)| Some((chunk.drawn?.0, index)))
+                .collect();
+            self.sorted.sort_unstable();
+        }
+        self.is_layout_stale |= move_count > 0;
+    }
+
+    fn lay_out(&mut self, transfer: &mut Transfer, meshes: &Meshes) -> Result<()> {
+        let chunks = self.sorted.iter().map(|(state, index)| (*state, *index, &self.chunks[*index as usize]));
+        // A cluster's box holds only for a mesh as it was made.
+        let clusters_of = |Batch { mesh, is_billboard, posed, .. }| {
+            meshes
+                .get(mesh)
+                .filter(|_| !is_billboard && posed.is_none())
+                .map_or(0..0, |it| it.allocation.clusters.clone())
+        };
+        let mut widths = FxHashMap::<MeshId, usize>::default();
+        for (.., chunk) in chunks.clone().filter(|(.., chunk)| !clusters_of(chunk.batch).is_empty()) {
+            *widths.entry(chunk.batch.mesh).or_default() += chunk.width as usize;
+        }
+        let mut lanes = 0;
+        let placed = chunks.map(|(state, index, chunk)| {
+            let clusters = Some(clusters_of(chunk.batch)).filter(|clusters| {
+                let is_few = widths
+                    .get(&chunk.batch.mesh)
+                    .is_some_and(|width| *width == 1 || width * clusters.len() <= MAX_CLUSTER_LANES[0]);
+                lanes += usize::from(is_few) * chunk.width as usize * clusters.len();
+                is_few && lanes <= MAX_CLUSTER_LANES[1]
+            });
+            let level_count = chunk.drawn.map_or(0, |(_, row)| row.level_count);
+            Placed { state, index, width: chunk.width, level_count, clusters: clusters.unwrap_or_default() }
+        });
+        self.layout.lay_out(transfer, placed, self.chunks.len() as u32, &mut self.runs)
+    }
+
+    fn note_shadings(&mut self, materials: &Materials) {
         let has = |shading| {
             self.runs.iter().any(|run| {
                 materials.get(run.state.material).is_some_and(|(properties, _)| properties.shading == shading)
@@ -277,7 +320,6 @@ impl Chunk {
     /// `None` while there is nothing to draw, or its mesh is not uploaded yet.
     fn describe(
         &self,
-        index: u32,
         meshes: &Meshes,
         materials: &Materials,
         poses: &Poses,
@@ -310,7 +352,8 @@ impl Chunk {
         };
         let mut row = shaders::Chunk {
             center: bounds.center(),
-            first_member: index * CHUNK_SIZE,
+            width: self.width,
+            is_single_sided: (!properties.double_sided).into(),
             half_size: bounds.half_size(),
             first_index: geometry.allocation.indices.start,
             index_count: geometry.allocation.lods[0].0.len() as u32,

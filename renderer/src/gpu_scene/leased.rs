@@ -34,6 +34,14 @@ impl<T> Leased<T> {
         self.entries.get(&lease.key)
     }
 
+    pub fn by_key(&mut self, key: u64) -> Option<&mut T> {
+        self.entries.get_mut(&key)
+    }
+
+    pub fn has(&self, key: u64) -> bool {
+        self.entries.contains_key(&key)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }

@@ -4,10 +4,12 @@ use std::{ops::Range, sync::Arc};
 
 use bytemuck::{Pod, cast_slice};
 use glam::Vec3;
+use lavis_shaders::Cluster;
 use rustc_hash::FxHashSet;
 
 use super::{
     leased::Leased,
+    preparer::Preparer,
     storage::{Array, Ranges, Transfer, row},
 };
 use crate::{
@@ -15,7 +17,10 @@ use crate::{
     gpu::{Device, unique_id},
     scene::{
         Bounds, Mesh, MeshId, Scene, Topology,
-        mesh::packed::{Packed, TangentFrame, VertexAttributes},
+        mesh::{
+            hierarchy::Hierarchy,
+            packed::{Packed, TangentFrame, VertexAttributes},
+        },
         residency::{Lease, Residency},
     },
 };
@@ -31,6 +36,9 @@ pub(crate) struct Allocation {
     pub indices: Range<u32>,
     /// Each LOD's indices and error, starting with full detail.
     pub lods: Vec<(Range<u32>, f32)>,
+    /// A dense mesh's rows among the clusters, and the indices of its hierarchy.
+    pub clusters: Range<u32>,
+    coarse_indices: Range<u32>,
     /// Its vertices; or, if it deforms, its words in the skinning input, `Meshes::sources`.
     pub vertices: Range<u32>,
     pub vertex_count: u32,
@@ -73,7 +81,7 @@ pub(crate) struct Geometry {
     pub joint_count: u32,
     pub allocation: Allocation,
     /// The upload budget can delay a replacement, and the old ranges are drawn until then.
-    _lease: Arc<Lease>,
+    lease: Arc<Lease>,
 }
 
 impl Geometry {
@@ -89,6 +97,9 @@ pub(crate) struct Meshes {
     pub attributes: Array<VertexAttributes>,
     /// The skinning input: each deforming mesh's vertex streams, joint weights and morph targets in a row.
     pub sources: Array<u32>,
+    pub clusters: Array<Cluster>,
+    pub preparer: Preparer,
+    cluster_ranges: Ranges,
     index_ranges: Ranges,
     vertex_ranges: Ranges,
     source_ranges: Ranges,
@@ -106,6 +117,9 @@ impl Meshes {
             tangent_frames: Array::vertices(device, "directions")?,
             attributes: Array::vertices(device, "uvs and colors")?,
             sources: Array::vertices(device, "deformable meshes")?,
+            clusters: Array::storage(device, "clusters")?,
+            preparer: Preparer::default(),
+            cluster_ranges: Ranges::default(),
             index_ranges: Ranges::default(),
             vertex_ranges: Ranges::default(),
             source_ranges: Ranges::default(),
@@ -203,7 +217,12 @@ impl Meshes {
         let pending = meshes().filter_map(|mesh| mesh.packed.on_host());
         let rigid = meshes().filter(|mesh| !mesh.deforms).filter_map(|mesh| mesh.packed.on_host());
         let vertices = rigid.map(|packed| packed.positions.len()).sum();
-        self.indices.reserve(transfer, pending.map(index_count).sum())?;
+        self.indices.reserve(
+            transfer,
+            pending
+                .map(|packed| index_count(packed) + packed.hierarchy.as_ref().map_or(0, coarse_count))
+                .sum(),
+        )?;
         self.positions.reserve(transfer, vertices)?;
         self.tangent_frames.reserve(transfer, vertices)?;
         self.attributes.reserve(transfer, vertices)
@@ -212,7 +231,22 @@ impl Meshes {
     /// Fills a mesh's row, uploading it if need be. One whose vertices only another renderer has gets no row.
     fn make_resident(&mut self, transfer: &mut Transfer, id: MeshId, mesh: &mut Mesh) -> Result<()> {
         let lease = match &mesh.packed {
-            Residency::Host(packed) => self.upload(transfer, packed, mesh.topology, mesh.deforms)?,
+            Residency::Host(packed) => {
+                let lease = self.upload(transfer, packed, mesh.topology, mesh.deforms)?;
+                match &packed.hierarchy {
+                    Some(hierarchy) => self.set_hierarchy(transfer, lease.key, hierarchy)?,
+                    None => self.set_hierarchy(
+                        transfer,
+                        lease.key,
+                        &Hierarchy { clusters: packed.clusters.clone(), ..Hierarchy::default() },
+                    )?,
+                }
+                mesh.unprepared
+                    .take()
+                    .into_iter()
+                    .for_each(|how| self.preparer.add(lease.key, packed.clone(), how));
+                lease
+            }
             Residency::Device(lease) => match self.leased.get(lease) {
                 Some(rigid) if mesh.deforms && !rigid.deforms => {
                     self.copy_as_deformable(transfer, rigid.clone())?
@@ -230,7 +264,7 @@ impl Meshes {
             bounds: mesh.bounds(),
             joint_count: mesh.joint_count,
             allocation: allocation.clone(),
-            _lease: lease.clone(),
+            lease: lease.clone(),
         });
         if !mesh.is_dynamic {
             mesh.packed = Residency::Device(lease);
@@ -268,6 +302,8 @@ impl Meshes {
         let lease = self.leased.insert(Allocation {
             lods: lods(packed).map(place_lod).collect(),
             indices,
+            clusters: 0..0,
+            coarse_indices: 0..0,
             vertices,
             vertex_count: positions.len() as u32,
             influence_sets: per_vertex(influences.len()),
@@ -299,13 +335,65 @@ impl Meshes {
         Ok(lease)
     }
 
+    /// Takes in the hierarchies that have been built in the background, and returns whether there were any.
+    pub(super) fn add_prepared(&mut self, transfer: &mut Transfer) -> Result<bool> {
+        let mut has_any = false;
+        while let Some((key, result)) = self.preparer.take_finished() {
+            self.set_hierarchy(transfer, key, result.wait())?;
+            for geometry in self.rows.iter_mut().flatten().filter(|geometry| geometry.lease.key == key) {
+                self.leased
+                    .get(&geometry.lease)
+                    .into_iter()
+                    .for_each(|new| geometry.allocation.clone_from(new));
+                has_any = true;
+            }
+        }
+        Ok(has_any)
+    }
+
+    /// Gives an uploaded mesh these clusters in place of its own.
+    fn set_hierarchy(&mut self, transfer: &mut Transfer, key: u64, hierarchy: &Hierarchy) -> Result<()> {
+        let Some(mesh) = self.leased.by_key(key).filter(|_| !hierarchy.clusters.is_empty()) else {
+            return Ok(());
+        };
+        mesh.coarse_indices = self.index_ranges.allocate(coarse_count(hierarchy))?;
+        self.indices.reserve(transfer, mesh.coarse_indices.end as usize)?;
+        let (fine, coarse) = (mesh.indices.clone(), mesh.coarse_indices.start);
+        self.indices.write(transfer, coarse, &hierarchy.indices)?;
+        let mut end = coarse + hierarchy.indices.len() as u32;
+        for lod in &hierarchy.lods {
+            self.indices.write(transfer, end, &lod.indices)?;
+            end += lod.indices.len() as u32;
+            mesh.lods.push((end - lod.indices.len() as u32..end, lod.error));
+        }
+        let placed = |index: u32| {
+            index.checked_sub(fine.len() as u32).map_or(fine.start + index, |index| coarse + index)
+        };
+        let rows: Vec<_> = hierarchy
+            .clusters
+            .iter()
+            .map(|it| Cluster { first_index: placed(it.first_index), ..*it })
+            .collect();
+        let range = self.cluster_ranges.allocate(rows.len())?;
+        self.clusters
+            .write(transfer, range.start, &rows)
+            .inspect_err(|_| self.cluster_ranges.free(range.clone()))?;
+        self.cluster_ranges.free(std::mem::replace(&mut mesh.clusters, range));
+        // The old rows may have been written by this frame's copies, and may be reused by later ones.
+        transfer.uploads.fence();
+        Ok(())
+    }
+
     /// Copies a rigid mesh into the skinning input on the GPU, since the CPU no longer has its vertices.
     fn copy_as_deformable(&mut self, transfer: &mut Transfer, rigid: Allocation) -> Result<Arc<Lease>> {
         let (indices, words) =
             self.allocate(rigid.indices.len(), rigid.vertices.len() * VERTEX_WORDS, true)?;
+        let own_lods = rigid.lods.iter().filter(|(lod, _)| !rigid.coarse_indices.contains(&lod.start));
         let moved = |index: u32| index - rigid.indices.start + indices.start;
         let lease = self.leased.insert(Allocation {
-            lods: rigid.lods.iter().map(|(lod, error)| (moved(lod.start)..moved(lod.end), *error)).collect(),
+            lods: own_lods.map(|(lod, error)| (moved(lod.start)..moved(lod.end), *error)).collect(),
+            clusters: 0..0,
+            coarse_indices: 0..0,
             indices: indices.clone(),
             vertices: words.clone(),
             deforms: true,
@@ -342,6 +430,9 @@ impl Meshes {
             let ranges = if old.deforms { &mut self.source_ranges } else { &mut self.vertex_ranges };
             ranges.free(old.vertices);
             self.index_ranges.free(old.indices);
+            self.index_ranges.free(old.coarse_indices);
+            self.cluster_ranges.free(old.clusters);
+            self.preparer.retain(|key| self.leased.has(key));
         }
     }
 }
@@ -353,6 +444,10 @@ fn lods(packed: &Packed) -> impl Iterator<Item = (&[u32], f32)> {
 
 fn index_count(packed: &Packed) -> usize {
     lods(packed).map(|(indices, _)| indices.len()).sum()
+}
+
+fn coarse_count(hierarchy: &Hierarchy) -> usize {
+    hierarchy.indices.len() + hierarchy.lods.iter().map(|lod| lod.indices.len()).sum::<usize>()
 }
 
 /// A copy, for values that may be less aligned than words.

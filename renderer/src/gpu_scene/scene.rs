@@ -163,6 +163,12 @@ impl GpuScene {
             self.casters.static_changed_in = self.update;
         }
         self.update_meshes(transfer, scene)?;
+        if self.meshes.preparer.is_busy()
+            && self.meshes.add_prepared(transfer).inspect_err(|_| self.chunks.is_stale = true)?
+        {
+            self.chunks.is_stale = true;
+            (self.casters.static_changed_in, self.edited_in) = (self.update, self.update);
+        }
         self.poses.begin(is_frame_lost, scene);
         self.update_instances(transfer, scene)?;
         self.chunks.update(transfer, &self.meshes, &self.materials, &self.poses)?;
@@ -288,6 +294,10 @@ impl GpuScene {
             materials: import!(self.materials.table),
             chunks: import!(chunks.table),
             members: import!(chunks.members),
+            parts: import!(chunks.layout.part_table),
+            tiles: import!(chunks.layout.tile_table),
+            segments: import!(chunks.layout.segment_table),
+            clusters: import!(meshes.clusters),
             lamps: import!(lights.table),
             lamp_spheres: import!(lights.spheres),
             lamp_group_spheres: import!(lights.group_spheres),

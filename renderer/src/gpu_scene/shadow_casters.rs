@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{materials::Materials, skinning::Poses, storage::row};
-use crate::scene::{Bounds, Scene};
+use crate::scene::{Bounds, Material, MaterialId, Scene};
 
 /// Every this many updates, casters that did not move during the interval become static again.
 const SETTLE_INTERVAL: u32 = 64;
@@ -48,9 +48,12 @@ impl Casters {
                 .get(*slot)
                 .is_some_and(|(needs, _)| needs.layer.is_alpha_tested() || needs.layer.is_see_through())
         };
-        if !scene.meshes.changed().is_empty()
-            || !scene.textures.changed().is_empty()
-            || scene.materials.changed().iter().any(has_alpha)
+        let has_new_map = |(id, material): (MaterialId, &Material)| {
+            has_alpha(&id.slot())
+                && material.textures().any(|texture| scene.textures.is_changed(texture.slot()))
+        };
+        if scene.materials.changed().iter().any(has_alpha)
+            || (!scene.textures.changed().is_empty() && scene.materials.iter().any(has_new_map))
         {
             self.static_changed_in = update;
         }

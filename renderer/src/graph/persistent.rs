@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Access, Buffer, Graph, Image, ImageDesc,
+    declared::Declared,
     declared::{Bound, Scope, Scopes},
     plan::{Kind, Life},
 };
@@ -69,6 +70,30 @@ impl PersistentResources {
         self.entries.retain(|(scope, ..), entry| {
             entry.stamp == stamp || (1..=MAX_IDLE_FRAMES).contains(&scopes.frames_idle(*scope))
         });
+    }
+
+    /// Replaces the images that this frame is the first to use as storage. Returns each old one that has contents,
+    /// with the one that they must be copied to.
+    pub fn grant_storage(
+        &mut self,
+        device: &Arc<Device>,
+        stamp: u32,
+        usages: &[vk::ImageUsageFlags],
+        declared: &mut Declared,
+    ) -> Result<Vec<[Bound; 2]>> {
+        let (storage, mut copies) = (vk::ImageUsageFlags::STORAGE, Vec::new());
+        for ((_, name, _), entry) in self.entries.iter_mut().filter(|(_, entry)| entry.stamp == stamp) {
+            let index = entry.index as usize;
+            if usages[index].contains(storage)
+                && entry.bound.image().is_some_and(|image| !image.usage().contains(storage))
+            {
+                entry.bound = create(device, name, entry.kind, storage)?;
+                let old = std::mem::replace(&mut declared.bound[index], entry.bound.clone());
+                let is_new = matches!(declared.shape.resources[index].life, Life::Outside { entry, .. } if entry == Access::NONE);
+                copies.extend((!is_new).then(|| [old, entry.bound.clone()]));
+            }
+        }
+        Ok(copies)
     }
 
     pub fn forget(&mut self) {
@@ -175,7 +200,10 @@ impl Graph<'_> {
         let life = Life::Outside { entry: if known.is_some() { rest } else { Access::NONE }, exit: rest };
         let declared = known.as_ref().filter(|entry| entry.stamp == self.stamp).map(|entry| entry.index);
         let notes = known.as_mut().filter(|_| !is_stale).and_then(|entry| entry.notes.take());
-        let made = known.map_or_else(|| create(self.device(), key.1, kind), |entry| Ok(entry.bound));
+        let made = known.map_or_else(
+            || create(self.device(), key.1, kind, vk::ImageUsageFlags::empty()),
+            |entry| Ok(entry.bound),
+        );
         let bound = self.or_fail(made).unwrap_or(Bound::Nothing);
         let index = declared.unwrap_or_else(|| match kind {
             Kind::Image(desc) => self.add_image(key.1, desc, life, bound.clone()).index,
@@ -193,8 +221,8 @@ fn hash(source: impl Hash) -> u64 {
     std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default().hash_one(source)
 }
 
-/// Later frames may use it in any way, so it gets every usage that its format allows.
-fn create(device: &Arc<Device>, name: &str, kind: Kind) -> Result<Bound> {
+/// Later frames may use it in any way, so it gets every usage that costs nothing. `STORAGE` can turn compression off.
+fn create(device: &Arc<Device>, name: &str, kind: Kind, storage: vk::ImageUsageFlags) -> Result<Bound> {
     use vk::{FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
     match kind {
         Kind::Buffer(size) => {
@@ -203,7 +231,7 @@ fn create(device: &Arc<Device>, name: &str, kind: Kind) -> Result<Bound> {
         Kind::Image(desc) => {
             let features = device.format_features(desc.format);
             let usage = [
-                (Feature::STORAGE_IMAGE, Usage::STORAGE),
+                (Feature::STORAGE_IMAGE, storage),
                 (Feature::COLOR_ATTACHMENT, Usage::COLOR_ATTACHMENT),
                 (Feature::DEPTH_STENCIL_ATTACHMENT, Usage::DEPTH_STENCIL_ATTACHMENT),
             ]

@@ -139,7 +139,7 @@ impl<'a> Plan<'a> {
             options.progress.iter().for_each(|report| report(Progress { done, total }));
         };
         let shape = |Order { recipe, place, reads, .. }: &Order| {
-            recipe.build(*reads, data).map_err(|e| e.at(place)).inspect(|_| tick())
+            recipe.build(*reads, data, &options.preparation).map_err(|e| e.at(place)).inspect(|_| tick())
         };
         // Every outcome is kept, so that the error reported is the first in the file and not the fastest.
         let shapes = || self.recipes.par_iter().map(shape).collect::<Vec<_>>();

@@ -41,6 +41,8 @@ pub struct Options {
     pub bc7: bool,
     /// Whether every node gets one in the rig, and not only joints and those that a clip moves.
     pub all_nodes: bool,
+    /// How dense meshes get their levels of detail.
+    pub preparation: crate::scene::Preparation,
     /// Called from any thread as each mesh or picture is done.
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
@@ -53,6 +55,7 @@ impl Default for Options {
             max_texture_side: 16384,
             bc7: false,
             all_nodes: false,
+            preparation: Default::default(),
             progress: None,
         }
     }

@@ -65,6 +65,8 @@ pub struct ViewOptions {
     pub style: Option<Style>,
     /// Whether speed may cost a little truth: culling, clusters, caches and reduced resolution.
     pub shortcuts: bool,
+    /// Whether real-time rays start on the G-buffer's surfaces.
+    pub starts_rays: bool,
     /// Seeds noise that later frames average away. It stays 0 when nothing would average it.
     pub sample: u32,
     /// Rendered pixels for each of the finished picture, along a side.

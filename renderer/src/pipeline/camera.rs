@@ -48,6 +48,8 @@ pub struct Request<'s> {
     /// Those that it shows, and those that cast shadows.
     pub layers: [u32; 2],
     pub is_overlay: bool,
+    /// Whether no other view, and no pass of the host, is known to read its shadow maps.
+    pub is_alone: bool,
     pub lender: Option<&'s Neighbor>,
     /// Given if the picture is to be path traced.
     pub path_rays: Option<RayScene>,
@@ -69,6 +71,7 @@ impl ViewState {
             is_sub_frame,
             layers,
             is_overlay,
+            is_alone,
             lender,
             path_rays,
             live_rays,
@@ -154,6 +157,7 @@ impl ViewState {
             reference,
             rays,
             background: if is_overlay { Background::Transparent } else { settings.background },
+            is_alone,
             lender,
         };
         let (inputs, neighbor) = pipeline.draw_camera(graph, exposure, target);

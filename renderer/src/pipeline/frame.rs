@@ -71,6 +71,7 @@ pub struct Pipeline<'a, 's, 'h> {
     /// An overlay's is transparent, whatever the settings say.
     pub background: Background,
     pub lender: Option<Lender<'s>>,
+    pub is_alone: bool,
 }
 
 /// What one view leaves for post-processing.
@@ -237,6 +238,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             mip_bias: if has_taa { taa::mip_bias(self.temporal, scale) } else { 0.0 },
             style: self.settings.style,
             shortcuts: self.settings.shortcuts,
+            starts_rays: self.rays.is_some(),
             sample: self.temporal.sample(),
             render_scale: scale,
             output_size,

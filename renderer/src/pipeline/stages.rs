@@ -127,7 +127,7 @@ pub struct Stages<'a, 's> {
     pub(super) anti_aliasing: Filter<'a, 's, Image>,
     pub(super) tone_mapping: Filter<'a, 's, Image>,
     canvas: CanvasHook<'a, 's>,
-    is_any_given: bool,
+    pub(crate) is_any_given: bool,
 }
 
 impl<'a, 's> Stages<'a, 's> {

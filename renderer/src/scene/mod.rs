@@ -47,7 +47,7 @@ pub use heat::Heat;
 pub use instance::{Facing, Instance, Pose};
 pub use light::{Light, LightKind};
 pub use material::*;
-pub use mesh::{Mesh, MeshData, MorphTarget, Topology, VertexUpdate};
+pub use mesh::{Mesh, MeshData, MeshStore, MorphTarget, Preparation, Topology, VertexUpdate};
 pub use prefab::{Prefab, Spawn, SpawnMut};
 pub use procedural::{Procedural, ProceduralError};
 use table::Table;

@@ -45,7 +45,7 @@ float sun_shadow(vec3 position, vec3 normal, ShadowFilter filtering, out vec3 ti
         at.depth = saturate(place.z / texels_deep);
         at.max_radius = min(max_radius * map.w, sun.max_penumbra);
         visibility -= weight * (1.0 - filter_shadow(sun_maps, at, filtering));
-        tint -= weight * (1.0 - shadow_tint(sun_tints, at.texel / sun.map_size, at.layer));
+        tint -= weight * (1.0 - shadow_tint(sun_tints, vec2(sun.map_size), at));
         weights *= 1.0 - chosen;
     } while (weights != vec4(0.0));
     tint = max(tint, 0.0);

@@ -71,6 +71,6 @@ float shadow_in_layer(uint layer, vec3 position, vec3 normal, ShadowFilter filte
     // Casters are looked for from a quarter of the way out.
     at.max_radius = min(at.spread * (is_parallel ? 1.0 - at.depth : 3.0 * at.depth), lamp.max_penumbra);
     filtering.noise += lamp.noise_offset;
-    tint = shadow_tint(lamp_tints, at.texel / textureSize(lamp_atlas, 0).xy, at.layer);
+    tint = shadow_tint(lamp_tints, textureSize(lamp_atlas, 0).xy, at);
     return filter_shadow(lamp_atlas, at, filtering);
 }

@@ -11,6 +11,8 @@ const uint SHADOWS_SUN_MASK = 1u << 3;
 const uint SHADOWS_LAMP_MASKS = 1u << 4;
 // A tint map holds what see-through casters leave of the light, and so is right only on opaque surfaces.
 const uint SHADOWS_TINTED = 1u << 5;
+// The second half of its layers holds the nearest such caster's depth and tint, for the see-through surfaces behind it.
+const uint SHADOWS_TINTED_BY_NEAREST = 1u << 6;
 layout(constant_id = 17) const uint SHADOW_FLAGS = 0;
 
 // The PCF kernel's support in texels. The normal offset is as large, which prevents shadow acne.
@@ -51,8 +53,20 @@ struct ShadowLookup {
 // `back` points out of the map toward its light.
 vec3 normal_offset(vec3 normal, vec3 back) { return normal * (PCF_SUPPORT * length(cross(normal, back)) + 0.5); }
 
-vec3 shadow_tint(texture2DArray tints, vec2 uv, float layer) {
-    return (SHADOW_FLAGS & SHADOWS_TINTED) != 0 ? textureLod(sampler2DArray(tints, linear_clamp), vec3(uv, layer), 0.0).rgb : vec3(1.0);
+vec3 shadow_tint(texture2DArray tints, vec2 map_size, ShadowLookup at) {
+    if ((SHADOW_FLAGS & SHADOWS_TINTED) != 0) return textureLod(sampler2DArray(tints, linear_clamp), vec3(at.texel / map_size, at.layer), 0.0).rgb;
+    if ((SHADOW_FLAGS & SHADOWS_TINTED_BY_NEAREST) == 0) return vec3(1.0);
+    ivec3 size = textureSize(tints, 0);
+    vec2 place = at.texel / 2.0 - 0.5;
+    float depth = at.depth + dot(abs(at.slope), vec2(2.0)) + 2.0 / 65535.0;
+    vec3 sum = vec3(0.0);
+    [[dont_unroll]] for (int i = 0; i < 4; i++) {
+        ivec2 texel = ivec2(floor(place)) + ivec2(i & 1, i >> 1);
+        uint bits = packUnorm4x8(texelFetch(tints, ivec3(clamp(texel, ivec2(0), size.xy - 1), int(at.layer) + size.z / 2), 0));
+        vec2 weights = 1.0 - abs(texel - place);
+        sum += weights.x * weights.y * ((bits >> 16) / 65535.0 > depth ? (uvec3(bits) >> uvec3(0, 5, 10) & 31) / 31.0 : vec3(1.0));
+    }
+    return sum;
 }
 
 float compare_shadow(texture2DArray maps, vec2 uv, float layer, float depth) {

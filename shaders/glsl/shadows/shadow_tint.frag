@@ -5,6 +5,8 @@
 #include "lib/samplers.glsl"
 #include "transparency/see_through.glsl"
 
+// Then it writes its depth in 16 bits and its tint in 15, and the depth test keeps the nearest.
+layout(constant_id = 0) const bool IS_NEAREST = false;
 // It has twice as many texels each way.
 layout(set = 2, binding = 0) uniform texture2D opaque;
 layout(location = 0) out vec4 tint;
@@ -30,4 +32,8 @@ void main() {
     float depth = clip.z / clip.w, bias = 1.5 * fwidth(depth) + DEPTH_ROUNDING * mix(depth, 1.0, view.is_orthographic != 0);
     float coverage = depth - bias > min(min(four.x, four.y), min(four.z, four.w)) ? see_through_coverage(point, surface) : 0.0;
     tint = vec4(mix(vec3(1.0), HAS_FEATURE(point, FEATURE_GLASS) ? glass_tint(point, surface) : vec3(0.0), coverage), 1.0);
+    if (!IS_NEAREST) return;
+    uvec3 steps = uvec3(saturate(tint.rgb) * 31.0 + 0.5);
+    if (all(greaterThanEqual(steps, uvec3(30)))) discard;
+    tint = unpackUnorm4x8(uint(saturate(depth) * 65535.0) << 16 | steps.b << 10 | steps.g << 5 | steps.r);
 }

@@ -9,6 +9,7 @@
 layout(constant_id = 0) const bool IS_TAIL = false;
 layout(set = 2, binding = 1) uniform texture2D opaque;
 layout(location = 0) out vec4 radiance;
+layout(location = 1) out vec4 optical_depth;
 
 void main() {
     SurfacePoint point = fragment_point();
@@ -24,5 +25,6 @@ void main() {
     // Optical depths add up. Each color is weighted by its own.
     float alpha = clamp(radiance.a, 1e-4, 0.998);
     radiance = vec4(radiance.rgb / alpha, 1.0) * -log(1.0 - alpha);
+    optical_depth = vec4(-log(clamp(mix(vec3(1.0), bsdf.transmitted, coverage), 0.002, 1.0)), 0.0);
     if (coverage == 0.0 || gl_FragCoord.z < texelFetch(opaque, ivec2(gl_FragCoord), 0).x) discard;
 }

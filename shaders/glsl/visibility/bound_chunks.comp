@@ -15,10 +15,8 @@ void main() {
     if (index >= chunk_count) return;
     vec4 center = vec4(chunks[index].center, 1.0);
     vec3 half_size = chunks[index].half_size, low = vec3(1e37), high = -low;
-    uint first_member = chunks[index].first_member;
-    uvec2 present = uvec2(0);
-    for (uint place = 0; place < CHUNK_SIZE; place++) {
-        uint slot = members[first_member + place];
+    for (uint place = 0, width = chunks[index].width; place < width; place++) {
+        uint slot = members[index * CHUNK_SIZE + place];
         if (slot == NO_MEMBER) continue;
         vec4 rows[3] = instances[slot].rows;
         vec3 middle = center * mat3x4(rows[0], rows[1], rows[2]);
@@ -27,7 +25,6 @@ void main() {
         vec3 extent = mat3(abs(linear[0]), abs(linear[1]), abs(linear[2])) * half_size + abs(middle) * 1e-6;
         low = min(low, middle - extent);
         high = max(high, middle + extent);
-        present |= uvec2(place < 32, place >= 32) << place % 32;
     }
-    bounds[index] = ChunkBounds(vec4(low, 0.0), vec4(high, 0.0), present);
+    bounds[index] = ChunkBounds(vec4(low, 0.0), vec4(high, 0.0));
 }

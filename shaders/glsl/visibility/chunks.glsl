@@ -1,13 +1,18 @@
-// GPU-driven drawing: instances with the same mesh and material form chunks, each with an indirect draw per LOD.
+// GPU-driven drawing: instances with the same mesh and material form chunks, each with an indirect draw per LOD,
+// or per cluster of a dense mesh.
 
 const uint CHUNK_SIZE = 64;
 const uint NO_MEMBER = 0xffffffff;
+const uint NO_CLUSTER = 0xffffffff;
 const uint MAX_LEVELS = 4;
+// The most draws that one workgroup compacts.
+const uint SEGMENT_DRAWS = 1024;
 
 struct Chunk {
     // The mesh's box.
     vec3 center;
-    uint first_member;
+    // Its members all lie in this many first places.
+    uint width;
     vec3 half_size;
     uint level_count;
     // The coarser levels' indices and the whole mesh's, and how far each level deviates.
@@ -17,15 +22,44 @@ struct Chunk {
     uint index_count;
     vec3 coarse_error;
     uint first_vertex;
-    uint first_draw;
     uint has_area;
+    uint is_single_sided;
 };
 
-// The box around a chunk's members, and a bit for each place that holds one.
+// A patch of a dense mesh at one level of its hierarchy.
+struct Cluster {
+    vec3 center;
+    uint first_index;
+    vec3 half_size;
+    uint index_count;
+    // The mean of its normals, and the sine of their spread; 1 if they face every way.
+    vec4 cone;
+    // The sphere and the error of the group that it was simplified from, and of the one that was simplified from it.
+    vec4 sphere, parent_sphere;
+    float error, parent_error;
+};
+
+// A chunk, or one cluster of it. Parts are in the order of their draws.
+struct DrawPart {
+    uint chunk;
+    uint cluster;
+    uint first_draw;
+    // Its row in occlusion culling's history.
+    uint history;
+};
+
+// What one workgroup culls. Each of its lanes takes one member of one part.
+struct CullTile {
+    // A bit for each lane at which a part starts.
+    uvec2 starts;
+    uint first_part;
+    uint lane_count;
+};
+
+// The box around a chunk's members.
 struct ChunkBounds {
     vec4 low;
     vec4 high;
-    uvec2 present;
 };
 
 struct DrawCommand {

@@ -1,94 +1,175 @@
 // GPU frustum culling and LOD selection, which write the indirect draws.
-// One invocation lists the members of a chunk that are to be drawn, by level of detail and then in their own order,
-// and writes the chunk's draws. Sets of members are two words of bits. Whoever includes this defines `is_wanted`.
+// Each invocation tests one instance, or one cluster of one. The survivors are listed by level of detail and then in
+// their own order, by counting bits, so no list depends on timing. Whoever includes this defines `is_wanted`.
 #include "chunks.glsl"
+#include "lib/groups.glsl"
 #include "lib/scene.glsl"
 
-layout(local_size_x = 32) in;
+layout(local_size_x = 64) in;
 
 layout(set = 2, binding = 0) uniform Culling {
-    // Each keeps its positive side.
-    vec4 planes[6];
-    uint chunk_count;
+    // Each keeps its positive side. The frustum's come first, and then any that bound the shadows that are in sight.
+    vec4 planes[12];
+    uint plane_count;
+    uint tile_count;
     uint required_flags;
     // Keeps only what last moved from the one update to just before the other.
     uint moved_since, moved_before;
-    // The maximum screen-space error of a level of detail, in pixels.
-    float max_error;
+    // The maximum screen-space error of a level of detail and of a cluster, in pixels.
+    float max_error, max_cluster_error;
 } culling;
 layout(set = 2, binding = 1) readonly buffer Chunks { Chunk chunks[]; };
 layout(set = 2, binding = 2) readonly buffer Members { uint members[]; };
 layout(set = 2, binding = 3) readonly buffer Bounds { ChunkBounds bounds[]; };
 layout(set = 2, binding = 4) writeonly buffer Visible { uint visible[]; };
 layout(set = 2, binding = 5) writeonly buffer Commands { DrawCommand commands[]; };
+layout(set = 2, binding = 9) readonly buffer Tiles { CullTile tiles[]; };
+layout(set = 2, binding = 10) readonly buffer Parts { DrawPart parts[]; };
+layout(set = 2, binding = 11) readonly buffer Clusters { Cluster clusters[]; };
+layout(constant_id = 0) const bool HAS_CLUSTERS = false;
 
-// A member's box: its middle, and from there to the middles of three faces.
+// A middle, and from there to the middles of three faces.
 struct Box {
     vec3 center;
     mat3 axes;
 };
 
-// Whether to draw a member that is in the frustum. `bit` is its own in a set.
-bool is_wanted(Chunk chunk, Box box, uvec2 bit);
+// One invocation's work.
+struct Lane {
+    DrawPart part;
+    // Its member's place in the chunk, and the lanes of its part.
+    uint place;
+    uvec2 peers;
+};
+
+struct Candidate {
+    Box box;
+    uint index_count;
+    bool faces_away;
+};
+
+// Sets of lanes, of two words each: the survivors at each level, and two more for whoever includes this.
+const uint LANE_SETS = MAX_LEVELS + 2;
+const uint NO_SET = 0xffffffff;
+shared uint lane_sets[2 * LANE_SETS];
+
+// Whether to test a lane at all, and whether to draw one that is in the frustum. It may also name a set to join.
+bool is_candidate(Lane lane);
+bool is_wanted(Lane lane, Candidate candidate, inout uint joins);
+
+uvec2 lanes_below(uint lane) { return uvec2(lane >= 32 ? ~0u : (1u << lane) - 1, lane >= 64 ? ~0u : (1u << max(lane, 32) - 32) - 1); }
+
+uint count_of(uvec2 set) { return bitCount(set.x) + bitCount(set.y); }
+
+uvec2 lanes_in(uint set, Lane lane) { return uvec2(lane_sets[2 * set], lane_sets[2 * set + 1]) & lane.peers; }
+
+bool is_cluster(DrawPart part) { return HAS_CLUSTERS && part.cluster != NO_CLUSTER; }
 
 bool is_in_frustum(Box box) {
     bool is_inside = true;
-    for (int i = 0; i < 6; i++) {
+    for (uint i = 0; i < culling.plane_count && is_inside; i++) {
         vec4 plane = culling.planes[i];
-        is_inside = is_inside && dot(plane, vec4(box.center, 1.0)) + dot(abs(plane.xyz * box.axes), vec3(1.0)) >= 0.0;
+        is_inside = dot(plane, vec4(box.center, 1.0)) + dot(abs(plane.xyz * box.axes), vec3(1.0)) >= 0.0;
     }
     return is_inside;
 }
 
-uvec2 candidate_members(uint index) {
+bool is_chunk_in_frustum(uint index) {
     vec3 low = bounds[index].low.xyz - view.eye, high = bounds[index].high.xyz - view.eye, extent = (high - low) / 2.0;
-    Box box = Box(low + extent, mat3(extent.x, 0, 0, 0, extent.y, 0, 0, 0, extent.z));
-    return is_in_frustum(box) ? bounds[index].present : uvec2(0);
+    return is_in_frustum(Box(low + extent, mat3(extent.x, 0, 0, 0, extent.y, 0, 0, 0, extent.z)));
 }
 
-// Precise, because passes that find a surface again by equal depth must choose the same level.
-uint level_of_detail(Chunk chunk, Box box, mat3 linear) {
-    precise float scale = sqrt(max(dot(linear[0], linear[0]), max(dot(linear[1], linear[1]), dot(linear[2], linear[2]))));
+// In world units. Precise, because passes that find a surface again by equal depth must choose the same level.
+float pixel_size_at(float depth) {
+    precise float size = 2.0 * view.half_extent.y / view.size.y * spread_at(max(depth, 0.0));
+    return size;
+}
+
+uint level_of_detail(uint chunk, Box box, float scale) {
     precise float nearest = dot(box.center, view.forward) - dot(abs(view.forward * box.axes), vec3(1.0));
-    precise float pixel = 2.0 * view.half_extent.y / view.size.y * spread_at(max(nearest, 0.0));
-    precise vec3 slack = culling.max_error * pixel - chunk.coarse_error * scale;
-    return min(uint(slack.x > 0.0) + uint(slack.y > 0.0) + uint(slack.z > 0.0), chunk.level_count - 1);
+    precise vec3 slack = culling.max_error * pixel_size_at(nearest) - chunks[chunk].coarse_error * scale;
+    return uint(slack.x > 0.0) + uint(slack.y > 0.0) + uint(slack.z > 0.0);
 }
 
-// Takes the first member out of a set, and returns its place.
-uint take_first(inout uvec2 set) {
-    uint place = set.x != 0 ? findLSB(set.x) : 32 + findLSB(set.y);
-    set &= set - uvec2(1, set.x == 0);
-    return place;
+// A parent's sphere holds its children's and its error is larger, so each patch is drawn at exactly one level.
+// Karis, Stubbe and Wihlidal, "A Deep Dive into Nanite Virtualized Geometry", 2021.
+bool is_fine_enough(vec4 sphere, float error, vec4 rows[3], float scale) {
+    precise float nearest = dot(to_world(rows, sphere.xyz), view.forward) - sphere.w * scale;
+    precise float slack = culling.max_cluster_error * pixel_size_at(nearest) - error * scale;
+    return slack > 0.0;
 }
 
-void list_chunk(uint index, uvec2 candidates) {
-    Chunk chunk = chunks[index];
-    // A member's level is two bits, one in each of the last two sets.
-    uvec2 survivors = uvec2(0), odd = survivors, coarse = survivors;
-    while (candidates != uvec2(0)) {
-        uint place = take_first(candidates);
-        uvec2 bit = uvec2(place < 32, place >= 32) << place % 32;
-        Instance instance = instances[members[chunk.first_member + place]];
-        mat3 linear = bounding_linear(instance);
-        vec3 size = chunk.half_size;
-        Box box = Box(to_world(instance.rows, chunk.center), mat3(linear[0] * size.x, linear[1] * size.y, linear[2] * size.z));
-        bool is_chosen = (instance.flags & culling.required_flags) == culling.required_flags && (instance.layers & view.layers) != 0
-            && instance.moved_in >= culling.moved_since && instance.moved_in < culling.moved_before;
-        if (is_chosen && is_in_frustum(box) && is_wanted(chunk, box, bit)) {
-            uint level = level_of_detail(chunk, box, linear);
-            survivors |= bit;
-            odd |= bit * (level & 1);
-            coarse |= bit * (level >> 1);
-        }
-    }
+// In the mesh's own space, where no scale has bent its normals.
+bool faces_away(uint cluster, Box box, mat3 linear) {
+    bool is_parallel = view.is_orthographic != 0;
+    vec3 sight = inverse(linear) * mix(box.center, view.forward, bvec3(is_parallel));
+    vec4 cone = clusters[cluster].cone;
+    return dot(sight, cone.xyz) > cone.w * length(sight) + length(clusters[cluster].half_size) * float(!is_parallel);
+}
 
-    uvec4 first_indices = uvec4(chunk.first_index, chunk.coarse_first_index), index_counts = uvec4(chunk.index_count, chunk.coarse_index_count);
-    uint next = index * CHUNK_SIZE;
-    for (uint level = 0; level < chunk.level_count; level++) {
-        uvec2 set = survivors & ((level & 1) != 0 ? odd : ~odd) & (level >= 2 ? coarse : ~coarse);
-        uint first = next;
-        while (set != uvec2(0)) visible[next++] = members[chunk.first_member + take_first(set)];
-        commands[chunk.first_draw + level] = DrawCommand(index_counts[level], next - first, first_indices[level], chunk.first_vertex, first);
+// Returns the level at which to draw it.
+uint test_member(Lane lane, uint slot, inout uint joins) {
+    Instance instance = instances[slot];
+    bool is_chosen = (instance.flags & culling.required_flags) == culling.required_flags && (instance.layers & view.layers) != 0
+        && instance.moved_in >= culling.moved_since && instance.moved_in < culling.moved_before;
+    uint chunk = lane.part.chunk, cluster = lane.part.cluster, index_count = chunks[chunk].index_count;
+    mat3 linear = bounding_linear(instance);
+    precise float scale = sqrt(max(dot(linear[0], linear[0]), max(dot(linear[1], linear[1]), dot(linear[2], linear[2]))));
+    vec3 center = chunks[chunk].center, size = chunks[chunk].half_size;
+    if (is_cluster(lane.part)) {
+        is_chosen = is_chosen && is_fine_enough(clusters[cluster].sphere, clusters[cluster].error, instance.rows, scale)
+            && !is_fine_enough(clusters[cluster].parent_sphere, clusters[cluster].parent_error, instance.rows, scale);
+        center = clusters[cluster].center;
+        size = clusters[cluster].half_size;
+        index_count = clusters[cluster].index_count;
     }
+    Box box = Box(to_world(instance.rows, center), mat3(linear[0] * size.x, linear[1] * size.y, linear[2] * size.z));
+    if (!is_chosen || !is_in_frustum(box)) return NO_SET;
+    bool is_back = is_cluster(lane.part) && chunks[chunk].is_single_sided != 0 && faces_away(cluster, box, linear);
+    if (!is_wanted(lane, Candidate(box, index_count, is_back), joins)) return NO_SET;
+    return is_cluster(lane.part) ? 0 : min(level_of_detail(chunk, box, scale), chunks[chunk].level_count - 1);
+}
+
+void write_draws(Lane lane, uint first) {
+    uint chunk = lane.part.chunk, count = is_cluster(lane.part) ? 1 : chunks[chunk].level_count;
+    uvec4 first_indices = uvec4(chunks[chunk].first_index, chunks[chunk].coarse_first_index);
+    uvec4 index_counts = uvec4(chunks[chunk].index_count, chunks[chunk].coarse_index_count);
+    if (is_cluster(lane.part)) {
+        first_indices.x = clusters[lane.part.cluster].first_index;
+        index_counts.x = clusters[lane.part.cluster].index_count;
+    }
+    for (uint level = 0; level < count; level++) {
+        uint survivors = count_of(lanes_in(level, lane));
+        commands[lane.part.first_draw + level] = DrawCommand(index_counts[level], survivors, first_indices[level], chunks[chunk].first_vertex, first);
+        first += survivors;
+    }
+}
+
+// All invocations of a workgroup must call it. It returns whether this one is the first of a part.
+bool cull(out Lane lane) {
+    if (linear_group() >= culling.tile_count) return false;
+    CullTile tile = tiles[linear_group()];
+    uint own = gl_LocalInvocationIndex;
+    uvec2 begun = tile.starts & lanes_below(own + 1), later = tile.starts & ~begun;
+    uint first = begun.y != 0 ? 32 + findMSB(begun.y) : findMSB(begun.x);
+    uint end = later.x != 0 ? findLSB(later.x) : later.y != 0 ? 32 + findLSB(later.y) : tile.lane_count;
+    lane = Lane(parts[tile.first_part + count_of(begun) - 1], own - first, lanes_below(end) & ~lanes_below(first));
+    if (own < 2 * LANE_SETS) lane_sets[own] = 0;
+
+    uint slot = NO_MEMBER, level = NO_SET, joins = NO_SET;
+    if (own < end && is_candidate(lane) && is_chunk_in_frustum(lane.part.chunk)) slot = members[lane.part.chunk * CHUNK_SIZE + lane.place];
+    // A loop of one turn, or none, spares a software driver the work that it would mask.
+    for (bool is_due = slot != NO_MEMBER; is_due; is_due = false) level = test_member(lane, slot, joins);
+    barrier();
+    if (level != NO_SET) atomicOr(lane_sets[2 * level + own / 32], 1u << own % 32);
+    if (joins != NO_SET) atomicOr(lane_sets[2 * joins + own / 32], 1u << own % 32);
+    barrier();
+
+    first += linear_group() * CHUNK_SIZE;
+    for (bool is_due = lane.place == 0; is_due; is_due = false) write_draws(lane, first);
+    for (bool is_due = level != NO_SET; is_due; is_due = false) {
+        for (uint finer = 0; finer < level; finer++) first += count_of(lanes_in(finer, lane));
+        visible[first + count_of(lanes_in(level, lane) & lanes_below(own))] = slot;
+    }
+    return lane.place == 0;
 }

@@ -1,10 +1,12 @@
 #version 460
-// Frustum culling, with no occlusion test.
+// Frustum culling, with no occlusion test. It keeps back faces, which outlines and shadows need.
 #include "culling.glsl"
 
-bool is_wanted(Chunk chunk, Box box, uvec2 bit) { return true; }
+bool is_candidate(Lane lane) { return true; }
+
+bool is_wanted(Lane lane, Candidate candidate, inout uint joins) { return true; }
 
 void main() {
-    uint index = gl_GlobalInvocationID.x;
-    if (index < culling.chunk_count) list_chunk(index, candidate_members(index));
+    Lane lane;
+    cull(lane);
 }

@@ -8,12 +8,14 @@ layout(push_constant) uniform Choice {
     uint is_first;
 };
 
-bool is_wanted(Chunk chunk, Box box, uvec2 bit) { return any(bvec2(wants_large == 0, is_large(chunk, box))); }
+bool is_candidate(Lane lane) {
+    ChunkVisibility last = history[lane.part.history];
+    return has_member(wants_large * (last.large | is_first * ~0u) | (1 - wants_large) * last.small, lane);
+}
+
+bool is_wanted(Lane lane, Candidate candidate, inout uint joins) { return !candidate.faces_away && any(bvec2(wants_large == 0, is_large(candidate))); }
 
 void main() {
-    uint index = gl_GlobalInvocationID.x;
-    if (index >= culling.chunk_count) return;
-    ChunkVisibility last = history[chunks[index].first_member / CHUNK_SIZE];
-    uvec2 large = last.large | is_first * ~0u;
-    list_chunk(index, candidate_members(index) & (wants_large * large | (1 - wants_large) * last.small));
+    Lane lane;
+    cull(lane);
 }

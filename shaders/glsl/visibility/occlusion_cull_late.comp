@@ -10,9 +10,9 @@ layout(set = 2, binding = 7) readonly buffer Pyramid { vec4 pyramid[]; };
 layout(set = 2, binding = 8) uniform texture2D depth;
 layout(push_constant) uniform Size { ivec2 size; };
 
-ChunkVisibility last, now;
+const uint SMALL_SET = MAX_LEVELS, LARGE_SET = MAX_LEVELS + 1;
 
-bool passes_hi_z(Chunk chunk, Box box) {
+bool passes_hi_z(Box box, bool has_area) {
     vec4 center = view.clip_from_world * vec4(box.center, 1.0);
     mat3x4 axes = mat3x4(view.clip_from_world) * box.axes;
     vec3 low = vec3(1e30), high = -low;
@@ -26,7 +26,7 @@ bool passes_hi_z(Chunk chunk, Box box) {
     if (crosses_near_plane) return true;
 
     // The pixels whose centers it may cover. Rasterizers snap corners to a sixteenth of a pixel, or finer.
-    float margin = chunk.has_area != 0 ? 1.0 / 16.0 : 1.0;
+    float margin = has_area ? 1.0 / 16.0 : 1.0;
     ivec2 first = ivec2(ceil(clamp((low.xy * 0.5 + 0.5) * view.size - 0.5 - margin, vec2(0.0), view.size)));
     ivec2 end = ivec2(floor(clamp((high.xy * 0.5 + 0.5) * view.size - 0.5 + margin, vec2(-1.0), view.size - 1.0)));
     if (any(greaterThan(first, end))) return false;
@@ -49,19 +49,22 @@ bool passes_hi_z(Chunk chunk, Box box) {
     return high.z * (1.0 + 1e-3) + 1e-9 >= farthest_of(quarters);
 }
 
-bool is_wanted(Chunk chunk, Box box, uvec2 bit) {
-    if (!passes_hi_z(chunk, box)) return false;
-    if (is_large(chunk, box)) now.large |= bit;
-    else now.small |= bit;
-    return (last.small & bit) == uvec2(0);
+bool is_candidate(Lane lane) { return true; }
+
+bool is_wanted(Lane lane, Candidate candidate, inout uint joins) {
+    if (candidate.faces_away || !passes_hi_z(candidate.box, chunks[lane.part.chunk].has_area != 0)) return false;
+    joins = is_large(candidate) ? LARGE_SET : SMALL_SET;
+    return !has_member(history[lane.part.history].small, lane);
+}
+
+// For the first lane of a part: its members in a set, by their places.
+uvec2 members_in(uint set, Lane lane) {
+    uvec2 lanes = lanes_in(set, lane);
+    uint shift = gl_LocalInvocationIndex % 32;
+    return gl_LocalInvocationIndex < 32 ? uvec2(lanes.x >> shift | lanes.y << 1 << 31 - shift, lanes.y >> shift) : uvec2(lanes.y >> shift, 0);
 }
 
 void main() {
-    uint index = gl_GlobalInvocationID.x;
-    if (index >= culling.chunk_count) return;
-    uint number = chunks[index].first_member / CHUNK_SIZE;
-    last = history[number];
-    now = ChunkVisibility(uvec2(0), uvec2(0));
-    list_chunk(index, candidate_members(index));
-    history[number] = now;
+    Lane lane;
+    if (cull(lane)) history[lane.part.history] = ChunkVisibility(members_in(SMALL_SET, lane), members_in(LARGE_SET, lane));
 }

@@ -2,6 +2,7 @@
 
 mod allocations;
 mod bindless;
+mod clusters;
 mod culling_and_lod;
 mod custom_material;
 mod distances;

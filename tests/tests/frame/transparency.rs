@@ -201,3 +201,34 @@ fn a_scene_with_nothing_see_through_has_none_of_these_passes() {
     });
     assert_eq!(has_peeled, [false, true]);
 }
+
+#[test]
+fn glass_behind_the_exact_layers_keeps_its_color() {
+    let mut scene = Scene::new();
+    place(&mut scene, square(4.0), Material::unlit(Vec3::ONE), HERE);
+    place(
+        &mut scene,
+        square(4.0),
+        glass().with(|it| (it.base_color.y, it.base_color.z) = (0.1, 0.1)),
+        at(0.0, 0.0, 1.0),
+    );
+    (2..8).for_each(|z| _ = place(&mut scene, square(4.0), glass(), at(0.0, 0.0, z as f32)));
+    assert_close(shoot(scene, &darkroom()).center(), Vec3::new(1.0, 0.1, 0.1), 0.02);
+}
+
+#[test]
+fn a_blended_surface_is_shaded_by_another_and_not_by_itself() {
+    let (mut scene, mut settings) = (Scene::new(), darkroom());
+    settings.shadows.enabled = true;
+    place(
+        &mut scene,
+        square(8.0),
+        matte(Vec3::ONE).with(|it| (it.alpha, it.base_color.w) = (Alpha::Blend, 0.9)),
+        HERE,
+    );
+    place(&mut scene, square(4.0), film(Vec3::ONE, 0.75), at(-3.5, 0.0, 3.0));
+    scene.add_light(Light::directional(Vec3::new(1.0, 0.0, -2.0), Vec3::ONE, PI * 1.25f32.sqrt())).unwrap();
+    let picture = Studio::new(scene, [SIDE; 2]).shoot(orthographic(Vec3::Z, Vec3::ZERO, 2.0), &settings);
+    assert_close(picture.rgb(2, 16), Vec3::splat(0.9 * 0.25), 0.02);
+    assert_close(picture.rgb(29, 16), Vec3::splat(0.9), 0.02);
+}

@@ -97,6 +97,13 @@ fn clips_blend_by_weight_and_cross_fade() {
     animator.advance(0.6);
     assert_close(hand_of(&arm, &animator), straight(-45.0), 1e-4);
     assert!(matches!(&animator.base.tracks[..], [only] if only.is_finished()));
+
+    // A fade that interrupts another lets no rest pose through.
+    for (clip, seconds) in [(up, 1.0), (down, 3.0), (up, 0.5)] {
+        animator.base.cross_fade(clip, seconds);
+        animator.advance(0.3);
+        assert!((animator.base.tracks.iter().map(|track| track.weight).sum::<f32>() - 1.0).abs() < 1e-5);
+    }
 }
 
 #[test]

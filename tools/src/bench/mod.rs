@@ -70,6 +70,12 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
         draw(&mut host, &stage, 0, args)?;
         host.finish_all()?;
         let first_frame_ms = start.elapsed().as_secs_f64() * 1e3;
+        let waited = Instant::now();
+        if host.renderer().is_preparing() {
+            host.renderer_mut().finish_preparing();
+            host.upload()?;
+        }
+        let ready_ms = waited.elapsed().as_secs_f64() * 1e3;
         let timings = measure(&mut host, &mut stage, args)?;
         let (gpu_memory_mib, peak_rss_mib) =
             (device.allocated_bytes() as f64 / f64::from(1 << 20), peak_rss_mib());
@@ -95,6 +101,7 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
             cpu_ms: Times::new(timings.cpu_ms),
             rays_per_pixel: timings.rays.iter().fold(0.0, |most: f64, rays| most.max(*rays)) / pixels_drawn,
             first_frame_ms,
+            ready_ms,
             copy_ms: copy::milliseconds(device, options.shot.size)?,
             peak_rss_mib,
             gpu_memory_mib,

@@ -29,6 +29,8 @@ pub struct Report {
     #[serde(default)]
     pub rays_per_pixel: f64,
     pub first_frame_ms: f64,
+    #[serde(default)]
+    pub ready_ms: f64,
     pub copy_ms: f64,
     pub peak_rss_mib: Option<f64>,
     pub gpu_memory_mib: f64,
@@ -125,6 +127,7 @@ impl Report {
             writeln!(out, "{name:12} {mean:.3} ms mean, {median:.3} median, {p95:.3} p95")?;
         }
         writeln!(out, "first frame  {:.0} ms\nplain copy   {:.3} ms", self.first_frame_ms, self.copy_ms)?;
+        writeln!(out, "ready        {:.0} ms after that", self.ready_ms)?;
         writeln!(out, "rays         {:.3} a pixel at most", self.rays_per_pixel)?;
         let resident = self.peak_rss_mib.map(|peak| format!(", {peak:.0} MiB resident at most"));
         writeln!(

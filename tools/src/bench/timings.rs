@@ -1,6 +1,6 @@
 //! Gathers each frame's times.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 use lavis::profile::{FrameReport, PassTime};
@@ -8,8 +8,8 @@ use lavis::profile::{FrameReport, PassTime};
 use super::report::{Pass, Times};
 
 pub struct Timings {
-    /// When the last frame finished, on the wall and in this thread's own time.
-    last: (Instant, ThreadTime),
+    /// When the last frame finished, on the wall and in the time of Lavis's own threads.
+    last: (Instant, Duration),
     pub frame_ms: Vec<f64>,
     pub cpu_ms: Vec<f64>,
     pub rays: Vec<f64>,
@@ -19,7 +19,7 @@ pub struct Timings {
 impl Timings {
     pub fn start() -> Self {
         Self {
-            last: (Instant::now(), ThreadTime::now()),
+            last: (Instant::now(), cpu_time()),
             frame_ms: Vec::new(),
             cpu_ms: Vec::new(),
             rays: Vec::new(),
@@ -29,9 +29,9 @@ impl Timings {
 
     /// Counts a frame that has just finished.
     pub fn add(&mut self, report: &FrameReport) {
-        let now = (Instant::now(), ThreadTime::now());
+        let now = (Instant::now(), cpu_time());
         self.frame_ms.push((now.0 - self.last.0).as_secs_f64() * 1e3);
-        self.cpu_ms.push(now.1.duration_since(self.last.1).as_secs_f64() * 1e3);
+        self.cpu_ms.push((now.1 - self.last.1).as_secs_f64() * 1e3);
         self.rays.push(report.rays as f64);
         self.frames.push(report.passes.clone());
         self.last = now;
@@ -66,4 +66,10 @@ impl Timings {
         };
         distinct.into_iter().filter_map(summary).collect()
     }
+}
+
+/// What this thread and the workers have used. The driver's threads do not count.
+fn cpu_time() -> Duration {
+    rayon::broadcast(|_| ThreadTime::now().as_duration()).into_iter().sum::<Duration>()
+        + ThreadTime::now().as_duration()
 }

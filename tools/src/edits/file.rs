@@ -169,10 +169,10 @@ impl SavedCamera {
             self.fov.is_none_or(|fov| fov > 0.0 && fov < 180.0),
             "the camera's fov must lie between 0 and 180"
         );
-        let lengths = [self.height, self.distance];
+        let lengths = [self.height, self.distance, self.near];
         ensure!(
             lengths.into_iter().flatten().all(|it| it > 0.0 && it.is_finite()),
-            "the camera's height and distance must be above 0"
+            "the camera's height, near and distance must be above 0"
         );
         ensure!(self.fov.zip(self.height).is_none(), "the camera has both a fov and a height");
         camera.projection =
@@ -232,21 +232,27 @@ impl MaterialEdit {
 }
 
 impl LightEdit {
-    pub fn of(index: Option<usize>, light: &Light, origin: DVec3) -> Self {
+    /// What `new` has that the model's light of that index does not, or all of a point light that was added.
+    pub fn between(old: Option<(usize, &Light)>, new: &Light, origin: DVec3) -> Self {
+        fn changed<T: PartialEq>(old: Option<&Light>, new: &Light, field: fn(&Light) -> T) -> Option<T> {
+            Some(field(new)).filter(|value| old.is_none_or(|old| field(old) != *value))
+        }
+        let (index, old) = old.unzip();
         Self {
             index,
-            position: Some((light.position.as_dvec3() + origin).into()),
-            direction: index.map(|_| light.direction.into()),
-            color: Some(light.color.into()),
-            intensity: Some(light.intensity),
-            range: Some(light.range.unwrap_or(0.0)),
-            visible: Some(light.visible),
+            position: changed(old, new, |it| it.position).map(|it| (it.as_dvec3() + origin).into()),
+            direction: index.and(changed(old, new, |it| it.direction.into())),
+            color: changed(old, new, |it| it.color.into()),
+            intensity: changed(old, new, |it| it.intensity),
+            range: changed(old, new, |it| it.range.unwrap_or(0.0)),
+            visible: changed(old, new, |it| it.visible),
         }
     }
 
     pub fn apply(&self, it: &mut Light, origin: DVec3) -> Result<()> {
         let amounts = self.color.into_iter().flatten().chain(self.intensity).chain(self.range);
         ensure!(amounts.clone().all(is_amount), "color, intensity and range must be finite, and 0 or more");
+        ensure!(self.direction != Some([0.0; 3]), "a direction cannot be 0");
         it.position =
             self.position.map_or(it.position, |position| (DVec3::from(position) - origin).as_vec3());
         it.direction = self.direction.map_or(it.direction, Vec3::from);

@@ -149,7 +149,9 @@ impl Editor {
             camera: Some(SavedCamera::of(camera, distance, self.origin)),
             materials: self.edited.iter().filter_map(material).collect(),
             lights: lights
-                .map(|(index, lamp)| LightEdit::of(lamp.loaded.map(|_| index), &lamp.light, self.origin))
+                .map(|(index, lamp)| {
+                    LightEdit::between(Some(index).zip(lamp.loaded.as_ref()), &lamp.light, self.origin)
+                })
                 .collect(),
             hidden: self
                 .hidden
@@ -207,7 +209,7 @@ impl Editor {
         [&self.nodes[node]].into_iter().chain(below).flat_map(|node| node.instances.iter().copied())
     }
 
-    /// A light that has been edited no longer follows its node.
+    /// A light whose place or direction has been edited no longer follows its node.
     pub fn apply(&mut self, scene: &mut Scene, rig: &mut Rig) -> Result<()> {
         if !std::mem::take(&mut self.is_dirty) {
             return Ok(());
@@ -223,22 +225,42 @@ impl Editor {
             .try_for_each(|id| scene.set_visible(id, true))?;
         self.hidden_instances
             .extend(hidden.into_iter().filter(|id| scene.instance(*id).is_ok_and(|it| it.visible)));
-        for Lamp { light, id, node, loaded, .. } in &mut self.lights {
-            let is_hidden = std::iter::successors(*node, |node| self.nodes[*node].parent)
-                .any(|node| self.hidden.contains(&node));
+        for Lamp { light, id, loaded, .. } in &mut self.lights {
             let id = *id.insert(id.map_or_else(|| scene.add_light(*light), Ok)?);
-            let mut own = if *loaded == Some(*light) { *scene.light(id)? } else { *light };
-            own.visible = light.visible && !is_hidden;
-            if *loaded != Some(*light) || is_hidden {
-                rig.bindings.retain(|binding| binding.bound != Target::Light(id));
+            let (mut own, posed) = (*light, *scene.light(id)?);
+            let target = Target::Light(id);
+            if loaded
+                .is_none_or(|loaded| (loaded.position, loaded.direction) != (own.position, own.direction))
+            {
+                rig.bindings.retain(|binding| binding.bound != target);
+            } else if rig.bindings.iter().any(|binding| binding.bound == target) {
+                (own.position, own.direction) = (posed.position, posed.direction);
             }
             scene.replace_light(id, own)?;
         }
-        self.keep_hidden(scene)
+        self.reassert(scene)
     }
 
-    /// Call it after posing too, since a clip may show a node.
-    pub fn keep_hidden(&self, scene: &mut Scene) -> Result<()> {
+    /// Call it after posing too, since a clip may drive what has been edited or hidden.
+    pub fn reassert(&self, scene: &mut Scene) -> Result<()> {
+        for (index, [old, new]) in &self.edited {
+            let mut material = scene.material(self.materials[*index])?.clone();
+            if MaterialEdit::between(old, new).apply(&mut material).is_ok()
+                && *scene.material(self.materials[*index])? != material
+            {
+                scene.replace_material(self.materials[*index], material)?;
+            }
+        }
+        for Lamp { light, id, node, loaded, .. } in &self.lights {
+            let Some((id, loaded)) = id.zip(*loaded) else { continue };
+            let mut own = *scene.light(id)?;
+            LightEdit::between(Some((0, &loaded)), light, self.origin).apply(&mut own, self.origin)?;
+            own.visible &= !std::iter::successors(*node, |node| self.nodes[*node].parent)
+                .any(|node| self.hidden.contains(&node));
+            if own != *scene.light(id)? {
+                scene.replace_light(id, own)?;
+            }
+        }
         Ok(self.hidden_instances.iter().try_for_each(|id| scene.set_visible(*id, false))?)
     }
 }

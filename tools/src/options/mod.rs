@@ -88,6 +88,9 @@ pub struct Shot {
     /// Whether the scene is to be edited by hand, so that all of its nodes are needed.
     #[arg(skip)]
     pub is_editable: bool,
+    /// Whether the first picture matters more than that every run gives the same one.
+    #[arg(skip)]
+    pub is_real_time: bool,
     /// Whether the default view must hold the scene from every side, as on a turntable.
     #[arg(skip)]
     pub from_all_sides: bool,
@@ -144,6 +147,9 @@ pub struct Optimizations {
     /// Trace rays with VK_KHR_ray_query, if the device has it; false forces the software BVH
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     ray_query: Option<bool>,
+    /// Compact long runs of draws, if the device has drawIndirectCount; by default only on a GPU
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    indirect_count: Option<bool>,
     /// How `samples --all` finds the pass that crashes a driver.
     #[arg(long = "most-passes", hide = true)]
     max_passes: Option<u64>,
@@ -159,6 +165,7 @@ impl Optimizations {
             (self.no_sharing, self.full_barriers, self.no_culling);
         (switches.bindless, switches.ray_query, switches.max_passes) =
             (self.bindless, self.ray_query, self.max_passes);
+        switches.indirect_count = self.indirect_count;
         switches
     }
 }

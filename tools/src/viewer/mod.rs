@@ -55,7 +55,7 @@ const LONGEST_FRAME_SECONDS: f32 = 0.5;
 pub fn run(source: Source, options: &Options) -> Result<()> {
     let _tracy = tracy::Session::start(options.machine.wait_for_tracy);
     let mut options = options.clone();
-    options.shot.is_editable = true;
+    (options.shot.is_editable, options.shot.is_real_time) = (true, true);
     let mut app = App { source, options: &options, viewer: None, result: Ok(()) };
     event_loop()?.run_app(&mut app)?;
     app.result

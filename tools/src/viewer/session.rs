@@ -94,7 +94,7 @@ impl Session {
                 .shot
                 .edits
                 .as_ref()
-                .map_or("edits.json".into(), |path| path.display().to_string()),
+                .map_or_else(free_edits_file, |path| path.display().to_string()),
             is_playing,
             options,
             origin,
@@ -163,7 +163,8 @@ impl Session {
         }
         // The camera and the choices were for the old file.
         let mut options = self.options.clone();
-        options.shot = Shot { size: options.shot.size, is_editable: true, ..Shot::default() };
+        options.shot =
+            Shot { size: options.shot.size, is_editable: true, is_real_time: true, ..Shot::default() };
         options.materials.drop_named();
         let origin = Origin::new(Source::File(&path), options);
         self.loading = Some((origin.clone(), thread::spawn(move || origin.load(&device))));
@@ -272,4 +273,14 @@ mod tests {
         assert!(session.go_back(&mut renderer).unwrap() && !session.go_back(&mut renderer).unwrap());
         assert!(session.stage.name == "town" && renderer.scene().instances().next().is_some());
     }
+}
+
+/// Edits that this run has not loaded must not be overwritten.
+fn free_edits_file() -> String {
+    let numbered = (2..).map(|number: u64| format!("edits-{number}.json"));
+    ["edits.json".to_string()]
+        .into_iter()
+        .chain(numbered)
+        .find(|name| !Path::new(name).exists())
+        .unwrap_or_default()
 }

@@ -7,8 +7,9 @@ use crate::{
     support::Folder,
 };
 
-const NAMES: [&str; 6] = [
+const NAMES: [&str; 7] = [
     "bindless",
+    "indirect_count",
     "anisotropic_filtering",
     "bc_textures",
     "timestamps",

@@ -46,6 +46,11 @@ fn the_keys_fly_and_the_view_found_by_hand_renders_again() {
     assert_eq!(height(&folder.picture("timed.png")), height(&rendered));
     desktop.see("the window shows the same", size, |seen| *seen == rendered);
     desktop.quit();
+    let another = Desktop::open(&folder, &shot);
+    another.see("it opens as before", size, |seen| extent(seen, RED) == Some([80, 20, 120, 60]));
+    another.xdotool("key ctrl+s");
+    eventually("it saves beside the first file", || folder.path("edits-2.json").exists().then_some(()));
+    another.quit();
     let again = Desktop::open(&folder, &format!("{shot} --edits edits.json"));
     again.see("it opens there", size, |seen| *seen == rendered);
     again.quit();

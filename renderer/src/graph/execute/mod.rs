@@ -56,6 +56,8 @@ pub struct Switches {
     pub bindless: Option<bool>,
     /// Whether rays use `VK_KHR_ray_query` on a device that has it, as they do by default, or the software BVH.
     pub ray_query: Option<bool>,
+    /// Whether long runs of draws are compacted, on a device that has `drawIndirectCount`. By default they are on a GPU.
+    pub indirect_count: Option<bool>,
     /// Leaves out every pass after this many, to find the one that crashes a driver. It does change the picture.
     #[doc(hidden)]
     pub max_passes: Option<u64>,
@@ -67,6 +69,10 @@ impl Switches {
         Capabilities {
             bindless: device.bindless.forced_off_if(self.bindless == Some(false)),
             ray_query: device.ray_query.forced_off_if(self.ray_query == Some(false)),
+            indirect_count: match (self.indirect_count, device.indirect_count) {
+                (Some(true), gpu::Support::ForcedOff) => gpu::Support::Available,
+                (choice, support) => support.forced_off_if(choice == Some(false)),
+            },
             ..device
         }
     }

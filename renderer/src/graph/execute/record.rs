@@ -29,6 +29,7 @@ impl Graph<'_> {
         let frame = &mut executor.building;
         frame.heaps.clear();
         frame.heaps.extend(executor.transients.bind(device, &plan, &mut declared)?);
+        let copies = executor.persistent.grant_storage(device, stamp, &plan.usages, &mut declared)?;
         if !follows_itself {
             executor.pipelines.build_for(&declared, plan.steps.iter().map(|step| step.pass));
         }
@@ -51,6 +52,13 @@ impl Graph<'_> {
             )?;
             if !follows_itself {
                 wait_for_everything();
+            }
+            for [old, new] in copies {
+                old.image()
+                    .zip(new.image())
+                    .into_iter()
+                    .for_each(|(old, new)| device.record_image_copy(commands, old, new));
+                frame.resources.push(old);
             }
             for step in &plan.steps {
                 let pass = &declared.passes[step.pass];

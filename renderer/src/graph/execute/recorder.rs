@@ -352,6 +352,38 @@ impl<'a> Recorder<'a> {
         self.indirect::<vk::DrawIndexedIndirectCommand>(ash::Device::cmd_draw_indexed_indirect, buffer, draws)
     }
 
+    /// Draws as many from the start of that range as word `index` of `counts` says.
+    pub(crate) fn draw_indexed_indirect_count(
+        &mut self,
+        buffer: Buffer,
+        draws: std::ops::Range<u32>,
+        counts: Buffer,
+        index: u32,
+    ) -> Result<()> {
+        let (stride, buffer, counts) =
+            (size_of::<vk::DrawIndexedIndirectCommand>() as u32, self.buffer(buffer)?, self.buffer(counts)?);
+        if !self.is_waiting {
+            self.draw_calls += 1;
+            let (offset, count_offset) = (
+                buffer.offset + u64::from(draws.start) * u64::from(stride),
+                counts.offset + 4 * u64::from(index),
+            );
+            // SAFETY: the caller has checked the capability, and the ranges are the pass's to keep in bounds.
+            unsafe {
+                self.device.raw().cmd_draw_indexed_indirect_count(
+                    self.commands,
+                    buffer.buffer,
+                    offset,
+                    counts.buffer,
+                    count_offset,
+                    draws.len() as u32,
+                    stride,
+                );
+            }
+        }
+        Ok(())
+    }
+
     fn indirect<Command>(
         &mut self,
         record: unsafe fn(&ash::Device, vk::CommandBuffer, vk::Buffer, u64, u32, u32),

@@ -56,7 +56,7 @@ impl<'a> Recipe<'a> {
         [vertices.saturating_mul(1 + self.targets.len() as u64), indices]
     }
 
-    pub fn build(&self, reads: Reads, data: &Data) -> Result<Shape> {
+    pub fn build(&self, reads: Reads, data: &Data, preparation: &crate::scene::Preparation) -> Result<Shape> {
         let mut vertices = Vertices::find(self, reads, data)?;
         let mut mesh = vertices.read()?;
         mesh.keep_order = self.needs.keep_order;
@@ -68,7 +68,12 @@ impl<'a> Recipe<'a> {
         }
         let offset = recentre(&mut mesh);
         let morphs = !mesh.morph_targets.is_empty();
-        Ok(Shape { mesh: Mesh::new(mesh)?, offset, morphs, warnings: vertices.warnings })
+        Ok(Shape {
+            mesh: Mesh::with_preparation(mesh, preparation)?,
+            offset,
+            morphs,
+            warnings: vertices.warnings,
+        })
     }
 }
 

@@ -4,10 +4,17 @@
 
 use ash::vk::Format;
 
-use super::casters::{ShadowView, draw_casters, draw_tints, has_tints};
+use super::{
+    casters::{ShadowView, draw_casters, draw_tints, has_tints},
+    receivers::swept_frustum,
+};
 use crate::{
     graph::{Graph, Image, ImageDesc},
-    passes::{frame_scene::FrameScene, view::ViewOptions, visibility::frustum_culling::InstanceFilter},
+    passes::{
+        frame_scene::FrameScene,
+        view::{ViewOptions, Viewpoint},
+        visibility::frustum_culling::InstanceFilter,
+    },
 };
 
 const MAPS: &str = "shadow maps";
@@ -22,6 +29,8 @@ struct Contents {
     static_changed_in: u32,
     /// `None` if it holds no moving caster.
     dynamic_changed_in: Option<u32>,
+    /// Whether it lacks casters whose shadows were out of sight, and so serves no later frame.
+    is_partial: bool,
 }
 
 /// By layer.
@@ -33,28 +42,45 @@ pub struct Maps {
     pub depth: Image,
     /// Only if the scene has something see-through.
     pub tints: Option<Image>,
+    /// Whether they lack shadows that only another camera would see.
+    pub is_partial: bool,
 }
 
 /// Maps that hold each view in the layer given with it. They belong to the present view of the graph.
+///
+/// If only one `camera` reads them, then what is drawn for this frame alone is limited to what can shadow its picture.
 pub fn shadow_maps<'a>(
     graph: &mut Graph<'a>,
     scene: &FrameScene<'a>,
     options: ViewOptions,
-    is_cached: bool,
+    (is_cached, camera): (bool, Option<&Viewpoint>),
     desc: ImageDesc,
     views: impl Iterator<Item = (u32, ShadowView)>,
 ) -> Maps {
     let half = [desc.extent[0], desc.extent[1]].map(|side| side.div_ceil(2));
     let tint_desc =
-        has_tints(scene).then(|| ImageDesc::new(Format::R8G8B8A8_UNORM, half).with_layers(desc.layers));
-    let tint = |graph: &mut Graph<'a>, Maps { depth, tints }, layer, view| {
+        has_tints(scene).then(|| ImageDesc::new(Format::R8G8B8A8_UNORM, half).with_layers(2 * desc.layers));
+    let tint = |graph: &mut Graph<'a>, Maps { depth, tints, .. }, layer, view| {
         tints.into_iter().for_each(|tints| {
-            draw_tints(graph, scene, options, view, [depth, tints].map(|it| it.layer(layer)))
+            draw_tints(
+                graph,
+                scene,
+                options,
+                view,
+                [depth.layer(layer), tints.layer(layer), tints.layer(desc.layers + layer)],
+            )
         });
     };
+    let in_sight = |view: ShadowView, is_partial: bool| InstanceFilter {
+        planes: camera.filter(|_| is_partial).map(|camera| swept_frustum(camera, &view.point)),
+        ..InstanceFilter::default()
+    };
     if !(is_cached && options.shortcuts) {
-        let maps =
-            Maps { depth: graph.image(MAPS, desc), tints: tint_desc.map(|desc| graph.image(TINTS, desc)) };
+        let maps = Maps {
+            depth: graph.image(MAPS, desc),
+            tints: tint_desc.map(|desc| graph.image(TINTS, desc)),
+            is_partial: camera.is_some(),
+        };
         for (layer, view) in views {
             graph.in_view("map", Some(layer), |graph| {
                 draw_casters(
@@ -62,7 +88,7 @@ pub fn shadow_maps<'a>(
                     scene,
                     options,
                     view,
-                    InstanceFilter::default(),
+                    in_sight(view, true),
                     maps.depth.layer(layer),
                     false,
                 );
@@ -73,7 +99,8 @@ pub fn shadow_maps<'a>(
     }
 
     let casters = &scene.gpu.casters;
-    let maps = Maps {
+    let mut maps = Maps {
+        is_partial: false,
         depth: graph.kept_image(MAPS, desc, ()).handle,
         tints: tint_desc.map(|desc| graph.kept_image(TINTS, desc, ()).handle),
     };
@@ -84,6 +111,7 @@ pub fn shadow_maps<'a>(
             has_tints: maps.tints.is_some(),
             static_changed_in: casters.static_changed_in,
             dynamic_changed_in: None,
+            is_partial: false,
         };
         let sees_dynamic = casters.any_dynamic(|bounds| view.may_see(bounds));
         let wanted = Contents {
@@ -95,14 +123,21 @@ pub fn shadow_maps<'a>(
             continue;
         }
         // While the light or the static casters change, a map of them would be used only once.
-        let is_steady =
-            held.is_some_and(|held| Contents { dynamic_changed_in: None, ..held } == static_contents);
+        let is_steady = held.is_some_and(|held| {
+            Contents { dynamic_changed_in: None, is_partial: false, ..held } == static_contents
+        });
+        let has_turned = held.is_some_and(|held| held.view.point.axes != view.point.axes);
+        let is_partial = camera.is_some()
+            && (has_turned || (is_steady && sees_dynamic && casters.dynamic_changed_in == scene.gpu.update));
+        replace_contents(graph, MAPS, layer, Contents { is_partial, ..wanted });
+        maps.is_partial |= is_partial;
+        let in_sight = in_sight(view, is_partial);
         let static_map = static_maps.filter(|_| is_steady).map(|maps| maps.layer(layer));
         let is_stale = static_map.is_some()
             && replace_contents(graph, STATIC_MAPS, layer, static_contents) != Some(static_contents);
         let (map, since) = (maps.depth.layer(layer), casters.moving_since());
         graph.in_view("map", Some(layer), |graph| match static_map {
-            None => draw_casters(graph, scene, options, view, InstanceFilter::default(), map, false),
+            None => draw_casters(graph, scene, options, view, in_sight, map, false),
             Some(static_map) => {
                 if is_stale {
                     let filter = InstanceFilter { still_since: Some(since), ..InstanceFilter::default() };
@@ -111,7 +146,7 @@ pub fn shadow_maps<'a>(
                     });
                 }
                 graph.copy_image("copy still casters", static_map, map);
-                let filter = InstanceFilter { moved_since: since, ..InstanceFilter::default() };
+                let filter = InstanceFilter { moved_since: since, ..in_sight };
                 graph.in_view("moving", None, |graph| {
                     draw_casters(graph, scene, options, view, filter, map, true)
                 });

@@ -6,7 +6,7 @@ use lavis_shaders::{self as shaders, INSTANCE_CASTS_SHADOWS};
 
 use crate::{
     gpu_scene::DrawState,
-    graph::{Blend, Depth, Graph, Image, Load, RasterPass},
+    graph::{Blend, Depth, Graph, Image, ImageDesc, Load, RasterPass},
     passes::{
         frame_scene::FrameScene,
         view::{View, ViewOptions, Viewpoint},
@@ -73,22 +73,38 @@ pub fn draw_casters<'a>(
     }
 }
 
-/// Fills `tints`, of half the size of the finished `map`, with what see-through casters leave of the light.
+/// Fills `tints`, of half the size of the finished `map`, with what see-through casters leave of the light,
+/// and `nearest` with the first of them.
 pub fn draw_tints<'a>(
     graph: &mut Graph<'a>,
     scene: &FrameScene<'a>,
     options: ViewOptions,
     shadow_view: ShadowView,
-    [map, tints]: [Image; 2],
+    [map, tints, nearest]: [Image; 3],
 ) {
     graph.clear_image("clear shadow tint", tints, [1.0; 4]);
+    graph.clear_image("clear shadow tint", nearest, [0.0; 4]);
+    let depth = graph.image("nearest tint depth", ImageDesc::new(vk::Format::D16_UNORM, tints.size()));
+    graph.clear_image("clear shadow tint", depth, [0.0; 4]);
     for (point, corner) in shadow_view.tiles() {
         let (view, draws) =
             casters_in_tile(graph, scene, options, (point, corner), InstanceFilter::default(), map);
-        let bindings =
-            shaders::shadow_tint::Bindings { view: view.uniform, scene: scene.tables(), opaque: map };
+        let bindings = shaders::shadow_tint::Bindings {
+            view: view.uniform,
+            scene: scene.tables(),
+            opaque: map,
+            is_nearest: false,
+        };
+        let area = rect(corner / 2, UVec2::from(point.size) / 2);
         let pass = graph.raster("shadow tint", bindings).color(tints, Load::Keep(Blend::Multiply));
-        draws.draw(pass.area(rect(corner / 2, UVec2::from(point.size) / 2)), &view, tinting);
+        draws.draw(pass.area(area), &view, tinting);
+        let pass = graph
+            .raster("nearest shadow tint", shaders::shadow_tint::Bindings { is_nearest: true, ..bindings });
+        draws.draw(
+            pass.color(nearest, Load::Keep(Blend::Replace)).depth(depth, Depth::Write).area(area),
+            &view,
+            tinting,
+        );
     }
 }
 

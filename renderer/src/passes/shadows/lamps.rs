@@ -103,7 +103,7 @@ pub fn lamp_shadows<'a>(
                 graph,
                 scene,
                 view.options,
-                settings.cache,
+                (settings.cache, None),
                 desc,
                 (0..).zip(by_layer.iter().map(|(_, shadow_view)| *shadow_view)),
             )),

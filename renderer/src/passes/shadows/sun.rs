@@ -13,7 +13,7 @@ use crate::{
     graph::{Graph, ImageDesc},
     passes::{
         frame_scene::FrameScene,
-        view::{View, ViewOptions},
+        view::{View, ViewOptions, Viewpoint},
     },
     settings::Shadows,
 };
@@ -33,12 +33,13 @@ pub fn sun_shadows<'a>(
     settings: &Shadows,
     cascades: Cascades,
     layers: u32,
+    only_reader: Option<&Viewpoint>,
 ) -> SunShadows {
     let views = cascades.list.iter().flatten().map(|cascade| cascade.view.of_layers(layers));
     let desc =
         ImageDesc::new(Format::D16_UNORM, [settings.size; 2]).with_layers(views.clone().count() as u32);
     let maps = graph.in_view("sun", None, |graph| {
-        shadow_maps(graph, scene, options, settings.cache, desc, (0..).zip(views))
+        shadow_maps(graph, scene, options, (settings.cache, only_reader), desc, (0..).zip(views))
     });
     SunShadows { maps, cascades, spread: pcf::sun_spread(settings) }
 }

@@ -10,6 +10,7 @@ use crate::{
     passes::{
         common::{Few, SceneColor},
         lighting::{illumination::Illumination, layered::sheen_lut},
+        shadows::casters::has_tints,
         view::View,
         visibility::draw_list::DrawList,
     },
@@ -62,25 +63,27 @@ impl<'a> Layers<'a> {
         has_gaps: bool,
     ) {
         let last = self.depths[self.depths.len() - 1];
-        let sums = graph.image_like("tail", target.color);
-        self.draw_blended(graph, light, target.depth, (sums, Load::Keep(Blend::Add)), (last, Depth::Behind));
-        graph
-            .raster("resolve tail", resolve_tail::Bindings { sums })
-            .color(target.color, Load::Keep(Blend::Over))
-            .depth(last, Depth::Behind)
-            .fullscreen();
+        let mut tinted = *light.0;
+        tinted.shadows.shadow_flags |=
+            lavis_shaders::SHADOWS_TINTED_BY_NEAREST * u32::from(has_tints(&self.draws.scene));
+        let light = (&tinted, light.1);
+        let [sums, optical_depths] =
+            ["tail", "tail's optical depth"].map(|name| graph.image_like(name, target.color));
+        self.draw_blended(graph, light, target.depth, &[sums, optical_depths], (last, Depth::Behind));
+        for (adds, blend) in [(false, Blend::Multiply), (true, Blend::Add)] {
+            let bindings = resolve_tail::Bindings { sums, optical_depths, adds: adds.into() };
+            graph
+                .raster("resolve tail", bindings)
+                .color(target.color, Load::Keep(blend))
+                .depth(last, Depth::Behind)
+                .fullscreen();
+        }
 
         let mut glass = Glass::new(graph, &self.draws, &self.view, light, target, has_gaps);
         for &depth in self.depths.iter().rev() {
             glass.iter_mut().for_each(|glass| glass.draw_layer(graph, depth));
             if self.draws.has_any(without_glass) {
-                self.draw_blended(
-                    graph,
-                    light,
-                    target.depth,
-                    (target.color, Load::Keep(Blend::Over)),
-                    (depth, Depth::Equal),
-                );
+                self.draw_blended(graph, light, target.depth, &[target.color], (depth, Depth::Equal));
             }
         }
     }
@@ -117,13 +120,13 @@ impl<'a> Layers<'a> {
         graph: &mut Graph<'a>,
         (illumination, fog): (&Illumination, FogVolume),
         opaque: Image,
-        (color, load): (Image, Load),
+        colors: &[Image],
         (layer, test): (Image, Depth),
     ) {
         let (Illumination { lights, shadows, ibl, indirect, models }, is_tail) =
             (*illumination, test == Depth::Behind);
-        if is_tail {
-            graph.clear_image("clear tail", color, [0.0; 4]);
+        for &sums in colors.iter().filter(|_| is_tail) {
+            graph.clear_image("clear tail", sums, [0.0; 4]);
         }
         let (view, scene, sheen_lut) =
             (self.view.uniform, self.draws.scene.tables(), sheen_lut(graph, &self.draws.scene));
@@ -140,8 +143,10 @@ impl<'a> Layers<'a> {
             opaque,
             is_tail,
         };
-        let pass =
-            graph.raster(if is_tail { "blended tail" } else { "blended" }, bindings).color(color, load);
+        let (name, blend) = if is_tail { ("blended tail", Blend::Add) } else { ("blended", Blend::Over) };
+        let pass = colors
+            .iter()
+            .fold(graph.raster(name, bindings), |pass, color| pass.color(*color, Load::Keep(blend)));
         self.draws.draw(
             pass.depth(layer, test),
             &self.view,

@@ -1,6 +1,6 @@
 //! Draw lists: what culling makes, and what every geometry pass consumes.
 
-use lavis_shaders::Chunk;
+use lavis_shaders::{Chunk, DrawCommand, compact_draws};
 
 use super::draw_state::StateBinder;
 use crate::{
@@ -25,7 +25,8 @@ pub struct DrawList<'a> {
 #[derive(Clone)]
 enum Draws<'a> {
     /// An indirect command for each chunk and level of detail, written by the GPU.
-    Indirect(Buffer),
+    /// Where the device can read a count, long runs also come without their empty draws, and with their segments' counts.
+    Indirect(Buffer, Option<[Buffer; 2]>),
     /// In an order that the CPU chose.
     Direct(Vec<Draw<'a>>),
 }
@@ -40,8 +41,24 @@ pub struct Draw<'a> {
 }
 
 impl<'a> DrawList<'a> {
-    pub fn indirect(scene: &FrameScene<'a>, instances: Buffer, commands: Buffer) -> Self {
-        Self { scene: *scene, instances, draws: Draws::Indirect(commands) }
+    pub fn indirect(graph: &mut Graph, scene: &FrameScene<'a>, instances: Buffer, commands: Buffer) -> Self {
+        let layout = &scene.gpu.chunks.layout;
+        let compacts = !layout.segments.is_empty()
+            && graph.switches().restrict(graph.device().capabilities()).indirect_count.is_available();
+        let compacted = compacts.then(|| {
+            let compacted = graph
+                .buffer::<DrawCommand>("compacted draws", layout.draw_count.next_power_of_two() as usize);
+            let counts = graph.buffer::<u32>("draw counts", layout.segments.len().next_power_of_two());
+            let (segments, segment_count) = (scene.buffers.segments, layout.segments.len() as u32);
+            graph
+                .compute(
+                    "compact draws",
+                    compact_draws::Bindings { segments, commands, compacted, counts, segment_count },
+                )
+                .dispatch_groups(segment_count);
+            [compacted, counts]
+        });
+        Self { scene: *scene, instances, draws: Draws::Indirect(commands, compacted) }
     }
 
     /// `name` is that of the buffer of slots.
@@ -56,13 +73,13 @@ impl<'a> DrawList<'a> {
     }
 
     pub fn indirect_commands(&self) -> Option<Buffer> {
-        if let Draws::Indirect(commands) = self.draws { Some(commands) } else { None }
+        if let Draws::Indirect(commands, _) = self.draws { Some(commands) } else { None }
     }
 
     /// Whether `choose` might draw anything.
     pub fn has_any(&self, choose: impl Fn(DrawState) -> Option<DrawState>) -> bool {
         match &self.draws {
-            Draws::Indirect(_) => self.scene.draw_states().any(|state| choose(state).is_some()),
+            Draws::Indirect(..) => self.scene.draw_states().any(|state| choose(state).is_some()),
             Draws::Direct(draws) => draws.iter().any(|draw| choose(draw.state).is_some()),
         }
     }
@@ -74,12 +91,13 @@ impl<'a> DrawList<'a> {
         view: &View,
         choose: impl Fn(DrawState) -> Option<DrawState> + 'a,
     ) {
-        let pass =
-            self.indirect_commands().into_iter().fold(pass, |pass, it| pass.buffer(it, Access::INDIRECT));
+        let compacted = if let Draws::Indirect(_, compacted) = self.draws { compacted } else { None };
+        let indirect = self.indirect_commands().into_iter().chain(compacted.into_iter().flatten());
+        let pass = indirect.fold(pass, |pass, it| pass.buffer(it, Access::INDIRECT));
         let (pass, mut binder) = StateBinder::new(pass, &self.scene, view, self.instances);
         match self.draws.clone() {
-            Draws::Indirect(commands) => {
-                let runs = &self.scene.gpu.chunks.runs;
+            Draws::Indirect(commands, _) => {
+                let (runs, segments) = (&self.scene.gpu.chunks.runs, &self.scene.gpu.chunks.layout.segments);
                 binder.bound_variants(pass.is_lit(), runs.iter().filter_map(|run| choose(run.state)));
                 let variants =
                     runs.iter().filter_map(|run| choose(run.state)).map(|state| binder.variant(state));
@@ -87,10 +105,18 @@ impl<'a> DrawList<'a> {
                     for alike in runs.chunk_by(|a, b| choose(a.state) == choose(b.state)) {
                         let Some(state) = choose(alike[0].state) else { continue };
                         binder.set(recorder, state)?;
-                        recorder.draw_indexed_indirect(
-                            commands,
-                            alike[0].draws.start..alike[alike.len() - 1].draws.end,
-                        )?;
+                        let mut next = alike[0].draws.start;
+                        for (index, [compacted, counts]) in alike
+                            .iter()
+                            .flat_map(|run| run.segments.clone())
+                            .zip(compacted.into_iter().cycle())
+                        {
+                            let [first, end] = segments[index as usize].to_array();
+                            recorder
+                                .draw_indexed_indirect(commands, std::mem::replace(&mut next, end)..first)?;
+                            recorder.draw_indexed_indirect_count(compacted, first..end, counts, index)?;
+                        }
+                        recorder.draw_indexed_indirect(commands, next..alike[alike.len() - 1].draws.end)?;
                     }
                     Ok(())
                 });

@@ -7,7 +7,7 @@ use lavis_shaders::{
 
 use super::draw_list::{Draw, DrawList, draws_of};
 use crate::{
-    gpu_scene::{DrawState, GpuScene, Layer, SceneBuffers},
+    gpu_scene::{DrawState, GpuScene, SceneBuffers},
     graph::{Buffer, Graph},
     passes::{
         frame_scene::FrameScene,
@@ -17,6 +17,11 @@ use crate::{
 
 /// The maximum screen-space error of a level of detail, in pixels.
 const MAX_ERROR: f32 = 0.25;
+/// The same for a cluster. It is less where rays start, since they meet the mesh at full detail.
+const MAX_CLUSTER_ERROR: f32 = 1.0;
+const MAX_TRACED_CLUSTER_ERROR: f32 = 0.35;
+/// The same for both in a shadow map, whose filter hides it, in texels.
+const MAX_SHADOW_ERROR: f32 = 1.0;
 /// A scene of fewer triangles is cheap as it is, and is drawn in full detail.
 const MIN_TRIANGLES: u64 = 50_000;
 
@@ -29,11 +34,13 @@ pub struct InstanceFilter {
     pub moved_since: u32,
     /// It must not have moved in this update or a later one.
     pub still_since: Option<u32>,
+    /// It must reach the positive side of these too, which are relative to the eye.
+    pub planes: Option<[Vec4; 6]>,
 }
 
 /// The box around each chunk. It is found again only when the scene has changed.
 pub fn bound_chunks(graph: &mut Graph, gpu_scene: &GpuScene, buffers: &SceneBuffers) -> Buffer {
-    let [chunk_count, _] = culled_counts(gpu_scene);
+    let chunk_count = gpu_scene.chunks.capacity() as u32;
     let bounds = graph.kept_buffer::<ChunkBounds>(
         "chunk bounds",
         chunk_count.next_power_of_two() as usize,
@@ -51,12 +58,13 @@ pub fn bound_chunks(graph: &mut Graph, gpu_scene: &GpuScene, buffers: &SceneBuff
 /// Adds a pass whose shader includes `culling.glsl` and takes these fields too, and returns its [`DrawList`].
 macro_rules! cull_with {
     ($graph:ident, $scene:ident, $view:ident, $filter:expr, $name:literal, $shader:ident { $($own:ident),* }) => {{
-        let (shared, invocations) = $crate::passes::visibility::frustum_culling::culling($graph, $scene, $view, $filter);
-        let lavis_shaders::frustum_cull::Bindings { view, scene, chunks, members, bounds, culling, visible, commands } = shared;
-        let bindings =
-            lavis_shaders::$shader::Bindings { view, scene, chunks, members, bounds, culling, visible, commands, $($own),* };
-        $graph.compute($name, bindings).dispatch(invocations);
-        DrawList::indirect($scene, visible, commands)
+        let shared = $crate::passes::visibility::frustum_culling::culling($graph, $scene, $view, $filter);
+        let lavis_shaders::frustum_cull::Bindings { view, scene, chunks, members, bounds, culling, visible, commands, tiles, parts, clusters, has_clusters } = shared;
+        let bindings = lavis_shaders::$shader::Bindings {
+            view, scene, chunks, members, bounds, culling, visible, commands, tiles, parts, clusters, has_clusters, $($own),*
+        };
+        $graph.compute($name, bindings).dispatch_groups($scene.gpu.chunks.layout.tiles.len() as u32);
+        DrawList::indirect($graph, $scene, visible, commands)
     }};
 }
 pub(super) use cull_with;
@@ -82,43 +90,48 @@ pub fn frustum_cull_on_cpu<'a>(
         .collect()
 }
 
-/// What every shader that includes `culling.glsl` takes, and how many invocations.
-pub fn culling(
-    graph: &mut Graph,
-    scene: &FrameScene,
-    view: &View,
-    filter: InstanceFilter,
-) -> (Bindings, [u32; 3]) {
-    let [chunk_count, draw_count] = culled_counts(scene.gpu);
+/// What every shader that includes `culling.glsl` takes.
+pub fn culling(graph: &mut Graph, scene: &FrameScene, view: &View, filter: InstanceFilter) -> Bindings {
+    let (layout, SceneBuffers { chunks, members, tiles, parts, clusters, .. }) =
+        (&scene.gpu.chunks.layout, scene.buffers);
     let is_heavy = scene.gpu.chunks.index_count >= 3 * MIN_TRIANGLES;
+    let [max_error, max_cluster_error] = match view.point.kind {
+        _ if !(view.options.shortcuts && is_heavy) => [0.0; 2],
+        ViewKind::Shadow => [MAX_SHADOW_ERROR; 2],
+        _ if view.options.starts_rays => [MAX_ERROR, MAX_TRACED_CLUSTER_ERROR],
+        _ => [MAX_ERROR, MAX_CLUSTER_ERROR],
+    };
+    let planes = [view.point.planes(), filter.planes.unwrap_or_default()];
     let culling = Culling {
-        planes: if is_culling_on(graph, view) { view.point.planes() } else { [Vec4::W; 6] },
-        chunk_count,
+        planes: bytemuck::cast(planes),
+        plane_count: (6 + 6 * u32::from(filter.planes.is_some())) * u32::from(is_culling_on(graph, view)),
+        tile_count: layout.tiles.len() as u32,
         required_flags: filter.flags | (INSTANCE_SEEN * u32::from(view.point.kind != ViewKind::Shadow)),
         moved_since: filter.moved_since,
         moved_before: filter.still_since.unwrap_or(u32::MAX),
-        max_error: if view.options.shortcuts && is_heavy { MAX_ERROR } else { 0.0 },
+        max_error,
+        max_cluster_error,
         ..Default::default()
     };
-    let bindings = Bindings {
+    // The sizes are rounded up, so that a new instance seldom needs a new plan.
+    Bindings {
         view: view.uniform,
         scene: scene.tables(),
-        chunks: scene.buffers.chunks,
-        members: scene.buffers.members,
+        chunks,
+        members,
+        tiles,
+        parts,
+        clusters,
+        has_clusters: layout.cluster_count > 0,
         bounds: scene.chunk_bounds,
         culling: graph.uniform("culling", &culling),
-        visible: graph.buffer::<u32>("visible instances", (chunk_count * CHUNK_SIZE) as usize),
-        commands: graph.buffer::<DrawCommand>("draw commands", draw_count as usize),
-    };
-    (bindings, [chunk_count, 1, 1])
+        visible: graph
+            .buffer::<u32>("visible instances", layout.tiles.len().next_power_of_two() * CHUNK_SIZE as usize),
+        commands: graph
+            .buffer::<DrawCommand>("draw commands", layout.draw_count.next_power_of_two() as usize),
+    }
 }
 
 pub fn is_culling_on(graph: &Graph, view: &View) -> bool {
     view.options.shortcuts && !graph.switches().no_culling
-}
-
-/// How many chunks and draws. Water is left out: the CPU groups it by its planes.
-fn culled_counts(gpu_scene: &GpuScene) -> [u32; 2] {
-    let last = gpu_scene.chunks.runs.iter().rfind(|run| run.state.layer < Layer::Water);
-    last.map_or([0; 2], |run| [run.chunks.end, run.draws.end])
 }

@@ -14,7 +14,7 @@ use crate::{
     passes::{frame_scene::FrameScene, view::View},
 };
 
-/// With fewer, the pyramid costs more than it saves.
+/// With fewer instances and clusters, the pyramid costs more than it saves.
 pub const MIN_INSTANCES: u32 = 128;
 
 /// Holds which instances were visible in the view's last frame.
@@ -27,11 +27,12 @@ pub struct OcclusionCulling {
 impl OcclusionCulling {
     /// `None` where it would not pay.
     pub fn begin(graph: &mut Graph, scene: &FrameScene, view: &View, is_cut: bool) -> Option<Self> {
-        if !is_culling_on(graph, view) || scene.source.instances.slot_count() < MIN_INSTANCES {
+        let (chunks, clusters) = (&scene.gpu.chunks, scene.gpu.chunks.layout.cluster_count);
+        if !is_culling_on(graph, view) || scene.source.instances.slot_count() + clusters < MIN_INSTANCES {
             return None;
         }
-        let history =
-            graph.kept_buffer::<ChunkVisibility>("seen", scene.gpu.chunks.capacity().next_power_of_two(), ());
+        let rows = chunks.capacity().next_power_of_two() + clusters.next_power_of_two() as usize;
+        let history = graph.kept_buffer::<ChunkVisibility>("seen", rows, ());
         let is_first = history.is_stale || is_cut;
         if is_first {
             graph.clear_buffer("forget what was seen", history.handle, 0);

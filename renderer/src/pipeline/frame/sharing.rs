@@ -77,9 +77,12 @@ impl<'a> Pipeline<'a, '_, '_> {
         let is_air_lit = settings.fog.enabled || scene.source.emitters().next().is_some();
         let sun_shadows = sun.filter(|sun| are_cast && sun.casts_shadows).map(|sun| {
             let cascades = distances.cascades(&settings.shadows, sun.direction, planes, is_air_lit);
-            let lent = lent
-                .and_then(|lent| lent.sun_shadows)
-                .filter(|lent| takes_all || lent.cascades.can_stand_in_for(&cascades));
+            let lent = lent.and_then(|lent| lent.sun_shadows).filter(|lent| {
+                takes_all || (!lent.maps.is_partial && lent.cascades.can_stand_in_for(&cascades))
+            });
+            let is_one_frustum = planes.is_empty()
+                && point.lens.orthographic_far.is_none()
+                && settings.dof.samples_to_average() <= 1;
             lent.unwrap_or_else(|| {
                 sun_shadows(
                     graph,
@@ -88,6 +91,7 @@ impl<'a> Pipeline<'a, '_, '_> {
                     &settings.shadows,
                     cascades,
                     sun.layers & point.shadow_layers,
+                    Some(point).filter(|_| self.is_alone && is_one_frustum),
                 )
             })
         });

@@ -194,7 +194,10 @@ impl Layer {
 
     /// Fades a clip in and all others out. Asking again for the same clip changes nothing.
     pub fn cross_fade(&mut self, clip: ClipId, seconds: f32) -> &mut Track {
-        self.track(clip);
+        // All fades end together, or the weights would not sum to 1 on the way.
+        if self.track(clip).fade.is_none_or(|(goal, _)| goal != 1.0) {
+            self.tracks.iter_mut().for_each(|track| track.fade = None);
+        }
         self.tracks.iter_mut().for_each(|track| track.fade_to(f32::from(track.clip == clip), seconds));
         self.track(clip)
     }

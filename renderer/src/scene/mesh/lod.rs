@@ -12,8 +12,9 @@ const MAX_TRIANGLE_FRACTION: f32 = 0.7;
 /// meshopt's error is a mean over the planes that a vertex stands for. A silhouette shows the worst of them.
 const MAX_OVER_MEAN_ERROR: f32 = 3.0;
 const MIN_TRIANGLES: usize = 32;
-/// The error of a change of 1 in the normal, both UV sets and the color, relative to the mesh's size.
-const ATTRIBUTE_WEIGHTS: [f32; 11] = [2.0, 2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
+/// The error of a change of 1 in the normal, both UV sets, the color and the skin, relative to the mesh's size.
+const ATTRIBUTE_WEIGHTS: [f32; 15] =
+    [2.0, 2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Lod {
@@ -23,14 +24,13 @@ pub(crate) struct Lod {
 }
 
 impl MeshData {
-    /// Finest first. A mesh that deforms has none, since its error would depend on the pose.
+    /// Finest first. A mesh that morphs has none, since any vertex may matter to some target.
     pub(super) fn lods(&self) -> Vec<Lod> {
-        let is_rigid = self.influences.is_empty() && self.morph_targets.is_empty();
         let stride = size_of::<Vec3>();
         let Ok(positions) = VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), stride, 0) else {
             return Vec::new();
         };
-        if !is_rigid
+        if !self.morph_targets.is_empty()
             || self.keep_order
             || self.topology != Topology::Triangles
             || self.indices.len() < 3 * MIN_TRIANGLES
@@ -43,6 +43,7 @@ impl MeshData {
             (2, !self.uvs[0].is_empty()),
             (2, !self.uvs[1].is_empty()),
             (4, !self.colors.is_empty()),
+            (4, !self.influences.is_empty()),
         ];
         let has = has.into_iter().flat_map(|(count, has)| std::iter::repeat_n(has, count));
         let weights: Vec<_> = ATTRIBUTE_WEIGHTS
@@ -82,6 +83,19 @@ impl MeshData {
         let normal = self.normals.get(vertex).copied().unwrap_or_default();
         let [first, second] = self.uvs.each_ref().map(|set| set.get(vertex).copied().unwrap_or_default());
         let [red, green, blue, alpha] = self.colors.get(vertex).unwrap_or(&Vec4::ONE).to_array();
-        [normal.x, normal.y, normal.z, first.x, first.y, second.x, second.y, red, green, blue, alpha]
+        let [a, b, c, d] = self.skin_at(vertex).to_array();
+        [
+            normal.x, normal.y, normal.z, first.x, first.y, second.x, second.y, red, green, blue, alpha, a,
+            b, c, d,
+        ]
+    }
+
+    /// Differs where vertices would move apart. Each joint has a point of its own, and the last number curves across
+    /// a blend of joints, as a bent limb does.
+    fn skin_at(&self, vertex: usize) -> Vec4 {
+        let influences =
+            self.influences.iter().flat_map(|set| set[vertex].0.into_iter().zip(set[vertex].1.to_array()));
+        let point = |joint: u16| (Vec3::new(0.819_17, 0.671_04, 0.549_7) * f32::from(joint)).fract();
+        influences.map(|(joint, weight)| point(joint).extend(weight) * weight).sum()
     }
 }

@@ -1,11 +1,14 @@
 //! Meshes: checked, completed and packed when they are made.
 
+mod clusters;
 mod data;
 mod dynamic;
+pub(crate) mod hierarchy;
 pub(crate) mod lod;
 mod morphs;
 pub(crate) mod normals;
 pub(crate) mod packed;
+mod preparation;
 mod skinned_bounds;
 mod tangents;
 mod validate;
@@ -18,6 +21,7 @@ use super::{Bounds, Pose, SceneError, residency::Residency};
 pub use data::{MeshData, MorphTarget, Topology};
 pub use dynamic::VertexUpdate;
 use packed::{Packed, TangentFrame, VertexAttributes, packed_color};
+pub use preparation::{MeshStore, Preparation};
 use skinned_bounds::SkinnedBounds;
 
 /// meshopt and MikkTSpace take quadratic time in the triangles at one vertex, so those above this valence
@@ -58,6 +62,8 @@ pub struct Mesh {
     pub(crate) deforms: bool,
     /// Whether its vertices keep their order, and stay on the CPU to be updated.
     pub(crate) is_dynamic: bool,
+    /// How the renderer is to make its hierarchy, if that has been left to it.
+    pub(crate) unprepared: Option<Preparation>,
     bounds: Bounds,
     /// The same without the triangles that have no area.
     pub(crate) solid_bounds: Bounds,
@@ -66,12 +72,17 @@ pub struct Mesh {
 
 impl Mesh {
     /// Checks the data and packs it. This is the slow step, and can run on any thread.
-    pub fn new(mut data: MeshData) -> Result<Self, SceneError> {
+    pub fn new(data: MeshData) -> Result<Self, SceneError> {
+        Self::with_preparation(data, &Preparation::default())
+    }
+
+    /// The same, with a dense mesh's levels of detail made later, or taken from a cache.
+    pub fn with_preparation(mut data: MeshData, preparation: &Preparation) -> Result<Self, SceneError> {
         data.check()?;
         data.list_indices();
         data.drop_unused_vertices();
         let is_flat = data.share_flat_vertices();
-        Ok(Self::pack(data, is_flat))
+        Ok(Self::pack(data, is_flat, preparation))
     }
 
     /// A mesh for [`Scene::update_vertices`](super::Scene::update_vertices). Its vertices keep their numbers and stay
@@ -85,16 +96,19 @@ impl Mesh {
         if is_flat {
             data.normals = vec![Vec3::ZERO; data.positions.len()];
         }
-        Ok(Self { deforms: true, is_dynamic: true, ..Self::pack(data, is_flat) })
+        Ok(Self { deforms: true, is_dynamic: true, ..Self::pack(data, is_flat, &Preparation::default()) })
     }
 
-    fn pack(mut data: MeshData, is_flat: bool) -> Self {
+    fn pack(mut data: MeshData, is_flat: bool, preparation: &Preparation) -> Self {
         data.complete_normals();
         let bounds = Bounds::of(data.positions.iter().copied());
         let plane = data.first_plane();
-        let has_high_valence = data.order_for_vertex_cache();
+        let is_dense = data.is_dense();
+        let has_lods = !is_dense && !data.order_for_vertex_cache();
         let mut packed = Packed {
-            lods: if has_high_valence { Vec::new() } else { data.lods() },
+            clusters: if is_dense { clusters::split(&mut data.indices, &data.positions) } else { Vec::new() },
+            hierarchy: None,
+            lods: if has_lods { data.lods() } else { Vec::new() },
             tangent_frames: tangent_frames(&data),
             attributes: attributes(&data),
             influences: weights::pack(&data),
@@ -105,8 +119,11 @@ impl Mesh {
         if data.topology == Topology::Triangles {
             weld::weld(&mut [(&mut packed, Vec3::ZERO)]);
         }
+        packed.hierarchy =
+            (is_dense && !preparation.in_background).then(|| preparation.hierarchy(&packed, true));
         let skinned_bounds = SkinnedBounds::of(&packed);
         Self {
+            unprepared: (is_dense && preparation.in_background).then(|| preparation.clone()),
             is_dynamic: false,
             topology: data.topology,
             deforms: !packed.influences.is_empty() || packed.morphs.target_count > 0,

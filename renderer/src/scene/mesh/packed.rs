@@ -104,10 +104,25 @@ pub(super) fn halves(direction: Vec3) -> [f16; 3] {
 pub(crate) struct Packed {
     pub indices: Vec<u32>,
     pub lods: Vec<super::lod::Lod>,
+    /// Only a dense mesh has them. These are of full detail, and its hierarchy may be made later.
+    pub clusters: Vec<lavis_shaders::Cluster>,
+    pub hierarchy: Option<super::hierarchy::Hierarchy>,
     pub positions: Vec<Vec3>,
     pub tangent_frames: Vec<TangentFrame>,
     pub attributes: Vec<VertexAttributes>,
     /// Set after set, each with one entry for every vertex.
     pub influences: Vec<Influences>,
     pub morphs: Morphs,
+}
+
+impl Packed {
+    /// A vertex's normal, both UV sets and color.
+    pub fn shading_at(&self, vertex: usize) -> [f32; 11] {
+        let flat = Vec2::from(self.tangent_frames[vertex].normal.map(|value| f32::from(value) / 32767.0));
+        let height = 1.0 - flat.abs().element_sum();
+        let Vec3 { x, y, z } = (flat + flat.signum() * height.min(0.0)).extend(height).normalize();
+        let VertexAttributes { uvs: [first, second], color } = self.attributes[vertex];
+        let [red, green, blue, alpha] = color.map(|value| f32::from(value) / 65535.0);
+        [x, y, z, first.x, first.y, second.x, second.y, red, green, blue, alpha]
+    }
 }

@@ -183,7 +183,9 @@ fn edit_light(ui: &mut Ui, it: &mut Light, spot: Vec3, step: f32) {
         );
     });
     if it.kind != LightKind::Point {
+        let before = it.direction;
         ui.horizontal(|ui| vector(ui, &mut it.direction, "direction", 0.01));
+        it.direction = if it.direction == Vec3::ZERO { before } else { it.direction };
     }
     if it.kind != LightKind::Directional {
         ui.horizontal(|ui| vector(ui, &mut it.position, "position", step));

@@ -1,0 +1,31 @@
+//! Bounds the casters whose shadows a camera can see: its frustum, swept toward the light.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::passes::view::Viewpoint;
+
+/// Filters read this many texels round a point, and a receiver is moved along its normal by a few.
+const MARGIN_TEXELS: f32 = 40.0;
+/// Room for jitter, in a picture of any size.
+const MARGIN_PIXELS: f32 = 2.0;
+
+/// Planes that keep those casters on their positive side, relative to the eye of the light's `map`.
+pub fn swept_frustum(camera: &Viewpoint, map: &Viewpoint) -> [Vec4; 6] {
+    let (lens, mut planes) = (camera.lens, [Vec4::W; 6]);
+    let reach =
+        1.0 + lens.shift.abs() + 2.0 * MARGIN_PIXELS / Vec2::from(camera.size.map(|side| side as f32));
+    let corner = |x: f32, y: f32| {
+        (camera.axes * (Vec2::new(x, y) * reach * lens.half_extent).extend(-1.0)).normalize()
+    };
+    let edges = [corner(-1.0, -1.0), corner(1.0, -1.0), corner(1.0, 1.0), corner(-1.0, 1.0), -map.forward()];
+    // The faces of the convex cone that these five rays span.
+    let pairs = (0..edges.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let normals = pairs
+        .filter_map(|(a, b)| edges[a].cross(edges[b]).try_normalize())
+        .flat_map(|normal| [normal, -normal]);
+    let faces = normals.filter(|normal| edges.iter().all(|edge| edge.dot(*normal) >= -1e-6));
+    let margin = MARGIN_TEXELS * 2.0 * map.lens.half_extent.x / map.size[0] as f32;
+    let plane = |normal: Vec3| normal.extend(normal.dot(map.eye - camera.eye) + margin);
+    planes.iter_mut().zip(faces).for_each(|(place, normal)| *place = plane(normal));
+    planes
+}
