@@ -320,7 +320,7 @@ impl<'a> Frame<'a> {
         };
         let lender = self.drawn.iter().find(can_lend).map(|(_, neighbor)| neighbor);
         layers[1] = lender.map_or(layers[1], |lender| lender.view.point.shadow_layers);
-        let is_alone = self.views.keys().all(|other| *other == key) && !stages.is_any_given;
+        let is_alone = self.views.keys().eq([&key]) && !stages.is_any_given;
         let (drawn_in, state) = self.views.entry(key).or_default();
         if !state.last.as_ref().is_some_and(|last| last.had(settings)) {
             settings.validate()?;

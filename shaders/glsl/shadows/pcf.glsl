@@ -1,5 +1,6 @@
 // Shadow map filters, for the sun and the lamps alike: PCF (percentage-closer filtering) and PCSS.
 #extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_spirv_intrinsics : require
 #include "lib/math.glsl"
 #include "lib/samplers.glsl"
 #pragma lavis_input(shadows: ShadowMaps = shadow_flags)
@@ -69,8 +70,12 @@ vec3 shadow_tint(texture2DArray tints, vec2 map_size, ShadowLookup at) {
     return sum;
 }
 
+// OpImageSampleDrefExplicitLod. GLSL has only gradients for this sampler, and Intel works a level out of those by hand.
+spirv_instruction(id = 90) float compare_at_level(sampler2DArrayShadow maps, vec3 place, float depth, spirv_literal int operands, float level);
+
 float compare_shadow(texture2DArray maps, vec2 uv, float layer, float depth) {
-    return textureGrad(sampler2DArrayShadow(maps, shadow_compare), vec4(uv, layer, depth), vec2(0.0), vec2(0.0));
+    const int LOD_OPERAND = 2;
+    return compare_at_level(sampler2DArrayShadow(maps, shadow_compare), vec3(uv, layer), depth, LOD_OPERAND, 0.0);
 }
 
 // 3x3 PCF with tent weights, from four bilinear comparisons. Castaño, "Shadow Mapping Summary", 2013.

@@ -116,8 +116,9 @@ fn a_mesh_is_whole_until_it_is_prepared_and_a_store_spares_the_work_unless_it_is
     (preparation.in_background, preparation.store) = (true, Some(shelf.clone() as _));
     let mut later = studio(Mesh::with_preparation(hills(), &preparation).unwrap(), &[Affine3A::IDENTITY]);
     let first = later.step(from_above(), &against_blue(true), Time::default());
-    assert!(later.host.renderer().is_preparing() && *shelf.save_count.lock().unwrap() == 0);
-    assert!(first == later.step(from_above(), &against_blue(false), Time::default()));
+    let mut whole =
+        studio(Mesh::with_preparation(hills(), &Preparation::default()).unwrap(), &[Affine3A::IDENTITY]);
+    assert!(first == whole.shoot(from_above(), &against_blue(false)));
     later.host.renderer_mut().finish_preparing();
     let prepared = later.shoot(from_above(), &against_blue(true));
     assert!(

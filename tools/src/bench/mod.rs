@@ -136,7 +136,7 @@ fn measure(host: &mut Headless, stage: &mut Stage, args: &Args) -> Result<Timing
         }
     }
     host.finish_all()?;
-    Ok(timings)
+    Ok(timings.finish())
 }
 
 fn draw(host: &mut Headless, stage: &Stage, number: u32, args: &Args) -> Result<()> {

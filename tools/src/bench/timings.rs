@@ -8,8 +8,9 @@ use lavis::profile::{FrameReport, PassTime};
 use super::report::{Pass, Times};
 
 pub struct Timings {
-    /// When the last frame finished, on the wall and in the time of Lavis's own threads.
-    last: (Instant, Duration),
+    /// When the last frame finished, on the wall and in this thread's own time.
+    last: (Instant, ThreadTime),
+    workers_at_start: Duration,
     pub frame_ms: Vec<f64>,
     pub cpu_ms: Vec<f64>,
     pub rays: Vec<f64>,
@@ -19,7 +20,8 @@ pub struct Timings {
 impl Timings {
     pub fn start() -> Self {
         Self {
-            last: (Instant::now(), cpu_time()),
+            workers_at_start: workers_time(),
+            last: (Instant::now(), ThreadTime::now()),
             frame_ms: Vec::new(),
             cpu_ms: Vec::new(),
             rays: Vec::new(),
@@ -29,12 +31,19 @@ impl Timings {
 
     /// Counts a frame that has just finished.
     pub fn add(&mut self, report: &FrameReport) {
-        let now = (Instant::now(), cpu_time());
+        let now = (Instant::now(), ThreadTime::now());
         self.frame_ms.push((now.0 - self.last.0).as_secs_f64() * 1e3);
-        self.cpu_ms.push((now.1 - self.last.1).as_secs_f64() * 1e3);
+        self.cpu_ms.push(now.1.duration_since(self.last.1).as_secs_f64() * 1e3);
         self.rays.push(report.rays as f64);
         self.frames.push(report.passes.clone());
         self.last = now;
+    }
+
+    /// Shares the workers' time among the frames. Waking them in each frame to ask would cost as much as the frame.
+    pub fn finish(mut self) -> Self {
+        let each = (workers_time() - self.workers_at_start).as_secs_f64() * 1e3 / self.cpu_ms.len() as f64;
+        self.cpu_ms.iter_mut().for_each(|time| *time += each);
+        self
     }
 
     /// In the order in which they first ran. A pass's runs within a frame add up, and no run counts as 0.
@@ -68,8 +77,7 @@ impl Timings {
     }
 }
 
-/// What this thread and the workers have used. The driver's threads do not count.
-fn cpu_time() -> Duration {
-    rayon::broadcast(|_| ThreadTime::now().as_duration()).into_iter().sum::<Duration>()
-        + ThreadTime::now().as_duration()
+/// What Lavis's other threads have used. The driver's do not count.
+fn workers_time() -> Duration {
+    rayon::broadcast(|_| ThreadTime::now().as_duration()).into_iter().sum()
 }

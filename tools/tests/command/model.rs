@@ -18,7 +18,7 @@ pub fn write_square(folder: &Folder) {
     let (times, places) = ([0.0, 1.0], [0.0, 0.0, 0.0, 2.0, 0.0, 0.0]);
     folder.write("square.bin", bytemuck::cast_slice::<f32, u8>(&[&corners[..], &times, &places].concat()));
     let accessor = |offset: u32, count: u32, kind: &str| json!({"bufferView": 0, "byteOffset": offset * 4, "componentType": 5126, "count": count, "type": kind});
-    let unlit = |name: &str, color: [u8; 4]| json!({"name": name, "pbrMetallicRoughness": {"baseColorFactor": color}, "extensions": {"KHR_materials_unlit": {}}});
+    let unlit = |color: [u8; 4]| json!({"pbrMetallicRoughness": {"baseColorFactor": color}, "extensions": {"KHR_materials_unlit": {}}});
     let camera = |name: &str| json!({"name": name, "type": "perspective", "perspective": {"yfov": std::f32::consts::FRAC_PI_2, "znear": 0.1}});
     let variants = json!({"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}});
     let file = json!({
@@ -28,7 +28,7 @@ pub fn write_square(folder: &Folder) {
         "buffers": [{"uri": "square.bin", "byteLength": 80}],
         "bufferViews": [{"buffer": 0, "byteLength": 80}],
         "accessors": [accessor(0, 4, "VEC3"), accessor(12, 2, "SCALAR"), accessor(14, 2, "VEC3")],
-        "materials": [unlit("red", [1, 0, 0, 1]), unlit("green", [0, 1, 0, 1])],
+        "materials": [unlit([1, 0, 0, 1]), unlit([0, 1, 0, 1])],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5, "material": 0, "extensions": variants}]}],
         "cameras": [camera("near"), camera("far")],
         "nodes": [{"mesh": 0}, {"camera": 0, "translation": [0, 0, 2]}, {"camera": 1, "translation": [0, 0, 4]}],

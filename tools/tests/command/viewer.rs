@@ -28,8 +28,9 @@ fn a_window_shows_what_render_writes_at_every_size_though_its_swapchain_keeps_fa
         desktop.log().lines().filter_map(|line| line.strip_prefix("live views: ")?.parse().ok()).collect()
     };
     expect(128, 64);
-    eventually("ten swapchains are made", || live_views().get(10).copied());
-    let at_rest = live_views().into_iter().max();
+    // The first frames hold a view more, while pipelines are warmed.
+    eventually("twenty swapchains are made", || live_views().get(20).copied());
+    let at_rest = live_views().into_iter().rev().take(10).max();
     for (width, height) in [(1, 1), (201, 97)] {
         resize(width, height);
         expect(width, height);

@@ -7,7 +7,7 @@ use crate::Result;
 
 type Closure<'a> = dyn FnMut(&mut Recorder) -> Result<()> + 'a;
 /// A closure that captures more goes on the heap.
-type Room = [usize; 56];
+type Room = [usize; 48];
 
 pub(in crate::graph) struct Record<'a>(SmallBox<Closure<'a>, Room>);
 

@@ -29,8 +29,8 @@ struct Contents {
     static_changed_in: u32,
     /// `None` if it holds no moving caster.
     dynamic_changed_in: Option<u32>,
-    /// Whether it lacks casters whose shadows were out of sight, and so serves no later frame.
-    is_partial: bool,
+    /// The camera that it serves, if it lacks casters whose shadows that cannot see.
+    only_for: Option<Viewpoint>,
 }
 
 /// By layer.
@@ -111,7 +111,7 @@ pub fn shadow_maps<'a>(
             has_tints: maps.tints.is_some(),
             static_changed_in: casters.static_changed_in,
             dynamic_changed_in: None,
-            is_partial: false,
+            only_for: None,
         };
         let sees_dynamic = casters.any_dynamic(|bounds| view.may_see(bounds));
         let wanted = Contents {
@@ -119,17 +119,26 @@ pub fn shadow_maps<'a>(
             ..static_contents
         };
         let held = replace_contents(graph, MAPS, layer, wanted);
-        if held == Some(wanted) {
+        if let Some(held) =
+            held.filter(|held| *held == wanted || *held == Contents { only_for: camera.copied(), ..wanted })
+        {
+            replace_contents(graph, MAPS, layer, held);
+            maps.is_partial |= held.only_for.is_some();
             continue;
         }
         // While the light or the static casters change, a map of them would be used only once.
         let is_steady = held.is_some_and(|held| {
-            Contents { dynamic_changed_in: None, is_partial: false, ..held } == static_contents
+            Contents { dynamic_changed_in: None, only_for: None, ..held } == static_contents
         });
         let has_turned = held.is_some_and(|held| held.view.point.axes != view.point.axes);
         let is_partial = camera.is_some()
             && (has_turned || (is_steady && sees_dynamic && casters.dynamic_changed_in == scene.gpu.update));
-        replace_contents(graph, MAPS, layer, Contents { is_partial, ..wanted });
+        replace_contents(
+            graph,
+            MAPS,
+            layer,
+            Contents { only_for: camera.copied().filter(|_| is_partial), ..wanted },
+        );
         maps.is_partial |= is_partial;
         let in_sight = in_sight(view, is_partial);
         let static_map = static_maps.filter(|_| is_steady).map(|maps| maps.layer(layer));

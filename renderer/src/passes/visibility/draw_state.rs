@@ -8,7 +8,7 @@ use lavis_shaders::{
 
 use crate::{
     Result,
-    gpu_scene::{DrawState, GpuScene, Layer, SceneBuffers, VERTEX_LAYOUT},
+    gpu_scene::{DrawState, GpuScene, Layer, VERTEX_LAYOUT, Vertices},
     graph::{Access, Buffer, RasterPass, Recorder, StandIns, Variant},
     passes::{
         frame_scene::FrameScene,
@@ -25,7 +25,9 @@ const MAX_LIT_VARIANTS: usize = 4;
 /// Sets the state that each draw needs, skipping what is already set.
 pub struct StateBinder<'a> {
     gpu_scene: &'a GpuScene,
-    buffers: SceneBuffers,
+    indices: Buffer,
+    /// The rigid ones, and the posed.
+    vertices: [Vertices; 2],
     instances: Buffer,
     is_shadow: bool,
     is_mirrored: bool,
@@ -53,7 +55,8 @@ impl<'a> StateBinder<'a> {
             pass,
             Self {
                 gpu_scene: scene.gpu,
-                buffers,
+                indices: buffers.indices,
+                vertices: [buffers.rigid, buffers.posed],
                 instances,
                 is_shadow: view.point.kind == ViewKind::Shadow,
                 is_mirrored: view.point.is_mirrored(),
@@ -121,7 +124,7 @@ impl<'a> StateBinder<'a> {
         let last = self.last.replace(state);
         let differs = |part: fn(&DrawState) -> [u32; 3]| last.as_ref().map(part) != Some(part(&state));
         if last.is_none() {
-            recorder.bind_indices(self.buffers.indices)?;
+            recorder.bind_indices(self.indices)?;
             recorder.bind_vertices(0, self.instances)?;
         }
         if state.features & FEATURE_CUSTOM != 0
@@ -136,7 +139,7 @@ impl<'a> StateBinder<'a> {
             recorder.bind_pipeline(&self.variant(state))?;
         }
         if differs(|state| [state.is_posed.into(), 0, 0]) {
-            let vertices = if state.is_posed { self.buffers.posed } else { self.buffers.rigid };
+            let vertices = self.vertices[usize::from(state.is_posed)];
             (1..)
                 .zip(vertices.streams())
                 .try_for_each(|(binding, stream)| recorder.bind_vertices(binding, stream))?;

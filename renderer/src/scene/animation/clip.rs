@@ -80,13 +80,23 @@ impl Channel {
         value
     }
 
-    /// A translation in f64. Far from the origin, f32 has few places to stand between two keys.
+    pub(super) fn sample_rotation(&self, seconds: f32) -> Quat {
+        if self.interpolation != Interpolation::Linear {
+            let (rows, basis) = self.terms(seconds);
+            return rotation(&[0, 1, 2, 3].map(|i| basis.dot(rows.map(|row| row[i].into()).into()) as f32));
+        }
+        let (from, to, t) = locate(&self.times, seconds);
+        rotation(&self.values[4 * from..]).slerp(rotation(&self.values[4 * to..]), t)
+    }
+
+    /// A translation or a scale in f64. Far from the origin, f32 has few places to stand between two keys.
     pub(crate) fn sample_precisely(&self, seconds: f32) -> DVec3 {
         let (rows, basis) = self.terms(seconds);
         DVec3::from([0, 1, 2].map(|i| basis.dot(rows.map(|row| row[i].into()).into())))
     }
 
     /// The key before `seconds`, two tangents and the key after, and the weight of each.
+    #[inline]
     fn terms(&self, seconds: f32) -> ([&[f32]; 4], DVec4) {
         let (from, to, t) = locate(&self.times, seconds);
         let (t, span) = (f64::from(t), f64::from(self.times[to] - self.times[from]));

@@ -7,7 +7,7 @@ mod parts;
 pub(crate) mod pointers;
 pub(crate) mod skeleton;
 
-use glam::{Affine3A, DAffine3, Vec3};
+use glam::{Affine3A, DAffine3, DVec3, Quat, Vec3};
 
 use super::{Camera, Light, Mesh, Pose, Scene, SceneError};
 pub use animator::{Animator, ClipId, JointMask, Layer, NodeId, Override, Track};
@@ -41,6 +41,37 @@ struct Posed {
     visible: Option<bool>,
 }
 
+/// A node's transform from its base.
+struct Local {
+    scale: Vec3,
+    rotation: Quat,
+    translation: DVec3,
+}
+
+impl Local {
+    fn at_rest(&Node { scale, rotation, translation, .. }: &Node) -> Self {
+        Self { scale, rotation, translation }
+    }
+
+    fn follow(&mut self, channel: &Channel, seconds: f32) {
+        match channel.property {
+            Property::Translation => self.translation = channel.sample_precisely(seconds),
+            Property::Rotation => self.rotation = channel.sample_rotation(seconds),
+            Property::Scale => self.scale = channel.sample_precisely(seconds).as_vec3(),
+            Property::Weights => {}
+        }
+    }
+
+    fn transform(&self, node: &Node) -> DAffine3 {
+        node.base
+            * DAffine3::from_scale_rotation_translation(
+                self.scale.into(),
+                self.rotation.as_dquat().normalize(),
+                self.translation,
+            )
+    }
+}
+
 /// The numbers of each pointer that a clip drives.
 type Pointing = Vec<Option<Vec<f32>>>;
 
@@ -67,8 +98,8 @@ impl Rig {
     /// The camera of that index as `clip` has it at `seconds`.
     pub fn camera(&self, index: usize, clip: Option<usize>, seconds: f32) -> Result<Camera, SceneError> {
         let mut camera = *part("camera", &self.cameras, index)?;
-        let (nodes, pointing) = self.sample(clip, seconds)?;
-        for (pointer, numbers) in self.pointers.iter().zip(&pointing) {
+        let clip = clip.map(|clip| part("clip", &self.clips, clip)).transpose()?;
+        for (pointer, numbers) in self.pointers.iter().zip(&self.pointing(clip, seconds)?) {
             if let Some(numbers) = numbers.as_ref().filter(|_| pointer.target == Pointed::Lens(index)) {
                 camera = camera.with_numbers(numbers);
             }
@@ -77,7 +108,18 @@ impl Rig {
         else {
             return Ok(camera);
         };
-        Ok(camera.placed(&(part("node", &nodes, binding.node)?.world * binding.offset).as_affine3a()))
+        // Only its own ancestors are sampled, since a rig may have thousands of nodes.
+        let (mut world, mut next) = (binding.offset, Some(binding.node));
+        while let Some(index) = next {
+            let node = part("node", &self.nodes, index)?;
+            let mut local = Local::at_rest(node);
+            let channels =
+                clip.into_iter().flat_map(|clip| &clip.channels).filter(|channel| channel.node == index);
+            channels.for_each(|channel| local.follow(channel, seconds));
+            node.parent.map(|parent| part("earlier node", &self.nodes[..index], parent)).transpose()?;
+            (world, next) = (local.transform(node) * world, node.parent);
+        }
+        Ok(camera.placed(&world.as_affine3a()))
     }
 
     /// Drops the bindings that no clip can change, so that posing leaves those things to the host.
@@ -100,25 +142,8 @@ impl Rig {
             .retain(|it| is_driven.get(it.node) != Some(&false) || matches!(it.bound, Target::Skinned(..)));
     }
 
-    fn sample(&self, clip: Option<usize>, seconds: f32) -> Result<(Vec<Posed>, Pointing), SceneError> {
-        let mut locals: Vec<_> =
-            self.nodes.iter().map(|it| (it.scale, it.rotation, it.translation)).collect();
-        let at_rest = |node: &Node| Posed { world: node.base, weights: node.weights.clone(), visible: None };
-        let mut posed: Vec<_> = self.nodes.iter().map(at_rest).collect();
-        let clip = clip.map(|clip| part("clip", &self.clips, clip)).transpose()?;
-        let mut value = Vec::new();
-        for channel in clip.iter().flat_map(|clip| &clip.channels) {
-            part("node", &locals, channel.node)?;
-            let (scale, rotation, translation) = &mut locals[channel.node];
-            match channel.property {
-                Property::Translation => *translation = channel.sample_precisely(seconds),
-                Property::Rotation => *rotation = clip::rotation(channel.sample(seconds, &mut value)),
-                Property::Scale => *scale = Vec3::from_slice(channel.sample(seconds, &mut value)),
-                Property::Weights => _ = channel.sample(seconds, &mut posed[channel.node].weights),
-            }
-        }
-
-        let mut pointing: Pointing = vec![None; self.pointers.len()];
+    fn pointing(&self, clip: Option<&Clip>, seconds: f32) -> Result<Pointing, SceneError> {
+        let (mut pointing, mut value): (Pointing, _) = (vec![None; self.pointers.len()], Vec::new());
         for channel in clip.iter().flat_map(|clip| &clip.pointer_channels) {
             let rest = &part("pointer", &self.pointers, channel.keys.node)?.rest;
             let numbers = pointing[channel.keys.node]
@@ -127,6 +152,24 @@ impl Rig {
                 .skip(channel.first);
             numbers.zip(channel.keys.sample(seconds, &mut value)).for_each(|(old, new)| *old = *new);
         }
+        Ok(pointing)
+    }
+
+    fn sample(&self, clip: Option<usize>, seconds: f32) -> Result<(Vec<Posed>, Pointing), SceneError> {
+        let mut locals: Vec<_> = self.nodes.iter().map(Local::at_rest).collect();
+        let at_rest =
+            |node: &Node| Posed { world: DAffine3::ZERO, weights: node.weights.clone(), visible: None };
+        let mut posed: Vec<_> = self.nodes.iter().map(at_rest).collect();
+        let clip = clip.map(|clip| part("clip", &self.clips, clip)).transpose()?;
+        for channel in clip.iter().flat_map(|clip| &clip.channels) {
+            part("node", &locals, channel.node)?;
+            match channel.property {
+                Property::Weights => _ = channel.sample(seconds, &mut posed[channel.node].weights),
+                _ => locals[channel.node].follow(channel, seconds),
+            }
+        }
+
+        let pointing = self.pointing(clip, seconds)?;
         for (Pointer { target, rest }, numbers) in self.pointers.iter().zip(&pointing) {
             match (*target, numbers) {
                 (Pointed::Visibility(node), _) if node < posed.len() => {
@@ -141,13 +184,9 @@ impl Rig {
             }
         }
 
-        for (index, (node, (scale, rotation, translation))) in self.nodes.iter().zip(locals).enumerate() {
+        for (index, (node, local)) in self.nodes.iter().zip(&locals).enumerate() {
             let (earlier, [own, ..]) = posed.split_at_mut(index) else { break };
-            own.world *= DAffine3::from_scale_rotation_translation(
-                scale.into(),
-                rotation.as_dquat().normalize(),
-                translation,
-            );
+            own.world = local.transform(node);
             if let Some(parent) =
                 node.parent.map(|parent| part("earlier node", earlier, parent)).transpose()?
             {
@@ -174,12 +213,14 @@ fn posed_skin(skin: &Skin, nodes: &[Posed]) -> Result<Vec<Affine3A>, SceneError>
 /// alone decides which faces are in front and how thick glass is.
 pub(super) fn skeleton_scale(mesh: &Mesh, joints: &[Affine3A]) -> Vec3 {
     let in_use = mesh.joints_in_use().filter_map(|(joint, _)| joints.get(joint));
-    let mut sizes: Vec<_> =
-        in_use.map(|joint| joint.matrix3.as_dmat3().determinant().cbrt() as f32).collect();
-    sizes.retain(|size| (1e-12..1e12).contains(&size.abs()));
-    let is_mirrored = 2 * sizes.iter().filter(|size| **size < 0.0).count() > sizes.len();
-    sizes.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
-    let size = sizes.get(sizes.len() / 2).map_or(1.0, |size| size.abs());
+    let volumes = in_use.map(|joint| joint.matrix3.as_dmat3().determinant());
+    let mut volumes: smallvec::SmallVec<[_; 64]> =
+        volumes.filter(|volume| (1e-36..1e36).contains(&volume.abs())).collect();
+    let (is_mirrored, middle) =
+        (2 * volumes.iter().filter(|volume| **volume < 0.0).count() > volumes.len(), volumes.len() / 2);
+    let median = (!volumes.is_empty())
+        .then(|| *volumes.select_nth_unstable_by(middle, |a, b| a.abs().total_cmp(&b.abs())).1);
+    let size = median.map_or(1.0, |volume| volume.abs().cbrt() as f32);
     Vec3::new(if is_mirrored { -size } else { size }, size, size)
 }
 
@@ -209,7 +250,8 @@ fn apply(
         Target::Skinned(id, skin) => {
             let joints = part("skin", skins, skin)?;
             let scale = skeleton_scale(scene.mesh(scene.instance(id)?.mesh)?, joints);
-            let joints = joints.iter().map(|joint| Affine3A::from_scale(scale.recip()) * *joint).collect();
+            let undo = Affine3A::from_scale(scale.recip());
+            let joints = joints.iter().map(|joint| undo * *joint).collect();
             scene.set_transform(id, Affine3A::from_scale(scale))?;
             scene.set_pose(id, Pose { joints, weights: weights.clone() })
         }

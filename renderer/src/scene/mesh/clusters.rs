@@ -11,6 +11,8 @@ use super::{Bounds, MeshData, Topology};
 pub(super) const CLUSTER_TRIANGLES: usize = 256;
 /// A mesh with fewer has LODs as a whole.
 const MIN_TRIANGLES: usize = 1 << 15;
+/// Ordering for a FIFO cache is three times as quick as meshopt's usual way, and nearly as good in a small patch.
+const VERTEX_CACHE: u32 = 16;
 /// Fewer triangles than this are not worth another thread.
 const MIN_PARALLEL: usize = 1 << 14;
 
@@ -40,7 +42,7 @@ pub(super) fn split(indices: &mut Vec<u32>, positions: &[Vec3]) -> Vec<Cluster> 
     });
     let finish = |(first_index, patch): (u32, &mut [u32])| {
         let (vertices, mut local) = localized(patch.iter().copied());
-        meshopt::optimize_vertex_cache_in_place(&mut local, vertices.len());
+        meshopt::optimize_vertex_cache_fifo_in_place(&mut local, vertices.len(), VERTEX_CACHE);
         patch.iter_mut().zip(local).for_each(|(index, local)| *index = vertices[local as usize]);
         Cluster { first_index, ..describe(patch, positions) }
     };

@@ -17,7 +17,7 @@ const GROUP_CLUSTERS: usize = 8;
 /// A group that keeps more of its triangles than this is left as it is, and tried again among other neighbors.
 const MAX_KEPT: f32 = 0.85;
 /// A change of 1 in the normal, both UV sets or the color counts as this many lengths of the edge that it lies along.
-const ATTRIBUTE_WEIGHTS: [f32; 11] = [0.5, 0.5, 0.5, 4.0, 4.0, 4.0, 4.0, 1.0, 1.0, 1.0, 1.0];
+const ATTRIBUTE_WEIGHTS: [f32; 11] = [0.7, 0.7, 0.7, 4.0, 4.0, 4.0, 4.0, 1.0, 1.0, 1.0, 1.0];
 /// A LOD of the whole mesh has at most this fraction of the last one's triangles.
 const LOD_FRACTION: f32 = 0.2;
 

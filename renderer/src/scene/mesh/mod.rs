@@ -105,15 +105,21 @@ impl Mesh {
         let plane = data.first_plane();
         let is_dense = data.is_dense();
         let has_lods = !is_dense && !data.order_for_vertex_cache();
+        let mut indices = is_dense.then(|| std::mem::take(&mut data.indices));
+        let streams = || (tangent_frames(&data), attributes(&data));
+        let (clusters, (tangent_frames, attributes)) = match &mut indices {
+            Some(indices) => rayon::join(|| clusters::split(indices, &data.positions), streams),
+            None => (Vec::new(), streams()),
+        };
         let mut packed = Packed {
-            clusters: if is_dense { clusters::split(&mut data.indices, &data.positions) } else { Vec::new() },
+            clusters,
             hierarchy: None,
             lods: if has_lods { data.lods() } else { Vec::new() },
-            tangent_frames: tangent_frames(&data),
-            attributes: attributes(&data),
+            tangent_frames,
+            attributes,
             influences: weights::pack(&data),
             morphs: morphs::pack(&data),
-            indices: data.indices,
+            indices: indices.unwrap_or(data.indices),
             positions: data.positions,
         };
         if data.topology == Topology::Triangles {

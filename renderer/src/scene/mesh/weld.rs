@@ -19,7 +19,8 @@ pub(super) fn weld(parts: &mut [(&mut Packed, Vec3)]) {
         |(packed, origin): &(&mut Packed, Vec3)| Bounds::of(packed.positions.iter().map(|it| it + origin));
     let bounds = parts.iter().map(placed).fold(Bounds::EMPTY, Bounds::union);
     let (center, scale) = (bounds.center(), WELD_CELLS / bounds.half_size().max_element());
-    let mut cells = FxHashMap::default();
+    let vertex_count = parts.iter().map(|(packed, _)| packed.positions.len()).sum();
+    let mut cells = FxHashMap::with_capacity_and_hasher(vertex_count, Default::default());
     let mut group_at = |position: Vec3| {
         let next = cells.len() as u32;
         *cells.entry(((position - center) * scale).round().as_ivec3()).or_insert(next)

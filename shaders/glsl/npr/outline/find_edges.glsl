@@ -85,7 +85,6 @@ KernelResult apply_kernel(ivec2 pixel) {
     KernelResult found = KernelResult(vec4(0.0), vec3(0.0), ivec2(0), -1.0, 0.0);
     [[unroll]] for (int y = -RADIUS; y <= RADIUS; y++) {
         [[unroll]] for (int x = -RADIUS; x <= RADIUS; x++) {
-            if (x == 0 && y == 0) continue;
             Neighbor other = neighbor(ivec2(x, y));
             ivec2 offset = clamped_offset(ivec2(x, y));
             vec3 kinds = vec3(
@@ -94,6 +93,8 @@ KernelResult apply_kernel(ivec2 pixel) {
                 other.instance != own.instance);
             // Where there is no surface, only the instance means anything.
             if (min(own.instance, other.instance) == 0.0) kinds.xy = vec2(kinds.z, 0.0);
+            // A `continue` for the middle would stop Intel's compiler from unrolling this.
+            if (x == 0 && y == 0) kinds = vec3(0.0);
             float apart = largest(kinds * is_wanted);
             found.halves += apart * vec4(differencing(-x), differencing(-y), differencing(x), differencing(y)) * vec2(smoothing(y), smoothing(x)).xyxy;
             found.kinds = max(found.kinds, kinds * is_wanted);

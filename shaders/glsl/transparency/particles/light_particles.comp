@@ -47,7 +47,7 @@ void add_light(inout LightSum sum, LightSample light) {
 
 LightSum light_on_ball(vec3 position, float radius, vec2 pixel) {
     LightSum sum = LightSum(radius, vec3(0.0), vec3(0.0));
-    for (int i = 0; i < SUN_SAMPLES; i++) {
+    [[dont_unroll]] for (int i = 0; i < SUN_SAMPLES; i++) {
         gather_sun(sum, volume_receiver(position + (vec3(i & 1, i >> 1, (i ^ i >> 1) & 1) - 0.5) * radius, pixel));
     }
     gather_lamps(sum, volume_receiver(position, pixel));
