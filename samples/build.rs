@@ -4,6 +4,9 @@ use std::{env, fs, io, path::Path};
 
 fn main() -> io::Result<()> {
     lavis_shader_build::Shaders::new("glsl").build();
+    lavis_shader_build::Shaders::new("raw-glsl")
+        .build_unreflected()
+        .map_err(|error| io::Error::other(error.to_string()))?;
 
     println!("cargo::rerun-if-changed=references");
     let mut rows = String::new();

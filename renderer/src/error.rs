@@ -37,6 +37,9 @@ pub enum Error {
         /// The largest that is allowed.
         limit: u64,
     },
+    /// The device is within the specification, and below a limit or without a format that this frame needs.
+    #[error("{}: {}", Self::UNSUPPORTED, .0)]
+    Unsupported(String),
     /// A pass was declared wrongly.
     #[error("pass \"{pass}\" cannot use \"{resource}\": {cause}")]
     Pass {
@@ -59,6 +62,10 @@ pub enum Error {
 }
 
 impl Error {
+    /// How the message of [`Unsupported`](Self::Unsupported) starts.
+    #[doc(hidden)]
+    pub const UNSUPPORTED: &str = "the device does not support this";
+
     /// Refuses `asked` if it is past `limit`.
     pub(crate) fn check_limit(what: impl FnOnce() -> String, asked: u64, limit: u64) -> Result<()> {
         if asked <= limit { Ok(()) } else { Err(Self::TooLarge { what: what(), asked, limit }) }

@@ -38,6 +38,7 @@ mod gpu_scene;
 pub mod graph;
 #[cfg(feature = "import")]
 pub mod import;
+mod inspection;
 #[doc(hidden)]
 pub mod json;
 mod passes;
@@ -49,6 +50,7 @@ pub mod settings;
 mod time;
 
 pub use error::{Error, Result};
+pub use inspection::{Inspection, LargeCost};
 pub use passes::{lighting::illumination::Illumination, shadows::masks::ShadowMasks, view::ViewKind};
 pub use pipeline::distances::ViewScale;
 pub use pipeline::stages::{Canvas, IndirectImages, Stage, StageInputs, Stages, ViewMatrices};

@@ -11,18 +11,20 @@ use ash::vk;
 use crate::{
     Canvas, Error, Result, Stages, Time, ViewMatrices,
     gpu::{self, Device, MaterialLayouts},
-    gpu_scene::{self, Detail, GpuScene, Rays},
+    gpu_scene::{self, Anisotropy, Detail, GpuScene, Rays},
     graph::{Executor, Graph, ImageDesc, MAX_IDLE_FRAMES, MaterialMaps, Switches, Ticket},
     passes::{
         frame_scene::FrameScene,
         overlay::viewport::place_view,
-        visibility::{frustum_culling::bound_chunks, skinning::skin_and_morph},
+        visibility::{
+            frustum_culling::bound_chunks, move_instances::move_instances, skinning::skin_and_morph,
+        },
     },
     pipeline::{
         camera::{Request, ViewState},
         frame::sharing::Neighbor,
     },
-    profile::{self, FrameReport, Timing},
+    profile::{self, Counting, FrameReport, Timing},
     scene::{MaterialId, Scene, TextureId},
     settings::Settings,
     shaders::RayScene,
@@ -174,6 +176,11 @@ impl Renderer {
         self.executor.set_timing(timing);
     }
 
+    /// Chooses what later frames' reports count.
+    pub fn set_counting(&mut self, counting: Counting) {
+        self.executor.set_counting(counting);
+    }
+
     /// Turns economies off, or on again, for later frames.
     pub fn set_switches(&mut self, switches: Switches) {
         self.executor.set_switches(switches);
@@ -234,11 +241,17 @@ impl Renderer {
         let mut graph = executor.begin_frame();
         updated?;
         let buffers = gpu_scene.import(&mut graph, has_uploads);
-        skin_and_morph(&mut graph, gpu_scene, &buffers);
+        move_instances(&mut graph, gpu_scene, &buffers);
         let chunk_bounds = bound_chunks(&mut graph, gpu_scene, &buffers);
         Ok(Frame {
             graph,
-            scene: FrameScene { source: scene, gpu: gpu_scene, buffers, chunk_bounds },
+            scene: FrameScene {
+                source: scene,
+                gpu: gpu_scene,
+                buffers,
+                chunk_bounds,
+                anisotropy: Anisotropy::new(device, None),
+            },
             rays,
             views,
             picks,
@@ -336,6 +349,7 @@ impl<'a> Frame<'a> {
         }
         state.scale = state.scale.or(view.scale);
         let View { camera, is_sub_frame, is_overlay, .. } = *view;
+        let anisotropy = Anisotropy::new(self.graph.device(), settings.anisotropy);
         let is_placed = is_overlay || viewport.size != view.target.size();
         let (inputs, scale, temporal, neighbor) = self.graph.in_view(view.name, view.number, |graph| {
             let desc = ImageDesc::new(graph.format(view.target), viewport.size);
@@ -349,11 +363,12 @@ impl<'a> Frame<'a> {
                 layers,
                 is_overlay,
                 is_alone,
+                is_first: self.drawn.is_empty(),
                 lender,
                 path_rays,
                 live_rays,
             };
-            let drawn = state.draw(graph, &self.scene, request, stages);
+            let drawn = state.draw(graph, &FrameScene { anisotropy, ..self.scene }, request, stages);
             if is_placed {
                 place_view(graph, target, viewport.corner, is_overlay, view.target);
             }
@@ -382,13 +397,14 @@ impl<'a> Frame<'a> {
     }
 
     fn rays_with(&mut self, detail: Detail) -> Option<RayScene> {
+        skin_and_morph(&mut self.graph, &self.scene, |_| true);
         self.rays.prepare(&mut self.graph, self.scene.gpu, self.scene.source, &self.scene.buffers, detail)
     }
 
     /// A material's maps and procedural program, for a compute pass that evaluates it.
     pub fn material_maps(&self, material: MaterialId) -> Result<MaterialMaps<'a>> {
         self.scene.source.material(material)?;
-        let set = self.scene.gpu.set_of(material.slot());
+        let set = self.scene.gpu.set_of(material.slot(), self.scene.anisotropy)?;
         set.map(MaterialMaps).ok_or_else(|| Error::Misuse("the material is not on the device yet".into()))
     }
 
@@ -397,7 +413,10 @@ impl<'a> Frame<'a> {
     /// # Safety
     /// As for [`Graph::record`].
     #[allow(unsafe_code)]
-    pub unsafe fn record(self, commands: vk::CommandBuffer) -> Result<Ticket> {
+    pub unsafe fn record(mut self, commands: vk::CommandBuffer) -> Result<Ticket> {
+        if self.drawn.is_empty() {
+            skin_and_morph(&mut self.graph, &self.scene, |_| true);
+        }
         // SAFETY: the caller's promise.
         unsafe { self.graph.record(commands) }
     }

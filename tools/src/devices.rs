@@ -21,7 +21,7 @@ pub fn run() -> anyhow::Result<()> {
             missing if missing.is_empty() => missing,
             missing => format!("; lacks {missing}"),
         };
-        writeln!(Printer, "{index}: {name}\n   {}, Vulkan {major}.{minor}, {driver}{note}", kind(&adapter))?;
+        writeln!(Printer, "{index}: {name}\n   {}, Vulkan {major}.{minor}, {driver}{note}", adapter.kind())?;
         if missing.is_empty() {
             // One driver that fails to open must not hide the devices after it.
             match Device::new(instance.clone(), adapter, &Default::default()) {
@@ -40,14 +40,4 @@ pub fn run() -> anyhow::Result<()> {
 /// The `capabilities` key of a JSON report: each optional path's state, by its name.
 pub fn capabilities_by_name(capabilities: Capabilities) -> BTreeMap<String, String> {
     capabilities.iter().map(|(name, support)| (name.into(), support.to_string())).collect()
-}
-
-pub fn kind(adapter: &Adapter) -> &'static str {
-    match adapter.properties.device_type {
-        vk::PhysicalDeviceType::DISCRETE_GPU => "discrete GPU",
-        vk::PhysicalDeviceType::INTEGRATED_GPU => "integrated GPU",
-        vk::PhysicalDeviceType::VIRTUAL_GPU => "virtual GPU",
-        vk::PhysicalDeviceType::CPU => "software",
-        _ => "other",
-    }
 }

@@ -37,6 +37,7 @@ pub fn set_up(
     let mut host = Headless::new(device, options.shot.size, pixels)?;
     source.install(scene, host.renderer_mut())?;
     host.renderer_mut().set_timing(options.machine.timing(false));
+    host.renderer_mut().set_counting(options.machine.counting(false));
     host.renderer_mut().set_switches(options.optimizations.switches());
     host.set_frames_in_flight(if options.optimizations.one_frame_in_flight { 1 } else { 2 });
     Ok((stage, host))
@@ -61,7 +62,7 @@ impl PictureFile {
     }
 
     pub fn write(&self, bytes: Vec<u8>) -> Result<()> {
-        let [width, height] = self.size;
+        let (_zone, [width, height]) = (lavis::profile::zone("write picture"), self.size);
         let picture = match self.pixels {
             Pixels::Srgb8 => RgbaImage::from_raw(width, height, bytes).map(DynamicImage::from),
             _ => {

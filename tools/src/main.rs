@@ -141,6 +141,8 @@ fn main() -> ExitCode {
             writeln!(out, "{level}: {}", exit::printable(&record.args().to_string()))
         })
         .init();
+    // Tracy shows these names. If the threads cannot be made, rayon says so when they are first needed.
+    rayon::ThreadPoolBuilder::new().thread_name(|index| format!("lavis worker {index}")).build_global().ok();
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match (cli.command, matches.subcommand()) {

@@ -20,6 +20,8 @@ pub(super) struct Swapchain {
     /// The window's size when it was made. On Wayland nothing else tells of a resize.
     window_size: [u32; 2],
     pub is_outdated: bool,
+    /// Whether the compositor turns its images, which makes every one of them suboptimal.
+    is_turned: bool,
     device: Arc<Device>,
     surface: Arc<Surface>,
 }
@@ -64,7 +66,7 @@ impl Swapchain {
             .image_extent(vk::Extent2D { width, height })
             .image_array_layers(1)
             .image_usage(USAGE)
-            .pre_transform(offer.current_transform)
+            .pre_transform(pre_transform(&offer))
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alpha))
             .present_mode(vk::PresentModeKHR::FIFO)
             .clipped(true)
@@ -74,8 +76,16 @@ impl Swapchain {
         // SAFETY: every value is one that the surface offers.
         let raw = unsafe { functions.create_swapchain(&info, None) }?;
         let (device, surface) = (device.clone(), surface.clone());
-        let mut new =
-            Self { raw, functions, images: Vec::new(), window_size, is_outdated: false, device, surface };
+        let mut new = Self {
+            raw,
+            functions,
+            images: Vec::new(),
+            window_size,
+            is_outdated: false,
+            is_turned: pre_transform(&offer) != offer.current_transform,
+            device,
+            surface,
+        };
         let desc = ImageDesc::new(format, [width, height]);
         // SAFETY: the swapchain was just made.
         for image in unsafe { new.functions.get_swapchain_images(raw) }? {
@@ -100,7 +110,7 @@ impl Swapchain {
         let answer =
             unsafe { self.functions.acquire_next_image(self.raw, u64::MAX, acquired, vk::Fence::null()) };
         // A suboptimal image has been acquired all the same, and must be presented.
-        self.is_outdated |= is_outdated(answer.map(|(_, is_suboptimal)| is_suboptimal))?;
+        self.is_outdated |= is_outdated(answer.map(|(_, is_suboptimal)| is_suboptimal && !self.is_turned))?;
         Ok(answer.ok().map(|(index, _)| index as usize))
     }
 
@@ -114,8 +124,8 @@ impl Swapchain {
             .image_indices(&indices);
         self.surface.window.pre_present_notify();
         // SAFETY: the caller's promise; the queue is locked.
-        self.is_outdated |=
-            is_outdated(unsafe { self.functions.queue_present(*self.device.queue(), &info) })?;
+        let answer = unsafe { self.functions.queue_present(*self.device.queue(), &info) };
+        self.is_outdated |= is_outdated(answer.map(|is_suboptimal| is_suboptimal && !self.is_turned))?;
         Ok(())
     }
 }
@@ -134,6 +144,16 @@ impl Drop for Swapchain {
 
 fn is_outdated(is_suboptimal: Result<bool, vk::Result>) -> Result<bool, vk::Result> {
     if is_suboptimal == Err(vk::Result::ERROR_OUT_OF_DATE_KHR) { Ok(true) } else { is_suboptimal }
+}
+
+/// A swapchain's transform says how its pictures have been turned already. Ours are upright, so on a rotated display
+/// the compositor must turn them.
+fn pre_transform(offer: &vk::SurfaceCapabilitiesKHR) -> vk::SurfaceTransformFlagsKHR {
+    let upright = [vk::SurfaceTransformFlagsKHR::IDENTITY, vk::SurfaceTransformFlagsKHR::INHERIT];
+    upright
+        .into_iter()
+        .find(|own| offer.supported_transforms.contains(*own))
+        .unwrap_or(offer.current_transform)
 }
 
 /// The surface's own size, or the window's where it takes any, as Wayland's does.
@@ -165,6 +185,17 @@ mod tests {
         assert_eq!(image_size(&any, [333, 1]), Some([333, 1]));
         assert_eq!(image_size(&any, [9000, 7]), Some([4096, 7]));
         assert_eq!(image_size(&offer([640, 480]), [333, 1]), Some([640, 480]));
+    }
+
+    #[test]
+    fn a_rotated_surface_is_told_that_the_picture_is_upright() {
+        use vk::SurfaceTransformFlagsKHR as Transform;
+        let turned = offer([480, 640]).current_transform(Transform::ROTATE_90);
+        assert_eq!(
+            pre_transform(&turned.supported_transforms(Transform::IDENTITY | Transform::ROTATE_90)),
+            Transform::IDENTITY
+        );
+        assert_eq!(pre_transform(&turned.supported_transforms(Transform::ROTATE_90)), Transform::ROTATE_90);
     }
 
     #[test]

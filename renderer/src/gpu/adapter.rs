@@ -32,6 +32,9 @@ pub struct Adapter {
     pub has_ray_query: bool,
     /// Whether it offers `drawIndirectCount`.
     pub has_indirect_count: bool,
+    /// Whether it offers `VK_KHR_pipeline_executable_properties` and its feature.
+    pub has_pipeline_executables: bool,
+    pub(super) has_fragment_ballots: bool,
     /// What Lavis needs and it lacks; empty if Lavis can use it.
     pub missing: Vec<&'static str>,
 }
@@ -42,7 +45,8 @@ impl Adapter {
     pub const RAY_QUERY_EXTENSIONS: &[&CStr] =
         &[khr::ray_query::NAME, khr::acceleration_structure::NAME, khr::deferred_host_operations::NAME];
 
-    /// The core features that Lavis needs, beside [`required_features_1_3`](Self::required_features_1_3).
+    /// The core features that Lavis needs, beside [`required_features_1_3`](Self::required_features_1_3), and
+    /// `fillModeNonSolid`, which only a host's own passes use. [`wanted_features`](Self::wanted_features) suits more devices.
     pub fn required_features() -> vk::PhysicalDeviceFeatures {
         vk::PhysicalDeviceFeatures::default()
             .multi_draw_indirect(true)
@@ -52,6 +56,20 @@ impl Adapter {
             .independent_blend(true)
             .fill_mode_non_solid(true)
             .full_draw_index_uint32(true)
+    }
+
+    /// The core features that Lavis needs, and those of this device that it uses where they exist.
+    pub fn wanted_features(&self) -> vk::PhysicalDeviceFeatures {
+        let offered = &self.features;
+        vk::PhysicalDeviceFeatures {
+            fill_mode_non_solid: offered.fill_mode_non_solid,
+            sampler_anisotropy: offered.sampler_anisotropy,
+            texture_compression_bc: offered.texture_compression_bc,
+            pipeline_statistics_query: offered.pipeline_statistics_query,
+            fragment_stores_and_atomics: offered.fragment_stores_and_atomics,
+            shader_sampled_image_array_dynamic_indexing: self.has_bindless.into(),
+            ..Self::required_features()
+        }
     }
 
     /// The features of Vulkan 1.3 that Lavis needs. Every 1.3 device has them.
@@ -82,7 +100,6 @@ impl Adapter {
             ("shaderClipDistance", features.shader_clip_distance != 0),
             ("depthClamp", features.depth_clamp != 0),
             ("independentBlend", features.independent_blend != 0),
-            ("fillModeNonSolid", features.fill_mode_non_solid != 0),
             ("fullDrawIndexUint32", features.full_draw_index_uint32 != 0),
         ])
     }
@@ -121,7 +138,6 @@ impl Adapter {
         let needs = [
             ("Vulkan 1.3", properties.api_version >= vk::API_VERSION_1_3),
             ("a graphics and compute queue", queue_families.iter().any(draws_and_computes)),
-            ("subgroup ballots in fragment shaders", has_ballots),
         ];
         let text = |text: Option<&CStr>| text.unwrap_or_default().to_string_lossy().into_owned();
         Self {
@@ -136,6 +152,9 @@ impl Adapter {
             has_bindless: !bindless.contains(&vk::FALSE) && bindless_images(&properties.limits) > 0,
             has_ray_query: newer.buffer_device_address != 0 && offers_ray_query(instance, raw),
             has_indirect_count: newer.draw_indirect_count != 0,
+            has_pipeline_executables: properties.api_version >= vk::API_VERSION_1_3
+                && offers_executables(instance, raw),
+            has_fragment_ballots: has_ballots,
             missing: unmet(needs).chain(Self::missing_from(&features)).collect(),
             properties,
             features,
@@ -149,6 +168,17 @@ impl Adapter {
             .zip(&self.queue_families)
             .filter(|(_, family)| draws_and_computes(family))
             .map(|(index, _)| index)
+    }
+
+    /// Its type in words, as reports give it.
+    pub fn kind(&self) -> &'static str {
+        match self.properties.device_type {
+            vk::PhysicalDeviceType::DISCRETE_GPU => "discrete GPU",
+            vk::PhysicalDeviceType::INTEGRATED_GPU => "integrated GPU",
+            vk::PhysicalDeviceType::VIRTUAL_GPU => "virtual GPU",
+            vk::PhysicalDeviceType::CPU => "software",
+            _ => "other",
+        }
     }
 
     fn rank(&self) -> u8 {
@@ -173,6 +203,21 @@ fn offers_ray_query(instance: &ash::Instance, raw: vk::PhysicalDevice) -> bool {
         unsafe { instance.get_physical_device_features2(raw, &mut chain) };
     }
     queries.ray_query != 0 && structures.acceleration_structure != 0
+}
+
+fn offers_executables(instance: &ash::Instance, raw: vk::PhysicalDevice) -> bool {
+    let mut feature = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default();
+    // SAFETY: `raw` came from this instance, the calls only read, and the structure's extension is offered.
+    unsafe {
+        let offered = instance.enumerate_device_extension_properties(raw).unwrap_or_default();
+        if offers(&offered, khr::pipeline_executable_properties::NAME) {
+            instance.get_physical_device_features2(
+                raw,
+                &mut vk::PhysicalDeviceFeatures2::default().push_next(&mut feature),
+            );
+        }
+    }
+    feature.pipeline_executable_info != 0
 }
 
 fn unmet<const N: usize>(needs: [(&'static str, bool); N]) -> impl Iterator<Item = &'static str> {

@@ -71,7 +71,7 @@ pub struct Capabilities {
     /// they gain nothing, and lavapipe applies a count to the plain indirect draws that follow.
     pub indirect_count: Support,
     /// Anisotropic filtering of materials' textures. It is forced off on software drivers, where it would cost
-    /// more than the rest of the frame.
+    /// more than the rest of the frame, unless [the setting](crate::settings::Settings::anisotropy) asks for it.
     pub anisotropic_filtering: Support,
     /// Block-compressed textures. Without them, a BC7 texture is refused.
     pub bc_textures: Support,
@@ -81,6 +81,14 @@ pub struct Capabilities {
     pub calibrated_timestamps: Support,
     /// `VK_EXT_debug_utils`, which names objects and labels passes for debuggers and the validation layer.
     pub debug_labels: Support,
+    /// Subgroup ballots in fragment shaders, with which neighboring pixels share one read of a lamp.
+    pub fragment_ballots: Support,
+    /// `pipelineStatisticsQuery`. Without it, reports have no triangles or invocations for each pass.
+    pub pipeline_statistics: Support,
+    /// `fragmentStoresAndAtomics`. Without it, meshes and materials are ranked by their triangles alone.
+    pub fragment_atomics: Support,
+    /// `VK_KHR_pipeline_executable_properties`, which tells each pipeline's registers, spills and instructions.
+    pub pipeline_executables: Support,
 }
 
 impl Capabilities {
@@ -97,12 +105,18 @@ impl Capabilities {
             ),
             ray_query: Support::of(adapter.has_ray_query && host.has_ray_query),
             indirect_count: Support::of(adapter.has_indirect_count && host.has_indirect_count)
-                .forced_off_if(is_software),
+                .forced_off_if(is_software || adapter.driver.starts_with("llvmpipe")),
             anisotropic_filtering: Support::of(features.sampler_anisotropy != 0).forced_off_if(is_software),
             bc_textures: Support::of(features.texture_compression_bc != 0),
             timestamps: Support::of(queue.timestamp_valid_bits > 0),
             calibrated_timestamps: Support::of(host.extensions.contains(&ext::calibrated_timestamps::NAME)),
             debug_labels: Support::of(instance.has_debug_utils),
+            fragment_ballots: Support::of(adapter.has_fragment_ballots),
+            pipeline_statistics: Support::of(features.pipeline_statistics_query != 0),
+            fragment_atomics: Support::of(features.fragment_stores_and_atomics != 0),
+            pipeline_executables: Support::of(
+                adapter.has_pipeline_executables && host.has_pipeline_executables,
+            ),
         }
     }
 
@@ -118,6 +132,10 @@ impl Capabilities {
             timestamps,
             calibrated_timestamps,
             debug_labels,
+            fragment_ballots,
+            pipeline_statistics,
+            fragment_atomics,
+            pipeline_executables,
         } = *self;
         [
             ("bindless", bindless),
@@ -128,6 +146,10 @@ impl Capabilities {
             ("timestamps", timestamps),
             ("calibrated_timestamps", calibrated_timestamps),
             ("debug_labels", debug_labels),
+            ("fragment_ballots", fragment_ballots),
+            ("pipeline_statistics", pipeline_statistics),
+            ("fragment_atomics", fragment_atomics),
+            ("pipeline_executables", pipeline_executables),
         ]
         .into_iter()
     }

@@ -37,7 +37,7 @@ pub struct HostDevice {
     pub queue: vk::Queue,
     /// That queue's family, which must draw and compute.
     pub queue_family: u32,
-    /// The core features that are on. Lavis also uses `samplerAnisotropy` and `textureCompressionBC`.
+    /// The core features that are on. [`Adapter::wanted_features`] lists those that Lavis uses.
     pub features: vk::PhysicalDeviceFeatures,
     /// Whether [`Adapter::bindless_features`] are on. `features` must then have `shaderSampledImageArrayDynamicIndexing`.
     pub has_bindless: bool,
@@ -46,6 +46,8 @@ pub struct HostDevice {
     pub has_ray_query: bool,
     /// Whether `drawIndirectCount` is on.
     pub has_indirect_count: bool,
+    /// Whether `VK_KHR_pipeline_executable_properties` and its feature are on.
+    pub has_pipeline_executables: bool,
     /// The extensions that are on. Lavis uses `VK_EXT_calibrated_timestamps` to align Tracy's GPU zones.
     pub extensions: Vec<&'static CStr>,
     /// The host's allocator; without one, Lavis keeps its own.
@@ -65,6 +67,7 @@ impl HostDevice {
             has_bindless: false,
             has_ray_query: false,
             has_indirect_count: false,
+            has_pipeline_executables: false,
             extensions: Vec::new(),
             allocator: None,
         }
@@ -144,14 +147,11 @@ impl Device {
         let extensions = welcome.iter().filter(|name| offers(&offered, name)).chain(&options.extensions);
         let for_rays = Adapter::RAY_QUERY_EXTENSIONS.iter().filter(|_| adapter.has_ray_query);
         let for_rays = for_rays.filter(|name| !options.extensions.contains(name));
-        let extensions: Vec<_> = extensions.chain(for_rays).copied().collect();
+        let for_reports = Some(&khr::pipeline_executable_properties::NAME)
+            .filter(|name| adapter.has_pipeline_executables && !options.extensions.contains(name));
+        let extensions: Vec<_> = extensions.chain(for_rays).chain(for_reports).copied().collect();
         let names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
-        let features = vk::PhysicalDeviceFeatures {
-            sampler_anisotropy: adapter.features.sampler_anisotropy,
-            texture_compression_bc: adapter.features.texture_compression_bc,
-            shader_sampled_image_array_dynamic_indexing: adapter.has_bindless.into(),
-            ..Adapter::required_features()
-        };
+        let features = adapter.wanted_features();
         let mut features_1_2 =
             if adapter.has_bindless { Adapter::bindless_features() } else { Default::default() };
         features_1_2.buffer_device_address = adapter.has_ray_query.into();
@@ -173,6 +173,13 @@ impl Device {
         } else {
             info
         };
+        let mut executables = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
+            .pipeline_executable_info(true);
+        let info = if adapter.has_pipeline_executables { info.push_next(&mut executables) } else { info };
+        let mut subset = extensions
+            .contains(&khr::portability_subset::NAME)
+            .then(|| portability_features(&instance, &adapter));
+        let info = subset.iter_mut().fold(info, |info, subset| info.push_next(subset));
         // SAFETY: the features were found to be offered, and `info`'s pointers outlive the call.
         let raw = unsafe { instance.raw().create_device(adapter.raw, &info, None) }?;
         let raw = Logical::new(raw, true)?;
@@ -181,16 +188,19 @@ impl Device {
         let mut lent = HostDevice::new(raw.raw.clone(), adapter.raw, queue, queue_family);
         (lent.features, lent.has_bindless, lent.extensions) = (features, adapter.has_bindless, extensions);
         (lent.has_ray_query, lent.has_indirect_count) = (adapter.has_ray_query, adapter.has_indirect_count);
+        lent.has_pipeline_executables = adapter.has_pipeline_executables;
         Self::assemble(instance, adapter, raw, lent)
     }
 
     /// The host's own device, which Lavis will not destroy.
     ///
     /// # Safety
-    /// `host` must describe a device of `instance` truly. The device must have [`Adapter::required_features`]
-    /// and [`Adapter::required_features_1_3`] on, and outlive all that is made from this.
-    pub unsafe fn borrowed(instance: Arc<Instance>, host: HostDevice) -> Result<Arc<Self>> {
+    /// `host` must describe a device of `instance` truly. The device must have [`Adapter::wanted_features`] or
+    /// [`Adapter::required_features`] on, and [`Adapter::required_features_1_3`], and outlive all that is made from this.
+    /// A portability device must also have `mutableComparisonSamplers` on.
+    pub unsafe fn borrowed(instance: Arc<Instance>, mut host: HostDevice) -> Result<Arc<Self>> {
         let adapter = instance.adapter(host.physical)?;
+        host.features.fill_mode_non_solid &= adapter.features.fill_mode_non_solid;
         let mut missing = adapter.missing.clone();
         missing.extend(Adapter::missing_from(&host.features).filter(|name| !adapter.missing.contains(name)));
         if !adapter.usable_queue_families().any(|family| family == host.queue_family) {
@@ -302,4 +312,18 @@ impl Device {
         // SAFETY: the object was just made on this device. A name that fails to stick harms nothing.
         let _ = unsafe { debug.set_debug_utils_object_name(&info) };
     }
+}
+
+/// Those of the subset's features that the device offers. Shadow maps need `mutableComparisonSamplers`, and a host's
+/// passes may need others.
+fn portability_features(
+    instance: &Instance,
+    adapter: &Adapter,
+) -> vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static> {
+    let mut subset =
+        vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default().mutable_comparison_samplers(true);
+    let mut all = vk::PhysicalDeviceFeatures2::default().push_next(&mut subset);
+    // SAFETY: the device has the structure's extension, and the call only reads.
+    unsafe { instance.raw().get_physical_device_features2(adapter.raw, &mut all) };
+    subset
 }

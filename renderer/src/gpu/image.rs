@@ -56,6 +56,24 @@ impl ImageDesc {
         }
     }
 
+    /// The bytes that some of its levels and layers hold, without padding.
+    pub(crate) fn bytes(&self, mips: [u16; 2], layers: [u16; 2]) -> u64 {
+        // `VkFormat` lists the formats in runs of one size. Block-compressed ones take a byte or less.
+        let texel_bytes = match self.format.as_raw() {
+            2..=8 | 16..=22 | 70..=76 | 124 => 2,
+            23..=36 | 128 => 3,
+            37..=69 | 77..=83 | 98..=100 | 122 | 123 | 125 | 126 | 129 => 4,
+            130 => 5,
+            84..=90 => 6,
+            91..=97 | 101..=103 | 110..=112 => 8,
+            104..=106 => 12,
+            107..=109 | 113..=115 => 16,
+            _ => 1,
+        };
+        let texels = |mip| self.extent.iter().map(|side| u64::from(side >> mip).max(1)).product::<u64>();
+        (mips[0]..mips[1]).map(texels).sum::<u64>() * u64::from(layers[1] - layers[0]) * texel_bytes
+    }
+
     /// All of its levels and layers.
     pub fn whole(&self) -> vk::ImageSubresourceRange {
         vk::ImageSubresourceRange::default()

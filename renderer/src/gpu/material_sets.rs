@@ -6,7 +6,7 @@ use ash::vk::{self, DescriptorBindingFlags as Flags, DescriptorType as Kind};
 use lavis_shaders::{MAP_COUNT, MAP_SAMPLER_COUNT, SAMPLING_COUNT};
 
 use super::{Descriptor, DescriptorAllocator, DescriptorSet, Device, Owned, descriptors::new_pool};
-use crate::Result;
+use crate::{Error, Result};
 
 const MAX_BINDLESS_IMAGES: u32 = 1 << 16;
 /// Of each of the device's limits, this much is left for the other sets.
@@ -20,11 +20,13 @@ pub(crate) struct MaterialLayouts {
 }
 
 impl MaterialLayouts {
+    /// The descriptors of one material's set.
+    pub const OWN: [(Kind, u32); 3] =
+        [(Kind::SAMPLED_IMAGE, MAP_COUNT), (Kind::SAMPLER, MAP_SAMPLER_COUNT), (Kind::UNIFORM_BUFFER, 1)];
+
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let own =
-            [(Kind::SAMPLED_IMAGE, MAP_COUNT), (Kind::SAMPLER, MAP_SAMPLER_COUNT), (Kind::UNIFORM_BUFFER, 1)];
         // SAFETY: the bindings are distinct, and of types that every device has.
-        let own = unsafe { device.descriptor_set_layout("material", &bindings(own)) }?;
+        let own = unsafe { device.descriptor_set_layout("material", &bindings(Self::OWN)) }?;
         let images = bindless_images(device.limits());
         Ok(Self {
             own,
@@ -51,16 +53,20 @@ impl MaterialLayouts {
         unsafe { allocator.create(name, *self.own, descriptors) }
     }
 
-    /// `None` if the device cannot hold that many images in one set.
-    pub fn bindless_set(&self, images: u32, descriptors: &[Descriptor]) -> Result<Option<DescriptorSet>> {
-        let Some((layout, _)) = self.bindless.as_ref().filter(|(_, most)| images <= *most) else {
-            return Ok(None);
+    /// Whether the device can hold that many images in one set.
+    pub fn holds(&self, images: u32) -> bool {
+        self.bindless.as_ref().is_some_and(|(_, most)| images <= *most)
+    }
+
+    pub fn bindless_set(&self, images: u32, descriptors: &[Descriptor]) -> Result<DescriptorSet> {
+        let Some((layout, _)) = self.bindless.as_ref().filter(|_| self.holds(images)) else {
+            return Err(Error::Unsupported(format!("one descriptor set cannot hold {images} images")));
         };
         let pool = new_pool(layout.device(), 1, bindless_counts(images))?;
         let mut set = DescriptorSet::allocate(&pool, **layout, Some(images))?;
         // SAFETY: the set is new, and the one caller keeps to `images`.
         unsafe { set.write("all materials", descriptors) };
-        Ok(Some(set))
+        Ok(set)
     }
 }
 

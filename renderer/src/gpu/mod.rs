@@ -11,8 +11,10 @@ mod capabilities;
 mod commands;
 mod descriptors;
 mod device;
+mod executables;
 mod image;
 mod instance;
+mod limits;
 mod material_sets;
 mod memory;
 mod owned;
@@ -20,6 +22,7 @@ mod pipeline;
 mod pipeline_cache;
 mod staging;
 mod uploads;
+mod without_ballots;
 mod workers;
 
 pub(crate) use acceleration::{AccelerationStructure, Build, Contents};
@@ -29,6 +32,7 @@ pub use capabilities::{Capabilities, Support};
 pub use commands::{Access, Commands, image_barrier, memory_barrier};
 pub use descriptors::{Descriptor, DescriptorAllocator, DescriptorSet};
 pub use device::{Device, DeviceOptions, HostDevice};
+pub(crate) use executables::Executable;
 pub use image::{Image, ImageDesc, ViewDesc};
 pub use instance::{Instance, InstanceOptions};
 pub(crate) use material_sets::MaterialLayouts;
@@ -46,6 +50,6 @@ pub(crate) fn unique_id() -> u64 {
 }
 
 /// Locks even after a panic elsewhere: what these mutexes guard stays consistent, and `Drop` must not panic.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use ash::vk::{self, BlendFactor as Factor, ShaderStageFlags as Stage};
+use ash::vk::{self, BlendFactor as Factor, PipelineCreateFlags as Flags, ShaderStageFlags as Stage};
 
-use super::{Device, Owned};
+use super::{Device, Owned, without_ballots::without_ballots};
 use crate::{Error, Result};
 
 /// How a fragment is blended into its color target.
@@ -86,13 +86,25 @@ impl Device {
         spirv: &[u8],
         constants: &[u32],
     ) -> Result<Owned<vk::Pipeline>> {
+        // SAFETY: the caller's promise.
+        unsafe { self.flagged_compute_pipeline((name, Flags::empty()), layout, spirv, constants) }
+    }
+
+    pub(crate) unsafe fn flagged_compute_pipeline(
+        self: &Arc<Self>,
+        (name, flags): (&str, Flags),
+        layout: vk::PipelineLayout,
+        spirv: &[u8],
+        constants: &[u32],
+    ) -> Result<Owned<vk::Pipeline>> {
         let entries = map_entries(constants);
         let special =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         // SAFETY: the caller's promise; the handle is new.
         unsafe {
-            let module = self.shader_module(name, spirv)?;
+            let module = self.shader_module(name, spirv, Stage::COMPUTE)?;
             let info = vk::ComputePipelineCreateInfo::default()
+                .flags(flags)
                 .stage(stage(Stage::COMPUTE, &module, &special))
                 .layout(layout);
             let made = self.raw().create_compute_pipelines(self.pipeline_cache(), &[info], None);
@@ -113,12 +125,38 @@ impl Device {
         state: &RasterState,
         vertices: &vk::PipelineVertexInputStateCreateInfo,
     ) -> Result<Owned<vk::Pipeline>> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.flagged_graphics_pipeline(
+                (name, Flags::empty()),
+                layout,
+                (vertex, fragment),
+                constants,
+                state,
+                vertices,
+            )
+        }
+    }
+
+    pub(crate) unsafe fn flagged_graphics_pipeline(
+        self: &Arc<Self>,
+        (name, flags): (&str, Flags),
+        layout: vk::PipelineLayout,
+        (vertex, fragment): (&[u8], Option<&[u8]>),
+        constants: &[u32],
+        state: &RasterState,
+        vertices: &vk::PipelineVertexInputStateCreateInfo,
+    ) -> Result<Owned<vk::Pipeline>> {
+        self.check_raster_state(name, state)?;
         let entries = map_entries(constants);
         let special =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         // SAFETY: the caller's promise.
-        let module = |spirv| unsafe { self.shader_module(name, spirv) };
-        let (vertex, fragment) = (module(vertex)?, fragment.map(module).transpose()?);
+        let module = |spirv, stage| unsafe { self.shader_module(name, spirv, stage) };
+        let (vertex, fragment) = (
+            module(vertex, Stage::VERTEX)?,
+            fragment.map(|spirv| module(spirv, Stage::FRAGMENT)).transpose()?,
+        );
         let mut stages = vec![stage(Stage::VERTEX, &vertex, &special)];
         stages.extend(fragment.iter().map(|module| stage(Stage::FRAGMENT, module, &special)));
 
@@ -146,6 +184,7 @@ impl Device {
         let dynamic = [Dynamic::VIEWPORT, Dynamic::SCISSOR, Dynamic::CULL_MODE, Dynamic::FRONT_FACE];
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
         let info = vk::GraphicsPipelineCreateInfo::default()
+            .flags(flags)
             .stages(&stages)
             .vertex_input_state(vertices)
             .input_assembly_state(&assembly)
@@ -164,9 +203,16 @@ impl Device {
         }
     }
 
-    unsafe fn shader_module(self: &Arc<Self>, name: &str, spirv: &[u8]) -> Result<Owned<vk::ShaderModule>> {
+    unsafe fn shader_module(
+        self: &Arc<Self>,
+        name: &str,
+        spirv: &[u8],
+        stage: Stage,
+    ) -> Result<Owned<vk::ShaderModule>> {
         let words = ash::util::read_spv(&mut std::io::Cursor::new(spirv))
             .map_err(|error| Error::Misuse(format!("shader \"{name}\": {error}")))?;
+        let lacks_ballots = stage == Stage::FRAGMENT && !self.capabilities().fragment_ballots.is_available();
+        let words = lacks_ballots.then(|| without_ballots(&words)).flatten().unwrap_or(words);
         let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: the caller vouches for the code, and the handle is new.
         Ok(unsafe { Owned::new(self, name, self.raw().create_shader_module(&info, None)?) })

@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use ash::vk;
 use lavis_shaders::{PLAIN_MAPS, SAMPLING_BITS};
+use rustc_hash::FxHashSet;
 
 use super::{
     materials::{Materials, maps_of},
+    samplers::{self, Anisotropy, Samplers, SetsByAnisotropy},
     storage::Transfer,
     textures::{self, Textures},
 };
 use crate::{
     Result,
     gpu::{Access, Descriptor, DescriptorSet, MaterialLayouts},
-    scene::Scene,
+    scene::{Sampling, Scene},
 };
 
 /// The material of a bindless draw, whose shader looks up each instance's material.
@@ -24,16 +26,36 @@ pub(super) const MIN_RUNS: usize = 256;
 pub(crate) struct Bindless {
     layouts: Arc<MaterialLayouts>,
     /// `None` while it is not wanted, and `Some(None)` if the device cannot hold it.
-    set: Option<Option<DescriptorSet>>,
+    table: Option<Option<Table>>,
+}
+
+struct Table {
+    images: Vec<Descriptor>,
+    image_count: u32,
+    samplings: FxHashSet<Sampling>,
+    sets: SetsByAnisotropy,
 }
 
 impl Bindless {
     pub(super) fn new(layouts: &Arc<MaterialLayouts>) -> Self {
-        Self { layouts: layouts.clone(), set: None }
+        Self { layouts: layouts.clone(), table: None }
     }
 
-    pub fn set(&self) -> Option<&DescriptorSet> {
-        self.set.as_ref()?.as_ref()
+    pub fn is_on(&self) -> bool {
+        matches!(self.table, Some(Some(_)))
+    }
+
+    pub(super) fn set(&self, samplers: &Samplers, anisotropy: Anisotropy) -> Result<Option<&DescriptorSet>> {
+        let Some(Some(table)) = &self.table else { return Ok(None) };
+        let make = || {
+            let mut descriptors = table.images.clone();
+            for &sampling in &table.samplings {
+                let sampler = Descriptor::sampler(0, samplers.get(sampling, anisotropy)?);
+                descriptors.push(Descriptor { element: samplers::index(sampling), ..sampler });
+            }
+            self.layouts.bindless_set(table.image_count, &descriptors)
+        };
+        table.sets.get(anisotropy, make).map(Some)
     }
 
     /// Frames in flight may be using the set, so any change makes a new one.
@@ -44,16 +66,17 @@ impl Bindless {
         scene: &Scene,
         (materials, textures): (&mut Materials, &Textures),
     ) -> Result<()> {
-        if (std::mem::take(&mut materials.has_new_maps) || !is_wanted) && self.set.is_some() {
-            transfer.retired.push(self.set.take());
+        if (std::mem::take(&mut materials.has_new_maps) || !is_wanted) && self.table.is_some() {
+            transfer.retired.push(self.table.take());
         }
-        if !is_wanted || self.set.is_some() {
+        if !is_wanted || self.table.is_some() {
             return Ok(());
         }
-        let mut descriptors = Vec::new();
+        let (mut descriptors, mut samplings) = (Vec::new(), FxHashSet::default());
         for (index, slot, map) in scene.materials.iter().flat_map(|(_, material)| maps_of(material)) {
             if let Some(image) = textures.get(map.texture).filter(|_| PLAIN_MAPS & 1 << index != 0) {
                 let (view, layout) = (textures::view(image, slot.is_color())?, Access::SAMPLED.layout);
+                samplings.insert(map.sampling);
                 let descriptor = Descriptor::image(1, vk::DescriptorType::SAMPLED_IMAGE, view, layout);
                 descriptors.push(Descriptor {
                     element: textures::bindless_index(slot, map) >> SAMPLING_BITS,
@@ -63,12 +86,9 @@ impl Bindless {
         }
         descriptors.sort_unstable_by_key(|descriptor| descriptor.element);
         descriptors.dedup_by_key(|descriptor| descriptor.element);
-        let images = descriptors.last().map_or(1, |last| last.element + 1);
-        let samplers = materials.samplers.indexed();
-        descriptors.extend(
-            samplers.map(|(element, sampler)| Descriptor { element, ..Descriptor::sampler(0, sampler) }),
-        );
-        self.set = Some(self.layouts.bindless_set(images, &descriptors)?);
+        let image_count = descriptors.last().map_or(1, |last| last.element + 1);
+        let table = Table { images: descriptors, image_count, samplings, sets: SetsByAnisotropy::default() };
+        self.table = Some(self.layouts.holds(image_count).then_some(table));
         Ok(())
     }
 }

@@ -7,8 +7,8 @@ use lavis_shaders::{self as shaders, CHUNK_SIZE, NO_MEMBER};
 use rustc_hash::FxHashMap;
 
 use super::{
-    draw_layout::{DrawLayout, Placed, Run},
-    materials::{Layer, Materials},
+    draw_layout::{DrawLayout, DrawState, Placed, Run},
+    materials::Materials,
     meshes::Meshes,
     skinning::Poses,
     storage::{Array, Transfer, row},
@@ -36,21 +36,6 @@ pub(super) struct Batch {
     pub is_billboard: bool,
     /// The slot of a skinned or morphed instance. It has its own vertices, so it cannot be instanced.
     pub posed: Option<u32>,
-}
-
-/// The sort key of a draw. Fields that depth-only passes ignore come last, so that their draws merge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct DrawState {
-    pub layer: Layer,
-    pub topology: Topology,
-    pub is_posed: bool,
-    pub is_billboard: bool,
-    pub double_sided: bool,
-    pub is_flipped: bool,
-    pub is_luminous: bool,
-    pub features: u32,
-    pub maps: u32,
-    pub material: u32,
 }
 
 struct Chunk {

@@ -6,14 +6,28 @@ use glam::UVec2;
 use lavis_shaders::{CHUNK_SIZE, CullTile, DrawPart, NO_CLUSTER, SEGMENT_DRAWS};
 
 use super::{
-    chunks::DrawState,
     materials::Layer,
     storage::{Array, Transfer},
 };
-use crate::{Result, gpu::Device};
+use crate::{Result, gpu::Device, scene::Topology};
 
 /// A run of fewer draws is not compacted, so that it can share a draw call with its neighbors.
 const MIN_COMPACTED: usize = 64;
+
+/// The sort key of a draw. Fields that depth-only passes ignore come last, so that their draws merge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct DrawState {
+    pub layer: Layer,
+    pub topology: Topology,
+    pub is_posed: bool,
+    pub is_billboard: bool,
+    pub double_sided: bool,
+    pub is_flipped: bool,
+    pub is_luminous: bool,
+    pub features: u32,
+    pub maps: u32,
+    pub material: u32,
+}
 
 /// Consecutive chunks with the same state, which one multi-draw indirect command covers.
 pub(crate) struct Run {
@@ -45,7 +59,7 @@ pub(crate) struct DrawLayout {
     pub draw_count: u32,
     /// The parts that are clusters.
     pub cluster_count: u32,
-    parts: Vec<DrawPart>,
+    pub parts: Vec<DrawPart>,
 }
 
 impl DrawLayout {

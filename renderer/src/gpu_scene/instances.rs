@@ -37,6 +37,13 @@ pub(crate) struct Instances {
     /// The slots that the latest update to write any rows wrote, and how many such updates there have been.
     pub(super) last_written: Vec<u32>,
     pub(super) write_count: u64,
+    /// This frame's new rows for instances that the table already holds, with their slots. A compute pass places them.
+    pub moved_slots: Vec<u32>,
+    pub moved_rows: Vec<shaders::Instance>,
+    /// By slot, whether that pass has ever written its row.
+    has_moved: Vec<bool>,
+    /// The slots that are copied instead.
+    copied: Vec<u32>,
     /// By slot, the instance whose row the table holds.
     uploaded: Vec<Option<InstanceId>>,
 }
@@ -57,11 +64,27 @@ impl Instances {
             last_written: Vec::new(),
             write_count: 0,
             uploaded: Vec::new(),
+            moved_slots: Vec::new(),
+            moved_rows: Vec::new(),
+            has_moved: Vec::new(),
+            copied: Vec::new(),
         })
     }
 
     pub(super) fn has(&self, id: InstanceId) -> bool {
         self.uploaded.get(id.slot() as usize) == Some(&Some(id))
+    }
+
+    /// If the last frame never ran, neither did the pass that places moved instances.
+    pub(super) fn begin(&mut self, is_frame_lost: bool, scene: &mut Scene) {
+        self.moved_slots.clear();
+        self.moved_rows.clear();
+        if is_frame_lost {
+            (0..)
+                .zip(&self.has_moved)
+                .filter(|(_, has)| **has)
+                .for_each(|(slot, _)| scene.instances.mark(slot));
+        }
     }
 
     /// Writes the rows of the oldest changed instances that fit the budget, and returns how many that is.
@@ -81,20 +104,18 @@ impl Instances {
         });
         let changed = &scene.instances.changed()[..over_budget.unwrap_or(scene.instances.changed().len())];
 
+        self.copied.clear();
         for &slot in changed {
-            if scene.instances.at(slot).is_some_and(|(id, _)| self.has(id)) {
-                self.moved_in = update;
-                self.previous.reserve(transfer, slot_count as usize)?;
-                let start = u64::from(slot) * ROW_BYTES;
-                transfer.uploads.copy(&self.table.buffer, &self.previous.buffer, start..start + ROW_BYTES);
-            }
+            let is_known = scene.instances.at(slot).is_some_and(|(id, _)| self.has(id));
+            if is_known { &mut self.moved_slots } else { &mut self.copied }.push(slot);
+            *row(&mut self.has_moved, slot) = is_known;
         }
-        if self.moved_in == update {
-            self.move_count += 1;
-            transfer.uploads.fence();
+        if !self.moved_slots.is_empty() {
+            (self.moved_in, self.move_count) = (update, self.move_count + 1);
+            self.previous.reserve(transfer, slot_count as usize)?;
         }
         self.upload_appearances(transfer, scene, changed)?;
-        self.table.scatter(transfer, changed, |slot| {
+        let row_of = |slot| {
             let Some((id, instance)) = scene.instances.at(slot) else { return Default::default() };
             let (appearance, is_highlighted) = self.appearance_rows.get(&slot).copied().unwrap_or_default();
             let flags = [
@@ -115,7 +136,9 @@ impl Instances {
                 moved_in: if self.uploaded.get(slot as usize) == Some(&Some(id)) { update } else { 0 },
                 layers: instance.layers,
             }
-        })?;
+        };
+        self.moved_rows.extend(self.moved_slots.iter().copied().map(row_of));
+        self.table.scatter(transfer, &self.copied, row_of)?;
         if !changed.is_empty() {
             changed.clone_into(&mut self.last_written);
             self.write_count += 1;

@@ -1,6 +1,6 @@
 //! Materials as rows of a table, each with a descriptor set of its maps.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use ash::vk;
 use glam::{Affine2, Vec3, Vec4};
@@ -9,13 +9,13 @@ use lavis_shaders::{self as shaders, MAP_COUNT, MAP_SAMPLER_COUNT, SHARED_SAMPLE
 use super::{
     material_layers,
     procedural::{Program, Programs},
-    samplers::Samplers,
+    samplers::{Anisotropy, Samplers, SetsByAnisotropy},
     storage::{Array, Transfer, row},
     textures::{self, Textures},
 };
 use crate::{
     Result,
-    gpu::{Access, Descriptor, DescriptorAllocator, DescriptorSet, Device, Image, MaterialLayouts},
+    gpu::{Access, Descriptor, DescriptorAllocator, DescriptorSet, Device, Image, MaterialLayouts, lock},
     scene::{Alpha, Inking, Map, Material, Sampling, Scene, Shading, Slot, alpha_mips::AlphaUse},
 };
 
@@ -76,7 +76,10 @@ impl DrawProperties {
 
 /// A material's descriptor set, with the resources that it points to, which it keeps alive.
 pub(crate) struct MaterialSet {
-    pub set: DescriptorSet,
+    sets: SetsByAnisotropy,
+    name: String,
+    /// What fills the places of the maps that it lacks.
+    white: Option<Arc<Image>>,
     images: Vec<Option<MapBinding>>,
     program: Arc<Program>,
 }
@@ -97,7 +100,7 @@ pub(crate) struct Materials {
     /// Whether any material has ever been one that can come out as metal.
     pub may_be_metal: bool,
     layouts: Arc<MaterialLayouts>,
-    allocator: DescriptorAllocator,
+    allocator: Mutex<DescriptorAllocator>,
     programs: Programs,
     pub(super) samplers: Samplers,
 }
@@ -113,9 +116,9 @@ impl Materials {
             regroup_count: 0,
             may_be_metal: false,
             layouts: layouts.clone(),
-            allocator: DescriptorAllocator::new(device),
+            allocator: DescriptorAllocator::new(device).into(),
             programs: Programs::default(),
-            samplers: Samplers::default(),
+            samplers: Samplers::new(device),
         })
     }
 
@@ -201,7 +204,11 @@ impl Materials {
             .find(|known| known.images.iter().map(identity).eq(images.iter().map(identity)))
         {
             Some(known) => known.clone(),
-            None => Arc::new(self.make_set(device, &material.name, images, program, textures)?),
+            None => {
+                self.has_new_maps = true;
+                let (name, white) = (material.name.clone(), textures.white.clone());
+                Arc::new(MaterialSet { sets: SetsByAnisotropy::default(), name, white, images, program })
+            }
         };
         if maps == 0 && material.procedural.is_none() {
             self.no_maps = Some(set.clone());
@@ -212,16 +219,18 @@ impl Materials {
         Ok((properties(material, maps, has_coverage_mips), set))
     }
 
+    pub fn set(&self, slot: u32, anisotropy: Anisotropy) -> Result<Option<&DescriptorSet>> {
+        self.get(slot)
+            .map(|(_, maps)| maps.sets.get(anisotropy, || self.make_set(maps, anisotropy)))
+            .transpose()
+    }
+
     fn make_set(
-        &mut self,
-        device: &Arc<Device>,
-        name: &str,
-        images: Vec<Option<MapBinding>>,
-        program: Arc<Program>,
-        textures: &Textures,
-    ) -> Result<MaterialSet> {
-        self.has_new_maps = true;
-        let white = textures.white.clone().map(|white| (white, false, Sampling::default(), 0));
+        &self,
+        MaterialSet { name, white, images, program, .. }: &MaterialSet,
+        anisotropy: Anisotropy,
+    ) -> Result<DescriptorSet> {
+        let white = white.clone().map(|white| (white, false, Sampling::default(), 0));
         let mut descriptors = vec![program.descriptor()];
         for (element, (image, is_color, ..)) in
             (0..).zip(images.iter().filter_map(|image| image.as_ref().or(white.as_ref())))
@@ -236,14 +245,10 @@ impl Materials {
             let shared_with = Some(element + SHARED_SAMPLER_OFFSET).filter(|map| *map >= MAP_SAMPLER_COUNT);
             let user =
                 [element].into_iter().chain(shared_with).find_map(|map| images.get(map as usize)?.as_ref());
-            let sampler = self.samplers.get(device, user.map(|image| image.2).unwrap_or_default())?;
+            let sampler = self.samplers.get(user.map(|image| image.2).unwrap_or_default(), anisotropy)?;
             descriptors.push(Descriptor { element, ..Descriptor::sampler(1, sampler) });
         }
-        Ok(MaterialSet {
-            set: self.layouts.own_set(&mut self.allocator, name, &descriptors)?,
-            images,
-            program,
-        })
+        self.layouts.own_set(&mut lock(&self.allocator), name, &descriptors)
     }
 }
 

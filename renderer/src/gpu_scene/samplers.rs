@@ -1,32 +1,69 @@
 //! A cache of samplers, one for each sampler state that materials use.
 
-use std::{collections::hash_map::Entry, sync::Arc};
+use std::{
+    collections::hash_map::Entry,
+    sync::{Arc, Mutex, OnceLock},
+};
 
 use ash::vk;
 use rustc_hash::FxHashMap;
 
 use crate::{
     Result,
-    gpu::{Device, Owned},
+    gpu::{DescriptorSet, Device, Owned, lock},
     scene::{Filter, Sampling, Wrap},
 };
 
+/// The most samples along a texture's footprint, as a power of two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Anisotropy(u32);
+
+impl Anisotropy {
+    const USUAL: u32 = 8;
+
+    pub fn new(device: &Device, setting: Option<u32>) -> Self {
+        let usual = if device.capabilities().anisotropic_filtering.is_available() { Self::USUAL } else { 1 };
+        let limit = if device.features().sampler_anisotropy == 0 {
+            1.0
+        } else {
+            device.limits().max_sampler_anisotropy
+        };
+        Self(setting.unwrap_or(usual).min(limit as u32).clamp(1, 16).ilog2())
+    }
+}
+
+/// A descriptor set for each anisotropy, made when a view first draws with it.
 #[derive(Default)]
-pub(super) struct Samplers(FxHashMap<Sampling, Owned<vk::Sampler>>);
+pub(super) struct SetsByAnisotropy([OnceLock<DescriptorSet>; 5]);
+
+impl SetsByAnisotropy {
+    pub fn get(
+        &self,
+        anisotropy: Anisotropy,
+        make: impl FnOnce() -> Result<DescriptorSet>,
+    ) -> Result<&DescriptorSet> {
+        let cell = &self.0[anisotropy.0 as usize];
+        cell.get().map_or_else(|| make().map(|new| cell.get_or_init(|| new)), Ok)
+    }
+}
+
+pub(super) struct Samplers {
+    device: Arc<Device>,
+    made: Mutex<FxHashMap<(Sampling, Anisotropy), Owned<vk::Sampler>>>,
+}
 
 impl Samplers {
-    pub fn get(&mut self, device: &Arc<Device>, sampling: Sampling) -> Result<vk::Sampler> {
-        Ok(match self.0.entry(sampling) {
-            Entry::Occupied(known) => **known.get(),
-            Entry::Vacant(vacant) => {
-                **vacant.insert(device.sampler("material", &sampler_info(device, sampling))?)
-            }
-        })
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { device: device.clone(), made: Mutex::default() }
     }
 
-    /// The samplers created so far, each with its bindless index.
-    pub fn indexed(&self) -> impl Iterator<Item = (u32, vk::Sampler)> {
-        self.0.iter().map(|(sampling, sampler)| (index(*sampling), **sampler))
+    pub fn get(&self, sampling: Sampling, anisotropy: Anisotropy) -> Result<vk::Sampler> {
+        Ok(match lock(&self.made).entry((sampling, anisotropy)) {
+            Entry::Occupied(known) => **known.get(),
+            Entry::Vacant(vacant) => {
+                **vacant.insert(self.device.sampler("material", &sampler_info(sampling, anisotropy))?)
+            }
+        })
     }
 }
 
@@ -38,7 +75,7 @@ pub(super) fn index(Sampling { magnify, minify, mipmap, wrap }: Sampling) -> u32
     digits.into_iter().fold(0, |index, (digit, base)| index * base + digit)
 }
 
-fn sampler_info(device: &Device, sampling: Sampling) -> vk::SamplerCreateInfo<'static> {
+fn sampler_info(sampling: Sampling, Anisotropy(exponent): Anisotropy) -> vk::SamplerCreateInfo<'static> {
     let filter = |filter| if filter == Filter::Nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
     let [u, v] = sampling.wrap.map(|wrap| match wrap {
         Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
@@ -55,10 +92,10 @@ fn sampler_info(device: &Device, sampling: Sampling) -> vk::SamplerCreateInfo<'s
         } else {
             vk::SamplerMipmapMode::NEAREST
         })
-        .anisotropy_enable(is_trilinear && device.capabilities().anisotropic_filtering.is_available())
+        .anisotropy_enable(is_trilinear && exponent > 0)
         .address_mode_u(u)
         .address_mode_v(v)
-        .max_anisotropy(device.limits().max_sampler_anisotropy.min(8.0))
+        .max_anisotropy((1 << exponent) as f32)
         // Vulkan's way to read the largest level alone and still tell minifying from magnifying.
         .max_lod(if sampling.mipmap.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })
 }

@@ -15,6 +15,7 @@ use super::{
     lights::Lights,
     materials::Materials,
     meshes::Meshes,
+    samplers::Anisotropy,
     shadow_casters::Casters,
     skinning::Poses,
     storage::Transfer,
@@ -25,7 +26,7 @@ use crate::{
     gpu::{self, DescriptorSet, Device, MaterialLayouts},
     graph::{Access, Executor, Graph},
     profile,
-    scene::{Facing, Gizmos, Scene},
+    scene::{Facing, Gizmos, Instance, Scene},
 };
 
 /// The bytes of new objects that one frame uploads; the rest follows in later frames. Edits do not count
@@ -104,10 +105,10 @@ impl GpuScene {
     }
 
     /// Descriptor set 3 for a draw with that material, or with [`ALL_MATERIALS`].
-    pub fn set_of(&self, material: u32) -> Option<&DescriptorSet> {
+    pub fn set_of(&self, material: u32, anisotropy: Anisotropy) -> Result<Option<&DescriptorSet>> {
         match material {
-            ALL_MATERIALS => self.bindless.set(),
-            slot => self.materials.get(slot).map(|(_, maps)| &maps.set),
+            ALL_MATERIALS => self.bindless.set(&self.materials.samplers, anisotropy),
+            slot => self.materials.set(slot, anisotropy),
         }
     }
 
@@ -169,7 +170,9 @@ impl GpuScene {
             self.chunks.is_stale = true;
             (self.casters.static_changed_in, self.edited_in) = (self.update, self.update);
         }
+        self.instances.begin(is_frame_lost, scene);
         self.poses.begin(is_frame_lost, scene);
+        self.catch_up_poses(transfer, scene)?;
         self.update_instances(transfer, scene)?;
         self.chunks.update(transfer, &self.meshes, &self.materials, &self.poses)?;
         let is_bindless = switches.restrict(device.capabilities()).bindless.is_available()
@@ -193,6 +196,15 @@ impl GpuScene {
         result
     }
 
+    /// Skins what came to rest out of sight, since a cached shadow map must not keep an older pose.
+    fn catch_up_poses(&mut self, transfer: &mut Transfer, scene: &Scene) -> Result<()> {
+        while let Some(slot) = self.poses.overdue.pop() {
+            self.casters.dynamic_changed_in = self.update;
+            self.pose(transfer, scene, slot)?;
+        }
+        Ok(())
+    }
+
     fn update_instances(&mut self, transfer: &mut Transfer, scene: &mut Scene) -> Result<()> {
         let count = self.instances.upload(transfer, scene, self.update)?;
         for &slot in &scene.instances.changed()[..count] {
@@ -213,9 +225,8 @@ impl GpuScene {
         self.casters.note_change(self.update, slot, casts, is_known);
         self.instances.set_uploaded(slot, found);
         let found = found.filter(|(_, instance)| instance.visible);
-        let deforming = found.and_then(|(_, instance)| {
-            Some((instance, self.meshes.get(instance.mesh).filter(|geometry| geometry.deforms())?))
-        });
+        let deforms =
+            |instance: &Instance| self.meshes.get(instance.mesh).is_some_and(|geometry| geometry.deforms());
         self.chunks.assign(
             slot,
             found.map(|(_, instance)| Batch {
@@ -223,9 +234,17 @@ impl GpuScene {
                 material: instance.material.slot(),
                 is_flipped: instance.transform.matrix3.determinant() < 0.0,
                 is_billboard: instance.facing != Facing::Fixed,
-                posed: deforming.map(|_| slot),
+                posed: deforms(instance).then_some(slot),
             }),
         );
+        self.pose(transfer, scene, slot)
+    }
+
+    fn pose(&mut self, transfer: &mut Transfer, scene: &Scene, slot: u32) -> Result<()> {
+        let found = scene.instances.at(slot).filter(|(_, instance)| instance.visible);
+        let deforming = found.and_then(|(_, instance)| {
+            Some((instance, self.meshes.get(instance.mesh).filter(|geometry| geometry.deforms())?))
+        });
         let custom = found.and_then(|(_, instance)| self.customs.get(instance.material.slot()));
         let custom = custom.filter(|custom| custom.code.vertex().is_some());
         if let Some(((_, instance), custom)) = found.zip(custom)
@@ -239,10 +258,9 @@ impl GpuScene {
                 self.chunks.note_new_pose(slot);
                 self.poses.pose(
                     transfer,
-                    slot,
+                    scene,
+                    (slot, instance),
                     geometry,
-                    scene.poses.get(&slot),
-                    scene.local_bounds(slot, instance),
                     custom.map(|custom| {
                         let instance_parameters =
                             scene.appearances.get(&slot).map(|it| it.parameters).unwrap_or_default();

@@ -1,9 +1,15 @@
 //! Compute skinning and morphing: each deforming instance's output vertices, and the jobs that write them.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::Range,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use glam::{Affine3A, Vec3};
-use lavis_shaders::{Custom, Joint, MaterialCode, PoseJob, skinning};
+use lavis_shaders::{Custom, Joint, MaterialCode, PoseJob};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -15,7 +21,7 @@ use crate::{
     Error, Result,
     gpu::Device,
     scene::{
-        Bounds, Instance, Pose, Scene,
+        Bounds, Facing, Instance, Scene,
         mesh::packed::{TangentFrame, VertexAttributes},
     },
 };
@@ -25,6 +31,29 @@ pub(crate) struct Posed {
     pub bounds: Bounds,
     /// The generation of the mesh that the vertices were last skinned from.
     mesh_generation: Option<u64>,
+    /// If no view needed its last pose, the box round the older one that its vertices still hold.
+    behind: Option<Bounds>,
+    /// The same as it was when it was last posed, or else the box of the pose before.
+    held: Bounds,
+}
+
+/// One instance's new pose. A frame skins it only if a view needs it.
+pub(crate) struct Job {
+    pub row: PoseJob,
+    /// Of both the new pose and the one that its vertices hold.
+    pub world_bounds: Bounds,
+    pub casts_shadows: bool,
+    /// Whether it cannot wait: it is new, or has come to rest.
+    pub is_due: bool,
+    slot: u32,
+    is_taken: AtomicBool,
+}
+
+impl Job {
+    /// Whether the caller is the first to ask for it.
+    pub fn take(&self) -> bool {
+        !self.is_taken.swap(true, Ordering::Relaxed)
+    }
 }
 
 /// The jobs that share a shader, and lie in the same windows of the buffers.
@@ -33,8 +62,7 @@ pub(crate) struct Dispatch {
     pub code: Option<&'static MaterialCode>,
     /// The first word of the sources that the shader sees, and the first posed vertex.
     pub windows: [u32; 2],
-    pub jobs: Vec<PoseJob>,
-    pub group_count: u32,
+    pub jobs: Vec<Job>,
 }
 
 pub(crate) struct Poses {
@@ -46,6 +74,8 @@ pub(crate) struct Poses {
     pub dispatches: Vec<Dispatch>,
     pub joints: Vec<Joint>,
     pub weights: Vec<f32>,
+    /// The slots that the last frame did not skin, and that have not been posed again.
+    pub(super) overdue: Vec<u32>,
     ranges: Ranges,
     /// By the instance's slot.
     posed: FxHashMap<u32, Posed>,
@@ -61,6 +91,7 @@ impl Poses {
             dispatches: Vec::new(),
             joints: Vec::new(),
             weights: Vec::new(),
+            overdue: Vec::new(),
             ranges: Ranges::default(),
             posed: FxHashMap::default(),
         })
@@ -80,7 +111,12 @@ impl Poses {
 
     /// If the last frame never ran, neither did its work, so every instance is skinned again.
     pub(super) fn begin(&mut self, is_frame_lost: bool, scene: &mut Scene) {
-        self.dispatches.clear();
+        self.overdue.clear();
+        for job in self.dispatches.drain(..).flat_map(|dispatch| dispatch.jobs).filter(Job::take) {
+            self.posed.get_mut(&job.slot).into_iter().for_each(|posed| posed.behind = Some(posed.held));
+            self.overdue
+                .extend((!is_frame_lost && !scene.instances.is_changed(job.slot)).then_some(job.slot));
+        }
         self.joints.clear();
         self.weights.clear();
         if is_frame_lost {
@@ -98,14 +134,16 @@ impl Poses {
     pub(super) fn pose(
         &mut self,
         transfer: &mut Transfer,
-        slot: u32,
+        scene: &Scene,
+        (slot, instance): (u32, &Instance),
         geometry: &Geometry,
-        pose: Option<&Pose>,
-        bounds: Bounds,
         custom: Option<(&'static MaterialCode, Custom)>,
     ) -> Result<()> {
-        let source = &geometry.allocation;
+        let (source, pose, bounds) =
+            (&geometry.allocation, scene.poses.get(&slot), scene.local_bounds(slot, instance));
         let known = self.posed.get(&slot).filter(|posed| posed.mesh_generation == Some(geometry.generation));
+        let is_behind = known.is_some_and(|posed| posed.behind.is_some());
+        let held = known.map_or(bounds, |posed| posed.behind.unwrap_or(posed.bounds));
         let (is_new, vertices) = match known {
             Some(posed) => (false, posed.vertices.clone()),
             None => (true, self.allocate(transfer, slot, source.vertex_count)?),
@@ -130,10 +168,9 @@ impl Poses {
             .position(|dispatch| (dispatch.code, dispatch.windows) == (code, windows))
         {
             Some(index) => &mut self.dispatches[index],
-            None => self.dispatches.push_mut(Dispatch { code, windows, jobs: Vec::new(), group_count: 0 }),
+            None => self.dispatches.push_mut(Dispatch { code, windows, jobs: Vec::new() }),
         };
-        dispatch.jobs.push(PoseJob {
-            first_group: dispatch.group_count,
+        let row = PoseJob {
             vertex_count: source.vertex_count,
             source: source.vertices.start - windows[0],
             first_vertex: vertices.start - windows[1],
@@ -142,13 +179,23 @@ impl Poses {
             first_weight,
             weight_count: self.weights.len() as u32 - first_weight,
             morphs_attributes: source.morphs_attributes.into(),
-            is_new: is_new.into(),
+            is_new: (is_new || is_behind).into(),
             copies_attributes: (is_new || source.morphs_attributes || geometry.is_dynamic).into(),
             custom: custom.unwrap_or_default(),
             ..Default::default()
+        };
+        dispatch.jobs.push(Job {
+            row,
+            world_bounds: bounds.union(held).transformed(&instance.bounding_transform()),
+            casts_shadows: instance.has_shadow(),
+            is_due: is_new || instance.facing != Facing::Fixed || !scene.instances.is_changed(slot),
+            slot,
+            is_taken: AtomicBool::new(false),
         });
-        dispatch.group_count += source.vertex_count.div_ceil(skinning::PROGRAM.workgroup[0]);
-        self.posed.insert(slot, Posed { vertices, bounds, mesh_generation: Some(geometry.generation) });
+        self.posed.insert(
+            slot,
+            Posed { vertices, bounds, held, behind: None, mesh_generation: Some(geometry.generation) },
+        );
         Ok(())
     }
 

@@ -29,7 +29,7 @@ pub use persistent::{History, Kept};
 pub use watch::Written;
 
 pub use crate::gpu::{Access, Blend, ImageDesc};
-use crate::{Error, Result, gpu::Device};
+use crate::{Error, Result, gpu::Device, profile::Counting};
 use declared::{Declared, Scope};
 use execute::Record;
 
@@ -76,6 +76,23 @@ impl Graph<'_> {
         let result = declare(self);
         self.scope = outer;
         result
+    }
+
+    /// Declares passes that belong to the whole frame, though a view is the first to need them.
+    pub(crate) fn outside_views(&mut self, declare: impl FnOnce(&mut Self)) {
+        let view = std::mem::take(&mut self.scope);
+        declare(self);
+        self.scope = view;
+    }
+
+    /// Whether views are to add the passes that count their culling and lamps.
+    pub(crate) fn is_counting(&self) -> bool {
+        self.executor.counting == Counting::All
+    }
+
+    /// Whether those passes also rank meshes and materials.
+    pub(crate) fn is_ranking(&self) -> bool {
+        self.is_counting() && self.is_explained
     }
 
     /// The optimizations that are turned off.

@@ -25,7 +25,10 @@ const MAX_WARNINGS: usize = 100;
 
 pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> Result<Model> {
     let mut model = Model::default();
-    let (mut document, binary) = file::open(bytes, &mut model.warnings)?;
+    let (mut document, binary) = {
+        let _zone = crate::profile::zone("parse glTF");
+        file::open(bytes, &mut model.warnings)?
+    };
     nodes::show_bare_meshes(&mut document);
     model.scene_names = document.scenes.iter().map(|scene| scene.name.clone()).collect();
     model.variant_names = document.extensions.variants.variants.iter().map(|v| v.name.clone()).collect();
@@ -38,6 +41,7 @@ pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) ->
     let data = Data::new(&document, binary, folder);
     let (parts, materials) =
         Plan::new(&data, &tree, variant, &mut model)?.build(&data, options, &mut model)?;
+    let _zone = crate::profile::zone("place nodes");
     nodes::place(&data, &tree, &parts, materials, options.all_nodes, &mut model)?;
     super::shells::let_light_through(&mut model.scene);
 
@@ -139,6 +143,7 @@ impl<'a> Plan<'a> {
             options.progress.iter().for_each(|report| report(Progress { done, total }));
         };
         let shape = |Order { recipe, place, reads, .. }: &Order| {
+            let _zone = crate::profile::zone("build mesh");
             recipe.build(*reads, data, &options.preparation).map_err(|e| e.at(place)).inspect(|_| tick())
         };
         // Every outcome is kept, so that the error reported is the first in the file and not the fastest.
@@ -159,10 +164,13 @@ impl<'a> Plan<'a> {
             materials.insert(index, scene.add_material(material)?);
         }
         let mut meshes = Vec::new();
-        for (Shape { mesh, offset, morphs, warnings: more }, Order { place, .. }) in
+        for (Shape { mesh, offset, morphs, warnings: more }, Order { place, owner, .. }) in
             shapes.into_iter().zip(&self.recipes)
         {
             warnings.extend(more.iter().map(|warning| format!("{place}: {warning}")));
+            let mesh = mesh.named(
+                data.document.meshes[*owner].name.as_str().filter(|name| !name.is_empty()).unwrap_or(place),
+            );
             meshes.push((!mesh.bounds().is_empty()).then(|| (scene.add_mesh(mesh), offset, morphs)));
         }
         let mut parts = vec![Vec::new(); data.document.meshes.len()];

@@ -5,7 +5,7 @@ use lavis_shaders::SceneTables;
 use super::common::Few;
 use crate::{
     Error,
-    gpu_scene::{DrawState, GpuScene, SceneBuffers},
+    gpu_scene::{Anisotropy, DrawState, GpuScene, SceneBuffers},
     graph::{Access, Buffer, Graph, Image},
     scene::{Material, Scene},
     settings::Picture,
@@ -18,6 +18,8 @@ pub struct FrameScene<'a> {
     pub gpu: &'a GpuScene,
     pub buffers: SceneBuffers,
     pub chunk_bounds: Buffer,
+    /// With which its materials' maps are filtered.
+    pub anisotropy: Anisotropy,
 }
 
 impl FrameScene<'_> {

@@ -3,6 +3,7 @@
 //! A pass is a function from the values that it reads to those that it makes. `pipeline/` puts them in order.
 
 pub mod common;
+pub mod diagnostics;
 pub mod frame_scene;
 pub mod gbuffer;
 pub mod indirect;

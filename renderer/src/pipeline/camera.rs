@@ -25,7 +25,7 @@ use crate::{
         volumetrics::heat_haze,
     },
     scene::Camera,
-    settings::{Antialiasing, Background, DofMethod, Exposure, Settings},
+    settings::{Antialiasing, Background, DofMethod, Exposure, Settings, Show},
 };
 
 /// All that a view keeps on the CPU between frames. After a cut it is empty.
@@ -50,6 +50,8 @@ pub struct Request<'s> {
     pub is_overlay: bool,
     /// Whether no other view, and no pass of the host, is known to read its shadow maps.
     pub is_alone: bool,
+    /// Whether no view of the frame came before it.
+    pub is_first: bool,
     pub lender: Option<&'s Neighbor>,
     /// Given if the picture is to be path traced.
     pub path_rays: Option<RayScene>,
@@ -72,6 +74,7 @@ impl ViewState {
             layers,
             is_overlay,
             is_alone,
+            is_first,
             lender,
             path_rays,
             live_rays,
@@ -138,6 +141,7 @@ impl ViewState {
         let reads_velocity = rays.is_some()
             || settings.aa_in_use() == Antialiasing::Taa
             || settings.motion_blur.enabled
+            || settings.show == Some(Show::Velocity)
             || stages.is_any_given();
         let misses_moves = self.last.as_ref().is_some_and(LastFrame::misses_moves);
         let last_drawn = (reads_velocity && misses_moves).then(|| LastDrawn::new(graph, scene));
@@ -158,6 +162,7 @@ impl ViewState {
             rays,
             background: if is_overlay { Background::Transparent } else { settings.background },
             is_alone,
+            is_first,
             lender,
         };
         let (inputs, neighbor) = pipeline.draw_camera(graph, exposure, target);

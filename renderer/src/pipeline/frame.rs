@@ -15,6 +15,11 @@ use crate::{
     graph::{Graph, Image},
     passes::{
         common::SceneColor,
+        diagnostics::{
+            cost_views::cost_view,
+            counters::{count_culling, count_fragments, count_lamps, count_rays},
+            debug_view::debug_view,
+        },
         frame_scene::FrameScene,
         gbuffer::{decals::Decals, fill::fill_gbuffer},
         indirect::tracer::LiveRays,
@@ -24,10 +29,7 @@ use crate::{
             styles::Inks,
         },
         overlay::{gizmos::draw_gizmos, highlight::draw_highlights},
-        post::{
-            debug_view::debug_view,
-            dof::{accumulate, thin_lens::ThinLens},
-        },
+        post::dof::{accumulate, thin_lens::ThinLens},
         reference::schedule::Schedule,
         reflections::{
             mirror::{add_endless_mirror, draw_mirrors},
@@ -72,6 +74,8 @@ pub struct Pipeline<'a, 's, 'h> {
     pub background: Background,
     pub lender: Option<Lender<'s>>,
     pub is_alone: bool,
+    /// Whether no view of the frame came before it.
+    pub is_first: bool,
 }
 
 /// What one view leaves for post-processing.
@@ -106,7 +110,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             |graph, view| self.draw_view(graph, view, &shared, &self.planes(&view.point)).picture,
         );
         let Shaded { picture, inputs, fog, reactive_mask } = self.draw_view(graph, &view, &shared, &planes);
-        shared.tracer.iter().for_each(|tracer| graph.report_rays(tracer.counter));
+        shared.tracer.iter().for_each(|tracer| count_rays(graph, tracer.counter));
 
         let inputs = StageInputs {
             velocity: self.velocity(graph, &view, picture.depth, true),
@@ -136,7 +140,9 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
 
         // Visibility and the G-buffer
         let draws = frustum_cull(graph, scene, view, InstanceFilter::default());
-        let mut gbuffer = fill_gbuffer(graph, view, &draws, temporal.is_cut());
+        let (mut gbuffer, drawn) = fill_gbuffer(graph, view, &draws, temporal.is_cut());
+        count_culling(graph, scene, view, InstanceFilter::default(), drawn.history);
+        count_fragments(graph, view, &drawn);
         let decals = Decals::project(graph, scene, view, &mut gbuffer);
         add_endless_mirror(graph, view, gbuffer, planes);
         let inputs = self.inputs(graph, view, gbuffer, shared);
@@ -146,7 +152,10 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         if let Some(show) = settings.show {
             let (subject, is_transparent) =
                 (self.distances.seen().subject(), self.background == Background::Transparent);
-            let picture = with(debug_view(graph, view, gbuffer, illumination, show, subject, is_transparent));
+            let costs = cost_view(graph, view, show, (gbuffer, inputs.velocity), *illumination, &drawn);
+            let picture = with(costs.unwrap_or_else(|| {
+                debug_view(graph, view, gbuffer, illumination, show, subject, is_transparent)
+            }));
             if show == Show::Emissive {
                 add_emission(graph, view, &draws, picture);
             }
@@ -167,6 +176,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             background => background,
         };
         let on_surfaces = self.light_on_surfaces(graph, view, &inputs, shared);
+        count_lamps(graph, view, gbuffer, on_surfaces.lights);
         let lit = self.light(graph, view, &inputs, on_surfaces, background);
         // A mirror's own reflection shows what SSAO would darken.
         let indirect = IndirectLight {
@@ -252,7 +262,10 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
     /// Of the G-buffer's surfaces, or once the view `is_finished` of all that has written depth.
     fn velocity(&self, graph: &mut Graph<'a>, view: &View, depth: Image, is_finished: bool) -> Velocity {
         let is_read = view.point.kind == ViewKind::Camera
-            && (is_finished || self.rays.is_some() || self.stages.is_any_given());
+            && (is_finished
+                || self.rays.is_some()
+                || self.settings.show == Some(Show::Velocity)
+                || self.stages.is_any_given());
         let moved = self.moved.as_ref().filter(|_| is_read).map(|(scene, since)| {
             frustum_cull(
                 graph,

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::gpu;
+
 /// The plan of a frame that ran.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -39,6 +41,47 @@ pub struct Pass {
     pub barriers: Vec<Barrier>,
     /// What fills its descriptor sets, but for the materials'.
     pub descriptors: Vec<Descriptor>,
+    /// Each stage of each pipeline that it bound, if the driver describes them.
+    pub executables: Vec<Executable>,
+}
+
+/// The machine code that the driver made of one stage of a pipeline.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+#[doc(alias("shader statistics", "register pressure"))]
+pub struct Executable {
+    /// Which of the pass's pipelines, in the order that they were first bound.
+    pub pipeline: usize,
+    /// The driver's name for the stage.
+    pub name: String,
+    /// Its wave or SIMD width.
+    pub subgroup_size: u32,
+    /// The vector registers that it needs.
+    pub registers: Option<f64>,
+    /// How many values did not fit in registers.
+    pub spills: Option<f64>,
+    /// Its length.
+    pub instructions: Option<f64>,
+    /// All that the driver tells, under its own names.
+    pub statistics: Vec<(String, f64)>,
+}
+
+impl Executable {
+    pub(crate) fn new(
+        pipeline: usize,
+        gpu::Executable { name, subgroup_size, statistics }: gpu::Executable,
+    ) -> Self {
+        // AMD's, Intel's and NVIDIA's names.
+        let sum = |names: &[&str]| {
+            let found =
+                statistics.iter().filter(|(own, _)| names.iter().any(|name| name.eq_ignore_ascii_case(own)));
+            found.map(|(_, value)| *value).reduce(|a, b| a + b)
+        };
+        let registers = sum(&["VGPRs", "numUsedVgprs", "Max live registers", "Register Count"]);
+        let spills = sum(&["Spilled VGPRs", "Spilled SGPRs", "Spill Count"]);
+        let instructions = sum(&["Instructions", "Instruction Count"]);
+        Self { pipeline, name, subgroup_size, registers, spills, instructions, statistics }
+    }
 }
 
 /// A barrier on one resource.

@@ -2,6 +2,8 @@
 #![allow(unsafe_code)]
 
 pub mod anatomy;
+mod counters;
+mod statistics;
 mod timestamps;
 #[cfg_attr(not(feature = "tracy"), path = "no_tracy.rs")]
 mod tracy;
@@ -9,6 +11,8 @@ mod tracy;
 use std::sync::Arc;
 
 pub use anatomy::Anatomy;
+pub use counters::{Counting, Culled, DrawCost, PipelineStatistics, ViewCounts};
+pub(crate) use statistics::StatisticsQueries;
 pub(crate) use timestamps::Timestamps;
 pub(crate) use tracy::Tracy;
 pub use tracy::{Zone, zone};
@@ -40,13 +44,19 @@ pub struct PassTime {
     pub gpu_ms: Option<f64>,
     /// How many draw commands it recorded.
     pub draw_calls: u32,
+    /// `None` unless it was [counted](Counting), on a device that has pipeline statistics.
+    pub statistics: Option<PipelineStatistics>,
+    /// The size of the color and depth targets that it declared.
+    pub attachment_bytes: u64,
+    /// The size of the other images that it declared. Materials' maps are not among them.
+    pub image_bytes: u64,
 }
 
 /// What a finished frame cost.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FrameReport {
-    /// The passes in the order that they ran; empty if they were not timed.
+    /// The passes in the order that they ran; empty if they were neither timed nor counted.
     pub passes: Vec<PassTime>,
     /// How many draw commands were recorded. One indirect command can draw many meshes.
     pub draw_calls: u32,
@@ -54,8 +64,28 @@ pub struct FrameReport {
     pub rays: u64,
     /// How many pipelines it waited for, as they were built. Each is a hitch.
     pub pipelines_built: u32,
+    /// 1 if its graph had a new shape and was planned, which is a small hitch too.
+    pub plans_made: u32,
+    /// The bytes that it staged: the scene's edits, and its passes' own data.
+    pub uploaded_bytes: u64,
+    /// Each view that was [counted](Counting::All).
+    pub views: Vec<ViewCounts>,
+    /// The meshes that were drawn, costliest first, if the frame was both counted and explained.
+    pub meshes: Vec<DrawCost>,
+    /// The same for materials.
+    pub materials: Vec<DrawCost>,
     /// The bytes of transient images and buffers, after aliasing.
     pub transient_bytes: u64,
     /// The plan that ran, if the frame was asked to [explain](crate::graph::Graph::explain) itself.
     pub anatomy: Option<Anatomy>,
+}
+
+impl FrameReport {
+    /// That view's counts, which start at 0.
+    pub(crate) fn view_mut(&mut self, view: &Arc<str>) -> &mut ViewCounts {
+        match self.views.iter().position(|known| known.view == *view) {
+            Some(index) => &mut self.views[index],
+            None => self.views.push_mut(ViewCounts { view: view.clone(), ..ViewCounts::default() }),
+        }
+    }
 }

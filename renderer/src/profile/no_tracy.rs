@@ -23,5 +23,9 @@ impl Tracy {
 
     pub fn mark_frame() {}
 
+    pub fn image_sender(_size: [u32; 2]) -> impl FnOnce(&[u8]) + Send + Sync {
+        |_| {}
+    }
+
     pub fn report(&mut self, _: &Device, _: &FrameReport, _ticks: &[u64]) {}
 }

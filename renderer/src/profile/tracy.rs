@@ -1,8 +1,13 @@
 //! Zones, plots and memory events, sent to the Tracy client that the host has started.
 
-use std::{collections::BTreeSet, ffi::CStr, panic::Location};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ffi::CStr,
+    panic::Location,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
-use tracy_client::{Client, GpuContext, GpuContextType, Span, plot_name, sys};
+use tracy_client::{Client, GpuContext, GpuContextType, PlotName, Span, plot_name, sys};
 
 use super::FrameReport;
 use crate::gpu::Device;
@@ -11,6 +16,9 @@ use crate::gpu::Device;
 static POOL: &CStr = c"GPU memory";
 /// The CPU's and the device's clocks drift apart slowly, so they are synchronized again at this interval.
 const FRAMES_BETWEEN_SYNCS: u32 = 256;
+
+/// How many frames have been marked, by all renderers.
+static MARKS: AtomicU64 = AtomicU64::new(0);
 
 /// A span of CPU time in Tracy, which ends when dropped.
 pub struct Zone {
@@ -40,6 +48,8 @@ pub(crate) struct Tracy {
     frames: u32,
     /// The allocations that the viewer knows of.
     reported: BTreeSet<u64>,
+    /// By a pass's or a view's name and the counter's. Tracy keeps each name for good.
+    plots: BTreeMap<(String, &'static str), PlotName>,
 }
 
 impl Tracy {
@@ -48,7 +58,21 @@ impl Tracy {
     }
 
     pub fn mark_frame() {
-        connected().inspect(|client| client.frame_mark());
+        if let Some(client) = connected() {
+            client.frame_mark();
+            MARKS.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+
+    /// What sends the RGBA picture of the frame that is now being declared, once it has been drawn.
+    pub fn image_sender([width, height]: [u32; 2]) -> impl FnOnce(&[u8]) + Send + Sync {
+        let mark = MARKS.load(Ordering::Relaxed);
+        move |bytes| {
+            if let (Some(client), Ok(age)) = (connected(), u8::try_from(MARKS.load(Ordering::Relaxed) - mark))
+            {
+                client.frame_image(bytes, width as u16, height as u16, age, false);
+            }
+        }
     }
 
     /// `ticks` holds a start and an end for each of the report's passes.
@@ -61,8 +85,56 @@ impl Tracy {
         client.plot(plot_name!("draw calls"), report.draw_calls.into());
         client.plot(plot_name!("GPU memory, MiB"), device.allocated_bytes() as f64 / f64::from(1 << 20));
         client.plot(plot_name!("transient memory, MiB"), report.transient_bytes as f64 / f64::from(1 << 20));
+        client.plot(plot_name!("uploaded bytes"), report.uploaded_bytes as f64);
+        client.plot(plot_name!("pipelines built"), report.pipelines_built.into());
+        client.plot(plot_name!("plans made"), report.plans_made.into());
+        client.plot(plot_name!("rays"), report.rays as f64);
+        self.plot_counts(&client, report);
         self.report_memory(device);
         self.report_passes(client, device, report, ticks);
+    }
+
+    /// Passes of one name are summed. A counter gets its plot once it is above 0.
+    fn plot_counts(&mut self, client: &Client, report: &FrameReport) {
+        let mut values = BTreeMap::<(&str, &'static str), f64>::new();
+        for (pass, work) in report.passes.iter().filter_map(|pass| Some((pass, pass.statistics?))) {
+            for (counter, value) in [
+                ("triangles", work.triangles),
+                ("triangles out", work.triangles_out),
+                ("vertices", work.vertices),
+                ("fragments", work.fragments),
+                ("compute invocations", work.compute_invocations),
+                ("attachment bytes", pass.attachment_bytes),
+                ("image bytes", pass.image_bytes),
+            ] {
+                *values.entry((pass.name, counter)).or_default() += value as f64;
+            }
+        }
+        for view in &report.views {
+            let counts = [
+                ("instances tested", view.instances.tested),
+                ("instances after frustum", view.instances.after_frustum),
+                ("instances after occlusion", view.instances.after_occlusion),
+                ("clusters tested", view.clusters.tested),
+                ("clusters after LOD", view.clusters.after_lod),
+                ("clusters after frustum", view.clusters.after_frustum),
+                ("clusters after cone", view.clusters.after_cone),
+                ("clusters after occlusion", view.clusters.after_occlusion),
+                ("rays", view.rays),
+            ];
+            values.extend(counts.map(|(counter, value)| ((&*view.view, counter), value as f64)));
+            values.insert((&view.view, "lamps per pixel"), view.lamps_per_pixel);
+        }
+        for ((owner, counter), value) in values {
+            let key = (owner.to_owned(), counter);
+            if value > 0.0 || self.plots.contains_key(&key) {
+                let name = self
+                    .plots
+                    .entry(key)
+                    .or_insert_with(|| PlotName::new_leak(format!("{owner}: {counter}").replace('\0', "")));
+                client.plot(*name, value);
+            }
+        }
     }
 
     /// All in one burst, because a GPU zone that straddles a connection crashes the viewer.

@@ -42,7 +42,7 @@ impl Renderer {
         let (mut settings, mut switches, workers) =
             (settings.clone(), self.executor.switches, self.executor.workers().clone());
         (settings.shadows.size, settings.shadows.lamp_size) = (MAP_SIDE, MAP_SIDE);
-        switches.bindless = switches.bindless.or(self.gpu_scene.bindless.set().map(|_| true));
+        switches.bindless = switches.bindless.or(self.gpu_scene.bindless.is_on().then_some(true));
         self.executor.pipelines.warm(move || {
             // The first real frame reports the same error.
             let surveyed =

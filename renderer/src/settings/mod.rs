@@ -104,6 +104,10 @@ group! {
         #[schemars(range(min = 0.5, max = 1.0))]
         #[doc(alias("dynamic resolution", "upscaling", "TAAU"))]
         pub render_scale: f32 = 1.0,
+        /// The most samples of anisotropic filtering in materials' maps, rounded down to a power of two. Unset, 8 on a
+        /// GPU and 1, which is none, on a software driver.
+        #[schemars(range(min = 1, max = 16))]
+        pub anisotropy: Option<u32> = None,
         /// The width of a highlighted instance's outline, in pixels.
         #[schemars(range(min = 1.0, max = 16.0))]
         pub highlight_width: f32 = 2.5,
@@ -191,6 +195,16 @@ choice! {
         Fresnel,
         /// The BRDF's geometry term G for that light: masking and shadowing.
         Geometry,
+        /// How many surfaces are rasterized at each pixel, hidden and see-through ones included.
+        Overdraw,
+        /// How many lamps the lighting pass tries at each pixel.
+        Lights,
+        /// The level of detail of each instance or cluster.
+        Lod,
+        /// Which of the sun's shadow cascades serves each point.
+        Cascades,
+        /// How far each pixel's surface has moved since the last frame.
+        Velocity,
     }
 }
 

@@ -56,6 +56,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
         let (read, write) = (Access::TRANSFER_READ, Access::TRANSFER_WRITE);
         device.record_barriers(raw, &[], &[image_barrier(cells.raw(), desc.whole(), COMPUTE, read)]);
 
+        offscreen.show(raw, "automaton", &cells, 0)?;
         offscreen.prepare(raw, write);
         let region = [vk::ImageBlit::default()
             .src_subresource(level(0))

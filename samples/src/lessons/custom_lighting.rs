@@ -27,9 +27,10 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     // SAFETY: the pass reads only what it declares, and stays in bounds.
     unsafe {
         host.frame(Time::default(), |frame, target| {
+            desk.watch(frame.graph());
             let stages = Stages::default().lighting(warm_to_cool);
             frame.draw_stages(&View::new(camera, target), &settings, stages).map(drop)
         })
     }?;
-    Ok(host.read()?)
+    desk.read(host)
 }

@@ -32,8 +32,9 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     // SAFETY: the passes read only what they declare, and stay in bounds.
     unsafe {
         host.frame(Time::default(), |frame, target| {
+            desk.watch(frame.graph());
             frame.draw_with(&View::new(camera, target), &settings, contours).map(drop)
         })
     }?;
-    Ok(host.read()?)
+    desk.read(host)
 }

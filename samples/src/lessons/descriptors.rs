@@ -12,7 +12,7 @@ use lavis::{
 
 use super::{
     Desk,
-    offscreen::{INKS, Offscreen},
+    offscreen::{INKS, Offscreen, stages},
 };
 use crate::shaders::{Disc, disc};
 
@@ -60,14 +60,16 @@ impl DiscPen {
             .descriptor_type(DescriptorType::UNIFORM_BUFFER)
             .descriptor_count(1)
             .stage_flags(vk::ShaderStageFlags::VERTEX);
-        let size = Vec2::from(offscreen.size.map(|side| side as f32));
+
         // SAFETY: that binding is the one that `disc.vert` declares.
         unsafe {
             let set_layout = device.descriptor_set_layout("disc", &[binding])?;
             let layout = device.pipeline_layout("disc", &[*set_layout])?;
-            let (pipeline, sets) =
-                (offscreen.pipeline(&disc::PROGRAM, *layout)?, DescriptorAllocator::new(device));
-            Ok(Self { pipeline, layout, set_layout, sets, squeeze: size.min_element() / size })
+            let (pipeline, sets) = (
+                offscreen.pipeline("disc", stages(&disc::PROGRAM)?, *layout)?,
+                DescriptorAllocator::new(device),
+            );
+            Ok(Self { pipeline, layout, set_layout, sets, squeeze: offscreen.squeeze() })
         }
     }
 

@@ -4,7 +4,6 @@
 
 use anyhow::{Context, Result};
 use lavis::{
-    ash::vk,
     glam::Vec2,
     gpu::{Buffer, Commands, DescriptorSet, MemoryLocation},
 };
@@ -12,7 +11,7 @@ use lavis::{
 use super::{
     Desk,
     descriptors::DiscPen,
-    offscreen::{INKS, Offscreen},
+    offscreen::{INKS, Offscreen, whole},
 };
 use crate::shaders::Disc;
 
@@ -30,7 +29,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     let mut pen = DiscPen::new(device, &offscreen)?;
     let new_slot = |_| {
         let uniform = Buffer::new(device, "disc", size_of::<Disc>() as u64, MemoryLocation::CpuToGpu)?;
-        let set = pen.set(vk::DescriptorBufferInfo::default().buffer(uniform.raw()).range(uniform.size()))?;
+        let set = pen.set(whole(&uniform))?;
         Ok(Slot { commands: Commands::new(device, "frame")?, set, uniform })
     };
     let mut slots = INKS.iter().map(new_slot).collect::<Result<Vec<_>>>()?;
@@ -47,6 +46,9 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
             offscreen.begin(raw)?;
             pen.draw(raw, &slot.set);
             device.raw().cmd_end_rendering(raw);
+            if frame % 10 == 0 {
+                offscreen.show_target(raw, &format!("frame {frame}"))?;
+            }
             slot.commands.submit(None, None)?;
         }
     }

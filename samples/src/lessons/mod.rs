@@ -1,25 +1,41 @@
-//! Samples that are hosts of their own: six on the lowest layer alone, four on embedding the renderer, and a game.
+//! Samples that are hosts of their own: twelve on the lowest layer alone, four on embedding the renderer, and a game.
 #![allow(unsafe_code)]
 
+/// The SPIR-V of a file in `raw-glsl/`.
+macro_rules! spirv {
+    ($file:literal) => {
+        include_bytes!(concat!(env!("OUT_DIR"), "/", $file, ".spv")).as_slice()
+    };
+}
+
+mod async_compute;
 mod barriers;
+mod bindless;
+mod computed_discs;
 mod custom_engine;
 mod custom_lighting;
 mod custom_pass;
 mod descriptors;
 mod frames_in_flight;
 mod game;
+mod indirect_draws;
 mod islet;
 mod memory;
+mod mesh_shaders;
 mod offscreen;
+mod own_device;
+mod ray_queries;
 mod split_screen;
 mod still_life;
+mod timeline;
 mod triangle;
 mod upload;
 
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
-use lavis::gpu::Device;
+use lavis::{gpu::Device, graph::Graph};
+use lavis_platform::Headless;
 use winit::event_loop::EventLoop;
 
 /// Every lesson, simplest first.
@@ -30,6 +46,24 @@ pub const LESSONS: &[Lesson] = &[
     Lesson::new("descriptors", "One pipeline, and a descriptor set for each draw", descriptors::draw),
     Lesson::new("barriers", "Dispatches that each need the last one's result", barriers::draw),
     Lesson::new("frames-in-flight", "Three frames on the device at once", frames_in_flight::draw),
+    Lesson::new(
+        "timeline",
+        "Timeline semaphores that pace a transfer queue and a graphics queue",
+        timeline::draw,
+    ),
+    Lesson::new(
+        "async-compute",
+        "A compute queue that works a step ahead of the drawing",
+        async_compute::draw,
+    ),
+    Lesson::new("bindless", "One draw that indexes an array of many textures", bindless::draw),
+    Lesson::new(
+        "indirect-draws",
+        "A draw whose instances a compute shader has culled and counted",
+        indirect_draws::draw,
+    ),
+    Lesson::new("ray-queries", "Acceleration structures, and rays from a fragment shader", ray_queries::draw),
+    Lesson::new("mesh-shaders", "Workgroups that make their own vertices and triangles", mesh_shaders::draw),
     Lesson::new("custom-pass", "A pass of your own, at a stage of the frame", custom_pass::draw),
     Lesson::new(
         "custom-lighting",
@@ -87,11 +121,44 @@ pub struct Desk {
     pub size: [u32; 2],
     /// Where a lesson that creates its own instance keeps validation's messages; `None` for no validation.
     pub complaints: Option<Mutex<Vec<String>>>,
+    /// Given when a page of the lesson's passes is wanted.
+    #[doc(hidden)]
+    pub observer: Option<Arc<dyn Observer>>,
+}
+
+/// Gathers what each of a lesson's passes wrote.
+#[doc(hidden)]
+pub trait Observer: Send + Sync {
+    /// Looks at the passes that are added to a graph from now on.
+    fn watch(&self, graph: &mut Graph);
+    /// Reads what it has watched, once those frames have finished.
+    fn collect(&self) -> Result<()>;
+    /// Takes the RGBA picture of a pass that was recorded by hand.
+    fn add(&self, pass: &str, size: [u32; 2], bytes: &[u8]) -> Result<()>;
 }
 
 impl Desk {
     /// `validate` matters only to a lesson that creates its own instance.
     pub fn new(device: &Arc<Device>, size: [u32; 2], validate: bool) -> Self {
-        Self { device: device.clone(), size, complaints: validate.then(Mutex::default) }
+        Self { device: device.clone(), size, complaints: validate.then(Mutex::default), observer: None }
     }
+
+    fn watch(&self, graph: &mut Graph) {
+        self.observer.iter().for_each(|observer| observer.watch(graph));
+    }
+
+    /// The host's picture, once its frames have finished.
+    fn read(&self, mut host: Headless) -> Result<Vec<u8>> {
+        let picture = host.read()?;
+        self.collect().map(|()| picture)
+    }
+
+    fn collect(&self) -> Result<()> {
+        self.observer.iter().try_for_each(|observer| observer.collect())
+    }
+}
+
+/// A driver test then calls the lesson unsupported, and not failed.
+fn require(is_met: bool, what: &str) -> lavis::Result<()> {
+    if is_met { Ok(()) } else { Err(lavis::Error::Unsupported(format!("the lesson needs {what}"))) }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use lavis::{
     ash::vk,
+    glam::Vec2,
     gpu::{
         Access, Blend, Buffer, Commands, Device, Image, ImageDesc, MemoryLocation, Owned, RasterState,
         ViewDesc, image_barrier, memory_barrier,
@@ -12,7 +13,7 @@ use lavis::{
     shaders::Program,
 };
 
-use super::Desk;
+use super::{Desk, Observer};
 
 pub const FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
 pub const NIGHT: [f32; 4] = [0.012, 0.016, 0.03, 1.0];
@@ -25,28 +26,46 @@ pub struct Offscreen {
     /// How it was last used, which the next barrier starts from.
     state: Access,
     device: Arc<Device>,
+    observer: Option<Arc<dyn Observer>>,
+    /// For the observer: each pass's name, and the copies of what it wrote.
+    shown: Vec<(String, Image, Buffer)>,
 }
 
 impl Offscreen {
-    pub fn new(Desk { device, size, .. }: &Desk) -> Result<Self> {
+    pub fn new(Desk { device, size, observer, .. }: &Desk) -> Result<Self> {
         use vk::ImageUsageFlags as Usage;
         let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let image = Image::new(device, "sheet", ImageDesc::new(FORMAT, *size), usage)?;
-        Ok(Self { image, size: *size, state: Access::NONE, device: device.clone() })
+        Ok(Self {
+            image,
+            size: *size,
+            state: Access::NONE,
+            device: device.clone(),
+            observer: observer.clone(),
+            shown: Vec::new(),
+        })
     }
 
     /// A pipeline that draws strips of triangles on it, from shaders that take no vertex buffer.
     pub unsafe fn pipeline(
         &self,
-        program: &Program,
+        name: &str,
+        (vertex, fragment): (&[u8], &[u8]),
         layout: vk::PipelineLayout,
     ) -> Result<Owned<vk::Pipeline>> {
         let mut state = RasterState::default();
         (state.colors[0], state.topology) = ((FORMAT, Blend::Over), vk::PrimitiveTopology::TRIANGLE_STRIP);
-        let shaders = (program.vertex.context("no vertex shader")?, program.fragment);
-        // SAFETY: the caller gives the program's own layout.
+
+        // SAFETY: the caller gives the shaders' own layout.
         Ok(unsafe {
-            self.device.graphics_pipeline(program.name, layout, shaders, &[], &state, &Default::default())
+            self.device.graphics_pipeline(
+                name,
+                layout,
+                (vertex, Some(fragment)),
+                &[],
+                &state,
+                &Default::default(),
+            )
         }?)
     }
 
@@ -86,35 +105,134 @@ impl Offscreen {
         Ok(())
     }
 
+    /// Shows a level of an image on the page of passes, if one is wanted. It must be ready for `TRANSFER_READ`.
+    pub unsafe fn show(
+        &mut self,
+        commands: vk::CommandBuffer,
+        pass: &str,
+        image: &Image,
+        mip: u32,
+    ) -> Result<()> {
+        if self.observer.is_none() {
+            return Ok(());
+        }
+        let (read, write, [width, height, _]) =
+            (Access::TRANSFER_READ, Access::TRANSFER_WRITE, image.desc().extent);
+        let usage = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
+        let copy = Image::new(&self.device, "shown", ImageDesc::new(FORMAT, self.size), usage)?;
+        let region = vk::ImageBlit::default()
+            .src_subresource(level(mip))
+            .src_offsets(corners([0; 2], [width, height].map(|side| (side >> mip).max(1))))
+            .dst_subresource(level(0))
+            .dst_offsets(corners([0; 2], self.size));
+        let change = |from, to| [image_barrier(copy.raw(), copy.desc().whole(), from, to)];
+        // SAFETY: the caller is recording, outside rendering, and the copies are kept until `finish` has waited.
+        let pixels = unsafe {
+            self.device.record_barriers(commands, &[], &change(Access::NONE, write));
+            self.device.raw().cmd_blit_image(
+                commands,
+                image.raw(),
+                read.layout,
+                copy.raw(),
+                write.layout,
+                &[region],
+                vk::Filter::NEAREST,
+            );
+            self.device.record_barriers(commands, &[], &change(write, read));
+            self.read_back(commands, &copy)
+        }?;
+        self.shown.push((pass.into(), copy, pixels));
+        Ok(())
+    }
+
+    /// The same for the target itself, as the passes so far have left it.
+    pub unsafe fn show_target(&mut self, commands: vk::CommandBuffer, pass: &str) -> Result<()> {
+        if self.observer.is_some() {
+            // SAFETY: the caller is recording, outside rendering; the wrapper does not outlive the image.
+            unsafe {
+                self.prepare(commands, Access::TRANSFER_READ);
+                let own = Image::borrowed(
+                    &self.device,
+                    "sheet",
+                    self.image.raw(),
+                    self.image.desc(),
+                    self.image.usage(),
+                );
+                self.show(commands, pass, &own, 0)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Submits `commands`, which must be recording, and returns the picture that they leave.
     pub unsafe fn finish(mut self, commands: &mut Commands, raw: vk::CommandBuffer) -> Result<Vec<u8>> {
+        // SAFETY: everything lives until the wait is over.
+        let mut pixels = unsafe {
+            self.show_target(raw, "the finished picture")?;
+            self.prepare(raw, Access::TRANSFER_READ);
+            let pixels = self.read_back(raw, &self.image)?;
+            commands.submit(None, None)?;
+            pixels
+        };
+        commands.wait()?;
+        for ((pass, _, shown), observer) in self.shown.iter_mut().zip(self.observer.iter().cycle()) {
+            observer.add(pass, self.size, shown.mapped().context("the pixels are not mapped")?)?;
+        }
+        Ok(pixels.mapped().context("the pixels are not mapped")?.to_vec())
+    }
+
+    /// The image must have the target's size and format, and be ready for `TRANSFER_READ`.
+    unsafe fn read_back(&self, commands: vk::CommandBuffer, image: &Image) -> Result<Buffer> {
         let [width, height] = self.size;
-        let bytes = 4 * u64::from(width) * u64::from(height);
-        let mut pixels = Buffer::new(&self.device, "pixels", bytes, MemoryLocation::GpuToCpu)?;
+        let pixels = Buffer::new(
+            &self.device,
+            "pixels",
+            4 * u64::from(width) * u64::from(height),
+            MemoryLocation::GpuToCpu,
+        )?;
         let region = vk::BufferImageCopy::default()
             .image_subresource(level(0))
             .image_extent(vk::Extent2D { width, height }.into());
-        // SAFETY: the buffer has room, and everything lives until the wait is over.
+        // SAFETY: the buffer has room, and the caller keeps it until the commands have run.
         unsafe {
-            self.prepare(raw, Access::TRANSFER_READ);
-            let layout = self.state.layout;
             self.device.raw().cmd_copy_image_to_buffer(
-                raw,
-                self.image.raw(),
-                layout,
+                commands,
+                image.raw(),
+                Access::TRANSFER_READ.layout,
                 pixels.raw(),
                 &[region],
             );
             self.device.record_barriers(
-                raw,
+                commands,
                 &[memory_barrier(Access::TRANSFER_WRITE, Access::HOST_READ)],
                 &[],
             );
-            commands.submit(None, None)?;
         }
-        commands.wait()?;
-        Ok(pixels.mapped().context("the pixels are not mapped")?.to_vec())
+        Ok(pixels)
     }
+
+    /// From a square's coordinates to clip space.
+    pub fn squeeze(&self) -> Vec2 {
+        let size = Vec2::from(self.size.map(|side| side as f32));
+        size.min_element() / size
+    }
+}
+
+/// A program's vertex and fragment shaders.
+pub fn stages(program: &Program) -> Result<(&[u8], &[u8])> {
+    program.vertex.zip(program.fragment).context("a shader is missing")
+}
+
+/// Binding 0 of a set.
+pub fn binding(
+    kind: vk::DescriptorType,
+    stages: vk::ShaderStageFlags,
+) -> vk::DescriptorSetLayoutBinding<'static> {
+    vk::DescriptorSetLayoutBinding::default().descriptor_type(kind).descriptor_count(1).stage_flags(stages)
+}
+
+pub fn whole(buffer: &Buffer) -> vk::DescriptorBufferInfo {
+    vk::DescriptorBufferInfo::default().buffer(buffer.raw()).range(buffer.size())
 }
 
 pub fn flat_view(image: &Image) -> Result<vk::ImageView> {

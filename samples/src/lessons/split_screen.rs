@@ -41,6 +41,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     // SAFETY: the passes read only what they declare, and stay in bounds.
     unsafe {
         host.frame(Time::default(), |frame, target| {
+            desk.watch(frame.graph());
             // Every view's materials may read the lent image, so no view draws straight into it.
             let graph = frame.graph();
             let (lent, fresh) = (
@@ -69,5 +70,5 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
             Ok(())
         })
     }?;
-    Ok(host.read()?)
+    desk.read(host)
 }

@@ -19,5 +19,7 @@ pub fn make() -> Result<(Scene, Camera, Settings)> {
     place(&mut scene, shapes::sphere(0.35), matte(0x6f9a4e), at(-1.3, 0.35, 0.9))?;
     let mut settings = Settings::default();
     settings.set_quality(Quality::Low);
+    // Drivers may filter anisotropically as they like, and these pictures test them.
+    settings.anisotropy = Some(1);
     Ok((scene, Camera::looking_at(Vec3::new(0.8, 2.2, 6.0), Vec3::new(0.0, 1.15, 0.0)), settings))
 }

@@ -4,7 +4,10 @@
 use anyhow::Result;
 use lavis::{ash::vk, gpu::Commands};
 
-use super::{Desk, offscreen::Offscreen};
+use super::{
+    Desk,
+    offscreen::{Offscreen, stages},
+};
 use crate::shaders::triangle;
 
 pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
@@ -12,7 +15,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     // SAFETY: the shaders use no descriptor, and `finish` waits before anything here is dropped.
     unsafe {
         let layout = device.pipeline_layout("triangle", &[])?;
-        let pipeline = offscreen.pipeline(&triangle::PROGRAM, *layout)?;
+        let pipeline = offscreen.pipeline("triangle", stages(&triangle::PROGRAM)?, *layout)?;
         let mut commands = Commands::new(device, "triangle")?;
         let raw = commands.begin()?;
         offscreen.begin(raw)?;

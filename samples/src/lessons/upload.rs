@@ -63,6 +63,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
             change(mip, write, read);
         }
 
+        (0..LEVELS).try_for_each(|mip| offscreen.show(raw, &format!("mip level {mip}"), &texture, mip))?;
         offscreen.begin(raw)?;
         vulkan.cmd_end_rendering(raw);
         let [width, height] = offscreen.size;

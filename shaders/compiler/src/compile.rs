@@ -18,6 +18,8 @@ pub enum Stage {
     Vertex,
     Fragment,
     Compute,
+    /// Only for shaders that are not reflected.
+    Mesh,
 }
 
 impl Stage {
@@ -36,6 +38,7 @@ impl Stage {
             Self::Vertex => 0x1,
             Self::Fragment => 0x10,
             Self::Compute => 0x20,
+            Self::Mesh => 0x80,
         }
     }
 
@@ -44,6 +47,7 @@ impl Stage {
             Self::Vertex => ShaderKind::Vertex,
             Self::Fragment => ShaderKind::Fragment,
             Self::Compute => ShaderKind::Compute,
+            Self::Mesh => ShaderKind::Mesh,
         }
     }
 }

@@ -85,6 +85,22 @@ impl Shaders {
         }
     }
 
+    /// Writes only `NAME.STAGE.spv` for each shader, mesh shaders too, for code that makes its own layouts.
+    #[doc(hidden)]
+    pub fn build_unreflected(&self) -> Result<(), Error> {
+        println!("cargo::rerun-if-changed={}", self.folders[0].display());
+        let (out, mut files) = (PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()), Vec::new());
+        list_files(&self.folders[0], &mut files)?;
+        for path in &files {
+            if let Some(stage) =
+                Stage::of(path).or(path.extension().filter(|end| *end == "mesh").map(|_| Stage::Mesh))
+            {
+                compile::compile(path, stage, &self.folders, &out, Variant::Plain)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Writes `shaders.rs` and the SPIR-V that it includes into `out`.
     pub fn build_into(&self, out: &Path) -> Result<(), Error> {
         let mut files = Vec::new();

@@ -35,6 +35,8 @@ float sun_shadow(vec3 position, vec3 normal, ShadowFilter filtering, out vec3 ti
     at.spread = sun.spread * texels_deep;
     vec4 weights = cascade_weights(point);
     float visibility = 1.0;
+    // The count ends the loop even where a weight is NaN.
+    uint turn = 0;
     do {
         at.layer = weights.x > 0.0 ? 0.0 : weights.y > 0.0 ? 1.0 : weights.z > 0.0 ? 2.0 : 3.0;
         vec4 chosen = vec4(equal(vec4(at.layer), vec4(0.0, 1.0, 2.0, 3.0))), map = sun.cascade_maps * chosen;
@@ -47,7 +49,7 @@ float sun_shadow(vec3 position, vec3 normal, ShadowFilter filtering, out vec3 ti
         visibility -= weight * (1.0 - filter_shadow(sun_maps, at, filtering));
         tint -= weight * (1.0 - shadow_tint(sun_tints, vec2(sun.map_size), at));
         weights *= 1.0 - chosen;
-    } while (weights != vec4(0.0));
+    } while (weights != vec4(0.0) && ++turn < MAX_CASCADES);
     tint = max(tint, 0.0);
     return max(visibility, 0.0);
 }

@@ -37,6 +37,8 @@ struct Cluster {
     // The sphere and the error of the group that it was simplified from, and of the one that was simplified from it.
     vec4 sphere, parent_sphere;
     float error, parent_error;
+    // How many times it has been simplified.
+    uint level;
 };
 
 // A chunk, or one cluster of it. Parts are in the order of their draws.

@@ -107,6 +107,11 @@ bool faces_away(uint cluster, Box box, mat3 linear) {
     return dot(sight, cone.xyz) > cone.w * length(sight) + length(clusters[cluster].half_size) * float(!is_parallel);
 }
 
+// Lets a shader count what passes the tests that come before the frustum's.
+#ifndef NOTE_CHOICE
+#define NOTE_CHOICE(lane, is_in_layers, is_at_level)
+#endif
+
 // Returns the level at which to draw it.
 uint test_member(Lane lane, uint slot, inout uint joins) {
     Instance instance = instances[slot];
@@ -116,15 +121,17 @@ uint test_member(Lane lane, uint slot, inout uint joins) {
     mat3 linear = bounding_linear(instance);
     precise float scale = sqrt(max(dot(linear[0], linear[0]), max(dot(linear[1], linear[1]), dot(linear[2], linear[2]))));
     vec3 center = chunks[chunk].center, size = chunks[chunk].half_size;
+    bool is_at_level = is_chosen;
     if (is_cluster(lane.part)) {
-        is_chosen = is_chosen && is_fine_enough(clusters[cluster].sphere, clusters[cluster].error, instance.rows, scale)
+        is_at_level = is_chosen && is_fine_enough(clusters[cluster].sphere, clusters[cluster].error, instance.rows, scale)
             && !is_fine_enough(clusters[cluster].parent_sphere, clusters[cluster].parent_error, instance.rows, scale);
         center = clusters[cluster].center;
         size = clusters[cluster].half_size;
         index_count = clusters[cluster].index_count;
     }
     Box box = Box(to_world(instance.rows, center), mat3(linear[0] * size.x, linear[1] * size.y, linear[2] * size.z));
-    if (!is_chosen || !is_in_frustum(box)) return NO_SET;
+    NOTE_CHOICE(lane, is_chosen, is_at_level);
+    if (!is_at_level || !is_in_frustum(box)) return NO_SET;
     bool is_back = is_cluster(lane.part) && chunks[chunk].is_single_sided != 0 && faces_away(cluster, box, linear);
     if (!is_wanted(lane, Candidate(box, index_count, is_back), joins)) return NO_SET;
     return is_cluster(lane.part) ? 0 : min(level_of_detail(chunk, box, scale), chunks[chunk].level_count - 1);
@@ -145,19 +152,26 @@ void write_draws(Lane lane, uint first) {
     }
 }
 
-// All invocations of a workgroup must call it. It returns whether this one is the first of a part.
-bool cull(out Lane lane) {
-    if (linear_group() >= culling.tile_count) return false;
+// This invocation's work. It returns false for those past the end of their tile.
+bool find_lane(out Lane lane) {
     CullTile tile = tiles[linear_group()];
     uint own = gl_LocalInvocationIndex;
     uvec2 begun = tile.starts & lanes_below(own + 1), later = tile.starts & ~begun;
     uint first = begun.y != 0 ? 32 + findMSB(begun.y) : findMSB(begun.x);
     uint end = later.x != 0 ? findLSB(later.x) : later.y != 0 ? 32 + findLSB(later.y) : tile.lane_count;
     lane = Lane(parts[tile.first_part + count_of(begun) - 1], own - first, lanes_below(end) & ~lanes_below(first));
+    return own < end;
+}
+
+// All invocations of a workgroup must call it. It returns whether this one is the first of a part.
+bool cull(out Lane lane) {
+    if (linear_group() >= culling.tile_count) return false;
+    bool has_work = find_lane(lane);
+    uint own = gl_LocalInvocationIndex;
     if (own < 2 * LANE_SETS) lane_sets[own] = 0;
 
     uint slot = NO_MEMBER, level = NO_SET, joins = NO_SET;
-    if (own < end && is_candidate(lane) && is_chunk_in_frustum(lane.part.chunk)) slot = members[lane.part.chunk * CHUNK_SIZE + lane.place];
+    if (has_work && is_candidate(lane) && is_chunk_in_frustum(lane.part.chunk)) slot = members[lane.part.chunk * CHUNK_SIZE + lane.place];
     // A loop of one turn, or none, spares a software driver the work that it would mask.
     for (bool is_due = slot != NO_MEMBER; is_due; is_due = false) level = test_member(lane, slot, joins);
     barrier();
@@ -165,7 +179,7 @@ bool cull(out Lane lane) {
     if (joins != NO_SET) atomicOr(lane_sets[2 * joins + own / 32], 1u << own % 32);
     barrier();
 
-    first += linear_group() * CHUNK_SIZE;
+    uint first = linear_group() * CHUNK_SIZE + own - lane.place;
     for (bool is_due = lane.place == 0; is_due; is_due = false) write_draws(lane, first);
     for (bool is_due = level != NO_SET; is_due; is_due = false) {
         for (uint finer = 0; finer < level; finer++) first += count_of(lanes_in(finer, lane));

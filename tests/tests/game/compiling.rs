@@ -120,7 +120,7 @@ fn many_kinds_of_material_share_a_few_pipelines_and_look_the_same() {
             });
         material.with(|it| {
             (it.layers.clearcoat, it.layers.sheen_color) =
-                (f32::from(has(4)), Vec3::splat(f32::from(number % 3 == 0)));
+                (f32::from(has(4)), Vec3::splat(f32::from(number.is_multiple_of(3))));
             it.alpha = if has(5) { Alpha::Blend } else { Alpha::Opaque };
         })
     };

@@ -2,12 +2,16 @@
 
 mod copy;
 pub mod report;
+pub mod table;
 mod timings;
 
 use std::{path::PathBuf, time::Instant};
 
 use anyhow::{Result, ensure};
-use lavis::glam::Quat;
+use lavis::{
+    glam::Quat,
+    profile::{Counting, FrameReport},
+};
 use lavis_platform::{Headless, Pixels};
 
 use crate::{
@@ -20,16 +24,18 @@ use crate::{
     stage::{Source, Stage},
     tracy,
 };
-use report::{DeviceName, Report, Times};
+use report::{DeviceName, Motion, Report, Times};
 use timings::Timings;
 
 const STEP_SECONDS: f32 = 1.0 / 60.0;
+/// How many more frames are drawn to count the work, which would disturb the timed ones.
+const COUNTED_FRAMES: u32 = 2;
 const MAX_FRAMES: i64 = 1_000_000;
 
 #[derive(clap::Args)]
 #[group(id = "bench")]
 pub struct Args {
-    /// How many frames are counted
+    /// How many frames are timed
     #[arg(long, value_name = "N", default_value = "60", value_parser = clap::value_parser!(u32).range(1..=MAX_FRAMES))]
     frames: u32,
     /// How many frames come between the first and those
@@ -76,12 +82,16 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
             host.upload()?;
         }
         let ready_ms = waited.elapsed().as_secs_f64() * 1e3;
-        let timings = measure(&mut host, &mut stage, args)?;
+        let motion =
+            Motion { turn: args.turn, walk: args.walk, animation: stage.clip, start_seconds: stage.seconds };
+        let (timings, ahead) = measure(&mut host, &mut stage, args, &motion)?;
         let (gpu_memory_mib, peak_rss_mib) =
             (device.allocated_bytes() as f64 / f64::from(1 << 20), peak_rss_mib());
         let bytes = picture.is_some().then(|| host.read()).transpose()?;
         let capabilities = devices::capabilities_by_name(host.renderer().capabilities());
+        let counted = count(&mut host, &mut stage, args, &motion)?;
         drop(host);
+        let (passes, frames) = (timings.passes(&counted), &timings.frames);
 
         let pixels_drawn: f64 = options.shot.size.map(f64::from).iter().product();
         let adapter = device.adapter();
@@ -89,17 +99,25 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
             version: report::VERSION,
             device: DeviceName {
                 name: adapter.name.clone(),
-                kind: devices::kind(adapter).into(),
+                kind: adapter.kind().into(),
                 driver: adapter.driver.clone(),
             },
             capabilities,
             scene: Some(stage.name.clone()),
             size: options.shot.size,
             timing: if options.machine.isolate { "isolated" } else { "overlapped" }.into(),
-            passes: timings.passes(),
+            motion: Some(motion),
+            worst_frames: timings
+                .worst_frames(&passes, ahead.as_ref().filter(|_| !options.optimizations.one_frame_in_flight)),
+            uploaded_bytes: frames.iter().map(|frame| frame.uploaded_bytes as f64).sum::<f64>()
+                / frames.len() as f64,
+            pipelines_built: frames.iter().map(|frame| frame.pipelines_built).sum(),
+            plans_made: frames.iter().map(|frame| frame.plans_made).sum(),
+            views: counted.last().map(|frame| frame.views.clone()).unwrap_or_default(),
+            passes,
             frame_ms: Times::new(timings.frame_ms),
             cpu_ms: Times::new(timings.cpu_ms),
-            rays_per_pixel: timings.rays.iter().fold(0.0, |most: f64, rays| most.max(*rays)) / pixels_drawn,
+            rays_per_pixel: frames.iter().fold(0, |most, frame| frame.rays.max(most)) as f64 / pixels_drawn,
             first_frame_ms,
             ready_ms,
             copy_ms: copy::milliseconds(device, options.shot.size)?,
@@ -115,28 +133,46 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
     if let Some(file) = json {
         file.write_text(&(serde_json::to_string_pretty(&report)? + "\n"))?;
     }
-    Ok(report.write_table(&mut Printer)?)
+    Ok(table::write(&report, &mut Printer)?)
 }
 
 /// Keeps one frame ahead of the device, as a window does, so each interval holds one frame's work of each side.
-fn measure(host: &mut Headless, stage: &mut Stage, args: &Args) -> Result<Timings> {
-    let (last, start_seconds) = (args.warmup + args.frames, stage.seconds);
-    let mut submit = |host: &mut Headless, number: u32| {
-        stage.seek(start_seconds + number as f32 * STEP_SECONDS)?;
-        stage.pose(host.renderer_mut().scene_mut())?;
-        draw(host, stage, number, args)
-    };
-    submit(host, 1)?;
+/// It also returns the report of the frame that was recorded in the last interval.
+fn measure(
+    host: &mut Headless,
+    stage: &mut Stage,
+    args: &Args,
+    motion: &Motion,
+) -> Result<(Timings, Option<FrameReport>)> {
+    let last = args.warmup + args.frames;
+    submit(host, stage, 1, args, motion)?;
     let mut timings = Timings::start();
     for number in 1..=last {
-        submit(host, last.min(number + 1))?;
+        submit(host, stage, last.min(number + 1), args, motion)?;
         match host.finish_oldest()? {
             Some(report) if number > args.warmup => timings.add(report),
             _ => timings = Timings::start(),
         }
     }
-    host.finish_all()?;
-    Ok(timings.finish())
+    let ahead = host.finish_oldest()?.cloned();
+    Ok((timings.finish(), ahead))
+}
+
+/// The motion goes on, so that the same passes run.
+fn count(host: &mut Headless, stage: &mut Stage, args: &Args, motion: &Motion) -> Result<Vec<FrameReport>> {
+    host.renderer_mut().set_counting(Counting::All);
+    let mut reports = Vec::new();
+    for number in 1..=COUNTED_FRAMES.min(args.frames) {
+        submit(host, stage, args.warmup + args.frames + number, args, motion)?;
+        reports.extend(host.finish_oldest()?.cloned());
+    }
+    Ok(reports)
+}
+
+fn submit(host: &mut Headless, stage: &mut Stage, number: u32, args: &Args, motion: &Motion) -> Result<()> {
+    stage.seek(motion.start_seconds + number as f32 * STEP_SECONDS)?;
+    stage.pose(host.renderer_mut().scene_mut())?;
+    draw(host, stage, number, args)
 }
 
 fn draw(host: &mut Headless, stage: &Stage, number: u32, args: &Args) -> Result<()> {

@@ -1,10 +1,11 @@
 //! What `lavis bench` measured, as its JSON file holds it.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use lavis::profile::ViewCounts;
 use serde::{Deserialize, Serialize};
 
 use crate::files::read_text;
@@ -23,6 +24,9 @@ pub struct Report {
     pub size: [u32; 2],
     /// `overlapped` or `isolated`.
     pub timing: String,
+    /// Older files lack it, and the fields from `worst_frames` to `views`.
+    #[serde(default)]
+    pub motion: Option<Motion>,
     pub frame_ms: Times,
     pub cpu_ms: Times,
     /// In the frame that traced the most. Older files lack it.
@@ -34,6 +38,18 @@ pub struct Report {
     pub copy_ms: f64,
     pub peak_rss_mib: Option<f64>,
     pub gpu_memory_mib: f64,
+    #[serde(default)]
+    pub worst_frames: Vec<Hitch>,
+    /// The mean of the frames.
+    #[serde(default)]
+    pub uploaded_bytes: f64,
+    /// In all of the timed frames.
+    #[serde(default)]
+    pub pipelines_built: u32,
+    #[serde(default)]
+    pub plans_made: u32,
+    #[serde(default)]
+    pub views: Vec<ViewCounts>,
     pub passes: Vec<Pass>,
     /// Not `Settings`, so that a file stays readable whatever becomes of them.
     pub settings: serde_json::Value,
@@ -53,6 +69,47 @@ pub struct Pass {
     pub cpu_ms: Times,
     /// Missing where the queue has no timestamps.
     pub gpu_ms: Option<Times>,
+    #[serde(flatten)]
+    pub work: Work,
+}
+
+/// A pass's mean in a frame. The first five are missing where the device has no pipeline statistics.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Work {
+    pub triangles: Option<f64>,
+    pub triangles_out: Option<f64>,
+    pub vertices: Option<f64>,
+    pub fragments: Option<f64>,
+    pub compute_invocations: Option<f64>,
+    pub attachment_bytes: Option<f64>,
+    pub image_bytes: Option<f64>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Motion {
+    /// In degrees a frame.
+    pub turn: f32,
+    /// In units a second.
+    pub walk: f32,
+    /// The clip that played, and the time that it started from.
+    pub animation: Option<usize>,
+    pub start_seconds: f32,
+}
+
+/// One of the slowest frames, and what happened in it.
+#[derive(Serialize, Deserialize)]
+pub struct Hitch {
+    /// Its place among the samples.
+    pub frame: usize,
+    pub frame_ms: f64,
+    pub cpu_ms: f64,
+    pub pipelines_built: u32,
+    pub plans_made: u32,
+    pub uploaded_bytes: u64,
+    /// The pass that was the most above its median, and by how much.
+    pub pass: Option<String>,
+    pub pass_excess_ms: f64,
 }
 
 /// One time, taken in each frame.
@@ -70,12 +127,16 @@ impl Times {
         Self { mean, median: quantile(&samples, 0.5), p95: quantile(&samples, 0.95), samples }
     }
 
-    /// The median's, from the median absolute deviation, which one slow frame does not move.
+    /// The median's. For normal noise it is √(π/2) σ / √n.
     pub fn standard_error(&self) -> f64 {
-        // For normal noise, σ is 1.4826 such deviations, and the median's error is √(π/2) σ / √n.
-        const PER_DEVIATION: f64 = 1.4826 * 1.2533;
+        1.2533 * self.spread() / (self.samples.len().max(1) as f64).sqrt()
+    }
+
+    /// σ, from the median absolute deviation, which a few slow frames do not move.
+    pub fn spread(&self) -> f64 {
+        const PER_DEVIATION: f64 = 1.4826;
         let deviations: Vec<_> = self.samples.iter().map(|sample| (sample - self.median).abs()).collect();
-        PER_DEVIATION * quantile(&deviations, 0.5) / (self.samples.len().max(1) as f64).sqrt()
+        PER_DEVIATION * quantile(&deviations, 0.5)
     }
 }
 
@@ -103,38 +164,5 @@ impl Report {
             crate::files::parse_json(&text)
         };
         parse().with_context(|| format!("cannot read {} as a bench file", path.display()))
-    }
-
-    pub fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
-        let DeviceName { name, kind, driver } = &self.device;
-        let ([width, height], frames) = (self.size, self.frame_ms.samples.len());
-        writeln!(
-            out,
-            "{name} ({kind}, {driver})\n{width}x{height}, {frames} frames, passes {}\n",
-            self.timing
-        )?;
-        let width = self.passes.iter().map(|pass| pass.label().chars().count()).fold(10, usize::max);
-        writeln!(out, "{:width$} {:>9} {:>9} {:>7}", "median, ms", "CPU", "GPU", "copies")?;
-        for pass in &self.passes {
-            write!(out, "{:width$} {:9.3}", pass.label(), pass.cpu_ms.median)?;
-            match &pass.gpu_ms {
-                Some(gpu) => writeln!(out, " {:9.3} {:7.1}", gpu.median, gpu.median / self.copy_ms)?,
-                None => writeln!(out)?,
-            }
-        }
-        writeln!(out)?;
-        for (name, Times { mean, median, p95, .. }) in [("frame", &self.frame_ms), ("CPU", &self.cpu_ms)] {
-            writeln!(out, "{name:12} {mean:.3} ms mean, {median:.3} median, {p95:.3} p95")?;
-        }
-        writeln!(out, "first frame  {:.0} ms\nplain copy   {:.3} ms", self.first_frame_ms, self.copy_ms)?;
-        writeln!(out, "ready        {:.0} ms after that", self.ready_ms)?;
-        writeln!(out, "rays         {:.3} a pixel at most", self.rays_per_pixel)?;
-        let resident = self.peak_rss_mib.map(|peak| format!(", {peak:.0} MiB resident at most"));
-        writeln!(
-            out,
-            "memory       {:.0} MiB on the device{}",
-            self.gpu_memory_mib,
-            resident.unwrap_or_default()
-        )
     }
 }

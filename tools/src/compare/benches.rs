@@ -17,6 +17,8 @@ const STANDARD_ERRORS: f64 = 3.0;
 const MIN_FRACTION_OF_FRAME: f64 = 0.005;
 /// The same for the CPU, whose time can be a tiny fraction of the frame.
 const MIN_CPU_MS: f64 = 0.1;
+/// The 95th percentile of an idle machine varies far more than the median, so it must grow by this fraction more.
+const TAIL_TOLERANCE: f64 = 0.25;
 const CPU_ROW: &str = "whole CPU";
 
 pub fn compare(args: &Args) -> Result<()> {
@@ -25,6 +27,7 @@ pub fn compare(args: &Args) -> Result<()> {
         ("device", a.device != b.device),
         ("scene", a.scene.as_ref().zip(b.scene.as_ref()).is_some_and(|(a, b)| a != b)),
         ("size", a.size != b.size),
+        ("motion", a.motion.as_ref().zip(b.motion.as_ref()).is_some_and(|(a, b)| a != b)),
         ("timing", a.timing != b.timing),
         ("settings", a.settings != b.settings),
     ];
@@ -35,7 +38,7 @@ pub fn compare(args: &Args) -> Result<()> {
     let min_change = a.frame_ms.median * MIN_FRACTION_OF_FRAME;
 
     let (before, after) = (rows(&a), rows(&b));
-    let width = before.iter().chain(&after).map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+    let width = before.iter().chain(&after).map(|(name, _)| name.chars().count()).fold(12, usize::max);
     let mut out = Printer;
     writeln!(out, "{:width$} {:>10} {:>10} {:>10} {:>9}", "median, ms", "A", "B", "change", "noise")?;
     let mut slower = Vec::new();
@@ -69,6 +72,20 @@ pub fn compare(args: &Args) -> Result<()> {
         slower.extend(
             (new.median > min_change + STANDARD_ERRORS * new.standard_error()).then_some(name.as_str()),
         );
+    }
+    writeln!(out, "\n{:width$} {:>10} {:>10} {:>10} {:>9}", "p95, ms", "A", "B", "change", "noise")?;
+    let tails = [
+        ("frame's tail", &a.frame_ms, &b.frame_ms, min_change),
+        ("CPU's tail", &a.cpu_ms, &b.cpu_ms, MIN_CPU_MS),
+    ];
+    for (name, old, new, min_change) in tails {
+        // B's own spread is no excuse: slow frames are what widens it.
+        let (change, noise) = (new.p95 - old.p95, STANDARD_ERRORS * old.spread());
+        let is_slower = change > (noise + (tolerance + TAIL_TOLERANCE) * old.p95).max(min_change);
+        let verdict =
+            if is_slower { format!("  {:+.0}% slower", 100.0 * change / old.p95) } else { String::new() };
+        writeln!(out, "{name:width$} {:10.3} {:10.3} {change:+10.3} {noise:9.3}{verdict}", old.p95, new.p95)?;
+        slower.extend(is_slower.then_some(name));
     }
     ensure!(slower.is_empty(), "slower beyond noise and tolerance: {}", slower.join(", "));
     Ok(())

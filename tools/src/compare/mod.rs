@@ -1,7 +1,7 @@
 //! `lavis compare`: how two pictures or two bench files differ.
 
 mod benches;
-mod pictures;
+pub mod pictures;
 
 use std::path::PathBuf;
 

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use image::{ColorType, ImageFormat, RgbImage, Rgba, RgbaImage, imageops};
-use nv_flip::FlipImageRgb8;
+use image::{ColorType, DynamicImage, ImageFormat, RgbImage, Rgba, RgbaImage, imageops};
+use nv_flip::{FlipImageFloat, FlipImageRgb8};
 
 use super::Args;
 use crate::{
@@ -25,15 +25,7 @@ pub fn compare(args: &Args) -> Result<()> {
     let map =
         args.output.as_deref().map(|path| Output::claim_picture(path, &[ImageFormat::Png])).transpose()?;
     let (a, b) = (flattened(&args.a)?, flattened(&args.b)?);
-    let (width, height) = a.dimensions();
-    ensure!(
-        a.dimensions() == b.dimensions(),
-        "the sizes differ: {width}x{height} and {}x{}",
-        b.width(),
-        b.height()
-    );
-    let [reference, test] = [&a, &b].map(|picture| FlipImageRgb8::with_data(width, height, picture));
-    let errors = nv_flip::flip(reference, test, nv_flip::DEFAULT_PIXELS_PER_DEGREE);
+    let errors = flip(&a, &b)?;
 
     let mut sorted = errors.to_vec();
     sorted.sort_by(f32::total_cmp);
@@ -47,22 +39,40 @@ pub fn compare(args: &Args) -> Result<()> {
     )?;
 
     if let Some((output, format)) = map {
-        let colors = errors.apply_color_lut(&nv_flip::magma_lut()).to_vec();
-        output.write_picture(
-            &RgbImage::from_raw(width, height, colors).context("no error map")?.into(),
-            format,
-        )?;
+        output.write_picture(&error_map(&errors)?, format)?;
     }
     let tolerance = args.tolerance.unwrap_or(f32::INFINITY);
     ensure!(mean <= tolerance.into(), "the mean error {mean:.4} is above the tolerance {tolerance}");
     Ok(())
 }
 
-fn flattened(path: &Path) -> Result<RgbImage> {
+pub fn flip(reference: &RgbImage, test: &RgbImage) -> Result<FlipImageFloat> {
+    check_sizes(reference, test)?;
+    let [reference, test] = [reference, test].map(|it| FlipImageRgb8::with_data(it.width(), it.height(), it));
+    Ok(nv_flip::flip(reference, test, nv_flip::DEFAULT_PIXELS_PER_DEGREE))
+}
+
+pub fn check_sizes(a: &RgbImage, b: &RgbImage) -> Result<()> {
+    let (width, height) = a.dimensions();
+    ensure!(
+        a.dimensions() == b.dimensions(),
+        "the sizes differ: {width}x{height} and {}x{}",
+        b.width(),
+        b.height()
+    );
+    Ok(())
+}
+
+pub fn error_map(errors: &FlipImageFloat) -> Result<DynamicImage> {
+    let colors = errors.apply_color_lut(&nv_flip::magma_lut()).to_vec();
+    Ok(RgbImage::from_raw(errors.width(), errors.height(), colors).context("no error map")?.into())
+}
+
+pub fn flattened(path: &Path) -> Result<RgbImage> {
     let picture = read_picture(path)?;
     let is_radiance = matches!(picture.color(), ColorType::Rgb32F | ColorType::Rgba32F);
     ensure!(!is_radiance, "{} holds radiance; compare tone-mapped pictures, such as .png", path.display());
     let mut flat = RgbaImage::from_pixel(picture.width(), picture.height(), GREY);
     imageops::overlay(&mut flat, &picture.into_rgba8(), 0, 0);
-    Ok(image::DynamicImage::from(flat).into_rgb8())
+    Ok(DynamicImage::from(flat).into_rgb8())
 }

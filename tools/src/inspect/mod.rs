@@ -1,18 +1,18 @@
 //! `lavis inspect`: a frame that explains itself.
 
-mod thumbnails;
+pub mod thumbnails;
 
-use std::path::Path;
+use std::{io::Write, path::Path};
 
 use anyhow::{Context, Result, bail};
 use lavis::{
-    Renderer, View,
-    profile::{FrameReport, Timing},
+    Inspection, LargeCost, View,
+    profile::{Counting, FrameReport, Timing},
 };
 use lavis_platform::{Headless, Pixels};
-use serde_json::{Value, json};
 
 use crate::{
+    exit::{Printer, printable},
     files::{Output, ends_in},
     headless::{on_device, set_up},
     options::Options,
@@ -21,9 +21,6 @@ use crate::{
 };
 use thumbnails::Thumbnails;
 
-const VERSION: u32 = 1;
-const PAGE: &str = include_str!("page.html");
-const SCRIPT: &str = include_str!("page.js");
 const STEP_SECONDS: f32 = 1.0 / 60.0;
 
 pub fn is_page(path: &Path) -> bool {
@@ -36,29 +33,37 @@ pub fn run(source: Source, options: &Options, path: &Path) -> Result<()> {
     }
     let output = Output::claim(path)?;
     let _tracy = tracy::Session::start(options.machine.wait_for_tracy);
-    let frame = on_device(options, |device| {
+    let inspection = on_device(options, |device| {
         let (stage, mut host) = set_up(device, source, options, Pixels::Srgb8)?;
         host.renderer_mut().set_timing(Timing::Isolated);
+        host.renderer_mut().set_counting(Counting::Passes);
         host.upload()?;
         // The first builds pipelines and fills caches, and the second gives history something to hold.
         for number in 0..2 {
             draw(&mut host, &stage, number, |_| {})?;
         }
-        let report = draw(&mut host, &stage, 2, |graph| graph.explain())?;
-        let mut frame = describe(&report, &stage, host.renderer(), options)?;
-        // In a frame of its own, because looking at an image changes its barriers and its place in memory.
+        let mut report = draw(&mut host, &stage, 2, |graph| graph.explain())?;
+        // These get frames of their own, because they add passes, and change barriers and places in memory.
+        host.renderer_mut().set_counting(Counting::All);
+        let counted = draw(&mut host, &stage, 3, |graph| graph.explain())?;
+        (report.views, report.meshes, report.materials) = (counted.views, counted.meshes, counted.materials);
+        host.renderer_mut().set_counting(Counting::Off);
+        let mut inspection = Inspection::new(host.renderer(), &report, &stage.name, options.shot.size)?;
         let thumbnails = Thumbnails::default();
-        draw(&mut host, &stage, 3, |graph| thumbnails.watch(graph))?;
-        thumbnails.add_to(&mut frame)?;
-        Ok(frame)
+        draw(&mut host, &stage, 4, |graph| thumbnails.watch(graph))?;
+        thumbnails.add_to(&mut inspection, &report.anatomy.unwrap_or_default())?;
+        Ok(inspection)
     })?;
-    output.write_text(&if is_page(path) {
-        // With no `<` in it, no name can end the element that holds the data.
-        let data = frame.to_string().replace('<', "\\u003c");
-        format!("{PAGE}<script id=\"frame\" type=\"application/json\">{data}</script>\n<script>\n{SCRIPT}</script>\n")
-    } else {
-        serde_json::to_string_pretty(&frame)? + "\n"
-    })
+    output.write_text(&if is_page(path) { inspection.to_html() } else { inspection.to_json() })?;
+    for LargeCost { name, gpu_ms, fraction, why, settings, .. } in inspection.largest_costs() {
+        let line = format!(
+            "{name}: {gpu_ms:.2} ms, {:.0}%. {why} Settings: {}",
+            100.0 * fraction,
+            settings.join(", ")
+        );
+        writeln!(Printer, "{}", printable(&line))?;
+    }
+    Ok(())
 }
 
 #[allow(unsafe_code)]
@@ -76,30 +81,4 @@ fn draw(
         })
     }?;
     host.finish_oldest()?.cloned().context("no frame ran")
-}
-
-fn describe(report: &FrameReport, stage: &Stage, renderer: &Renderer, options: &Options) -> Result<Value> {
-    let device = renderer.device();
-    let (adapter, allocations) = (device.adapter(), device.allocations());
-    let allocations: Vec<_> = allocations
-        .iter()
-        .map(|allocation| json!({"name": *allocation.name, "bytes": allocation.size}))
-        .collect();
-    let mut frame = json!({
-        "version": VERSION,
-        "scene": stage.name,
-        "device": {"name": adapter.name, "kind": crate::devices::kind(adapter), "driver": adapter.driver},
-        "capabilities": crate::devices::capabilities_by_name(renderer.capabilities()),
-        "size": options.shot.size,
-        "allocations": allocations,
-    });
-    if let Value::Object(anatomy) = serde_json::to_value(&report.anatomy)? {
-        anatomy.into_iter().for_each(|(key, value)| frame[key] = value);
-    }
-    for (index, time) in report.passes.iter().enumerate() {
-        let pass = &mut frame["passes"][index];
-        (pass["cpu_ms"], pass["gpu_ms"]) = (time.cpu_ms.into(), time.gpu_ms.into());
-        (pass["draw_calls"], pass["thumbnails"]) = (time.draw_calls.into(), json!([]));
-    }
-    Ok(frame)
 }

@@ -1,22 +1,26 @@
 //! A small picture of each image that each pass wrote.
 
-use std::{cell::RefCell, io::Cursor, rc::Rc, sync::Arc};
+use std::{
+    io::Cursor,
+    sync::{Arc, Mutex},
+};
 
 use anyhow::{Context, Result};
 use base64::prelude::*;
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use lavis::{
+    Inspection,
     gpu::{Access, Buffer, MemoryLocation},
     graph::{Graph, Written},
+    profile::Anatomy,
 };
-use serde_json::{Value, json};
 
 use crate::preview;
 
 const LONGEST_SIDE: u32 = 256;
 
 #[derive(Default)]
-pub struct Thumbnails(Rc<RefCell<Vec<Thumbnail>>>);
+pub struct Thumbnails(Arc<Mutex<Vec<Thumbnail>>>);
 
 struct Thumbnail {
     of: Written,
@@ -30,28 +34,30 @@ impl Thumbnails {
         graph.watch(move |graph, written| {
             if written.can_be_sampled {
                 match Thumbnail::take(graph, written) {
-                    Ok(thumbnail) => taken.borrow_mut().push(thumbnail),
+                    Ok(thumbnail) => _ = taken.lock().map(|mut all| all.push(thumbnail)),
                     Err(error) => graph.fail(error),
                 }
             }
         });
     }
 
+    /// Those of frames that have finished, each as a `data:` URI.
+    pub fn take(&self) -> Result<Vec<(Written, String)>> {
+        let taken = self.0.lock().map(|mut all| std::mem::take(&mut *all)).unwrap_or_default();
+        taken.into_iter().map(|it| Ok((it.of.clone(), it.into_uri()?))).collect()
+    }
+
     /// Gives each of the frame's passes the first unclaimed thumbnail of each image that it wrote.
-    pub fn add_to(self, frame: &mut Value) -> Result<()> {
-        let (mut taken, resources) = (self.0.take(), frame["resources"].clone());
-        for pass in frame["passes"].as_array_mut().into_iter().flatten() {
-            let mut own = Vec::new();
-            for resource in pass["writes"].as_array().into_iter().flatten().filter_map(Value::as_u64) {
-                let name = &resources[resource as usize]["name"];
-                let is_its = |Thumbnail { of, .. }: &Thumbnail| {
-                    pass["name"] == of.pass && pass["view"] == *of.view && *name == of.name
-                };
-                if let Some(index) = taken.iter().position(is_its) {
-                    own.push(json!({"resource": resource, "uri": taken.remove(index).into_uri()?}));
+    pub fn add_to(self, inspection: &mut Inspection, anatomy: &Anatomy) -> Result<()> {
+        let mut taken = self.take()?;
+        for (index, pass) in anatomy.passes.iter().enumerate() {
+            for &resource in &pass.writes {
+                let wanted = (pass.name, &*pass.view, anatomy.resources[resource].name);
+                if let Some(found) = taken.iter().position(|(of, _)| (of.pass, &*of.view, of.name) == wanted)
+                {
+                    inspection.add_thumbnail(index, resource, &taken.remove(found).1);
                 }
             }
-            pass["thumbnails"] = own.into();
         }
         Ok(())
     }
@@ -71,10 +77,15 @@ impl Thumbnail {
 
     fn into_uri(mut self) -> Result<String> {
         let bytes = Arc::get_mut(&mut self.pixels).and_then(Buffer::mapped);
-        let picture = bytes.and_then(|bytes| RgbaImage::from_raw(self.size[0], self.size[1], bytes.to_vec()));
-        let picture = DynamicImage::from(picture.context("a thumbnail could not be read")?).into_rgb8();
-        let mut png = Cursor::new(Vec::new());
-        picture.write_to(&mut png, ImageFormat::Png)?;
-        Ok(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png.get_ref())))
+        data_uri(self.size, bytes.context("a thumbnail could not be read")?)
     }
+}
+
+/// A PNG of RGBA bytes, without their alpha.
+pub fn data_uri([width, height]: [u32; 2], bytes: &[u8]) -> Result<String> {
+    let picture =
+        RgbaImage::from_raw(width, height, bytes.to_vec()).context("a picture has too few pixels")?;
+    let mut png = Cursor::new(Vec::new());
+    DynamicImage::from(picture).into_rgb8().write_to(&mut png, ImageFormat::Png)?;
+    Ok(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png.get_ref())))
 }

@@ -4,7 +4,11 @@ mod look;
 mod materials;
 
 use clap::{ArgMatches, Args, parser::ValueSource};
-use lavis::{glam::DVec3, graph::Switches, profile::Timing};
+use lavis::{
+    glam::DVec3,
+    graph::Switches,
+    profile::{Counting, Timing},
+};
 
 use crate::parse;
 pub use look::Look;
@@ -114,12 +118,19 @@ pub struct Machine {
     /// Put full barriers round each pass, so that none is blamed for a neighbor's work
     #[arg(long)]
     pub isolate: bool,
+    /// Count triangles, fragments, culling and lamps in every frame, for Tracy's plots; this adds passes
+    #[arg(long)]
+    pub count: bool,
     /// Start once a Tracy viewer has connected, so that loading is captured too
     #[arg(long)]
     pub wait_for_tracy: bool,
 }
 
 impl Machine {
+    pub fn counting(&self, wants_counts: bool) -> Counting {
+        if self.count || wants_counts { Counting::All } else { Counting::Off }
+    }
+
     pub fn timing(&self, wants_times: bool) -> Timing {
         match (self.isolate, wants_times) {
             (true, _) => Timing::Isolated,

@@ -52,9 +52,9 @@ pub fn run(
         // One frame is compressed and written while the next is drawn.
         let (sender, pictures) = mpsc::sync_channel::<(PictureFile, Vec<u8>)>(0);
         thread::scope(|scope| {
-            let writer = scope.spawn(|| {
+            let writer = thread::Builder::new().name("lavis writer".into()).spawn_scoped(scope, || {
                 pictures.into_iter().try_for_each(|(file, bytes)| file.write(bytes).map(|()| bar.inc(1)))
-            });
+            })?;
             let draw_all = || {
                 let scale = args.film.opening_scale(&mut host, &mut stage)?;
                 for frame in range {

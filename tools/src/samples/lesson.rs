@@ -1,15 +1,23 @@
 //! Runs a sample that records its own commands. Its picture goes to a file, or stands still in a window.
 
-use std::path::Path;
+use std::{
+    path::Path,
+    sync::{Arc, Mutex},
+};
 
 use anyhow::{Result, ensure};
-use lavis_samples::lessons::{Desk, Lesson};
+use lavis::graph::Graph;
+use lavis_samples::lessons::{Desk, Lesson, Observer};
 
-use super::still;
+use super::{pages, still};
 use crate::{
     exit::Invalid,
-    files::ends_in,
+    files::{Output, ends_in},
     headless::{PictureFile, on_device},
+    inspect::{
+        is_page,
+        thumbnails::{Thumbnails, data_uri},
+    },
     options::{Options, Typed},
     tracy,
     viewer::event_loop,
@@ -23,21 +31,34 @@ pub fn first_unknown(typed: &[Typed]) -> Option<&str> {
 
 pub fn run(lesson: &Lesson, options: &Options, output: Option<&Path>) -> Result<()> {
     let _tracy = tracy::Session::start(options.machine.wait_for_tracy);
+    if let Some(path) = output.filter(|path| is_page(path)) {
+        let (file, passes) = (Output::claim(path)?, Arc::new(Passes::default()));
+        at_desk(options, Some(passes.clone()), lesson.draw)?;
+        return file.write_text(&pages::passes(
+            lesson.name,
+            &passes.pictures.lock().map(|all| all.clone()).unwrap_or_default(),
+        ));
+    }
     if let Some(path) = output {
-        ensure!(ends_in(path, "png"), "the sample `{}` can only be written as .png", lesson.name);
+        ensure!(ends_in(path, "png"), "the sample `{}` can only be written as .png or .html", lesson.name);
         let file = PictureFile::claim(path, options)?;
-        return file.write(at_desk(options, lesson.draw)?);
+        return file.write(at_desk(options, None, lesson.draw)?);
     }
     let events = event_loop()?;
     if let Some(run_window) = lesson.run_window {
-        return at_desk(options, |desk| run_window(desk, events));
+        return at_desk(options, None, |desk| run_window(desk, events));
     }
-    still::show(events, lesson.name, &at_desk(options, lesson.draw)?, options)
+    still::show(events, lesson.name, &at_desk(options, None, lesson.draw)?, options)
 }
 
-fn at_desk<T>(options: &Options, work: impl FnOnce(&Desk) -> Result<T>) -> Result<T> {
+fn at_desk<T>(
+    options: &Options,
+    observer: Option<Arc<dyn Observer>>,
+    work: impl FnOnce(&Desk) -> Result<T>,
+) -> Result<T> {
     on_device(options, |device| {
-        let desk = Desk::new(device, options.shot.size, options.machine.validate);
+        let mut desk = Desk::new(device, options.shot.size, options.machine.validate);
+        desk.observer = observer;
         let result = work(&desk);
         let complaints =
             desk.complaints.and_then(|complaints| complaints.into_inner().ok()).unwrap_or_default();
@@ -45,4 +66,34 @@ fn at_desk<T>(options: &Options, work: impl FnOnce(&Desk) -> Result<T>) -> Resul
         ensure!(complaints.is_empty(), Invalid(complaints.len()));
         result
     })
+}
+
+/// What each of a lesson's passes wrote.
+#[derive(Default)]
+struct Passes {
+    of_graphs: Thumbnails,
+    /// Each with its caption.
+    pictures: Mutex<Vec<(String, String)>>,
+}
+
+impl Observer for Passes {
+    fn watch(&self, graph: &mut Graph) {
+        self.of_graphs.watch(graph);
+    }
+
+    fn collect(&self) -> Result<()> {
+        let taken = self
+            .of_graphs
+            .take()?
+            .into_iter()
+            .map(|(of, uri)| (format!("{}: {}, into {}", of.view, of.pass, of.name), uri));
+        self.pictures.lock().map(|mut all| all.extend(taken)).ok();
+        Ok(())
+    }
+
+    fn add(&self, pass: &str, size: [u32; 2], bytes: &[u8]) -> Result<()> {
+        let uri = data_uri(size, bytes)?;
+        self.pictures.lock().map(|mut all| all.push((pass.into(), uri))).ok();
+        Ok(())
+    }
 }

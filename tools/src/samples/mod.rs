@@ -1,5 +1,6 @@
 //! `lavis samples`.
 
+mod judge;
 mod lesson;
 mod pages;
 mod process;

@@ -14,7 +14,7 @@ pub fn html(devices: &[(Adapter, Vec<Trial>)], tolerance: Option<f32>) -> String
     let judged = tolerance.map_or(
         "There are no references at this size, so the pictures were not judged.".into(),
         |tolerance| {
-            format!("A picture is wrong above a mean FLIP error of {tolerance}. Below it are the reference, if it is wrong, and the error map.")
+            format!("A picture is wrong above a mean FLIP error of {tolerance} beyond what Vulkan allows a driver, or ten times that in a tile. Below it are the reference, if it is wrong, and the error map.")
         },
     );
     let mut page = format!("{HEAD}<p>{judged}</p>\n");
@@ -41,6 +41,18 @@ pub fn html(devices: &[(Adapter, Vec<Trial>)], tolerance: Option<f32>) -> String
         }
     }
     page
+}
+
+/// Each of a lesson's passes, with what it wrote as a `data:` URI.
+pub fn passes(lesson: &str, passes: &[(String, String)]) -> String {
+    let section = |(name, uri): &(String, String)| {
+        format!("<section><h3>{0}</h3><img src=\"{uri}\" alt=\"{0}\"></section>\n", escaped(name))
+    };
+    format!(
+        "{HEAD}<h2>{}: each pass's output</h2>\n{}",
+        escaped(lesson),
+        passes.iter().map(section).collect::<String>()
+    )
 }
 
 pub fn junit(devices: &[(Adapter, Vec<Trial>)]) -> String {

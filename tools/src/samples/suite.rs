@@ -13,6 +13,7 @@ use lavis::gpu::{Adapter, Instance, InstanceOptions};
 use lavis_samples::{REFERENCES, SAMPLES, lessons::LESSONS};
 
 use super::{
+    judge::Errors,
     lesson, pages,
     process::{Run, first_to_crash, lavis},
 };
@@ -27,7 +28,7 @@ pub struct Suite {
     /// Judge each picture against NAME.png in this folder; by default, against the built-in ones at 320x180
     #[arg(long, value_name = "FOLDER", requires = "all")]
     references: Option<std::path::PathBuf>,
-    /// The mean FLIP error above which a picture is wrong
+    /// The mean FLIP error, beyond what Vulkan allows a driver, above which a picture is wrong; a tile may have ten times it
     #[arg(long, value_name = "X", default_value = "0.02", requires = "all", value_parser = parse::within(0.0..=1.0))]
     tolerance: f32,
     /// How long one sample may take
@@ -142,6 +143,9 @@ impl Suite {
         [&picture, &expected, &map].into_iter().filter(|path| path.exists()).try_for_each(fs::remove_file)?;
 
         let mut arguments = vec!["samples", sample, "--size", "320x180"];
+        let is_scene = SAMPLES.iter().any(|known| known.name == sample);
+        // Vulkan leaves anisotropic filtering to the driver, so no reference can hold it.
+        arguments.extend(is_scene.then_some("--set=anisotropy=1"));
         arguments.extend((!self.no_validation).then_some("--validate"));
         arguments.extend(options.iter().copied().chain(["--device", &index]));
         let draw =
@@ -151,7 +155,6 @@ impl Suite {
             let run = draw(&[])?;
             log = run.log();
             if run.has_crashed() {
-                let is_scene = SAMPLES.iter().any(|known| known.name == sample);
                 let reached = if is_scene {
                     first_to_crash(&run, |max| draw(&[format!("--most-passes={max}")]))?
                 } else {
@@ -167,6 +170,7 @@ impl Suite {
                 Some(Some(0)) if references.is_none() => Trial::NOT_JUDGED,
                 Some(Some(0)) => Trial::PASS,
                 Some(Some(3)) => "validation message",
+                Some(_) if log.contains(lavis::Error::UNSUPPORTED) => Trial::UNSUPPORTED,
                 Some(_) => "refused",
             }
         } else {
@@ -174,12 +178,12 @@ impl Suite {
             Trial::UNSUPPORTED
         };
         if let (Trial::PASS, Some(references)) = (verdict, references) {
-            let (mut compare, reference) = (lavis()?, references.join(format!("{sample}.png")));
-            compare.arg("compare").args([&reference, &picture]).arg("-o").arg(&map);
-            let run = self.execute(compare.arg(format!("--tolerance={}", self.tolerance)))?;
-            log += &run.log();
-            if !run.is_success() {
-                verdict = if map.exists() { Trial::WRONG } else { "no reference" };
+            let reference = references.join(format!("{sample}.png"));
+            let errors = Errors::of(&reference, &picture, &map);
+            log +=
+                &errors.as_ref().map_or_else(|error| format!("{error:#}\n"), |errors| format!("{errors}\n"));
+            if !errors.as_ref().is_ok_and(|errors| errors.are_within(self.tolerance)) {
+                verdict = if errors.is_ok() { Trial::WRONG } else { "no reference" };
                 reference.exists().then(|| fs::copy(reference, expected)).transpose()?;
             }
         }

@@ -42,7 +42,7 @@ use crate::{
     stage::{Source, Stage},
     tracy,
 };
-use panel::{Costs, Panel};
+use panel::{Panel, costs::Costs};
 use screenshot::Screenshot;
 use session::{Origin, Session};
 use warm_up::WarmUp;
@@ -333,6 +333,7 @@ impl Viewer {
     fn draw(&mut self, step: f32, is_cut: bool) -> Result<bool> {
         let Self { panel, session, window, frames, cursor, has_shown_scene, warm_up, .. } = self;
         let (stage, camera) = (&session.stage, session.orbit.camera());
+        window.renderer_mut().set_counting(session.options.machine.counting(panel.wants_times()));
         window.renderer_mut().set_timing(session.options.machine.timing(panel.wants_times()));
         let scene = window.renderer_mut().scene_mut();
         stage.pose(scene)?;

@@ -25,7 +25,9 @@ impl Reloader {
         let own = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shaders/glsl");
         let (folder, (sender, receiver)) =
             (std::env::var_os("LAVIS_GLSL").map_or_else(own, PathBuf::from), channel());
-        thread::spawn(move || watch(&folder, &sender).or_else(|error| sender.send(Err(error))));
+        let watcher = thread::Builder::new().name("lavis shaders".into());
+        let started = watcher.spawn(move || watch(&folder, &sender).or_else(|error| sender.send(Err(error))));
+        started.err().inspect(|error| log::warn!("shaders will not be reloaded: {error}"));
         Self(receiver)
     }
 

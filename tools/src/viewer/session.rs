@@ -167,7 +167,11 @@ impl Session {
             Shot { size: options.shot.size, is_editable: true, is_real_time: true, ..Shot::default() };
         options.materials.drop_named();
         let origin = Origin::new(Source::File(&path), options);
-        self.loading = Some((origin.clone(), thread::spawn(move || origin.load(&device))));
+        let (loader, own) = (thread::Builder::new().name("lavis loader".into()), origin.clone());
+        match loader.spawn(move || own.load(&device)) {
+            Ok(thread) => self.loading = Some((origin, thread)),
+            Err(error) => self.report(Err(error.into())),
+        }
     }
 
     pub fn save_settings(&mut self, path: &Path) {
@@ -239,6 +243,16 @@ fn stamp(options: &Options) -> Option<(SystemTime, u64)> {
     Some((file.modified().ok()?, file.len()))
 }
 
+/// Edits that this run has not loaded must not be overwritten.
+fn free_edits_file() -> String {
+    let numbered = (2..).map(|number: u64| format!("edits-{number}.json"));
+    ["edits.json".to_string()]
+        .into_iter()
+        .chain(numbered)
+        .find(|name| !Path::new(name).exists())
+        .unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     use clap::{Args, FromArgMatches};
@@ -273,14 +287,4 @@ mod tests {
         assert!(session.go_back(&mut renderer).unwrap() && !session.go_back(&mut renderer).unwrap());
         assert!(session.stage.name == "town" && renderer.scene().instances().next().is_some());
     }
-}
-
-/// Edits that this run has not loaded must not be overwritten.
-fn free_edits_file() -> String {
-    let numbered = (2..).map(|number: u64| format!("edits-{number}.json"));
-    ["edits.json".to_string()]
-        .into_iter()
-        .chain(numbered)
-        .find(|name| !Path::new(name).exists())
-        .unwrap_or_default()
 }

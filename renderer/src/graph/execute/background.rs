@@ -2,10 +2,10 @@
 
 use std::{
     collections::VecDeque,
-    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Condvar, Mutex, PoisonError},
 };
 
-use crate::gpu::Workers;
+use crate::gpu::{Workers, lock};
 
 type Job<T> = Box<dyn FnOnce() -> T + Send>;
 
@@ -73,8 +73,4 @@ impl<T> Drop for Background<T> {
             .done
             .clear();
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

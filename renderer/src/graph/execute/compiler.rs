@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::pipeline_key::Recipe;
 use crate::{
     Error, Result,
-    gpu::{Device, Owned, VertexLayout},
+    gpu::{Device, Executable, Owned, VertexLayout},
     profile,
 };
 
@@ -22,6 +22,23 @@ pub(super) struct Compiler {
 
 impl Compiler {
     pub fn build(&self, recipe: Recipe, layout: vk::PipelineLayout) -> Result<Owned<vk::Pipeline>> {
+        self.build_with(recipe, layout, vk::PipelineCreateFlags::empty())
+    }
+
+    /// Builds it again, since a pipeline that keeps its statistics may miss the driver's cache.
+    /// The device must have the capability.
+    pub fn describe(&self, recipe: Recipe, layout: vk::PipelineLayout) -> Result<Vec<Executable>> {
+        let pipeline = self.build_with(recipe, layout, vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR)?;
+        // SAFETY: the one caller has checked the capability.
+        unsafe { self.device.executables(*pipeline) }
+    }
+
+    fn build_with(
+        &self,
+        recipe: Recipe,
+        layout: vk::PipelineLayout,
+        flags: vk::PipelineCreateFlags,
+    ) -> Result<Owned<vk::Pipeline>> {
         let _zone = profile::zone("build pipeline");
         let (Recipe { program, fragment, state, vertices, .. }, (_, constants, ..)) = (recipe, recipe.key());
         let code = |ending, own: Option<&'static [u8]>| {
@@ -29,7 +46,9 @@ impl Compiler {
         };
         if let Some(spirv) = code("comp", program.compute) {
             // SAFETY: the shader was compiled at build time, and the layout was read from it.
-            return unsafe { self.device.compute_pipeline(program.name, layout, spirv, &constants) };
+            return unsafe {
+                self.device.flagged_compute_pipeline((program.name, flags), layout, spirv, &constants)
+            };
         }
         let VertexLayout { bindings, attributes } =
             *vertices.unwrap_or(&VertexLayout { bindings: &[], attributes: &[] });
@@ -56,6 +75,15 @@ impl Compiler {
             if std::ptr::eq(fragment, program) { code("frag", program.fragment) } else { fragment.fragment },
         );
         // SAFETY: as above, and every input has its attribute.
-        unsafe { self.device.graphics_pipeline(program.name, layout, shaders, &constants, &state, &inputs) }
+        unsafe {
+            self.device.flagged_graphics_pipeline(
+                (program.name, flags),
+                layout,
+                shaders,
+                &constants,
+                &state,
+                &inputs,
+            )
+        }
     }
 }

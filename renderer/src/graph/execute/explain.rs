@@ -52,7 +52,24 @@ fn pass(plan: &Plan, step: &Step, declared: &Declared, scopes: &Scopes) -> anato
             .map(|own| barrier(own, &name, declared))
             .collect(),
         descriptors: descriptors(pass, declared),
+        executables: Vec::new(),
     }
+}
+
+/// The size of a pass's attachments, and of its other images.
+pub(super) fn image_bytes(declared: &Declared, pass: usize) -> [u64; 2] {
+    let (uses, mut bytes) = (declared.shape.uses_of(pass), [0; 2]);
+    let targets = Access::COLOR_TARGET.stages | Access::DEPTH_TARGET.stages;
+    for (index, used) in uses.iter().enumerate() {
+        let is_target = |used: &Use| used.access.stages.intersects(targets);
+        let is_repeat =
+            uses[..index].iter().any(|other| other.overlaps(used) && is_target(other) == is_target(used));
+        if let (Kind::Image(desc), false) = (declared.shape.resources[used.resource as usize].kind, is_repeat)
+        {
+            bytes[usize::from(!is_target(used))] += desc.bytes(used.mips, used.layers);
+        }
+    }
+    bytes
 }
 
 fn descriptors(pass: &DeclaredPass, declared: &Declared) -> Vec<anatomy::Descriptor> {

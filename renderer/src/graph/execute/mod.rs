@@ -8,7 +8,7 @@ mod compiler;
 mod explain;
 mod pipeline_key;
 mod pipelines;
-mod ray_counts;
+mod readbacks;
 mod record;
 mod recorder;
 mod sets;
@@ -33,7 +33,7 @@ use super::{
 use crate::{
     Error, Result,
     gpu::{self, Capabilities, Device, ImageDesc, Retired, Staging, Uploads},
-    profile::{FrameReport, Timestamps, Timing, Tracy},
+    profile::{Counting, FrameReport, StatisticsQueries, Timestamps, Timing, Tracy},
 };
 
 /// A recorded frame. Hand it back once the device has finished the frame, or if it will never be submitted.
@@ -88,7 +88,8 @@ pub(super) struct InFlight {
     resources: Vec<Bound>,
     heaps: Vec<Arc<gpu::Memory>>,
     timestamps: Timestamps,
-    ray_counts: ray_counts::RayCounts,
+    statistics: Option<StatisticsQueries>,
+    readbacks: readbacks::Readbacks,
     report: FrameReport,
 }
 
@@ -102,7 +103,8 @@ impl InFlight {
             resources: Vec::new(),
             heaps: Vec::new(),
             timestamps: Timestamps::default(),
-            ray_counts: Default::default(),
+            statistics: None,
+            readbacks: Default::default(),
             report: FrameReport::default(),
         }
     }
@@ -158,6 +160,7 @@ pub struct Executor {
     is_frame_lost: bool,
     passes_so_far: u64,
     timing: Timing,
+    pub(super) counting: Counting,
     pub(crate) switches: Switches,
     tracy: Tracy,
     last_report: FrameReport,
@@ -181,6 +184,7 @@ impl Executor {
             is_frame_lost: false,
             passes_so_far: 0,
             timing: Timing::Off,
+            counting: Counting::Off,
             switches: Switches::default(),
             tracy: Tracy::default(),
             last_report: FrameReport::default(),
@@ -190,6 +194,11 @@ impl Executor {
     /// Chooses how later frames' passes are timed.
     pub fn set_timing(&mut self, timing: Timing) {
         self.timing = timing;
+    }
+
+    /// Chooses what later frames' reports count.
+    pub fn set_counting(&mut self, counting: Counting) {
+        self.counting = counting;
     }
 
     /// Turns optimizations off, or on again, for later frames.
@@ -203,7 +212,7 @@ impl Executor {
             self.persistent.forget();
             self.transients.forget_last_frame();
             self.building.staging.reset();
-            self.building.ray_counts.used = 0;
+            self.building.readbacks.cancel();
         }
         self.scopes.frame += 1;
         self.pipelines.built_in_frame = 0;
@@ -229,6 +238,10 @@ impl Executor {
     /// The device must have finished the frame. Its fence also covers those submitted before it.
     pub unsafe fn finish(&mut self, ticket: Ticket) -> Result<&FrameReport> {
         for mut frame in self.in_flight.drain(..=self.place_of(ticket)?) {
+            frame.release();
+            frame.readbacks.tally(&mut frame.report);
+            let counted = frame.statistics.take().map(StatisticsQueries::read).unwrap_or_default();
+            frame.report.passes.iter_mut().zip(counted).for_each(|(pass, work)| pass.statistics = Some(work));
             let ticks = frame.timestamps.read();
             let period = f64::from(self.device.limits().timestamp_period);
             for (pass, [start, end]) in frame.report.passes.iter_mut().zip(ticks.as_chunks().0) {
@@ -236,8 +249,7 @@ impl Executor {
             }
             self.tracy.report(&self.device, &frame.report, ticks);
             std::mem::swap(&mut self.last_report, &mut frame.report);
-            frame.release();
-            self.last_report.rays = frame.ray_counts.take();
+
             self.spare.push(frame);
         }
         Ok(&self.last_report)

@@ -14,8 +14,9 @@ use super::{
 };
 use crate::{
     Error, Result,
-    gpu::{Device, Owned, Retired, Workers},
+    gpu::{Device, MaterialLayouts, Owned, Retired, Workers},
     graph::declared::{Declared, Work},
+    profile::anatomy::Executable,
 };
 
 /// What a frame does about a pipeline that has not been built yet.
@@ -67,6 +68,8 @@ pub(crate) struct Pipelines {
     pub wait_count: u64,
     /// How many the frame being recorded has waited for.
     pub(super) built_in_frame: u32,
+    /// Those that the present pass has bound, if they are to be described.
+    pub(super) bound: Option<Vec<Recipe>>,
 }
 
 impl Pipelines {
@@ -86,6 +89,7 @@ impl Pipelines {
             has_new: false,
             wait_count: 0,
             built_in_frame: 0,
+            bound: None,
         }
     }
 
@@ -101,6 +105,15 @@ impl Pipelines {
             Entry::Occupied(known) => return Ok(known.into_mut()),
             Entry::Vacant(vacant) => vacant,
         };
+        let stages = |bits| vk::ShaderStageFlags::from_raw(bits);
+        let own = program.slots.iter().map(|slot| (descriptor_type(slot.kind), 1, stages(slot.stages)));
+        let of_material =
+            MaterialLayouts::OWN.into_iter().filter(|_| program.has_material && !program.is_bindless);
+        let readers = vk::ShaderStageFlags::FRAGMENT | vk::ShaderStageFlags::COMPUTE;
+        let descriptors: Vec<_> =
+            own.chain(of_material.map(|(kind, count)| (kind, count, readers))).collect();
+        self.compiler.device.check_descriptors(program.name, &descriptors)?;
+        self.compiler.device.check_workgroup(program.name, program.workgroup)?;
         let set_layout = |set| {
             let slots = program.slots.iter().filter(|slot| slot.set == set);
             let bindings: Vec<_> = slots
@@ -109,7 +122,7 @@ impl Pipelines {
                         .binding(slot.binding)
                         .descriptor_type(descriptor_type(slot.kind))
                         .descriptor_count(1)
-                        .stage_flags(vk::ShaderStageFlags::from_raw(slot.stages))
+                        .stage_flags(stages(slot.stages))
                 })
                 .collect();
             // SAFETY: the bindings were read from compiled shaders.
@@ -154,6 +167,10 @@ impl Pipelines {
     /// `None` if the draw is to be left out for now.
     pub(super) fn pipeline(&mut self, recipe: Recipe) -> Result<Option<vk::Pipeline>> {
         let key = recipe.key();
+        if let Some(bound) = self.bound.as_mut().filter(|bound| bound.iter().all(|other| other.key() != key))
+        {
+            bound.push(recipe);
+        }
         if let Some(known) = self.pipelines.get(&key) {
             return Ok(Some(**known));
         }
@@ -167,6 +184,18 @@ impl Pipelines {
         let built = self.compiler.build(recipe, layout)?;
         self.built_in_frame += 1;
         Ok(Some(**self.pipelines.entry(key).or_insert(built)))
+    }
+
+    /// What the driver made of the pipelines that were bound since the last call.
+    pub(super) fn describe_bound(&mut self) -> Result<Vec<Executable>> {
+        let mut all = Vec::new();
+        for (index, recipe) in self.bound.as_mut().map(std::mem::take).into_iter().flatten().enumerate() {
+            let layout = *self.layout(recipe.program)?.pipeline;
+            all.extend(
+                self.compiler.describe(recipe, layout)?.into_iter().map(|it| Executable::new(index, it)),
+            );
+        }
+        Ok(all)
     }
 
     /// If a frame can go without that pipeline, the one that stands in, if any does.

@@ -9,7 +9,7 @@ use crate::{
     Result,
     gpu::{self, Access, Device, image_barrier, memory_barrier},
     graph::{Graph, declared::Bound, plan::Barrier},
-    profile::{self, PassTime, Timing, Tracy},
+    profile::{self, Counting, PassTime, StatisticsQueries, Timing, Tracy},
 };
 
 impl Graph<'_> {
@@ -34,10 +34,17 @@ impl Graph<'_> {
             executor.pipelines.build_for(&declared, plan.steps.iter().map(|step| step.pass));
         }
 
-        let is_timed = is_explained || executor.timing != Timing::Off || Tracy::is_connected();
+        let is_counted = executor.counting != Counting::Off;
+        let is_timed = is_counted || is_explained || executor.timing != Timing::Off || Tracy::is_connected();
         let report = &mut frame.report;
         report.passes.clear();
-        report.draw_calls = 0;
+        report.views.clear();
+        (report.draw_calls, report.rays, report.meshes, report.materials) = Default::default();
+        report.plans_made = std::mem::take(&mut executor.transients.plans_made);
+        report.uploaded_bytes =
+            frame.staging.used() + frame.uploads.iter().map(gpu::Uploads::staged_bytes).sum::<u64>();
+        executor.pipelines.bound =
+            (is_explained && device.capabilities().pipeline_executables.is_available()).then(Vec::new);
         report.anatomy = is_explained.then(|| explain::anatomy(&plan, &declared, &executor.scopes));
         report.transient_bytes = plan.heaps.iter().map(|heap| heap.size).sum();
         // SAFETY: the caller's promise covers the command buffer, and the plan orders the passes.
@@ -50,6 +57,12 @@ impl Graph<'_> {
                 commands,
                 if is_timed { 2 * plan.steps.len() as u32 } else { 0 },
             )?;
+            let has_queries = is_counted
+                && device.capabilities().pipeline_statistics.is_available()
+                && !plan.steps.is_empty();
+            frame.statistics = has_queries
+                .then(|| StatisticsQueries::new(device, commands, plan.steps.len() as u32))
+                .transpose()?;
             if !follows_itself {
                 wait_for_everything();
             }
@@ -60,7 +73,7 @@ impl Graph<'_> {
                     .for_each(|(old, new)| device.record_image_copy(commands, old, new));
                 frame.resources.push(old);
             }
-            for step in &plan.steps {
+            for (number, step) in (0..).zip(&plan.steps) {
                 let pass = &declared.passes[step.pass];
                 let (_zone, started) = (profile::zone(pass.name), is_timed.then(Instant::now));
                 isolate();
@@ -71,6 +84,7 @@ impl Graph<'_> {
                     wait_for_everything();
                 }
                 record_barriers(device, commands, &plan.barriers[step.barriers.clone()], &declared.bound);
+                frame.statistics.iter().for_each(|queries| queries.begin(commands, number));
                 let mut recorder =
                     Recorder::new(device, commands, &declared, step.pass, &mut executor.pipelines);
                 executor.passes_so_far += 1;
@@ -81,18 +95,28 @@ impl Graph<'_> {
                 } else {
                     Ok(())
                 };
-                report.draw_calls += recorder.draw_calls;
+                let draw_calls = recorder.draw_calls;
+                report.draw_calls += draw_calls;
+                frame.statistics.iter().for_each(|queries| queries.end(commands, number));
                 isolate();
                 frame.timestamps.write(commands);
                 device.label(commands, None);
                 recorded?;
-                report.passes.extend(started.map(|started| PassTime {
+                let times =
+                    started.map(|started| (started.elapsed(), explain::image_bytes(&declared, step.pass)));
+                report.passes.extend(times.map(|(elapsed, [attachment_bytes, image_bytes])| PassTime {
                     name: pass.name,
                     view: executor.scopes.path(pass.scope).clone(),
-                    cpu_ms: started.elapsed().as_secs_f64() * 1e3,
+                    cpu_ms: elapsed.as_secs_f64() * 1e3,
                     gpu_ms: None,
-                    draw_calls: recorder.draw_calls,
+                    draw_calls,
+                    statistics: None,
+                    attachment_bytes,
+                    image_bytes,
                 }));
+                if let Some(anatomy) = &mut report.anatomy {
+                    anatomy.passes[number as usize].executables = executor.pipelines.describe_bound()?;
+                }
             }
             record_barriers(device, commands, &plan.barriers[plan.exit_barriers.clone()], &declared.bound);
         }
@@ -120,6 +144,7 @@ impl Graph<'_> {
         mistake.map_or(Ok(()), Err)?;
         let (plan, _) = executor.transients.plan(&executor.device, &declared)?;
         executor.building.release();
+        executor.building.readbacks.cancel();
         executor.is_frame_lost = false;
         Ok(pipelines::recipes(&declared, plan.steps.iter().map(|step| step.pass)).collect())
     }

@@ -32,6 +32,8 @@ pub(super) struct Transients {
     /// Each with the frame that last used it.
     placed: FxHashMap<Place, (Bound, u64)>,
     frame: u64,
+    /// How many plans have been made since this was last cleared.
+    pub plans_made: u32,
 }
 
 impl Transients {
@@ -46,6 +48,7 @@ impl Transients {
             Some(index) => self.plans[..=index].rotate_right(1),
             None => {
                 let plan = make_plan(device, declared)?;
+                self.plans_made += 1;
                 self.plans.truncate(PLANS_KEPT - 1);
                 self.plans.insert(0, (declared.shape.clone(), Arc::new(plan)));
             }

@@ -123,6 +123,8 @@ pub struct Visibility {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Mesh {
+    /// Only reports show it, so one that is not text is no reason to refuse the file.
+    pub name: serde_json::Value,
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f32>,
 }

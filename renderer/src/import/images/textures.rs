@@ -68,7 +68,10 @@ impl Pictures {
         while let pending = self.pending()
             && !pending.is_empty()
         {
-            let decode = |&index: &usize| (index, (image(index, data, options), tick()).0);
+            let decode = |&index: &usize| {
+                let _zone = crate::profile::zone("decode image");
+                (index, (image(index, data, options), tick()).0)
+            };
             for (index, outcome) in pending.par_iter().map(decode).collect::<Vec<_>>() {
                 let (texture, warning) = match outcome {
                     Ok((texture, warning)) => (Some(texture), warning),

@@ -51,12 +51,13 @@ impl<'a> Decals<'a> {
         let (mut runs, mut end) = (Vec::new(), 0);
         for alike in seen.chunk_by(|a, b| a.1.material == b.1.material) {
             end += alike.len() as u32;
-            let (properties, maps) = scene.gpu.materials.get(alike[0].1.material)?;
-            runs.push((
-                end - alike.len() as u32..end,
-                &maps.set,
-                properties.features & FEATURE_EMISSIVE != 0,
-            ));
+            let (properties, _) = scene.gpu.materials.get(alike[0].1.material)?;
+            let set = scene
+                .gpu
+                .set_of(alike[0].1.material, scene.anisotropy)
+                .map_err(|error| graph.fail(error))
+                .ok()??;
+            runs.push((end - alike.len() as u32..end, set, properties.features & FEATURE_EMISSIVE != 0));
         }
         let images = [
             ("decal colors", Format::R8G8B8A8_SRGB),

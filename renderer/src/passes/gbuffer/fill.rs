@@ -6,12 +6,17 @@ use lavis_shaders::{
     gbuffer_bindless,
 };
 
+use smallvec::smallvec;
+
 use crate::{
     gpu_scene::{ALL_MATERIALS, DrawState, Layer},
     graph::{Blend, Depth, Graph, ImageDesc, Load, RasterPass},
     passes::{
         view::View,
-        visibility::{draw_list::DrawList, occlusion_culling::OcclusionCulling},
+        visibility::{
+            draw_list::{DrawList, Rasterized},
+            occlusion_culling::OcclusionCulling,
+        },
     },
 };
 
@@ -21,23 +26,28 @@ pub fn fill_gbuffer<'a>(
     view: &View,
     in_frustum: &DrawList<'a>,
     is_cut: bool,
-) -> GBuffer {
+) -> (GBuffer, Rasterized<'a>) {
     let mut image = |name, format| graph.image(name, ImageDesc::new(format, view.point.size));
     let gbuffer = GBuffer {
         depth: image("depth", Format::D32_SFLOAT),
         surfaces: image("surfaces", Format::R32G32B32A32_UINT),
     };
     let scene = &in_frustum.scene;
-    match OcclusionCulling::begin(graph, scene, view, is_cut) {
-        None => draw_surfaces(graph, view, in_frustum, gbuffer, Some(Depth::Clear)),
+    let culling = OcclusionCulling::begin(graph, scene, view, is_cut);
+    let opaque = match culling {
+        None => {
+            draw_surfaces(graph, view, in_frustum, gbuffer, Some(Depth::Clear));
+            smallvec![in_frustum.clone()]
+        }
         Some(culling) => {
             let early = culling.early(graph, scene, view, gbuffer.depth);
             draw_surfaces(graph, view, &early, gbuffer, Some(Depth::Write));
             let late = culling.late(graph, scene, view, gbuffer.depth);
             draw_surfaces(graph, view, &late, gbuffer, None);
+            smallvec![early, late]
         }
-    }
-    gbuffer
+    };
+    (gbuffer, Rasterized { opaque, in_frustum: in_frustum.clone(), history: culling.map(|it| it.history) })
 }
 
 /// Makes a pass add surfaces to the G-buffer.
@@ -53,7 +63,7 @@ fn draw_surfaces<'a>(
     gbuffer: GBuffer,
     start: Option<Depth>,
 ) {
-    let (scene, is_bindless) = (draws.scene.tables(), draws.scene.gpu.bindless.set().is_some());
+    let (scene, is_bindless) = (draws.scene.tables(), draws.scene.gpu.bindless.is_on());
     let own_sets = gbuffer::Bindings { view: view.uniform, scene };
     let pass = if is_bindless {
         graph.raster("G-buffer", gbuffer_bindless::Bindings { view: view.uniform, scene })

@@ -2,7 +2,7 @@
 
 pub mod bloom;
 pub mod bloom_chain;
-pub mod debug_view;
+
 pub mod dof;
 pub mod exposure;
 pub mod glow;

@@ -8,6 +8,7 @@ use crate::{
     gpu_scene::DrawState,
     graph::{Blend, Depth, Graph, Image, ImageDesc, Load, RasterPass},
     passes::{
+        diagnostics::counters::count_culling,
         frame_scene::FrameScene,
         view::{View, ViewOptions, Viewpoint},
         visibility::{
@@ -68,6 +69,11 @@ pub fn draw_casters<'a>(
     }
     for (point, corner) in shadow_view.tiles() {
         let (view, draws) = casters_in_tile(graph, scene, options, (point, corner), filter, map);
+        if graph.is_counting() {
+            let (tile, filter) =
+                (point.declare(graph, options), InstanceFilter { flags: INSTANCE_CASTS_SHADOWS, ..filter });
+            count_culling(graph, scene, &tile, filter, None);
+        }
         let depth = if is_whole && !adds { Depth::Clear } else { Depth::Write };
         draw_depth(graph, &view, &draws, (map, depth), rect(corner, point.size.into()));
     }
@@ -122,7 +128,8 @@ fn casters_in_tile<'a>(
     map: Image,
 ) -> (View, DrawList<'a>) {
     let tile = point.declare(graph, options);
-    let draws = frustum_cull(graph, scene, &tile, InstanceFilter { flags: INSTANCE_CASTS_SHADOWS, ..filter });
+    let filter = InstanceFilter { flags: INSTANCE_CASTS_SHADOWS, ..filter };
+    let draws = frustum_cull(graph, scene, &tile, filter);
     let is_whole = point.size == map.size();
     (if is_whole { tile } else { atlas_viewpoint(point, corner, map.size()).declare(graph, options) }, draws)
 }

@@ -7,5 +7,5 @@ pub mod casters;
 pub mod lamps;
 pub mod masks;
 pub mod pcf;
-mod receivers;
+pub mod receivers;
 pub mod sun;

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::passes::view::Viewpoint;
+use super::cascades::Cascades;
+use crate::{passes::view::Viewpoint, scene::Bounds};
 
 /// Filters read this many texels round a point, and a receiver is moved along its normal by a few.
 const MARGIN_TEXELS: f32 = 40.0;
@@ -28,4 +29,36 @@ pub fn swept_frustum(camera: &Viewpoint, map: &Viewpoint) -> [Vec4; 6] {
     let plane = |normal: Vec3| normal.extend(normal.dot(map.eye - camera.eye) + margin);
     planes.iter_mut().zip(faces).for_each(|(place, normal)| *place = plane(normal));
     planes
+}
+
+/// All that can change one camera's picture, by being seen or by casting a shadow that is.
+pub struct Sight {
+    eye: Vec3,
+    seen: [Vec4; 6],
+    /// `None` if no caster matters.
+    shadowing: Option<[Vec4; 6]>,
+}
+
+impl Sight {
+    pub fn new(camera: &Viewpoint, cascades: Option<&Cascades>, lamps_cast: bool) -> Self {
+        let maps = cascades.into_iter().flat_map(|it| it.list.iter().flatten()).map(|it| it.view.point);
+        let coarsest = maps.max_by(|a, b| a.lens.half_extent.x.total_cmp(&b.lens.half_extent.x));
+        let of_sun = coarsest.map(|map| swept_frustum(camera, &Viewpoint { eye: camera.eye, ..map }));
+        let mut widened = *camera;
+        widened.lens.half_extent *=
+            1.0 + 2.0 * MARGIN_PIXELS / Vec2::from(camera.size.map(|side| side as f32));
+        Self {
+            eye: camera.eye,
+            seen: widened.planes(),
+            shadowing: if lamps_cast { Some([Vec4::W; 6]) } else { of_sun },
+        }
+    }
+
+    pub fn needs(&self, bounds: Bounds, casts_shadows: bool) -> bool {
+        let (center, half_size) = ((bounds.center() - self.eye).extend(1.0), bounds.half_size());
+        let is_within = |planes: &[Vec4; 6]| {
+            planes.iter().all(|plane| plane.dot(center) + plane.truncate().abs().dot(half_size) >= 0.0)
+        };
+        is_within(&self.seen) || (casts_shadows && self.shadowing.as_ref().is_some_and(is_within))
+    }
 }

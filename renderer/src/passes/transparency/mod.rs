@@ -3,5 +3,6 @@
 pub mod particles;
 pub mod peeling;
 pub mod radix_sort;
+mod selection;
 pub mod transmission;
 pub mod water;

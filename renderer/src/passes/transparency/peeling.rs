@@ -1,9 +1,12 @@
 //! Order-independent transparency by depth peeling. Each pixel's nearest layers of blended surfaces and glass are found
 //! from the front, and shaded from the back. Whatever lies behind them is averaged into one more.
 
-use lavis_shaders::{FEATURE_GLASS, FEATURE_VOLUME, FogVolume, blended, peel, resolve_tail};
+use lavis_shaders::{FogVolume, blended, peel, resolve_tail};
 
-use super::transmission::Glass;
+use super::{
+    selection::{only_glass, see_through, without_glass},
+    transmission::Glass,
+};
 use crate::{
     gpu_scene::DrawState,
     graph::{Blend, Depth, Graph, Image, Load},
@@ -153,18 +156,4 @@ impl<'a> Layers<'a> {
             if is_tail { see_through } else { without_glass },
         );
     }
-}
-
-/// A volume's refraction and absorption are for the whole way through it, so its far face is not drawn.
-fn see_through(state: DrawState) -> Option<DrawState> {
-    let double_sided = state.double_sided && state.features & FEATURE_VOLUME == 0;
-    state.layer.is_see_through().then_some(DrawState { double_sided, ..state })
-}
-
-pub(super) fn only_glass(state: DrawState) -> Option<DrawState> {
-    see_through(state).filter(|state| state.features & FEATURE_GLASS != 0)
-}
-
-fn without_glass(state: DrawState) -> Option<DrawState> {
-    see_through(state).filter(|state| state.features & FEATURE_GLASS == 0)
 }

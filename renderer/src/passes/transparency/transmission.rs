@@ -4,7 +4,7 @@ use lavis_shaders::{
     FEATURE_ROUGH_TRANSMISSION, FogVolume, ShadingModels, copy_backdrop, downsample_backdrop, glass,
 };
 
-use super::peeling::only_glass;
+use super::selection::only_glass;
 use crate::{
     graph::{Blend, Depth, Graph, Image, ImageDesc, Load},
     passes::{

@@ -4,9 +4,10 @@ use lavis_shaders::{Chunk, DrawCommand, compact_draws};
 
 use super::draw_state::StateBinder;
 use crate::{
-    gpu_scene::DrawState,
+    gpu_scene::{DrawState, Layer},
     graph::{Access, Buffer, Graph, RasterPass},
     passes::{
+        common::Few,
         frame_scene::FrameScene,
         view::{View, Viewpoint},
     },
@@ -140,6 +141,35 @@ impl<'a> DrawList<'a> {
             }
         }
     }
+}
+
+/// Picks the draws of a pass, and the state that it draws them with.
+pub type Choose = fn(DrawState) -> Option<DrawState>;
+
+/// What a view rasterizes, once it has been culled.
+pub struct Rasterized<'a> {
+    /// The lists that filled the G-buffer.
+    pub opaque: smallvec::SmallVec<[DrawList<'a>; 2]>,
+    pub in_frustum: DrawList<'a>,
+    /// Occlusion culling's record of what is visible, if it is on.
+    pub history: Option<Buffer>,
+}
+
+impl<'a> Rasterized<'a> {
+    /// Each list with its draws, for a pass that needs only their positions.
+    pub fn lists(&self) -> Few<(&DrawList<'a>, Choose)> {
+        let see_through: Choose = |state| (state.layer == Layer::Blended).then(|| positions_only(state));
+        let opaque = self.opaque.iter().map(|list| (list, positions_of_opaque as Choose));
+        opaque.chain([(&self.in_frustum, see_through)]).collect()
+    }
+}
+
+pub fn positions_of_opaque(state: DrawState) -> Option<DrawState> {
+    (state.layer < Layer::Hull).then(|| positions_only(state))
+}
+
+fn positions_only(state: DrawState) -> DrawState {
+    DrawState { features: 0, maps: 0, material: 0, is_luminous: false, ..state }
 }
 
 /// Every instance that the view shows and whose state is chosen. It visits them all, so it is for the few that the CPU must order.

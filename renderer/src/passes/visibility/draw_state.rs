@@ -8,7 +8,7 @@ use lavis_shaders::{
 
 use crate::{
     Result,
-    gpu_scene::{DrawState, GpuScene, Layer, VERTEX_LAYOUT, Vertices},
+    gpu_scene::{Anisotropy, DrawState, GpuScene, Layer, VERTEX_LAYOUT, Vertices},
     graph::{Access, Buffer, RasterPass, Recorder, StandIns, Variant},
     passes::{
         frame_scene::FrameScene,
@@ -25,6 +25,9 @@ const MAX_LIT_VARIANTS: usize = 4;
 /// Sets the state that each draw needs, skipping what is already set.
 pub struct StateBinder<'a> {
     gpu_scene: &'a GpuScene,
+    anisotropy: Anisotropy,
+    /// The material's set that is bound.
+    bound: vk::DescriptorSet,
     indices: Buffer,
     /// The rigid ones, and the posed.
     vertices: [Vertices; 2],
@@ -55,6 +58,8 @@ impl<'a> StateBinder<'a> {
             pass,
             Self {
                 gpu_scene: scene.gpu,
+                anisotropy: scene.anisotropy,
+                bound: vk::DescriptorSet::null(),
                 indices: buffers.indices,
                 vertices: [buffers.rigid, buffers.posed],
                 instances,
@@ -153,9 +158,11 @@ impl<'a> StateBinder<'a> {
             );
         }
         if differs(|state| [state.material, 0, 0]) {
-            let maps = |state: DrawState| self.gpu_scene.set_of(state.material);
-            let is_bound = |set: &_| last.and_then(maps).is_some_and(|bound| std::ptr::eq(bound, set));
-            maps(state).into_iter().filter(|set| !is_bound(set)).for_each(|set| recorder.bind_material(set));
+            if let Some(set) = self.gpu_scene.set_of(state.material, self.anisotropy)?
+                && std::mem::replace(&mut self.bound, set.raw()) != set.raw()
+            {
+                recorder.bind_material(set);
+            }
             recorder.push(0, &state.material);
         }
         Ok(())

@@ -20,7 +20,7 @@ pub const MIN_INSTANCES: u32 = 128;
 /// Holds which instances were visible in the view's last frame.
 #[derive(Clone, Copy)]
 pub struct OcclusionCulling {
-    history: Buffer,
+    pub history: Buffer,
     is_first: bool,
 }
 

@@ -7,6 +7,7 @@ use crate::{
     graph::{Buffer, Graph, Image},
     passes::{
         common::{Few, SceneColor},
+        diagnostics::{frame_image::send_frame_image, legend::Legend},
         lighting::{illumination::Illumination, lights::view_lights},
         post::{
             bloom::bloom,
@@ -59,7 +60,8 @@ impl<'a> Pipeline<'a, '_, '_> {
         if let Some(show) = settings.show {
             let (radiance, metered) =
                 (self.stages.reach(graph, Stage::Lens, &inputs, color), exposure::no_gain(graph));
-            let is_data = !matches!(show, Show::Albedo | Show::Emissive | Show::Fresnel);
+            let legend = Legend::of(show).inspect(|legend| legend.draw(graph, radiance));
+            let is_data = legend.is_none() && !matches!(show, Show::Albedo | Show::Emissive | Show::Fresnel);
             let shown = HdrPicture { radiance, metered, bloom: None };
             write_target(graph, shown, Tonemap::None, without_fxaa(settings.aa), is_data, target);
             return (inputs, metered);
@@ -84,6 +86,9 @@ impl<'a> Pipeline<'a, '_, '_> {
             self.lender.filter(|lender| lender.lies_below).map(|lender| lender.neighbor.metered);
         let metered =
             of_picture_below.unwrap_or_else(|| self.meter(graph, view, SceneColor { color, ..picture }));
+        if self.is_first {
+            send_frame_image(graph, color, metered);
+        }
         let grid = BloomGrid { size: color.size(), metered };
         let bloom = settings.bloom.enabled.then(|| bloom(graph, grid, color, &settings.bloom));
         let mut added = match settings.glow.enabled {

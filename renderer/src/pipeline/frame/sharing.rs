@@ -12,10 +12,12 @@ use crate::{
         reflections::planes::Plane,
         shadows::{
             lamps::{LampShadows, lamp_shadows},
+            receivers::Sight,
             sun::{SunShadows, sun_shadows},
         },
         transparency::particles::{self, ParticlePool},
         view::View,
+        visibility::{frustum_culling::is_culling_on, skinning::skin_and_morph},
     },
     scene::{Light, panorama_sun::PanoramaSun},
     settings::{EnvironmentSource, SkySun},
@@ -75,14 +77,26 @@ impl<'a> Pipeline<'a, '_, '_> {
         }
         let are_cast = settings.shadows.enabled && self.reference.is_none() && distances.has_casters();
         let is_air_lit = settings.fog.enabled || scene.source.emitters().next().is_some();
-        let sun_shadows = sun.filter(|sun| are_cast && sun.casts_shadows).map(|sun| {
-            let cascades = distances.cascades(&settings.shadows, sun.direction, planes, is_air_lit);
+        let cascades = sun
+            .filter(|sun| are_cast && sun.casts_shadows)
+            .map(|sun| distances.cascades(&settings.shadows, sun.direction, planes, is_air_lit));
+        let is_one_frustum = planes.is_empty()
+            && point.lens.orthographic_far.is_none()
+            && settings.dof.samples_to_average() <= 1;
+        let only_reader = Some(point).filter(|_| self.is_alone && is_one_frustum);
+        match only_reader.filter(|_| is_culling_on(graph, view)) {
+            Some(camera) => {
+                let lamps_cast =
+                    are_cast && settings.shadows.lamps > 0 && lamps.iter().any(|lamp| lamp.casts_shadows);
+                let sight = Sight::new(camera, cascades.as_ref(), lamps_cast);
+                skin_and_morph(graph, scene, |job| sight.needs(job.world_bounds, job.casts_shadows));
+            }
+            None => skin_and_morph(graph, scene, |_| true),
+        }
+        let sun_shadows = sun.zip(cascades).map(|(sun, cascades)| {
             let lent = lent.and_then(|lent| lent.sun_shadows).filter(|lent| {
                 takes_all || (!lent.maps.is_partial && lent.cascades.can_stand_in_for(&cascades))
             });
-            let is_one_frustum = planes.is_empty()
-                && point.lens.orthographic_far.is_none()
-                && settings.dof.samples_to_average() <= 1;
             lent.unwrap_or_else(|| {
                 sun_shadows(
                     graph,
@@ -91,7 +105,7 @@ impl<'a> Pipeline<'a, '_, '_> {
                     &settings.shadows,
                     cascades,
                     sun.layers & point.shadow_layers,
-                    Some(point).filter(|_| self.is_alone && is_one_frustum),
+                    only_reader,
                 )
             })
         });

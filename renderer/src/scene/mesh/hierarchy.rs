@@ -139,11 +139,14 @@ impl Hierarchy {
             return None;
         }
         let children = group.iter().map(|cluster| &self.clusters[*cluster]);
+        let level = children.clone().map(|child| child.level + 1).fold(0, u32::max);
         let sphere = enclosing(children.clone().map(|child| child.sphere));
         // The errors of two steps are independent. The factor keeps a parent's larger through any rounding.
         let error = children.map(|child| child.error).fold(0.0, f32::max).hypot(added) * 1.001;
-        let clusters =
-            split(&mut indices, &positions).into_iter().map(|it| Cluster { sphere, error, ..it }).collect();
+        let clusters = split(&mut indices, &positions)
+            .into_iter()
+            .map(|it| Cluster { sphere, error, level, ..it })
+            .collect();
         indices.iter_mut().for_each(|index| *index = vertices[*index as usize]);
         Some(Simplified { clusters, indices })
     }

@@ -48,6 +48,7 @@ const MAX_VALENCE: u32 = 512;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Mesh {
+    name: Option<std::sync::Arc<str>>,
     pub(crate) topology: Topology,
     pub(crate) packed: Residency<Packed>,
     /// One past the highest joint that influences a vertex.
@@ -130,6 +131,7 @@ impl Mesh {
         let skinned_bounds = SkinnedBounds::of(&packed);
         Self {
             unprepared: (is_dense && preparation.in_background).then(|| preparation.clone()),
+            name: None,
             is_dynamic: false,
             topology: data.topology,
             deforms: !packed.influences.is_empty() || packed.morphs.target_count > 0,
@@ -147,6 +149,16 @@ impl Mesh {
     /// The same mesh, fit for a [vertex function](super::Custom): each instance gets vertices of its own.
     pub fn deformable(self) -> Self {
         Self { deforms: true, ..self }
+    }
+
+    /// The same mesh, under a name that reports know it by.
+    pub fn named(self, name: &str) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// That name. An imported mesh has the one in its file, or else its place there.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
     }
 
     /// Its AABB in the rest pose.

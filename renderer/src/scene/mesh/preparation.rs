@@ -9,7 +9,7 @@ use twox_hash::XxHash3_128;
 use super::{hierarchy::Hierarchy, lod::Lod, packed::Packed};
 
 /// Raise it when the layout or the method changes.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// How a mesh of 32,768 triangles or more gets its levels of detail, which take about a second for each million.
 #[derive(Clone, Default)]

@@ -30,16 +30,18 @@ struct Engine<'a> {
     settings: Settings,
     ribbon: Ribbon<'a>,
     vulkan: &'a Vulkan<'a>,
+    desk: &'a Desk,
 }
 
 fn open_vulkan<'a>(desk: &'a Desk, extensions: &[*const std::ffi::c_char]) -> Result<Vulkan<'a>> {
-    let features = (Adapter::required_features(), Adapter::required_features_1_3());
+    let features = (desk.device.adapter().wanted_features(), Adapter::required_features_1_3());
     Vulkan::new(desk.device.adapter().index, features, extensions, desk.complaints.as_ref())
 }
 
 impl<'a> Engine<'a> {
-    fn new(vulkan: &'a Vulkan<'a>, format: vk::Format) -> Result<Self> {
+    fn new(desk: &'a Desk, vulkan: &'a Vulkan<'a>, format: vk::Format) -> Result<Self> {
         let mut lent = HostDevice::new(vulkan.device.clone(), vulkan.physical, vulkan.queue, vulkan.family);
+        lent.features = desk.device.adapter().wanted_features();
         lent.allocator = vulkan.allocator.clone().map(|allocator| allocator as _);
         // SAFETY: the device has the features that Lavis asks for, and outlives the renderer.
         let device = unsafe {
@@ -48,7 +50,7 @@ impl<'a> Engine<'a> {
         }?;
         let (mut renderer, (scene, camera, settings)) = (Renderer::new(&device)?, still_life::make()?);
         renderer.set_scene(scene)?;
-        Ok(Self { renderer, camera, settings, ribbon: Ribbon::new(&vulkan.device, format)?, vulkan })
+        Ok(Self { renderer, camera, settings, ribbon: Ribbon::new(&vulkan.device, format)?, vulkan, desk })
     }
 
     /// Draws one frame into `image`, leaves it ready for `exit`, and waits for it.
@@ -63,6 +65,7 @@ impl<'a> Engine<'a> {
         let _zone = Client::running().map(|client| client.span(span_location!("engine frame"), 0));
         let commands = self.vulkan.begin()?;
         let mut frame = self.renderer.begin_frame(time)?;
+        self.desk.watch(frame.graph());
         let target = frame.graph().import_image("target", image, Access::DISCARD, exit);
         let scene = frame.draw(&View::new(self.camera, target), &self.settings)?;
 
@@ -88,7 +91,7 @@ impl<'a> Engine<'a> {
             self.vulkan.submit_and_wait(drawn)?;
             self.renderer.finish(ticket)?;
         }
-        Ok(())
+        self.desk.collect()
     }
 }
 
@@ -96,7 +99,7 @@ impl<'a> Engine<'a> {
 pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
     use vk::ImageUsageFlags as Usage;
     let (vulkan, desc) = (open_vulkan(desk, &[])?, ImageDesc::new(vk::Format::R8G8B8A8_SRGB, desk.size));
-    let mut engine = Engine::new(&vulkan, desc.format)?;
+    let mut engine = Engine::new(desk, &vulkan, desc.format)?;
     let device = engine.renderer.device().clone();
     let image =
         Arc::new(gpu::Image::new(&device, "target", desc, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC)?);

@@ -51,7 +51,12 @@ impl<'a> Swapchain<'a> {
                 .image_extent(vk::Extent2D { width: size[0], height: size[1] })
                 .image_array_layers(1)
                 .image_usage(USAGE)
-                .pre_transform(offered.current_transform)
+                // The picture is upright, and the compositor turns it for a rotated display.
+                .pre_transform(
+                    Some(vk::SurfaceTransformFlagsKHR::IDENTITY)
+                        .filter(|upright| offered.supported_transforms.contains(*upright))
+                        .unwrap_or(offered.current_transform),
+                )
                 .composite_alpha(vk::CompositeAlphaFlagsKHR::OPAQUE)
                 .present_mode(vk::PresentModeKHR::FIFO);
             let raw = functions.create_swapchain(&info, None)?;

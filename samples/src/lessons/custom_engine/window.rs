@@ -25,8 +25,8 @@ use super::{
 pub fn run_window(desk: &Desk, events: EventLoop<()>) -> Result<()> {
     let extensions = ash_window::enumerate_required_extensions(events.display_handle()?.as_raw())?;
     let vulkan = &open_vulkan(desk, extensions)?;
-    let (size, start) = (desk.size, Instant::now());
-    let mut app = App { engine: None, swapchain: None, window: None, vulkan, size, start, result: Ok(()) };
+    let start = Instant::now();
+    let mut app = App { engine: None, swapchain: None, window: None, vulkan, desk, start, result: Ok(()) };
     events.run_app(&mut app)?;
     app.result
 }
@@ -36,7 +36,7 @@ struct App<'a> {
     swapchain: Option<Swapchain<'a>>,
     window: Option<Window>,
     vulkan: &'a Vulkan<'a>,
-    size: [u32; 2],
+    desk: &'a Desk,
     start: Instant,
     result: Result<()>,
 }
@@ -52,7 +52,7 @@ impl App<'_> {
         };
         let engine = match &mut self.engine {
             Some(engine) => engine,
-            none => none.insert(Engine::new(self.vulkan, swapchain.format)?),
+            none => none.insert(Engine::new(self.desk, self.vulkan, swapchain.format)?),
         };
         let mut time = Time::default();
         time.seconds = self.start.elapsed().as_secs_f64();
@@ -80,7 +80,7 @@ impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let attributes = Window::default_attributes()
             .with_title("custom-engine - Lavis")
-            .with_inner_size(PhysicalSize::<u32>::from(self.size));
+            .with_inner_size(PhysicalSize::<u32>::from(self.desk.size));
         self.swapchain = None;
         let opened = events.create_window(attributes).map(|window| self.window = Some(window));
         self.stop_on_error(events, opened.map_err(Into::into));

@@ -102,6 +102,7 @@ impl Game {
 pub fn draw(desk: &Desk) -> anyhow::Result<Vec<u8>> {
     let mut host = Headless::new(&desk.device, desk.size, Pixels::Srgb8)?;
     let (mut game, size) = (Game::new(host.renderer_mut())?, Vec2::from(desk.size.map(|side| side as f32)));
+    game.settings.iter_mut().for_each(|settings| settings.anisotropy = Some(1));
     for number in 0..3 {
         for _ in 0..20 {
             *host.renderer_mut().scene_mut().gizmos() = Default::default();
@@ -124,8 +125,15 @@ pub fn draw(desk: &Desk) -> anyhow::Result<Vec<u8>> {
         };
         game.clicks.extend(clicks.into_iter().map(|pixel| host.renderer_mut().pick(pixel.as_uvec2().into())));
         // SAFETY: the passes are Lavis's own.
-        unsafe { host.frame(Time::of_frame(number, 4.0), |frame, target| game.draw(frame, target)) }?;
+        unsafe {
+            host.frame(Time::of_frame(number, 4.0), |frame, target| {
+                if number == 2 {
+                    desk.watch(frame.graph());
+                }
+                game.draw(frame, target)
+            })
+        }?;
         host.finish_all()?;
     }
-    Ok(host.read()?)
+    desk.read(host)
 }

@@ -1,6 +1,7 @@
 //! The panel: settings, the animation's timeline, and what each pass costs.
 
 mod controls;
+pub mod costs;
 mod images;
 mod scene;
 
@@ -8,12 +9,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use egui::Ui;
-use lavis::{EguiPainter, gpu::Device, profile::FrameReport, scene::Scene};
+use lavis::{EguiPainter, scene::Scene};
 use winit::{event::WindowEvent, window::Window};
 
 use super::session::Session;
 use crate::lab::Lab;
 use controls::Controls;
+use costs::Costs;
 use images::Images;
 
 const WIDTH: f32 = 330.0;
@@ -35,13 +37,6 @@ struct Contents {
     images: Images,
     file: String,
     wants_times: bool,
-}
-
-/// What the last finished frame cost.
-pub struct Costs<'a> {
-    pub report: &'a FrameReport,
-    pub device: &'a Device,
-    pub frame_seconds: f32,
 }
 
 impl Panel {
@@ -132,8 +127,7 @@ impl Contents {
         let set = self.controls.show(ui, &mut session.stage.settings);
         ui.separator();
         timeline(ui, session);
-        self.wants_times =
-            ui.collapsing("Passes and memory", |ui| show_costs(ui, costs)).body_returned.is_some();
+        self.wants_times = ui.collapsing("Passes and memory", |ui| costs.show(ui)).body_returned.is_some();
         self.images.choose(ui);
         Ok(set?)
     }
@@ -156,29 +150,5 @@ fn timeline(ui: &mut Ui, session: &mut Session) {
     if switched || scrubbed.inner {
         stage.clip = Some(clip);
         session.seek(if switched { 0.0 } else { time });
-    }
-}
-
-fn show_costs(ui: &mut Ui, Costs { report, device, frame_seconds }: &Costs) {
-    let mib = |bytes: u64| bytes as f64 / f64::from(1 << 20);
-    ui.label(&device.adapter().name);
-    ui.label(format!("{:.1} ms a frame, {} draw calls", frame_seconds * 1e3, report.draw_calls));
-    ui.label(format!(
-        "{:.1} MiB, of which {:.1} transient",
-        mib(device.allocated_bytes()),
-        mib(report.transient_bytes)
-    ));
-    for view in report.passes.chunk_by(|a, b| a.view == b.view) {
-        ui.monospace(
-            egui::RichText::new(format!("{:>7} {:>7}  {}", "GPU ms", "CPU ms", view[0].view)).strong(),
-        );
-        for pass in view {
-            ui.monospace(format!(
-                "{:7.3} {:7.3}  {}",
-                pass.gpu_ms.unwrap_or(f64::NAN),
-                pass.cpu_ms,
-                pass.name
-            ));
-        }
     }
 }

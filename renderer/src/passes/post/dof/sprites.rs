@@ -32,8 +32,9 @@ fn stack(
     Sharp { radiance, depth, focused, max_radius, .. }: Sharp,
     of_coverage: bool,
 ) -> Image {
-    // Thousands of faint discs meet in a pixel, and half floats would round them away.
-    let desc = ImageDesc::new(Format::R32G32B32A32_SFLOAT, radiance.size());
+    // Thousands of faint discs meet in a pixel, and half floats would round them away. Vulkan promises only those.
+    let format = Some(Format::R32G32B32A32_SFLOAT).filter(|format| graph.device().can_blend(*format));
+    let desc = ImageDesc::new(format.unwrap_or(RADIANCE_FORMAT), radiance.size());
     let vertices = 3 * desc.extent[0] * desc.extent[1];
     let mut behind = graph.image("stacked discs", desc);
     graph.clear_image("DoF clear", behind, [0.0; 4]);

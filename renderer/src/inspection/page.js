@@ -1,29 +1,8 @@
-// Builds the page from the frame's data. Every name goes in as a text node, never as markup.
-"use strict";
-const frame = JSON.parse(document.getElementById("frame").textContent);
-const { passes, resources } = frame;
+// The chapters on the graph, and the page as a whole.
 const COLUMN = Math.max(14, Math.min(34, Math.floor(900 / passes.length)));
 const LEFT = 170, HEAD = 120;
 
-const maker = create => (tag, attributes, ...children) => {
-  const node = create(tag);
-  Object.entries(attributes).forEach(([key, value]) => node.setAttribute(key, value));
-  node.append(...children.flat(Infinity));
-  return node;
-};
-const html = maker(tag => document.createElement(tag));
-const svg = maker(tag => document.createElementNS("http://www.w3.org/2000/svg", tag));
-
-const sum = numbers => numbers.reduce((all, number) => all + number, 0);
-const mib = bytes => bytes < 2 ** 20 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
-const ms = time => time === null ? "unknown" : `${time.toFixed(3)} ms`;
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const names = list => list.map(index => resources[index].name).join(", ");
-const number = text => html("td", { class: "number" }, text);
-const table = (heads, rows) => html("table", {},
-  html("tr", {}, heads.map(head => html("th", {}, head))),
-  rows.map(row => html("tr", {}, row.map(cell => cell.tagName === "TD" ? cell : html("td", {}, cell)))));
-const folded = (title, heads, rows) => rows.length ? html("details", {}, html("summary", {}, title), table(heads, rows)) : [];
 const columnAt = pass => LEFT + pass * COLUMN;
 
 // A chart with a column for each pass.
@@ -87,7 +66,8 @@ function barriers(title, list) {
 }
 
 function pass(own, index) {
-  const work = [[own.draw_calls, "draw call"], [own.workgroups, "workgroup"]].filter(([count]) => count);
+  const work = [[own.draw_calls, "draw call"], [own.workgroups, "workgroup"], [own.triangles, "triangle"], [own.fragments, "fragment"]]
+    .filter(([count]) => count);
   const facts = [`device ${ms(own.gpu_ms)}`, `recording ${ms(own.cpu_ms)}`, ...work.map(([count, noun]) => counted(count, noun))];
   return html("section", { id: `pass-${index}` },
     html("h3", {}, `${own.name} `, html("small", {}, [own.view, own.shader && `shader ${own.shader}`].filter(Boolean).join(" · "))),
@@ -96,21 +76,24 @@ function pass(own, index) {
     html("div", {}, own.thumbnails.map(({ resource, uri }) => html("figure", {},
       html("img", { src: uri, alt: resources[resource].name }),
       html("figcaption", {}, `${resources[resource].name}: ${resources[resource].description}`)))),
+    executables(own),
     barriers(counted(own.barriers.length, "barrier"), own.barriers),
     folded(counted(own.descriptors.length, "descriptor"), ["Set", "Binding", "Name", "Type", "Points to"],
       own.descriptors.map(({ set, binding, name, kind, resource }) =>
         [set, binding, name, kind, resource === null ? "" : `${resources[resource].name}: ${resources[resource].description}`])));
 }
 
-const slowest = Math.max(...passes.map(own => own.gpu_ms));
 const allocations = frame.allocations.toSorted((a, b) => b.bytes - a.bytes);
 const chapters = {
+  "Largest costs": largestCosts(),
   Times: [
-    html("p", {}, "Each pass ran between full barriers, so none is blamed for a neighbor's work. This is one frame; lavis bench gives the noise."),
-    table(["View", "Pass", "Device", ""], passes.map((own, index) => [
-      own.view, html("a", { href: `#pass-${index}` }, own.name), number(ms(own.gpu_ms)),
-      html("div", { class: "bar", style: `width: ${own.gpu_ms / slowest * 400}px` }),
-    ])),
+    html("p", {}, "This is one frame; lavis bench gives the noise. Click a heading to sort by it."),
+    timeline(), times(),
+  ],
+  Views: views(),
+  "Meshes and materials": [
+    html("p", {}, "What survived culling, the costliest first. Fragments are counted before the depth test."),
+    html("div", { class: "pair" }, ranking("meshes", "Mesh"), ranking("materials", "Material")),
   ],
   Graph: [
     html("p", {}, "A square is a write and a dot is a read. Resources that the frame only reads are left out."),
