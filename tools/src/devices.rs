@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, io::Write};
 
 use lavis::{
     ash::vk,
-    gpu::{Adapter, Capabilities, Device, Instance},
+    gpu::{Adapter, Capabilities, Device, DeviceOptions, Instance},
 };
 
 use crate::exit::Printer;
@@ -12,6 +12,8 @@ use crate::exit::Printer;
 pub fn run() -> anyhow::Result<()> {
     let instance = Instance::new(&Default::default())?;
     let default = instance.choose_adapters(None).ok().map(|usable| usable[0].index);
+    let mut options = DeviceOptions::default();
+    options.describes_pipelines = true;
     for adapter in instance.adapters()? {
         let Adapter { index, name, driver, properties, missing, .. } = &adapter;
         let version = properties.api_version;
@@ -24,7 +26,7 @@ pub fn run() -> anyhow::Result<()> {
         writeln!(Printer, "{index}: {name}\n   {}, Vulkan {major}.{minor}, {driver}{note}", adapter.kind())?;
         if missing.is_empty() {
             // One driver that fails to open must not hide the devices after it.
-            match Device::new(instance.clone(), adapter, &Default::default()) {
+            match Device::new(instance.clone(), adapter, &options) {
                 Ok(device) => {
                     for (name, support) in device.capabilities().iter() {
                         writeln!(Printer, "   {name:24}{support}")?;

@@ -4,8 +4,8 @@ use std::{path::Path, sync::Arc};
 
 use anyhow::{Context, Result};
 use image::{DynamicImage, ImageFormat, Rgba32FImage, RgbaImage};
-use lavis::gpu::Device;
-use lavis_platform::{Headless, Pixels, open_device};
+use lavis::gpu::{Device, DeviceOptions, Instance, InstanceOptions};
+use lavis_platform::{Headless, Pixels};
 
 use crate::{
     exit::Invalid,
@@ -19,8 +19,16 @@ const FORMATS: [ImageFormat; 2] = [ImageFormat::Png, ImageFormat::OpenExr];
 
 /// Runs `work` on the chosen device, and fails if validation objected to it or to the clean-up after it.
 pub fn on_device<T>(options: &Options, work: impl FnOnce(&Arc<Device>) -> Result<T>) -> Result<T> {
-    let device = open_device(options.machine.device.as_deref(), options.machine.validate)?;
-    let (instance, cache) = (device.instance().clone(), PipelineCache::load(&device));
+    let (machine, mut of_instance, mut of_device) =
+        (&options.machine, InstanceOptions::default(), DeviceOptions::default());
+    (of_instance.validate, of_device.describes_pipelines) = (machine.validate, machine.describes_pipelines);
+    let instance = Instance::new(&of_instance)?;
+    let device = Device::new(
+        instance.clone(),
+        instance.choose_adapters(machine.device.as_deref())?.remove(0),
+        &of_device,
+    )?;
+    let cache = PipelineCache::load(&device);
     let result = work(&device);
     drop((cache, device));
     Invalid::check(&instance)?;

@@ -23,6 +23,9 @@ pub struct DeviceOptions {
     pub queue_family: Option<u32>,
     /// Extensions that the host needs, such as the swapchain.
     pub extensions: Vec<&'static CStr>,
+    /// Whether to turn on `VK_KHR_pipeline_executable_properties` where it is offered, so that a frame which is explained
+    /// tells each pipeline's registers and spills. Tools that add the extension themselves may fail if it is on.
+    pub describes_pipelines: bool,
 }
 
 /// A device that the host has created, for [`Device::borrowed`].
@@ -147,8 +150,9 @@ impl Device {
         let extensions = welcome.iter().filter(|name| offers(&offered, name)).chain(&options.extensions);
         let for_rays = Adapter::RAY_QUERY_EXTENSIONS.iter().filter(|_| adapter.has_ray_query);
         let for_rays = for_rays.filter(|name| !options.extensions.contains(name));
+        let describes = options.describes_pipelines && adapter.has_pipeline_executables;
         let for_reports = Some(&khr::pipeline_executable_properties::NAME)
-            .filter(|name| adapter.has_pipeline_executables && !options.extensions.contains(name));
+            .filter(|name| describes && !options.extensions.contains(name));
         let extensions: Vec<_> = extensions.chain(for_rays).chain(for_reports).copied().collect();
         let names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
         let features = adapter.wanted_features();
@@ -175,7 +179,7 @@ impl Device {
         };
         let mut executables = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
             .pipeline_executable_info(true);
-        let info = if adapter.has_pipeline_executables { info.push_next(&mut executables) } else { info };
+        let info = if describes { info.push_next(&mut executables) } else { info };
         let mut subset = extensions
             .contains(&khr::portability_subset::NAME)
             .then(|| portability_features(&instance, &adapter));
@@ -188,7 +192,7 @@ impl Device {
         let mut lent = HostDevice::new(raw.raw.clone(), adapter.raw, queue, queue_family);
         (lent.features, lent.has_bindless, lent.extensions) = (features, adapter.has_bindless, extensions);
         (lent.has_ray_query, lent.has_indirect_count) = (adapter.has_ray_query, adapter.has_indirect_count);
-        lent.has_pipeline_executables = adapter.has_pipeline_executables;
+        lent.has_pipeline_executables = describes;
         Self::assemble(instance, adapter, raw, lent)
     }
 

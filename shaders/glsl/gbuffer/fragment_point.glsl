@@ -30,8 +30,8 @@ SurfacePoint fragment_point() {
     point.features = DRAW_FEATURES;
     point.maps = DRAW_MAPS;
     if ((DRAW_FEATURES & FEATURE_GENERAL) != 0) {
-        point.features &= v_material_bits.x | EXACT_FEATURES;
-        point.maps &= v_material_bits.y;
+        point.features &= v_features | EXACT_FEATURES;
+        point.maps &= v_maps;
     }
     lit_layers = instances[v_instance].layers;
     vec3 normal = normalize_or(v_normal, vec3(0.0));

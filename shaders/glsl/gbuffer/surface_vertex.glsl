@@ -17,7 +17,8 @@ void main() {
     v_color = in_color * instance_tint(in_instance);
     if ((DRAW_FEATURES & FEATURE_GENERAL) != 0) {
         uint slot = instance_material(in_instance);
-        v_material_bits = uvec2(materials[slot].features, materials[slot].maps);
+        v_features = materials[slot].features;
+        v_maps = materials[slot].maps;
     }
     v_instance = in_instance;
     place(v_position);

@@ -7,4 +7,5 @@ layout(location = 3) VARYING vec4 v_uvs;
 layout(location = 4) VARYING vec4 v_color;
 layout(location = 5) flat VARYING uint v_instance;
 // The material's features and maps, in a general pipeline.
-layout(location = 6) flat VARYING uvec2 v_material_bits;
+layout(location = 6) flat VARYING uint v_features;
+layout(location = 7) flat VARYING uint v_maps;

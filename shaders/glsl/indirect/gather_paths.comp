@@ -34,11 +34,12 @@ layout(push_constant) uniform Push {
     // Negative if lamps cast no shadows.
     float lamp_radius;
 };
-layout(set = 2, binding = 6, rgba16f) uniform writeonly image2D light;
+layout(set = 2, binding = 6, rgba16f) uniform image2D light;
 layout(set = 2, binding = 7, rgba16f) uniform writeonly image2D open;
-layout(set = 2, binding = 8, rgba16f) uniform writeonly image2D shape;
+layout(set = 2, binding = 8, rgba16f) uniform image2D shape;
 layout(set = 2, binding = 9, rgba32ui) uniform writeonly uimage2D guides;
 
+const int LANES = 64;
 const uint TRAINING_BOUNCES = 6;
 // A path adds to the cells of this many of its vertices. Later ones would mostly hand the cache its own old light.
 const int MAX_DEPOSITS = 4;
@@ -51,27 +52,56 @@ const float SUSPICIOUS_RATIO = 16.0;
 // A reflection this smooth would show the cache's cells.
 const float SHARP_ROUGHNESS = 0.2;
 
-// The light at each of a path's first vertices. Index 0 is where it started.
+// A path's light is summed for its start, and for the stretch since the last vertex that will add to the cache.
 struct Path {
-    vec3 light[1 + MAX_DEPOSITS];
-    // From the present vertex to each of those; 0 for one that is yet to come, or has its light.
-    vec3 throughput[1 + MAX_DEPOSITS];
-    uint cells[1 + MAX_DEPOSITS];
-    // Of the first ray.
-    vec3 direction, sky;
-    float distance, sky_seen;
-    // The light that emitters sent straight to the start, and its direction times its luminance.
-    vec3 from_emitters, toward_emitters;
+    vec3 light, stretch_light;
+    // From the present vertex to each of those two; 0 once it has its light.
+    vec3 throughput, stretch_throughput;
+    uint deposit_count;
     // What the cache holds where it started.
     float start_light;
     uint ray_count;
 };
 
-#define FOR_EACH_VERTEX(i) [[unroll]] for (int i = 0; i <= MAX_DEPOSITS; i++)
+// A variable that a loop may leave unset holds a register all round that loop, so all here are given values.
+// What a path needs only at its end waits here, and leaves the registers to the traversal.
+// For each deposit: its cell, and the light and the throughput of the stretch that follows it, as halves.
+shared uvec4 deposits[MAX_DEPOSITS][LANES];
 
-void add_light(inout Path path, vec3 radiance) { FOR_EACH_VERTEX(i) path.light[i] += path.throughput[i] * radiance; }
+void add_light(inout Path path, vec3 radiance) {
+    path.light += path.throughput * radiance;
+    path.stretch_light += path.stretch_throughput * radiance;
+}
 
-void attenuate(inout Path path, vec3 factor) { FOR_EACH_VERTEX(i) path.throughput[i] *= factor; }
+void attenuate(inout Path path, vec3 factor) {
+    path.throughput *= factor;
+    path.stretch_throughput *= factor;
+}
+
+void end_stretch(Path path) {
+    vec3 light = storable(path.stretch_light * view.exposure), throughput = storable(path.stretch_throughput);
+    uvec3 halves = uvec3(packHalf2x16(light.rg), packHalf2x16(vec2(light.b, throughput.r)), packHalf2x16(throughput.gb));
+    if (path.deposit_count > 0) deposits[path.deposit_count - 1][gl_LocalInvocationIndex].yzw = halves;
+}
+
+void begin_stretch(inout Path path, uint cell) {
+    end_stretch(path);
+    deposits[path.deposit_count++][gl_LocalInvocationIndex].x = cell;
+    path.stretch_light = vec3(0.0);
+    path.stretch_throughput = vec3(1.0);
+}
+
+// Each deposit gets the light of its own stretch, and what that lets through of the later ones'.
+void deposit_light(Path path) {
+    end_stretch(path);
+    vec3 radiance = vec3(0.0);
+    for (uint i = path.deposit_count; i > 0; i--) {
+        uvec4 words = deposits[i - 1][gl_LocalInvocationIndex];
+        vec2 middle = unpackHalf2x16(words.z);
+        radiance = vec3(unpackHalf2x16(words.y), middle.x) / view.exposure + vec3(middle.y, unpackHalf2x16(words.w)) * radiance;
+        add_to_cell(words.x, radiance);
+    }
+}
 
 float next_float(inout uint bits) { return unit_float(bits = pcg_hash(bits)); }
 
@@ -91,9 +121,7 @@ vec2 r2_point(uint index) { return vec2(index * uvec2(0xc13fa9a9u, 0x91e10da6u) 
 
 // The sun and the lamps light the start in the lighting pass, so there only emitters count.
 LightReservoir choose_light(PathVertex at, bool is_start, vec2 random, inout uint bits) {
-    LightReservoir reservoir;
-    reservoir.total = 0.0;
-    reservoir.random = next_float(bits);
+    LightReservoir reservoir = LightReservoir(make_ray(at.position, at.normal, 0.0), vec3(0.0), 0, 0.0, next_float(bits));
     if (HAS_SUN && !is_start) offer(reservoir, shadow_ray(at, sun.to_light, sun_reach), sun.illuminance * layer_gate(sun.layers) * scattering(at, sun.to_light), SUN_RECORD);
     if (HAS_LAMPS && !is_start) offer_lamps(reservoir, at, mix(lamp_radius, NO_END, lamp_radius < 0.0), bits = pcg_hash(bits));
     if (samples_emitters(at)) offer_emitter(reservoir, at, random, bits = pcg_hash(bits));
@@ -102,98 +130,120 @@ LightReservoir choose_light(PathVertex at, bool is_start, vec2 random, inout uin
 
 float cell_side_at(vec3 position) { return cell_side(max(distance(position, camera), min_cell_distance)); }
 
-// Takes the cache's light where it has enough, and tells whether the path goes on.
-bool goes_on(inout Path path, PathVertex at, uint bounce, float ray_length, vec3 albedo, bool trains, bool is_seen_sharply, inout uint bits) {
+// What becomes of a path at a vertex, once that has its direct light.
+struct Fate {
+    // The cache's light, if it is taken. The start then needs no more.
+    vec3 cached;
+    bool takes_cache;
+    // The chance with which it goes on, or 0 if it ends.
+    float survival;
+    // The cell that it will add to.
+    uint cell;
+};
+
+Fate fate_at(PathVertex at, uint bounce, float ray_length, float albedo, float start_light, bool trains, bool is_seen_sharply, inout uint bits) {
     float side = cell_side_at(at.position);
     uint cell = find_cell(at.position, at.face_normal, side);
-    bool is_known = is_cell_known(cell);
+    bool is_known = is_cell_known(cell), is_training = trains && bounce < TRAINING_BOUNCES;
     // A cell is too coarse for the corner that a short ray has found.
     float brightness = is_known ? largest(cache[cell].light) : 0.0;
-    bool is_usable = is_known && (ray_length > 0.5 * side || bounce > 2) && brightness <= SUSPICIOUS_RATIO * path.start_light;
+    bool is_usable = is_known && (ray_length > 0.5 * side || bounce > 2) && brightness <= SUSPICIOUS_RATIO * start_light;
+    Fate fate = Fate(vec3(0.0), is_usable, 1.0, bounce <= MAX_DEPOSITS && (trains || !is_known) ? cell : NO_CELL);
     if (is_usable) {
-        vec3 cached = cell_light(cell, at.position, at.face_normal, side, is_seen_sharply);
-        if (!trains || bounce >= TRAINING_BOUNCES) {
-            add_light(path, cached);
-            return false;
-        }
-        path.light[0] += path.throughput[0] * cached;
-        path.throughput[0] = vec3(0.0);
-    } else if (bounce > 1 && !(trains && bounce < TRAINING_BOUNCES)) {
+        fate.cached = cell_light(cell, at.position, at.face_normal, side, is_seen_sharply);
+        fate.survival = float(is_training);
+    } else if (bounce > 1 && !is_training) {
         // Russian roulette.
-        float chance = min(largest(albedo), 0.85);
-        if (next_float(bits) >= chance) return false;
-        attenuate(path, vec3(1.0 / chance));
+        float chance = min(albedo, 0.85);
+        fate.survival = next_float(bits) < chance ? chance : 0.0;
     }
-    FOR_EACH_VERTEX(i) {
-        if (i > 0 && i == bounce && (trains || !is_known)) {
-            path.cells[i] = cell;
-            path.throughput[i] = vec3(1.0);
-        }
+    return fate;
+}
+
+void meet_fate(inout Path path, Fate fate) {
+    if (fate.survival == 0.0) {
+        add_light(path, fate.cached);
+        return;
     }
-    return true;
+    path.light += path.throughput * fate.cached;
+    if (fate.takes_cache) path.throughput = vec3(0.0);
+    attenuate(path, vec3(1.0 / fate.survival));
+    if (fate.cell != NO_CELL) begin_stretch(path, fate.cell);
+}
+
+// Writes all that depends on the first ray alone. The path's `shape` is one vector times its light's luminance, plus
+// another. Until its end they wait in the images, where the second starts as what emitters sent straight to the start.
+void note_first_ray(vec3 start, float roughness, vec3 direction, float cosine, float ray_length, vec3 sky, float sky_seen) {
+    ivec2 texel = ivec2(gl_GlobalInvocationID);
+    vec4 from_emitters = imageLoad(shape, texel);
+    vec3 scaled = vec3(0.0), fixed_part = direction;
+    if (kind == GATHER_DIFFUSE) {
+        scaled = direction / cosine;
+        fixed_part = from_emitters.xyz - scaled * from_emitters.w;
+    } else if (kind == GATHER_SPECULAR) {
+        // The lobe is a cone whose half width over its length is about the roughness squared.
+        float distance = min(ray_length, 1e3 * half_height_at(start));
+        fixed_part = vec3(min(square(roughness) * distance / texel_width(start - toward_eye(start) * distance, stride), 64.0), 0.0, 0.0);
+    }
+    imageStore(light, texel, vec4(scaled, min(sky_seen * view.exposure, BRIGHTEST)));
+    imageStore(shape, texel, vec4(clamp(fixed_part, -BRIGHTEST, BRIGHTEST), 1.0));
+    imageStore(open, texel, vec4(storable(sky * view.exposure), sky_seen > 0.0));
 }
 
 // `number` is its place in the sequence of first directions.
 Path follow_path(PathVertex at, uint number, bool trains, uint bits) {
-    Path path;
-    FOR_EACH_VERTEX(i) {
-        path.light[i] = vec3(0.0);
-        path.throughput[i] = vec3(i == 0);
-        path.cells[i] = NO_CELL;
-    }
-    path.from_emitters = path.toward_emitters = vec3(0.0);
-    path.sky_seen = 0.0;
-    path.ray_count = 0;
+    Path path = Path(vec3(0.0), vec3(0.0), vec3(1.0), vec3(0.0), 0, 0.0, 0);
+    imageStore(shape, ivec2(gl_GlobalInvocationID), vec4(0.0));
     float side = cell_side_at(at.position);
     uint start = kind == GATHER_DIFFUSE ? cell_at(ivec3(floor(grid_place(at.position, side))), at.face_normal, side, false) : NO_CELL;
     path.start_light = is_cell_known(start) ? largest(cache[start].light) : BRIGHTEST;
-    vec3 albedo = vec3(1.0);
-    float ray_length = 0.0, min_roughness = 0.0;
+    float albedo = 1.0, ray_length = 0.0, min_roughness = 0.0;
     for (uint bounce = 0; bounce < MAX_BOUNCES; bounce++) {
         vec2 random = bounce == 0 ? r2_point(number) : vec2(next_float(bits), next_float(bits));
         LightReservoir direct = choose_light(at, bounce == 0, random.yx, bits);
+        Fate fate = Fate(vec3(0.0), false, 1.0, NO_CELL);
+        if (bounce > 0 && !at.is_glossy) fate = fate_at(at, bounce, ray_length, albedo, path.start_light, trains, min_roughness < SHARP_ROUGHNESS, bits);
+
+        // Both rays are chosen before either is traced, so that the traversal need not keep the vertex.
+        bool is_aimed = bounce == 0 && kind == GATHER_DIFFUSE;
+        min_roughness = max(min_roughness, at.is_glossy ? at.roughness : REGULARIZED_ROUGHNESS);
+        float weight = 1.0, sky_roughness = min(0.75 * min_roughness, SKY_ROUGHNESS);
+        vec3 direction = at.normal, position = at.position;
+        if (fate.survival > 0.0) direction = aimed_scatter(at, is_aimed, random, weight, sky_roughness);
+        // Negative where no shadow ray competes for emitters.
+        float density = samples_emitters(at) ? max(scattering(at, direction), 1e-9) : -1.0;
+        vec2 cosines = max(vec2(dot(direct.ray.direction, at.normal), dot(direction, at.normal)), 0.25);
+        direct.light *= direct.total;
+
         Ray ray = direct.ray;
-        RayHit hit;
-        vec3 tint;
-        bool is_aimed = bounce == 0 && kind == GATHER_DIFFUSE, has_ended = false;
-        float weight = 1.0, sky_roughness;
+        RayHit hit = RayHit(NO_INSTANCE, 0, vec2(0.0), 0.0, true);
+        vec3 tint = vec3(1.0);
         // The shadow ray and then the scattered one. They share one copy of the traversal, which halves its code.
-        [[dont_unroll]] for (int turn = 0; turn < 2; turn++) {
-            if (turn == 0 && direct.total == 0.0) continue;
+        [[dont_unroll]] for (int turn = direct.total == 0.0 ? 1 : 0; turn < 2; turn++) {
             if (turn == 1) {
-                has_ended = bounce > 0 && !at.is_glossy && !goes_on(path, at, bounce, ray_length, albedo, trains, min_roughness < SHARP_ROUGHNESS, bits);
-                if (has_ended) break;
-                min_roughness = max(min_roughness, at.is_glossy ? at.roughness : REGULARIZED_ROUGHNESS);
-                sky_roughness = min(0.75 * min_roughness, SKY_ROUGHNESS);
-                vec3 direction = aimed_scatter(at, is_aimed, random, weight, sky_roughness);
-                ray = make_ray(at.position, direction, weight == 0.0 ? 0.0 : bounce == 0 ? reach : NO_END);
-                ray.is_sight = bounce == 0 && kind == GATHER_SPECULAR;
+                meet_fate(path, fate);
+                if (fate.survival == 0.0) break;
+                ray = make_ray(position, direction, weight == 0.0 ? 0.0 : bounce == 0 ? reach : NO_END);
             }
-            ray.seed = bits | 1;
+            ray = Ray(position, ray.direction, ray.max_distance, false, ray.is_shadow, bits | 1, view.shadow_layers, turn == 1 && bounce == 0 && kind == GATHER_SPECULAR);
             tint = vec3(1.0);
             hit = trace_through_glass(ray, tint, turn == 0);
             path.ray_count++;
             bool is_open = hit.instance == NO_INSTANCE;
             if (trains && (turn == 0 ? bounce > 0 : is_aimed && weight > 0.0)) note_visibility(turn == 0 ? direct.record : SKY_RECORD, is_open);
             if (turn == 1 || !is_open) continue;
-            vec3 radiance = direct.light * direct.total * tint;
+            vec3 radiance = direct.light * tint;
             add_light(path, radiance);
-            if (bounce == 0) {
-                path.from_emitters = radiance;
-                path.toward_emitters = ray.direction * luminance(radiance) / max(dot(ray.direction, at.normal), 0.25);
-            }
+            float stored = min(luminance(radiance) * view.exposure, 0.25 * BRIGHTEST);
+            if (bounce == 0) imageStore(shape, ivec2(gl_GlobalInvocationID), vec4(ray.direction / cosines.x, 1.0) * stored);
         }
-        if (has_ended) break;
+        if (fate.survival == 0.0) break;
 
         vec3 sky = environment_reflection(ray.direction, sky_roughness);
         attenuate(path, tint * weight);
-        ray_length = hit.distance + distance(ray.origin, at.position);
-        if (bounce == 0) {
-            path.direction = ray.direction;
-            path.sky = sky * weight;
-            path.distance = ray_length;
-            path.sky_seen = hit.instance == NO_INSTANCE ? luminance(path.sky * tint) : 0.0;
-        }
+        ray_length = hit.distance + distance(ray.origin, position);
+        float sky_seen = hit.instance == NO_INSTANCE ? luminance(sky * weight * tint) : 0.0;
+        if (bounce == 0) note_first_ray(position, min_roughness, ray.direction, cosines.y, ray_length, sky * weight, sky_seen);
         if (hit.instance == NO_INSTANCE) {
             add_light(path, sky);
             break;
@@ -204,28 +254,21 @@ Path follow_path(PathVertex at, uint number, bool trains, uint bits) {
         Surface surface = coarse_material(point, emission);
         lit_layers = instances[hit.instance].layers;
         bool glows = largest(emission) > 0.0;
-        if (samples_emitters(at) && glows) {
+        if (density > 0.0 && glows) {
             mat3 corners = triangle_corners(ray_triangle(hit.instance, hit.triangle));
-            emission *= mis_weight(max(scattering(at, ray.direction), 1e-9), emitter_density(hit.instance, hit.triangle, corners, point.position - at.position));
+            emission *= mis_weight(density, emitter_density(hit.instance, hit.triangle, corners, point.position - position));
         }
         add_light(path, emission);
         // What glows and casts no shadow is sky, which a closed white dome would otherwise multiply without end.
         if (surface.shading == SHADING_UNLIT || (glows && (instances[hit.instance].flags & INSTANCE_CASTS_SHADOWS) == 0)) break;
-        albedo = total_albedo(point, surface);
-        attenuate(path, albedo);
+        vec3 reflected = total_albedo(point, surface);
+        albedo = largest(reflected);
+        attenuate(path, reflected);
         bool is_glossy = surface.shading == SHADING_PBR && surface.metallic > 0.5 && surface.roughness < MAX_GLOSSY_ROUGHNESS && bounce < 4;
         vec3 normal = dot(surface.normal, face_normal) > 0.0 ? surface.normal : face_normal;
         at = PathVertex(offset_origin(point, face_normal), normal, face_normal, -ray.direction, max(surface.roughness, min_roughness), is_glossy);
     }
-    [[dont_unroll]] for (int deposit = 1; deposit <= MAX_DEPOSITS; deposit++) {
-        uint cell = NO_CELL;
-        vec3 radiance = vec3(0.0);
-        FOR_EACH_VERTEX(i) {
-            cell = i == deposit ? path.cells[i] : cell;
-            radiance = i == deposit ? path.light[i] : radiance;
-        }
-        if (cell != NO_CELL) add_to_cell(cell, radiance);
-    }
+    deposit_light(path);
     return path;
 }
 
@@ -302,16 +345,8 @@ void main() {
 
     Path path = follow_path(at, number, (gl_WorkGroupID.x + 3 * gl_WorkGroupID.y + 7 * frame) % training_period == 0, bits);
     count_rays(path.ray_count);
-    vec3 radiance = storable(path.light[0] * view.exposure), shaped = path.direction;
-    if (kind == GATHER_DIFFUSE) {
-        float scattered = luminance(path.light[0] - path.from_emitters) / max(dot(path.direction, at.normal), 0.25);
-        shaped = clamp((path.direction * scattered + path.toward_emitters) * view.exposure, -BRIGHTEST, BRIGHTEST);
-    } else if (kind == GATHER_SPECULAR) {
-        // The lobe is a cone whose half width over its length is about the roughness squared.
-        float width = square(at.roughness) * min(path.distance, 1e3 * half_height_at(at.position));
-        shaped = vec3(min(width / texel_width(at.position - at.to_eye * min(path.distance, 1e3 * half_height_at(at.position)), stride), 64.0), 0.0, 0.0);
-    }
-    imageStore(light, texel, vec4(radiance, min(path.sky_seen * view.exposure, BRIGHTEST)));
-    imageStore(open, texel, vec4(storable(path.sky * view.exposure), path.sky_seen > 0.0));
-    imageStore(shape, texel, vec4(shaped, 1.0));
+    vec4 scaled = imageLoad(light, texel);
+    vec3 shaped = scaled.xyz * luminance(path.light) * view.exposure + imageLoad(shape, texel).xyz;
+    imageStore(light, texel, vec4(storable(path.light * view.exposure), scaled.w));
+    imageStore(shape, texel, vec4(clamp(shaped, -BRIGHTEST, BRIGHTEST), 1.0));
 }

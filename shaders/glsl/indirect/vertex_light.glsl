@@ -42,7 +42,7 @@ Ray shadow_ray(PathVertex at, vec3 direction, float distance) {
 
 void offer_lamps(inout LightReservoir reservoir, PathVertex at, float lamp_radius, uint bits) {
     vec4 clip = view.clip_from_world * vec4(at.position, 1.0);
-    uint count = clustering.grid.lamp_count, index;
+    uint count = clustering.grid.lamp_count, index = 0;
     bool is_listed = count <= MAX_UNLISTED_LAMPS || (IS_CLUSTERED && max(abs(clip.x), abs(clip.y)) < clip.w);
     LampIterator iterator = lamps_at(at.position, is_listed && count > MAX_UNLISTED_LAMPS ? (clip.xy / clip.w * 0.5 + 0.5) * view.size : OFF_SCREEN);
     float stands_for = is_listed ? 1.0 : float(count) / MAX_UNLISTED_LAMPS;

@@ -101,6 +101,13 @@ float material_thickness(SurfacePoint point, Surface surface) {
 
 // `emission` is radiance, before exposure.
 Surface evaluate_material(SurfacePoint point, out vec3 emission) {
+#if defined(MATERIAL_MAPS) && !defined(BINDLESS) && !defined(CUSTOM) && !defined(NO_PROCEDURAL)
+#define RUNS_PROCEDURAL
+    // Only their size is needed later, and one number takes one register.
+    point.normal_gradients = mat2x3(vec3(sqrt(squared_change(point.normal_gradients)), 0.0, 0.0), vec3(0.0));
+    float pattern_steps = 1.0;
+    if (HAS_FEATURE(point, FEATURE_PROCEDURAL)) pattern_steps = run_procedural(point, face_side(point) * normalize_or(point.normal, -view.forward));
+#endif
     vec4 color = material_base_color(point), metallic_roughness = READ_MAP(point, MAP_METALLIC_ROUGHNESS);
     vec3 normal_texel = READ_MAP(point, MAP_NORMAL).xyz;
     float normal_scale = MATERIAL_AT(point).normal_scale;
@@ -115,11 +122,12 @@ Surface evaluate_material(SurfacePoint point, out vec3 emission) {
     surface.metallic = MATERIAL_AT(point).metallic * metallic_roughness.b;
     surface.occlusion = mix(1.0, READ_MAP(point, MAP_OCCLUSION).r, MATERIAL_AT(point).occlusion_strength);
     if (HAS_FEATURE(point, FEATURE_SPECULAR_GLOSSINESS)) apply_specular_glossiness(surface, MATERIAL_AT(point).specular_glossiness * metallic_roughness);
-#if defined(MATERIAL_MAPS) && !defined(BINDLESS) && !defined(CUSTOM) && !defined(NO_PROCEDURAL)
+#ifdef RUNS_PROCEDURAL
+#undef RUNS_PROCEDURAL
     if (HAS_FEATURE(point, FEATURE_PROCEDURAL)) {
         // The mesh's vertex colors belong to the look that this replaces.
         surface.color = MATERIAL_AT(point).base_color.rgb * instance_tint(point.instance).rgb;
-        apply_procedural(surface, point, normal_scale);
+        apply_procedural(surface, point, pattern_steps, normal_scale);
     }
 #endif
 

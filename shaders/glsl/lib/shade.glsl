@@ -23,11 +23,11 @@ struct LightSum {
     SHADED_BSDF bsdf;
     vec3 radiance;
     ToonLight toon;
+    LightSample sun;
 };
 
 void add_light(inout LightSum sum, LightSample light) {
-    // Toon shading takes a derivative of the sun's shadow, so PBR pixels beside it must run that too.
-    if (HAS_TOON && light.is_sun) add_toon_sun(sum.toon, light.direction, light.illuminance, light.visibility);
+    if (HAS_TOON && light.is_sun) sum.sun = light;
     else if (sum.is_toon) add_toon_lamp(sum.toon, light.direction, light.illuminance, light.inverse_distance, light.visibility);
     if (!sum.is_toon) sum.radiance += light.illuminance * pbr_direct(sum.bsdf, light.direction) * light.visibility;
 }
@@ -35,17 +35,20 @@ void add_light(inout LightSum sum, LightSample light) {
 #include "light_loop.glsl"
 
 vec3 shade_bsdf(Surface surface, SHADED_BSDF bsdf, vec2 pixel) {
-    LightSum sum = LightSum(is_toon(surface), bsdf, vec3(0.0), begin_toon(surface, toward_eye(surface.position)));
-    if (surface.shading == SHADING_UNLIT) return surface.color;
-    if (!sum.is_toon) sum.radiance = pbr_indirect(surface, bsdf, pixel);
-
+    LightSample no_sun = LightSample(vec3(0.0), vec3(0.0), 1.0, 0.0, true);
+    LightSum sum = LightSum(is_toon(surface), bsdf, vec3(0.0), begin_toon(surface, toward_eye(surface.position)), no_sun);
     LightReceiver receiver = surface_receiver(surface, pixel);
     receiver.filtering.softness = sum.is_toon ? 0.0 : 1.0;
 #ifdef LAYERED_SHADING
     receiver.is_translucent = HAS_FEATURE(bsdf, FEATURE_DIFFUSE_TRANSMISSION) && !sum.is_toon;
 #endif
     receiver.is_one_sided = IS_BSDF_ONE_SIDED && !HAS_TOON;
-    gather_sun(sum, receiver);
+    if (surface.shading != SHADING_UNLIT) gather_sun(sum, receiver);
+    // This takes a derivative of the sun's shadow, so every pixel beside a toon one must reach it.
+    if (HAS_TOON && HAS_SUN) add_toon_sun(sum.toon, sum.sun.direction, sum.sun.illuminance, sum.sun.visibility);
+    if (surface.shading == SHADING_UNLIT) return surface.color;
+
+    if (!sum.is_toon) sum.radiance += pbr_indirect(surface, bsdf, pixel);
     receiver.is_one_sided = IS_BSDF_ONE_SIDED && !sum.is_toon;
     gather_lamps(sum, receiver);
     if (HAS_TOON && !HAS_SUN && !HAS_LAMPS) add_toon_key(sum.toon);

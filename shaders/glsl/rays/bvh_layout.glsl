@@ -7,7 +7,7 @@ const uint BVH_COUNT_SHIFT = 29;
 const uint BVH_MAX_LEAF_SIZE = 4;
 // No reference at all, which also ends a walk.
 const uint BVH_NONE = 0xffffffff;
-// The builder keeps each of the two trees this shallow.
+// The builder keeps each of the two trees this shallow, so that a word has a bit for each level.
 const uint BVH_MAX_DEPTH = 30;
 
 // A node holds its two children's boxes, so that one read decides both.
@@ -15,6 +15,8 @@ struct BvhChild {
     vec3 low;
     uint reference;
     vec3 high;
+    // The node above its own, times two, plus the side of that node which its own is.
+    uint parent;
 };
 
 struct BvhNode { BvhChild children[2]; };

@@ -1,14 +1,11 @@
-// The back end for any device: walks the software BVH with a stack, the nearer child first.
-// Aila and Laine, "Understanding the Efficiency of Ray Traversal on GPUs", 2009.
+// The back end for any device: walks the software BVH, the nearer child first. A GPU would keep a stack in memory, so it
+// has none. Áfra and Szirmay-Kalos, "Stackless Multi-BVH Traversal for CPU, MIC and GPU Ray Tracing", 2014.
 #include "bvh_layout.glsl"
 #pragma lavis_input(rays: RayScene = bvh_nodes, bvh_triangles)
 
 // Node 0 only names the root of the instances' tree.
 layout(set = 1, binding = 18) readonly buffer BvhNodes { BvhNode bvh_nodes[]; };
 layout(set = 1, binding = 19) readonly buffer BvhTriangles { BvhTriangle bvh_triangles[]; };
-
-// Marks the place in the stack at which the walk leaves an instance.
-const uint BVH_LEAVE = 0xfffffffe;
 
 vec3 safe_inverse(vec3 direction) { return 1.0 / mix(direction, vec3(1e-30), lessThan(abs(direction), vec3(1e-30))); }
 
@@ -37,43 +34,52 @@ bool meets_triangle(BvhTriangle triangle, vec3 origin, mat3 space, inout RayHit 
     return true;
 }
 
+// Where a walk stands in one tree.
+struct BvhWalk {
+    // The child that it last took, as `BvhChild.parent` names one.
+    uint place;
+    // A bit for each level on the way there, the lowest for the last: whether the other child is still to be visited.
+    uint trail;
+};
+
+// Climbs to the next child that was put off, and returns its reference.
+uint backtrack(inout BvhWalk walk) {
+    if (walk.trail == 0) return BVH_NONE;
+    for (; (walk.trail & 1) == 0; walk.trail >>= 1) walk.place = bvh_nodes[walk.place / 2].children[0].parent;
+    walk = BvhWalk(walk.place ^ 1, walk.trail ^ 1);
+    return bvh_nodes[walk.place / 2].children[walk.place % 2].reference;
+}
+
 RayHit find_hit(Ray ray, bool takes_any) {
     RayHit hit = RayHit(NO_INSTANCE, 0, vec2(0.0), ray.max_distance, true);
-    uint stack[2 * BVH_MAX_DEPTH + 2], top = 1, node = bvh_nodes[0].children[0].reference, instance = NO_INSTANCE, flags = 0;
-    stack[0] = BVH_NONE;
-    vec3 world_origin = ray.origin + view.eye, world_inverse = safe_inverse(ray.direction);
-    vec3 origin = world_origin, inverse_direction = world_inverse;
-    mat3 space = mat3(1.0);
+    uint node = bvh_nodes[0].children[0].reference, instance = NO_INSTANCE, flags = 0;
+    BvhWalk walk = BvhWalk(0, 0), outer = walk;
+    vec3 origin = ray.origin + view.eye, direction = ray.direction, inverse_direction = safe_inverse(direction);
     while (node != BVH_NONE) {
         while (node < BVH_LEAF) {
             BvhChild children[2] = bvh_nodes[node].children;
             float first = box_entry(children[0], origin, inverse_direction, hit.distance);
             float second = box_entry(children[1], origin, inverse_direction, hit.distance);
             bool takes_second = first < 0.0 || (second >= 0.0 && second < first);
-            node = takes_second ? children[1].reference : children[0].reference;
-            if (min(first, second) >= 0.0) stack[top++] = takes_second ? children[0].reference : children[1].reference;
-            if (max(first, second) < 0.0) node = stack[--top];
+            walk = BvhWalk(2 * node + uint(takes_second), 2 * walk.trail + uint(min(first, second) >= 0.0));
+            node = max(first, second) < 0.0 ? BVH_NONE : takes_second ? children[1].reference : children[0].reference;
         }
-        if (node == BVH_NONE) break;
-        if (node == BVH_LEAVE) {
-            instance = NO_INSTANCE;
-            origin = world_origin;
-            inverse_direction = world_inverse;
-        } else if (instance == NO_INSTANCE) {
+        if (node != BVH_NONE && instance == NO_INSTANCE) {
             RayInstance entered = ray_instances[node - BVH_LEAF];
             if ((entered.flags & instance_mask(ray)) != 0 && passes_layer_test(ray, node - BVH_LEAF)) {
                 instance = node - BVH_LEAF;
                 flags = entered.flags;
                 mat3x4 rows = mat3x4(entered.object_from_world[0], entered.object_from_world[1], entered.object_from_world[2]);
-                vec3 direction = vec4(ray.direction, 0.0) * rows;
-                origin = vec4(world_origin, 1.0) * rows;
+                direction = vec4(ray.direction, 0.0) * rows;
+                origin = vec4(origin, 1.0) * rows;
                 inverse_direction = safe_inverse(direction);
-                space = ray_space(direction);
-                stack[top++] = BVH_LEAVE;
+                outer = walk;
+                walk.trail = 0;
                 node = entered.root;
                 continue;
             }
-        } else {
+        } else if (node != BVH_NONE) {
+            mat3 space = ray_space(direction);
             for (uint i = first_triangle(node), end = i + triangle_count(node); i < end; i++) {
                 RayHit candidate = hit;
                 candidate.instance = instance;
@@ -83,7 +89,13 @@ RayHit find_hit(Ray ray, bool takes_any) {
             }
             if (takes_any && hit.instance != NO_INSTANCE) break;
         }
-        node = stack[--top];
+        if (walk.trail == 0 && instance != NO_INSTANCE) {
+            instance = NO_INSTANCE;
+            walk = outer;
+            origin = ray.origin + view.eye;
+            inverse_direction = safe_inverse(ray.direction);
+        }
+        node = backtrack(walk);
     }
     return hit;
 }

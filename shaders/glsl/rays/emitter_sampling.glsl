@@ -55,8 +55,7 @@ float emitter_density(uint instance, uint triangle, mat3 corners, vec3 offset) {
 
 // `picks` choose the instance and the triangle, and `random` the point on it.
 EmitterSample sample_emitter(vec3 position, vec2 picks, vec2 random) {
-    EmitterSample chosen;
-    chosen.density = 0.0;
+    EmitterSample chosen = EmitterSample(RayTriangle(0, uvec3(0), false), mat3(0.0), vec3(0.0), true, vec3(0.0), 0.0);
     uint instance, found;
     CDF_SEARCH(instance, EMITTER_SUM, 0, emitters.length(), picks.x)
     if ((ray_instances[instance].flags & RAY_INSTANCE_PRESENT) == 0) return chosen;

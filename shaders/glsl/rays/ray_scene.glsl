@@ -53,6 +53,7 @@ RayTriangle ray_triangle(uint instance, uint triangle) {
 
 // Posed vertices have streams of their own. The loops of no turns spare a software driver the reads that it would mask.
 #define READ_STREAM(type, value, triangle, posed, rigid, word) \
+    value = type(0); \
     for (bool is_due = triangle.is_posed; is_due; is_due = false) value = type(posed[word], posed[word + 1], posed[word + 2]); \
     for (bool is_due = !triangle.is_posed; is_due; is_due = false) value = type(rigid[word], rigid[word + 1], rigid[word + 2]);
 

@@ -26,12 +26,12 @@ vec3 corner(RefitJob job, uint index) {
     return vec3(positions[word], positions[word + 1], positions[word + 2]);
 }
 
-BvhChild refitted(uint reference) {
+BvhChild refitted(uint reference, uint parent) {
     if (reference < BVH_LEAF) {
         BvhChild children[2] = nodes[reference].children;
-        return BvhChild(min(children[0].low, children[1].low), reference, max(children[0].high, children[1].high));
+        return BvhChild(min(children[0].low, children[1].low), reference, max(children[0].high, children[1].high), parent);
     }
-    BvhChild leaf = BvhChild(vec3(1e37), reference, vec3(-1e37));
+    BvhChild leaf = BvhChild(vec3(1e37), reference, vec3(-1e37), parent);
     for (uint i = 0; i < triangle_count(reference); i++) {
         BvhTriangle triangle = triangles[first_triangle(reference) + i];
         leaf.low = min(min(leaf.low, triangle.a), min(triangle.b, triangle.c));
@@ -51,7 +51,7 @@ void main() {
         memoryBarrierBuffer();
         barrier();
         for (uint node = levels[level - 1] + gl_LocalInvocationIndex; node < levels[level]; node += gl_WorkGroupSize.x) {
-            for (int side = 0; side < 2; side++) nodes[node].children[side] = refitted(nodes[node].children[side].reference);
+            for (int side = 0; side < 2; side++) nodes[node].children[side] = refitted(nodes[node].children[side].reference, nodes[node].children[side].parent);
         }
     }
 }

@@ -97,7 +97,7 @@ float receiver_depth(ShadowLookup at, vec2 offset) { return at.depth + max(dot(a
 vec2 pcss_blocker_search(texture2DArray maps, vec2 to_uv, ShadowLookup at, vec2 arm) {
     vec4 gaps = max(textureGather(sampler2DArray(maps, nearest_clamp), vec3(at.texel * to_uv, at.layer)) - at.depth, 0.0);
     vec2 sums = vec2(dot(sign(gaps), vec4(1.0)), dot(gaps, vec4(1.0)));
-    [[unroll]] for (int i = 0; i < SEARCH_TAPS; i++) {
+    [[dont_unroll]] for (int i = 0; i < SEARCH_TAPS; i++) {
         vec2 offset = arm * max(at.max_radius * sqrt((i + 1.0) / SEARCH_TAPS), PCF_RADIUS);
         float gap = max(texelFetch(maps, ivec3(at.texel + offset, at.layer), 0).x - receiver_depth(at, offset), 0.0);
         sums += vec2(sign(gap), gap);

@@ -19,8 +19,9 @@ vec3 glass_tint(SurfacePoint point, Surface surface) {
     float cosine = abs(dot(surface.geometric_normal, toward_eye(surface.position)));
     float reflected = layers.ior == 1.0 ? 0.0 : layers.specular * mix(f0_of_ior(layers.ior), 1.0, dielectric_weight(cosine));
     vec3 passing = surface.color * layers.transmission * READ_MAP(point, MAP_TRANSMISSION).r * (1.0 - surface.metallic) * (1.0 - reflected);
+    float thickness = material_thickness(point, surface);
     // Both faces of a volume are drawn, and each takes half.
-    return HAS_FEATURE(point, FEATURE_VOLUME) ? sqrt(passing * exp(-layers.absorption * material_thickness(point, surface))) : passing;
+    return HAS_FEATURE(point, FEATURE_VOLUME) ? sqrt(passing * exp(-layers.absorption * thickness)) : passing;
 }
 
 void main() {
@@ -31,7 +32,8 @@ void main() {
     // A decal lies in the surface under it, and must not shade that.
     float depth = clip.z / clip.w, bias = 1.5 * fwidth(depth) + DEPTH_ROUNDING * mix(depth, 1.0, view.is_orthographic != 0);
     float coverage = depth - bias > min(min(four.x, four.y), min(four.z, four.w)) ? see_through_coverage(point, surface) : 0.0;
-    tint = vec4(mix(vec3(1.0), HAS_FEATURE(point, FEATURE_GLASS) ? glass_tint(point, surface) : vec3(0.0), coverage), 1.0);
+    vec3 through_glass = glass_tint(point, surface);
+    tint = vec4(mix(vec3(1.0), HAS_FEATURE(point, FEATURE_GLASS) ? through_glass : vec3(0.0), coverage), 1.0);
     if (!IS_NEAREST) return;
     uvec3 steps = uvec3(saturate(tint.rgb) * 31.0 + 0.5);
     if (all(greaterThanEqual(steps, uvec3(30)))) discard;

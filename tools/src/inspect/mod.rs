@@ -33,7 +33,9 @@ pub fn run(source: Source, options: &Options, path: &Path) -> Result<()> {
     }
     let output = Output::claim(path)?;
     let _tracy = tracy::Session::start(options.machine.wait_for_tracy);
-    let inspection = on_device(options, |device| {
+    let mut describing = options.clone();
+    describing.machine.describes_pipelines = true;
+    let inspection = on_device(&describing, |device| {
         let (stage, mut host) = set_up(device, source, options, Pixels::Srgb8)?;
         host.renderer_mut().set_timing(Timing::Isolated);
         host.renderer_mut().set_counting(Counting::Passes);

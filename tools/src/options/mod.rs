@@ -124,6 +124,9 @@ pub struct Machine {
     /// Start once a Tracy viewer has connected, so that loading is captured too
     #[arg(long)]
     pub wait_for_tracy: bool,
+    /// Whether the driver is to be asked what it made of each pipeline.
+    #[arg(skip)]
+    pub describes_pipelines: bool,
 }
 
 impl Machine {

@@ -36,14 +36,18 @@ impl Bvh {
                 Some(count) => {
                     let (node, middle) = (bvh.nodes.len(), range.start + count);
                     bvh.levels.resize(depth as usize + 1, node as u32);
-                    bvh.nodes.push(BvhNode::default());
+                    let parent = parent.map_or(0, |(node, side)| 2 * node + side) as u32;
+                    bvh.nodes.push(BvhNode { children: [BvhChild { parent, ..Default::default() }; 2] });
                     waiting.push_back((range.start..middle, depth + 1, Some((node, 0))));
                     waiting.push_back((middle..range.end, depth + 1, Some((node, 1))));
                     node as u32
                 }
             };
             match parent {
-                Some((node, side)) => bvh.nodes[node].children[side] = child(bounds, reference),
+                Some((node, side)) => {
+                    let child = &mut bvh.nodes[node].children[side];
+                    (child.low, child.high, child.reference) = (bounds.min, bounds.max, reference);
+                }
                 None => bvh.root = reference,
             }
         }
@@ -51,10 +55,6 @@ impl Bvh {
         bvh.order = items.into_iter().map(|(_, number)| number).collect();
         bvh
     }
-}
-
-pub(super) fn child(bounds: Bounds, reference: u32) -> BvhChild {
-    BvhChild { low: bounds.min, high: bounds.max, reference, ..Default::default() }
 }
 
 /// In proportion to the chance that a ray meets the box.

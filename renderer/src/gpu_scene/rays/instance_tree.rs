@@ -3,7 +3,7 @@
 use lavis_shaders::{BVH_LEAF, BvhNode};
 
 use super::{
-    bvh::{Bvh, area, child},
+    bvh::{Bvh, area},
     traced::TracedInstances,
 };
 use crate::scene::Bounds;
@@ -62,7 +62,7 @@ impl InstanceTree {
                 if old == bounds {
                     break;
                 }
-                children[side] = child(bounds, children[side].reference);
+                (children[side].low, children[side].high) = (bounds.min, bounds.max);
                 self.area += f64::from(area(bounds)) - f64::from(area(old));
                 changed.push(node);
                 (place, bounds) = (self.node_places[node], bounds.union(other));

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use lavis_shaders::{BVH_LEAF, BVH_MAX_LEAF_SIZE, BVH_NONE, BvhNode, BvhTriangle, RefitJob, refit_bvh};
+use lavis_shaders::{
+    BVH_LEAF, BVH_MAX_LEAF_SIZE, BVH_NONE, BvhChild, BvhNode, BvhTriangle, RefitJob, refit_bvh,
+};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{
-    bvh::{Bvh, child},
+    bvh::Bvh,
     instance_tree::InstanceTree,
     table::Table,
     traced::{BlasKey, Changes, Traced, TracedInstances},
@@ -147,7 +149,7 @@ impl Software {
         let tree = InstanceTree::new(instances);
         let range = self.node_ranges.allocate(tree.nodes.len())?;
         let root = if tree.root == BVH_NONE { BVH_NONE } else { moved(tree.root, [range.start, 0]) };
-        self.nodes.write(0, [BvhNode { children: [child(Bounds::EMPTY, root); 2] }]);
+        self.nodes.write(0, [BvhNode { children: [BvhChild { reference: root, ..Default::default() }; 2] }]);
         self.nodes.write(range.start, tree.nodes.iter().map(|node| moved_node(*node, [range.start, 0])));
         self.top = Some((tree, range));
         Ok(())
@@ -160,6 +162,8 @@ fn moved(reference: u32, [first_node, first_item]: [u32; 2]) -> u32 {
 }
 
 fn moved_node(mut node: BvhNode, starts: [u32; 2]) -> BvhNode {
-    node.children.iter_mut().for_each(|child| child.reference = moved(child.reference, starts));
+    for child in &mut node.children {
+        (child.reference, child.parent) = (moved(child.reference, starts), child.parent + 2 * starts[0]);
+    }
     node
 }

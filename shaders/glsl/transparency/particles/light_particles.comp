@@ -95,22 +95,22 @@ float make_sprite(uint slot) {
     sprite.ragged = vec2(source.raggedness, 64.0 * random_of(birth.seed, 8) + 0.6 * birth.life);
 
     vec2 uv = clamp(sprite.center.xy * 0.5 + 0.5, 0.0, 0.9999);
-    vec3 even = color.rgb, toward = vec3(0.0);
-    sprite.direct = vec3(0.0);
-    if (sprite.shading != PARTICLE_GLOWING) {
-        LightSum light = light_on_ball(position, radius, uv * view.size);
-        sprite.direct = color.rgb * light.illuminance / PI;
-        toward = normalize_or(light.direction, vec3(0.0, 1.0, 0.0));
-        even *= ambient_in_air(position, environment_mean());
-    }
-    toward = mat3(view.view_from_world) * toward;
-    sprite.to_light = vec3(dot(toward.xy, along), dot(toward.xy, across), toward.z);
-
     // What only adds light hides none of the fog behind it, so it brings none of the fog before it.
     FogSample fog_sample = fog_before(position, uv);
     if (slot >= pool.sorted_count) fog_sample.light = vec3(0.0);
+    vec3 even = color.rgb * (sprite.shading == PARTICLE_GLOWING ? vec3(1.0) : ambient_in_air(position, environment_mean()));
     sprite.color = vec4(through_fog(fog_sample, storable(even * view.exposure)), color.a);
-    sprite.direct = storable(sprite.direct * view.exposure) * fog_sample.transmittance;
+
+    // The light loop comes last, so that the view's matrices need no registers during it.
+    mat3 axes = mat3(vec3(along, 0.0), vec3(across, 0.0), vec3(0.0, 0.0, 1.0));
+    axes = transpose(mat3(view.view_from_world)) * axes;
+    vec3 reflectance = color.rgb * view.exposure / PI;
+    sprite.direct = sprite.to_light = vec3(0.0);
+    if (sprite.shading != PARTICLE_GLOWING) {
+        LightSum light = light_on_ball(position, radius, uv * view.size);
+        sprite.direct = storable(reflectance * light.illuminance) * fog_sample.transmittance;
+        sprite.to_light = normalize_or(light.direction, vec3(0.0, 1.0, 0.0)) * axes;
+    }
     sprites[slot] = sprite;
     return depth;
 }

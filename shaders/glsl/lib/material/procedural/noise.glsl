@@ -62,22 +62,30 @@ Number noise(Site site, uint octaves, float gain, float lacunarity, vec2 totals,
     return x;
 }
 
+ivec3 neighbor_at(uint number) { return ivec3(number % 3, number / 3 % 3, number / 9) - 1; }
+
+vec3 from_cell_point(vec3 point, vec3 home, ivec3 neighbor, uint seed) { return point - home - vec3(neighbor) - random_at(ivec3(home) + neighbor, seed); }
+
 // One random point in each cell of a grid. Worley, "A Cellular Texture Basis Function", 1996.
 // `neighbors` is 27, or 0 to skip the search.
 Number cells(Site site, uint neighbors, uint kind, uint seed) {
     // By sampling: the mean and the variance of the nearest distance, and of the next one less that.
     const vec2 NEAREST = vec2(0.521, 0.0298), GAP = vec2(0.196, 0.0249);
     vec3 home = floor(site[0]);
-    vec4 first = vec4(0.0, 0.0, 0.0, 9.0), second = first;
-    ivec3 at = ivec3(-1), winner = at;
+    // The search keeps only the two least squared distances and their neighbors' numbers, to spare registers.
+    vec2 least = vec2(9.0);
+    uvec2 found = uvec2(0);
+    ivec3 at = ivec3(-1);
     for (uint i = 0; i < neighbors; i++) {
-        vec3 away = site[0] - home - vec3(at) - random_at(ivec3(home) + at, seed);
-        vec4 point = vec4(away, dot(away, away));
-        second = point.w < first.w ? first : point.w < second.w ? point : second;
-        winner = point.w < first.w ? at : winner;
-        first = point.w < first.w ? point : first;
+        vec3 away = from_cell_point(site[0], home, at, seed);
+        float squared = dot(away, away);
+        found = squared < least.x ? uvec2(i, found.x) : squared < least.y ? uvec2(found.x, i) : found;
+        least = vec2(min(squared, least.x), clamp(squared, least.x, least.y));
         at = at.x < 1 ? at + ivec3(1, 0, 0) : at.y < 1 ? at + ivec3(-2, 1, 0) : at + ivec3(-2, -2, 1);
     }
+    ivec3 winner = neighbor_at(found.x);
+    vec4 first = vec4(from_cell_point(site[0], home, winner, seed), least.x);
+    vec4 second = vec4(from_cell_point(site[0], home, neighbor_at(found.y), seed), least.y);
     Number nearest = resolved(sqrt(first.w), first.xyz * inversesqrt(first.w + 1e-20), site);
     Number gap = plus(resolved(sqrt(second.w), second.xyz * inversesqrt(second.w + 1e-20), site), nearest, -1.0);
 

@@ -1,5 +1,6 @@
 // Runs a procedural material. Every pixel of a draw takes the same path through it.
 #include "lib/material/point.glsl"
+#include "lib/detail/octahedral.glsl"
 #include "lib/surface.glsl"
 #include "patterns.glsl"
 #include "ramp.glsl"
@@ -9,12 +10,24 @@ const float FOOTPRINT = 1.5;
 // A step in height has no finite slope, and may add only this much to alpha squared.
 const float MAX_LOST_SLOPE = 0.25;
 
-Number registers[PROGRAM_REGISTERS];
+// A value keeps its 32 bits. Each slope shares a word with a variance: 11 bits of mantissa for one, and 4 for the other.
+uvec3 registers[PROGRAM_REGISTERS];
+
+uvec3 pack_number(Number x) {
+    uvec2 slopes = floatBitsToUint(x.slope) + 0x800 & 0xfffff000u;
+    uvec2 variances = floatBitsToUint(clamp(vec2(x.variance, x.lost_slope), 0.0, 1e37)) + 0x40000 >> 19 & 0xfff;
+    return uvec3(floatBitsToUint(x.value), slopes | variances);
+}
+
+Number unpack_number(uvec3 words) {
+    vec2 variances = uintBitsToFloat((words.yz & 0xfff) << 19);
+    return Number(uintBitsToFloat(words.x), uintBitsToFloat(words.yz & 0xfffff000u), variances.x, variances.y);
+}
 
 uvec4 bytes(uint word) { return uvec4(word, word >> 8, word >> 16, word >> 24) & 0xff; }
 
 Number operand(uint index, vec3 constant) {
-    Number held = registers[min(index, PROGRAM_REGISTERS - 1)];
+    Number held = unpack_number(registers[min(index, PROGRAM_REGISTERS - 1)]);
     return index < PROGRAM_REGISTERS ? held : Number(constant.x, constant.yz, 0.0, 0.0);
 }
 
@@ -24,10 +37,12 @@ Site transformed(Site site, vec4 rows[3]) {
     return site;
 }
 
-void run_step(ProgramStep step, Site site, vec3 normal) {
+// `normal` is packed, to spare two registers.
+void run_step(uint index, Site site, uint normal) {
+#define step program.steps[index]
     uvec4 operation = bytes(step.operation), places = bytes(step.registers);
     uint kind = operation.y, count = operation.z, seed = operation.w;
-    Number a = operand(places.x, step.rows[0].xyz), result;
+    Number a = operand(places.x, step.rows[0].xyz), result = a;
     // A driver that runs both sides of a branch still skips a loop of no rounds.
 #define count_if(wanted) (operation.x == wanted ? count : 0)
     if (operation.x <= STEP_BRICKS) {
@@ -36,7 +51,7 @@ void run_step(ProgramStep step, Site site, vec3 normal) {
         if (operation.x == STEP_NOISE) result = noise(site, count_if(STEP_NOISE), n.x, n.y, n.zw, kind != 0, seed);
         else if (operation.x == STEP_CELLS) result = cells(site, count_if(STEP_CELLS), kind, seed);
         else if (operation.x == STEP_GRADIENT) result = gradient(site, kind);
-        else result = bricks(flattened(site, linear_part(step.rows) * normal), n.xy, n.z, kind, seed);
+        else result = bricks(flattened(site, linear_part(step.rows) * from_octahedral(unpackSnorm2x16(normal))), n.xy, n.z, kind, seed);
     } else if (operation.x == STEP_RAMP) {
         result = ramp(a, seed, count_if(STEP_RAMP), kind);
     } else {
@@ -46,14 +61,15 @@ void run_step(ProgramStep step, Site site, vec3 normal) {
         else result = mixed(a, b, c, kind != 0);
     }
 #undef count_if
-    registers[places.w] = result;
+#undef step
+    registers[places.w] = pack_number(result);
 }
 
 // Tilts the normal by the height's slope, and roughens by the slopes that are too fine to show.
 // Mikkelsen, "Bump Mapping Unparametrized Surfaces on the GPU", 2010; Olano and Baker, "LEAN Mapping", 2010.
-void apply_height(inout Surface surface, Number height, Site world, Site pattern) {
+void apply_height(inout Surface surface, Number height, Site world, float pattern_steps) {
     // Heights are in the pattern's units, so slopes stay the same at any scale.
-    float pattern_steps = max(squared_steps(pattern), 1e-30), unit = inversesqrt(max(squared_steps(world), 1e-30));
+    float unit = inversesqrt(max(squared_steps(world), 1e-30));
     vec3 normal = surface.geometric_normal, across = cross(world[2] * unit, normal), down = cross(normal, world[1] * unit);
     float area = dot(world[1] * unit, across);
     vec2 slope = height.slope * inversesqrt(pattern_steps);
@@ -62,10 +78,17 @@ void apply_height(inout Surface surface, Number height, Site world, Site pattern
     surface.roughness = sqrt(sqrt(saturate(square(square(surface.roughness)) + lost_slope)));
 }
 
-// Multiplies the surface's color, roughness, metallic and occlusion by the material's, and gives it its normal.
-void apply_procedural(inout Surface surface, SurfacePoint point, float bumpiness) {
-    float footprint = FOOTPRINT * exp2(0.5 * view.mip_bias);
-    Site world = Site(surface.position, point.position_gradients[0] * footprint, point.position_gradients[1] * footprint);
+float footprint_width() { return FOOTPRINT * exp2(0.5 * view.mip_bias); }
+
+Site world_site(SurfacePoint point) {
+    return Site(point.position, point.position_gradients[0] * footprint_width(), point.position_gradients[1] * footprint_width());
+}
+
+// Leaves the results in `registers`, and returns the pattern's squared steps. It needs nearly all of a GPU's registers,
+// so it runs before the rest of the material.
+float run_procedural(SurfacePoint point, vec3 geometric_normal) {
+    float footprint = footprint_width();
+    Site world = world_site(point);
     // V runs down an image, and Y up a wall.
     const vec3 Y_UP = vec3(1.0, -1.0, 0.0);
     Site site = Site(point.uvs.xyx * Y_UP, point.uv_gradients[0].xyx * Y_UP * footprint, point.uv_gradients[1].xyx * Y_UP * footprint);
@@ -78,18 +101,22 @@ void apply_procedural(inout Surface surface, SurfacePoint point, float bumpiness
         bool is_own = program.space == SPACE_OBJECT;
         mat3 from_world = is_own ? transpose(axes) : mat3(1.0);
         site = from_world * Site(world[0] - (is_own ? to_world(rows, vec3(0.0)) : -view.eye), world[1], world[2]);
-        normal = from_world * surface.geometric_normal;
+        normal = from_world * geometric_normal;
     }
     site = transformed(site, program.rows);
-    normal = linear_part(program.rows) * normal;
+    uint packed_normal = packSnorm2x16(to_octahedral(normalize_or(linear_part(program.rows) * normal, normal)));
 
-    for (uint i = 0; i < program.step_count; i++) run_step(program.steps[i], site, normal);
+    for (uint i = 0; i < program.step_count; i++) run_step(i, site, packed_normal);
+    return max(squared_steps(site), 1e-30);
+}
 
+// Multiplies the surface's color, roughness, metallic and occlusion by the results, and gives it its normal.
+void apply_procedural(inout Surface surface, SurfacePoint point, float pattern_steps, float bumpiness) {
     uvec4 looks = bytes(program.color_and_height), finish = bytes(program.finish_registers);
     surface.color *= saturate(as_color(operand(looks.x, program.color.rgb)));
     surface.roughness *= saturate(operand(finish.x, program.finish.xxx).value);
     surface.metallic *= saturate(operand(finish.y, program.finish.yyy).value);
     surface.occlusion *= saturate(operand(finish.z, program.finish.zzz).value);
     Number height = plus(Number(0.0, vec2(0.0), 0.0, 0.0), operand(looks.y, vec3(0.0)), program.finish.w * bumpiness);
-    apply_height(surface, height, world, site);
+    apply_height(surface, height, world_site(point), pattern_steps);
 }
