@@ -15,9 +15,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-GOALS = {"frame_ms": 2.0, "cpu_ms": 8.0, "first_frame_ms": 2.0, "peak_rss_mib": 2.0}
-# Where everything moves, no shadow map is cached and every pose is uploaded.
-ANIMATED_GOALS = {"frame_ms": 1.5, "cpu_ms": 3.0, "first_frame_ms": 1.5, "peak_rss_mib": 2.0}
+FIGURES = ("frame_ms", "cpu_ms", "first_frame_ms", "peak_rss_mib")
+STILL_GOALS = (3.0, 20.0, 2.0, 2.0)
+GOALS = {"parade": (3.0, 10.0, 2.0, 2.5), "canyon": (6.0, 20.0, 1.2, 2.0)}
 MOST_FLIP = 0.03
 RUN = ("--frames", "12", "--warmup", "2")
 TURN = ("--turn", "0.5")
@@ -107,7 +107,7 @@ class Contest:
         ]
         met = [
             self.show(name, [(ours[name], bevy[name]) for _, ours, bevy in rounds]) >= goal
-            for name, goal in (ANIMATED_GOALS if self.is_animated else GOALS).items()
+            for name, goal in zip(FIGURES, GOALS.get(self.scene.stem, STILL_GOALS), strict=True)
         ]
         met.append(
             self.show(

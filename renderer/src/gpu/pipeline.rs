@@ -69,7 +69,18 @@ impl Device {
         name: &str,
         sets: &[vk::DescriptorSetLayout],
     ) -> Result<Owned<vk::PipelineLayout>> {
-        let pushed = [vk::PushConstantRange { stage_flags: Stage::ALL, offset: 0, size: 128 }];
+        // SAFETY: the caller's promise.
+        unsafe { self.pipeline_layout_for(name, sets, Stage::ALL) }
+    }
+
+    /// The same, with push constants for these stages alone.
+    pub(crate) unsafe fn pipeline_layout_for(
+        self: &Arc<Self>,
+        name: &str,
+        sets: &[vk::DescriptorSetLayout],
+        stage_flags: Stage,
+    ) -> Result<Owned<vk::PipelineLayout>> {
+        let pushed = [vk::PushConstantRange { stage_flags, offset: 0, size: 128 }];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(sets).push_constant_ranges(&pushed);
         // SAFETY: the caller's promise; the handle is new.
         Ok(unsafe { Owned::new(self, name, self.raw().create_pipeline_layout(&info, None)?) })

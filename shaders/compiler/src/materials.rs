@@ -14,7 +14,7 @@ use crate::{
 };
 
 const VERTEX_SHADER: &str = "visibility/skinning.comp";
-const SURFACE_SHADERS: [&str; 10] = [
+const SURFACE_SHADERS: [&str; 11] = [
     "gbuffer/gbuffer.frag",
     "shadows/shadow_cutout.frag",
     "shadows/shadow_tint.frag",
@@ -22,6 +22,7 @@ const SURFACE_SHADERS: [&str; 10] = [
     "lighting/emission.frag",
     "lighting/layered.frag",
     "transparency/blended.frag",
+    "transparency/blended_tail.frag",
     "transparency/glass.frag",
     "transparency/water/water.frag",
     "post/glow/glow_emitters.frag",

@@ -4,8 +4,8 @@
 
 const uint SWATCH_COUNT = 8;
 
-// Each is packed sRGB.
-layout(push_constant) uniform Push { uvec4 low_swatches, high_swatches; };
+// Each is packed sRGB. A pass that draws meshes pushes a material before them.
+layout(push_constant) uniform Push { uint draw_material; uvec4 low_swatches, high_swatches; };
 layout(location = 0) out vec4 shown;
 
 vec3 swatch(uint index) {

@@ -17,7 +17,7 @@ use lavis_tests::{Picture, Studio, at, darkroom, matte};
 const SIZE: [u32; 2] = [160, 90];
 
 /// Rolling ground of 51,200 triangles, from -8 to 8.
-fn hills() -> MeshData {
+pub fn hills() -> MeshData {
     const ROW: u32 = 161;
     let point = |index: u32| {
         let [x, z] = [index % ROW, index / ROW].map(|step| step as f32 / 10.0 - 8.0);

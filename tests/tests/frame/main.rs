@@ -3,6 +3,8 @@
 mod allocations;
 mod bindless;
 mod clusters;
+mod cost_views;
+mod counters;
 mod culling_and_lod;
 mod custom_material;
 mod distances;
@@ -14,6 +16,7 @@ mod glass;
 mod graph;
 mod materials;
 mod mirrors;
+mod motion;
 mod occlusion;
 mod output;
 mod post;

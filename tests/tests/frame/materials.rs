@@ -215,3 +215,28 @@ fn a_moved_map_stays_sharp_along_the_edges_of_triangles() {
     });
     assert_eq!(moved.differences(&still, 0.05), 0);
 }
+
+#[test]
+fn anisotropy_keeps_stripes_that_run_into_the_distance() {
+    let mut scene = Scene::new();
+    let texture = scene.add_texture(Texture::from_fn("stripes", [64, 64], |x, _| {
+        [[255; 4], [0, 0, 0, 255]][x as usize / 4 % 2]
+    }));
+    let floor = shapes::plane(Vec2::splat(4.0));
+    place(
+        &mut scene,
+        floor,
+        Material::unlit(Vec3::ONE).with_map(Slot::BaseColor, texture),
+        Affine3A::IDENTITY,
+    );
+    let (mut studio, mut settings) = (Studio::new(scene, [64, 64]), darkroom());
+    let is_offered =
+        studio.host.renderer().capabilities().anisotropic_filtering != lavis::gpu::Support::Unsupported;
+    // The floor is squeezed to an eighth, so a pixel spans one texel across the stripes and eight along them.
+    let [plain, sharp] = [1, 16].map(|samples| {
+        settings.anisotropy = Some(samples);
+        let picture = studio.shoot(orthographic(Vec3::new(0.0, 1.0, 8.0), Vec3::ZERO, 4.0), &settings);
+        (8..56).map(|x| (picture.rgb(x, 32).x - picture.rgb(x + 4, 32).x).abs()).sum::<f32>() / 48.0
+    });
+    assert!(plain < 0.1 && (sharp > 0.4) == is_offered, "{plain} and {sharp}");
+}

@@ -83,3 +83,52 @@ fn with_allowances(reference: &RgbImage, picture: &RgbImage) -> RgbImage {
         }))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn reference(name: &str) -> RgbImage {
+        let (_, bytes) =
+            lavis_samples::REFERENCES.iter().find(|(file, _)| *file == format!("{name}.png")).unwrap();
+        image::load_from_memory(bytes).unwrap().into_rgb8()
+    }
+
+    /// Judges a reference with each pixel made anew from its place and the whole.
+    fn passes(name: &str, pixel: impl Fn(&RgbImage, u32, u32) -> [u8; 3]) -> bool {
+        let (folder, right) = (tempfile::tempdir().unwrap(), reference(name));
+        let [reference, picture, map] = ["a.png", "b.png", "map.png"].map(|file| folder.path().join(file));
+        right.save(&reference).unwrap();
+        RgbImage::from_fn(right.width(), right.height(), |x, y| Rgb(pixel(&right, x, y)))
+            .save(&picture)
+            .unwrap();
+        Errors::of(&reference, &picture, &map).unwrap().are_within(0.02)
+    }
+
+    #[test]
+    fn rounding_and_snapping_pass() {
+        for name in ["barriers", "town"] {
+            assert!(passes(name, |it, x, y| it[(x, y)].0.map(|value| value.saturating_sub(1))), "{name}");
+            // A sixteenth of the samples fall on the other side of an edge.
+            assert!(passes(name, |it, x, y| it[(x - u32::from(x % 4 == 3 && y % 4 == 0), y)].0), "{name}");
+        }
+    }
+
+    #[test]
+    fn real_faults_fail() {
+        for name in ["pbr", "town", "descriptors"] {
+            assert!(
+                !passes(name, |it, x, y| [2, 1, 0].map(|channel| it[(x, y)][channel])),
+                "swapped in {name}"
+            );
+            let is_in_tile = |x, y| (160..176).contains(&x) && (96..112).contains(&y);
+            assert!(
+                !passes(name, |it, x, y| if is_in_tile(x, y) { [0; 3] } else { it[(x, y)].0 }),
+                "a tile of {name}"
+            );
+        }
+        // The sunflower's first disc, which is 7 pixels across.
+        let is_in_disc = |x: u32, y: u32| x.abs_diff(166) <= 5 && y.abs_diff(90) <= 5;
+        assert!(!passes("descriptors", |it, x, y| it[if is_in_disc(x, y) { (0, 0) } else { (x, y) }].0));
+    }
+}

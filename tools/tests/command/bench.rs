@@ -39,3 +39,25 @@ fn a_bench_reports_each_frame_of_each_pass() {
     folder.refuse("bench --json square.gltf", "would overwrite square.gltf");
     folder.refuse("bench --json same.png -o same.png", "would overwrite same.png");
 }
+
+#[test]
+fn a_walk_is_recorded_with_its_work_and_its_worst_frames() {
+    let folder = Folder::new();
+    write_square(&folder);
+    let options = "--size 128x64 --frames 6 --warmup 0 --walk -20 --json bench.json -o last.png";
+    let table = folder.succeed(&format!("bench square.gltf {PLAIN} {options}"));
+    // A tenth of a second takes the camera from 2 away to 4.
+    assert_eq!(extent(&folder.picture("last.png"), RED), Some([56, 24, 72, 40]));
+    let report = report(&folder);
+    assert_eq!(
+        (report["motion"]["walk"].as_f64(), report["views"][0]["instances"]["tested"].as_u64()),
+        (Some(-20.0), Some(1))
+    );
+    let gbuffer =
+        report["passes"].as_array().unwrap().iter().find(|pass| pass["name"] == "G-buffer").unwrap();
+    assert!(gbuffer["triangles"] == 2.0 && gbuffer["fragments"].as_f64() > Some(100.0), "{gbuffer}");
+    assert!(table.contains("triangles") && table.contains("fragments"), "{table}");
+    let (worst, samples) = (&report["worst_frames"][0], report["frame_ms"]["samples"].as_array().unwrap());
+    assert_eq!(samples[worst["frame"].as_u64().unwrap() as usize], worst["frame_ms"]);
+    assert!(samples.iter().all(|sample| sample.as_f64() <= worst["frame_ms"].as_f64()));
+}

@@ -71,3 +71,38 @@ fn a_pass_fails_only_when_slower_beyond_its_noise() {
     folder.refuse("compare a.json newer.json", "version 99");
     folder.refuse("compare a.json a.png", "one of each");
 }
+
+#[test]
+fn a_slow_tail_fails_and_unlike_runs_are_warned_of() {
+    let folder = Folder::new();
+    let write = |name: &str, slow_every: usize, edit: &dyn Fn(&mut Value)| {
+        let time = |frame: usize| if frame % slow_every == 3 { 100.0 } else { 10.0 + frame as f64 * 0.01 };
+        let mut samples: Vec<_> = (0..40).map(time).collect();
+        samples.sort_by(f64::total_cmp);
+        let mut report: Value = serde_json::from_str(BENCH).unwrap();
+        report["frame_ms"] =
+            json!({"mean": 10.0, "median": samples[20], "p95": samples[37], "samples": samples});
+        report["scene"] = "a.glb".into();
+        report["motion"] = json!({"turn": 0, "walk": 0, "animation": null, "start_seconds": 0});
+        edit(&mut report);
+        folder.write(name, report.to_string());
+    };
+    write("steady.json", 1, &|_| {});
+    write("hitches.json", 4, &|_| {});
+    folder.refuse("compare steady.json hitches.json", "frame's tail");
+    folder.succeed("compare hitches.json steady.json");
+    for (field, value, word) in [
+        ("/scene", json!("b.glb"), "scene"),
+        ("/size/0", json!(7), "size"),
+        ("/motion/walk", json!(2), "motion"),
+        ("/device/name", json!("other"), "device"),
+    ] {
+        write("other.json", 1, &|report| *report.pointer_mut(field).unwrap() = value.clone());
+        let log = String::from_utf8(folder.lavis("compare steady.json other.json").output().unwrap().stderr)
+            .unwrap();
+        assert!(
+            log.trim().ends_with(&format!("differ in their {word}")) && log.lines().count() == 1,
+            "{log}"
+        );
+    }
+}

@@ -128,3 +128,21 @@ fn the_report_on_a_driver_tells_its_kinds_of_failure_apart() {
         assert_eq!(status.success(), fault == "no-clamp");
     }
 }
+
+#[test]
+fn a_device_without_optional_features_draws_the_same_and_one_below_a_limit_is_refused_by_name() {
+    let folder = Folder::new();
+    let lamps = "samples shadows --validate --size 48x27 --only shadows --aa none --set shadows.size=64 -o";
+    folder.succeed(&format!("{lamps} usual.png"));
+    assert!(faulty(&folder, &format!("{lamps} plain.png"), "plain").status().unwrap().success());
+    folder.succeed("compare usual.png plain.png --tolerance 0.001");
+    let devices = String::from_utf8(faulty(&folder, "devices", "plain").output().unwrap().stdout).unwrap();
+    for path in ["fragment_ballots", "pipeline_statistics"] {
+        assert!(
+            devices.lines().any(|line| line.contains(path) && line.ends_with("unsupported")),
+            "{devices}"
+        );
+    }
+    let mut refused = faulty(&folder, &format!("{lamps} none.png"), "few-images");
+    folder.refuse_command(&mut refused, "needs a maxPerStageDescriptorSampledImages of");
+}

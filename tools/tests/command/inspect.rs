@@ -88,7 +88,17 @@ fn a_name_stays_text_in_the_page() {
 #[ignore = "slow"]
 fn a_browser_builds_the_page() {
     let folder = Folder::new();
-    odd_page(&folder);
+    // As a user would: sort the passes by name, and filter them.
+    const USE: &str = r##"<script>
+        const rows = () => [...document.querySelectorAll("#times tbody tr")].map(row => row.cells[2].textContent);
+        document.querySelectorAll("#times th")[2].click();
+        const isSorted = rows().every((name, at) => !at || rows()[at - 1].localeCompare(name) <= 0);
+        const filter = document.querySelector("#times input");
+        filter.value = "G-BUF";
+        filter.dispatchEvent(new Event("input"));
+        document.body.append(`sorted: ${isSorted}, left: ${rows()};`);
+    </script>"##;
+    folder.write("frame.html", odd_page(&folder) + USE);
     let mut browser = Command::new("chromium");
     browser.args([
         "--headless",
@@ -107,6 +117,8 @@ fn a_browser_builds_the_page() {
         "<h3>G-buffer",
         "<img src=\"data:image/png",
         "class=\"block\"",
+        "<div id=\"timeline\"",
+        "sorted: true, left: G-buffer;",
     ] {
         assert!(built.contains(part), "the page lacks {part}");
     }

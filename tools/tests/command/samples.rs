@@ -30,7 +30,8 @@ fn swiftshader_draws_the_same_pictures() {
         String::from_utf8_lossy(&run.stderr)
     );
     let report = read(&folder, "report/junit.xml");
-    assert!(report.contains("SwiftShader") && !report.contains("<skipped"), "{report}");
+    let is_explained = report.matches("<skipped").count() == report.matches("the lesson needs").count();
+    assert!(report.contains("SwiftShader") && is_explained, "{report}");
 }
 
 #[test]
@@ -93,13 +94,35 @@ fn a_wrong_picture_comes_with_its_reference_and_a_command_that_fails_again() {
     let junit = read(&folder, "report/junit.xml");
     assert!(fails(junit.split_once("wrong picture\">lavis ").unwrap().1.lines().next().unwrap()));
     assert!(read(&folder, "again/junit.xml").contains("wrong picture"));
+    assert!(read(&folder, "report/device-0/triangle.html").contains("data:image/png"));
+}
+
+#[test]
+fn each_lesson_has_its_page() {
+    let docs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
+    let index = std::fs::read_to_string(docs.join("lessons/README.md")).unwrap();
+    for page in lavis_samples::lessons::LESSONS.iter().map(|lesson| format!("{}.md", lesson.name)) {
+        assert!(index.contains(&page) && docs.join("lessons").join(&page).exists(), "{page}");
+    }
 }
 
 #[test]
 fn each_lesson_draws_under_validation() {
     let folder = Folder::new();
     for lesson in lavis_samples::lessons::LESSONS {
-        folder.succeed(&format!("samples {} -o out.png --size 96x54 --validate", lesson.name));
+        let run = folder
+            .lavis(&format!("samples {} -o out.png --size 96x54 --validate", lesson.name))
+            .output()
+            .unwrap();
+        let log = String::from_utf8_lossy(&run.stderr);
+        if ["bindless", "ray-queries", "mesh-shaders"].contains(&lesson.name)
+            && log.contains("the lesson needs")
+        {
+            let verdict = folder.succeed(&format!("samples {} --all --device 0 -o report", lesson.name));
+            assert!(verdict.ends_with("unsupported\n"), "{verdict}");
+            continue;
+        }
+        assert!(run.status.success(), "{}: {log}", lesson.name);
         let picture = folder.picture("out.png");
         let drawn = picture.pixels().filter(|pixel| *pixel != picture.get_pixel(0, 0)).count();
         assert!(drawn > 96 * 54 / 20, "{} drew {drawn} pixels", lesson.name);

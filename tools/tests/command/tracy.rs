@@ -63,8 +63,10 @@ fn gpu_zones(capture: &[u8]) -> u64 {
 fn a_real_capture_holds_every_pass() {
     const FRAMES: u64 = 12;
     let folder = Folder::new();
-    let (mut lavis, port) =
-        start(&folder, &format!("bench --size 64x36 --frames {FRAMES} --json bench.json --wait-for-tracy"));
+    let (mut lavis, port) = start(
+        &folder,
+        &format!("bench --size 64x36 --frames {FRAMES} --json bench.json --wait-for-tracy --count"),
+    );
     let capture = capture(&folder, &port, &[]);
     assert_eq!(lavis.finish(), Some(0));
 
@@ -73,6 +75,10 @@ fn a_real_capture_holds_every_pass() {
     assert_names(
         &capture,
         passes.iter().map(|pass| pass["name"].as_str().unwrap()).chain(["GPU memory", "draw calls"]),
+    );
+    assert_names(
+        &capture,
+        ["G-buffer: fragments", "main: instances tested", "uploaded bytes", "frame image", "worker"],
     );
     let zones = gpu_zones(&capture);
     assert!((passes.len() as u64 * FRAMES / 2..100_000).contains(&zones), "{zones} GPU zones");

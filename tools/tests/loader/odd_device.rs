@@ -1,6 +1,8 @@
 //! Makes the device one that the specification allows and lavapipe is not, as `FAULT` says:
 //!
 //! - `no-clamp`: it lacks `depthClamp`.
+//! - `plain`: it lacks `fillModeNonSolid`, pipeline statistics, and ballots in fragment shaders.
+//! - `few-images`: a stage may sample only four images.
 //! - `no-timestamps`: its queue has none, and writing one aborts the process.
 //! - `36-bits`: its timestamps have that many, and wrap in the middle of each frame.
 //! - `portable`: as on macOS, it needs portability enumeration to be found, and the portability subset to be opened.
@@ -39,9 +41,27 @@ macro_rules! replace {
 
 replace! {
     real;
-    "no-clamp" => vkGetPhysicalDeviceFeatures(device: vk::PhysicalDevice, features: *mut vk::PhysicalDeviceFeatures) {
+    "no-clamp" | "plain" => vkGetPhysicalDeviceFeatures(device: vk::PhysicalDevice, features: *mut vk::PhysicalDeviceFeatures) {
         real(device, features);
-        (*features).depth_clamp = vk::FALSE;
+        if *FAULT == "plain" {
+            ((*features).fill_mode_non_solid, (*features).pipeline_statistics_query) = (vk::FALSE, vk::FALSE);
+        } else {
+            (*features).depth_clamp = vk::FALSE;
+        }
+    }
+    "plain" => vkGetPhysicalDeviceProperties2(device: vk::PhysicalDevice, all: *mut vk::PhysicalDeviceProperties2) {
+        real(device, all);
+        let mut link = all.cast::<vk::BaseOutStructure>();
+        while !link.is_null() {
+            if (*link).s_type == vk::StructureType::PHYSICAL_DEVICE_SUBGROUP_PROPERTIES {
+                (*link.cast::<vk::PhysicalDeviceSubgroupProperties>()).supported_stages = vk::ShaderStageFlags::COMPUTE;
+            }
+            link = (*link).p_next;
+        }
+    }
+    "few-images" => vkGetPhysicalDeviceProperties(device: vk::PhysicalDevice, all: *mut vk::PhysicalDeviceProperties) {
+        real(device, all);
+        (*all).limits.max_per_stage_descriptor_sampled_images = 4;
     }
 
     "no-timestamps" | "36-bits" => vkGetPhysicalDeviceQueueFamilyProperties(

@@ -140,7 +140,9 @@ impl Pipelines {
             handles.push(self.material_layouts[usize::from(program.is_bindless)].ok_or_else(no_materials)?);
         }
         // SAFETY: there are at most four layouts, all this device's.
-        let pipeline = unsafe { self.compiler.device.pipeline_layout(program.name, &handles) }?;
+        let pipeline = unsafe {
+            self.compiler.device.pipeline_layout_for(program.name, &handles, pushed_stages(program))
+        }?;
         Ok(vacant.insert(Layout { pipeline, sets }))
     }
 
@@ -303,4 +305,10 @@ pub(super) fn descriptor_type(kind: SlotKind) -> vk::DescriptorType {
         SlotKind::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
         SlotKind::Storage { .. } => vk::DescriptorType::STORAGE_BUFFER,
     }
+}
+
+/// Not all stages: lavapipe 22 crashes when a query begins after a push to a stage that has had no pipeline.
+pub(super) fn pushed_stages(program: &Program) -> vk::ShaderStageFlags {
+    use vk::ShaderStageFlags as Stage;
+    if program.compute.is_some() { Stage::COMPUTE } else { Stage::VERTEX | Stage::FRAGMENT }
 }

@@ -26,6 +26,7 @@ pub struct Recorder<'a> {
     pass: &'a DeclaredPass,
     pipelines: &'a mut Pipelines,
     layout: vk::PipelineLayout,
+    pushed_stages: vk::ShaderStageFlags,
     /// Whether draws are left out, because their pipeline is being built.
     is_waiting: bool,
     pub(super) draw_calls: u32,
@@ -47,6 +48,7 @@ impl<'a> Recorder<'a> {
             pass: &declared.passes[index],
             pipelines,
             layout: Default::default(),
+            pushed_stages: Default::default(),
             is_waiting: false,
             draw_calls: 0,
         }
@@ -98,7 +100,8 @@ impl<'a> Recorder<'a> {
         point: vk::PipelineBindPoint,
     ) -> Result<()> {
         let layout = self.pipelines.layout(shader.program)?;
-        self.layout = *layout.pipeline;
+        (self.layout, self.pushed_stages) =
+            (*layout.pipeline, super::pipelines::pushed_stages(shader.program));
         let mut arguments = &self.declared.arguments[shader.arguments.clone()];
         for slots in shader.program.slots.chunk_by(|a, b| a.set == b.set) {
             let (number, own) = (slots[0].set, arguments.split_off(..slots.len()).unwrap_or_default());
@@ -236,12 +239,12 @@ impl<'a> Recorder<'a> {
     /// Sets the push constant at `offset`, such as one named `draw_*`.
     pub fn push(&mut self, offset: u32, value: &impl bytemuck::Pod) {
         let bytes = bytemuck::bytes_of(value);
-        // SAFETY: every layout has 128 bytes for all stages.
+        // SAFETY: every layout has 128 bytes for those stages.
         unsafe {
             self.device.raw().cmd_push_constants(
                 self.commands,
                 self.layout,
-                vk::ShaderStageFlags::ALL,
+                self.pushed_stages,
                 offset,
                 bytes,
             )

@@ -1,7 +1,7 @@
 //! Order-independent transparency by depth peeling. Each pixel's nearest layers of blended surfaces and glass are found
 //! from the front, and shaded from the back. Whatever lies behind them is averaged into one more.
 
-use lavis_shaders::{FogVolume, blended, peel, resolve_tail};
+use lavis_shaders::{FogVolume, blended, blended_tail, peel, resolve_tail};
 
 use super::{
     selection::{only_glass, see_through, without_glass},
@@ -65,28 +65,17 @@ impl<'a> Layers<'a> {
         target: SceneColor,
         has_gaps: bool,
     ) {
-        let last = self.depths[self.depths.len() - 1];
         let mut tinted = *light.0;
         tinted.shadows.shadow_flags |=
             lavis_shaders::SHADOWS_TINTED_BY_NEAREST * u32::from(has_tints(&self.draws.scene));
         let light = (&tinted, light.1);
-        let [sums, optical_depths] =
-            ["tail", "tail's optical depth"].map(|name| graph.image_like(name, target.color));
-        self.draw_blended(graph, light, target.depth, &[sums, optical_depths], (last, Depth::Behind));
-        for (adds, blend) in [(false, Blend::Multiply), (true, Blend::Add)] {
-            let bindings = resolve_tail::Bindings { sums, optical_depths, adds: adds.into() };
-            graph
-                .raster("resolve tail", bindings)
-                .color(target.color, Load::Keep(blend))
-                .depth(last, Depth::Behind)
-                .fullscreen();
-        }
+        self.draw_tail(graph, light, target);
 
         let mut glass = Glass::new(graph, &self.draws, &self.view, light, target, has_gaps);
         for &depth in self.depths.iter().rev() {
             glass.iter_mut().for_each(|glass| glass.draw_layer(graph, depth));
             if self.draws.has_any(without_glass) {
-                self.draw_blended(graph, light, target.depth, &[target.color], (depth, Depth::Equal));
+                self.draw_blended(graph, light, target.color, depth);
             }
         }
     }
@@ -117,23 +106,23 @@ impl<'a> Layers<'a> {
         self.draws.draw(graph.raster("peel", bindings).depth(target, test), &self.view, choose);
     }
 
-    /// What lies `Behind` a layer is the tail, which takes glass too.
-    fn draw_blended(
+    /// Sums all that lies behind the last layer, glass too, and puts it over the target.
+    fn draw_tail(
         &self,
         graph: &mut Graph<'a>,
         (illumination, fog): (&Illumination, FogVolume),
-        opaque: Image,
-        colors: &[Image],
-        (layer, test): (Image, Depth),
+        target: SceneColor,
     ) {
-        let (Illumination { lights, shadows, ibl, indirect, models }, is_tail) =
-            (*illumination, test == Depth::Behind);
-        for &sums in colors.iter().filter(|_| is_tail) {
-            graph.clear_image("clear tail", sums, [0.0; 4]);
+        let (Illumination { lights, shadows, ibl, indirect, models }, last) =
+            (*illumination, self.depths[self.depths.len() - 1]);
+        let [sums, optical_depths] =
+            ["tail", "tail's optical depth"].map(|name| graph.image_like(name, target.color));
+        for image in [sums, optical_depths] {
+            graph.clear_image("clear tail", image, [0.0; 4]);
         }
-        let (view, scene, sheen_lut) =
-            (self.view.uniform, self.draws.scene.tables(), sheen_lut(graph, &self.draws.scene));
-        let bindings = blended::Bindings {
+        let (view, scene, sheen_lut, opaque) =
+            (self.view.uniform, self.draws.scene.tables(), sheen_lut(graph, &self.draws.scene), target.depth);
+        let bindings = blended_tail::Bindings {
             view,
             scene,
             lights,
@@ -144,16 +133,36 @@ impl<'a> Layers<'a> {
             fog,
             sheen_lut,
             opaque,
-            is_tail,
         };
-        let (name, blend) = if is_tail { ("blended tail", Blend::Add) } else { ("blended", Blend::Over) };
-        let pass = colors
-            .iter()
-            .fold(graph.raster(name, bindings), |pass, color| pass.color(*color, Load::Keep(blend)));
-        self.draws.draw(
-            pass.depth(layer, test),
-            &self.view,
-            if is_tail { see_through } else { without_glass },
-        );
+        let pass = graph
+            .raster("blended tail", bindings)
+            .color(sums, Load::Keep(Blend::Add))
+            .color(optical_depths, Load::Keep(Blend::Add));
+        self.draws.draw(pass.depth(last, Depth::Behind), &self.view, see_through);
+
+        for (adds, blend) in [(false, Blend::Multiply), (true, Blend::Add)] {
+            let bindings = resolve_tail::Bindings { sums, optical_depths, adds: adds.into() };
+            graph
+                .raster("resolve tail", bindings)
+                .color(target.color, Load::Keep(blend))
+                .depth(last, Depth::Behind)
+                .fullscreen();
+        }
+    }
+
+    fn draw_blended(
+        &self,
+        graph: &mut Graph<'a>,
+        (illumination, fog): (&Illumination, FogVolume),
+        color: Image,
+        layer: Image,
+    ) {
+        let Illumination { lights, shadows, ibl, indirect, models } = *illumination;
+        let (view, scene, sheen_lut) =
+            (self.view.uniform, self.draws.scene.tables(), sheen_lut(graph, &self.draws.scene));
+        let bindings =
+            blended::Bindings { view, scene, lights, shadows, ibl, indirect, models, fog, sheen_lut };
+        let pass = graph.raster("blended", bindings).color(color, Load::Keep(Blend::Over));
+        self.draws.draw(pass.depth(layer, Depth::Equal), &self.view, without_glass);
     }
 }
