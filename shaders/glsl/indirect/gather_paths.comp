@@ -334,6 +334,8 @@ PathVertex start_in_air(ivec2 texel, inout uint bits) {
 }
 
 void main() {
+    // Read here, because lavapipe 26 crashes if a set is first read in a loop, and again after it.
+    float exposure = view.exposure;
     ivec2 texel = ivec2(gl_GlobalInvocationID);
     if (any(greaterThanEqual(texel, imageSize(light)))) return;
     uint bits = pcg_hash(texel.x + pcg_hash(texel.y + pcg_hash(3 * frame + kind)));
@@ -346,7 +348,7 @@ void main() {
     Path path = follow_path(at, number, (gl_WorkGroupID.x + 3 * gl_WorkGroupID.y + 7 * frame) % training_period == 0, bits);
     count_rays(path.ray_count);
     vec4 scaled = imageLoad(light, texel);
-    vec3 shaped = scaled.xyz * luminance(path.light) * view.exposure + imageLoad(shape, texel).xyz;
-    imageStore(light, texel, vec4(storable(path.light * view.exposure), scaled.w));
+    vec3 shaped = scaled.xyz * luminance(path.light) * exposure + imageLoad(shape, texel).xyz;
+    imageStore(light, texel, vec4(storable(path.light * exposure), scaled.w));
     imageStore(shape, texel, vec4(clamp(shaped, -BRIGHTEST, BRIGHTEST), 1.0));
 }
