@@ -28,9 +28,9 @@ fn a_window_shows_what_render_writes_at_every_size_though_its_swapchain_keeps_fa
         desktop.log().lines().filter_map(|line| line.strip_prefix("live views: ")?.parse().ok()).collect()
     };
     expect(128, 64);
-    // The first frames hold a view more, while pipelines are warmed.
-    eventually("twenty swapchains are made", || live_views().get(20).copied());
-    let at_rest = live_views().into_iter().rev().take(10).max();
+    // Frames hold a view more for as long as pipelines are being warmed, so the quietest stretch counts.
+    eventually("forty swapchains are made", || live_views().get(40).copied());
+    let at_rest = live_views().windows(10).filter_map(|ten| ten.iter().copied().max()).min();
     for (width, height) in [(1, 1), (201, 97)] {
         resize(width, height);
         expect(width, height);
@@ -54,7 +54,7 @@ fn a_window_shows_what_render_writes_at_every_size_though_its_swapchain_keeps_fa
     }
     // Images of earlier sizes are kept for a few frames.
     eventually("no view is left over", || {
-        (live_views().into_iter().rev().take(10).max() == at_rest).then_some(())
+        (live_views().into_iter().rev().take(10).max() <= at_rest).then_some(())
     });
     desktop.quit();
 }
