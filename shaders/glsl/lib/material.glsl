@@ -105,8 +105,8 @@ Surface evaluate_material(SurfacePoint point, out vec3 emission) {
 #define RUNS_PROCEDURAL
     // Only their size is needed later, and one number takes one register.
     point.normal_gradients = mat2x3(vec3(sqrt(squared_change(point.normal_gradients)), 0.0, 0.0), vec3(0.0));
-    float pattern_steps = 1.0;
-    if (HAS_FEATURE(point, FEATURE_PROCEDURAL)) pattern_steps = run_procedural(point, face_side(point) * normalize_or(point.normal, -view.forward));
+    PatternScale pattern = PatternScale(1.0, uvec3(0));
+    if (HAS_FEATURE(point, FEATURE_PROCEDURAL)) pattern = run_procedural(point, face_side(point) * normalize_or(point.normal, -view.forward));
 #endif
     vec4 color = material_base_color(point), metallic_roughness = READ_MAP(point, MAP_METALLIC_ROUGHNESS);
     vec3 normal_texel = READ_MAP(point, MAP_NORMAL).xyz;
@@ -127,7 +127,7 @@ Surface evaluate_material(SurfacePoint point, out vec3 emission) {
     if (HAS_FEATURE(point, FEATURE_PROCEDURAL)) {
         // The mesh's vertex colors belong to the look that this replaces.
         surface.color = MATERIAL_AT(point).base_color.rgb * instance_tint(point.instance).rgb;
-        apply_procedural(surface, point, pattern_steps, normal_scale);
+        apply_procedural(surface, pattern, normal_scale);
     }
 #endif
 

@@ -1,4 +1,5 @@
 // Band-limited noise: octaves finer than a pixel fade out. Norton, Rockwood and Skolmoski, "Clamping", 1982.
+#extension GL_EXT_control_flow_attributes : require
 #include "number.glsl"
 
 const uint CELLS_DISTANCE = 0;
@@ -31,8 +32,11 @@ vec4 simplex(vec3 point, uint seed) {
     const float TO_UNIT_VARIANCE = 103.7;
     vec3 cell = floor(point + dot(point, vec3(1.0 / 3.0))), offset = point - cell + dot(cell, vec3(1.0 / 6.0));
     vec3 leads = vec3(offset.x >= offset.y, offset.y >= offset.z, offset.z > offset.x), trails = 1.0 - leads.zxy;
-    return TO_UNIT_VARIANCE * (simplex_corner(cell, offset, vec3(0.0), seed) + simplex_corner(cell, offset, min(leads, trails), seed)
-        + simplex_corner(cell, offset, max(leads, trails), seed) + simplex_corner(cell, offset, vec3(1.0), seed));
+    // One corner at a time, to spare registers. Each has those axes whose rank it has passed.
+    vec3 rank = 2.0 - leads - trails;
+    vec4 sum = vec4(0.0);
+    [[dont_unroll]] for (float corner = 0.0; corner < 4.0; corner++) sum += simplex_corner(cell, offset, step(rank + 0.5, vec3(corner)), seed);
+    return TO_UNIT_VARIANCE * sum;
 }
 
 // fBm: octaves, each `lacunarity` times as fine and `gain` times as strong. Folded, it is Perlin's turbulence.
@@ -84,10 +88,10 @@ Number cells(Site site, uint neighbors, uint kind, uint seed) {
         at = at.x < 1 ? at + ivec3(1, 0, 0) : at.y < 1 ? at + ivec3(-2, 1, 0) : at + ivec3(-2, -2, 1);
     }
     ivec3 winner = neighbor_at(found.x);
-    vec4 first = vec4(from_cell_point(site[0], home, winner, seed), least.x);
-    vec4 second = vec4(from_cell_point(site[0], home, neighbor_at(found.y), seed), least.y);
-    Number nearest = resolved(sqrt(first.w), first.xyz * inversesqrt(first.w + 1e-20), site);
-    Number gap = plus(resolved(sqrt(second.w), second.xyz * inversesqrt(second.w + 1e-20), site), nearest, -1.0);
+    float own = random_at(ivec3(home) + winner, ~seed).x;
+    Number nearest = resolved(sqrt(least.x), from_cell_point(site[0], home, winner, seed) * inversesqrt(least.x + 1e-20), site);
+    Number next = resolved(sqrt(least.y), from_cell_point(site[0], home, neighbor_at(found.y), seed) * inversesqrt(least.y + 1e-20), site);
+    Number gap = plus(next, nearest, -1.0);
 
     // A pixel that straddles a border sees the gap grow on both sides of it.
     float radius = max(0.5 * length(gap.slope), 1e-9), inside = min(gap.value / radius, 1.0);
@@ -100,7 +104,7 @@ Number cells(Site site, uint neighbors, uint kind, uint seed) {
     Number x = kind == CELLS_DISTANCE ? nearest : gap;
     vec3 whole = kind == CELLS_DISTANCE ? vec3(NEAREST, 1.0 / 3.0) : vec3(GAP, 2.0 / 3.0);
     if (kind == CELLS_RANDOM) {
-        x = Number(random_at(ivec3(home) + winner, ~seed).x, vec2(0.0), 0.0, 0.0);
+        x = Number(own, vec2(0.0), 0.0, 0.0);
         whole = vec3(0.5, UNIFORM_VARIANCE, 0.0);
         retained *= inside;
     }

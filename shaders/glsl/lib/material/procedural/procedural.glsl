@@ -65,30 +65,40 @@ void run_step(uint index, Site site, uint normal) {
     registers[places.w] = pack_number(result);
 }
 
+// A site's two steps as halves, over their size, so that they wait in few registers.
+uvec3 pack_steps(Site site) {
+    site *= inversesqrt(max(squared_steps(site), 1e-30));
+    return uvec3(packHalf2x16(site[1].xy), packHalf2x16(vec2(site[1].z, site[2].x)), packHalf2x16(site[2].yz));
+}
+
+Site unpack_steps(vec3 position, uvec3 words, float size) {
+    vec2 middle = unpackHalf2x16(words.y);
+    return Site(position, vec3(unpackHalf2x16(words.x), middle.x) * size, vec3(middle.y, unpackHalf2x16(words.z)) * size);
+}
+
+// What a program's run leaves beside its `registers`.
+struct PatternScale {
+    float step_size;
+    uvec3 world_steps;
+};
+
 // Tilts the normal by the height's slope, and roughens by the slopes that are too fine to show.
 // Mikkelsen, "Bump Mapping Unparametrized Surfaces on the GPU", 2010; Olano and Baker, "LEAN Mapping", 2010.
-void apply_height(inout Surface surface, Number height, Site world, float pattern_steps) {
+void apply_height(inout Surface surface, Number height, PatternScale scale) {
     // Heights are in the pattern's units, so slopes stay the same at any scale.
-    float unit = inversesqrt(max(squared_steps(world), 1e-30));
-    vec3 normal = surface.geometric_normal, across = cross(world[2] * unit, normal), down = cross(normal, world[1] * unit);
-    float area = dot(world[1] * unit, across);
-    vec2 slope = height.slope * inversesqrt(pattern_steps);
+    Site world = unpack_steps(vec3(0.0), scale.world_steps, 1.0);
+    vec3 normal = surface.geometric_normal, across = cross(world[2], normal), down = cross(normal, world[1]);
+    float area = dot(world[1], across);
+    vec2 slope = height.slope / scale.step_size;
     surface.normal = normalize_or(abs(area) * normal - sign(area) * (slope.x * across + slope.y * down), normal);
-    float lost_slope = min(2.0 * height.lost_slope / pattern_steps, MAX_LOST_SLOPE);
+    float lost_slope = min(2.0 * height.lost_slope / square(scale.step_size), MAX_LOST_SLOPE);
     surface.roughness = sqrt(sqrt(saturate(square(square(surface.roughness)) + lost_slope)));
 }
 
-float footprint_width() { return FOOTPRINT * exp2(0.5 * view.mip_bias); }
-
-Site world_site(SurfacePoint point) {
-    return Site(point.position, point.position_gradients[0] * footprint_width(), point.position_gradients[1] * footprint_width());
-}
-
-// Leaves the results in `registers`, and returns the pattern's squared steps. It needs nearly all of a GPU's registers,
-// so it runs before the rest of the material.
-float run_procedural(SurfacePoint point, vec3 geometric_normal) {
-    float footprint = footprint_width();
-    Site world = world_site(point);
+// It needs nearly all of a GPU's registers, so it runs before the rest of the material.
+PatternScale run_procedural(SurfacePoint point, vec3 geometric_normal) {
+    float footprint = FOOTPRINT * exp2(0.5 * view.mip_bias);
+    Site world = Site(point.position, point.position_gradients[0] * footprint, point.position_gradients[1] * footprint);
     // V runs down an image, and Y up a wall.
     const vec3 Y_UP = vec3(1.0, -1.0, 0.0);
     Site site = Site(point.uvs.xyx * Y_UP, point.uv_gradients[0].xyx * Y_UP * footprint, point.uv_gradients[1].xyx * Y_UP * footprint);
@@ -105,18 +115,20 @@ float run_procedural(SurfacePoint point, vec3 geometric_normal) {
     }
     site = transformed(site, program.rows);
     uint packed_normal = packSnorm2x16(to_octahedral(normalize_or(linear_part(program.rows) * normal, normal)));
+    PatternScale scale = PatternScale(sqrt(max(squared_steps(site), 1e-30)), pack_steps(world));
+    uvec3 steps = pack_steps(site);
 
-    for (uint i = 0; i < program.step_count; i++) run_step(i, site, packed_normal);
-    return max(squared_steps(site), 1e-30);
+    for (uint i = 0; i < program.step_count; i++) run_step(i, unpack_steps(site[0], steps, scale.step_size), packed_normal);
+    return scale;
 }
 
 // Multiplies the surface's color, roughness, metallic and occlusion by the results, and gives it its normal.
-void apply_procedural(inout Surface surface, SurfacePoint point, float pattern_steps, float bumpiness) {
+void apply_procedural(inout Surface surface, PatternScale scale, float bumpiness) {
     uvec4 looks = bytes(program.color_and_height), finish = bytes(program.finish_registers);
     surface.color *= saturate(as_color(operand(looks.x, program.color.rgb)));
     surface.roughness *= saturate(operand(finish.x, program.finish.xxx).value);
     surface.metallic *= saturate(operand(finish.y, program.finish.yyy).value);
     surface.occlusion *= saturate(operand(finish.z, program.finish.zzz).value);
     Number height = plus(Number(0.0, vec2(0.0), 0.0, 0.0), operand(looks.y, vec3(0.0)), program.finish.w * bumpiness);
-    apply_height(surface, height, world_site(point), pattern_steps);
+    apply_height(surface, height, scale);
 }
