@@ -64,7 +64,7 @@ impl Device {
         check(shader, needs.chain([resources]))
     }
 
-    pub(crate) fn check_workgroup(&self, shader: &str, size: [u32; 3]) -> Result<()> {
+    pub(crate) fn check_workgroup(&self, shader: &str, size: [u32; 3], spirv: &[u8]) -> Result<()> {
         let it = self.limits();
         let sides = (0..3).map(|axis| {
             (format!("maxComputeWorkGroupSize[{axis}]"), size[axis], it.max_compute_work_group_size[axis])
@@ -74,7 +74,9 @@ impl Device {
             size.iter().product(),
             it.max_compute_work_group_invocations,
         );
-        check(shader, sides.chain([whole]))
+        let shared =
+            ("maxComputeSharedMemorySize".into(), shared_bytes(spirv), it.max_compute_shared_memory_size);
+        check(shader, sides.chain([whole, shared]))
     }
 
     pub(crate) fn can_blend(&self, format: vk::Format) -> bool {
@@ -97,6 +99,41 @@ impl Device {
     }
 }
 
+/// The size of a module's `shared` variables, with no padding.
+fn shared_bytes(spirv: &[u8]) -> u32 {
+    const HEADER_WORDS: usize = 5;
+    const WORKGROUP: u32 = 4;
+    let words: Vec<u32> = bytemuck::pod_collect_to_vec(spirv);
+    // By id: a type's size, a constant's value, or the size that a pointer points to.
+    let (mut numbers, mut total) = (rustc_hash::FxHashMap::<u32, u32>::default(), 0u32);
+    let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
+    while let Some([first, operands @ ..]) =
+        rest.first().and_then(|first| rest.split_off(..(*first as usize >> 16).max(1)))
+    {
+        let of = |id| numbers.get(&id).copied().unwrap_or(0);
+        let (id, number) = match (first & 0xffff, operands) {
+            // OpTypeBool; OpTypeInt and OpTypeFloat; OpTypeVector and OpTypeMatrix; OpTypeArray; OpTypeStruct.
+            (20, &[id]) => (id, 4),
+            (21 | 22, &[id, bits, ..]) => (id, bits / 8),
+            (23 | 24, &[id, part, count]) => (id, of(part) * count),
+            (28, &[id, item, length]) => (id, of(item).saturating_mul(of(length))),
+            (30, &[id, ref members @ ..]) => {
+                (id, members.iter().map(|member| of(*member)).fold(0, u32::saturating_add))
+            }
+            // OpTypePointer; OpConstant and OpSpecConstant; OpVariable.
+            (32, &[id, WORKGROUP, target]) => (id, of(target)),
+            (43 | 50, &[_, id, value]) => (id, value),
+            (59, &[pointer, _, WORKGROUP, ..]) => {
+                total = total.saturating_add(of(pointer));
+                continue;
+            }
+            _ => continue,
+        };
+        numbers.insert(id, number);
+    }
+    total
+}
+
 /// Each need is a limit's name, what is needed, and the limit.
 fn check(shader: &str, needs: impl Iterator<Item = (String, u32, u32)>) -> Result<()> {
     let unmet: Vec<_> = needs
@@ -107,5 +144,16 @@ fn check(shader: &str, needs: impl Iterator<Item = (String, u32, u32)>) -> Resul
         Ok(())
     } else {
         Err(Error::Unsupported(format!("shader \"{shader}\" needs {}", unmet.join(", and "))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn shared_memory_is_summed_from_the_spirv() {
+        let of = |program: &lavis_shaders::Program| super::shared_bytes(program.compute.unwrap_or_default());
+        // Four deposits of 16 bytes for each of 64 lanes.
+        assert_eq!(of(&lavis_shaders::gather_paths::PROGRAM), 4096);
+        assert_eq!(of(&lavis_shaders::move_instances::PROGRAM), 0);
     }
 }

@@ -163,14 +163,17 @@ impl<'a> Plan<'a> {
             }
             materials.insert(index, scene.add_material(material)?);
         }
+        // Many exporters name only nodes.
+        let named_nodes = data.document.nodes.iter().rev().filter(|node| !node.name.is_empty());
+        let node_names: FxHashMap<_, _> =
+            named_nodes.filter_map(|node| Some((node.mesh? as usize, &*node.name))).collect();
         let mut meshes = Vec::new();
         for (Shape { mesh, offset, morphs, warnings: more }, Order { place, owner, .. }) in
             shapes.into_iter().zip(&self.recipes)
         {
             warnings.extend(more.iter().map(|warning| format!("{place}: {warning}")));
-            let mesh = mesh.named(
-                data.document.meshes[*owner].name.as_str().filter(|name| !name.is_empty()).unwrap_or(place),
-            );
+            let own_name = data.document.meshes[*owner].name.as_str().filter(|name| !name.is_empty());
+            let mesh = mesh.named(own_name.or(node_names.get(owner).copied()).unwrap_or(place));
             meshes.push((!mesh.bounds().is_empty()).then(|| (scene.add_mesh(mesh), offset, morphs)));
         }
         let mut parts = vec![Vec::new(); data.document.meshes.len()];

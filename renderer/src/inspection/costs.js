@@ -4,7 +4,7 @@ const linkTo = own => `#pass-${passes.indexOf(own)}`;
 const withCode = text => text.split(/(`--[a-z ]+`)/).map((part, turn) => turn % 2 ? html("code", {}, part.slice(1, -1)) : part);
 
 function largestCosts() {
-  if (!frame.largest_costs.length) return html("p", {}, "This device has no timestamps.");
+  if (!frame.largest_costs.length) return html("p", {}, "This device gave no times.");
   return html("ol", {}, frame.largest_costs.map(({ name, gpu_ms, fraction, why, settings }) => html("li", {},
     html("b", {}, name[0].toUpperCase() + name.slice(1)), `: ${ms(gpu_ms)}, ${(100 * fraction).toFixed(0)}% of the frame. `, withCode(why),
     html("div", {}, html("small", {}, "Settings: "), settings.map(key => [html("code", {}, key), " "])))));

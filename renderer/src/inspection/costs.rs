@@ -5,14 +5,16 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::{
-    profile::{DrawCost, FrameReport, PassTime, ViewCounts},
-    scene::Scene,
+    profile::{DrawCost, FrameReport, PassTime},
+    scene::{Alpha, LightKind, Scene},
 };
 
 /// From this many fragments, triangles or lamps for each pixel, they are named as a cause.
 const HEAVY_OVERDRAW: f64 = 3.0;
 const DENSE_TRIANGLES: f64 = 0.2;
 const MANY_LAMPS: f64 = 6.0;
+/// With a smaller part of the triangles, no one mesh is to blame.
+const LEADING_PERCENT: f64 = 30.0;
 
 /// One kind of work in a frame.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -32,7 +34,8 @@ pub struct LargeCost {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Cause {
-    Geometry,
+    Opaque,
+    SeeThrough,
     Casters,
     Lamps,
     Rays,
@@ -58,27 +61,37 @@ const OF_VIEWS: &[(&[&str], Technique)] = &[
 ];
 const TRACED: Technique = ("traced indirect light", &["gi.stride", "gi.enabled"], Cause::Rays);
 
-/// By a part of the pass's name. The first that matches holds.
+/// By whole words of the pass's name. The first that matches holds.
 const OF_PASSES: &[(&[&str], Technique)] = &[
     (
         &["G-buffer", "occluders", "cull", "depth pyramid", "compact draws"],
-        ("opaque surfaces", &["render_scale", "shortcuts"], Cause::Geometry),
+        ("opaque surfaces", &["render_scale", "anisotropy", "shortcuts"], Cause::Opaque),
     ),
     (
         &["blended", "peel", "tail", "glass"],
-        ("see-through surfaces", &["transparency.layers", "render_scale"], Cause::Geometry),
+        ("see-through surfaces", &["transparency.layers", "render_scale"], Cause::SeeThrough),
+    ),
+    (
+        &["skin and morph", "move instances", "bound chunks"],
+        ("moving and posing instances", &["shadows.distance", "shadows.lamps"], Cause::Pixels),
     ),
     (&["irradiance cache", "bright sky"], TRACED),
     (&["paths"], ("the path tracer", &["reference.bounces", "reference.active"], Cause::Pixels)),
     (&["fog"], ("fog", &["fog.rows", "fog.slices", "fog.beams"], Cause::Lamps)),
     (&["particles", "digits"], ("particles", &["particles.step_rate", "render_scale"], Cause::Pixels)),
-    (&["light", "layered materials"], ("lighting", &["render_scale", "shadows.soft"], Cause::Lamps)),
+    (
+        &["light", "lights", "layered materials"],
+        ("lighting", &["render_scale", "shadows.lamps"], Cause::Lamps),
+    ),
     (&["occlusion"], ("SSAO", &["ao.enabled", "ao.radius"], Cause::Pixels)),
-    (&["ink ", "wire "], ("outlines", &["outline.method", "outline.width"], Cause::Pixels)),
+    (&["ink", "wire"], ("outlines", &["outline.method", "outline.width"], Cause::Pixels)),
     (&["water", "waves", "for refraction"], ("water", &["water.refraction"], Cause::Pixels)),
     (&["TAA", "FXAA", "average", "downsample"], ("anti-aliasing", &["aa"], Cause::Pixels)),
     (&["DoF"], ("depth of field", &["dof.method", "dof.rings"], Cause::Pixels)),
-    (&["motion "], ("motion blur", &["motion_blur.taps", "motion_blur.longest"], Cause::Pixels)),
+    (
+        &["motion blur", "motion streaks", "motion tiles"],
+        ("motion blur", &["motion_blur.taps", "motion_blur.longest"], Cause::Pixels),
+    ),
     (&["bloom", "veil"], ("bloom", &["bloom.enabled"], Cause::Pixels)),
     (&["glow"], ("glow", &["glow.enabled"], Cause::Pixels)),
     (&["flare"], ("lens flare", &["lens_flare.enabled"], Cause::Pixels)),
@@ -94,11 +107,14 @@ const OF_PASSES: &[(&[&str], Technique)] = &[
 fn technique_of(pass: &PassTime) -> Option<Technique> {
     let inner = pass.view.split('/').skip(1).filter_map(|view| view.split(' ').next());
     let of_view = inner.filter_map(|word| OF_VIEWS.iter().find(|(words, _)| words.contains(&word))).next();
-    let of_name = || OF_PASSES.iter().find(|(parts, _)| parts.iter().any(|part| pass.name.contains(part)));
+    let spaced = format!(" {} ", pass.name);
+    let of_name =
+        || OF_PASSES.iter().find(|(parts, _)| parts.iter().any(|part| spaced.contains(&format!(" {part} "))));
     let technique = of_view
         .or_else(of_name)
         .map_or((pass.name, &["render_scale"][..], Cause::Pixels), |(_, known)| *known);
-    (!pass.name.starts_with("count ") || pass.name == "count digits").then_some(technique)
+    let counters = ["count culling", "count lamps", "count fragments", "count from zero", "count readback"];
+    (!counters.contains(&pass.name)).then_some(technique)
 }
 
 pub(super) fn largest(report: &FrameReport, scene: &Scene, [width, height]: [u32; 2]) -> Vec<LargeCost> {
@@ -109,7 +125,7 @@ pub(super) fn largest(report: &FrameReport, scene: &Scene, [width, height]: [u32
     let whole: f64 = groups.values().flatten().filter_map(|pass| pass.gpu_ms).sum();
     let facts = Facts { report, scene, pixels: (f64::from(width) * f64::from(height)).max(1.0) };
     let cost = |((name, settings, cause), passes): (Technique, Vec<&PassTime>)| {
-        let gpu_ms = passes.iter().map(|pass| pass.gpu_ms).sum::<Option<f64>>()?;
+        let gpu_ms = passes.iter().map(|pass| pass.gpu_ms).sum::<Option<f64>>().filter(|ms| *ms > 0.0)?;
         Some(LargeCost {
             name,
             gpu_ms,
@@ -133,25 +149,33 @@ struct Facts<'f> {
 impl Facts<'_> {
     fn why(&self, cause: Cause, passes: &[&PassTime]) -> String {
         let causes = match cause {
-            Cause::Geometry => vec![self.overdraw(), self.density(passes)],
+            Cause::Opaque => vec![self.overdraw(false), self.density(passes)],
+            Cause::SeeThrough => vec![self.overdraw(true), self.density(passes), self.lamps()],
             Cause::Casters => vec![self.density(passes)],
             Cause::Lamps => vec![self.lamps()],
             Cause::Rays => vec![Some(format!(
-                "It traces {:.2} rays for each pixel, and denoises them.",
+                "The frame traces {:.2} rays for each pixel, and denoises them.",
                 self.report.rays as f64 / self.pixels
             ))],
             Cause::Pixels => Vec::new(),
         };
         let bytes: u64 = passes.iter().map(|pass| pass.attachment_bytes + pass.image_bytes).sum();
         let plain = format!(
-            "No counter stands out. It works on {:.1} MiB of images.",
+            "No counter stands out. The images of its passes add up to {:.1} MiB.",
             bytes as f64 / f64::from(1 << 20)
         );
         causes.into_iter().flatten().reduce(|all, more| format!("{all} {more}")).unwrap_or(plain)
     }
 
-    fn overdraw(&self) -> Option<String> {
-        let (name, fraction, all) = leader(&self.report.materials, |cost| cost.fragments)?;
+    fn overdraw(&self, of_see_through: bool) -> Option<String> {
+        let is_see_through = |cost: &&DrawCost| {
+            self.scene
+                .materials
+                .at(cost.slot)
+                .is_some_and(|(_, it)| it.alpha == Alpha::Blend || it.layers.transmission > 0.0)
+        };
+        let own = self.report.materials.iter().filter(|cost| is_see_through(cost) == of_see_through);
+        let (name, fraction, all) = leader(own, |cost| cost.fragments)?;
         let depth = all / self.pixels;
         (depth >= HEAVY_OVERDRAW).then(|| {
             format!("Overdraw: {depth:.1} surfaces are rasterized for each pixel, {fraction:.0}% of them with the material “{name}”. See `--show overdraw`.")
@@ -159,7 +183,7 @@ impl Facts<'_> {
     }
 
     fn density(&self, passes: &[&PassTime]) -> Option<String> {
-        let (name, fraction, all) = leader(&self.report.meshes, |cost| cost.triangles)?;
+        let (name, fraction, all) = leader(self.report.meshes.iter(), |cost| cost.triangles)?;
         let own = passes
             .iter()
             .map(|pass| Some(pass.statistics?.triangles as f64))
@@ -167,33 +191,42 @@ impl Facts<'_> {
             .unwrap_or(all);
         let density = own.min(all) / self.pixels;
         (density >= DENSE_TRIANGLES).then(|| {
-            format!("Dense geometry: {density:.1} triangles are drawn for each pixel, and {fraction:.0}% of the frame's are in the mesh “{name}”. See `--show lod`.")
+            let place = if fraction >= LEADING_PERCENT {
+                format!("{fraction:.0}% of the frame's are in the mesh “{name}”")
+            } else {
+                format!("the frame's are spread over {} meshes", self.report.meshes.len())
+            };
+            format!("Dense geometry: {density:.1} triangles are drawn for each pixel, and {place}. See `--show lod`.")
         })
     }
 
     fn lamps(&self) -> Option<String> {
-        let worst = self.report.views.iter().max_by(|a, b| a.lamps_per_pixel.total_cmp(&b.lamps_per_pixel));
-        let ViewCounts { lamps_per_pixel: mean, max_lamps_per_pixel: max, .. } =
-            worst.filter(|view| view.lamps_per_pixel >= MANY_LAMPS)?;
         let lamps =
-            || self.scene.lights().filter(|(_, light)| light.kind != crate::scene::LightKind::Directional);
-        let advice = match lamps().filter(|(_, light)| light.range.is_none()).count() {
+            || self.scene.lights().filter(|(_, light)| light.visible && light.kind != LightKind::Directional);
+        let endless = lamps().filter(|(_, light)| light.range.is_none()).count();
+        // Views count only opaque pixels, but a lamp with no range is tried at any.
+        let mean = self.report.views.iter().map(|view| view.lamps_per_pixel).fold(endless as f64, f64::max);
+        let max =
+            self.report.views.iter().map(|view| view.max_lamps_per_pixel).fold(endless as u32, u32::max);
+        let advice = match endless {
             0 => "Shorten their ranges".into(),
-            endless => format!(
+            _ => format!(
                 "Of {} lamps, {endless} have no range, and so reach every pixel: give each one",
                 lamps().count()
             ),
         };
-        Some(format!(
+        (mean >= MANY_LAMPS).then(|| format!(
             "Many lamps: each pixel tries {mean:.0} of them, and the worst {max}. {advice}. See `--show lights`."
         ))
     }
 }
 
 /// The name of the one that has the most, its percentage, and the sum of all.
-fn leader(costs: &[DrawCost], count: fn(&DrawCost) -> u64) -> Option<(&str, f64, f64)> {
-    let (first, all) =
-        (costs.iter().max_by_key(|cost| count(cost))?, costs.iter().map(count).sum::<u64>() as f64);
+fn leader<'c>(
+    costs: impl Iterator<Item = &'c DrawCost> + Clone,
+    count: fn(&DrawCost) -> u64,
+) -> Option<(&'c str, f64, f64)> {
+    let (first, all) = (costs.clone().max_by_key(|cost| count(cost))?, costs.map(count).sum::<u64>() as f64);
     Some((&first.name, 100.0 * count(first) as f64 / all.max(1.0), all))
 }
 

@@ -129,7 +129,10 @@ fn an_inspection_names_the_material_that_is_overdrawn() {
     place(&mut scene, square(1.0), matte(Vec3::X), at(0.0, 0.0, 1.0));
     let (report, reasons) = reasons(scene);
     assert_eq!((&*report.materials[0].name, report.materials[0].fragments), ("smoke", 40 * 64 * 64));
-    assert!(reasons.contains("Overdraw: 40.1 surfaces") && reasons.contains("“smoke”"), "{reasons}");
+    assert!(
+        reasons.contains("Overdraw: 40.0 surfaces") && reasons.matches("“smoke”").count() == 1,
+        "{reasons}"
+    );
 }
 
 #[test]

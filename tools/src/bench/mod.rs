@@ -73,7 +73,7 @@ pub fn run(source: Source, options: &Options, args: &Args, mut start: Instant) -
         let (mut stage, mut host) = set_up(device, source, options, pixels)?;
         host.renderer_mut().set_timing(options.machine.timing(true));
         host.upload()?;
-        draw(&mut host, &stage, 0, args)?;
+        draw(&mut host, &stage, (0, 0.0), args)?;
         host.finish_all()?;
         let first_frame_ms = start.elapsed().as_secs_f64() * 1e3;
         let waited = Instant::now();
@@ -148,7 +148,7 @@ fn measure(
     submit(host, stage, 1, args, motion)?;
     let mut timings = Timings::start();
     for number in 1..=last {
-        submit(host, stage, last.min(number + 1), args, motion)?;
+        submit(host, stage, number + 1, args, motion)?;
         match host.finish_oldest()? {
             Some(report) if number > args.warmup => timings.add(report),
             _ => timings = Timings::start(),
@@ -163,22 +163,25 @@ fn count(host: &mut Headless, stage: &mut Stage, args: &Args, motion: &Motion) -
     host.renderer_mut().set_counting(Counting::All);
     let mut reports = Vec::new();
     for number in 1..=COUNTED_FRAMES.min(args.frames) {
-        submit(host, stage, args.warmup + args.frames + number, args, motion)?;
+        submit(host, stage, args.warmup + args.frames + 1 + number, args, motion)?;
         reports.extend(host.finish_oldest()?.cloned());
     }
     Ok(reports)
 }
 
 fn submit(host: &mut Headless, stage: &mut Stage, number: u32, args: &Args, motion: &Motion) -> Result<()> {
-    stage.seek(motion.start_seconds + number as f32 * STEP_SECONDS)?;
+    // The last picture is of the frame after the timed ones. Two half steps at the start make up for it, since a
+    // repeated pose would be another kind of frame.
+    let steps = (number as f32 - 1.0).max(0.5);
+    stage.seek(motion.start_seconds + steps * STEP_SECONDS)?;
     stage.pose(host.renderer_mut().scene_mut())?;
-    draw(host, stage, number, args)
+    draw(host, stage, (number, steps), args)
 }
 
-fn draw(host: &mut Headless, stage: &Stage, number: u32, args: &Args) -> Result<()> {
+fn draw(host: &mut Headless, stage: &Stage, (number, steps): (u32, f32), args: &Args) -> Result<()> {
     let mut camera = stage.camera;
-    camera.position += camera.forward() * (number as f32 * STEP_SECONDS * args.walk);
-    camera.rotation = Quat::from_rotation_y((number as f32 * args.turn).to_radians()) * camera.rotation;
+    camera.position += camera.forward() * (steps * STEP_SECONDS * args.walk);
+    camera.rotation = Quat::from_rotation_y((steps * args.turn).to_radians()) * camera.rotation;
     let time = stage.time(number.into(), STEP_SECONDS);
     Ok(host.draw(camera, &stage.settings, time)?)
 }

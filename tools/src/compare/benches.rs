@@ -38,7 +38,7 @@ pub fn compare(args: &Args) -> Result<()> {
     let min_change = a.frame_ms.median * MIN_FRACTION_OF_FRAME;
 
     let (before, after) = (rows(&a), rows(&b));
-    let width = before.iter().chain(&after).map(|(name, _)| name.chars().count()).fold(12, usize::max);
+    let width = before.iter().chain(&after).map(|(name, _)| name.chars().count()).fold(15, usize::max);
     let mut out = Printer;
     writeln!(out, "{:width$} {:>10} {:>10} {:>10} {:>9}", "median, ms", "A", "B", "change", "noise")?;
     let mut slower = Vec::new();
@@ -73,18 +73,20 @@ pub fn compare(args: &Args) -> Result<()> {
             (new.median > min_change + STANDARD_ERRORS * new.standard_error()).then_some(name.as_str()),
         );
     }
-    writeln!(out, "\n{:width$} {:>10} {:>10} {:>10} {:>9}", "p95, ms", "A", "B", "change", "noise")?;
+    writeln!(out, "\n{:width$} {:>10} {:>10} {:>10} {:>9}", "slow frames, ms", "A", "B", "change", "noise")?;
     let tails = [
-        ("frame's tail", &a.frame_ms, &b.frame_ms, min_change),
-        ("CPU's tail", &a.cpu_ms, &b.cpu_ms, MIN_CPU_MS),
+        ("frame's p95", &a.frame_ms, [a.frame_ms.p95, b.frame_ms.p95], min_change),
+        ("CPU's p95", &a.cpu_ms, [a.cpu_ms.p95, b.cpu_ms.p95], MIN_CPU_MS),
+        // Hitches too rare for a percentile show here, if they are long.
+        ("frame's mean", &a.frame_ms, [a.frame_ms.mean, b.frame_ms.mean], min_change),
     ];
-    for (name, old, new, min_change) in tails {
+    for (name, usual, [old, new], min_change) in tails {
         // B's own spread is no excuse: slow frames are what widens it.
-        let (change, noise) = (new.p95 - old.p95, STANDARD_ERRORS * old.spread());
-        let is_slower = change > (noise + (tolerance + TAIL_TOLERANCE) * old.p95).max(min_change);
+        let (change, noise) = (new - old, STANDARD_ERRORS * usual.spread());
+        let is_slower = change > (noise + (tolerance + TAIL_TOLERANCE) * old).max(min_change);
         let verdict =
-            if is_slower { format!("  {:+.0}% slower", 100.0 * change / old.p95) } else { String::new() };
-        writeln!(out, "{name:width$} {:10.3} {:10.3} {change:+10.3} {noise:9.3}{verdict}", old.p95, new.p95)?;
+            if is_slower { format!("  {:+.0}% slower", 100.0 * change / old) } else { String::new() };
+        writeln!(out, "{name:width$} {old:10.3} {new:10.3} {change:+10.3} {noise:9.3}{verdict}")?;
         slower.extend(is_slower.then_some(name));
     }
     ensure!(slower.is_empty(), "slower beyond noise and tolerance: {}", slower.join(", "));

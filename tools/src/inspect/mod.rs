@@ -36,23 +36,23 @@ pub fn run(source: Source, options: &Options, path: &Path) -> Result<()> {
     let mut describing = options.clone();
     describing.machine.describes_pipelines = true;
     let inspection = on_device(&describing, |device| {
-        let (stage, mut host) = set_up(device, source, options, Pixels::Srgb8)?;
+        let (mut stage, mut host) = set_up(device, source, options, Pixels::Srgb8)?;
         host.renderer_mut().set_timing(Timing::Isolated);
         host.renderer_mut().set_counting(Counting::Passes);
         host.upload()?;
         // The first builds pipelines and fills caches, and the second gives history something to hold.
         for number in 0..2 {
-            draw(&mut host, &stage, number, |_| {})?;
+            draw(&mut host, &mut stage, number, |_| {})?;
         }
-        let mut report = draw(&mut host, &stage, 2, |graph| graph.explain())?;
+        let mut report = draw(&mut host, &mut stage, 2, |graph| graph.explain())?;
         // These get frames of their own, because they add passes, and change barriers and places in memory.
         host.renderer_mut().set_counting(Counting::All);
-        let counted = draw(&mut host, &stage, 3, |graph| graph.explain())?;
+        let counted = draw(&mut host, &mut stage, 3, |graph| graph.explain())?;
         (report.views, report.meshes, report.materials) = (counted.views, counted.meshes, counted.materials);
         host.renderer_mut().set_counting(Counting::Off);
         let mut inspection = Inspection::new(host.renderer(), &report, &stage.name, options.shot.size)?;
         let thumbnails = Thumbnails::default();
-        draw(&mut host, &stage, 4, |graph| thumbnails.watch(graph))?;
+        draw(&mut host, &mut stage, 4, |graph| thumbnails.watch(graph))?;
         thumbnails.add_to(&mut inspection, &report.anatomy.unwrap_or_default())?;
         Ok(inspection)
     })?;
@@ -71,10 +71,15 @@ pub fn run(source: Source, options: &Options, path: &Path) -> Result<()> {
 #[allow(unsafe_code)]
 fn draw(
     host: &mut Headless,
-    stage: &Stage,
+    stage: &mut Stage,
     number: u64,
     prepare: impl FnOnce(&mut lavis::graph::Graph),
 ) -> Result<FrameReport> {
+    // An animation plays on, since a frame at rest draws no shadow map and skins nothing.
+    if number > 0 && stage.clip.is_some() {
+        stage.seek(stage.seconds + STEP_SECONDS)?;
+        stage.pose(host.renderer_mut().scene_mut())?;
+    }
     // SAFETY: the passes are Lavis's own.
     unsafe {
         host.frame(stage.time(number, STEP_SECONDS), |frame, target| {

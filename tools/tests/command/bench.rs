@@ -61,3 +61,12 @@ fn a_walk_is_recorded_with_its_work_and_its_worst_frames() {
     assert_eq!(samples[worst["frame"].as_u64().unwrap() as usize], worst["frame_ms"]);
     assert!(samples.iter().all(|sample| sample.as_f64() <= worst["frame_ms"].as_f64()));
 }
+
+#[test]
+fn a_scene_with_nothing_to_draw_is_counted_and_an_animation_has_no_hitch_of_the_benchs_making() {
+    let folder = Folder::new();
+    write_square(&folder);
+    folder.succeed(&format!("bench square.gltf {PLAIN} --scene empty --size 16x9 --frames 1"));
+    folder.succeed(&format!("bench square.gltf {PLAIN} --time 0 --size 16x9 --frames 3 --json bench.json"));
+    assert!(report(&folder)["worst_frames"].as_array().unwrap().iter().all(|frame| frame["plans_made"] == 0));
+}

@@ -80,8 +80,7 @@ fn a_slow_tail_fails_and_unlike_runs_are_warned_of() {
         let mut samples: Vec<_> = (0..40).map(time).collect();
         samples.sort_by(f64::total_cmp);
         let mut report: Value = serde_json::from_str(BENCH).unwrap();
-        report["frame_ms"] =
-            json!({"mean": 10.0, "median": samples[20], "p95": samples[37], "samples": samples});
+        report["frame_ms"] = json!({"mean": samples.iter().sum::<f64>() / 40.0, "median": samples[20], "p95": samples[37], "samples": samples});
         report["scene"] = "a.glb".into();
         report["motion"] = json!({"turn": 0, "walk": 0, "animation": null, "start_seconds": 0});
         edit(&mut report);
@@ -89,7 +88,9 @@ fn a_slow_tail_fails_and_unlike_runs_are_warned_of() {
     };
     write("steady.json", 1, &|_| {});
     write("hitches.json", 4, &|_| {});
-    folder.refuse("compare steady.json hitches.json", "frame's tail");
+    folder.refuse("compare steady.json hitches.json", "frame's p95");
+    write("rare.json", 20, &|_| {});
+    folder.refuse("compare steady.json rare.json", "tolerance: frame's mean");
     folder.succeed("compare hitches.json steady.json");
     for (field, value, word) in [
         ("/scene", json!("b.glb"), "scene"),

@@ -123,3 +123,13 @@ fn a_browser_builds_the_page() {
         assert!(built.contains(part), "the page lacks {part}");
     }
 }
+
+#[test]
+fn an_animation_is_inspected_in_motion() {
+    let folder = Folder::new();
+    write_square(&folder);
+    for (options, moves) in [("", false), ("--time 0.2", true)] {
+        let frame = inspect(&folder, &format!("square.gltf {PLAIN} --size 16x9 {options}"));
+        assert_eq!(list(&frame["passes"]).iter().any(|pass| pass["name"] == "bound chunks"), moves);
+    }
+}

@@ -3,6 +3,7 @@
 
 mod acceleration;
 mod background;
+mod bindings;
 mod closures;
 mod compiler;
 mod explain;

@@ -113,7 +113,11 @@ impl Pipelines {
         let descriptors: Vec<_> =
             own.chain(of_material.map(|(kind, count)| (kind, count, readers))).collect();
         self.compiler.device.check_descriptors(program.name, &descriptors)?;
-        self.compiler.device.check_workgroup(program.name, program.workgroup)?;
+        self.compiler.device.check_workgroup(
+            program.name,
+            program.workgroup,
+            program.compute.unwrap_or_default(),
+        )?;
         let set_layout = |set| {
             let slots = program.slots.iter().filter(|slot| slot.set == set);
             let bindings: Vec<_> = slots
@@ -141,7 +145,11 @@ impl Pipelines {
         }
         // SAFETY: there are at most four layouts, all this device's.
         let pipeline = unsafe {
-            self.compiler.device.pipeline_layout_for(program.name, &handles, pushed_stages(program))
+            self.compiler.device.pipeline_layout_for(
+                program.name,
+                &handles,
+                super::bindings::pushed_stages(program),
+            )
         }?;
         Ok(vacant.insert(Layout { pipeline, sets }))
     }
@@ -305,10 +313,4 @@ pub(super) fn descriptor_type(kind: SlotKind) -> vk::DescriptorType {
         SlotKind::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
         SlotKind::Storage { .. } => vk::DescriptorType::STORAGE_BUFFER,
     }
-}
-
-/// Not all stages: lavapipe 22 crashes when a query begins after a push to a stage that has had no pipeline.
-pub(super) fn pushed_stages(program: &Program) -> vk::ShaderStageFlags {
-    use vk::ShaderStageFlags as Stage;
-    if program.compute.is_some() { Stage::COMPUTE } else { Stage::VERTEX | Stage::FRAGMENT }
 }

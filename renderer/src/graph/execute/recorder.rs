@@ -4,6 +4,7 @@ use ash::vk;
 use lavis_shaders::{Buffer, Image, Shape};
 
 use super::{
+    bindings::Bindings,
     pipeline_key::{Recipe, Variant},
     pipelines::Pipelines,
     sets::{Sets, view_of},
@@ -25,8 +26,8 @@ pub struct Recorder<'a> {
     index: usize,
     pass: &'a DeclaredPass,
     pipelines: &'a mut Pipelines,
-    layout: vk::PipelineLayout,
-    pushed_stages: vk::ShaderStageFlags,
+    /// `None` in a pass that has no shader.
+    bindings: Option<Bindings<'a>>,
     /// Whether draws are left out, because their pipeline is being built.
     is_waiting: bool,
     pub(super) draw_calls: u32,
@@ -47,8 +48,7 @@ impl<'a> Recorder<'a> {
             index,
             pass: &declared.passes[index],
             pipelines,
-            layout: Default::default(),
-            pushed_stages: Default::default(),
+            bindings: None,
             is_waiting: false,
             draw_calls: 0,
         }
@@ -57,24 +57,20 @@ impl<'a> Recorder<'a> {
     pub(super) fn run(&mut self, sets: &mut Sets, uploads: &[Uploads], record: Option<Record>) -> Result<()> {
         match (&self.pass.work, &self.pass.shader) {
             (Work::Dispatch([x, y, z]), Some(shader)) => {
-                self.bind_arguments(sets, shader, vk::PipelineBindPoint::COMPUTE)?;
+                self.bind_arguments(sets, shader)?;
                 record.map_or(Ok(()), |bind_material| bind_material.run(self))?;
                 let Some(pipeline) = self.pipelines.pipeline(Recipe::to_compute(shader))? else {
                     return Ok(());
                 };
                 // SAFETY: the shader's sets and constants are bound.
                 unsafe {
-                    self.device.raw().cmd_bind_pipeline(
-                        self.commands,
-                        vk::PipelineBindPoint::COMPUTE,
-                        pipeline,
-                    );
+                    self.bindings.iter_mut().for_each(|bindings| bindings.pipeline(pipeline));
                     self.device.raw().cmd_dispatch(self.commands, *x, *y, *z);
                 }
                 Ok(())
             }
             (Work::Raster(targets), Some(shader)) => {
-                self.bind_arguments(sets, shader, vk::PipelineBindPoint::GRAPHICS)?;
+                self.bind_arguments(sets, shader)?;
                 self.begin_rendering(targets)?;
                 let recorded = match record {
                     Some(record) => record.run(self),
@@ -93,31 +89,17 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn bind_arguments(
-        &mut self,
-        sets: &mut Sets,
-        shader: &Shader,
-        point: vk::PipelineBindPoint,
-    ) -> Result<()> {
+    fn bind_arguments(&mut self, sets: &mut Sets, shader: &Shader) -> Result<()> {
         let layout = self.pipelines.layout(shader.program)?;
-        (self.layout, self.pushed_stages) =
-            (*layout.pipeline, super::pipelines::pushed_stages(shader.program));
+        let bindings =
+            self.bindings.insert(Bindings::new(self.device, self.commands, shader.program, *layout.pipeline));
         let mut arguments = &self.declared.arguments[shader.arguments.clone()];
         for slots in shader.program.slots.chunk_by(|a, b| a.set == b.set) {
             let (number, own) = (slots[0].set, arguments.split_off(..slots.len()).unwrap_or_default());
             let set =
                 sets.get(self.pass.name, *layout.sets[number as usize], slots, own, &self.declared.bound)?;
             // SAFETY: the set has this layout, and is kept until the frame has finished.
-            unsafe {
-                self.device.raw().cmd_bind_descriptor_sets(
-                    self.commands,
-                    point,
-                    self.layout,
-                    number,
-                    &[set],
-                    &[],
-                )
-            };
+            unsafe { bindings.set(number, set) };
         }
         self.push(0, &shader.pushed);
         Ok(())
@@ -210,45 +192,21 @@ impl<'a> Recorder<'a> {
         self.is_waiting = pipeline.is_none();
         let Some(pipeline) = pipeline else { return Ok(()) };
         // SAFETY: the pipeline was built for this pass's targets.
-        unsafe {
-            self.device.raw().cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::GRAPHICS, pipeline)
-        };
+        unsafe { self.bindings.iter_mut().for_each(|bindings| bindings.pipeline(pipeline)) };
         Ok(())
     }
 
     /// Binds set 3, if the program reads it. The set must live until the frame has finished.
     pub(crate) fn bind_material(&mut self, set: &gpu::DescriptorSet) {
-        if let Some(shader) = self.pass.shader.as_ref().filter(|shader| shader.program.has_material) {
-            let is_compute = shader.program.compute.is_some();
-            let point =
-                if is_compute { vk::PipelineBindPoint::COMPUTE } else { vk::PipelineBindPoint::GRAPHICS };
+        if self.pass.shader.as_ref().is_some_and(|shader| shader.program.has_material) {
             // SAFETY: the program's layout has the material's as set 3.
-            unsafe {
-                self.device.raw().cmd_bind_descriptor_sets(
-                    self.commands,
-                    point,
-                    self.layout,
-                    3,
-                    &[set.raw()],
-                    &[],
-                )
-            };
+            self.bindings.iter_mut().for_each(|bindings| unsafe { bindings.set(3, set.raw()) });
         }
     }
 
     /// Sets the push constant at `offset`, such as one named `draw_*`.
     pub fn push(&mut self, offset: u32, value: &impl bytemuck::Pod) {
-        let bytes = bytemuck::bytes_of(value);
-        // SAFETY: every layout has 128 bytes for those stages.
-        unsafe {
-            self.device.raw().cmd_push_constants(
-                self.commands,
-                self.layout,
-                self.pushed_stages,
-                offset,
-                bytes,
-            )
-        };
+        self.bindings.iter_mut().for_each(|bindings| bindings.push(offset, bytemuck::bytes_of(value)));
     }
 
     /// Binds a vertex buffer.
