@@ -92,7 +92,10 @@ RUNS = (
     ),
     Run(
         BARE,
-        {"Layered materials": "main: layered materials", "Glass": "main: ((.* )?glass|peel|.* tail)"},
+        {
+            "Layered materials": "main: layered materials",
+            "Glass": "main: ((.* )?glass|peel|.* tail)",
+        },
         sample="pbr",
     ),
     Run(

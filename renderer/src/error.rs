@@ -37,9 +37,6 @@ pub enum Error {
         /// The largest that is allowed.
         limit: u64,
     },
-    /// The device is within the specification, and below a limit or without a format that this frame needs.
-    #[error("{}: {}", Self::UNSUPPORTED, .0)]
-    Unsupported(String),
     /// A pass was declared wrongly.
     #[error("pass \"{pass}\" cannot use \"{resource}\": {cause}")]
     Pass {
@@ -59,6 +56,9 @@ pub enum Error {
     /// A scene refused an edit.
     #[error(transparent)]
     Scene(#[from] SceneError),
+    /// The device is within the specification, and below a limit or without a format that this frame needs.
+    #[error("{}: {}", Self::UNSUPPORTED, .0)]
+    Unsupported(String),
 }
 
 impl Error {

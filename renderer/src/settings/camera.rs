@@ -7,10 +7,23 @@ use super::{Settings, choice};
 
 /// What radiance is multiplied by.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[serde(from = "WrittenExposure", into = "WrittenExposure")]
 #[non_exhaustive]
 #[doc(alias = "eye adaptation")]
 pub enum Exposure {
+    /// Auto exposure, which brings the picture's surfaces to middle grey.
+    Auto,
+    /// At 1, a white matte face under π lux is 1.0.
+    Fixed(f32),
+    /// 1 under the open sky. Inside a building it rises to what `auto` gives. It needs `gi` or the path tracer.
+    Indoors,
+}
+
+// Serde wants an untagged variant last, and the public order is promised.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename = "Exposure", rename_all = "kebab-case")]
+#[schemars(inline)]
+enum WrittenExposure {
     /// Auto exposure, which brings the picture's surfaces to middle grey.
     Auto,
     /// 1 under the open sky. Inside a building it rises to what `auto` gives. It needs `gi` or the path tracer.
@@ -18,6 +31,26 @@ pub enum Exposure {
     /// At 1, a white matte face under π lux is 1.0.
     #[serde(untagged)]
     Fixed(#[schemars(range(min = 1e-9, max = 1e9))] f32),
+}
+
+impl From<WrittenExposure> for Exposure {
+    fn from(written: WrittenExposure) -> Self {
+        match written {
+            WrittenExposure::Auto => Self::Auto,
+            WrittenExposure::Indoors => Self::Indoors,
+            WrittenExposure::Fixed(value) => Self::Fixed(value),
+        }
+    }
+}
+
+impl From<Exposure> for WrittenExposure {
+    fn from(exposure: Exposure) -> Self {
+        match exposure {
+            Exposure::Auto => Self::Auto,
+            Exposure::Indoors => Self::Indoors,
+            Exposure::Fixed(value) => Self::Fixed(value),
+        }
+    }
 }
 
 choice! {

@@ -161,3 +161,29 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_dense_mesh_is_welded_along_its_seams() {
+    // Two slopes of a roof, each a grid with its own vertices and normals, which meet at x = 0.
+    const ROW: u32 = 101;
+    let mut roof = MeshData::default();
+    for side in [-1.0, 1.0] {
+        let first = roof.positions.len() as u32;
+        let point = |index: u32| {
+            Vec3::new(side, -1.0, 0.0) * (index % ROW) as f32 + Vec3::Z * side * (index / ROW) as f32
+                - Vec3::Z * side * 50.0
+        };
+        roof.positions.extend((0..ROW * ROW).map(point));
+        roof.normals.extend((0..ROW * ROW).map(|_| Vec3::new(side, 1.0, 0.0).normalize()));
+        let corners = (0..(ROW - 1) * ROW).filter(|index| index % ROW < ROW - 1).map(|index| first + index);
+        roof.indices.extend(corners.flat_map(|at| [at, at + ROW, at + ROW + 1, at, at + ROW + 1, at + 1]));
+    }
+    let mesh = Mesh::new(roof).unwrap();
+    let packed = mesh.packed.on_host().unwrap();
+    assert!(!packed.clusters.is_empty());
+    for (position, frame) in packed.positions.iter().zip(&packed.tangent_frames) {
+        let expected = if position.x == 0.0 { super::packed::octahedral(Vec3::Y) } else { frame.normal };
+        let is_near = |axis: usize| frame.welded_normal[axis].abs_diff(expected[axis]) <= 2;
+        assert!(is_near(0) && is_near(1), "{position}: {frame:?}");
+    }
+}

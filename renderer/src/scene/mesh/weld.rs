@@ -13,13 +13,17 @@ use super::{
 /// Vertices closer than the mesh's size over this are at one position.
 const WELD_CELLS: f32 = (1 << 19) as f32;
 
+/// The group of a vertex that needs no welding, and keeps its own normal.
+const ALONE: u32 = u32::MAX;
+
 /// Welds the triangles of one shape, at rest and in each morph target. Each part comes with the place of its origin.
 pub(super) fn weld(parts: &mut [(&mut Packed, Vec3)]) {
     let placed =
         |(packed, origin): &(&mut Packed, Vec3)| Bounds::of(packed.positions.iter().map(|it| it + origin));
     let bounds = parts.iter().map(placed).fold(Bounds::EMPTY, Bounds::union);
     let (center, scale) = (bounds.center(), WELD_CELLS / bounds.half_size().max_element());
-    let vertex_count = parts.iter().map(|(packed, _)| packed.positions.len()).sum();
+    let open: Vec<_> = parts.iter().map(|(packed, _)| may_tear(packed)).collect();
+    let vertex_count = open.iter().flatten().filter(|is_open| **is_open).count();
     let mut cells = FxHashMap::with_capacity_and_hasher(vertex_count, Default::default());
     let mut group_at = |position: Vec3| {
         let next = cells.len() as u32;
@@ -27,7 +31,15 @@ pub(super) fn weld(parts: &mut [(&mut Packed, Vec3)]) {
     };
     let groups: Vec<Vec<u32>> = parts
         .iter()
-        .map(|(packed, origin)| packed.positions.iter().map(|it| group_at(it + origin)).collect())
+        .zip(open)
+        .map(|((packed, origin), open)| {
+            packed
+                .positions
+                .iter()
+                .zip(open)
+                .map(|(it, is_open)| if is_open { group_at(it + origin) } else { ALONE })
+                .collect()
+        })
         .collect();
     let shape = Shape {
         parts: parts.iter().map(|(packed, _)| &**packed).collect(),
@@ -47,9 +59,27 @@ pub(super) fn weld(parts: &mut [(&mut Packed, Vec3)]) {
     }
     for ((packed, _), groups) in parts.iter_mut().zip(&groups) {
         for (frame, group) in packed.tangent_frames.iter_mut().zip(groups) {
-            frame.welded_normal = usable(at_rest[*group as usize]).map_or(frame.normal, octahedral);
+            frame.welded_normal =
+                at_rest.get(*group as usize).copied().and_then(usable).map_or(frame.normal, octahedral);
         }
     }
+}
+
+/// By vertex. Of a dense mesh only the borders count, since welding all of it would take longer than reading it.
+fn may_tear(packed: &Packed) -> Vec<bool> {
+    if packed.clusters.is_empty() {
+        return vec![true; packed.positions.len()];
+    }
+    // In a closed fan each neighbor comes once before the vertex and once after, so their hashes cancel.
+    let hash = |vertex: u32| vertex.wrapping_mul(0x9e37_79b1).rotate_left(15).wrapping_mul(0x85eb_ca6b);
+    let mut balances = vec![0u32; packed.positions.len()];
+    for &[a, b, c] in packed.indices.as_chunks::<3>().0 {
+        for [vertex, next, last] in [[a, b, c], [b, c, a], [c, a, b]] {
+            let balance = &mut balances[vertex as usize];
+            *balance = balance.wrapping_add(hash(next)).wrapping_sub(hash(last));
+        }
+    }
+    balances.into_iter().map(|balance| balance != 0).collect()
 }
 
 /// The two sides of a thin card cancel, and what is left of them is noise.
@@ -108,13 +138,15 @@ impl Shape<'_> {
             for &[a, b, c] in packed.indices.as_chunks::<3>().0 {
                 let face = [a as usize, b as usize, c as usize];
                 let moves = shifts.map(|all| [all[part][face[0]], all[part][face[1]], all[part][face[2]]]);
-                if !matches!(moves, Some([None, None, None])) {
+                let groups =
+                    [self.groups[part][face[0]], self.groups[part][face[1]], self.groups[part][face[2]]];
+                if groups != [ALONE; 3] && !matches!(moves, Some([None, None, None])) {
                     let corner =
                         |i: usize| packed.positions[face[i]] + moves.and_then(|it| it[i]).unwrap_or_default();
-                    for (vertex, normal) in
-                        face.into_iter().zip(corner_normals([corner(0), corner(1), corner(2)]))
+                    for (group, normal) in
+                        groups.into_iter().zip(corner_normals([corner(0), corner(1), corner(2)]))
                     {
-                        sums[self.groups[part][vertex] as usize] += normal;
+                        sums.get_mut(group as usize).into_iter().for_each(|sum| *sum += normal);
                     }
                 }
             }
