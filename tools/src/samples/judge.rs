@@ -14,8 +14,9 @@ use crate::{compare::pictures, files::Output};
 const ROUNDING: i32 = 2;
 /// In pixels. A small fault is lost in the mean of a whole picture, but not in that of a tile.
 const TILE: usize = 12;
-/// A tile may have this many times the whole picture's tolerance.
-const TILE_TOLERANCES: f32 = 10.0;
+/// A tile may have this many times the whole picture's tolerance. Where rounding sends a ray or a toon band another way,
+/// right drivers reach 12, and a missing disc of 7 pixels gives 25.
+const TILE_TOLERANCES: f32 = 15.0;
 
 /// Mean FLIP errors, of what is left after those allowances.
 pub struct Errors {

@@ -14,7 +14,7 @@ pub fn html(devices: &[(Adapter, Vec<Trial>)], tolerance: Option<f32>) -> String
     let judged = tolerance.map_or(
         "There are no references at this size, so the pictures were not judged.".into(),
         |tolerance| {
-            format!("A picture is wrong above a mean FLIP error of {tolerance} beyond what Vulkan allows a driver, or ten times that in a tile. Below it are the reference, if it is wrong, and the error map.")
+            format!("A picture is wrong above a mean FLIP error of {tolerance} beyond what Vulkan allows a driver, or 15 times that in a tile. Below it are the reference, if it is wrong, and the error map.")
         },
     );
     let mut page = format!("{HEAD}<p>{judged}</p>\n");

@@ -28,7 +28,7 @@ pub struct Suite {
     /// Judge each picture against NAME.png in this folder; by default, against the built-in ones at 320x180
     #[arg(long, value_name = "FOLDER", requires = "all")]
     references: Option<std::path::PathBuf>,
-    /// The mean FLIP error, beyond what Vulkan allows a driver, above which a picture is wrong; a tile may have ten times it
+    /// The mean FLIP error, beyond what Vulkan allows a driver, above which a picture is wrong; a tile may have 15 times it
     #[arg(long, value_name = "X", default_value = "0.02", requires = "all", value_parser = parse::within(0.0..=1.0))]
     tolerance: f32,
     /// How long one sample may take
