@@ -90,8 +90,8 @@ RECIPES = {
     ),
     "sunlit-room": Recipe(
         "sunlit-room",
-        (640, 360),
-        panels=("--quality high", "--quality reference --set reference.samples=512"),
+        (400, 225),
+        panels=("--quality high", "--quality reference --set reference.samples=80"),
     ),
     "toon": Recipe("toon", (960, 340), "--fov 17"),
     "town": Recipe("town", (1280, 720)),
@@ -100,20 +100,20 @@ RECIPES = {
 
 # Few enough passes that their names can be read.
 INSPECT_OPTIONS = "--quality low --set reflections.planes=0"
-# The page is many screens long. This moves its graph, its memory and the G-buffer onto one screen.
+# The page is many screens long. This moves its costs, its times and its graph onto one screen.
 ARRANGE_PAGE = """<script>
 const chapter = id => {
-  const heading = document.getElementById(id), parts = [heading];
-  while (!parts.at(-1).matches(".wide")) parts.push(parts.at(-1).nextElementSibling);
-  const chart = parts.at(-1).firstElementChild;
+  const parts = [document.getElementById(id)];
+  while (!parts.at(-1).nextElementSibling.matches("h2")) parts.push(parts.at(-1).nextElementSibling);
+  return parts;
+};
+const [left, right] = [["Largest costs", "Times"], ["Graph"]].map(ids => html("div", {}, ids.map(chapter)));
+document.body.replaceChildren(left, right);
+for (const chart of document.querySelectorAll(".wide > svg")) {
   chart.setAttribute("viewBox", `0 0 ${chart.getAttribute("width")} ${chart.getAttribute("height")}`);
   chart.style = "width: 100%; height: auto";
-  return html("div", {}, parts);
-};
-const gbuffer = document.getElementById(`pass-${passes.findIndex(it => it.name === "G-buffer")}`);
-const memory = chapter("Memory");
-document.body.replaceChildren(html("div", {}, chapter("Graph"), gbuffer), memory);
-document.body.style = "display: grid; grid-template-columns: 1fr 1fr; gap: 0 2em; max-width: none; margin: 0";
+}
+document.body.style = "display: grid; grid-template-columns: 950px 570px; gap: 0 2em; max-width: none; margin: 0";
 document.documentElement.style.colorScheme = "light";
 </script>"""
 CHROMIUM_OPTIONS = (
