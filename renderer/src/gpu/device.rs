@@ -12,6 +12,7 @@ use super::{
     instance::offers,
     lock,
     memory::{Ledger, own_allocator},
+    pipeline_cache::ShaderLocks,
 };
 use crate::{Error, Result};
 
@@ -94,6 +95,7 @@ pub struct Device {
     // Fields drop in order: the allocator frees its blocks before the device goes.
     pub(super) allocator: Arc<dyn Allocate>,
     pub(super) ledger: Mutex<Ledger>,
+    pub(super) compiling: ShaderLocks,
     raw: Logical,
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
     pub(super) acceleration: Option<Arc<khr::acceleration_structure::Device>>,
@@ -231,6 +233,7 @@ impl Device {
         Ok(Arc::new(Self {
             allocator,
             ledger: Mutex::default(),
+            compiling: ShaderLocks::default(),
             debug_utils: capabilities
                 .debug_labels
                 .is_available()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk::{self, BlendFactor as Factor, PipelineCreateFlags as Flags, ShaderStageFlags as Stage};
 
-use super::{Device, Owned, without_ballots::without_ballots};
+use super::{Device, Owned, lock, without_ballots::without_ballots};
 use crate::{Error, Result};
 
 /// How a fragment is blended into its color target.
@@ -159,6 +159,8 @@ impl Device {
         vertices: &vk::PipelineVertexInputStateCreateInfo,
     ) -> Result<Owned<vk::Pipeline>> {
         self.check_raster_state(name, state)?;
+        let shaders = self.compiling.of((vertex, fragment, constants));
+        let _turn = lock(&shaders);
         let entries = map_entries(constants);
         let special =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));

@@ -1,14 +1,27 @@
 //! What the driver has compiled, as bytes that a host can keep between runs.
 
 use std::{
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    sync::Arc,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
+    sync::{Arc, Mutex},
 };
 
 use ash::vk;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Device, Owned};
+use super::{Device, Owned, lock};
 use crate::Result;
+
+/// Pipelines with the same shaders take turns, so that the later one finds them in the cache. Intel's driver caches
+/// stage by stage: a thread that finds only some compiles them all again, and the driver warns of a damaged cache.
+#[derive(Default)]
+pub(super) struct ShaderLocks(Mutex<FxHashMap<u64, Arc<Mutex<()>>>>);
+
+impl ShaderLocks {
+    pub fn of(&self, shaders: impl Hash) -> Arc<Mutex<()>> {
+        let key = FxBuildHasher.hash_one(shaders);
+        lock(&self.0).entry(key).or_default().clone()
+    }
+}
 
 impl Device {
     /// The driver's cache of every pipeline that was built or loaded so far.
