@@ -6,6 +6,12 @@ use super::{Blend, Device, RasterState};
 use crate::{Error, Result};
 
 impl Device {
+    /// How many images one stage of a pipeline may sample.
+    pub(crate) fn max_sampled_images(&self) -> u32 {
+        let limits = self.limits();
+        limits.max_per_stage_descriptor_sampled_images.min(limits.max_descriptor_set_sampled_images)
+    }
+
     /// `descriptors` has the type, the count and the stages of each binding in all of the shader's sets.
     pub(crate) fn check_descriptors(
         &self,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk::{self, DescriptorBindingFlags as Flags, DescriptorType as Kind};
-use lavis_shaders::{MAP_COUNT, MAP_SAMPLER_COUNT, SAMPLING_COUNT};
+use lavis_shaders::{MAP_COUNT, MAP_SAMPLER_COUNT, MAP_THICKNESS, SAMPLING_COUNT};
 
 use super::{Descriptor, DescriptorAllocator, DescriptorSet, Device, Owned, descriptors::new_pool};
 use crate::{Error, Result};
@@ -11,6 +11,10 @@ use crate::{Error, Result};
 const MAX_BINDLESS_IMAGES: u32 = 1 << 16;
 /// Of each of the device's limits, this much is left for the other sets.
 const SPARE: u32 = 32;
+/// The maps that every device reads.
+const MIN_MAPS: u32 = MAP_THICKNESS + 1;
+/// The most distinct images that a pass reads beside a material's, without rays: glass, with every effect on.
+const PASS_IMAGES: u32 = 12;
 
 /// The descriptors given to its methods must point to live objects, which must be kept with the set.
 pub(crate) struct MaterialLayouts {
@@ -20,13 +24,23 @@ pub(crate) struct MaterialLayouts {
 }
 
 impl MaterialLayouts {
+    /// How many of the `MAP_*` a material's set holds: all, unless the passes' own images then have no room.
+    pub fn map_count(device: &Device) -> u32 {
+        device.max_sampled_images().saturating_sub(PASS_IMAGES).clamp(MIN_MAPS, MAP_COUNT)
+    }
+
     /// The descriptors of one material's set.
-    pub const OWN: [(Kind, u32); 3] =
-        [(Kind::SAMPLED_IMAGE, MAP_COUNT), (Kind::SAMPLER, MAP_SAMPLER_COUNT), (Kind::UNIFORM_BUFFER, 1)];
+    pub fn own_counts(device: &Device) -> [(Kind, u32); 3] {
+        [
+            (Kind::SAMPLED_IMAGE, Self::map_count(device)),
+            (Kind::SAMPLER, MAP_SAMPLER_COUNT),
+            (Kind::UNIFORM_BUFFER, 1),
+        ]
+    }
 
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         // SAFETY: the bindings are distinct, and of types that every device has.
-        let own = unsafe { device.descriptor_set_layout("material", &bindings(Self::OWN)) }?;
+        let own = unsafe { device.descriptor_set_layout("material", &bindings(Self::own_counts(device))) }?;
         let images = bindless_images(device.limits());
         Ok(Self {
             own,

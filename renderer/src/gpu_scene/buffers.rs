@@ -60,7 +60,6 @@ pub(crate) struct SceneBuffers {
     pub chunks: Buffer,
     pub members: Buffer,
     pub parts: Buffer,
-    pub tiles: Buffer,
     pub segments: Buffer,
     pub clusters: Buffer,
     pub lamps: Buffer,

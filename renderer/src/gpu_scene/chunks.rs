@@ -53,6 +53,8 @@ pub(crate) struct Chunks {
     pub layout: DrawLayout,
     pub table: Array<shaders::Chunk>,
     pub members: Array<Members>,
+    /// How many updates have written to either.
+    pub edit_count: u64,
     pub runs: Vec<Run>,
     /// Whether any drawn material has that shading.
     pub has_pbr: bool,
@@ -79,6 +81,7 @@ impl Chunks {
             layout: DrawLayout::new(device)?,
             table: Array::storage(device, "chunks")?,
             members: Array::storage(device, "chunk members")?,
+            edit_count: 0,
             runs: Vec::new(),
             has_pbr: false,
             has_toon: false,
@@ -216,6 +219,7 @@ impl Chunks {
         self.describe_dirty(meshes, materials, poses);
         let row = |index: u32| self.chunks[index as usize].drawn.map(|(_, row)| row).unwrap_or_default();
         self.table.scatter(transfer, &self.dirty_rows, row)?;
+        self.edit_count += u64::from(has_new_members || !self.dirty_rows.is_empty());
         self.dirty_rows.clear();
         if self.is_layout_stale || has_new_members {
             let indices = |chunk: &Chunk| {

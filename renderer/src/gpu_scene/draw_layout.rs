@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use glam::UVec2;
-use lavis_shaders::{CHUNK_SIZE, CullTile, DrawPart, NO_CLUSTER, SEGMENT_DRAWS};
+use lavis_shaders::{CHUNK_SIZE, DrawPart, NO_CLUSTER, SEGMENT_DRAWS};
 
 use super::{
     materials::Layer,
@@ -39,6 +39,15 @@ pub(crate) struct Run {
     pub segments: Range<u32>,
 }
 
+/// As in `chunks.glsl`.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct CullTile {
+    starts: UVec2,
+    first_part: u32,
+    lane_count: u32,
+}
+
 /// A chunk, as far as its layout goes.
 pub(super) struct Placed {
     pub state: DrawState,
@@ -50,8 +59,8 @@ pub(super) struct Placed {
 }
 
 pub(crate) struct DrawLayout {
+    /// The parts, and then the tiles.
     pub part_table: Array<DrawPart>,
-    pub tile_table: Array<CullTile>,
     pub segment_table: Array<UVec2>,
     pub tiles: Vec<CullTile>,
     /// The first draw of each, and the one after its last.
@@ -66,7 +75,6 @@ impl DrawLayout {
     pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
             part_table: Array::storage(device, "draw parts")?,
-            tile_table: Array::storage(device, "cull tiles")?,
             segment_table: Array::storage(device, "draw segments")?,
             tiles: Vec::new(),
             segments: Vec::new(),
@@ -117,8 +125,9 @@ impl DrawLayout {
                 .extend(starts.map(|start| UVec2::new(start, run.draws.end.min(start + SEGMENT_DRAWS))));
             run.segments = first..self.segments.len() as u32;
         }
+        self.part_table.reserve(transfer, self.parts.len() + self.tiles.len())?;
         self.part_table.write(transfer, 0, &self.parts)?;
-        self.tile_table.write(transfer, 0, &self.tiles)?;
+        self.part_table.write(transfer, self.parts.len() as u32, bytemuck::cast_slice(&self.tiles))?;
         self.segment_table.write(transfer, 0, &self.segments)
     }
 

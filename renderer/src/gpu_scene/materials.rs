@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use ash::vk;
 use glam::{Affine2, Vec3, Vec4};
-use lavis_shaders::{self as shaders, MAP_COUNT, MAP_SAMPLER_COUNT, SHARED_SAMPLER_OFFSET};
+use lavis_shaders::{self as shaders, MAP_SAMPLER_COUNT, SHARED_SAMPLER_OFFSET};
 
 use super::{
     material_layers,
@@ -99,6 +99,8 @@ pub(crate) struct Materials {
     pub(super) regroup_count: u64,
     /// Whether any material has ever been one that can come out as metal.
     pub may_be_metal: bool,
+    /// Whether it has warned of a map that the device has no room for.
+    has_dropped_map: bool,
     layouts: Arc<MaterialLayouts>,
     allocator: Mutex<DescriptorAllocator>,
     programs: Programs,
@@ -115,6 +117,7 @@ impl Materials {
             edit_count: 0,
             regroup_count: 0,
             may_be_metal: false,
+            has_dropped_map: false,
             layouts: layouts.clone(),
             allocator: DescriptorAllocator::new(device).into(),
             programs: Programs::default(),
@@ -187,8 +190,17 @@ impl Materials {
         material: &Material,
         textures: &Textures,
     ) -> Result<(DrawProperties, Arc<MaterialSet>)> {
-        let mut images = vec![None; MAP_COUNT as usize];
+        let mut images = vec![None; MaterialLayouts::map_count(device) as usize];
         for (index, slot, map) in maps_of(material) {
+            if index >= images.len() {
+                if !std::mem::replace(&mut self.has_dropped_map, true) {
+                    let limit = device.max_sampled_images();
+                    log::warn!(
+                        "{slot:?} maps are left out: this device's maxPerStageDescriptorSampledImages is {limit}"
+                    );
+                }
+                continue;
+            }
             images[index] = textures.get(map.texture).map(|image| {
                 (image.clone(), slot.is_color(), map.sampling, textures::bindless_index(slot, map))
             });

@@ -313,7 +313,6 @@ impl GpuScene {
             chunks: import!(chunks.table),
             members: import!(chunks.members),
             parts: import!(chunks.layout.part_table),
-            tiles: import!(chunks.layout.tile_table),
             segments: import!(chunks.layout.segment_table),
             clusters: import!(meshes.clusters),
             lamps: import!(lights.table),

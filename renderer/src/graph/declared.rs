@@ -75,6 +75,7 @@ pub(super) struct DeclaredPass {
 pub(super) struct Shader {
     pub program: &'static Program,
     pub arguments: Range<usize>,
+    pub aliases: super::aliases::Aliases,
     pub constants: [u32; 32],
     pub pushed: [u8; 128],
 }

@@ -10,6 +10,7 @@
 //! | Plan | A pure function culls passes, aliases memory and derives barriers | `plan/mod.rs`, `plan/aliasing.rs`, `plan/barriers.rs` |
 //! | Execute | The plan's barriers and the passes are recorded | `execute/record.rs` |
 
+mod aliases;
 mod declared;
 mod execute;
 mod pass;

@@ -5,6 +5,7 @@ use lavis_shaders::{Arguments, Bind, Resource, Slot, SlotKind};
 
 use super::{
     Access, Blend, Buffer, Graph, Image, Record, Recorder, Variant,
+    aliases::Aliases,
     declared::{Attachment, DeclaredPass, Shader, Targets, Work},
     plan::Use,
 };
@@ -155,7 +156,9 @@ impl<'a> Pass<'_, 'a> {
                 Resource::Sampler(_) => self,
             };
         }
-        Self { shader: Some(Shader { program, arguments, constants, pushed }), ..self }
+        let aliases =
+            Aliases::of(self.graph.device(), program, &self.graph.declared.arguments[arguments.clone()]);
+        Self { shader: Some(Shader { program, arguments, aliases, constants, pushed }), ..self }
     }
 
     fn use_image(&mut self, image: Image, access: Access, needs_contents: bool) {

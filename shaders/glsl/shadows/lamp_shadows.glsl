@@ -32,8 +32,8 @@ layout(set = 0, binding = 16) uniform texture2DArray lamp_atlas;
 layout(set = 0, binding = 27) uniform texture2DArray lamp_tints;
 // By layer.
 layout(set = 0, binding = 17) readonly buffer LampShadows { LampShadow lamp_shadows[]; };
-// By lamp.
-layout(set = 0, binding = 18) readonly buffer LampLayers { uint lamp_layers[]; };
+// By lamp. They lie in the same buffer, after FIRST_MASK_LAYER rows, so that the two can share a binding.
+layout(set = 0, binding = 18) readonly buffer LampLayers { layout(offset = 2048) uint lamp_layers[]; };
 
 uint shadow_layer_of(uint lamp) { return (SHADOW_FLAGS & (SHADOWS_OF_LAMPS | SHADOWS_LAMP_MASKS)) != 0 ? lamp_layers[lamp] : NO_SHADOW; }
 

@@ -7,7 +7,7 @@ layout(local_size_x = 32) in;
 layout(set = 2, binding = 0) readonly buffer Instances { Instance instances[]; };
 layout(set = 2, binding = 1) readonly buffer Chunks { Chunk chunks[]; };
 layout(set = 2, binding = 2) readonly buffer Members { uint members[]; };
-layout(set = 2, binding = 3) writeonly buffer Bounds { ChunkBounds bounds[]; };
+layout(set = 2, binding = 3) writeonly buffer Bounds { BoundedChunk bounds[]; };
 layout(push_constant) uniform Count { uint chunk_count; };
 
 void main() {
@@ -17,6 +17,7 @@ void main() {
     vec3 half_size = chunks[index].half_size, low = vec3(1e37), high = -low;
     for (uint place = 0, width = chunks[index].width; place < width; place++) {
         uint slot = members[index * CHUNK_SIZE + place];
+        bounds[index].members[place] = slot;
         if (slot == NO_MEMBER) continue;
         vec4 rows[3] = instances[slot].rows;
         vec3 middle = center * mat3x4(rows[0], rows[1], rows[2]);
@@ -26,5 +27,7 @@ void main() {
         low = min(low, middle - extent);
         high = max(high, middle + extent);
     }
-    bounds[index] = ChunkBounds(vec4(low, 0.0), vec4(high, 0.0));
+    bounds[index].low = vec4(low, 0.0);
+    bounds[index].high = vec4(high, 0.0);
+    bounds[index].chunk = chunks[index];
 }

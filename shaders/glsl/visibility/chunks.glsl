@@ -58,10 +58,13 @@ struct CullTile {
     uint lane_count;
 };
 
-// The box around a chunk's members.
-struct ChunkBounds {
+// All that culling reads of a chunk, in one row, since some devices give a shader only eight buffers.
+struct BoundedChunk {
+    // The box around its members.
     vec4 low;
     vec4 high;
+    Chunk chunk;
+    uint members[CHUNK_SIZE];
 };
 
 struct DrawCommand {

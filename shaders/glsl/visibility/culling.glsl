@@ -11,19 +11,17 @@ layout(set = 2, binding = 0) uniform Culling {
     // Each keeps its positive side. The frustum's come first, and then any that bound the shadows that are in sight.
     vec4 planes[12];
     uint plane_count;
-    uint tile_count;
+    uint first_tile, tile_count;
     uint required_flags;
     // Keeps only what last moved from the one update to just before the other.
     uint moved_since, moved_before;
     // The maximum screen-space error of a level of detail and of a cluster, in pixels.
     float max_error, max_cluster_error;
 } culling;
-layout(set = 2, binding = 1) readonly buffer Chunks { Chunk chunks[]; };
-layout(set = 2, binding = 2) readonly buffer Members { uint members[]; };
-layout(set = 2, binding = 3) readonly buffer Bounds { ChunkBounds bounds[]; };
+layout(set = 2, binding = 3) readonly buffer Bounds { BoundedChunk bounds[]; };
 layout(set = 2, binding = 4) writeonly buffer Visible { uint visible[]; };
 layout(set = 2, binding = 5) writeonly buffer Commands { DrawCommand commands[]; };
-layout(set = 2, binding = 9) readonly buffer Tiles { CullTile tiles[]; };
+// The tiles follow the parts, in rows of the same size.
 layout(set = 2, binding = 10) readonly buffer Parts { DrawPart parts[]; };
 layout(set = 2, binding = 11) readonly buffer Clusters { Cluster clusters[]; };
 layout(constant_id = 0) const bool HAS_CLUSTERS = false;
@@ -87,7 +85,7 @@ float pixel_size_at(float depth) {
 
 uint level_of_detail(uint chunk, Box box, float scale) {
     precise float nearest = dot(box.center, view.forward) - dot(abs(view.forward * box.axes), vec3(1.0));
-    precise vec3 slack = culling.max_error * pixel_size_at(nearest) - chunks[chunk].coarse_error * scale;
+    precise vec3 slack = culling.max_error * pixel_size_at(nearest) - bounds[chunk].chunk.coarse_error * scale;
     return uint(slack.x > 0.0) + uint(slack.y > 0.0) + uint(slack.z > 0.0);
 }
 
@@ -117,10 +115,10 @@ uint test_member(Lane lane, uint slot, inout uint joins) {
     Instance instance = instances[slot];
     bool is_chosen = (instance.flags & culling.required_flags) == culling.required_flags && (instance.layers & view.layers) != 0
         && instance.moved_in >= culling.moved_since && instance.moved_in < culling.moved_before;
-    uint chunk = lane.part.chunk, cluster = lane.part.cluster, index_count = chunks[chunk].index_count;
+    uint chunk = lane.part.chunk, cluster = lane.part.cluster, index_count = bounds[chunk].chunk.index_count;
     mat3 linear = bounding_linear(instance);
     precise float scale = sqrt(max(dot(linear[0], linear[0]), max(dot(linear[1], linear[1]), dot(linear[2], linear[2]))));
-    vec3 center = chunks[chunk].center, size = chunks[chunk].half_size;
+    vec3 center = bounds[chunk].chunk.center, size = bounds[chunk].chunk.half_size;
     bool is_at_level = is_chosen;
     if (is_cluster(lane.part)) {
         is_at_level = is_chosen && is_fine_enough(clusters[cluster].sphere, clusters[cluster].error, instance.rows, scale)
@@ -132,29 +130,30 @@ uint test_member(Lane lane, uint slot, inout uint joins) {
     Box box = Box(to_world(instance.rows, center), mat3(linear[0] * size.x, linear[1] * size.y, linear[2] * size.z));
     NOTE_CHOICE(lane, is_chosen, is_at_level);
     if (!is_at_level || !is_in_frustum(box)) return NO_SET;
-    bool is_back = is_cluster(lane.part) && chunks[chunk].is_single_sided != 0 && faces_away(cluster, box, linear);
+    bool is_back = is_cluster(lane.part) && bounds[chunk].chunk.is_single_sided != 0 && faces_away(cluster, box, linear);
     if (!is_wanted(lane, Candidate(box, index_count, is_back), joins)) return NO_SET;
-    return is_cluster(lane.part) ? 0 : min(level_of_detail(chunk, box, scale), chunks[chunk].level_count - 1);
+    return is_cluster(lane.part) ? 0 : min(level_of_detail(chunk, box, scale), bounds[chunk].chunk.level_count - 1);
 }
 
 void write_draws(Lane lane, uint first) {
-    uint chunk = lane.part.chunk, count = is_cluster(lane.part) ? 1 : chunks[chunk].level_count;
-    uvec4 first_indices = uvec4(chunks[chunk].first_index, chunks[chunk].coarse_first_index);
-    uvec4 index_counts = uvec4(chunks[chunk].index_count, chunks[chunk].coarse_index_count);
+    uint chunk = lane.part.chunk, count = is_cluster(lane.part) ? 1 : bounds[chunk].chunk.level_count;
+    uvec4 first_indices = uvec4(bounds[chunk].chunk.first_index, bounds[chunk].chunk.coarse_first_index);
+    uvec4 index_counts = uvec4(bounds[chunk].chunk.index_count, bounds[chunk].chunk.coarse_index_count);
     if (is_cluster(lane.part)) {
         first_indices.x = clusters[lane.part.cluster].first_index;
         index_counts.x = clusters[lane.part.cluster].index_count;
     }
     for (uint level = 0; level < count; level++) {
         uint survivors = count_of(lanes_in(level, lane));
-        commands[lane.part.first_draw + level] = DrawCommand(index_counts[level], survivors, first_indices[level], chunks[chunk].first_vertex, first);
+        commands[lane.part.first_draw + level] = DrawCommand(index_counts[level], survivors, first_indices[level], bounds[chunk].chunk.first_vertex, first);
         first += survivors;
     }
 }
 
 // This invocation's work. It returns false for those past the end of their tile.
 bool find_lane(out Lane lane) {
-    CullTile tile = tiles[linear_group()];
+    DrawPart row = parts[culling.first_tile + linear_group()];
+    CullTile tile = CullTile(uvec2(row.chunk, row.cluster), row.first_draw, row.history);
     uint own = gl_LocalInvocationIndex;
     uvec2 begun = tile.starts & lanes_below(own + 1), later = tile.starts & ~begun;
     uint first = begun.y != 0 ? 32 + findMSB(begun.y) : findMSB(begun.x);
@@ -171,7 +170,7 @@ bool cull(out Lane lane) {
     if (own < 2 * LANE_SETS) lane_sets[own] = 0;
 
     uint slot = NO_MEMBER, level = NO_SET, joins = NO_SET;
-    if (has_work && is_candidate(lane) && is_chunk_in_frustum(lane.part.chunk)) slot = members[lane.part.chunk * CHUNK_SIZE + lane.place];
+    if (has_work && is_candidate(lane) && is_chunk_in_frustum(lane.part.chunk)) slot = bounds[lane.part.chunk].members[lane.place];
     // A loop of one turn, or none, spares a software driver the work that it would mask.
     for (bool is_due = slot != NO_MEMBER; is_due; is_due = false) level = test_member(lane, slot, joins);
     barrier();

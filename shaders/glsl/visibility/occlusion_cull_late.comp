@@ -52,7 +52,7 @@ bool passes_hi_z(Box box, bool has_area) {
 bool is_candidate(Lane lane) { return true; }
 
 bool is_wanted(Lane lane, Candidate candidate, inout uint joins) {
-    if (candidate.faces_away || !passes_hi_z(candidate.box, chunks[lane.part.chunk].has_area != 0)) return false;
+    if (candidate.faces_away || !passes_hi_z(candidate.box, bounds[lane.part.chunk].chunk.has_area != 0)) return false;
     joins = is_large(candidate) ? LARGE_SET : SMALL_SET;
     return !has_member(history[lane.part.history].small, lane);
 }

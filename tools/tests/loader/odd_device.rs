@@ -3,6 +3,7 @@
 //! - `no-clamp`: it lacks `depthClamp`.
 //! - `plain`: it lacks `fillModeNonSolid`, pipeline statistics, and ballots in fragment shaders.
 //! - `few-images`: a stage may sample only four images.
+//! - `few-descriptors`: a stage may have 8 storage buffers and 29 sampled images, the least that Lavis draws with.
 //! - `no-timestamps`: its queue has none, and writing one aborts the process.
 //! - `36-bits`: its timestamps have that many, and wrap in the middle of each frame.
 //! - `portable`: as on macOS, it needs portability enumeration to be found, and the portability subset to be opened.
@@ -59,9 +60,14 @@ replace! {
             link = (*link).p_next;
         }
     }
-    "few-images" => vkGetPhysicalDeviceProperties(device: vk::PhysicalDevice, all: *mut vk::PhysicalDeviceProperties) {
+    "few-images" | "few-descriptors" => vkGetPhysicalDeviceProperties(device: vk::PhysicalDevice, all: *mut vk::PhysicalDeviceProperties) {
         real(device, all);
-        (*all).limits.max_per_stage_descriptor_sampled_images = 4;
+        let limits = &mut (*all).limits;
+        if *FAULT == "few-images" {
+            limits.max_per_stage_descriptor_sampled_images = 4;
+        } else {
+            (limits.max_per_stage_descriptor_storage_buffers, limits.max_per_stage_descriptor_sampled_images) = (8, 29);
+        }
     }
 
     "no-timestamps" | "36-bits" => vkGetPhysicalDeviceQueueFamilyProperties(

@@ -30,6 +30,8 @@ use traced::{Changes, Traced, TracedInstances};
 const MAX_PRIMITIVES: u64 = 1 << 23;
 /// How many storage buffers the path tracer binds.
 const STORAGE_BUFFERS: u64 = 24;
+/// How many distinct images a layered surface reads in traced light.
+const SAMPLED_IMAGES: u64 = lavis_shaders::MAP_COUNT as u64 + 13;
 
 /// What a renderer keeps for rays.
 #[derive(Default)]
@@ -223,6 +225,11 @@ fn check_size(device: &Device, gpu: &GpuScene, instances: &TracedInstances) -> R
         || "the number of storage buffers that tracing binds".into(),
         STORAGE_BUFFERS,
         bindings.into(),
+    )?;
+    Error::check_limit(
+        || "the number of images that surfaces sample in traced light".into(),
+        SAMPLED_IMAGES,
+        device.max_sampled_images().into(),
     )?;
     Error::check_limit(
         || "the number of instances and of triangles in distinct meshes and poses".into(),

@@ -1,15 +1,15 @@
 //! Builds one pipeline, on any thread.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use ash::vk;
-use lavis_shaders::fullscreen;
+use lavis_shaders::{MAP_COUNT, fullscreen};
 use rustc_hash::FxHashMap;
 
 use super::pipeline_key::Recipe;
 use crate::{
     Error, Result,
-    gpu::{Device, Executable, Owned, VertexLayout},
+    gpu::{Device, Executable, MaterialLayouts, Owned, VertexLayout, with_fewer_descriptors},
     profile,
 };
 
@@ -41,13 +41,22 @@ impl Compiler {
     ) -> Result<Owned<vk::Pipeline>> {
         let _zone = profile::zone("build pipeline");
         let (Recipe { program, fragment, state, vertices, .. }, (_, constants, ..)) = (recipe, recipe.key());
+        let moves = recipe.aliases.moves(program);
+        let map_count = Some(MaterialLayouts::map_count(&self.device))
+            .filter(|count| *count < MAP_COUNT && program.has_material && !program.is_bindless);
+        let fitted = |spirv| match moves.is_empty() && map_count.is_none() {
+            true => Cow::Borrowed(spirv),
+            false => Cow::Owned(with_fewer_descriptors(spirv, &moves, map_count)),
+        };
         let code = |ending, own: Option<&'static [u8]>| {
-            own.map(|own| self.replaced.get(&format!("{}.{ending}", program.name)).map_or(own, Vec::as_slice))
+            own.map(|own| {
+                fitted(self.replaced.get(&format!("{}.{ending}", program.name)).map_or(own, Vec::as_slice))
+            })
         };
         if let Some(spirv) = code("comp", program.compute) {
             // SAFETY: the shader was compiled at build time, and the layout was read from it.
             return unsafe {
-                self.device.flagged_compute_pipeline((program.name, flags), layout, spirv, &constants)
+                self.device.flagged_compute_pipeline((program.name, flags), layout, &spirv, &constants)
             };
         }
         let VertexLayout { bindings, attributes } =
@@ -70,10 +79,14 @@ impl Compiler {
         let inputs = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
-        let shaders = (
-            code("vert", program.vertex).or(fullscreen::PROGRAM.vertex).unwrap_or_default(),
-            if std::ptr::eq(fragment, program) { code("frag", program.fragment) } else { fragment.fragment },
-        );
+        let vertex = code("vert", program.vertex);
+        let fragment = if std::ptr::eq(fragment, program) {
+            code("frag", program.fragment)
+        } else {
+            fragment.fragment.map(fitted)
+        };
+        let shaders =
+            (vertex.as_deref().or(fullscreen::PROGRAM.vertex).unwrap_or_default(), fragment.as_deref());
         // SAFETY: as above, and every input has its attribute.
         unsafe {
             self.device.flagged_graphics_pipeline(

@@ -5,7 +5,10 @@ use lavis_shaders::Program;
 
 use crate::{
     gpu::{RasterState, VertexLayout},
-    graph::declared::{Shader, Targets},
+    graph::{
+        aliases::Aliases,
+        declared::{Shader, Targets},
+    },
 };
 
 /// What can differ between the pipelines of one pass.
@@ -67,6 +70,7 @@ pub(crate) struct Recipe {
     pub program: &'static Program,
     /// Where the fragment shader comes from.
     pub fragment: &'static Program,
+    pub aliases: Aliases,
     pub constants: [u32; 32],
     pub state: RasterState,
     pub vertices: Option<&'static VertexLayout>,
@@ -74,13 +78,14 @@ pub(crate) struct Recipe {
 }
 
 /// Programs and the vertex layout are compared by address.
-pub(super) type Key = ([usize; 2], [u32; 32], RasterState, Option<usize>);
+pub(super) type Key = ([usize; 2], [u32; 32], RasterState, Option<usize>, Aliases);
 
 impl Recipe {
-    pub(super) fn to_compute(&Shader { program, constants, .. }: &Shader) -> Self {
+    pub(super) fn to_compute(&Shader { program, aliases, constants, .. }: &Shader) -> Self {
         Self {
             program,
             fragment: program,
+            aliases,
             constants,
             state: RasterState::default(),
             vertices: None,
@@ -94,7 +99,7 @@ impl Recipe {
         targets: &Targets,
         variant: &Variant,
     ) -> Result<Self, &'static str> {
-        let Shader { program, mut constants, .. } = *shader;
+        let Shader { program, aliases, mut constants, .. } = *shader;
         constants[20..24].copy_from_slice(&variant.constants);
         let own = variant.fragments.iter().find(|own| own.name == program.name);
         own.and_then(|own| own.lacks_in(program)).map_or(Ok(()), Err)?;
@@ -102,6 +107,7 @@ impl Recipe {
         Ok(Self {
             program,
             fragment: own.unwrap_or(program),
+            aliases,
             constants,
             state,
             vertices: variant.vertices,
@@ -113,7 +119,13 @@ impl Recipe {
     pub(super) fn key(&self) -> Key {
         let ids = self.program.constant_ids | self.fragment.constant_ids;
         let constants = std::array::from_fn(|id| if ids & 1 << id == 0 { 0 } else { self.constants[id] });
-        ([self.program, self.fragment].map(address), constants, self.state, self.vertices.map(address))
+        (
+            [self.program, self.fragment].map(address),
+            constants,
+            self.state,
+            self.vertices.map(address),
+            self.aliases,
+        )
     }
 
     /// How well the pipeline of that key can stand in for this one, if it can. Lavis's includes take constants that each
@@ -121,7 +133,7 @@ impl Recipe {
     pub(super) fn rank(&self, other: &Key) -> Option<u32> {
         let own = self.key();
         let has_lavis_constants = self.program.slots.iter().any(|slot| slot.set == 1 && slot.binding > 0);
-        if (own.0, own.2, own.3) != (other.0, other.2, other.3) || !has_lavis_constants {
+        if (own.0, own.2, own.3, own.4) != (other.0, other.2, other.3, other.4) || !has_lavis_constants {
             return None;
         }
         let of_constant = |(id, (own, other)): (usize, (u32, u32))| match id {

@@ -15,7 +15,10 @@ use super::{
 use crate::{
     Error, Result,
     gpu::{Device, MaterialLayouts, Owned, Retired, Workers},
-    graph::declared::{Declared, Work},
+    graph::{
+        aliases::Aliases,
+        declared::{Declared, Work},
+    },
     profile::anatomy::Executable,
 };
 
@@ -53,7 +56,7 @@ pub(crate) struct Pipelines {
     pub compiling: Compiling,
     /// Of set 3: one material's, and the bindless one.
     pub(super) material_layouts: [Option<vk::DescriptorSetLayout>; 2],
-    layouts: FxHashMap<usize, Layout>,
+    layouts: FxHashMap<(usize, Aliases), Layout>,
     pipelines: FxHashMap<Key, Owned<vk::Pipeline>>,
     /// Those in the background, each with whether a frame has gone without it.
     ordered: FxHashMap<Key, bool>,
@@ -100,15 +103,17 @@ impl Pipelines {
         retired.push(std::mem::take(&mut self.pipelines));
     }
 
-    pub(super) fn layout(&mut self, program: &'static Program) -> Result<&Layout> {
-        let vacant = match self.layouts.entry(address(program)) {
+    pub(super) fn layout(&mut self, program: &'static Program, aliases: Aliases) -> Result<&Layout> {
+        let vacant = match self.layouts.entry((address(program), aliases)) {
             Entry::Occupied(known) => return Ok(known.into_mut()),
             Entry::Vacant(vacant) => vacant,
         };
         let stages = |bits| vk::ShaderStageFlags::from_raw(bits);
-        let own = program.slots.iter().map(|slot| (descriptor_type(slot.kind), 1, stages(slot.stages)));
-        let of_material =
-            MaterialLayouts::OWN.into_iter().filter(|_| program.has_material && !program.is_bindless);
+        let own =
+            aliases.owners(program.slots).map(|slot| (descriptor_type(slot.kind), 1, stages(slot.stages)));
+        let of_material = MaterialLayouts::own_counts(&self.compiler.device)
+            .into_iter()
+            .filter(|_| program.has_material && !program.is_bindless);
         let readers = vk::ShaderStageFlags::FRAGMENT | vk::ShaderStageFlags::COMPUTE;
         let descriptors: Vec<_> =
             own.chain(of_material.map(|(kind, count)| (kind, count, readers))).collect();
@@ -119,7 +124,7 @@ impl Pipelines {
             program.compute.unwrap_or_default(),
         )?;
         let set_layout = |set| {
-            let slots = program.slots.iter().filter(|slot| slot.set == set);
+            let slots = aliases.owners(program.slots).filter(|slot| slot.set == set);
             let bindings: Vec<_> = slots
                 .map(|slot| {
                     vk::DescriptorSetLayoutBinding::default()
@@ -161,7 +166,8 @@ impl Pipelines {
         for recipe in recipes(declared, passes) {
             if !self.pipelines.contains_key(&recipe.key()) && self.meanwhile(&recipe).is_none() {
                 new.extend(
-                    self.layout(recipe.program).map(|layout| (recipe.key(), (recipe, *layout.pipeline))),
+                    self.layout(recipe.program, recipe.aliases)
+                        .map(|layout| (recipe.key(), (recipe, *layout.pipeline))),
                 );
             }
         }
@@ -190,7 +196,7 @@ impl Pipelines {
             self.ordered.insert(key, true);
             return Ok(stand_in);
         }
-        let layout = *self.layout(recipe.program)?.pipeline;
+        let layout = *self.layout(recipe.program, recipe.aliases)?.pipeline;
         let built = self.compiler.build(recipe, layout)?;
         self.built_in_frame += 1;
         Ok(Some(**self.pipelines.entry(key).or_insert(built)))
@@ -200,7 +206,7 @@ impl Pipelines {
     pub(super) fn describe_bound(&mut self) -> Result<Vec<Executable>> {
         let mut all = Vec::new();
         for (index, recipe) in self.bound.as_mut().map(std::mem::take).into_iter().flatten().enumerate() {
-            let layout = *self.layout(recipe.program)?.pipeline;
+            let layout = *self.layout(recipe.program, recipe.aliases)?.pipeline;
             all.extend(
                 self.compiler.describe(recipe, layout)?.into_iter().map(|it| Executable::new(index, it)),
             );
@@ -225,7 +231,8 @@ impl Pipelines {
             || self.ordered.contains_key(&key)
             || self.failed.contains(&key))
         {
-            let (layout, compiler) = (*self.layout(recipe.program)?.pipeline, self.compiler.clone());
+            let (layout, compiler) =
+                (*self.layout(recipe.program, recipe.aliases)?.pipeline, self.compiler.clone());
             self.ordered.insert(key, false);
             self.background.push(&self.workers, is_urgent, move || {
                 Outcome::Built(key.into(), compiler.build(recipe, layout).ok())

@@ -90,14 +90,14 @@ impl<'a> Recorder<'a> {
     }
 
     fn bind_arguments(&mut self, sets: &mut Sets, shader: &Shader) -> Result<()> {
-        let layout = self.pipelines.layout(shader.program)?;
+        let layout = self.pipelines.layout(shader.program, shader.aliases)?;
         let bindings =
             self.bindings.insert(Bindings::new(self.device, self.commands, shader.program, *layout.pipeline));
-        let mut arguments = &self.declared.arguments[shader.arguments.clone()];
-        for slots in shader.program.slots.chunk_by(|a, b| a.set == b.set) {
-            let (number, own) = (slots[0].set, arguments.split_off(..slots.len()).unwrap_or_default());
-            let set =
-                sets.get(self.pass.name, *layout.sets[number as usize], slots, own, &self.declared.bound)?;
+        let arguments = &self.declared.arguments[shader.arguments.clone()];
+        let mut given = shader.aliases.owners(shader.program.slots.iter().zip(arguments)).peekable();
+        while let Some(number) = given.peek().map(|(slot, _)| slot.set) {
+            let own = std::iter::from_fn(|| given.next_if(|(slot, _)| slot.set == number));
+            let set = sets.get(self.pass.name, *layout.sets[number as usize], own, &self.declared.bound)?;
             // SAFETY: the set has this layout, and is kept until the frame has finished.
             unsafe { bindings.set(number, set) };
         }

@@ -51,18 +51,17 @@ impl Sets {
     }
 
     /// A set of `layout` with each of `slots` pointing to its argument.
-    pub fn get(
+    pub fn get<'s>(
         &mut self,
         pass: &'static str,
         layout: vk::DescriptorSetLayout,
-        slots: &[Slot],
-        arguments: &[Resource],
+        slots: impl Iterator<Item = (&'s Slot, &'s Resource)>,
         bound: &[Bound],
     ) -> Result<vk::DescriptorSet> {
         self.key.clear();
         self.key.push(layout.as_raw());
         self.descriptors.clear();
-        for (slot, argument) in slots.iter().zip(arguments) {
+        for (slot, argument) in slots {
             let refuse = |cause| Error::Pass { pass, resource: slot.name, cause };
             let kind = descriptor_type(slot.kind);
             let descriptor = match (*argument, slot.kind) {

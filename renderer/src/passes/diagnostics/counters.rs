@@ -72,10 +72,8 @@ pub fn count_culling(
         let frustum_cull::Bindings {
             view,
             scene: tables,
-            chunks,
-            members,
+            bounds,
             culling,
-            tiles,
             parts,
             clusters,
             has_clusters,
@@ -86,10 +84,8 @@ pub fn count_culling(
         let bindings = count_culling::Bindings {
             view,
             scene: tables,
-            chunks,
-            members,
+            bounds,
             culling,
-            tiles,
             parts,
             clusters,
             has_clusters,

@@ -1,6 +1,5 @@
 //! The stage outputs that shading a surface takes.
 
-use glam::Vec2;
 use lavis_shaders::{Ibl, IndirectLight, Lights, ShadingModels, ShadowMaps, Shape};
 
 use crate::graph::Graph;
@@ -21,8 +20,8 @@ pub struct Illumination {
     pub models: ShadingModels,
 }
 
-/// Indirect light from IBL alone.
-pub fn ibl_only(graph: &mut Graph) -> IndirectLight {
+/// Indirect light from IBL alone. The buffer that it does not read is the lamps', so that the two can share a binding.
+pub fn ibl_only(graph: &mut Graph, lights: Lights) -> IndirectLight {
     let blank = graph.blank(Shape::Flat);
     IndirectLight {
         flags: 0,
@@ -30,6 +29,6 @@ pub fn ibl_only(graph: &mut Graph) -> IndirectLight {
         diffuse_image: blank,
         specular_image: blank,
         light_volume: graph.blank(Shape::Volume),
-        light_volume_range: graph.uniform("light volume", &Vec2::ONE),
+        light_volume_range: lights.lamps,
     }
 }

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_3;
 
 use ash::vk::Format;
 use glam::{Mat3, Vec2, Vec3};
-use lavis_shaders::{LampShadow, NO_SHADOW, SHADOW_CONE, SHADOW_CUBE, SHADOW_PARALLEL};
+use lavis_shaders::{FIRST_MASK_LAYER, LampShadow, NO_SHADOW, SHADOW_CONE, SHADOW_CUBE, SHADOW_PARALLEL};
 
 use super::{
     cache::{Maps, layer_holding, shadow_maps},
@@ -29,15 +29,15 @@ const WIDEST_CONE: f32 = FRAC_PI_3;
 #[derive(Clone)]
 pub struct LampShadows {
     pub atlas: Option<Maps>,
-    /// By lamp.
-    pub layers: Buffer,
+    /// How many lamps a shader may ask about.
+    pub lamp_count: usize,
     /// By layer, with positions in world space.
     rows: Few<LampShadow>,
 }
 
 impl LampShadows {
-    pub fn none(graph: &mut Graph) -> Self {
-        Self { atlas: None, layers: graph.data::<u32>("lamp layers", &[]), rows: Few::new() }
+    pub fn none() -> Self {
+        Self { atlas: None, lamp_count: 0, rows: Few::new() }
     }
 
     pub fn layer_of(&self, lamp: usize) -> u32 {
@@ -51,10 +51,22 @@ impl LampShadows {
         choose(lamps, view, settings.lamps).iter().all(is_held)
     }
 
-    /// What shaders know of them, relative to one view's eye.
-    pub fn table(&self, graph: &mut Graph, view: &Viewpoint) -> Buffer {
-        let rows = self.rows.iter().map(|row| LampShadow { position: row.position - view.eye, ..*row });
-        graph.data_from("lamp shadows", rows)
+    /// What shaders know of them, relative to one view's eye, and then the layer of each lamp.
+    pub fn table(
+        &self,
+        graph: &mut Graph,
+        view: &Viewpoint,
+        mut layers: impl ExactSizeIterator<Item = u32>,
+    ) -> Buffer {
+        let mut rows = [LampShadow::default(); FIRST_MASK_LAYER as usize];
+        for (place, row) in rows.iter_mut().zip(&self.rows) {
+            *place = LampShadow { position: row.position - view.eye, ..*row };
+        }
+        // That is the offset of `lamp_layers` in `lamp_shadows.glsl`.
+        let words: [u32; 2048 / 4] = bytemuck::cast(rows);
+        let count = layers.len();
+        let word = |index| words.get(index).copied().or_else(|| layers.next()).unwrap_or(NO_SHADOW);
+        graph.data_from("lamp shadows", (0..words.len() + count.max(1)).map(word))
     }
 }
 
@@ -71,7 +83,7 @@ pub fn lamp_shadows<'a>(
     let lamps = &scene.gpu.lights.lamps;
     let chosen = choose(lamps, &view.point, settings.lamps);
     if chosen.is_empty() {
-        return LampShadows::none(graph);
+        return LampShadows::none();
     }
     graph.in_view("lamps", None, |graph| {
         // A lamp keeps its layer while others come and go, so that its maps stay valid. Their light is summed in the
@@ -107,7 +119,7 @@ pub fn lamp_shadows<'a>(
                 desc,
                 (0..).zip(by_layer.iter().map(|(_, shadow_view)| *shadow_view)),
             )),
-            layers: graph.data_from("lamp layers", (0..lamps.len()).map(|lamp| layer_of(&rows, lamp))),
+            lamp_count: lamps.len(),
             rows,
         }
     })

@@ -45,16 +45,19 @@ pub fn view_shadows(
         (SHADOWS_OF_SUN, sun.is_some()),
         (SHADOWS_OF_LAMPS, lamps.atlas.is_some()),
     ];
-    let blank = graph.blank(Shape::Flat);
+    let sun_maps = sun.map_or_else(|| graph.blank_depth(), |sun| sun.maps.depth);
+    let lamp_atlas = lamps.atlas.map_or_else(|| graph.blank_depth(), |atlas| atlas.depth);
+    let table = lamps.table(graph, view, (0..lamps.lamp_count).map(|lamp| lamps.layer_of(lamp)));
+    // An array that is not read is given one that is, so that the two can share a binding.
     ShadowMaps {
-        sun_maps: sun.map_or_else(|| graph.blank_depth(), |sun| sun.maps.depth),
-        lamp_atlas: lamps.atlas.map_or_else(|| graph.blank_depth(), |atlas| atlas.depth),
-        lamp_shadows: lamps.table(graph, view),
-        lamp_layers: lamps.layers,
-        sun_mask: blank,
-        lamp_masks: blank,
-        sun_tints: sun.and_then(|sun| sun.maps.tints).unwrap_or(blank),
-        lamp_tints: lamps.atlas.and_then(|atlas| atlas.tints).unwrap_or(blank),
+        sun_maps,
+        lamp_atlas,
+        lamp_shadows: table,
+        lamp_layers: table,
+        sun_mask: graph.blank(Shape::Flat),
+        lamp_masks: lamp_atlas,
+        sun_tints: sun.and_then(|sun| sun.maps.tints).unwrap_or(sun_maps),
+        lamp_tints: lamps.atlas.and_then(|atlas| atlas.tints).unwrap_or(lamp_atlas),
         shadow_flags: flags.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag).sum(),
     }
 }
@@ -62,6 +65,7 @@ pub fn view_shadows(
 /// `lamp_ids` are in the order of the lamps' table.
 pub fn with_masks(
     graph: &mut Graph,
+    view: &Viewpoint,
     mut shadows: ShadowMaps,
     lamps: &LampShadows,
     lamp_ids: &[LightId],
@@ -76,7 +80,8 @@ pub fn with_masks(
             Some(layer) => FIRST_MASK_LAYER + layer as u32,
             None => lamps.layer_of(lamp),
         };
-        shadows.lamp_layers = graph.data_from("lamp layers", lamp_ids.iter().enumerate().map(layer_of));
+        let table = lamps.table(graph, view, lamp_ids.iter().enumerate().map(layer_of));
+        (shadows.lamp_shadows, shadows.lamp_layers) = (table, table);
         shadows.lamp_masks = images;
         shadows.shadow_flags |= SHADOWS_LAMP_MASKS;
     }

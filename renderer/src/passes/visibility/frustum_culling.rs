@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 use lavis_shaders::{
-    CHUNK_SIZE, ChunkBounds, Culling, DrawCommand, INSTANCE_SEEN, bound_chunks, frustum_cull::Bindings,
+    BoundedChunk, CHUNK_SIZE, Culling, DrawCommand, INSTANCE_SEEN, bound_chunks, frustum_cull::Bindings,
 };
 
 use super::draw_list::{Draw, DrawList, draws_of};
@@ -41,10 +41,10 @@ pub struct InstanceFilter {
 /// The box around each chunk. It is found again only when the scene has changed.
 pub fn bound_chunks(graph: &mut Graph, gpu_scene: &GpuScene, buffers: &SceneBuffers) -> Buffer {
     let chunk_count = gpu_scene.chunks.capacity() as u32;
-    let bounds = graph.kept_buffer::<ChunkBounds>(
+    let bounds = graph.kept_buffer::<BoundedChunk>(
         "chunk bounds",
         chunk_count.next_power_of_two() as usize,
-        gpu_scene.changed_in,
+        (gpu_scene.changed_in, gpu_scene.chunks.edit_count),
     );
     if bounds.is_stale {
         let SceneBuffers { instances, chunks, members, .. } = *buffers;
@@ -59,9 +59,9 @@ pub fn bound_chunks(graph: &mut Graph, gpu_scene: &GpuScene, buffers: &SceneBuff
 macro_rules! cull_with {
     ($graph:ident, $scene:ident, $view:ident, $filter:expr, $name:literal, $shader:ident { $($own:ident),* }) => {{
         let shared = $crate::passes::visibility::frustum_culling::culling($graph, $scene, $view, $filter);
-        let lavis_shaders::frustum_cull::Bindings { view, scene, chunks, members, bounds, culling, visible, commands, tiles, parts, clusters, has_clusters } = shared;
+        let lavis_shaders::frustum_cull::Bindings { view, scene, bounds, culling, visible, commands, parts, clusters, has_clusters } = shared;
         let bindings = lavis_shaders::$shader::Bindings {
-            view, scene, chunks, members, bounds, culling, visible, commands, tiles, parts, clusters, has_clusters, $($own),*
+            view, scene, bounds, culling, visible, commands, parts, clusters, has_clusters, $($own),*
         };
         $graph.compute($name, bindings).dispatch_groups($scene.gpu.chunks.layout.tiles.len() as u32);
         DrawList::indirect($graph, $scene, visible, commands)
@@ -92,8 +92,7 @@ pub fn frustum_cull_on_cpu<'a>(
 
 /// What every shader that includes `culling.glsl` takes.
 pub fn culling(graph: &mut Graph, scene: &FrameScene, view: &View, filter: InstanceFilter) -> Bindings {
-    let (layout, SceneBuffers { chunks, members, tiles, parts, clusters, .. }) =
-        (&scene.gpu.chunks.layout, scene.buffers);
+    let (layout, SceneBuffers { parts, clusters, .. }) = (&scene.gpu.chunks.layout, scene.buffers);
     let is_heavy = scene.gpu.chunks.index_count >= 3 * MIN_TRIANGLES;
     let [max_error, max_cluster_error] = match view.point.kind {
         _ if !(view.options.shortcuts && is_heavy) => [0.0; 2],
@@ -105,6 +104,7 @@ pub fn culling(graph: &mut Graph, scene: &FrameScene, view: &View, filter: Insta
     let culling = Culling {
         planes: bytemuck::cast(planes),
         plane_count: (6 + 6 * u32::from(filter.planes.is_some())) * u32::from(is_culling_on(graph, view)),
+        first_tile: layout.parts.len() as u32,
         tile_count: layout.tiles.len() as u32,
         required_flags: filter.flags | (INSTANCE_SEEN * u32::from(view.point.kind != ViewKind::Shadow)),
         moved_since: filter.moved_since,
@@ -117,9 +117,6 @@ pub fn culling(graph: &mut Graph, scene: &FrameScene, view: &View, filter: Insta
     Bindings {
         view: view.uniform,
         scene: scene.tables(),
-        chunks,
-        members,
-        tiles,
         parts,
         clusters,
         has_clusters: layout.cluster_count > 0,

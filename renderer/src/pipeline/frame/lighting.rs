@@ -54,11 +54,12 @@ impl<'a> Pipeline<'a, '_, '_> {
         shared: &Shared,
     ) -> StageInputs {
         let (scene, settings, sun_shadows) = (self.scene, self.settings, shared.sun_shadows.as_ref());
+        let lights = view_lights(graph, scene, view, shared.sun, sun_shadows);
         let mut illumination = Illumination {
-            lights: view_lights(graph, scene, view, shared.sun, sun_shadows),
+            lights,
             shadows: view_shadows(graph, &view.point, &settings.shadows, sun_shadows, &shared.lamp_shadows),
             ibl: shared.ibl,
-            indirect: ibl_only(graph),
+            indirect: ibl_only(graph, lights),
             models: shading_models(graph, scene, settings.style, &settings.toon),
         };
         if let Some(tracer) = shared.tracer.filter(|_| settings.gi.enabled && self.lights_air(shared)) {
@@ -99,6 +100,7 @@ impl<'a> Pipeline<'a, '_, '_> {
             inputs.check_sizes(graph, "shadows", [masks.sun.map(|mask| (mask, 1)), lamps]);
             light.shadows = with_masks(
                 graph,
+                &view.point,
                 light.shadows,
                 &shared.lamp_shadows,
                 &self.scene.gpu.lights.lamp_ids,

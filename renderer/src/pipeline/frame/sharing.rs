@@ -112,7 +112,7 @@ impl<'a> Pipeline<'a, '_, '_> {
         let scale = distances.first_radius();
         let lamp_map = |lamp: usize| distances.lamp_map(lamps[lamp].direction, planes, is_air_lit);
         let lamp_shadows = match lent.map(|lent| &lent.lamp_shadows) {
-            _ if !are_cast => LampShadows::none(graph),
+            _ if !are_cast => LampShadows::none(),
             Some(lent) if takes_all || lent.can_serve(lamps, point, &settings.shadows) => lent.clone(),
             _ => lamp_shadows(graph, scene, view, &settings.shadows, (scale, temporal.is_cut()), lamp_map),
         };

@@ -7,5 +7,5 @@ layout(location = 1) flat out vec4 at_ink;
 
 void main() {
     at_line = place_wire().line;
-    at_ink = color_on(ink_of_material(draw_material), vec3(1.0));
+    at_ink = color_on(inks[draw_ink], vec3(1.0));
 }

@@ -3,7 +3,7 @@
 #include "inks.glsl"
 #include "wire_commands.glsl"
 
-layout(push_constant) uniform Draw { uint draw_material; };
+layout(push_constant) uniform Draw { uint draw_ink; };
 layout(set = 2, binding = 1) readonly buffer Visible { uint visible[]; };
 layout(set = 2, binding = 2) readonly buffer Indices { uint indices[]; };
 layout(set = 2, binding = 3) readonly buffer Positions { float positions[]; };
@@ -49,7 +49,7 @@ WireCorner place_wire() {
     bool is_drawn = dot(front, toward_eye(corners[0])) < 0.0 && max(past.x, past.y) > 0.0 && (instances[slot].flags & INSTANCE_INKED) != 0;
 
     // The front faces hide the inner half of a silhouette's line, so its radius is the width.
-    Ink ink = ink_of_material(draw_material);
+    Ink ink = inks[draw_ink];
     vec4 ends[2];
     vec2 radii;
     for (int i = 0; i < 2; i++) {

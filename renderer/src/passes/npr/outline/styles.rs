@@ -49,9 +49,13 @@ impl Inks {
         }
     }
 
+    pub fn row_of(&self, state: DrawState) -> u32 {
+        self.by_material.get(state.material as usize).copied().unwrap_or(0)
+    }
+
     /// A draw's ink, if it has that method.
     pub fn of_draw(&self, state: DrawState, method: u32) -> Option<&shaders::Ink> {
-        let ink = &self.table[self.by_material.get(state.material as usize).map_or(0, |row| *row as usize)];
+        let ink = &self.table[self.row_of(state) as usize];
         let is_opaque =
             state.layer < Layer::Blended && (method == INK_EDGES || state.topology == Topology::Triangles);
         (is_opaque && ink.method == method).then_some(ink)

@@ -14,7 +14,7 @@ pub(super) fn ink_wires<'a>(
     graph: &mut Graph<'a>,
     view: &View,
     draws: &DrawList<'a>,
-    (table, InkBuffers { inks, ink_rows }): (&Inks, InkBuffers),
+    (table, InkBuffers { inks, .. }): (&Inks, InkBuffers),
     target: SceneColor,
 ) {
     let (view, scene, visible, indices) =
@@ -33,7 +33,6 @@ pub(super) fn ink_wires<'a>(
             indices,
             positions,
             inks,
-            ink_rows,
         },
     );
 }
@@ -42,7 +41,7 @@ pub(super) fn add_velocity<'a>(
     graph: &mut Graph<'a>,
     view: &View,
     moved: &DrawList<'a>,
-    (table, InkBuffers { inks, ink_rows }): (&Inks, InkBuffers),
+    (table, InkBuffers { inks, .. }): (&Inks, InkBuffers),
     depth: Image,
     velocity: Velocity,
 ) {
@@ -59,7 +58,6 @@ pub(super) fn add_velocity<'a>(
             positions: vertices.positions,
             previous_positions: vertices.previous_positions,
             inks,
-            ink_rows,
         }
     });
 }
@@ -92,7 +90,10 @@ fn draw_wires<'a, B: Bind>(
         .dispatch_groups(count.div_ceil(ink_wire_draws::PROGRAM.workgroup[0]));
 
     for (is_posed, vertices) in [(false, scene.buffers.rigid), (true, scene.buffers.posed)] {
-        let runs: Vec<_> = runs().filter(|run| run.state.is_posed == is_posed).collect();
+        let runs: Vec<_> = runs()
+            .filter(|run| run.state.is_posed == is_posed)
+            .map(|run| (run, table.row_of(run.state)))
+            .collect();
         if runs.is_empty() {
             continue;
         }
@@ -104,8 +105,8 @@ fn draw_wires<'a, B: Bind>(
             .will_bind([Default::default()])
             .record(move |recorder| {
                 recorder.bind_pipeline(&Variant::default())?;
-                runs.iter().try_for_each(|run| {
-                    recorder.push(0, &run.state.material);
+                runs.iter().try_for_each(|(run, ink)| {
+                    recorder.push(0, ink);
                     recorder.draw_indirect(draws, run.draws.clone())
                 })
             });
