@@ -57,6 +57,8 @@ pub(crate) struct Chunks {
     /// Whether any drawn material has that shading.
     pub has_pbr: bool,
     pub has_toon: bool,
+    pub has_hatch: bool,
+    pub has_wash: bool,
     /// The indices of all instances at LOD 0.
     pub index_count: u64,
     /// Whether every chunk must be described again.
@@ -82,6 +84,8 @@ impl Chunks {
             runs: Vec::new(),
             has_pbr: false,
             has_toon: false,
+ has_hatch: false,
+ has_wash: false,
             index_count: 0,
             is_stale: false,
             is_layout_stale: false,
@@ -293,7 +297,8 @@ impl Chunks {
                 materials.get(run.state.material).is_some_and(|(properties, _)| properties.shading == shading)
             })
         };
-        (self.has_pbr, self.has_toon) = (has(Shading::Pbr), has(Shading::Toon));
+        (self.has_pbr, self.has_hatch, self.has_wash) = (has(Shading::Pbr), has(Shading::Hatch), has(Shading::Wash));
+        self.has_toon = has(Shading::Toon) || self.has_hatch || self.has_wash;
     }
 }
 

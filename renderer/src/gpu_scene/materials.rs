@@ -319,7 +319,7 @@ fn table_row(material: &Material, seconds: f64) -> shaders::Material {
         glow: material.glow,
         shading: match material.shading {
             Shading::Pbr => shaders::SHADING_PBR,
-            Shading::Toon => shaders::SHADING_TOON,
+            Shading::Toon | Shading::Hatch | Shading::Wash => shaders::SHADING_TOON,
             Shading::Unlit => shaders::SHADING_UNLIT,
         },
         metallic: material.metallic.clamp(0.0, 1.0),

@@ -29,6 +29,8 @@ use crate::{
 pub(crate) struct Posed {
     pub vertices: Range<u32>,
     pub bounds: Bounds,
+    /// The word of the sources at which its rest positions start.
+    pub source: u32,
     /// The generation of the mesh that the vertices were last skinned from.
     mesh_generation: Option<u64>,
     /// If no view needed its last pose, the box round the older one that its vertices still hold.
@@ -194,7 +196,7 @@ impl Poses {
         });
         self.posed.insert(
             slot,
-            Posed { vertices, bounds, held, behind: None, mesh_generation: Some(geometry.generation) },
+            Posed { vertices, bounds, source: source.vertices.start, held, behind: None, mesh_generation: Some(geometry.generation) },
         );
         Ok(())
     }

@@ -117,6 +117,11 @@ impl Graph<'_> {
         Kept { handle: Buffer { index, graph: self.stamp, window: None }, is_stale }
     }
 
+    /// Whether an earlier frame left a persistent resource of this name.
+    pub(crate) fn was_kept(&self, name: &'static str) -> bool {
+        self.executor.persistent.entries.contains_key(&(self.scope, name, false))
+    }
+
     /// A value that lasts exactly as long as the contents of the persistent resource `name`, to describe them.
     pub(crate) fn notes_on<T: Any + Default + Send + Sync>(&mut self, name: &'static str) -> Option<&mut T> {
         let entry = self.executor.persistent.entries.get_mut(&(self.scope, name, false))?;

@@ -262,7 +262,7 @@ impl Viewpoint {
             style: match options.style {
                 None => shaders::SHADING_OWN,
                 Some(Style::Pbr) => shaders::SHADING_PBR,
-                Some(Style::Toon) => shaders::SHADING_TOON,
+                Some(Style::Toon | Style::Hatch | Style::Wash) => shaders::SHADING_TOON,
             },
             ..Default::default()
         };

@@ -97,6 +97,7 @@ impl ViewState {
             (Exposure::Auto, _) => auto_pre_exposure(scene, &settings.env, distances.held_subject()),
         };
         let moves_by_itself = any_flows(scene, &settings.water)
+            || (settings.brush.enabled && settings.brush.boil)
             || scene.source.emitters().next().is_some()
             || heat_haze::volumes(scene.source, &settings.heat_haze).next().is_some();
         let last_update = self.last.as_ref().map_or(0, LastFrame::update);

@@ -1,5 +1,6 @@
 //! The whole frame, from top to bottom.
 
+mod ink;
 mod lighting;
 mod post;
 pub mod sharing;
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     Time,
-    graph::{Graph, Image},
+    graph::{Buffer, Graph, Image},
     passes::{
         common::SceneColor,
         diagnostics::{
@@ -24,12 +25,12 @@ use crate::{
         gbuffer::{decals::Decals, fill::fill_gbuffer},
         indirect::tracer::LiveRays,
         lighting::{emission::add_emission, illumination::Illumination, layered::shade_layered},
-        npr::outline::{
-            draw::{add_outline_velocity, draw_outlines},
-            styles::Inks,
+        npr::{
+            illustration::paint::{Illustration, is_illustrated},
+            outline::{draw::add_outline_velocity, layer::InkLayer},
         },
         overlay::{gizmos::draw_gizmos, highlight::draw_highlights},
-        post::dof::{accumulate, thin_lens::ThinLens},
+        post::{dof::{accumulate, thin_lens::ThinLens}, exposure},
         reference::schedule::Schedule,
         reflections::{
             mirror::{add_endless_mirror, draw_mirrors},
@@ -84,6 +85,14 @@ struct Shaded {
     inputs: StageInputs,
     fog: FogVolume,
     reactive_mask: Option<Image>,
+    artwork: Artwork,
+}
+
+/// What a camera's view draws only after TAA, which would blur it.
+#[derive(Clone, Copy, Default)]
+struct Artwork {
+    illustration: Option<Illustration>,
+    ink: Option<InkLayer>,
 }
 
 impl<'a, 's> Pipeline<'a, 's, '_> {
@@ -101,15 +110,17 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
 
         let mut planes = if self.reference.is_some() { Vec::new() } else { self.planes(&point) };
         let shared = self.shared(graph, &View { point, ..view }, &planes);
+        let last_gain = (settings.style.is_none() && is_illustrated(scene, None) && !planes.is_empty())
+            .then(|| exposure::last_gain(graph, settings.exposure));
         draw_planar_views(
             graph,
             &view,
             &mut planes,
             &settings.reflections,
             settings.water.refraction,
-            |graph, view| self.draw_view(graph, view, &shared, &self.planes(&view.point)).picture,
+            |graph, view| self.draw_view(graph, view, (&shared, last_gain), &self.planes(&view.point)).picture,
         );
-        let Shaded { picture, inputs, fog, reactive_mask } = self.draw_view(graph, &view, &shared, &planes);
+        let Shaded { picture, inputs, fog, reactive_mask, artwork } = self.draw_view(graph, &view, (&shared, None), &planes);
         shared.tracer.iter().for_each(|tracer| count_rays(graph, tracer.counter));
 
         let inputs = StageInputs {
@@ -118,7 +129,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             ..inputs
         };
         let (inputs, metered) =
-            self.post_process(graph, &view, (inputs, &shared), (picture, fog), lens, target);
+            self.post_process(graph, &view, (inputs, &shared), (picture, fog, artwork), lens, target);
 
         // Highlights and debug lines
         let whole = Viewpoint { size: target.size(), ..point }
@@ -128,12 +139,13 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         (inputs, Neighbor { view: whole, scale: self.distances.radius(), shared, metered })
     }
 
-    /// Draws a camera's own view, a reflection or a refraction.
+    /// Draws a camera's own view, a reflection or a refraction. Given the last frame's exposure gain, it paints its
+    /// hatched and washed materials at once; a style for all needs only the camera's picture painted.
     fn draw_view(
         &mut self,
         graph: &mut Graph<'a>,
         view: &View,
-        shared: &Shared,
+        (shared, last_gain): (&Shared, Option<Buffer>),
         planes: &[Plane<'a>],
     ) -> Shaded {
         let Self { scene, settings, temporal, .. } = *self;
@@ -159,7 +171,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             if show == Show::Emissive {
                 add_emission(graph, view, &draws, picture);
             }
-            return Shaded { picture, inputs, fog, reactive_mask: None };
+            return Shaded { picture, inputs, fog, reactive_mask: None, artwork: Artwork::default() };
         }
 
         if let Some(reference) = self.reference {
@@ -167,7 +179,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             let color = [Stage::Solid, Stage::SeeThrough]
                 .into_iter()
                 .fold(color, |color, stage| self.stages.reach(graph, stage, &inputs, color));
-            return Shaded { picture: with(color), inputs, fog, reactive_mask: None };
+            return Shaded { picture: with(color), inputs, fog, reactive_mask: None, artwork: Artwork::default() };
         }
 
         // Lighting. A mirror is opaque, so it shows the environment where the picture would be transparent.
@@ -190,7 +202,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         }
         decals.iter().for_each(|decals| decals.add_emission(graph, scene, view, gbuffer, lit));
 
-        // Water and outlines
+        // Water, hatching and watercolor, and outlines
         let (options, has_gaps) = (self.water_options(), self.background == Background::Transparent);
         WaterPass { scene, view, illumination, options, gbuffer, color: lit }.draw(
             graph,
@@ -204,7 +216,12 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
                 }
             },
         );
-        draw_outlines(graph, view, &draws, &self.inks(view), &settings.outline, gbuffer, lit);
+        let lit = last_gain.map_or(lit, |gain| {
+            Illustration::of(graph, view, &draws, gbuffer).paint(graph, scene, settings, gain, lit)
+        });
+        let illustration = (view.point.kind == ViewKind::Camera && is_illustrated(scene, settings.style))
+            .then(|| Illustration::of(graph, view, &draws, gbuffer));
+        let mut ink = self.outline(graph, view, (&drawn, !planes.is_empty()), (gbuffer, lit), shared);
         let target = with(self.stages.reach(graph, Stage::Solid, &inputs, lit));
 
         // Volumetrics
@@ -227,8 +244,11 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let reactive_mask = shared.particles.map(|pool| {
             particles::draw_particles(graph, view, pool, (illumination, fog), target, is_transparent)
         });
-        let picture = with(self.stages.reach(graph, Stage::SeeThrough, &inputs, target.color));
-        Shaded { picture, inputs, fog, reactive_mask }
+        let mut picture = with(self.stages.reach(graph, Stage::SeeThrough, &inputs, target.color));
+        if let Some(ink) = &mut ink {
+            picture.color = ink.lift(graph, view, (illumination, fog), picture);
+        }
+        Shaded { picture, inputs, fog, reactive_mask, artwork: Artwork { illustration, ink } }
     }
 
     /// The camera's view, through this frame's point of the aperture and of the pixel.
@@ -289,10 +309,6 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
 
     fn planes(&self, point: &Viewpoint) -> Vec<Plane<'a>> {
         visible_planes(self.scene, point, self.settings.reflections.mirror, self.settings.water.level)
-    }
-
-    fn inks(&self, view: &View) -> Inks {
-        Inks::of(self.scene, view, &self.settings.outline, self.distances.radius())
     }
 
     fn water_options(&self) -> WaterOptions<'s> {

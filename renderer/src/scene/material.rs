@@ -14,6 +14,19 @@ pub enum Shading {
     Toon,
     /// The base color as it is.
     Unlit,
+    /// Cel shading, redrawn in pen strokes or halftone dots.
+    #[doc(alias("hatching", "halftone"))]
+    Hatch,
+    /// Cel shading, repainted in watercolor.
+    #[doc(alias = "watercolor")]
+    Wash,
+}
+
+impl Shading {
+    /// Whether it is lit in flat bands.
+    pub(crate) fn is_cel(self) -> bool {
+        matches!(self, Self::Toon | Self::Hatch | Self::Wash)
+    }
 }
 
 /// What the base color's alpha means.

@@ -13,6 +13,7 @@
 //! ```
 
 mod camera;
+mod illustration;
 mod indirect;
 mod light;
 mod motion_blur;
@@ -35,7 +36,9 @@ mod tests;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::scene::Shading;
 pub use camera::*;
+pub use illustration::*;
 pub use indirect::*;
 pub use light::*;
 pub use motion_blur::*;
@@ -140,6 +143,12 @@ group! {
         pub toon: Toon = Toon::default(),
         /// Outlines, or ink lines.
         pub outline: Outline = Outline::default(),
+        /// Brush strokes for outlines.
+        pub brush: Brush = Brush::default(),
+        /// Pen hatching and halftone dots.
+        pub hatch: Hatch = Hatch::default(),
+        /// Watercolor.
+        pub wash: Wash = Wash::default(),
         /// Bloom: the halo round bright things.
         pub bloom: Bloom = Bloom::default(),
         /// Glow: the halo round emissive surfaces and lamps.
@@ -166,6 +175,23 @@ choice! {
         Pbr,
         /// Flat bands of light.
         Toon,
+        /// Pen hatching, or halftone dots.
+        #[doc(alias("hatching", "halftone"))]
+        Hatch,
+        /// Watercolor.
+        #[doc(alias = "watercolor")]
+        Wash,
+    }
+}
+
+impl Style {
+    pub(crate) fn shading(self) -> Shading {
+        match self {
+            Self::Pbr => Shading::Pbr,
+            Self::Toon => Shading::Toon,
+            Self::Hatch => Shading::Hatch,
+            Self::Wash => Shading::Wash,
+        }
     }
 }
 

@@ -93,6 +93,14 @@ group! {
         /// In pixels, for `edges` and `wire`.
         #[schemars(range(min = 0.0, max = 16.0))]
         pub width: f32 = 2.0,
+        /// The width as a fraction of the picture's height, in place of `width`, so that a look holds at any size.
+        #[schemars(range(min = 0.0, max = 0.03))]
+        pub relative_width: Option<f32> = None,
+        /// How far `edges` thin out where detail crowds, and on what is thinner than they are; 0 is not at all.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        pub thinning: f32 = 1.0,
+        /// Whether under TAA lines are drawn apart, with four samples a pixel, and so stay sharp in motion.
+        pub supersample: bool = true,
         /// In world units, for `hull`; unset, it follows the view's scale.
         #[schemars(range(min = 0.0, max = 1e6))]
         pub thickness: Option<f32> = None,
@@ -116,5 +124,27 @@ group! {
         /// The fraction of the width that lines between objects get; 0 is none.
         #[schemars(range(min = 0.0, max = 1.0))]
         pub objects: f32 = 1.0,
+        /// The fraction that lines between different materials get, where that is more than `objects`.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        pub materials: f32 = 0.0,
+    }
+}
+
+group! {
+    /// Brush strokes for outlines.
+    pub struct Brush {
+        /// Whether `edges` are drawn as with a brush.
+        pub enabled: bool = false,
+        /// How far a line narrows toward its ends.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        pub taper: f32 = 1.0,
+        /// The fraction by which a line swells and thins along its length.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        pub pressure: f32 = 0.6,
+        /// How far a line strays from its edge, in line widths.
+        #[schemars(range(min = 0.0, max = 1.5))]
+        pub wobble: f32 = 0.6,
+        /// Whether the lines are drawn anew twelve times a second, as in animation on twos.
+        pub boil: bool = false,
     }
 }

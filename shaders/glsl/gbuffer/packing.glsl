@@ -35,6 +35,9 @@ uvec4 pack_surface(Surface surface, uint id) {
         id | (occlusion & 15) << 26 | surface.shading << ID_SHADING_SHIFT);
 }
 
+// Outlines need the geometric normal and the id, so a G-buffer of their own has two words. Tinted ones add the color.
+uvec4 pack_for_ink(uvec4 words) { return words.ywzx; }
+
 uint pack_instance(uint instance) { return instance == NO_INSTANCE ? ID_INSTANCE : instance + 1; }
 
 uint unpack_instance(uint id) { return (id & ID_INSTANCE) == ID_INSTANCE ? NO_INSTANCE : (id & ID_INSTANCE) - 1; }

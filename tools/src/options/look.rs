@@ -11,7 +11,7 @@ use crate::{exit::Usage, look_files};
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Look")]
 pub struct Look {
-    /// One shading model for every material; toon also turns outlines on
+    /// One shading model for every material; all but pbr also turn outlines on
     #[arg(long, value_parser = words("style"), ignore_case = true)]
     style: Option<String>,
     /// Image-based lighting: an equirectangular .hdr or .exr, the built-in sky, or uniform radiance
@@ -95,7 +95,7 @@ impl Look {
 
     fn apply_options(&self, settings: &mut Settings) -> Result<(), SettingsError> {
         self.shorthands().try_for_each(|(key, value)| settings.set(key, value))?;
-        settings.outline.enabled |= self.style.is_some() && settings.style == Some(Style::Toon);
+        settings.outline.enabled |= self.style.is_some() && settings.style.is_some_and(|style| style != Style::Pbr);
         if !self.only.is_empty() {
             Settings::effects().iter().try_for_each(|name| settings.set_effect(name, false))?;
         }

@@ -2,7 +2,7 @@
 
 use ash::vk::Format;
 use lavis_shaders::{
-    FEATURE_CUSTOM, FEATURE_EMISSIVE, FEATURE_PROCEDURAL, GBuffer, LAYER_FEATURES, PLAIN_MAPS, gbuffer,
+    FEATURE_COVERAGE_MIPS, FEATURE_CUSTOM, FEATURE_CUTOUT, FEATURE_EMISSIVE, FEATURE_FLAT, FEATURE_MAPPING, MAP_BASE_COLOR, FEATURE_PROCEDURAL, GBuffer, LAYER_FEATURES, PLAIN_MAPS, gbuffer,
     gbuffer_bindless,
 };
 
@@ -36,14 +36,14 @@ pub fn fill_gbuffer<'a>(
     let culling = OcclusionCulling::begin(graph, scene, view, is_cut);
     let opaque = match culling {
         None => {
-            draw_surfaces(graph, view, in_frustum, gbuffer, Some(Depth::Clear));
+            draw_surfaces(graph, view, in_frustum, (gbuffer, Purpose::Lighting), Some(Depth::Clear));
             smallvec![in_frustum.clone()]
         }
         Some(culling) => {
             let early = culling.early(graph, scene, view, gbuffer.depth);
-            draw_surfaces(graph, view, &early, gbuffer, Some(Depth::Write));
+            draw_surfaces(graph, view, &early, (gbuffer, Purpose::Lighting), Some(Depth::Write));
             let late = culling.late(graph, scene, view, gbuffer.depth);
-            draw_surfaces(graph, view, &late, gbuffer, None);
+            draw_surfaces(graph, view, &late, (gbuffer, Purpose::Lighting), None);
             smallvec![early, late]
         }
     };
@@ -55,20 +55,32 @@ pub fn attach_gbuffer<'g, 'a>(pass: RasterPass<'g, 'a>, gbuffer: GBuffer) -> Ras
     pass.color(gbuffer.surfaces, Load::Keep(Blend::Replace)).depth(gbuffer.depth, Depth::Write)
 }
 
+/// What a G-buffer is drawn for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Lighting,
+    /// Outlines, which unless they are tinted read a material's maps only for its cutouts.
+    Ink {
+        is_tinted: bool,
+    },
+}
+
 /// With `start`, the surfaces begin empty and the depth as it says.
-fn draw_surfaces<'a>(
+pub fn draw_surfaces<'a>(
     graph: &mut Graph<'a>,
     view: &View,
     draws: &DrawList<'a>,
-    gbuffer: GBuffer,
+    (gbuffer, purpose): (GBuffer, Purpose),
     start: Option<Depth>,
 ) {
     let (scene, is_bindless) = (draws.scene.tables(), draws.scene.gpu.bindless.is_on());
-    let own_sets = gbuffer::Bindings { view: view.uniform, scene };
+    let is_for_ink = purpose != Purpose::Lighting;
+    let (name, opaque) = (if is_for_ink { "ink G-buffer" } else { "G-buffer" }, move |state| opaque(state, purpose));
+    let own_sets = gbuffer::Bindings { view: view.uniform, scene, is_for_ink };
     let pass = if is_bindless {
-        graph.raster("G-buffer", gbuffer_bindless::Bindings { view: view.uniform, scene })
+        graph.raster(name, gbuffer_bindless::Bindings { view: view.uniform, scene, is_for_ink })
     } else {
-        graph.raster("G-buffer", own_sets)
+        graph.raster(name, own_sets)
     };
     let pass = match start {
         None => attach_gbuffer(pass, gbuffer),
@@ -78,19 +90,29 @@ fn draw_surfaces<'a>(
     if !is_bindless {
         return draws.draw(pass, view, opaque);
     }
-    draws.draw(pass, view, |state| {
+    draws.draw(pass, view, move |state| {
         opaque(state)
             .filter(|state| !has_own_code(state))
             .map(|state| DrawState { material: ALL_MATERIALS, ..state })
     });
-    let with_own_code = |state| opaque(state).filter(has_own_code);
+    let with_own_code = move |state| opaque(state).filter(has_own_code);
     if draws.has_any(with_own_code) {
-        draws.draw(attach_gbuffer(graph.raster("G-buffer", own_sets), gbuffer), view, with_own_code);
+        draws.draw(attach_gbuffer(graph.raster(name, own_sets), gbuffer), view, with_own_code);
     }
 }
 
 /// An opaque or alpha-tested surface, without the features that later passes add.
-fn opaque(state: DrawState) -> Option<DrawState> {
+fn opaque(state: DrawState, purpose: Purpose) -> Option<DrawState> {
+    if purpose == (Purpose::Ink { is_tinted: false }) && state.features & FEATURE_CUSTOM == 0 {
+        let (features, maps) = match state.features & FEATURE_CUTOUT {
+            0 => (state.features & FEATURE_FLAT, 0),
+            _ => (
+                state.features & (FEATURE_FLAT | FEATURE_CUTOUT | FEATURE_MAPPING | FEATURE_COVERAGE_MIPS),
+                state.maps & 1 << MAP_BASE_COLOR,
+            ),
+        };
+        return (state.layer < Layer::Hull).then_some(DrawState { features, maps, ..state });
+    }
     let (features, maps) = (state.features & !(FEATURE_EMISSIVE | LAYER_FEATURES), state.maps & PLAIN_MAPS);
     (state.layer < Layer::Hull).then_some(DrawState { features, maps, ..state })
 }

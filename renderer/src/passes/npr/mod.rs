@@ -1,4 +1,5 @@
 //! Non-photorealistic rendering: toon shading and outlines.
 
+pub mod illustration;
 pub mod outline;
 pub mod toon;

@@ -26,7 +26,7 @@ pub fn shading_models(
     style: Option<Style>,
     toon: &Toon,
 ) -> ShadingModels {
-    let is_used = style.map_or(scene.gpu.chunks.has_toon, |style| style == Style::Toon);
+    let is_used = style.map_or(scene.gpu.chunks.has_toon, |style| style != Style::Pbr);
     let bands = band_steps(&toon.bands);
     let ramp_texture = toon.ramp.as_ref().filter(|_| is_used).and_then(|ramp| scene.picture(graph, ramp));
     let mut ramps: Few<_> =

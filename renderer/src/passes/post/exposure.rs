@@ -15,7 +15,7 @@ use crate::{
         view::View,
     },
     scene::{Bounds, Light, LightKind},
-    settings::{Environment, EnvironmentSource},
+    settings::{Environment, EnvironmentSource, Exposure},
 };
 
 /// How long the meter takes to go most of the way to a new level, in seconds.
@@ -63,6 +63,15 @@ fn likely_lux(suns: [Option<Light>; 2], lamps: &[Light], env: &Environment, subj
 /// A gain of 1.
 pub fn no_gain(graph: &mut Graph) -> Buffer {
     graph.uniform("metered", &Metered { gain: 1.0, ..Default::default() })
+}
+
+/// The gain of the view's last frame, for what is drawn before this one is metered.
+pub fn last_gain(graph: &mut Graph, exposure: Exposure) -> Buffer {
+    let metered = graph.was_kept("metered").then(|| graph.kept_buffer::<Metered>("metered", 1, ()));
+    match metered.filter(|metered| !metered.is_stale && !matches!(exposure, Exposure::Fixed(_))) {
+        Some(metered) => metered.handle,
+        None => no_gain(graph),
+    }
 }
 
 /// One number, from 0 for an eye under the open sky to 1 for one indoors.

@@ -2,7 +2,7 @@
 
 use lavis_shaders::FogVolume;
 
-use super::{Pipeline, sharing::Shared};
+use super::{Artwork, Pipeline, sharing::Shared};
 use crate::{
     graph::{Buffer, Graph, Image},
     passes::{
@@ -40,7 +40,7 @@ impl<'a> Pipeline<'a, '_, '_> {
         graph: &mut Graph<'a>,
         view: &View,
         (inputs, shared): (StageInputs, &Shared),
-        (picture, fog): (SceneColor, FogVolume),
+        (picture, fog, artwork): (SceneColor, FogVolume, Artwork),
         lens: Option<ThinLens>,
         target: Image,
     ) -> (StageInputs, Buffer) {
@@ -50,6 +50,17 @@ impl<'a> Pipeline<'a, '_, '_> {
         let accumulating = lens.filter(ThinLens::is_accumulating);
         let color = accumulating.map_or(picture.color, |lens| accumulate::align(graph, &lens, picture));
         let mut color = self.anti_alias(graph, &inputs, SceneColor { color, ..picture });
+
+        // Hatching and watercolor, which follow the exposure, and outlines
+        let mut metered =
+            self.lender.filter(|lender| lender.lies_below).map(|lender| lender.neighbor.metered);
+        if let Some(illustration) = artwork.illustration {
+            let gain = *metered.get_or_insert_with(|| self.meter(graph, view, SceneColor { color, ..picture }));
+            color = illustration.paint(graph, scene, settings, gain, color);
+        }
+        if let Some(ink) = artwork.ink {
+            color = ink.restore(graph, view, (&inputs.illumination, fog), SceneColor { color, ..picture });
+        }
         let point = Viewpoint { size: color.size(), ..view.point };
         let inputs = if point.size == view.point.size {
             inputs
@@ -75,17 +86,14 @@ impl<'a> Pipeline<'a, '_, '_> {
                 DofMethod::Sprites => sprites::scatter(graph, sharp),
             };
         }
-        let fringe = fringe(&settings.outline, settings.aa_in_use());
+        let fringe = fringe(&settings.outline, settings.aa_in_use(), view.options.output_size);
         color =
             motion_blur(graph, &point, with(color), inputs.velocity, temporal, &settings.motion_blur, fringe);
         color = speed_blur(graph, color, temporal.movement, &settings.speed_blur, self.distances.radius());
         color = self.stages.reach(graph, Stage::Lens, &inputs, color);
 
         // Exposure, bloom and tone mapping
-        let of_picture_below =
-            self.lender.filter(|lender| lender.lies_below).map(|lender| lender.neighbor.metered);
-        let metered =
-            of_picture_below.unwrap_or_else(|| self.meter(graph, view, SceneColor { color, ..picture }));
+        let metered = metered.unwrap_or_else(|| self.meter(graph, view, SceneColor { color, ..picture }));
         if self.is_first {
             send_frame_image(graph, color, metered);
         }

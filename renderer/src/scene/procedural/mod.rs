@@ -11,7 +11,7 @@ use std::{fmt, sync::Arc};
 use glam::{Vec3, Vec4};
 use lavis_shaders::ProceduralProgram;
 
-use super::{Alpha, Material, Shading, Slot};
+use super::{Alpha, Material, Slot};
 
 /// A graph of noise, pattern and ramp nodes that yields base color, normal, roughness, metallic and occlusion.
 ///
@@ -101,8 +101,8 @@ impl Material {
         let mut new = Self::procedural(procedural);
         (new.name, new.double_sided) = (self.name.clone(), self.double_sided);
         (new.cel, new.ink) = (Clone::clone(&self.cel), Clone::clone(&self.ink));
-        if self.shading == Shading::Toon {
-            new.shading = Shading::Toon;
+        if self.shading.is_cel() {
+            new.shading = self.shading;
         }
         if let Alpha::Mask(_) = self.alpha {
             (new.alpha, new.base_color) = (self.alpha, Vec4::ONE.with_w(self.base_color.w));

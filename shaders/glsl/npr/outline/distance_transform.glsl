@@ -1,22 +1,33 @@
-// Separable distance transform for wide outlines: finds the disc with the lowest distance² - radius².
+// Distance transform for outlines: finds the disc with the lowest distance² - radius². Wide lines take it in two passes.
 // Felzenszwalb and Huttenlocher, "Distance Transforms of Sampled Functions", 2012.
 #include "lib/samplers.glsl"
 
-// The radius of a disc, and after the first pass how far along the row it lies.
+// The radius of a disc, and after the first of two passes how far along the row it lies.
 layout(set = 2, binding = 0) uniform texture2D discs;
-layout(push_constant) uniform Push { int farthest; };
+// See `ink_crowding.frag`.
+layout(set = 2, binding = 1) uniform texture2D crowding;
+layout(push_constant) uniform Push {
+    // From pixels to `crowding`'s uv.
+    vec2 crowding_scale;
+    // How far to look along each axis.
+    ivec2 reach;
+};
 
-// Its radius, or 0 for none; its offset across the axis; its offset along it.
-vec3 deepest_disc(ivec2 pixel, ivec2 axis) {
+vec4 crowding_here() { return textureLod(sampler2D(crowding, linear_clamp), gl_FragCoord.xy * crowding_scale, 0.0); }
+
+// Its offset from `pixel`, and its radius, which is 0 for none. Distances count from `pixel + between`.
+vec3 deepest_disc(ivec2 pixel, vec2 between, float width_factor, bool is_second_pass) {
     ivec2 last = textureSize(discs, 0) - 1;
     vec3 best = vec3(0.0);
     float min_power = 0.0;
-    for (int offset = -farthest; offset <= farthest; offset++) {
-        ivec2 other = clamp(pixel + axis * offset, ivec2(0), last), moved = other - pixel;
-        vec3 disc = vec3(texelFetch(discs, other, 0).xy, moved.x + moved.y);
-        float power = dot(disc.yz, disc.yz) - disc.x * disc.x;
-        best = power < min_power ? disc : best;
-        min_power = min(min_power, power);
+    for (int y = -reach.y; y <= reach.y; y++) {
+        for (int x = -reach.x; x <= reach.x; x++) {
+            ivec2 other = clamp(pixel + ivec2(x, y), ivec2(0), last);
+            vec2 disc = texelFetch(discs, other, 0).xy, offset = other - pixel + vec2(is_second_pass ? disc.y : 0.0, 0.0);
+            float radius = disc.x * width_factor, power = dot(offset - between, offset - between) - radius * radius;
+            best = power < min_power ? vec3(offset, disc.x) : best;
+            min_power = min(min_power, power);
+        }
     }
     return best;
 }

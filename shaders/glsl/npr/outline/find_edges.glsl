@@ -2,26 +2,33 @@
 //
 // Each neighbor is first thresholded as on this pixel's surface or off it, and the kernel filters those results. So its
 // response gives the distance to the edge, whatever the slope or the size of the step.
-#include "lib/scene.glsl"
-#include "lib/math.glsl"
-#include "inks.glsl"
 #include "neighborhood.glsl"
+#include "brush.glsl"
+#include "thin_features.glsl"
 
 layout(constant_id = 1) const bool IS_SOBEL = true;
-layout(constant_id = 2) const bool HAS_OWN_INKS = false;
-layout(constant_id = 3) const bool IS_TINTED = false;
+layout(constant_id = 3) const bool HAS_BRUSH = false;
 layout(push_constant) uniform Push {
     // The fraction of the width for lines of depth, normal and object.
     vec3 width_scales;
     float depth_threshold;
     // The square of the distance between two unit normals.
     float normal_threshold;
+    // The fraction of the width for lines between materials.
+    float material_scale;
+    float thinning;
+    // The brush's, as fractions of the width.
+    float pressure;
+    float wobble;
+    uint drawing;
 };
 
 struct Edge {
-    vec4 color;
     // A pixel at distance d from this one is covered by `radius` - d.
     float radius;
+    // From this pixel to one on the surface whose line it is.
+    ivec2 owner;
+    vec2 wobble;
 };
 
 // The kernel is the product of one row that smooths and one that differentiates.
@@ -45,25 +52,12 @@ float depth_slope(ivec2 axis) {
 
 // From a difference in stored depth to a distance from this pixel's plane, as a fraction of the distance.
 float depth_scale(ivec2 pixel, float center, vec3 normal) {
-    const float MAX_GRAZING = 0.25;
     float scale = view.is_orthographic != 0 ? 0.5 * length(view.world_from_clip[2].xyz) / view.half_extent.y : 1.0 / max(center, 1e-30);
     return scale * max(abs(dot(normal, ray_at((vec2(pixel) + 0.5) / view.size))), MAX_GRAZING);
 }
 
 // Rises from 0 to 1 as a measure passes its threshold of 1.
 float soft_threshold(float measure) { return saturate(measure * 2.5 - 2.0); }
-
-Ink ink_at(uint id) {
-    Ink ink = scene_ink.ink;
-    bool is_inked = id != 0 && (id & ID_NO_INK) == 0;
-    uint slot = unpack_instance(id);
-    if (HAS_OWN_INKS && is_inked && slot < instances.length()) {
-        ink = ink_of_material(instances[slot].material);
-        is_inked = (instances[slot].flags & INSTANCE_INKED) != 0;
-    }
-    if (!is_inked) ink.method = INK_NONE;
-    return ink;
-}
 
 // What the kernel sees around a pixel.
 struct KernelResult {
@@ -79,7 +73,7 @@ struct KernelResult {
 KernelResult apply_kernel(ivec2 pixel) {
     read_neighborhood();
     Neighbor own = neighbor(ivec2(0));
-    vec3 is_wanted = sign(width_scales);
+    vec3 is_wanted = sign(width_scales + vec3(0.0, 0.0, material_scale));
     vec2 slope = vec2(depth_slope(ivec2(1, 0)), depth_slope(ivec2(0, 1)));
     float scale = depth_scale(pixel, own.depth, own.normal) / depth_threshold;
     KernelResult found = KernelResult(vec4(0.0), vec3(0.0), ivec2(0), -1.0, 0.0);
@@ -109,10 +103,17 @@ KernelResult apply_kernel(ivec2 pixel) {
 // A 5×5 kernel answers a whole pixel away from an edge too; that much is taken off, so widths stay true.
 float response(float strength) { return saturate((strength - differencing(2)) / (1.0 - differencing(2))); }
 
+// Whether two ids are of one material.
+bool is_one_material(uint id, uint other_id) {
+    uvec2 slots = uvec2(unpack_instance(id), unpack_instance(other_id));
+    return max(slots.x, slots.y) < instances.length() && instance_material(slots.x) == instance_material(slots.y);
+}
+
 Edge edge_at(ivec2 pixel) {
     KernelResult found = apply_kernel(pixel);
-    if (found.other_depth < 0.0) return Edge(vec4(0.0), 0.0);
-    uint id = id_at(pixel), other_id = id_at(found.other);
+    Edge edge = Edge(0.0, ivec2(0), vec2(0.0));
+    if (found.other_depth < 0.0) return edge;
+    uint id = ink_words_at(pixel).y, other_id = ink_words_at(found.other).y;
     float center = depth_at(pixel);
 
     // The line is the nearer surface's. Where two touch, either may claim it.
@@ -122,15 +123,29 @@ Edge edge_at(ivec2 pixel) {
         is_own = !is_own;
         ink = ink_at(is_own ? id : other_id);
     }
+    ivec2 owner = is_own ? pixel : found.other;
+    edge.owner = owner - pixel;
+    vec3 scales = width_scales;
+    if (material_scale > scales.z && !is_one_material(id, other_id)) scales.z = material_scale;
     float away = dot(position_at(vec2(0.5), max(center, found.other_depth)), view.forward);
-    float width = ink.method == INK_EDGES ? width_at(ink, away) * largest(found.kinds * width_scales) / largest(found.kinds) : 0.0;
+    float width = ink.method == INK_EDGES ? width_at(ink, away) * largest(found.kinds * scales) / largest(found.kinds) : 0.0;
+
+    // On something one pixel thin the kernel's two halves cancel, so the stronger half counts by itself too.
+    vec2 gradient = found.halves.xy - found.halves.zw, stronger = max(found.halves.xy, found.halves.zw);
+    if (thinning > 0.0) {
+        ivec2 across = ivec2(stronger.x > stronger.y, stronger.x <= stronger.y) * ivec2(mix(vec2(1.0), vec2(-1.0), greaterThan(gradient, vec2(0.0))));
+        width *= mix(1.0, feature_strength(pixel, across, width, depth_threshold, normal_threshold, scales.z > 0.0), thinning);
+    }
+    if (HAS_BRUSH && width > 0.0) {
+        vec3 noise = brush_noise(position_at(owner), unpack_instance(is_own ? id : other_id), ink.width, drawing);
+        width *= 1.0 + pressure * clamp(2.0 * noise.x, -1.0, 1.0);
+        edge.wobble = wobble * ink.width * clamp(2.0 * noise.yz, -1.0, 1.0);
+    }
 
     // The first pixel of width goes to one side of the edge and the second to the other, so thin lines are crisp.
-    // On something one pixel thin the two halves cancel, so the stronger half counts by itself too.
-    vec2 gradient = found.halves.xy - found.halves.zw, stronger = max(found.halves.xy, found.halves.zw);
     float near_side = response(length(max(gradient, 0.0)));
     float both_sides = response(max(length(gradient), max(stronger.x, stronger.y)));
-    float radius = mix(near_side * saturate(width), both_sides, saturate(width - 1.0));
-    radius += max(width / 2.0 - 1.0, 0.0) * smoothstep(0.4, 0.75, both_sides);
-    return Edge(color_on(ink, IS_TINTED ? unpack_color(words_at(is_own ? pixel : found.other).z) : vec3(1.0)), radius);
+    edge.radius = mix(near_side * saturate(width), both_sides, saturate(width - 1.0));
+    edge.radius += max(width / 2.0 - 1.0, 0.0) * smoothstep(0.4, 0.75, both_sides);
+    return edge;
 }

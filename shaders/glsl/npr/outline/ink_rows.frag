@@ -4,4 +4,8 @@
 
 layout(location = 0) out vec2 disc;
 
-void main() { disc = deepest_disc(ivec2(gl_FragCoord), ivec2(1, 0)).xz; }
+void main() {
+    vec4 around = crowding_here();
+    disc = vec2(0.0);
+    if (around.x > 0.0) disc = deepest_disc(ivec2(gl_FragCoord), vec2(0.0), around.y, false).zx;
+}

@@ -1,12 +1,11 @@
 #version 460
-// Wide outlines: seeds the distance transform with a color and a radius at each edge.
+// Edge-detected outlines: seeds the distance transform with a disc of ink at each edge.
 #include "find_edges.glsl"
 
-layout(location = 0) out vec4 color;
-layout(location = 1) out float radius;
+// The disc's radius; which pixel the line belongs to; and its brush's wobble times the radius.
+layout(location = 0) out vec4 seed;
 
 void main() {
     Edge edge = edge_at(ivec2(gl_FragCoord));
-    color = edge.color;
-    radius = edge.radius;
+    seed = vec4(edge.radius, pack_owner(edge.owner), edge.wobble * edge.radius);
 }

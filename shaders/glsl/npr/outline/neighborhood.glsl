@@ -2,7 +2,7 @@
 // through derivatives, which takes 4 reads in place of 9, or 9 in place of 25.
 // Penner, "Shader Amortization using Pixel Quad Message Passing", GPU Pro 2, 2011.
 #extension GL_EXT_control_flow_attributes : require
-#include "lib/gbuffer.glsl"
+#include "inked_surfaces.glsl"
 
 const int MAX_RADIUS = 2;
 layout(constant_id = 0) const int RADIUS = 1;
@@ -42,7 +42,8 @@ void read_neighborhood() {
     [[unroll]] for (int y = 0; y <= RADIUS; y++) {
         [[unroll]] for (int x = 0; x <= RADIUS; x++) {
             ivec2 pixel = ivec2(gl_FragCoord) + clamped_offset(ivec2(x, y)) * outward();
-            Neighbor own = Neighbor(geometric_normal_at(pixel), depth_at(pixel), id_at(pixel) & ID_INSTANCE), beside = from_beside(own);
+            uvec2 words = ink_words_at(pixel);
+            Neighbor own = Neighbor(unpack_normal(words.x), depth_at(pixel), words.y & ID_INSTANCE), beside = from_beside(own);
             neighbor(ivec2(x, y)) = own;
             neighbor(ivec2(-1 - x, y)) = beside;
             neighbor(ivec2(x, -1 - y)) = from_other_row(own);

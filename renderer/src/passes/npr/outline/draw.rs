@@ -1,12 +1,11 @@
 //! Draws a view's outlines, by whichever of the three methods its materials use.
 
-use lavis_shaders::{GBuffer, INK_EDGES, INK_HULL, INK_NONE, INK_WIRE, Velocity, ink_layer};
+use lavis_shaders::{INK_EDGES, INK_HULL, INK_WIRE, Velocity, ink_layer};
 
-use super::{edges::ink_edges, hull, styles::Inks, wire};
+use super::{edges::{InkedSurfaces, Pen, ink_edges}, hull, styles::Inks, wire};
 use crate::{
     graph::{Blend, Graph, Image, Load},
     passes::{common::SceneColor, view::View, visibility::draw_list::DrawList},
-    settings::Outline,
 };
 
 /// Hulls and wires also write depth, so that what comes later lies before or behind them.
@@ -15,18 +14,29 @@ pub fn draw_outlines<'a>(
     view: &View,
     draws: &DrawList<'a>,
     inks: &Inks,
-    settings: &Outline,
-    gbuffer: GBuffer,
+    pen: Pen,
+    surfaces: InkedSurfaces,
     lit: Image,
 ) {
-    if inks.table.iter().all(|ink| ink.method == INK_NONE) {
+    if inks.uses(&draws.scene, INK_EDGES) {
+        let buffers = inks.declare(graph);
+        ink_edges(graph, &draws.scene, view, surfaces, (inks, buffers), pen, lit);
+    }
+    draw_hulls_and_wires(graph, view, draws, inks, SceneColor { color: lit, depth: surfaces.gbuffer.depth });
+}
+
+pub fn draw_hulls_and_wires<'a>(
+    graph: &mut Graph<'a>,
+    view: &View,
+    draws: &DrawList<'a>,
+    inks: &Inks,
+    SceneColor { color: lit, depth }: SceneColor,
+) {
+    let scene = &draws.scene;
+    if !inks.has_meshes(scene) {
         return;
     }
-    let (scene, buffers) = (&draws.scene, inks.declare(graph));
-    if inks.uses(scene, INK_EDGES) {
-        ink_edges(graph, scene, view, gbuffer, (inks, buffers), settings, lit);
-    }
-
+    let buffers = inks.declare(graph);
     // Hulls and wires overlap themselves. Translucent ones go to a layer of their own, to be blended only once.
     let is_translucent =
         inks.in_use(scene, INK_HULL).chain(inks.in_use(scene, INK_WIRE)).any(|ink| ink.color.w < 1.0);
@@ -34,7 +44,7 @@ pub fn draw_outlines<'a>(
     if is_translucent {
         graph.clear_image("clear ink", layer, [0.0; 4]);
     }
-    let target = SceneColor { color: layer, depth: gbuffer.depth };
+    let target = SceneColor { color: layer, depth };
     if inks.uses(scene, INK_HULL) {
         hull::ink_hulls(graph, view, draws, (inks.clone(), buffers), target);
     }
@@ -42,11 +52,13 @@ pub fn draw_outlines<'a>(
         wire::ink_wires(graph, view, draws, (inks, buffers), target);
     }
     if is_translucent {
-        graph
-            .raster("ink layer", ink_layer::Bindings { layer })
-            .color(lit, Load::Keep(Blend::Over))
-            .fullscreen();
+        composite(graph, layer, lit);
     }
+}
+
+/// Blends a layer of outlines, of any size, over `lit`.
+pub(super) fn composite(graph: &mut Graph, layer: Image, lit: Image) {
+    graph.raster("ink layer", ink_layer::Bindings { layer }).color(lit, Load::Keep(Blend::Over)).fullscreen();
 }
 
 /// Gives the hulls and wires of what has `moved` its velocity, so that they are reprojected and blurred with it.

@@ -1,75 +1,122 @@
-//! Outlines by edge detection in the G-buffer, with a Sobel or Prewitt kernel.
+//! Outlines by edge detection in a G-buffer, with a Sobel or Prewitt kernel. Each edge seeds a disc of ink, and a
+//! distance transform spreads the discs, so the thresholds hold at any width.
 
 use ash::vk::Format;
-use glam::Vec3;
-use lavis_shaders::{GBuffer, INK_EDGES, ink_columns, ink_edges, ink_rows, ink_seeds};
+use glam::{IVec2, Vec2, Vec3};
+use lavis_shaders::{GBuffer, INK_EDGES, ink_cells, ink_columns, ink_crowding, ink_rows, ink_seeds};
 
 use super::styles::{InkBuffers, Inks};
 use crate::{
     graph::{Blend, Graph, Image, ImageDesc, Load},
     passes::{frame_scene::FrameScene, view::View},
-    settings::{Kernel, Outline},
+    settings::{Brush, Kernel, Outline},
 };
 
-/// The kernel itself inks one pixel on each side of an edge.
-const KERNEL_WIDTH: f32 = 2.0;
+/// Up to this many pixels from a seed, one pass over a square is cheaper than two along its sides.
+const MAX_SQUARE_REACH: i32 = 1;
+/// "On twos": each drawing is held for two frames of a film.
+const DRAWINGS_PER_SECOND: f64 = 12.0;
+/// Animators trace a held drawing a few times, and loop those.
+const BOIL_DRAWINGS: f64 = 4.0;
 
-/// Inks the places where depth, normal or object changes.
+/// How edges are found and drawn.
+#[derive(Clone, Copy)]
+pub struct Pen<'s> {
+    pub outline: &'s Outline,
+    pub brush: &'s Brush,
+    pub seconds: f64,
+}
+
+/// The G-buffer in which edges are found.
+#[derive(Clone, Copy)]
+pub struct InkedSurfaces {
+    pub gbuffer: GBuffer,
+    /// Whether it was drawn for outlines alone.
+    pub is_packed_for_ink: bool,
+}
+
+/// Inks the places where depth, normal, object or material changes.
 pub(super) fn ink_edges(
     graph: &mut Graph,
     scene: &FrameScene,
     view: &View,
-    gbuffer: GBuffer,
+    InkedSurfaces { gbuffer, is_packed_for_ink }: InkedSurfaces,
     (inks, buffers): (&Inks, InkBuffers),
-    outline: &Outline,
+    Pen { outline, brush, seconds }: Pen,
     lit: Image,
 ) {
     let scene_ink = graph.uniform("ink", &inks.table[0]);
-    // Both shaders have the interface of `find_edges.glsl`.
-    macro_rules! find_edges {
-        ($shader:ident) => {
-            $shader::Bindings {
-                view: view.uniform,
-                scene: scene.tables(),
-                gbuffer,
-                scene_ink,
-                inks: buffers.inks,
-                ink_rows: buffers.ink_rows,
-                radius: if matches!(outline.kernel, Kernel::Sobel3 | Kernel::Prewitt3) { 1 } else { 2 },
-                is_sobel: matches!(outline.kernel, Kernel::Sobel3 | Kernel::Sobel5),
-                has_own_inks: inks.table.len() > 1 || scene.gpu.instances.has_had_uninked,
-                is_tinted: inks.in_use(scene, INK_EDGES).any(|ink| ink.tint > 0.0),
-                width_scales: Vec3::new(outline.depths, outline.normals, outline.objects),
-                depth_threshold: outline.depth_threshold,
-                normal_threshold: 2.0 - 2.0 * outline.normal_threshold.to_radians().cos(),
-            }
-        };
-    }
-    let widest = inks.in_use(scene, INK_EDGES).map(|ink| ink.width).fold(0.0, f32::max);
-    // A cropped view's scale is rounded, and a hair more is not worth two more passes.
-    if widest <= KERNEL_WIDTH * 1.05 {
-        return graph
-            .raster("ink edges", find_edges!(ink_edges))
-            .color(lit, Load::Keep(Blend::Over))
-            .fullscreen();
-    }
+    let has_own_inks = inks.table.len() > 1 || scene.gpu.instances.has_had_uninked;
+    let [taper, pressure, wobble] = if brush.enabled { [brush.taper, brush.pressure, brush.wobble] } else { [0.0; 3] };
+    let format = if brush.enabled { Format::R16G16B16A16_SFLOAT } else { Format::R16G16_SFLOAT };
+    let seeds = graph.image("ink seeds", ImageDesc::new(format, lit.size()));
+    let bindings = ink_seeds::Bindings {
+        view: view.uniform,
+        scene: scene.tables(),
+        gbuffer,
+        scene_ink,
+        inks: buffers.inks,
+        ink_rows: buffers.ink_rows,
+        radius: if matches!(outline.kernel, Kernel::Sobel3 | Kernel::Prewitt3) { 1 } else { 2 },
+        is_sobel: matches!(outline.kernel, Kernel::Sobel3 | Kernel::Sobel5),
+        has_own_inks,
+        is_packed_for_ink,
+        has_brush: brush.enabled,
+        width_scales: Vec3::new(outline.depths, outline.normals, outline.objects),
+        depth_threshold: outline.depth_threshold,
+        normal_threshold: 2.0 - 2.0 * outline.normal_threshold.to_radians().cos(),
+        material_scale: outline.materials,
+        thinning: outline.thinning,
+        pressure,
+        wobble,
+        drawing: if brush.boil { (seconds * DRAWINGS_PER_SECOND + 1e-6).rem_euclid(BOIL_DRAWINGS) as u32 } else { 0 },
+    };
+    graph.raster("ink edges", bindings).color(seeds, Load::Discard).fullscreen();
 
-    // Wider lines are discs spread from the same edges, so the thresholds hold at any width.
-    let colors = graph.image_like("ink colors", lit);
-    let [seeds, rows] = [("ink seeds", Format::R16_SFLOAT), ("ink discs", Format::R16G16_SFLOAT)]
-        .map(|(name, format)| graph.image(name, ImageDesc::new(format, lit.size())));
-    let farthest = (widest / 2.0).ceil() as i32 - 1;
+    let widest = inks.widest(scene);
+    let (crowding, crowding_scale) = crowding(graph, seeds, widest, outline.thinning, taper);
+    // A cropped view's scale is rounded, and a hair more is not worth a longer reach.
+    let reach = (widest * (1.0 + pressure) / 2.0 - 0.05 + 0.5 * wobble.min(1.0).ceil()).ceil().max(1.0) as i32 - 1;
+    let follows_rows = reach > MAX_SQUARE_REACH;
+    let mut discs = seeds;
+    if follows_rows {
+        discs = graph.image("ink discs", ImageDesc::new(Format::R16G16_SFLOAT, lit.size()));
+        let bindings = ink_rows::Bindings { discs: seeds, crowding, crowding_scale, reach: IVec2::X * reach };
+        graph.raster("ink rows", bindings).color(discs, Load::Discard).fullscreen();
+    }
+    let bindings = ink_columns::Bindings {
+        scene: scene.tables(),
+        gbuffer,
+        scene_ink,
+        inks: buffers.inks,
+        ink_rows: buffers.ink_rows,
+        has_own_inks,
+        is_packed_for_ink,
+        is_tinted: inks.is_tinted(scene, INK_EDGES),
+        follows_rows,
+        seeds,
+        discs,
+        crowding,
+        crowding_scale,
+        reach: IVec2::new(if follows_rows { 0 } else { reach }, reach),
+    };
+    graph.raster("ink columns", bindings).color(lit, Load::Keep(Blend::Over)).fullscreen();
+}
+
+/// How much ink lies round each place, in cells of two line widths, and the factor from pixels to that image's uv.
+fn crowding(graph: &mut Graph, seeds: Image, width: f32, thinning: f32, taper: f32) -> (Image, Vec2) {
+    let reads = (width.round() as u32).max(2);
+    let size = seeds.size().map(|side| side.div_ceil(2 * reads));
+    let [cells, crowding] = ["ink cells", "ink crowding"]
+        .map(|name| graph.image(name, ImageDesc::new(Format::R16G16B16A16_SFLOAT, size)));
     graph
-        .raster("ink edges", find_edges!(ink_seeds))
-        .color(colors, Load::Discard)
-        .color(seeds, Load::Discard)
+        .raster("ink cells", ink_cells::Bindings { seeds, reads: reads as i32 })
+        .color(cells, Load::Discard)
         .fullscreen();
+    let lone_coverage = width.max(f32::EPSILON) / (6 * reads) as f32;
     graph
-        .raster("ink rows", ink_rows::Bindings { discs: seeds, farthest })
-        .color(rows, Load::Discard)
+        .raster("ink crowding", ink_crowding::Bindings { cells, thinning, taper, lone_coverage })
+        .color(crowding, Load::Discard)
         .fullscreen();
-    graph
-        .raster("ink columns", ink_columns::Bindings { discs: rows, colors, farthest })
-        .color(lit, Load::Keep(Blend::Over))
-        .fullscreen();
+    (crowding, Vec2::from(size.map(|side| (side * 2 * reads) as f32)).recip())
 }

@@ -3,5 +3,7 @@
 pub mod draw;
 pub mod edges;
 pub mod hull;
+pub mod layer;
 pub mod styles;
+pub mod supersample;
 pub mod wire;

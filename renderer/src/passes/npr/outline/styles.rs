@@ -7,8 +7,8 @@ use crate::{
     gpu_scene::{DrawState, Layer},
     graph::{Buffer, Graph},
     passes::{common::Few, frame_scene::FrameScene, view::View},
-    scene::{Ink, Inking, Topology},
-    settings::{Outline, OutlineMethod},
+    scene::{Ink, Inking, Shading, Topology},
+    settings::{Outline, OutlineMethod, Settings, Style},
 };
 
 /// In the finished image's pixels.
@@ -31,11 +31,17 @@ pub struct InkBuffers {
 }
 
 impl Inks {
-    pub fn of(scene: &FrameScene, view: &View, outline: &Outline, view_scale: f32) -> Self {
-        let mut table: Few<_> = smallvec![resolved(&Ink::default(), view, outline, view_scale)];
+    pub fn of(scene: &FrameScene, view: &View, settings: &Settings, view_scale: f32) -> Self {
+        let (outline, is_all_washed) = (&settings.outline, settings.style == Some(Style::Wash));
+        let row = |ink: &Ink, is_washed: bool| {
+            let ink = resolved(ink, view, outline, view_scale);
+            if is_washed { under_wash(ink, settings.wash.lines) } else { ink }
+        };
+        let mut table: Few<_> = smallvec![row(&Ink::default(), is_all_washed)];
         let by_material = scene.rows_by_material(|material| {
-            ((outline.enabled || outline.own) && material.ink != Ink::default()).then(|| {
-                table.push(resolved(&material.ink, view, outline, view_scale));
+            let is_washed = settings.style.is_none() && material.shading == Shading::Wash;
+            ((outline.enabled || outline.own) && (material.ink != Ink::default() || is_washed)).then(|| {
+                table.push(row(&material.ink, is_all_washed || is_washed));
                 table.len() as u32 - 1
             })
         });
@@ -64,17 +70,48 @@ impl Inks {
     pub fn uses(&self, scene: &FrameScene, method: u32) -> bool {
         self.in_use(scene, method).next().is_some()
     }
+
+    pub fn draws_any(&self, scene: &FrameScene) -> bool {
+        self.table.iter().any(|ink| ink.method != INK_NONE) && (self.uses(scene, INK_EDGES) || self.has_meshes(scene))
+    }
+
+    /// Whether any hull or wire is drawn.
+    pub fn has_meshes(&self, scene: &FrameScene) -> bool {
+        self.uses(scene, INK_HULL) || self.uses(scene, INK_WIRE)
+    }
+
+    pub fn is_tinted(&self, scene: &FrameScene, method: u32) -> bool {
+        self.in_use(scene, method).any(|ink| ink.tint > 0.0)
+    }
+
+    /// Of the lines that edge detection draws, in the view's pixels.
+    pub fn widest(&self, scene: &FrameScene) -> f32 {
+        self.in_use(scene, INK_EDGES).map(|ink| ink.width).fold(0.0, f32::max)
+    }
+}
+
+/// Watercolor is laid over a light drawing, so its lines are thinner and paler.
+fn under_wash(ink: shaders::Ink, strength: f32) -> shaders::Ink {
+    shaders::Ink {
+        width: ink.width * strength,
+        thickness: ink.thickness * strength,
+        screen_thickness: ink.screen_thickness * strength,
+        color: ink.color.with_w(ink.color.w * strength.powf(0.25)),
+        method: if strength > 0.0 { ink.method } else { INK_NONE },
+        ..ink
+    }
 }
 
 fn resolved(ink: &Ink, view: &View, outline: &Outline, view_scale: f32) -> shaders::Ink {
     let output_height = view.options.output_size[1] as f32;
     let thickness = ink.thickness.or(outline.thickness).unwrap_or(view_scale * THICKNESS_PER_SCALE).max(0.0);
+    let scene_width = outline.relative_width.map_or(outline.width, |fraction| fraction * output_height);
     let (thickness, screen_thickness) = match ink.method {
         Inking::HullMesh => (0.0, 0.0),
-        Inking::ScreenHull => (0.0, ink.thickness.unwrap_or(outline.width / output_height)),
+        Inking::ScreenHull => (0.0, ink.thickness.unwrap_or(scene_width / output_height)),
         _ => (thickness, 0.0),
     };
-    let width = ink.width.unwrap_or(outline.width).clamp(0.0, MAX_WIDTH);
+    let width = ink.width.map_or(scene_width, |width| width.clamp(0.0, MAX_WIDTH));
     let color = ink.color.unwrap_or(outline.color.into());
     let method = match (ink.method, outline.enabled.then_some(outline.method)) {
         _ if color.w <= 0.0 => INK_NONE,

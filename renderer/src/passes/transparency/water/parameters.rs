@@ -49,7 +49,7 @@ impl WaterOptions<'_> {
     }
 
     pub fn is_toon(&self, style: Option<Style>, has_toon_material: bool) -> bool {
-        style.map_or(self.settings.toon || has_toon_material, |style| style == Style::Toon)
+        style.map_or(self.settings.toon || has_toon_material, |style| style != Style::Pbr)
     }
 }
 

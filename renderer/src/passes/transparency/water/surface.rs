@@ -17,7 +17,7 @@ use crate::{
         view::{View, ViewKind},
         visibility::draw_list::{Draw, DrawList},
     },
-    scene::{Shading, Water},
+    scene::Water,
 };
 
 /// Draws water into one view.
@@ -71,7 +71,7 @@ impl<'a> WaterPass<'a, '_> {
         let slot = draws.first().map(|draw| draw.state.material);
         let material = slot.and_then(|slot| Some((slot, scene.source.materials.at(slot)?.1)));
         let own = material.and_then(|(_, material)| material.water).unwrap_or_default();
-        let has_toon_material = material.is_some_and(|(_, material)| material.shading == Shading::Toon);
+        let has_toon_material = material.is_some_and(|(_, material)| material.shading.is_cel());
         let up = if plane.is_overhead { -plane.equation.xyz() } else { plane.equation.xyz() };
         let scale = if draws.is_empty() { options.endless_scale() } else { 1.0 };
         let water = parameters(options, view.point.eye, &own, up, scale);

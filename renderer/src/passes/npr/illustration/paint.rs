@@ -1,0 +1,124 @@
+//! The hatching and watercolor passes. They read the picture's tone as it would be shown, so a camera's run after TAA
+//! and the exposure meter.
+
+use ash::vk::Format;
+use glam::{Vec2, Vec3};
+use lavis_shaders::{GBuffer, Hatching, Washing, hatch, wash, wash_noise};
+
+use super::charts::posed_charts;
+use crate::{
+    graph::{Buffer, Graph, Image, ImageDesc, Load},
+    passes::{frame_scene::FrameScene, view::{View, ViewKind}, visibility::draw_list::DrawList},
+    scene::Shading,
+    settings::{HatchPattern, Settings, Style},
+};
+
+const NOISE_SIZE: u32 = 512;
+
+/// The surfaces of a view in which something is hatched or washed.
+#[derive(Clone, Copy)]
+pub struct Illustration {
+    view: View,
+    gbuffer: GBuffer,
+    posed_charts: Option<Image>,
+}
+
+/// Whether anything is hatched or washed.
+pub fn is_illustrated(scene: &FrameScene, style: Option<Style>) -> bool {
+    is_used(scene, style, Shading::Hatch) || is_used(scene, style, Shading::Wash)
+}
+
+fn is_used(scene: &FrameScene, style: Option<Style>, shading: Shading) -> bool {
+    match style {
+        Some(style) => style.shading() == shading,
+        None if shading == Shading::Hatch => scene.gpu.chunks.has_hatch,
+        None => scene.gpu.chunks.has_wash,
+    }
+}
+
+impl Illustration {
+    pub fn of<'a>(graph: &mut Graph<'a>, view: &View, draws: &DrawList<'a>, gbuffer: GBuffer) -> Self {
+        Self { view: *view, gbuffer, posed_charts: posed_charts(graph, view, draws, gbuffer.depth) }
+    }
+
+    /// `picture` may be larger than the view. `metered` is auto exposure's gain.
+    pub fn paint(
+        &self,
+        graph: &mut Graph,
+        scene: &FrameScene,
+        settings: &Settings,
+        metered: Buffer,
+        mut picture: Image,
+    ) -> Image {
+        let Self { view: View { point, options, uniform }, gbuffer, posed_charts } = *self;
+        // A reflection may be cropped, and it or a supersampled view has pixels of another size.
+        let pixel = options.output_half_height / options.output_size[1] as f32;
+        let jitter = if point.kind == ViewKind::Camera { point.lens.jitter() / 2.0 } else { Vec2::ZERO };
+        // Both shaders have the interface of `canvas.glsl`.
+        macro_rules! paint {
+            ($shader:ident, $shading:expr, $($field:ident: $value:expr),*) => {{
+                let mut covers_water = false;
+                let rows = scene.rows_by_material(|material| {
+                    covers_water |= material.shading == $shading && material.water.is_some();
+                    (material.shading == $shading).then_some(1)
+                });
+                let bindings = $shader::Bindings {
+                    view: uniform,
+                    scene: scene.tables(),
+                    gbuffer,
+                    picture,
+                    metered,
+                    covers_all: settings.style.is_some(),
+                    covers_water: covers_water.into(),
+                    covered_materials: graph.data("covered materials", &rows),
+                    has_posed_charts: posed_charts.is_some(),
+                    posed_charts: posed_charts.unwrap_or(gbuffer.surfaces),
+                    jitter,
+                    unit: pixel / point.lens.half_extent,
+                    $($field: $value),*
+                };
+                picture = graph.image_like(concat!(stringify!($shader), " picture"), picture);
+                graph.raster(stringify!($shader), bindings).color(picture, Load::Discard).fullscreen();
+            }};
+        }
+        let shown = |color: [f32; 3]| Vec3::from(color.map(f32::sqrt));
+        if is_used(scene, settings.style, Shading::Wash) {
+            let it = &settings.wash;
+            let washing = Washing {
+                paper: shown(it.paper),
+                dilution: it.dilution,
+                edges: it.edges,
+                granulation: it.granulation,
+                turbulence: it.turbulence,
+                bleeding: it.bleeding,
+                highlights: it.highlights,
+                grain_size: it.grain_size,
+                ..Default::default()
+            };
+            paint!(wash, Shading::Wash, wash: graph.uniform("wash", &washing), noise_tile: noise_tile(graph));
+        }
+        if is_used(scene, settings.style, Shading::Hatch) {
+            let it = &settings.hatch;
+            let hatching = Hatching {
+                paper: shown(it.paper),
+                ink: shown(it.ink),
+                spacing: it.spacing,
+                width: it.width,
+                tint: it.tint,
+                lightness: it.lightness,
+                ..Default::default()
+            };
+            let is_halftone = it.pattern == HatchPattern::Dots;
+            paint!(hatch, Shading::Hatch, hatch: graph.uniform("hatch", &hatching), is_halftone: is_halftone);
+        }
+        picture
+    }
+}
+
+fn noise_tile(graph: &mut Graph) -> Image {
+    let tile = graph.kept_image("wash noise", ImageDesc::new(Format::R16G16B16A16_SFLOAT, [NOISE_SIZE; 2]), ());
+    if tile.is_stale {
+        graph.raster("wash noise", wash_noise::Bindings {}).color(tile.handle, Load::Discard).fullscreen();
+    }
+    tile.handle
+}

@@ -1,0 +1,95 @@
+//! Where a view's outlines go: straight into the scene color, or into a layer that is laid over it after TAA.
+
+use lavis_shaders::{GBuffer, INK_EDGES};
+
+use super::{Pipeline, sharing::Shared};
+use crate::{
+    graph::{Graph, Image},
+    passes::{
+        common::SceneColor,
+        npr::{
+            illustration::paint::is_illustrated,
+            outline::{
+                draw::{draw_hulls_and_wires, draw_outlines},
+                edges::{InkedSurfaces, Pen},
+                layer::InkLayer,
+                styles::Inks,
+                supersample::{add_planes, ink_gbuffer, supersampled},
+            },
+        },
+        view::{View, ViewKind},
+        visibility::draw_list::Rasterized,
+        volumetrics::heat_haze,
+    },
+    settings::Antialiasing,
+};
+
+impl<'a> Pipeline<'a, '_, '_> {
+    /// Returns the layer, if the outlines are not just drawn into `lit`.
+    pub(super) fn outline(
+        &self,
+        graph: &mut Graph<'a>,
+        view: &View,
+        (drawn, has_planes): (&Rasterized<'a>, bool),
+        (gbuffer, lit): (GBuffer, Image),
+        shared: &Shared,
+    ) -> Option<InkLayer> {
+        let (scene, settings, draws) = (self.scene, self.settings, &drawn.in_frustum);
+        let inks = Some(self.inks(view)).filter(|inks| inks.draws_any(scene))?;
+        let pen = Pen { outline: &settings.outline, brush: &settings.brush, seconds: self.time.seconds };
+        let own = InkedSurfaces { gbuffer, is_packed_for_ink: false };
+
+        // Frames that are averaged for a lens or a shutter must each have their own lines.
+        let can_wait = view.point.kind == ViewKind::Camera
+            && settings.dof.samples_to_average().max(settings.motion_blur.samples_to_average()) <= 1
+            && self.stages.anti_aliasing.is_none();
+        let has_taa = settings.aa_in_use() == Antialiasing::Taa;
+        let ink = if can_wait && has_taa && self.can_supersample(graph, view) {
+            // Fog, glass and the lens still need the depth of hulls and wires.
+            if inks.has_meshes(scene) {
+                let unseen = SceneColor { color: graph.image_like("unseen ink", lit), depth: gbuffer.depth };
+                graph.clear_image("clear ink", unseen.color, [0.0; 4]);
+                draw_hulls_and_wires(graph, view, draws, &inks, unseen);
+            }
+            supersampled(graph, view, self.temporal, |graph, fine, samples| {
+                let surfaces = ink_gbuffer(graph, fine, &drawn.opaque, inks.is_tinted(scene, INK_EDGES));
+                if has_planes {
+                    add_planes(graph, (view, gbuffer), fine, surfaces);
+                }
+                draw_outlines(graph, fine, draws, &self.inks(fine), pen, surfaces, samples);
+            })
+        } else if can_wait && !has_taa && is_illustrated(scene, settings.style) {
+            let layer = graph.image_like("outlines", lit);
+            graph.clear_image("clear ink", layer, [0.0; 4]);
+            draw_outlines(graph, view, draws, &inks, pen, own, layer);
+            layer
+        } else {
+            draw_outlines(graph, view, draws, &inks, pen, own, lit);
+            return None;
+        };
+        let layer = InkLayer::new(ink, inks.widest(scene));
+        Some(if self.may_cover_ink(shared) { layer.expose(graph, lit) } else { layer })
+    }
+
+    pub(super) fn inks(&self, view: &View) -> Inks {
+        Inks::of(self.scene, view, self.settings, self.distances.radius())
+    }
+
+    /// Surfaces that a host writes into the G-buffer cannot be drawn a second time.
+    fn can_supersample(&self, graph: &Graph, view: &View) -> bool {
+        let limits = graph.device().limits();
+        let max_side = limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height);
+        self.settings.outline.supersample
+            && self.stages.before_lighting.is_none()
+            && view.point.size.iter().all(|side| 2 * side <= max_side)
+    }
+
+    /// Whether anything but fog may come between the outlines and the eye.
+    fn may_cover_ink(&self, shared: &Shared) -> bool {
+        self.stages.is_any_given()
+            || shared.particles.is_some()
+            || self.settings.water.level.is_some_and(|level| self.distances.point.eye.y < level)
+            || self.scene.draw_states().any(|state| state.layer.is_see_through())
+            || heat_haze::volumes(self.scene.source, &self.settings.heat_haze).next().is_some()
+    }
+}

@@ -1,0 +1,31 @@
+// What outlines read of a surface: from the view's G-buffer, or from one that was drawn for them alone.
+#include "lib/gbuffer.glsl"
+#include "lib/scene.glsl"
+#include "inks.glsl"
+
+layout(constant_id = 2) const bool HAS_OWN_INKS = false;
+// See `pack_for_ink`.
+layout(constant_id = 4) const bool IS_PACKED_FOR_INK = false;
+
+// A surface that is seen at a flatter angle than this cosine counts as seen at it.
+const float MAX_GRAZING = 0.25;
+
+// The word of the geometric normal, and the id.
+uvec2 ink_words_at(ivec2 pixel) { return IS_PACKED_FOR_INK ? words_at(pixel).xy : words_at(pixel).yw; }
+
+Ink ink_at(uint id) {
+    Ink ink = scene_ink.ink;
+    bool is_inked = id != 0 && (id & ID_NO_INK) == 0;
+    uint slot = unpack_instance(id);
+    if (HAS_OWN_INKS && is_inked && slot < instances.length()) {
+        ink = ink_of_material(instances[slot].material);
+        is_inked = (instances[slot].flags & INSTANCE_INKED) != 0;
+    }
+    if (!is_inked) ink.method = INK_NONE;
+    return ink;
+}
+
+// A line's owner lies at most two pixels from its seed, along each axis.
+float pack_owner(ivec2 offset) { return float(offset.x + 2 + 8 * (offset.y + 2)); }
+
+ivec2 unpack_owner(float owner) { return ivec2(int(owner) & 7, int(owner) >> 3) - 2; }
