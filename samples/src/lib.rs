@@ -6,6 +6,7 @@ mod depth_of_field;
 mod fire;
 mod fog;
 mod glow_and_bloom;
+mod hatching;
 mod indirect_light;
 mod kit;
 pub mod lessons;
@@ -22,6 +23,7 @@ mod sunlit_room;
 mod toon;
 mod town;
 mod water;
+mod watercolor;
 
 #[allow(missing_docs, clippy::all)]
 mod shaders {
@@ -59,6 +61,8 @@ pub const SAMPLES: &[Sample] = &[
     },
     Sample::new("toon", "Bands, a shade color, a ramp, a rim and soft steps", toon::make),
     Sample::new("outlines", "Edges, hull and wire, near and far", outlines::make),
+    Sample::new("hatching", "The town as a pen drawing, with brush lines", hatching::make),
+    Sample::new("watercolor", "The town in watercolor", watercolor::make),
     Sample::new("animation", "A skinned character with ink, shadow and reflection", animation::make),
     Sample::new("fog", "Sunbeams and mist in a flooded hall", fog::make),
     Sample::new("particles", "Toon steam, bouncing sparks, and a fire", particles::make),

@@ -84,8 +84,8 @@ impl Chunks {
             runs: Vec::new(),
             has_pbr: false,
             has_toon: false,
- has_hatch: false,
- has_wash: false,
+            has_hatch: false,
+            has_wash: false,
             index_count: 0,
             is_stale: false,
             is_layout_stale: false,
@@ -297,7 +297,8 @@ impl Chunks {
                 materials.get(run.state.material).is_some_and(|(properties, _)| properties.shading == shading)
             })
         };
-        (self.has_pbr, self.has_hatch, self.has_wash) = (has(Shading::Pbr), has(Shading::Hatch), has(Shading::Wash));
+        (self.has_pbr, self.has_hatch, self.has_wash) =
+            (has(Shading::Pbr), has(Shading::Hatch), has(Shading::Wash));
         self.has_toon = has(Shading::Toon) || self.has_hatch || self.has_wash;
     }
 }

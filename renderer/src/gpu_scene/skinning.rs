@@ -196,7 +196,14 @@ impl Poses {
         });
         self.posed.insert(
             slot,
-            Posed { vertices, bounds, source: source.vertices.start, held, behind: None, mesh_generation: Some(geometry.generation) },
+            Posed {
+                vertices,
+                bounds,
+                source: source.vertices.start,
+                held,
+                behind: None,
+                mesh_generation: Some(geometry.generation),
+            },
         );
         Ok(())
     }

@@ -30,7 +30,10 @@ use crate::{
             outline::{draw::add_outline_velocity, layer::InkLayer},
         },
         overlay::{gizmos::draw_gizmos, highlight::draw_highlights},
-        post::{dof::{accumulate, thin_lens::ThinLens}, exposure},
+        post::{
+            dof::{accumulate, thin_lens::ThinLens},
+            exposure,
+        },
         reference::schedule::Schedule,
         reflections::{
             mirror::{add_endless_mirror, draw_mirrors},
@@ -118,9 +121,12 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             &mut planes,
             &settings.reflections,
             settings.water.refraction,
-            |graph, view| self.draw_view(graph, view, (&shared, last_gain), &self.planes(&view.point)).picture,
+            |graph, view| {
+                self.draw_view(graph, view, (&shared, last_gain), &self.planes(&view.point)).picture
+            },
         );
-        let Shaded { picture, inputs, fog, reactive_mask, artwork } = self.draw_view(graph, &view, (&shared, None), &planes);
+        let Shaded { picture, inputs, fog, reactive_mask, artwork } =
+            self.draw_view(graph, &view, (&shared, None), &planes);
         shared.tracer.iter().for_each(|tracer| count_rays(graph, tracer.counter));
 
         let inputs = StageInputs {
@@ -179,7 +185,13 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             let color = [Stage::Solid, Stage::SeeThrough]
                 .into_iter()
                 .fold(color, |color, stage| self.stages.reach(graph, stage, &inputs, color));
-            return Shaded { picture: with(color), inputs, fog, reactive_mask: None, artwork: Artwork::default() };
+            return Shaded {
+                picture: with(color),
+                inputs,
+                fog,
+                reactive_mask: None,
+                artwork: Artwork::default(),
+            };
         }
 
         // Lighting. A mirror is opaque, so it shows the environment where the picture would be transparent.

@@ -20,17 +20,17 @@ group! {
         pub pattern: HatchPattern = HatchPattern::Strokes,
         /// The distance between strokes, in pixels.
         #[schemars(range(min = 2.0, max = 64.0))]
-        pub spacing: f32 = 4.5,
+        pub spacing: f32 = 4.0,
         /// The pen's width, in pixels. It presses harder in the darkest tones.
         #[schemars(range(min = 0.25, max = 16.0))]
         pub width: f32 = 1.0,
         /// The fraction of the tones, from white down, that leaves the paper blank.
         #[schemars(range(min = 0.0, max = 0.9))]
-        pub lightness: f32 = 0.25,
+        pub lightness: f32 = 0.22,
         /// How much of a surface's hue the paper takes.
         #[schemars(range(min = 0.0, max = 1.0))]
         pub tint: f32 = 0.0,
-        /// The ink's linear color.
+        /// The linear color of the ink, and of outlines on what is hatched.
         #[schemars(inner(range(min = 0.0, max = 1.0)))]
         pub ink: [f32; 3] = [0.012, 0.01, 0.014],
         /// The paper's linear color.

@@ -56,12 +56,12 @@ vec3 banded_light(vec3 light, vec3 anchor) {
     float brightness = log2(max(luminance(light), 1e-12) / luminance(reference));
     vec3 steps = vec3(brightness, 0.5 * (stops.r - stops.b), 0.5 * (stops.r + stops.b) - stops.g) / STEPS;
     steps = (floor(steps) + smoothstep(0.5 - EDGE, 0.5 + EDGE, fract(steps))) * STEPS;
-    // A painter keeps shade light and lets things show their own color in it. So below the anchor each step is drawn at
-    // half its depth, up to a limit, and with less of the light's tint.
-    const float MAX_LIFT = 3.0, GREYEST = 0.6;
+    // A painter keeps shade light and lets things show their own color in it. So below the anchor each step is drawn
+    // shallower, up to a limit, and with less of the light's tint.
+    const float MAX_LIFT = 3.5, GREYEST = 0.6;
     float depth = max(-steps.x, 0.0);
     vec3 hue = pow(reference * exp2(vec3(steps.y, -steps.z, -steps.y)), vec3(1.0 - GREYEST * saturate(depth / 3.0)));
-    return hue * luminance(reference) / luminance(hue) * exp2(steps.x + min(0.5 * depth, MAX_LIFT));
+    return hue * luminance(reference) / luminance(hue) * exp2(steps.x + min(0.6 * depth, MAX_LIFT));
 }
 
 // The environment's is the same from every side, and traced light is banded, so that no gradient creeps over the cels.

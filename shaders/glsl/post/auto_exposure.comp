@@ -8,6 +8,7 @@ const int LANES = 64, ROWS = 48;
 layout(local_size_x = LANES) in;
 // Then the gain is 1 under the open sky, and never less.
 layout(constant_id = 0) const bool IS_FOR_INDOORS = false;
+layout(constant_id = 1) const bool IS_HIGH_KEY = false;
 // The fraction of the way to go in this frame, and the last frame's exposure over this one's.
 layout(push_constant) uniform Push {
     float approach;
@@ -18,10 +19,10 @@ layout(set = 2, binding = 1) uniform texture2D depth;
 layout(set = 2, binding = 2) buffer Metered { float gain; };
 layout(set = 2, binding = 3) readonly buffer Enclosure { float enclosure[]; };
 
-// A room should still look dimmer than the day outside.
-const float MIDDLE_GREY = IS_FOR_INDOORS ? 0.12 : 0.18;
+// A photographed room should still look dimmer than the day outside. A painted one is light.
+const float MIDDLE_GREY = IS_HIGH_KEY ? 0.36 : IS_FOR_INDOORS ? 0.12 : 0.18;
 // Limits the gain, so that highlights do not go far past white.
-const float HIGHLIGHT = 0.8;
+const float HIGHLIGHT = IS_HIGH_KEY ? 1.6 : 0.8;
 // Enough to meter an image of nothing but sky.
 const float BACKGROUND_WEIGHT = 0.02;
 

@@ -6,6 +6,8 @@ mod builder;
 
 mod bands;
 mod edges;
+mod illustration;
+mod lines;
 mod meshes;
 mod mtoon;
 

@@ -94,7 +94,7 @@ fn under_taa_a_moving_hull_or_wire_looks_as_it_does_from_a_moving_camera() {
         };
         let (moved, passed) = (slide(false), slide(true));
         let error: f32 = (0..64).map(|x| (moved.rgb(x, 32).x - passed.rgb(x, 32).x).abs()).sum();
-        assert!(ink_across(&moved, 0..64) > 11.0 && error < 0.15, "{method}: {error}");
+        assert!(ink_across(&moved, 0..64) > 11.0 && error < 0.08, "{method}: {error}");
     }
 }
 

@@ -113,7 +113,7 @@ macro_rules! words {
     };
 }
 
-words!(SavedShading for Shading: Pbr, Toon, Unlit);
+words!(SavedShading for Shading: Pbr, Toon, Unlit, Hatch, Wash);
 words!(SavedInking for Inking: Scene, Never, Edges, Hull, ScreenHull, Wire, HullMesh);
 
 impl EditsFile {

@@ -95,7 +95,8 @@ impl Look {
 
     fn apply_options(&self, settings: &mut Settings) -> Result<(), SettingsError> {
         self.shorthands().try_for_each(|(key, value)| settings.set(key, value))?;
-        settings.outline.enabled |= self.style.is_some() && settings.style.is_some_and(|style| style != Style::Pbr);
+        settings.outline.enabled |=
+            self.style.is_some() && settings.style.is_some_and(|style| style != Style::Pbr);
         if !self.only.is_empty() {
             Settings::effects().iter().try_for_each(|name| settings.set_effect(name, false))?;
         }

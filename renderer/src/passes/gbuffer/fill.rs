@@ -2,8 +2,8 @@
 
 use ash::vk::Format;
 use lavis_shaders::{
-    FEATURE_COVERAGE_MIPS, FEATURE_CUSTOM, FEATURE_CUTOUT, FEATURE_EMISSIVE, FEATURE_FLAT, FEATURE_MAPPING, MAP_BASE_COLOR, FEATURE_PROCEDURAL, GBuffer, LAYER_FEATURES, PLAIN_MAPS, gbuffer,
-    gbuffer_bindless,
+    FEATURE_COVERAGE_MIPS, FEATURE_CUSTOM, FEATURE_CUTOUT, FEATURE_EMISSIVE, FEATURE_FLAT, FEATURE_MAPPING,
+    FEATURE_PROCEDURAL, GBuffer, LAYER_FEATURES, MAP_BASE_COLOR, PLAIN_MAPS, gbuffer, gbuffer_bindless,
 };
 
 use smallvec::smallvec;
@@ -75,7 +75,8 @@ pub fn draw_surfaces<'a>(
 ) {
     let (scene, is_bindless) = (draws.scene.tables(), draws.scene.gpu.bindless.is_on());
     let is_for_ink = purpose != Purpose::Lighting;
-    let (name, opaque) = (if is_for_ink { "ink G-buffer" } else { "G-buffer" }, move |state| opaque(state, purpose));
+    let (name, opaque) =
+        (if is_for_ink { "ink G-buffer" } else { "G-buffer" }, move |state| opaque(state, purpose));
     let own_sets = gbuffer::Bindings { view: view.uniform, scene, is_for_ink };
     let pass = if is_bindless {
         graph.raster(name, gbuffer_bindless::Bindings { view: view.uniform, scene, is_for_ink })

@@ -15,7 +15,7 @@ use crate::{
         view::View,
     },
     scene::{Bounds, Light, LightKind},
-    settings::{Environment, EnvironmentSource, Exposure},
+    settings::{Environment, EnvironmentSource, Exposure, Style},
 };
 
 /// How long the meter takes to go most of the way to a new level, in seconds.
@@ -88,6 +88,7 @@ pub fn meter(
     SceneColor { color: radiance, depth }: SceneColor,
     temporal: &TemporalState,
     enclosure: Option<Buffer>,
+    style: Option<Style>,
 ) -> Buffer {
     let (metered, step) = (graph.kept_buffer::<Metered>("metered", 1, ()), temporal.step);
     let adapts = !metered.is_stale && !temporal.is_cut() && step > 0.0;
@@ -96,6 +97,11 @@ pub fn meter(
         radiance,
         depth,
         metered: metered.handle,
+        is_high_key: style.is_some_and(|style| match style {
+            Style::Pbr => false,
+            Style::Toon => enclosure.is_some(),
+            Style::Hatch | Style::Wash => true,
+        }),
         is_for_indoors: enclosure.is_some(),
         enclosure: enclosure.unwrap_or_else(|| no_gain(graph)),
         approach,

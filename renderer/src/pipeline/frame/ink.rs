@@ -78,7 +78,10 @@ impl<'a> Pipeline<'a, '_, '_> {
     /// Surfaces that a host writes into the G-buffer cannot be drawn a second time.
     fn can_supersample(&self, graph: &Graph, view: &View) -> bool {
         let limits = graph.device().limits();
-        let max_side = limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height);
+        let max_side = limits
+            .max_image_dimension2_d
+            .min(limits.max_framebuffer_width)
+            .min(limits.max_framebuffer_height);
         self.settings.outline.supersample
             && self.stages.before_lighting.is_none()
             && view.point.size.iter().all(|side| 2 * side <= max_side)

@@ -55,7 +55,8 @@ impl<'a> Pipeline<'a, '_, '_> {
         let mut metered =
             self.lender.filter(|lender| lender.lies_below).map(|lender| lender.neighbor.metered);
         if let Some(illustration) = artwork.illustration {
-            let gain = *metered.get_or_insert_with(|| self.meter(graph, view, SceneColor { color, ..picture }));
+            let gain =
+                *metered.get_or_insert_with(|| self.meter(graph, view, SceneColor { color, ..picture }));
             color = illustration.paint(graph, scene, settings, gain, color);
         }
         if let Some(ink) = artwork.ink {
@@ -154,7 +155,7 @@ impl<'a> Pipeline<'a, '_, '_> {
             }
             _ => return exposure::no_gain(graph),
         };
-        exposure::meter(graph, picture, self.temporal, enclosure)
+        exposure::meter(graph, picture, self.temporal, enclosure, self.settings.style)
     }
 
     fn tone_map(

@@ -90,9 +90,12 @@ void main() {
     vec3 color = shown(radiance);
     // A vivid color looks lighter than its luminance, and an illustrator leaves a daylit sky blank.
     float tone = mix(sqrt(luminance(color * color)), largest(color), 0.4);
-    float blank = (1.0 - hatch.lightness) * (depth_at(pixel) == 0.0 ? 0.6 : 1.0), darkness = saturate(1.0 - tone / blank);
+    float blank = (1.0 - hatch.lightness) * (depth_at(pixel) == 0.0 ? 0.6 : 1.0), darkness = saturate(1.25 * (1.0 - tone / blank));
     Chart chart = chart_at(pixel, id);
-    float covered = IS_HALFTONE ? dotted(chart, 0.8 * darkness) : hatched(chart, darkness);
+    // The first strokes on water lie level.
+    const mat2 EIGHTH_TURN = mat2(1.0, 1.0, 1.0, -1.0);
+    if ((id & ID_INSTANCE) == ID_INSTANCE) chart = Chart(EIGHTH_TURN * chart.place, EIGHTH_TURN * chart.gradients);
+    float covered = IS_HALFTONE ? dotted(chart, 0.7 * darkness) : hatched(chart, darkness);
     vec3 paper = hatch.paper * mix(vec3(1.0), color / max(largest(color), 0.1), hatch.tint);
     radiance = as_radiance(mix(paper, hatch.ink, covered), radiance.a);
 }

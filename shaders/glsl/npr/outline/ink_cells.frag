@@ -2,6 +2,8 @@
 // Crowding: the mean of the seeds in each square cell. The mean radius is the fraction that ink would cover.
 #include "lib/samplers.glsl"
 
+// Without one, the seeds have only two channels.
+layout(constant_id = 0) const bool HAS_BRUSH = false;
 // Half of a cell's side, since one read takes four seeds.
 layout(push_constant) uniform Push { int reads; };
 layout(set = 2, binding = 0) uniform texture2D seeds;
@@ -16,5 +18,5 @@ void main() {
             if (corner.x <= size.x && corner.y <= size.y) sum += textureLod(sampler2D(seeds, linear_clamp), corner / size, 0.0);
         }
     }
-    mean = sum / (reads * reads);
+    mean = vec4(sum.xy, HAS_BRUSH ? sum.zw : vec2(0.0)) / (reads * reads);
 }

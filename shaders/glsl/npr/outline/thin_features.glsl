@@ -27,5 +27,6 @@ float feature_strength(ivec2 pixel, ivec2 across, float width, float max_step, f
         if (is_same_surface(behind, beyond, max_step, max_turn, minds_objects)) break;
         strength += 1.0 / PROBES;
     }
-    return strength;
+    // The first step is small, since a seam between one pixel and two thick takes it and leaves it by turns.
+    return strength * strength * (1.5 - 0.5 * strength);
 }

@@ -13,7 +13,12 @@ use crate::{
 };
 
 /// `None` if nothing is posed, or if the rest poses are more than the device can bind.
-pub fn posed_charts<'a>(graph: &mut Graph<'a>, view: &View, draws: &DrawList<'a>, depth: Image) -> Option<Image> {
+pub fn posed_charts<'a>(
+    graph: &mut Graph<'a>,
+    view: &View,
+    draws: &DrawList<'a>,
+    depth: Image,
+) -> Option<Image> {
     let scene = &draws.scene;
     let is_posed = |state: DrawState| state.is_posed && state.layer < Layer::Hull;
     let mut offsets = Vec::new();

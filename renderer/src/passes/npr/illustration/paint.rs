@@ -8,7 +8,11 @@ use lavis_shaders::{GBuffer, Hatching, Washing, hatch, wash, wash_noise};
 use super::charts::posed_charts;
 use crate::{
     graph::{Buffer, Graph, Image, ImageDesc, Load},
-    passes::{frame_scene::FrameScene, view::{View, ViewKind}, visibility::draw_list::DrawList},
+    passes::{
+        frame_scene::FrameScene,
+        view::{View, ViewKind},
+        visibility::draw_list::DrawList,
+    },
     scene::Shading,
     settings::{HatchPattern, Settings, Style},
 };
@@ -116,7 +120,8 @@ impl Illustration {
 }
 
 fn noise_tile(graph: &mut Graph) -> Image {
-    let tile = graph.kept_image("wash noise", ImageDesc::new(Format::R16G16B16A16_SFLOAT, [NOISE_SIZE; 2]), ());
+    let tile =
+        graph.kept_image("wash noise", ImageDesc::new(Format::R16G16B16A16_SFLOAT, [NOISE_SIZE; 2]), ());
     if tile.is_stale {
         graph.raster("wash noise", wash_noise::Bindings {}).color(tile.handle, Load::Discard).fullscreen();
     }

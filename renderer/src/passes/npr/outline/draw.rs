@@ -2,7 +2,12 @@
 
 use lavis_shaders::{INK_EDGES, INK_HULL, INK_WIRE, Velocity, ink_layer};
 
-use super::{edges::{InkedSurfaces, Pen, ink_edges}, hull, styles::Inks, wire};
+use super::{
+    edges::{InkedSurfaces, Pen, ink_edges},
+    hull,
+    styles::Inks,
+    wire,
+};
 use crate::{
     graph::{Blend, Graph, Image, Load},
     passes::{common::SceneColor, view::View, visibility::draw_list::DrawList},

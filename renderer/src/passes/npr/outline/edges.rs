@@ -47,7 +47,7 @@ pub(super) fn ink_edges(
 ) {
     let scene_ink = graph.uniform("ink", &inks.table[0]);
     let has_own_inks = inks.table.len() > 1 || scene.gpu.instances.has_had_uninked;
-    let [taper, pressure, wobble] = if brush.enabled { [brush.taper, brush.pressure, brush.wobble] } else { [0.0; 3] };
+    let [pressure, wobble] = if brush.enabled { [brush.pressure, brush.wobble] } else { [0.0; 2] };
     let format = if brush.enabled { Format::R16G16B16A16_SFLOAT } else { Format::R16G16_SFLOAT };
     let seeds = graph.image("ink seeds", ImageDesc::new(format, lit.size()));
     let bindings = ink_seeds::Bindings {
@@ -69,14 +69,19 @@ pub(super) fn ink_edges(
         thinning: outline.thinning,
         pressure,
         wobble,
-        drawing: if brush.boil { (seconds * DRAWINGS_PER_SECOND + 1e-6).rem_euclid(BOIL_DRAWINGS) as u32 } else { 0 },
+        drawing: if brush.boil {
+            (seconds * DRAWINGS_PER_SECOND + 1e-6).rem_euclid(BOIL_DRAWINGS) as u32
+        } else {
+            0
+        },
     };
     graph.raster("ink edges", bindings).color(seeds, Load::Discard).fullscreen();
 
     let widest = inks.widest(scene);
-    let (crowding, crowding_scale) = crowding(graph, seeds, widest, outline.thinning, taper);
+    let (crowding, crowding_scale) = crowding(graph, seeds, widest, outline.thinning, brush);
     // A cropped view's scale is rounded, and a hair more is not worth a longer reach.
-    let reach = (widest * (1.0 + pressure) / 2.0 - 0.05 + 0.5 * wobble.min(1.0).ceil()).ceil().max(1.0) as i32 - 1;
+    let reach =
+        (widest * (1.0 + pressure) / 2.0 - 0.05 + 0.5 * wobble.min(1.0).ceil()).ceil().max(1.0) as i32 - 1;
     let follows_rows = reach > MAX_SQUARE_REACH;
     let mut discs = seeds;
     if follows_rows {
@@ -104,13 +109,14 @@ pub(super) fn ink_edges(
 }
 
 /// How much ink lies round each place, in cells of two line widths, and the factor from pixels to that image's uv.
-fn crowding(graph: &mut Graph, seeds: Image, width: f32, thinning: f32, taper: f32) -> (Image, Vec2) {
+fn crowding(graph: &mut Graph, seeds: Image, width: f32, thinning: f32, brush: &Brush) -> (Image, Vec2) {
+    let (has_brush, taper) = (brush.enabled, if brush.enabled { brush.taper } else { 0.0 });
     let reads = (width.round() as u32).max(2);
     let size = seeds.size().map(|side| side.div_ceil(2 * reads));
     let [cells, crowding] = ["ink cells", "ink crowding"]
         .map(|name| graph.image(name, ImageDesc::new(Format::R16G16B16A16_SFLOAT, size)));
     graph
-        .raster("ink cells", ink_cells::Bindings { seeds, reads: reads as i32 })
+        .raster("ink cells", ink_cells::Bindings { seeds, reads: reads as i32, has_brush })
         .color(cells, Load::Discard)
         .fullscreen();
     let lone_coverage = width.max(f32::EPSILON) / (6 * reads) as f32;

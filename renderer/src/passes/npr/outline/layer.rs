@@ -44,10 +44,23 @@ impl InkLayer {
     ) -> Image {
         let Some(before_ink) = self.before_ink else { return finished };
         let color = graph.image_like("without ink", finished);
-        let lifted = *self.lifted.insert(graph.image("lifted ink", ImageDesc::new(Format::R8_UNORM, color.size())));
-        let bindings =
-            lift_ink::Bindings { view: view.uniform, lights, ibl, fog, layer: self.ink, depth, before_ink, finished };
-        graph.raster("lift ink", bindings).color(color, Load::Discard).color(lifted, Load::Discard).fullscreen();
+        let lifted =
+            *self.lifted.insert(graph.image("lifted ink", ImageDesc::new(Format::R8_UNORM, color.size())));
+        let bindings = lift_ink::Bindings {
+            view: view.uniform,
+            lights,
+            ibl,
+            fog,
+            layer: self.ink,
+            depth,
+            before_ink,
+            finished,
+        };
+        graph
+            .raster("lift ink", bindings)
+            .color(color, Load::Discard)
+            .color(lifted, Load::Discard)
+            .fullscreen();
         color
     }
 

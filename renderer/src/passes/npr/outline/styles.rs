@@ -1,5 +1,6 @@
 //! Each material's outline style: its own ink, with the settings filled in.
 
+use glam::Vec3;
 use lavis_shaders::{self as shaders, INK_EDGES, INK_HULL, INK_NONE, INK_WIRE};
 use smallvec::smallvec;
 
@@ -32,18 +33,27 @@ pub struct InkBuffers {
 
 impl Inks {
     pub fn of(scene: &FrameScene, view: &View, settings: &Settings, view_scale: f32) -> Self {
-        let (outline, is_all_washed) = (&settings.outline, settings.style == Some(Style::Wash));
-        let row = |ink: &Ink, is_washed: bool| {
+        let outline = &settings.outline;
+        let row = |ink: &Ink, own: Shading| {
             let ink = resolved(ink, view, outline, view_scale);
-            if is_washed { under_wash(ink, settings.wash.lines) } else { ink }
+            match settings.style.map_or(own, Style::shading) {
+                Shading::Wash => under_wash(ink, settings.wash.lines),
+                Shading::Hatch => {
+                    shaders::Ink { color: Vec3::from(settings.hatch.ink).extend(1.0), tint: 0.0, ..ink }
+                }
+                _ => ink,
+            }
         };
-        let mut table: Few<_> = smallvec![row(&Ink::default(), is_all_washed)];
+        let mut table: Few<_> = smallvec![row(&Ink::default(), Shading::Pbr)];
         let by_material = scene.rows_by_material(|material| {
-            let is_washed = settings.style.is_none() && material.shading == Shading::Wash;
-            ((outline.enabled || outline.own) && (material.ink != Ink::default() || is_washed)).then(|| {
-                table.push(row(&material.ink, is_all_washed || is_washed));
-                table.len() as u32 - 1
-            })
+            let has_own_style =
+                settings.style.is_none() && matches!(material.shading, Shading::Hatch | Shading::Wash);
+            ((outline.enabled || outline.own) && (material.ink != Ink::default() || has_own_style)).then(
+                || {
+                    table.push(row(&material.ink, material.shading));
+                    table.len() as u32 - 1
+                },
+            )
         });
         Self { table, by_material }
     }
@@ -72,7 +82,8 @@ impl Inks {
     }
 
     pub fn draws_any(&self, scene: &FrameScene) -> bool {
-        self.table.iter().any(|ink| ink.method != INK_NONE) && (self.uses(scene, INK_EDGES) || self.has_meshes(scene))
+        self.table.iter().any(|ink| ink.method != INK_NONE)
+            && (self.uses(scene, INK_EDGES) || self.has_meshes(scene))
     }
 
     /// Whether any hull or wire is drawn.

@@ -1,0 +1,176 @@
+//! Outlines in motion, in crowds, and as brush strokes.
+
+use lavis::{
+    Time,
+    glam::{Affine3A, Vec3, Vec4},
+    scene::{Alpha, Instance, Material, Mesh, Scene, shapes},
+    settings::Settings,
+};
+use lavis_tests::{Picture, Studio, at, place, square};
+
+use crate::{assert_color, assert_near, front, ink_across, inked};
+
+fn white() -> Material {
+    Material::unlit(Vec3::ONE)
+}
+
+/// In a picture of 96 pixels, it spans columns 24 to 72.
+fn with_card(material: Material) -> Scene {
+    let mut scene = Scene::new();
+    place(&mut scene, square(2.0), material, Affine3A::IDENTITY);
+    scene
+}
+
+/// Real-time frames from a camera that slides by that many pixels in each.
+fn slide(studio: &mut Studio, settings: &Settings, pixels: f32) -> [Picture; 8] {
+    std::array::from_fn(|number| {
+        let mut camera = front();
+        camera.position.x = -pixels * number as f32 / 24.0;
+        studio.step(camera, settings, Time::of_frame(number as _, 60.0))
+    })
+}
+
+fn all_ink(picture: &Picture) -> f32 {
+    picture.pixels.iter().map(|pixel| 1.0 - pixel.y).sum()
+}
+
+#[test]
+fn under_taa_a_moving_line_stays_black_narrow_and_in_its_place() {
+    for (key, value) in [("render_scale", "1"), ("fog.enabled", "true")] {
+        let settings = inked(&[("aa", "taa"), ("fog.density", "1e-6"), (key, value)]);
+        let frames = slide(&mut Studio::new(with_card(white()), [96; 2]), &settings, 1.37);
+        for (number, picture) in frames.iter().enumerate() {
+            let ink = |x: u32| 1.0 - picture.rgb(x, 48).y;
+            assert_near(ink_across(picture, 0..48), 2.0, 0.05);
+            assert!((0..48).any(|x| ink(x) > 0.99) && (0..48).filter(|x| ink(*x) > 0.02).count() <= 3);
+            assert_near(
+                (0..48).map(|x| ink(x) * (x as f32 + 0.5)).sum::<f32>() / 2.0,
+                24.0 + 1.37 * number as f32,
+                0.3,
+            );
+        }
+    }
+}
+
+#[test]
+fn what_lies_before_a_supersampled_line_still_covers_it() {
+    let mut scene = with_card(white());
+    let veil = white().with(|it| (it.alpha, it.base_color) = (Alpha::Blend, Vec4::new(1.0, 0.0, 0.0, 0.5)));
+    place(&mut scene, square(1.0), veil, at(-1.0, 0.0, 1.0));
+    let picture =
+        Studio::new(scene, [96; 2]).shoot(front(), &inked(&[("aa", "taa"), ("outline.width", "6")]));
+    assert_color(picture.rgb(24, 48), [0.5, 0.0, 0.0]);
+    assert_color(picture.rgb(72, 48), [0.0; 3]);
+}
+
+#[test]
+fn a_seam_thinner_than_a_pixel_fades_and_does_not_break_into_dashes() {
+    let mut scene = Scene::new();
+    let thread = shapes::cuboid(Vec3::new(0.3 / 24.0, 3.0, 0.01));
+    place(&mut scene, thread, white(), Affine3A::from_rotation_z(0.04));
+    let mut studio = Studio::new(scene, [96; 2]);
+    for aa in ["none", "taa"] {
+        let mut most = |thinning| {
+            let frames = slide(&mut studio, &inked(&[("aa", aa), ("outline.thinning", thinning)]), 0.37);
+            frames.iter().map(all_ink).fold(0.0, f32::max)
+        };
+        // Only its ends are left.
+        assert!(most("0") > 30.0 && most("1") < 0.15 * most("0"), "{aa}");
+    }
+}
+
+#[test]
+fn crowded_lines_thin_out_and_a_lone_one_does_not() {
+    let mut scene = Scene::new();
+    // Slats 5 pixels wide fill the left half.
+    for slat in 0..10 {
+        let shape = shapes::cuboid(Vec3::new(5.0 / 24.0, 9.0, 0.1));
+        place(&mut scene, shape, white(), at(-(slat as f32 * 5.0 + 2.5) / 24.0, 0.0, 0.0));
+    }
+    place(&mut scene, square(9.0), white(), at(6.0, 0.0, 0.0));
+    let mut studio = Studio::new(scene, [96; 2]);
+    let [clogged, thinned] = ["0", "1"]
+        .map(|it| studio.shoot(front(), &inked(&[("outline.width", "4"), ("outline.thinning", it)])));
+    assert_near(ink_across(&clogged, 10..40) / 30.0, 0.8, 0.02);
+    assert_near(ink_across(&thinned, 10..40) / 30.0, 0.3, 0.08);
+    assert_near(ink_across(&thinned, 72..96), 4.0, 0.05);
+}
+
+#[test]
+fn a_relative_width_follows_the_height_of_the_picture() {
+    for (size, width) in [(100, 3.0), (800, 24.0)] {
+        let settings = inked(&[("outline.relative_width", "0.03")]);
+        let picture = Studio::new(with_card(white()), [size; 2]).shoot(front(), &settings);
+        assert_near(ink_across(&picture, 0..size / 2), width, 0.05);
+    }
+}
+
+#[test]
+fn lines_can_part_materials_and_not_objects() {
+    let mut scene = Scene::new();
+    let mesh = scene.add_mesh(Mesh::new(square(1.0)).unwrap());
+    let [one, other] = [(); 2].map(|()| scene.add_material(white()).unwrap());
+    for (x, material) in [(-1.0, one), (0.0, one), (1.0, other)] {
+        scene.add_instance(Instance::new(mesh, material, at(x, 0.0, 0.0))).unwrap();
+    }
+    let settings = inked(&[("outline.objects", "0"), ("outline.materials", "1")]);
+    let picture = Studio::new(scene, [96; 2]).shoot(front(), &settings);
+    assert_near(ink_across(&picture, 24..48), 0.0, 0.01);
+    assert_near(ink_across(&picture, 48..72), 2.0, 0.05);
+}
+
+#[test]
+fn a_brush_line_swells_and_wobbles_with_its_object_and_boils_on_twos() {
+    let mut scene = Scene::new();
+    let id = place(&mut scene, square(20.0), white(), at(10.0, 0.0, 0.0));
+    let mut studio = Studio::new(scene, [192; 2]);
+    let mut settings = inked(&[("brush.enabled", "true"), ("outline.width", "4")]);
+    // Each row's width and middle.
+    let profile = |picture: &Picture, y: u32| {
+        let ink = |x: u32| 1.0 - picture.rgb(x, y).y;
+        let width: f32 = (0..192).map(ink).sum();
+        [width, (0..192).map(|x| ink(x) * x as f32).sum::<f32>() / width]
+    };
+    let first = studio.shoot(front(), &settings);
+    for part in 0..2 {
+        let values = (16..176).map(|y| profile(&first, y)[part]);
+        assert!(values.clone().fold(0.0, f32::max) - values.fold(f32::MAX, f32::min) > 1.0, "{part}");
+    }
+    let change = |other: &Picture, rows: u32| {
+        let each = (16..150).map(|y| (profile(&first, y), profile(other, y + rows)));
+        each.map(|(a, b)| (a[0] - b[0]).abs() + (a[1] - b[1]).abs()).sum::<f32>() / 134.0
+    };
+    studio.scene().set_transform(id, at(10.0, -21.0 / 48.0, 0.0)).unwrap();
+    let moved = studio.shoot(front(), &settings);
+    assert!(change(&moved, 21) < 0.25 * change(&moved, 0));
+
+    settings.brush.boil = true;
+    let [one, two, three] =
+        [0, 1, 2].map(|number| studio.step(front(), &settings, Time::of_frame(number, 24.0)));
+    assert!(one.differences(&two, 0.01) == 0 && two.differences(&three, 0.1) > 100);
+}
+
+#[test]
+fn a_brush_line_tapers_toward_its_end() {
+    // Two faces meet at a crease, which runs from the middle of the picture up.
+    let mut scene = Scene::new();
+    let ridge = shapes::cuboid(Vec3::new(20.0, 2.0, 20.0))
+        .transformed(&Affine3A::from_rotation_y(45f32.to_radians()));
+    place(&mut scene, ridge, white(), at(0.0, 1.0, -14.0));
+    let mut studio = Studio::new(scene, [192; 2]);
+    let mut widths = |taper| {
+        let brush = [
+            ("brush.enabled", "true"),
+            ("brush.pressure", "0"),
+            ("brush.wobble", "0"),
+            ("brush.taper", taper),
+        ];
+        let lines = [("outline.width", "6"), ("outline.depths", "0"), ("outline.objects", "0")];
+        let picture = studio.shoot(front(), &inked(&[&brush[..], &lines].concat()));
+        [48, 93].map(|y| (0..192).map(|x| 1.0 - picture.rgb(x, y).y).sum::<f32>())
+    };
+    let ([middle, end], [_, blunt]) = (widths("1"), widths("0"));
+    assert_near(middle, 6.0, 0.1);
+    assert_near(blunt, 6.0, 0.1);
+    assert!(end < 4.0, "{end}");
+}
