@@ -15,7 +15,7 @@ use crate::{
         view::View,
     },
     scene::{Bounds, Light, LightKind},
-    settings::{Environment, EnvironmentSource},
+    settings::{Environment, EnvironmentSource, Exposure, Style},
 };
 
 /// How long the meter takes to go most of the way to a new level, in seconds.
@@ -65,6 +65,15 @@ pub fn no_gain(graph: &mut Graph) -> Buffer {
     graph.uniform("metered", &Metered { gain: 1.0, ..Default::default() })
 }
 
+/// The gain of the view's last frame, for what is drawn before this one is metered.
+pub fn last_gain(graph: &mut Graph, exposure: Exposure) -> Buffer {
+    let metered = graph.was_kept("metered").then(|| graph.kept_buffer::<Metered>("metered", 1, ()));
+    match metered.filter(|metered| !metered.is_stale && !matches!(exposure, Exposure::Fixed(_))) {
+        Some(metered) => metered.handle,
+        None => no_gain(graph),
+    }
+}
+
 /// One number, from 0 for an eye under the open sky to 1 for one indoors.
 pub fn enclosure(graph: &mut Graph, view: &View, scene: SceneTables, rays: RayScene) -> Buffer {
     let enclosure = graph.buffer::<f32>("enclosure", 1);
@@ -79,6 +88,7 @@ pub fn meter(
     SceneColor { color: radiance, depth }: SceneColor,
     temporal: &TemporalState,
     enclosure: Option<Buffer>,
+    style: Option<Style>,
 ) -> Buffer {
     let (metered, step) = (graph.kept_buffer::<Metered>("metered", 1, ()), temporal.step);
     let adapts = !metered.is_stale && !temporal.is_cut() && step > 0.0;
@@ -87,6 +97,11 @@ pub fn meter(
         radiance,
         depth,
         metered: metered.handle,
+        is_high_key: style.is_some_and(|style| match style {
+            Style::Pbr => false,
+            Style::Toon => enclosure.is_some(),
+            Style::Hatch | Style::Wash => true,
+        }),
         is_for_indoors: enclosure.is_some(),
         enclosure: enclosure.unwrap_or_else(|| no_gain(graph)),
         approach,
