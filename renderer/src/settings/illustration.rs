@@ -23,7 +23,7 @@ group! {
         pub spacing: f32 = 4.0,
         /// The pen's width, in pixels. It presses harder in the darkest tones.
         #[schemars(range(min = 0.25, max = 16.0))]
-        pub width: f32 = 1.0,
+        pub width: f32 = 0.8,
         /// The fraction of the tones, from white down, that leaves the paper blank.
         #[schemars(range(min = 0.0, max = 0.9))]
         pub lightness: f32 = 0.22,
@@ -66,7 +66,7 @@ group! {
         pub grain_size: f32 = 1.25,
         /// The strength of outlines on what is washed; 0 is none.
         #[schemars(range(min = 0.0, max = 1.0))]
-        pub lines: f32 = 0.45,
+        pub lines: f32 = 0.55,
         /// The paper's linear color.
         #[schemars(inner(range(min = 0.0, max = 1.0)))]
         pub paper: [f32; 3] = [1.0, 0.97, 0.9],

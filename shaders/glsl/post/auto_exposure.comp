@@ -8,21 +8,22 @@ const int LANES = 64, ROWS = 48;
 layout(local_size_x = LANES) in;
 // Then the gain is 1 under the open sky, and never less.
 layout(constant_id = 0) const bool IS_FOR_INDOORS = false;
-layout(constant_id = 1) const bool IS_HIGH_KEY = false;
 // The fraction of the way to go in this frame, and the last frame's exposure over this one's.
 layout(push_constant) uniform Push {
     float approach;
     float carry;
+    // How much lighter than a photograph the picture is meant to be.
+    float key;
 };
 layout(set = 2, binding = 0) uniform texture2D radiance;
 layout(set = 2, binding = 1) uniform texture2D depth;
 layout(set = 2, binding = 2) buffer Metered { float gain; };
 layout(set = 2, binding = 3) readonly buffer Enclosure { float enclosure[]; };
 
-// A photographed room should still look dimmer than the day outside. A painted one is light.
-const float MIDDLE_GREY = IS_HIGH_KEY ? 0.36 : IS_FOR_INDOORS ? 0.12 : 0.18;
+// A room should still look dimmer than the day outside.
+const float MIDDLE_GREY = IS_FOR_INDOORS ? 0.12 : 0.18;
 // Limits the gain, so that highlights do not go far past white.
-const float HIGHLIGHT = IS_HIGH_KEY ? 1.6 : 0.8;
+const float HIGHLIGHT = 0.8;
 // Enough to meter an image of nothing but sky.
 const float BACKGROUND_WEIGHT = 0.02;
 
@@ -46,7 +47,7 @@ void main() {
 
     for (int other = 1; other < LANES; other++) sum += sums[other];
     // The second measure is that of the pixels which hold most of the light.
-    float wanted = sum.y > 0.0 ? min(MIDDLE_GREY / square(sum.y / sum.x), 4.0 * HIGHLIGHT / square(sum.z / sum.y)) : 1.0;
+    float wanted = sum.y > 0.0 ? key * min(MIDDLE_GREY / square(sum.y / sum.x), 4.0 * HIGHLIGHT / square(sum.z / sum.y)) : 1.0;
     if (IS_FOR_INDOORS) wanted = enclosure[0] > 0.0 ? pow(max(wanted, 1.0), enclosure[0]) : 1.0;
     gain = approach >= 1.0 ? wanted : exp2(mix(log2(gain * carry), log2(wanted), approach));
 }

@@ -80,7 +80,10 @@ fn depth_normal_and_object_lines_are_found_apart() {
         }
         let mut studio = Studio::new(scene, [96; 2]);
         for (fraction, width) in [("1", 6.0), ("0.5", 3.0), ("0", 0.0)] {
-            let picture = studio.shoot(front(), &inked(&[("outline.width", "6"), (kind, fraction)]));
+            let picture = studio.shoot(
+                front(),
+                &inked(&[("outline.width", "6"), ("outline.thinning", "0"), (kind, fraction)]),
+            );
             assert_near(ink_across(&picture, 36..60), width, 0.05);
         }
     }

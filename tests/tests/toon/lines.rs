@@ -38,13 +38,16 @@ fn all_ink(picture: &Picture) -> f32 {
 fn under_taa_a_moving_line_stays_black_narrow_and_in_its_place() {
     for (key, value) in [("render_scale", "1"), ("fog.enabled", "true")] {
         let settings = inked(&[("aa", "taa"), ("fog.density", "1e-6"), (key, value)]);
-        let frames = slide(&mut Studio::new(with_card(white()), [96; 2]), &settings, 1.37);
+        let mut scene = with_card(white());
+        place(&mut scene, square(20.0), white(), at(0.0, 0.0, -1.0));
+        let frames = slide(&mut Studio::new(scene, [96; 2]), &settings, 1.37);
         for (number, picture) in frames.iter().enumerate() {
-            let ink = |x: u32| 1.0 - picture.rgb(x, 48).y;
+            // Half floats leave the white a little short.
+            let ink = |x: u32| (0.998 - picture.rgb(x, 48).y).max(0.0);
             assert_near(ink_across(picture, 0..48), 2.0, 0.05);
             assert!((0..48).any(|x| ink(x) > 0.99) && (0..48).filter(|x| ink(*x) > 0.02).count() <= 3);
             assert_near(
-                (0..48).map(|x| ink(x) * (x as f32 + 0.5)).sum::<f32>() / 2.0,
+                (0..48).map(|x| ink(x) * (x as f32 + 0.5)).sum::<f32>() / (0..48).map(ink).sum::<f32>(),
                 24.0 + 1.37 * number as f32,
                 0.3,
             );
@@ -75,7 +78,7 @@ fn a_seam_thinner_than_a_pixel_fades_and_does_not_break_into_dashes() {
             frames.iter().map(all_ink).fold(0.0, f32::max)
         };
         // Only its ends are left.
-        assert!(most("0") > 30.0 && most("1") < 0.15 * most("0"), "{aa}");
+        assert!(most("0") > 30.0 && most("1") < 0.15 * most("0"), "{aa}: {}", most("1"));
     }
 }
 
@@ -142,7 +145,8 @@ fn a_brush_line_swells_and_wobbles_with_its_object_and_boils_on_twos() {
     };
     studio.scene().set_transform(id, at(10.0, -21.0 / 48.0, 0.0)).unwrap();
     let moved = studio.shoot(front(), &settings);
-    assert!(change(&moved, 21) < 0.25 * change(&moved, 0));
+    let (on_object, on_screen) = (change(&moved, 21), change(&moved, 0));
+    assert!(on_object < 0.25 * on_screen, "{on_object} and {on_screen}");
 
     settings.brush.boil = true;
     let [one, two, three] =

@@ -97,11 +97,13 @@ pub fn meter(
         radiance,
         depth,
         metered: metered.handle,
-        is_high_key: style.is_some_and(|style| match style {
-            Style::Pbr => false,
-            Style::Toon => enclosure.is_some(),
-            Style::Hatch | Style::Wash => true,
-        }),
+        // A painted room is light, and a drawing leaves much of its paper bare.
+        key: match style {
+            Some(Style::Toon) if enclosure.is_some() => 3.2,
+            Some(Style::Hatch | Style::Wash) if enclosure.is_some() => 4.8,
+            Some(Style::Hatch | Style::Wash) => 2.5,
+            _ => 1.0,
+        },
         is_for_indoors: enclosure.is_some(),
         enclosure: enclosure.unwrap_or_else(|| no_gain(graph)),
         approach,

@@ -59,7 +59,7 @@ float strokes(Chart chart, vec2 across, float amount, float pen, uint layer) {
 }
 
 float hatched(Chart chart, float darkness) {
-    float pen = hatch.width * (1.0 + 1.6 * smoothstep(0.6, 1.0, darkness));
+    float pen = hatch.width * (1.0 + 2.4 * smoothstep(0.55, 1.0, darkness));
     float bare = 1.0 - strokes(chart, vec2(1.0, -1.0), saturate(darkness / 0.3), pen, 0);
     bare *= 1.0 - strokes(chart, vec2(1.0, 1.0), saturate((darkness - 0.3) / 0.3), pen, 1);
     bare *= 1.0 - strokes(chart, vec2(1.0, 0.0), saturate((darkness - 0.6) / 0.3), pen, 2);
@@ -69,7 +69,7 @@ float hatched(Chart chart, float darkness) {
 // Dots that together cover `darkness` of the paper. Each axis has its own level, so they stay round on a slope.
 float dotted(Chart chart, float darkness) {
     vec2 slopes = vec2(chart_slope(chart, vec2(1.0, -1.0)), chart_slope(chart, vec2(1.0, 1.0)));
-    vec2 levels = log2(slopes * hatch.spacing * 1.5), pitch = exp2(floor(levels)), presence = 1.0 - fract(levels);
+    vec2 levels = log2(slopes * hatch.spacing * 1.3), pitch = exp2(floor(levels)), presence = 1.0 - fract(levels);
     vec2 place = chart.place * mat2(1.0, -1.0, 1.0, 1.0) / pitch, cell = pitch / slopes;
     // Past a half they overlap, and must be larger.
     float area = (darkness + 1.5 * square(max(darkness - 0.5, 0.0))) * 4.0 * cell.x * cell.y / ((1.0 + presence.x) * (1.0 + presence.y));

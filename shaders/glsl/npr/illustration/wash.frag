@@ -67,7 +67,12 @@ void main() {
     float density = 1.0 + wash.turbulence * (0.14 * turbulence + tide) + wash.granulation * 0.075 * grain + wash.edges * 1.3 * edge * (1.0 - wetness);
     // Thinning takes the grey out of a color before it takes the hue.
     float grey = min(pigment.r, min(pigment.g, pigment.b));
-    pigment = (pigment - grey) * mix(1.25, 0.8, wash.dilution) + grey * (1.0 - wash.dilution) * vec3(1.04, 1.02, 0.9);
+    vec3 hue = pigment - grey;
+    // A grey is mixed from a blue and an earth, which part as they dry.
+    vec3 parted = vec3(1.02, 1.02, 0.94) + vec3(0.07, 0.01, -0.09) * wash.turbulence * clamp(turbulence, -1.5, 1.5);
+    pigment = hue * mix(1.25, 0.8, wash.dilution) * (1.0 + 0.5 * exp2(-4.0 * largest(hue))) + grey * (1.0 - wash.dilution) * parted;
+    // The background is a thin wash.
+    if (depth_at(pixel) == 0.0) pigment *= 0.6;
     // A dry brush skips the paper's peaks where the wash is palest.
     float bare = wash.highlights * 0.09 * (1.0 - 0.35 * grain - 0.3 * turbulence);
     pigment *= max(density, 0.0) * smoothstep(bare - 0.02, bare + 0.02, largest(pigment));

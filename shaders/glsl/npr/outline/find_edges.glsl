@@ -29,6 +29,7 @@ struct Edge {
     // From this pixel to one on the surface whose line it is.
     ivec2 owner;
     vec2 wobble;
+    bool is_beside;
 };
 
 // The kernel is the product of one row that smooths and one that differentiates.
@@ -111,7 +112,7 @@ bool is_one_material(uint id, uint other_id) {
 
 Edge edge_at(ivec2 pixel) {
     KernelResult found = apply_kernel(pixel);
-    Edge edge = Edge(0.0, ivec2(0), vec2(0.0));
+    Edge edge = Edge(0.0, ivec2(0), vec2(0.0), false);
     if (found.other_depth < 0.0) return edge;
     uint id = ink_words_at(pixel).y, other_id = ink_words_at(found.other).y;
     float center = depth_at(pixel);
@@ -145,7 +146,9 @@ Edge edge_at(ivec2 pixel) {
     // The first pixel of width goes to one side of the edge and the second to the other, so thin lines are crisp.
     float near_side = response(length(max(gradient, 0.0)));
     float both_sides = response(max(length(gradient), max(stronger.x, stronger.y)));
-    edge.radius = mix(near_side * saturate(width), both_sides, saturate(width - 1.0));
+    // A brush changes its width all along, and would jump from side to side.
+    edge.radius = HAS_BRUSH ? both_sides * saturate(width / 2.0) : mix(near_side * saturate(width), both_sides, saturate(width - 1.0));
     edge.radius += max(width / 2.0 - 1.0, 0.0) * smoothstep(0.4, 0.75, both_sides);
+    edge.is_beside = both_sides > 0.5;
     return edge;
 }

@@ -2,6 +2,7 @@
 // Edge-detected outlines: the distance transform's last pass, which also draws the line.
 #include "distance_transform.glsl"
 #include "inked_surfaces.glsl"
+#include "seed.glsl"
 
 layout(constant_id = 0) const bool FOLLOWS_ROWS = false;
 layout(constant_id = 3) const bool IS_TINTED = false;

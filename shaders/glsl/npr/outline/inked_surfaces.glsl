@@ -24,8 +24,3 @@ Ink ink_at(uint id) {
     if (!is_inked) ink.method = INK_NONE;
     return ink;
 }
-
-// A line's owner lies at most two pixels from its seed, along each axis.
-float pack_owner(ivec2 offset) { return float(offset.x + 2 + 8 * (offset.y + 2)); }
-
-ivec2 unpack_owner(float owner) { return ivec2(int(owner) & 7, int(owner) >> 3) - 2; }

@@ -19,6 +19,17 @@ bool is_same_surface(ivec2 a, ivec2 b, float max_step, float max_turn, bool mind
 float feature_strength(ivec2 pixel, ivec2 across, float width, float max_step, float max_turn, bool minds_objects) {
     const int PROBES = 3;
     ivec2 last = ivec2(view.size) - 1;
+    // The tip of a sliver, on either side of the edge, is thin the other way.
+    ivec2 aside = across.yx * max(int(width / PROBES + 0.5), 1);
+    bool is_crossed = !is_same_surface(pixel, clamp(pixel + across, ivec2(0), last), max_step, max_turn, minds_objects);
+    for (int tip = 0; tip < 2 && is_crossed; tip++) {
+        ivec2 outside = clamp(pixel + across * (1 - tip), ivec2(0), last);
+        bool is_tip = true;
+        for (int side = -1; side <= 1 && is_tip; side += 2) {
+            is_tip = is_same_surface(outside, clamp(pixel + across * tip + side * aside, ivec2(0), last), max_step, max_turn, minds_objects);
+        }
+        if (is_tip) return 0.0;
+    }
     float strength = 0.0;
     for (int probe = 1; probe <= PROBES; probe++) {
         int reach = max(int(width * probe / PROBES + 0.5), 1);

@@ -119,9 +119,9 @@ fn crowding(graph: &mut Graph, seeds: Image, width: f32, thinning: f32, brush: &
         .raster("ink cells", ink_cells::Bindings { seeds, reads: reads as i32, has_brush })
         .color(cells, Load::Discard)
         .fullscreen();
-    let lone_coverage = width.max(f32::EPSILON) / (6 * reads) as f32;
+    let lone_edge = 2.0 / (6 * reads) as f32;
     graph
-        .raster("ink crowding", ink_crowding::Bindings { cells, thinning, taper, lone_coverage })
+        .raster("ink crowding", ink_crowding::Bindings { cells, thinning, taper, lone_edge })
         .color(crowding, Load::Discard)
         .fullscreen();
     (crowding, Vec2::from(size.map(|side| (side * 2 * reads) as f32)).recip())
