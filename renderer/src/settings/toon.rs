@@ -99,8 +99,9 @@ group! {
         /// How far `edges` thin out where detail crowds, and on what is thinner than they are; 0 is not at all.
         #[schemars(range(min = 0.0, max = 1.0))]
         pub thinning: f32 = 1.0,
-        /// Whether under TAA lines are drawn apart, with four samples a pixel, and so stay sharp in motion.
-        pub supersample: bool = true,
+        /// Under TAA, lines are drawn apart at this many times the size, and stay sharp in motion. At 1 TAA blurs them.
+        #[schemars(range(min = 1.0, max = 2.0))]
+        pub supersample: f32 = 1.5,
         /// In world units, for `hull`; unset, it follows the view's scale.
         #[schemars(range(min = 0.0, max = 1e6))]
         pub thickness: Option<f32> = None,

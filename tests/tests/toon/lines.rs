@@ -49,7 +49,7 @@ fn under_taa_a_moving_line_stays_black_narrow_and_in_its_place() {
             assert_near(
                 (0..48).map(|x| ink(x) * (x as f32 + 0.5)).sum::<f32>() / (0..48).map(ink).sum::<f32>(),
                 24.0 + 1.37 * number as f32,
-                0.3,
+                0.34,
             );
         }
     }

@@ -44,14 +44,14 @@ impl<'a> Pipeline<'a, '_, '_> {
             && settings.dof.samples_to_average().max(settings.motion_blur.samples_to_average()) <= 1
             && self.stages.anti_aliasing.is_none();
         let has_taa = settings.aa_in_use() == Antialiasing::Taa;
-        let ink = if can_wait && has_taa && self.can_supersample(graph, view) {
+        let ink = if let Some(size) = self.supersampled_size(graph, view).filter(|_| can_wait && has_taa) {
             // Fog, glass and the lens still need the depth of hulls and wires.
             if inks.has_meshes(scene) {
                 let unseen = SceneColor { color: graph.image_like("unseen ink", lit), depth: gbuffer.depth };
                 graph.clear_image("clear ink", unseen.color, [0.0; 4]);
                 draw_hulls_and_wires(graph, view, draws, &inks, unseen);
             }
-            supersampled(graph, view, self.temporal, |graph, fine, samples| {
+            supersampled(graph, view, size, self.temporal, |graph, fine, samples| {
                 let surfaces = ink_gbuffer(graph, fine, &drawn.opaque, inks.is_tinted(scene, INK_EDGES));
                 if has_planes {
                     add_planes(graph, (view, gbuffer), fine, surfaces);
@@ -76,15 +76,16 @@ impl<'a> Pipeline<'a, '_, '_> {
     }
 
     /// Surfaces that a host writes into the G-buffer cannot be drawn a second time.
-    fn can_supersample(&self, graph: &Graph, view: &View) -> bool {
+    fn supersampled_size(&self, graph: &Graph, view: &View) -> Option<[u32; 2]> {
         let limits = graph.device().limits();
         let max_side = limits
             .max_image_dimension2_d
             .min(limits.max_framebuffer_width)
             .min(limits.max_framebuffer_height);
-        self.settings.outline.supersample
-            && self.stages.before_lighting.is_none()
-            && view.point.size.iter().all(|side| 2 * side <= max_side)
+        let scale = self.settings.outline.supersample;
+        let size = view.point.size.map(|side| (side as f32 * scale).round() as u32);
+        (scale > 1.0 && self.stages.before_lighting.is_none() && size.iter().all(|side| *side <= max_side))
+            .then_some(size)
     }
 
     /// Whether anything but fog may come between the outlines and the eye.

@@ -6,12 +6,11 @@
 layout(set = 2, binding = 0) uniform texture2D discs;
 // See `ink_crowding.frag`.
 layout(set = 2, binding = 1) uniform texture2D crowding;
-layout(push_constant) uniform Push {
-    // From pixels to `crowding`'s uv.
-    vec2 crowding_scale;
-    // How far to look along each axis.
-    ivec2 reach;
-};
+// From pixels to `crowding`'s uv.
+layout(push_constant) uniform Push { vec2 crowding_scale; };
+// How far to look along each axis.
+layout(constant_id = 5) const int REACH_X = 0;
+layout(constant_id = 6) const int REACH_Y = 0;
 
 vec4 crowding_here() { return textureLod(sampler2D(crowding, linear_clamp), gl_FragCoord.xy * crowding_scale, 0.0); }
 
@@ -20,8 +19,8 @@ vec3 deepest_disc(ivec2 pixel, vec2 between, float width_factor, bool is_second_
     ivec2 last = textureSize(discs, 0) - 1;
     vec3 best = vec3(0.0);
     float min_power = 0.0;
-    for (int y = -reach.y; y <= reach.y; y++) {
-        for (int x = -reach.x; x <= reach.x; x++) {
+    for (int y = -REACH_Y; y <= REACH_Y; y++) {
+        for (int x = -REACH_X; x <= REACH_X; x++) {
             ivec2 other = clamp(pixel + ivec2(x, y), ivec2(0), last);
             vec2 disc = texelFetch(discs, other, 0).xy, offset = other - pixel + vec2(is_second_pass ? disc.y : 0.0, 0.0);
             float radius = disc.x * width_factor, power = dot(offset - between, offset - between) - radius * radius;

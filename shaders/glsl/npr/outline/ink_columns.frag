@@ -5,11 +5,15 @@
 #include "seed.glsl"
 
 layout(constant_id = 0) const bool FOLLOWS_ROWS = false;
+layout(constant_id = 1) const bool HAS_BRUSH = false;
 layout(constant_id = 3) const bool IS_TINTED = false;
 layout(set = 2, binding = 2) uniform texture2D seeds;
+layout(set = 2, binding = 3) uniform texture2D cells;
 layout(location = 0) out vec4 ink;
 
 void main() {
+    // Lines that do not wobble stay within half a cell of their seeds.
+    if (!HAS_BRUSH && textureLod(sampler2D(cells, linear_clamp), gl_FragCoord.xy * crowding_scale, 0.0).x <= 0.0) discard;
     vec4 around = crowding_here();
     if (around.x <= 0.0) discard;
     vec2 shift = round(around.zw), between = around.zw - shift;

@@ -32,12 +32,12 @@ float feature_strength(ivec2 pixel, ivec2 across, float width, float max_step, f
     }
     float strength = 0.0;
     for (int probe = 1; probe <= PROBES; probe++) {
-        int reach = max(int(width * probe / PROBES + 0.5), 1);
+        int reach = max(int(width * probe / PROBES + 0.5), probe);
         ivec2 behind = clamp(pixel - across * reach, ivec2(0), last), beyond = clamp(pixel + across * (reach + 1), ivec2(0), last);
         // Once it has fitted between two probes, farther ones only find its neighbors.
         if (is_same_surface(behind, beyond, max_step, max_turn, minds_objects)) break;
         strength += 1.0 / PROBES;
     }
     // The first step is small, since a seam between one pixel and two thick takes it and leaves it by turns.
-    return strength * strength * (1.5 - 0.5 * strength);
+    return strength * strength * (0.85 + 0.15 * strength);
 }

@@ -2,7 +2,7 @@
 //! distance transform spreads the discs, so the thresholds hold at any width.
 
 use ash::vk::Format;
-use glam::{IVec2, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use lavis_shaders::{GBuffer, INK_EDGES, ink_cells, ink_columns, ink_crowding, ink_rows, ink_seeds};
 
 use super::styles::{InkBuffers, Inks};
@@ -78,7 +78,7 @@ pub(super) fn ink_edges(
     graph.raster("ink edges", bindings).color(seeds, Load::Discard).fullscreen();
 
     let widest = inks.widest(scene);
-    let (crowding, crowding_scale) = crowding(graph, seeds, widest, outline.thinning, brush);
+    let ([cells, crowding], crowding_scale) = crowding(graph, seeds, widest, outline.thinning, brush);
     // A cropped view's scale is rounded, and a hair more is not worth a longer reach.
     let reach =
         (widest * (1.0 + pressure) / 2.0 - 0.05 + 0.5 * wobble.min(1.0).ceil()).ceil().max(1.0) as i32 - 1;
@@ -86,7 +86,8 @@ pub(super) fn ink_edges(
     let mut discs = seeds;
     if follows_rows {
         discs = graph.image("ink discs", ImageDesc::new(Format::R16G16_SFLOAT, lit.size()));
-        let bindings = ink_rows::Bindings { discs: seeds, crowding, crowding_scale, reach: IVec2::X * reach };
+        let bindings =
+            ink_rows::Bindings { discs: seeds, crowding, crowding_scale, reach_x: reach, reach_y: 0 };
         graph.raster("ink rows", bindings).color(discs, Load::Discard).fullscreen();
     }
     let bindings = ink_columns::Bindings {
@@ -103,13 +104,16 @@ pub(super) fn ink_edges(
         discs,
         crowding,
         crowding_scale,
-        reach: IVec2::new(if follows_rows { 0 } else { reach }, reach),
+        cells,
+        has_brush: brush.enabled,
+        reach_x: if follows_rows { 0 } else { reach },
+        reach_y: reach,
     };
     graph.raster("ink columns", bindings).color(lit, Load::Keep(Blend::Over)).fullscreen();
 }
 
-/// How much ink lies round each place, in cells of two line widths, and the factor from pixels to that image's uv.
-fn crowding(graph: &mut Graph, seeds: Image, width: f32, thinning: f32, brush: &Brush) -> (Image, Vec2) {
+/// How much ink lies in and round each cell of two line widths, and the factor from pixels to those images' uv.
+fn crowding(graph: &mut Graph, seeds: Image, width: f32, thinning: f32, brush: &Brush) -> ([Image; 2], Vec2) {
     let (has_brush, taper) = (brush.enabled, if brush.enabled { brush.taper } else { 0.0 });
     let reads = (width.round() as u32).max(2);
     let size = seeds.size().map(|side| side.div_ceil(2 * reads));
@@ -124,5 +128,5 @@ fn crowding(graph: &mut Graph, seeds: Image, width: f32, thinning: f32, brush: &
         .raster("ink crowding", ink_crowding::Bindings { cells, thinning, taper, lone_edge })
         .color(crowding, Load::Discard)
         .fullscreen();
-    (crowding, Vec2::from(size.map(|side| (side * 2 * reads) as f32)).recip())
+    ([cells, crowding], Vec2::from(size.map(|side| (side * 2 * reads) as f32)).recip())
 }

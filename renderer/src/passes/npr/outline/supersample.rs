@@ -1,5 +1,5 @@
 //! Supersampled outlines. TAA greys and breaks lines that are one or two pixels wide, so under it they come from a
-//! small G-buffer of their own, with four samples a pixel and no jitter. Nothing is lit at that size.
+//! small G-buffer of their own, with several samples a pixel and no jitter. Nothing is lit at that size.
 
 use ash::vk::Format;
 use glam::Vec2;
@@ -20,10 +20,11 @@ use crate::{
 /// Where the first frames at rest put their samples, in fifths of one. Later frames draw nothing.
 const OFFSETS_AT_REST: [[f32; 2]; 5] = [[0.0, 0.0], [1.0, 2.0], [-1.0, -2.0], [2.0, -1.0], [-2.0, 1.0]];
 
-/// The outlines of `view` at its output size. `draw` adds them to a clear layer, for a view of twice the render size.
+/// The outlines of `view` at its output size. `draw` adds them to a clear layer, for a view of that `size`.
 pub fn supersampled<'a>(
     graph: &mut Graph<'a>,
     view: &View,
+    size: [u32; 2],
     temporal: &TemporalState,
     draw: impl FnOnce(&mut Graph<'a>, &View, Image),
 ) -> Image {
@@ -35,7 +36,6 @@ pub fn supersampled<'a>(
         history.into_iter().for_each(|history| graph.copy_image("keep ink", history, frames.current));
         return frames.current;
     };
-    let size = view.point.size.map(|side| 2 * side);
     let shift = 2.0 * Vec2::from(*offset) / 5.0 / Vec2::from(size.map(|side| side as f32));
     let fine = Viewpoint { size, ..view.point.without_jitter().shifted_by(shift) }
         .declare(graph, ViewOptions { mip_bias: 0.0, ..view.options });
@@ -45,6 +45,7 @@ pub fn supersampled<'a>(
     let bindings = ink_resolve::Bindings {
         samples,
         history: history.unwrap_or(samples),
+        output_size: Vec2::from(view.options.output_size.map(|side| side as f32)),
         has_history: history.is_some(),
         weight: 1.0 / (frame + 1) as f32,
     };
