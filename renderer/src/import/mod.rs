@@ -152,12 +152,17 @@ pub fn from_bytes(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> R
 
 /// Reads a PNG, JPEG, WebP, TGA or KTX2 file as 8 bits a channel, or an .hdr or .exr as half floats.
 /// Of the options only the device's apply, and scaling down is logged as a warning.
-#[doc(alias("load_image", "load_texture"))]
+///
+/// A file whose name ends in .cube is a color lookup table, for [`Grading::lut`](crate::settings::Grading::lut).
+#[doc(alias("load_image", "load_texture", "load_lut"))]
 pub fn load_picture(path: impl AsRef<Path>, options: &Options) -> Result<Texture, ImportError> {
     let path = path.as_ref();
     let name = path.display().to_string();
     let (texture, warning) = file::read(path)
-        .and_then(|bytes| images::decode(&name, &bytes, options, &Default::default()))
+        .and_then(|bytes| match path.extension().is_some_and(|end| end.eq_ignore_ascii_case("cube")) {
+            true => Ok((images::cube::decode(&name, &bytes)?, None)),
+            false => images::decode(&name, &bytes, options, &Default::default()),
+        })
         .map_err(|error| error.in_file(path))?;
     if let Some(warning) = warning {
         log::warn!("{name}: {warning}");

@@ -31,7 +31,7 @@ impl Scene {
                 TextureFormat::Rgba8 => Texture::from_fn("miniature", [2, 2], |x, _| [255 * x as u8; 4]),
                 _ => Texture::new("miniature", [1, 1], format, vec![vec![0; 8]])?,
             };
-            *small.textures.get_mut(id)? = Texture { sun: texture.sun, ..own };
+            *small.textures.get_mut(id)? = Texture { sun: texture.sun, lut: texture.lut, ..own };
         }
         let (mut kinds, mut last) = (FxHashSet::default(), None);
         for instance in

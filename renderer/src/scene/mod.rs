@@ -15,6 +15,7 @@ mod gizmos;
 mod heat;
 mod instance;
 mod light;
+pub(crate) mod lut;
 mod material;
 pub(crate) mod mesh;
 mod miniature;

@@ -1,4 +1,4 @@
-use super::{SceneError, panorama_sun::PanoramaSun, residency::Residency};
+use super::{SceneError, lut::Lut, panorama_sun::PanoramaSun, residency::Residency};
 
 /// How a texture's bytes are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +42,8 @@ pub struct Texture {
     pub(crate) sun: Option<PanoramaSun>,
     /// What its texels were divided by, so that a sun fits in half floats.
     pub(crate) scale: f32,
+    /// Given if it was read from a color lookup table.
+    pub(crate) lut: Option<Lut>,
     pub(crate) is_lent: bool,
 }
 
@@ -67,7 +69,16 @@ impl Texture {
                 return malformed(format!("level {level} has {} bytes, not {expected}", bytes.len()));
             }
         }
-        Ok(Self { name, size, format, levels: Residency::new(levels), sun: None, scale: 1.0, is_lent: false })
+        Ok(Self {
+            name,
+            size,
+            format,
+            levels: Residency::new(levels),
+            sun: None,
+            lut: None,
+            scale: 1.0,
+            is_lent: false,
+        })
     }
 
     /// An 8-bit texture from a function of column and row. Each side is at least 1.
@@ -82,6 +93,7 @@ impl Texture {
             format: TextureFormat::Rgba8,
             levels,
             sun: None,
+            lut: None,
             scale: 1.0,
             is_lent: false,
         }

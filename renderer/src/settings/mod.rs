@@ -13,6 +13,7 @@
 //! ```
 
 mod camera;
+mod grading;
 mod illustration;
 mod indirect;
 mod light;
@@ -38,6 +39,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::scene::Shading;
 pub use camera::*;
+pub use grading::*;
 pub use illustration::*;
 pub use indirect::*;
 pub use light::*;
@@ -161,6 +163,8 @@ group! {
         pub motion_blur: MotionBlur = MotionBlur::default(),
         /// Radial blur at the edge of the view of a fast camera.
         pub speed_blur: SpeedBlur = SpeedBlur::default(),
+        /// Color grading.
+        pub grading: Grading = Grading::default(),
         /// Planar reflections, in mirrors and water.
         pub reflections: Reflections = Reflections::default(),
         /// Water.

@@ -14,7 +14,8 @@ pub struct Picture(#[schemars(extend("format" = "picture"))] pub String);
 impl Settings {
     /// The pictures that the scene must have for these settings.
     pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
-        let named: [Option<&Picture>; _] = [self.env.source.picture(), self.toon.ramp.as_ref()];
+        let named: [Option<&Picture>; _] =
+            [self.env.source.picture(), self.toon.ramp.as_ref(), self.grading.lut.as_ref()];
         named.into_iter().flatten().chain(&self.water.normal_map).chain(&self.water.dudv_map)
     }
 }

@@ -1,7 +1,8 @@
 #version 460
-// Tone mapping, with the bloom composite and auto exposure's gain.
+// Tone mapping, with the bloom composite, auto exposure's gain and color grading.
 #include "lib/samplers.glsl"
 #include "post/bloom/composite.glsl"
+#include "grading.glsl"
 #include "output.glsl"
 #include "tone_curves.glsl"
 
@@ -19,8 +20,8 @@ void main() {
     // Alpha below one 8-bit step rounds to 0, so its color fades out too, and does not depend on rounding.
     float min_alpha = CURVE <= CLAMPED ? 1.0 / 255.0 : 0.0;
     vec3 color = storable(without_coverage(vec4(covered.rgb, max(alpha, min_alpha))));
-    color *= gain;
+    color = grade_radiance(color * gain);
     color = CURVE == NEUTRAL ? neutral(color) : CURVE == ACES ? aces(color) : CURVE == AGX ? agx(color) : color;
-    if (CURVE <= CLAMPED) color = saturate(color);
+    if (CURVE <= CLAMPED) color = grade_display(saturate(color));
     shown = encoded(color, alpha);
 }

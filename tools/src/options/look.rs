@@ -26,6 +26,9 @@ pub struct Look {
     /// The tone mapping curve
     #[arg(long, value_parser = words("tonemap"), ignore_case = true)]
     tonemap: Option<String>,
+    /// A color lookup table, applied to the finished picture
+    #[arg(long, value_name = "FILE.cube")]
+    lut: Option<String>,
     /// The anti-aliasing method
     #[arg(long, value_parser = words("aa"), ignore_case = true)]
     aa: Option<String>,
@@ -67,6 +70,7 @@ impl Look {
             ("background", &self.background),
             ("exposure", &self.exposure),
             ("tonemap", &self.tonemap),
+            ("grading.lut", &self.lut),
             ("aa", &self.aa),
             ("reflections.mirror", &self.mirror),
             ("water.level", &self.water),

@@ -18,6 +18,20 @@ fn cameras_are_the_files_or_the_options() {
 }
 
 #[test]
+fn a_lut_grades_the_picture_in_each_style_and_a_damaged_one_is_refused() {
+    let folder = Folder::new();
+    write_square(&folder);
+    let render = format!("render square.gltf -o out.png --size 128x64 {PLAIN} --lut look.cube");
+    folder.write("look.cube", "LUT_1D_SIZE 2\n0 1 0\n0 one 1\n");
+    folder.refuse(&render, "look.cube: line 3: `one` is not a finite number");
+    folder.write("look.cube", "LUT_1D_SIZE 2\n0 1 0\n0 1 0\n");
+    for style in ["pbr", "toon"] {
+        folder.succeed(&format!("{render} --style {style}"));
+        assert!(folder.picture("out.png").pixels().all(|pixel| pixel.0 == GREEN));
+    }
+}
+
+#[test]
 fn time_scene_and_variant_choose_what_is_drawn() {
     assert_eq!(extent(&square("--time 0.5"), RED), Some([64, 16, 96, 48]));
     assert_eq!(

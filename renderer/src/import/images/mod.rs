@@ -1,5 +1,6 @@
 //! Decodes image files into textures. The format is told from the bytes, never from a name or a MIME type.
 
+pub(super) mod cube;
 mod downscale;
 mod ktx;
 mod openexr;

@@ -6,6 +6,7 @@ pub mod bloom_chain;
 pub mod dof;
 pub mod exposure;
 pub mod glow;
+pub mod grading;
 pub mod lens_flare;
 pub mod motion_blur;
 pub mod speed_blur;

@@ -6,7 +6,10 @@ use lavis_shaders::{
     tone_map,
 };
 
-use super::bloom_chain::{self, BloomLayer};
+use super::{
+    bloom_chain::{self, BloomLayer},
+    grading::ColorGrade,
+};
 use crate::{
     graph::{Buffer, Graph, Image, ImageDesc, Load},
     settings::{Antialiasing, Tonemap},
@@ -15,24 +18,38 @@ use crate::{
 /// The shader's curves are in the order of [`Tonemap`], and this one leaves radiance as it is.
 const NO_CURVE: i32 = Tonemap::None as i32 + 1;
 
-/// Radiance, with what is still to be applied to it before the tone curve.
+/// Radiance, with what is still to be applied to it round the tone curve.
 #[derive(Clone, Copy)]
 pub struct HdrPicture {
     pub radiance: Image,
     /// Auto exposure's gain.
     pub metered: Buffer,
     pub bloom: Option<BloomLayer>,
+    pub grade: ColorGrade,
 }
 
 impl HdrPicture {
     fn bindings(self, graph: &mut Graph, curve: i32, encoding: u32) -> tone_map::Bindings {
-        let Self { radiance, metered, bloom } = self;
+        let Self { radiance, metered, bloom, grade: ColorGrade { steps: grade_steps, parameters, lut } } =
+            self;
         let (has_bloom, (bloom, bloom_composite)) =
             (bloom.is_some(), bloom_chain::bind(graph, bloom, radiance));
-        tone_map::Bindings { radiance, metered, curve, encoding, has_bloom, bloom, bloom_composite }
+        let (grade, lut) = (graph.uniform("grade", &parameters), lut.unwrap_or(radiance));
+        tone_map::Bindings {
+            radiance,
+            metered,
+            curve,
+            encoding,
+            has_bloom,
+            bloom,
+            bloom_composite,
+            grade_steps,
+            grade,
+            lut,
+        }
     }
 
-    /// The radiance with its bloom and gain applied, for a tone mapper that is not Lavis's.
+    /// The radiance with its bloom, gain and white balance applied, for a tone mapper that is not Lavis's.
     pub fn composite(self, graph: &mut Graph) -> Image {
         let (exposed, bindings) = (
             graph.image_like("exposed", self.radiance),
@@ -85,7 +102,7 @@ pub fn encoding_for(format: Format) -> u32 {
     if is_float(format) || encodes_itself { OUTPUT_LINEAR } else { OUTPUT_SRGB }
 }
 
-fn is_float(format: Format) -> bool {
+pub fn is_float(format: Format) -> bool {
     matches!(
         format,
         Format::R16G16B16A16_SFLOAT | Format::R32G32B32A32_SFLOAT | Format::B10G11R11_UFLOAT_PACK32

@@ -15,10 +15,11 @@ use crate::{
             dof::{accumulate, gather, sprites, thin_lens::ThinLens},
             exposure,
             glow::glow,
+            grading::ColorGrade,
             lens_flare::lens_flare,
             motion_blur::{fringe, motion_blur},
             speed_blur::speed_blur,
-            tone_mapping::{HdrPicture, write_target},
+            tone_mapping::{HdrPicture, is_float, write_target},
         },
         temporal::{
             enlarge::{enlarge_gbuffer, enlarge_velocity},
@@ -74,7 +75,7 @@ impl<'a> Pipeline<'a, '_, '_> {
                 (self.stages.reach(graph, Stage::Lens, &inputs, color), exposure::no_gain(graph));
             let legend = Legend::of(show).inspect(|legend| legend.draw(graph, radiance));
             let is_data = legend.is_none() && !matches!(show, Show::Albedo | Show::Emissive | Show::Fresnel);
-            let shown = HdrPicture { radiance, metered, bloom: None };
+            let shown = HdrPicture { radiance, metered, bloom: None, grade: ColorGrade::default() };
             write_target(graph, shown, Tonemap::None, without_fxaa(settings.aa), is_data, target);
             return (inputs, metered);
         }
@@ -108,7 +109,11 @@ impl<'a> Pipeline<'a, '_, '_> {
             settings.lens_flare.enabled.then(|| lens_flare(graph, grid, color, &settings.lens_flare)),
         );
         let bloom = added.into_iter().fold(bloom, |bloom, light| Some(bloom_chain::add(graph, bloom, light)));
-        self.tone_map(graph, &inputs, HdrPicture { radiance: color, metered, bloom }, target);
+        let grade = match is_float(graph.format(target)) {
+            true => ColorGrade::default(),
+            false => ColorGrade::new(graph, scene, &settings.grading),
+        };
+        self.tone_map(graph, &inputs, HdrPicture { radiance: color, metered, bloom, grade }, target);
         (inputs, metered)
     }
 
@@ -167,11 +172,14 @@ impl<'a> Pipeline<'a, '_, '_> {
     ) {
         let (mut curve, aa) = (self.settings.tonemap, self.settings.aa_in_use());
         if let Some(passes) = &mut self.stages.tone_mapping {
-            let exposed = picture.composite(graph);
+            let [before, grade] = picture.grade.split();
+            let exposed = HdrPicture { grade: before, ..picture }.composite(graph);
             let mapped = passes(graph, inputs, exposed);
             let radiance = inputs.checked_color(graph, "tone_mapping", mapped);
-            (picture, curve) =
-                (HdrPicture { radiance, metered: exposure::no_gain(graph), bloom: None }, Tonemap::None);
+            (picture, curve) = (
+                HdrPicture { radiance, metered: exposure::no_gain(graph), bloom: None, grade },
+                Tonemap::None,
+            );
         }
         let aa = if self.stages.anti_aliasing.is_some() { without_fxaa(aa) } else { aa };
         write_target(graph, picture, curve, aa, false, target);

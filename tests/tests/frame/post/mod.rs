@@ -2,6 +2,7 @@
 
 mod bloom;
 mod dof;
+mod grading;
 mod motion_blur;
 
 use lavis::{
