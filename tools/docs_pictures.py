@@ -39,6 +39,7 @@ RECIPES = {
         "--without glow",
         ("--without bloom", "--set bloom.strength=0.4", "--set bloom.mode=dream"),
     ),
+    "characters": Recipe("characters", (960, 540)),
     "custom-material": Recipe("custom-material", MEDIUM),
     "depth-of-field": off_and_on("depth-of-field", SMALL, "dof"),
     "fog": off_and_on("fog", (640, 360), "fog"),

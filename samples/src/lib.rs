@@ -1,6 +1,7 @@
 //! The samples of the Lavis renderer: one short file for each technique.
 
 mod animation;
+mod characters;
 mod custom_material;
 mod depth_of_field;
 mod fire;
@@ -63,6 +64,11 @@ pub const SAMPLES: &[Sample] = &[
     Sample::new("outlines", "Edges, hull and wire, near and far", outlines::make),
     Sample::new("hatching", "The town as a pen drawing, with brush lines", hatching::make),
     Sample::new("watercolor", "The town in watercolor", watercolor::make),
+    Sample::new(
+        "characters",
+        "A face shadow map, sphered hair with a highlight, and painted ink",
+        characters::make,
+    ),
     Sample::new("animation", "A skinned character with ink, shadow and reflection", animation::make),
     Sample::new("fog", "Sunbeams and mist in a flooded hall", fog::make),
     Sample::new("particles", "Toon steam, bouncing sparks, and a fire", particles::make),

@@ -36,3 +36,9 @@ pub fn point(text: &str) -> Result<DVec3, &'static str> {
     let point = numbers.and_then(|numbers| numbers.try_into().ok()).map(DVec3::from_array);
     point.filter(|point| point.as_vec3().length_squared().is_finite()).ok_or("expected three numbers, X,Y,Z")
 }
+
+/// A name, with a weight of 1 unless `=WEIGHT` follows.
+pub fn weighted(text: &str) -> Result<(String, f32), String> {
+    let (name, weight) = text.rsplit_once('=').unwrap_or((text, "1"));
+    Ok((name.into(), within(0.0..=1.0)(weight)?))
+}

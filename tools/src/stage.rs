@@ -91,6 +91,12 @@ impl Stage {
                 ((shot.time.is_some() || own_camera.is_some()) && !model.rig.clips.is_empty()).then_some(0)
             }
         };
+        for (expression, weight) in &shot.expression {
+            model.rig.set_expression(expression, *weight).with_context(|| name.clone())?;
+        }
+        if !shot.expression.is_empty() {
+            model.rig.pose(&mut model.scene, None, 0.0)?;
+        }
         options.materials.replace_in(&mut model.scene)?;
         let editor = if shot.needs_nodes() { Editor::new(&mut model) } else { Editor::default() };
         let Model { mut scene, rig, origin, .. } = model;

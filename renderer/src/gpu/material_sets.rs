@@ -38,6 +38,12 @@ impl MaterialLayouts {
         ]
     }
 
+    /// The stages that can read it. A hull's vertices read its width.
+    pub const READERS: vk::ShaderStageFlags = {
+        use vk::ShaderStageFlags as Stage;
+        Stage::from_raw(Stage::VERTEX.as_raw() | Stage::FRAGMENT.as_raw() | Stage::COMPUTE.as_raw())
+    };
+
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         // SAFETY: the bindings are distinct, and of types that every device has.
         let own = unsafe { device.descriptor_set_layout("material", &bindings(Self::own_counts(device))) }?;
@@ -126,6 +132,6 @@ fn bindings<const N: usize>(counts: [(Kind, u32); N]) -> [vk::DescriptorSetLayou
             .binding(binding as u32)
             .descriptor_type(counts[binding].0)
             .descriptor_count(counts[binding].1)
-            .stage_flags(vk::ShaderStageFlags::FRAGMENT | vk::ShaderStageFlags::COMPUTE)
+            .stage_flags(MaterialLayouts::READERS)
     })
 }

@@ -6,7 +6,10 @@ use glam::{Affine3A, Mat4, Vec4};
 use lavis_shaders as shaders;
 use rustc_hash::FxHashMap;
 
-use super::storage::{Array, Transfer, row};
+use super::{
+    material_characters::head_joint,
+    storage::{Array, Transfer, row},
+};
 use crate::{
     Error, Result,
     gpu::Device,
@@ -148,17 +151,19 @@ impl Instances {
 
     fn upload_appearances(&mut self, transfer: &mut Transfer, scene: &Scene, changed: &[u32]) -> Result<()> {
         if self.write_count == 0 && !changed.is_empty() {
-            self.appearances.write(transfer, 0, &[appearance_row(&Appearance::default())])?;
+            self.appearances.write(transfer, 0, &[appearance_row(Appearance::default(), None)])?;
         }
         for (row, is_highlighted) in changed.iter().filter_map(|slot| self.appearance_rows.remove(slot)) {
             self.free_appearance_rows.push(row);
             self.highlight_count -= u32::from(is_highlighted);
         }
-        for (slot, own) in changed.iter().filter_map(|slot| scene.appearances.get_key_value(slot)) {
+        for slot in changed {
+            let (own, head_joint) = (scene.appearances.get(slot).copied(), head_joint(scene, *slot));
+            let Some(own) = own.or(head_joint.map(|_| Appearance::default())) else { continue };
             let row = self.free_appearance_rows.pop().unwrap_or(self.appearance_rows.len() as u32 + 1);
             self.appearance_rows.insert(*slot, (row, own.highlight.is_some()));
             self.highlight_count += u32::from(own.highlight.is_some());
-            self.appearances.write(transfer, row, &[appearance_row(own)])?;
+            self.appearances.write(transfer, row, &[appearance_row(own, head_joint)])?;
         }
         Ok(())
     }
@@ -171,10 +176,14 @@ impl Instances {
     }
 }
 
-fn appearance_row(&Appearance { tint, parameters, highlight }: &Appearance) -> shaders::Appearance {
+fn appearance_row(
+    Appearance { tint, parameters, highlight }: Appearance,
+    head_joint: Option<Affine3A>,
+) -> shaders::Appearance {
     let (highlight, shows_through) =
         highlight.map(|it| (it.color, it.through_walls.into())).unwrap_or_default();
-    shaders::Appearance { tint: tint.max(Vec4::ZERO), parameters, highlight, shows_through }
+    let head_joint = rows_of(&head_joint.unwrap_or_default());
+    shaders::Appearance { tint: tint.max(Vec4::ZERO), parameters, highlight, shows_through, head_joint }
 }
 
 pub(crate) fn rows_of(transform: &Affine3A) -> [Vec4; 3] {

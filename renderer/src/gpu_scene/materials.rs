@@ -7,7 +7,7 @@ use glam::{Affine2, Vec3, Vec4};
 use lavis_shaders::{self as shaders, MAP_SAMPLER_COUNT, SHARED_SAMPLER_OFFSET};
 
 use super::{
-    material_layers,
+    material_characters, material_layers,
     procedural::{Program, Programs},
     samplers::{Anisotropy, Samplers, SetsByAnisotropy},
     storage::{Array, Transfer, row},
@@ -190,9 +190,10 @@ impl Materials {
         material: &Material,
         textures: &Textures,
     ) -> Result<(DrawProperties, Arc<MaterialSet>)> {
-        let mut images = vec![None; MaterialLayouts::map_count(device) as usize];
+        let (mut images, mut maps) = (vec![None; MaterialLayouts::map_count(device) as usize], 0);
         for (index, slot, map) in maps_of(material) {
-            if index >= images.len() {
+            let element = material_characters::map_element(index);
+            if element >= images.len() {
                 if !std::mem::replace(&mut self.has_dropped_map, true) {
                     let limit = device.max_sampled_images();
                     log::warn!(
@@ -201,11 +202,11 @@ impl Materials {
                 }
                 continue;
             }
-            images[index] = textures.get(map.texture).map(|image| {
-                (image.clone(), slot.is_color(), map.sampling, textures::bindless_index(slot, map))
-            });
+            let Some(image) = textures.get(map.texture) else { continue };
+            images[element] =
+                Some((image.clone(), slot.is_color(), map.sampling, textures::bindless_index(slot, map)));
+            maps |= 1 << index;
         }
-        let maps = (0..).zip(&images).filter(|(_, image)| image.is_some()).map(|(index, _)| 1 << index).sum();
         let identity =
             |image: &Option<MapBinding>| image.as_ref().map(|(image, .., index)| (image.id(), *index));
         let program = self.programs.get(device, material.procedural.as_ref())?;
@@ -275,7 +276,8 @@ pub(super) fn maps_of(material: &Material) -> impl Iterator<Item = (usize, Slot,
             (Slot::Normal, _) => shaders::MAP_NORMAL,
             (Slot::Occlusion, _) => shaders::MAP_OCCLUSION,
             (Slot::Emissive, _) => shaders::MAP_EMISSIVE,
-            _ => material_layers::map_index(*slot)?,
+            _ => material_layers::map_index(*slot)
+                .or_else(|| material_characters::map_index(material, *slot))?,
         };
         Some((index as usize, *slot, map))
     })
@@ -290,6 +292,8 @@ fn properties(material: &Material, maps: u32, has_coverage_mips: bool) -> DrawPr
         _ if of_layers & shaders::FEATURE_GLASS != 0 => Layer::Blended,
         Alpha::Opaque => Layer::Opaque,
         Alpha::Mask(_) => Layer::Cutout,
+        // A solid part would hide a later queue behind it.
+        Alpha::Blend if material_characters::is_queued(material) && !material.writes_depth => Layer::Blended,
         Alpha::Blend if material.base_color.w >= SOLID_ALPHA => Layer::PartlySolid,
         Alpha::Blend => Layer::Blended,
     };
@@ -312,7 +316,9 @@ fn properties(material: &Material, maps: u32, has_coverage_mips: bool) -> DrawPr
         (shaders::FEATURE_PROCEDURAL, material.procedural.is_some()),
         (shaders::FEATURE_CUSTOM, material.custom.is_some()),
     ];
-    let features = features.into_iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum::<u32>() | of_layers;
+    let features = features.into_iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum::<u32>()
+        | of_layers
+        | material_characters::features(material);
     DrawProperties {
         layer,
         shading: material.shading,
@@ -344,6 +350,9 @@ fn table_row(material: &Material, seconds: f64) -> shaders::Material {
             Alpha::Opaque => 0.0,
         },
         custom: material.custom.map(|custom| custom.for_shaders(seconds)).unwrap_or_default(),
+        hull_depth_offset: material_characters::hull_depth_offset(material),
+        uv_motion: material_characters::uv_motion(material, seconds),
+        character: material_characters::table_row(material),
         layers: material_layers::table_row(&material.layers),
         ..Default::default()
     };

@@ -10,6 +10,7 @@ mod instances;
 mod leased;
 mod light_changes;
 mod lights;
+mod material_characters;
 mod material_layers;
 mod materials;
 mod meshes;

@@ -13,6 +13,7 @@ use super::{
     instances::Instances,
     light_changes::LightChanges,
     lights::Lights,
+    material_characters::Characters,
     materials::Materials,
     meshes::Meshes,
     samplers::Anisotropy,
@@ -38,6 +39,7 @@ pub(crate) struct GpuScene {
     pub materials: Materials,
     pub bindless: Bindless,
     pub customs: Customs,
+    characters: Characters,
     pub meshes: Meshes,
     pub poses: Poses,
     pub instances: Instances,
@@ -68,6 +70,7 @@ impl GpuScene {
             textures: Textures::new(renderer),
             materials: Materials::new(device, layouts)?,
             bindless: Bindless::new(layouts),
+            characters: Characters::default(),
             customs: Customs::default(),
             meshes: Meshes::new(device, renderer)?,
             poses: Poses::new(device)?,
@@ -127,6 +130,7 @@ impl GpuScene {
     ) -> Result<()> {
         let _zone = profile::zone("upload");
         self.update += 1;
+        self.characters.mark_changes(scene, &self.chunks, seconds);
         self.customs.mark_changes(scene, &self.chunks, seconds);
         if !is_uploaded(scene) || !scene.vertex_runs.is_empty() {
             self.changed_in = self.update;

@@ -14,7 +14,7 @@ use super::error::{Result, item, printable, within};
 use super::file::fields::Fields;
 use super::geometry::{self, Recipe, Shape};
 use super::images::Pictures;
-use super::materials::{Draft, Reads};
+use super::materials::{Draft, Reads, mtoon};
 use super::nodes::{self, Part, Tree};
 use super::{Model, Options, Progress, file, limits};
 use crate::scene::animation::choose;
@@ -29,6 +29,7 @@ pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) ->
         let _zone = crate::profile::zone("parse glTF");
         file::open(bytes, &mut model.warnings)?
     };
+    super::vrm0::migrate(&mut document, &mut model.warnings);
     nodes::show_bare_meshes(&mut document);
     model.scene_names = document.scenes.iter().map(|scene| scene.name.clone()).collect();
     model.variant_names = document.extensions.variants.variants.iter().map(|v| v.name.clone()).collect();
@@ -129,6 +130,7 @@ impl<'a> Plan<'a> {
                 plan.uses.push((mesh, recipe, material));
             }
         }
+        mtoon::drop_idle_queues(plan.drafts.values_mut());
         model.warnings.extend(warnings.into_inner());
         geometry::check_size(plan.recipes.iter().map(|order| &order.recipe), data)?;
         Ok(plan)

@@ -17,6 +17,7 @@ mod limits;
 mod materials;
 mod nodes;
 mod shells;
+mod vrm0;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -44,6 +44,7 @@ use crate::{
         transparency::{
             particles,
             peeling::Layers,
+            render_queue::draw_queued,
             water::{
                 parameters::WaterOptions,
                 surface::{WaterPass, submerge},
@@ -220,6 +221,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             graph,
             planes,
             |graph, beyond, copy| {
+                draw_queued(graph, scene, beyond, (illumination, fog), copy);
                 if let Some(layers) =
                     Layers::peel(graph, &draws, beyond, copy.depth, settings.transparency.layers)
                 {
@@ -233,7 +235,8 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         });
         let illustration = (view.point.kind == ViewKind::Camera && is_illustrated(scene, settings.style))
             .then(|| Illustration::of(graph, view, &draws, gbuffer));
-        let mut ink = self.outline(graph, view, (&drawn, !planes.is_empty()), (gbuffer, lit), shared);
+        let mut ink =
+            self.outline(graph, view, (&drawn, !planes.is_empty()), (gbuffer, illumination, lit), shared);
         let target = with(self.stages.reach(graph, Stage::Solid, &inputs, lit));
 
         // Volumetrics
@@ -246,6 +249,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let haze = |graph: &mut Graph, stretch| {
             heat_haze(graph, scene.source, view, &settings.heat_haze, self.time.seconds, target, stretch)
         };
+        draw_queued(graph, scene, view, (illumination, fog), target);
         let layers = Layers::peel(graph, &draws, view, target.depth, settings.transparency.layers);
         if let Some(layers) = &layers {
             haze(graph, Stretch::Behind(layers.nearest()));

@@ -1,4 +1,4 @@
-use glam::{Affine2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::{Cel, Custom, Ink, Procedural, Sampling, TextureId, Water};
 
@@ -92,6 +92,24 @@ pub enum Slot {
     DiffuseTransmission,
     /// The color of diffuse transmission.
     DiffuseTransmissionColor,
+    /// Times [`Cel::shade_color`], the color in shade, in place of the base color.
+    Shade,
+    /// Red is added to N·L before cel shading's bands.
+    ShadingShift,
+    /// A picture of a ball, which is looked up by the normal as the eye sees it and added to the rim light.
+    Matcap,
+    /// Multiplies the rim light, the matcap and the hair's band.
+    Rim,
+    /// Blue multiplies [`Material::uv_scroll`] and [`Material::uv_spin`], unless there is a transmission map.
+    UvAnimationMask,
+    /// In place of N·L: red is how far round the head a light can go before the point is in shade, as (1 - cos) / 2.
+    /// It is painted for light from the head's left, and mirrored in u for the right.
+    #[doc(alias = "SDF")]
+    FaceShadow,
+    /// Multiplies a hull's color, unless there is a map of a coat's normal.
+    InkColor,
+    /// Green multiplies a hull's thickness at each vertex, unless there is an anisotropy map.
+    InkWidth,
 }
 
 impl Slot {
@@ -107,6 +125,10 @@ impl Slot {
                 | SpecularGlossiness
                 | Ramp
                 | DiffuseTransmissionColor
+                | Shade
+                | Matcap
+                | Rim
+                | InkColor
         )
     }
 }
@@ -246,6 +268,17 @@ pub struct Material {
     pub occlusion_strength: f32,
     /// What alpha means.
     pub alpha: Alpha,
+    /// Draws a blended material before those with no queue, and over those with a lower one whatever their depths.
+    #[doc(alias("render priority", "sorting order"))]
+    pub render_queue: Option<i32>,
+    /// Makes a blended material hide what is drawn after it. Such materials are drawn before other blended ones.
+    #[doc(alias = "z-write")]
+    pub writes_depth: bool,
+    /// Added to the texture coordinates in each second, before each map's transform.
+    #[doc(alias = "UV animation")]
+    pub uv_scroll: Vec2,
+    /// Turns the texture coordinates counter-clockwise about (0.5, 0.5), in radians a second.
+    pub uv_spin: f32,
     /// Whether back faces are drawn.
     pub double_sided: bool,
     /// Makes a flat mesh reflect the scene, as much and as sharply as its color, metal and roughness say.
@@ -284,6 +317,10 @@ impl Default for Material {
             normal_scale: 1.0,
             occlusion_strength: 1.0,
             alpha: Alpha::Opaque,
+            render_queue: None,
+            writes_depth: false,
+            uv_scroll: Vec2::ZERO,
+            uv_spin: 0.0,
             double_sided: false,
             mirror: false,
             water: None,

@@ -56,7 +56,7 @@ pub use table::{
     DecalId, EmitterId, HeatId, Id, InstanceId, LightId, MaterialId, MeshId, PrefabId, SpawnId, TextureId,
 };
 pub use texture::{Filter, Sampling, Texture, TextureFormat, Wrap};
-pub use toon::{Cel, Ink, Inking};
+pub use toon::{Cel, HairBand, Head, Ink, Inking};
 pub(crate) use updates::TexturePatch;
 pub use water::Water;
 

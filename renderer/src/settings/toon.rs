@@ -17,6 +17,9 @@ group! {
         /// Tints the fraction of the light that the bands hold back; black leaves the shade to ambient light.
         #[schemars(inner(range(min = 0.0, max = 1.0)))]
         pub shade_color: [f32; 3] = [0.0; 3],
+        /// How far ambient light in the shade takes the surface's own hue, so that the shade is deep and not muddy.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        pub keep_hue: f32 = 0.75,
         /// How several lights are banded.
         pub lights: Banding = Banding::Each,
         /// The strength of the rim light along silhouettes; 0 is off.

@@ -43,5 +43,6 @@ SurfacePoint fragment_point() {
     }
     point.normal_gradients = mat2x3(dFdx(normal), dFdy(normal));
     point.uv_gradients = mat2x4(dFdx(v_uvs), dFdy(v_uvs));
+    animate_uvs(point);
     return point;
 }

@@ -1,6 +1,7 @@
 // The material evaluation. Every pass that shades a mesh calls it, and it takes values, so any shader stage can.
 // It reads maps only if MATERIAL_MAPS is defined first; the pass must then bind one material's.
 #include "lib/material/maps.glsl"
+#include "lib/material/uv_animation.glsl"
 #include "math.glsl"
 #include "surface.glsl"
 #include "view.glsl"
@@ -15,7 +16,10 @@ void apply_custom_surface(SurfacePoint point, inout Surface surface, inout vec3 
 void apply_custom_surface(SurfacePoint point, inout Surface surface, inout vec3 emission) {}
 #endif
 
-vec4 material_base_color(SurfacePoint point) { return MATERIAL_AT(point).base_color * point.color * READ_MAP(point, MAP_BASE_COLOR); }
+vec4 material_base_color(SurfacePoint point) {
+    vec4 tint = HAS_FEATURE(point, FEATURE_VERTEX_INK) ? instance_tint(point.instance) : point.color;
+    return MATERIAL_AT(point).base_color * tint * READ_MAP(point, MAP_BASE_COLOR);
+}
 
 vec3 material_emission(SurfacePoint point) {
     return HAS_FEATURE(point, FEATURE_EMISSIVE) ? MATERIAL_AT(point).emissive * READ_MAP(point, MAP_EMISSIVE).rgb : vec3(0.0);

@@ -9,6 +9,8 @@ struct Appearance {
     vec4 parameters;
     vec3 highlight;
     uint shows_through;
+    // The rows of the joint that carries a character's head.
+    vec4 head_joint[3];
 };
 
 layout(set = 1, binding = 1) readonly buffer Instances { Instance instances[]; };

@@ -81,6 +81,9 @@ float position_error(mat3 corners, vec3 position) {
     return 1e-5 * largest(abs(position)) + 2.5e-6 * largest(abs(position + view.eye)) + 5e-7 * extent;
 }
 
+// In `uv_animation.glsl`, which needs the pooled maps and so comes later.
+void animate_uvs(inout SurfacePoint point);
+
 // A point with the coordinates and color at those barycentric weights: all that its alpha needs.
 SurfacePoint textured_point(RayTriangle triangle, vec3 weights) {
     SurfacePoint point = surface_point(triangle.instance, vec3(0.0), vec3(0.0), vec2(0.0));
@@ -95,6 +98,7 @@ SurfacePoint textured_point(RayTriangle triangle, vec3 weights) {
         point.color += weights[i] * vec4(unpackUnorm2x16(high.y), unpackUnorm2x16(high.z));
     }
     point.color *= instance_tint(triangle.instance);
+    animate_uvs(point);
     return point;
 }
 

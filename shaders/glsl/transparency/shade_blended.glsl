@@ -1,7 +1,7 @@
 // Forward shading of a see-through fragment.
 #include "gbuffer/fragment_point.glsl"
 #include "volumetrics/fog.glsl"
-#include "lib/material/shade_layers.glsl"
+#include "npr/toon/character.glsl"
 #include "see_through.glsl"
 
 // Its premultiplied radiance and opacity.
@@ -10,7 +10,7 @@ vec4 shade_blended(out float coverage, out vec3 transmitted) {
     vec3 emission;
     Surface surface = evaluate_material(point, emission);
     LayeredBsdf bsdf = evaluate_layers(point, surface, toward_eye(surface.position));
-    vec3 light = storable(shade_layers(surface, bsdf, emission, gl_FragCoord.xy) * view.exposure);
+    vec3 light = storable(shade_forward(point, surface, bsdf, emission, gl_FragCoord.xy) * view.exposure);
     FogSample fog_sample = fog_before(surface.position, gl_FragCoord.xy / view.size);
     coverage = see_through_coverage(point, surface);
     transmitted = bsdf.transmitted;

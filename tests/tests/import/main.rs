@@ -13,3 +13,4 @@ mod radiance;
 mod shells;
 mod specimens;
 mod twins;
+mod vrm;

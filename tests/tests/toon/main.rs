@@ -5,7 +5,9 @@
 mod builder;
 
 mod bands;
+mod characters;
 mod edges;
+mod hulls;
 mod illustration;
 mod lines;
 mod meshes;

@@ -86,6 +86,9 @@ pub struct Shot {
     /// The animation to play; by default the first
     #[arg(long, value_name = "NAME|INDEX")]
     pub animation: Option<String>,
+    /// Give a VRM model one of its expressions, at a weight from 0 to 1; by default 1
+    #[arg(long, value_name = "NAME[=WEIGHT]", value_parser = parse::weighted)]
+    pub expression: Vec<(String, f32)>,
     /// Changes to the scene, and a camera, as the viewer saves them
     #[arg(long, value_name = "FILE.json")]
     pub edits: Option<std::path::PathBuf>,

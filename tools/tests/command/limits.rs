@@ -35,6 +35,11 @@ fn toon_water_fog_particles_and_occlusion_culling_fit() {
 }
 
 #[test]
+fn characters_and_their_lit_hulls_fit() {
+    draw_sample("characters --aa none --only shadows,fog,outline");
+}
+
+#[test]
 fn wires_in_motion_fit() {
     draw_sample("animation --aa none --only outline,motion-blur --set outline.method=wire --time 0.3");
 }

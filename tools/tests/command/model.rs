@@ -12,7 +12,7 @@ pub const BLUE: [u8; 4] = [0, 0, 255, 255];
 
 /// Writes `square.gltf`: an unlit red square of side 2 at the origin, which a camera 2 away with an angle of 90°
 /// sees at half of the picture's height. Its animation slides it 2 to the right in a second, its variant `green`
-/// paints it, its camera `far` stands 4 away, and its scene `empty` has no nodes.
+/// and its expression `sick` paint it, its camera `far` stands 4 away, and its scene `empty` has no nodes.
 pub fn write_square(folder: &Folder) {
     let corners = [-1.0, -1.0, 0.0, 1.0, -1.0, 0.0, -1.0, 1.0, 0.0, 1.0, 1.0, 0.0];
     let (times, places) = ([0.0, 1.0], [0.0, 0.0, 0.0, 2.0, 0.0, 0.0]);
@@ -21,10 +21,11 @@ pub fn write_square(folder: &Folder) {
     let unlit = |color: [u8; 4]| json!({"pbrMetallicRoughness": {"baseColorFactor": color}, "extensions": {"KHR_materials_unlit": {}}});
     let camera = |name: &str| json!({"name": name, "type": "perspective", "perspective": {"yfov": std::f32::consts::FRAC_PI_2, "znear": 0.1}});
     let variants = json!({"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}});
+    let sick = json!({"materialColorBinds": [{"material": 0, "type": "color", "targetValue": [0, 1, 0, 1]}]});
     let file = json!({
         "asset": {"version": "2.0"},
         "extensionsUsed": ["KHR_materials_unlit", "KHR_materials_variants"],
-        "extensions": {"KHR_materials_variants": {"variants": [{"name": "green"}]}},
+        "extensions": {"KHR_materials_variants": {"variants": [{"name": "green"}]}, "VRMC_vrm": {"expressions": {"custom": {"sick": sick}}}},
         "buffers": [{"uri": "square.bin", "byteLength": 80}],
         "bufferViews": [{"buffer": 0, "byteLength": 80}],
         "accessors": [accessor(0, 4, "VEC3"), accessor(12, 2, "SCALAR"), accessor(14, 2, "VEC3")],

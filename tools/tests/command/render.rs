@@ -28,6 +28,19 @@ fn time_scene_and_variant_choose_what_is_drawn() {
 }
 
 #[test]
+fn an_expression_is_set_by_name_at_rest_and_over_an_animation() {
+    assert_eq!(extent(&square("--expression sick"), GREEN), Some([48, 16, 80, 48]));
+    assert_eq!(
+        extent(&square("--expression sick=0.5 --time 0.5"), [188, 188, 0, 255]),
+        Some([64, 16, 96, 48])
+    );
+    let folder = Folder::new();
+    write_square(&folder);
+    folder.refuse("render square.gltf -o out.png --expression smug", "the choices are: 0 \"sick\"");
+    folder.refuse("render square.gltf -o out.png --expression sick=2", "from 0 to 1");
+}
+
+#[test]
 fn an_exr_holds_radiance_and_options_win_over_a_file() {
     let folder = Folder::new();
     write_square(&folder);

@@ -114,9 +114,8 @@ impl Pipelines {
         let of_material = MaterialLayouts::own_counts(&self.compiler.device)
             .into_iter()
             .filter(|_| program.has_material && !program.is_bindless);
-        let readers = vk::ShaderStageFlags::FRAGMENT | vk::ShaderStageFlags::COMPUTE;
         let descriptors: Vec<_> =
-            own.chain(of_material.map(|(kind, count)| (kind, count, readers))).collect();
+            own.chain(of_material.map(|(kind, count)| (kind, count, MaterialLayouts::READERS))).collect();
         self.compiler.device.check_descriptors(program.name, &descriptors)?;
         self.compiler.device.check_workgroup(
             program.name,

@@ -51,6 +51,10 @@ pub struct RootExtensions {
     pub punctual: Lights,
     #[serde(rename = "KHR_materials_variants")]
     pub variants: Variants,
+    #[serde(rename = "VRMC_vrm")]
+    pub vrm: Value,
+    #[serde(rename = "VRM")]
+    pub vrm0: Value,
 }
 
 #[derive(Default, Deserialize)]

@@ -31,6 +31,28 @@ impl<'a> Fields<'a> {
         Self { json, place, warnings: self.warnings }
     }
 
+    /// The items of a list.
+    pub fn list(&self, key: &str) -> Vec<Self> {
+        let items = self.get(key, "a list", Value::as_array).into_iter().flatten().enumerate();
+        items
+            .map(|(index, json)| Self::new(json, format!("{}.{key}[{index}]", self.place), self.warnings))
+            .collect()
+    }
+
+    /// The members of an object, with their keys.
+    pub fn members(&self, key: &str) -> Vec<(&'a str, Self)> {
+        let members = self.get(key, "an object", Value::as_object).into_iter().flatten();
+        members
+            .map(|(name, json)| {
+                (&**name, Self::new(json, format!("{}.{key}.{name}", self.place), self.warnings))
+            })
+            .collect()
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        !self.json[key].is_null()
+    }
+
     pub fn extension(&self, name: &str) -> Self {
         self.child("extensions").child(name)
     }

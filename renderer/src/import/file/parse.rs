@@ -38,7 +38,10 @@ const EXTENSIONS: &[&str] = &[
     #[cfg(feature = "basis")]
     "KHR_texture_basisu",
     "KHR_texture_transform",
+    "VRM",
+    "VRMC_materials_hdr_emissiveMultiplier",
     "VRMC_materials_mtoon",
+    "VRMC_vrm",
     // Metadata, which changes nothing that is drawn.
     "KHR_xmp",
     "KHR_xmp_json_ld",

@@ -68,7 +68,9 @@ impl<'a> Vertices<'a> {
         mesh.positions = self.attribute::<3, _>(attributes, "POSITION", false)?;
         mesh.normals = self.attribute::<3, _>(attributes, "NORMAL", true)?;
         mesh.tangents = self.attribute::<4, _>(attributes, "TANGENT", true)?;
-        mesh.colors = self.attribute::<4, _>(attributes, "COLOR_0", true)?;
+        if needs.colors {
+            mesh.colors = self.attribute::<4, _>(attributes, "COLOR_0", true)?;
+        }
         for (uvs, set) in mesh.uvs.iter_mut().zip(needs.uv_sets) {
             *uvs = self.attribute::<2, _>(attributes, &format!("TEXCOORD_{set}"), !quantized)?;
         }
@@ -83,7 +85,8 @@ impl<'a> Vertices<'a> {
         for (index, target) in targets.iter().enumerate() {
             mesh.morph_targets.push(within("targets", index, || {
                 let [first, second] = needs.uv_sets.map(|set| format!("TEXCOORD_{set}"));
-                let mut colors: Vec<Vec4> = self.attribute::<4, _>(target, "COLOR_0", true)?;
+                let mut colors: Vec<Vec4> =
+                    if needs.colors { self.attribute::<4, _>(target, "COLOR_0", true)? } else { Vec::new() };
                 // A color without alpha is read as opaque, but a change of color without it leaves alpha alone.
                 if target
                     .get("COLOR_0")

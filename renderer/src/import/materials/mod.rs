@@ -1,7 +1,7 @@
 //! Materials. Each extension is a few lines that read its fields into a [`Draft`].
 
 mod layers;
-mod mtoon;
+pub(super) mod mtoon;
 
 use glam::{Affine2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -18,6 +18,7 @@ use crate::scene::{Alpha, Map, Material, Shading, Slot, TextureId};
 pub(super) struct Draft {
     material: Material,
     maps: Vec<Reference>,
+    is_mtoon: bool,
 }
 
 struct Reference {
@@ -35,6 +36,8 @@ pub(super) struct Needs {
     /// Whether tangents follow the second set, if it reads them at all.
     pub tangents: Option<bool>,
     pub keep_order: bool,
+    /// MToon ignores vertex colors.
+    pub colors: bool,
 }
 
 /// The attributes whose damage would show.
@@ -54,7 +57,14 @@ pub(super) fn slot_of(key: &str) -> Option<Slot> {
         "normalTexture" => Slot::Normal,
         "occlusionTexture" => Slot::Occlusion,
         "emissiveTexture" => Slot::Emissive,
-        _ => layers::MAPS.iter().find(|(.., name)| *name == key)?.0,
+        _ => {
+            layers::MAPS
+                .iter()
+                .map(|&(slot, .., name)| (slot, name))
+                .chain(mtoon::MAPS)
+                .find(|it| it.1 == key)?
+                .0
+        }
     })
 }
 
@@ -68,8 +78,13 @@ pub(super) fn map_transform(info: &Fields) -> [f32; 5] {
 
 /// Color and strength.
 pub(super) fn emission(material: &Fields) -> Vec4 {
+    let older = material.extension("VRMC_materials_hdr_emissiveMultiplier").number(
+        "emissiveMultiplier",
+        1.0,
+        POSITIVE,
+    );
     let strength =
-        material.extension("KHR_materials_emissive_strength").number("emissiveStrength", 1.0, POSITIVE);
+        material.extension("KHR_materials_emissive_strength").number("emissiveStrength", older, POSITIVE);
     Vec3::from(material.numbers("emissiveFactor", [0.0; 3], POSITIVE)).extend(strength)
 }
 
@@ -156,6 +171,7 @@ impl Draft {
     pub fn missing_from(&self, attributes: &Attributes) -> Option<String> {
         self.maps
             .iter()
+            .filter(|map| map.slot != Slot::Matcap)
             .map(|map| format!("TEXCOORD_{}", map.uv_set))
             .find(|name| !attributes.contains_key(name))
     }
@@ -184,7 +200,7 @@ impl Draft {
         let map = in_tangent_space.iter().find_map(|&slot| self.maps.iter().find(|map| map.slot == slot));
         let anisotropic = (self.material.layers.anisotropy > 0.0).then_some(false);
         let tangents = map.map(|map| map.uv_set == uv_sets[1]).or(anisotropic);
-        Needs { uv_sets, tangents, keep_order: self.material.alpha == Alpha::Blend }
+        Needs { uv_sets, tangents, keep_order: self.material.alpha == Alpha::Blend, colors: !self.is_mtoon }
     }
 
     /// A map whose picture is missing is left off, so its factor stands in; but it emits nothing.

@@ -15,7 +15,7 @@ use crate::scene::animation::{Channel, Clip, Interpolation, Node, Property, Skin
 /// Why a node of the file needs one in the rig.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
-    /// A joint, the holder of a skinned mesh, or any node if all are kept.
+    /// A joint, the holder of a skinned mesh or of an expression, or any node if all are kept.
     Still,
     Animated,
 }
@@ -30,7 +30,7 @@ pub(super) fn roles(document: &Document, tree: &Tree) -> Result<FxHashMap<usize,
     }
     let skinned =
         (0..document.nodes.len()).filter(|&node| tree.shown[node] && document.nodes[node].skin.is_some());
-    roles.extend(skinned.map(|node| (node, Role::Still)));
+    roles.extend(skinned.chain(super::expressions::morphed_nodes(document)).map(|node| (node, Role::Still)));
     for (index, animation) in document.animations.iter().enumerate() {
         for node in animation.channels.iter().flat_map(|channel| channel.target.nodes(document)) {
             within("animations", index, || item("nodes", &document.nodes, node))?;
@@ -118,10 +118,7 @@ fn add_channel(
         return Ok(());
     };
     for (pointer, numbers) in aims {
-        let index = *handles.pointers.entry(pointer.target).or_insert_with(|| {
-            model.rig.pointers.push(pointer);
-            model.rig.pointers.len() - 1
-        });
+        let index = handles.pointer_index(pointer, &mut model.rig);
         let keys = channel(data, index, Property::Weights, keys, false)?;
         if keys.width != numbers.len() {
             return Err(malformed(format!(

@@ -3,6 +3,7 @@
 mod animation;
 mod bounds;
 mod cameras_and_lights;
+mod expressions;
 mod instancing;
 mod pointers;
 mod tree;
@@ -101,6 +102,7 @@ pub(super) fn place(
         let clip = animation::clip(data, clip, &mut handles, model)?;
         model.rig.clips.push(clip);
     }
+    expressions::read(document, &mut handles, model);
     Ok(model.rig.pose(&mut model.scene, None, 0.0)?)
 }
 

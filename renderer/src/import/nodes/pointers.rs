@@ -9,10 +9,10 @@ use crate::import::file::document::{Document, Target};
 use crate::import::file::fields::Fields;
 use crate::import::materials;
 use crate::scene::animation::pointers::{FACTORS, Pointed, Pointer};
-use crate::scene::{LightId, MaterialId, Shading};
+use crate::scene::{LightId, MaterialId, Rig, Shading};
 
 pub const VISIBLE: &str = "extensions/KHR_node_visibility/visible";
-const MAP_TRANSFORM: &str = "/extensions/KHR_texture_transform/";
+pub const MAP_TRANSFORM: &str = "/extensions/KHR_texture_transform/";
 
 /// What the file's objects became, by their indices. What the scene does not use is missing.
 #[derive(Default)]
@@ -54,6 +54,14 @@ impl Target {
 }
 
 impl Handles {
+    /// A pointer's index in the rig, to which it is added if it is new.
+    pub fn pointer_index(&mut self, pointer: Pointer, rig: &mut Rig) -> usize {
+        *self.pointers.entry(pointer.target).or_insert_with(|| {
+            rig.pointers.push(pointer);
+            rig.pointers.len() - 1
+        })
+    }
+
     /// `None` for a whole translation, rotation, scale or list of weights, which need no pointer.
     pub fn aims(&self, document: &Document, model: &Model, target: &Target) -> Result<Option<Vec<Aim>>> {
         let named = &target.extensions["KHR_animation_pointer"]["pointer"];
@@ -77,7 +85,7 @@ impl Handles {
         aims.map(Some).ok_or_else(unknown)
     }
 
-    fn node(&self, document: &Document, index: usize, path: &str) -> Option<Aim> {
+    pub fn node(&self, document: &Document, index: usize, path: &str) -> Option<Aim> {
         let (json, node) = (&document.nodes[index], self.nodes[&index]);
         if path == VISIBLE {
             return Some((
@@ -92,7 +100,7 @@ impl Handles {
     }
 }
 
-fn material(json: &Value, id: MaterialId, model: &Model, path: &str) -> Option<Vec<Aim>> {
+pub fn material(json: &Value, id: MaterialId, model: &Model, path: &str) -> Option<Vec<Aim>> {
     // Reading the material has given these already.
     let warnings = Default::default();
     let fields = |json| Fields::new(json, String::new(), &warnings);

@@ -2,8 +2,10 @@
 
 use ash::vk::Format;
 use lavis_shaders::{
-    FEATURE_COVERAGE_MIPS, FEATURE_CUSTOM, FEATURE_CUTOUT, FEATURE_EMISSIVE, FEATURE_FLAT, FEATURE_MAPPING,
-    FEATURE_PROCEDURAL, GBuffer, LAYER_FEATURES, MAP_BASE_COLOR, PLAIN_MAPS, gbuffer, gbuffer_bindless,
+    FEATURE_BLENDED_INK, FEATURE_CHARACTER, FEATURE_COVERAGE_MIPS, FEATURE_CUSTOM, FEATURE_CUTOUT,
+    FEATURE_EMISSIVE, FEATURE_FLAT, FEATURE_LIT_INK, FEATURE_MAPPING, FEATURE_PROCEDURAL, FEATURE_QUEUED,
+    FEATURE_UV_ANIMATION, FEATURE_VERTEX_INK, GBuffer, LAYER_FEATURES, MAP_BASE_COLOR, MAP_UV_MASK,
+    PLAIN_MAPS, gbuffer, gbuffer_bindless,
 };
 
 use smallvec::smallvec;
@@ -108,13 +110,21 @@ fn opaque(state: DrawState, purpose: Purpose) -> Option<DrawState> {
         let (features, maps) = match state.features & FEATURE_CUTOUT {
             0 => (state.features & FEATURE_FLAT, 0),
             _ => (
-                state.features & (FEATURE_FLAT | FEATURE_CUTOUT | FEATURE_MAPPING | FEATURE_COVERAGE_MIPS),
-                state.maps & 1 << MAP_BASE_COLOR,
+                state.features
+                    & (FEATURE_FLAT
+                        | FEATURE_CUTOUT
+                        | FEATURE_MAPPING
+                        | FEATURE_COVERAGE_MIPS
+                        | FEATURE_UV_ANIMATION
+                        | FEATURE_VERTEX_INK),
+                state.maps & (1 << MAP_BASE_COLOR | 1 << MAP_UV_MASK),
             ),
         };
         return (state.layer < Layer::Hull).then_some(DrawState { features, maps, ..state });
     }
-    let (features, maps) = (state.features & !(FEATURE_EMISSIVE | LAYER_FEATURES), state.maps & PLAIN_MAPS);
+    const LATER: u32 =
+        FEATURE_EMISSIVE | FEATURE_CHARACTER | FEATURE_QUEUED | FEATURE_LIT_INK | FEATURE_BLENDED_INK;
+    let (features, maps) = (state.features & !(LATER | LAYER_FEATURES), state.maps & PLAIN_MAPS);
     (state.layer < Layer::Hull).then_some(DrawState { features, maps, ..state })
 }
 

@@ -1,7 +1,7 @@
 //! Opaque surfaces with a clear coat, sheen, iridescence or anisotropy. Their layers do not fit in the G-buffer,
-//! so they are shaded again, forward.
+//! so they are shaded again, forward. So are characters, whose maps do not fit either.
 
-use lavis_shaders::{FEATURE_SHEEN, LAYER_FEATURES, Shape, layered::Bindings};
+use lavis_shaders::{FEATURE_CHARACTER, FEATURE_SHEEN, LAYER_FEATURES, Shape, layered::Bindings};
 
 use super::{illumination::Illumination, prefilter::dfg_lut};
 use crate::{
@@ -19,10 +19,17 @@ pub fn shade_layered<'a>(
     target: SceneColor,
 ) {
     let Illumination { lights, shadows, ibl, indirect, models } = *illumination;
-    let layered = |state: DrawState| {
-        (state.layer < Layer::Hull && state.features & LAYER_FEATURES != 0).then_some(state)
-    };
-    if models.has_pbr && draws.has_any(layered) {
+    let kinds = [
+        ("layered materials", LAYER_FEATURES, models.has_pbr),
+        ("characters", FEATURE_CHARACTER, models.has_toon),
+    ];
+    for (name, features, is_shown) in kinds {
+        let layered = move |state: DrawState| {
+            (state.layer < Layer::Hull && state.features & features != 0).then_some(state)
+        };
+        if !is_shown || !draws.has_any(layered) {
+            continue;
+        }
         let (scene, sheen_lut) = (draws.scene.tables(), sheen_lut(graph, &draws.scene));
         let [decal_colors, decal_normals, decal_finishes] = decals.unwrap_or([sheen_lut; 3]);
         let bindings = Bindings {
@@ -39,8 +46,7 @@ pub fn shade_layered<'a>(
             decal_normals,
             decal_finishes,
         };
-        let pass =
-            graph.raster("layered materials", bindings).color(target.color, Load::Keep(Blend::Replace));
+        let pass = graph.raster(name, bindings).color(target.color, Load::Keep(Blend::Replace));
         draws.draw(pass.depth(target.depth, Depth::Equal), view, layered);
     }
 }

@@ -80,6 +80,8 @@ fn resolved(cel: &Cel, toon: &Toon, ramp: u32) -> shaders::Cel {
         specular: cel.specular.unwrap_or(toon.specular),
         specular_size: cel.specular_size.unwrap_or(toon.specular_size.to_radians()).sin(),
         ramp,
+        rim_power: cel.rim_power.map_or(0.0, |power| power.max(1e-5)),
+        keep_hue: cel.keep_hue.unwrap_or(toon.keep_hue).clamp(0.0, 1.0),
         ..Default::default()
     }
 }

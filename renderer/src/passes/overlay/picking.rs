@@ -2,7 +2,10 @@
 
 use ash::vk::Format;
 use glam::{UVec2, Vec4};
-use lavis_shaders::{FEATURE_FLAT, FEATURE_MAPPING, MAP_BASE_COLOR, pick::Bindings};
+use lavis_shaders::{
+    FEATURE_FLAT, FEATURE_MAPPING, FEATURE_UV_ANIMATION, FEATURE_VERTEX_INK, MAP_BASE_COLOR, MAP_UV_MASK,
+    pick::Bindings,
+};
 
 use crate::{
     gpu_scene::{DrawState, Layer},
@@ -39,7 +42,11 @@ pub fn pick<'a>(
 
 /// Only what `covered.glsl` reads, so that few pipelines are needed.
 pub(super) fn shape_only(state: DrawState) -> Option<DrawState> {
-    let maps = if state.layer == Layer::Opaque { 0 } else { state.maps & 1 << MAP_BASE_COLOR };
-    let features = state.features & (FEATURE_FLAT | (FEATURE_MAPPING * u32::from(maps != 0)));
+    let maps =
+        if state.layer == Layer::Opaque { 0 } else { state.maps & (1 << MAP_BASE_COLOR | 1 << MAP_UV_MASK) };
+    let features = state.features
+        & (FEATURE_FLAT
+            | FEATURE_VERTEX_INK
+            | ((FEATURE_MAPPING | FEATURE_UV_ANIMATION) * u32::from(maps != 0)));
     (!matches!(state.layer, Layer::Hull | Layer::Water)).then_some(DrawState { maps, features, ..state })
 }

@@ -3,6 +3,7 @@
 pub mod particles;
 pub mod peeling;
 pub mod radix_sort;
+pub mod render_queue;
 mod selection;
 pub mod transmission;
 pub mod water;

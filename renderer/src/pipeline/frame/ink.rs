@@ -7,11 +7,13 @@ use crate::{
     graph::{Graph, Image},
     passes::{
         common::SceneColor,
+        lighting::illumination::Illumination,
         npr::{
             illustration::paint::is_illustrated,
             outline::{
                 draw::{draw_hulls_and_wires, draw_outlines},
                 edges::{InkedSurfaces, Pen},
+                hull::HullLight,
                 layer::InkLayer,
                 styles::Inks,
                 supersample::{add_planes, ink_gbuffer, supersampled},
@@ -31,12 +33,13 @@ impl<'a> Pipeline<'a, '_, '_> {
         graph: &mut Graph<'a>,
         view: &View,
         (drawn, has_planes): (&Rasterized<'a>, bool),
-        (gbuffer, lit): (GBuffer, Image),
+        (gbuffer, illumination, lit): (GBuffer, &Illumination, Image),
         shared: &Shared,
     ) -> Option<InkLayer> {
         let (scene, settings, draws) = (self.scene, self.settings, &drawn.in_frustum);
         let inks = Some(self.inks(view)).filter(|inks| inks.draws_any(scene))?;
         let pen = Pen { outline: &settings.outline, brush: &settings.brush, seconds: self.time.seconds };
+        let light = HullLight { illumination, size: view.point.size };
         let own = InkedSurfaces { gbuffer, is_packed_for_ink: false };
 
         // Frames that are averaged for a lens or a shutter must each have their own lines.
@@ -49,22 +52,22 @@ impl<'a> Pipeline<'a, '_, '_> {
             if inks.has_meshes(scene) {
                 let unseen = SceneColor { color: graph.image_like("unseen ink", lit), depth: gbuffer.depth };
                 graph.clear_image("clear ink", unseen.color, [0.0; 4]);
-                draw_hulls_and_wires(graph, view, draws, &inks, unseen);
+                draw_hulls_and_wires(graph, view, draws, (&inks, None), unseen);
             }
             supersampled(graph, view, self.temporal, |graph, fine, samples| {
                 let surfaces = ink_gbuffer(graph, fine, &drawn.opaque, inks.is_tinted(scene, INK_EDGES));
                 if has_planes {
                     add_planes(graph, (view, gbuffer), fine, surfaces);
                 }
-                draw_outlines(graph, fine, draws, &self.inks(fine), pen, surfaces, samples);
+                draw_outlines(graph, fine, draws, (&self.inks(fine), light), pen, surfaces, samples);
             })
         } else if can_wait && !has_taa && is_illustrated(scene, settings.style) {
             let layer = graph.image_like("outlines", lit);
             graph.clear_image("clear ink", layer, [0.0; 4]);
-            draw_outlines(graph, view, draws, &inks, pen, own, layer);
+            draw_outlines(graph, view, draws, (&inks, light), pen, own, layer);
             layer
         } else {
-            draw_outlines(graph, view, draws, &inks, pen, own, lit);
+            draw_outlines(graph, view, draws, (&inks, light), pen, own, lit);
             return None;
         };
         let layer = InkLayer::new(ink, inks.widest(scene));

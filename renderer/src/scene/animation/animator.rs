@@ -27,6 +27,13 @@ pub struct NodeId {
     pub(crate) index: usize,
 }
 
+/// One expression of one [`Prefab`](crate::scene::Prefab).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ExpressionId {
+    pub(crate) skeleton: u64,
+    pub(crate) index: usize,
+}
+
 /// How much a [`Layer`] counts at each node. [`Prefab::mask`](crate::scene::Prefab::mask) makes one.
 #[derive(Clone, Debug, PartialEq)]
 #[doc(alias("bone mask", "avatar mask"))]
@@ -61,6 +68,7 @@ pub struct Animator {
     pub layers: Vec<Layer>,
     /// What the host sets itself, after all layers.
     pub overrides: Vec<Override>,
+    pub(super) expressions: Vec<(ExpressionId, f32)>,
 }
 
 /// Clips that are blended by weight, and laid over the pose so far.
@@ -139,6 +147,12 @@ impl Animator {
                 turn: Quat::IDENTITY,
             }),
         }
+    }
+
+    /// Gives an expression a weight from 0 to 1. It is laid over all clips.
+    pub fn set_expression(&mut self, expression: ExpressionId, weight: f32) {
+        self.expressions.retain(|(known, _)| *known != expression);
+        self.expressions.push((expression, weight));
     }
 
     pub(super) fn all_layers(&self) -> impl Iterator<Item = &Layer> {

@@ -2,6 +2,7 @@
 
 mod animator;
 mod clip;
+pub(crate) mod expressions;
 mod packed_clip;
 mod parts;
 pub(crate) mod pointers;
@@ -10,8 +11,9 @@ pub(crate) mod skeleton;
 use glam::{Affine3A, DAffine3, DVec3, Quat, Vec3};
 
 use super::{Camera, Light, Mesh, Pose, Scene, SceneError};
-pub use animator::{Animator, ClipId, JointMask, Layer, NodeId, Override, Track};
+pub use animator::{Animator, ClipId, ExpressionId, JointMask, Layer, NodeId, Override, Track};
 pub use clip::{Channel, Clip, Interpolation, Property};
+use expressions::{Change, Expression};
 pub use parts::{Binding, Node, Skin, Target};
 use pointers::{Pointed, Pointer};
 
@@ -31,6 +33,9 @@ pub struct Rig {
     /// Cameras at rest, which a binding can move.
     pub cameras: Vec<Camera>,
     pub(crate) pointers: Vec<Pointer>,
+    pub(crate) expressions: Vec<Expression>,
+    /// By the expression's index.
+    expression_weights: std::collections::BTreeMap<usize, f32>,
 }
 
 /// A node at one time.
@@ -169,7 +174,7 @@ impl Rig {
             }
         }
 
-        let pointing = self.pointing(clip, seconds)?;
+        let mut pointing = self.pointing(clip, seconds)?;
         for (Pointer { target, rest }, numbers) in self.pointers.iter().zip(&pointing) {
             match (*target, numbers) {
                 (Pointed::Visibility(node), _) if node < posed.len() => {
@@ -181,6 +186,20 @@ impl Rig {
                     weights[target] = numbers[0];
                 }
                 _ => {}
+            }
+        }
+
+        let weighted =
+            self.expression_weights.iter().map(|(index, weight)| (&self.expressions[*index], *weight));
+        for Change { pointer, number, amount } in expressions::changes(weighted) {
+            let Pointer { target, rest } = &self.pointers[pointer];
+            if let Pointed::Weight(node, target) = *target {
+                part("node", &posed, node)?;
+                let weights = &mut posed[node].weights;
+                weights.resize(weights.len().max(target + 1), 0.0);
+                weights[target] += amount;
+            } else {
+                pointing[pointer].get_or_insert_with(|| rest.clone())[number] += amount;
             }
         }
 

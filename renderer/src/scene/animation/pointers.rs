@@ -54,7 +54,7 @@ const IOR: RangeInclusive<f32> = 1.0..=1e4;
 const ANY: RangeInclusive<f32> = f32::MIN..=f32::MAX;
 
 /// By the end of glTF's pointer. A spline can overshoot its keys, so each has a range.
-pub(crate) static FACTORS: [Factor; 28] = [
+pub(crate) static FACTORS: [Factor; 32] = [
     ("baseColorFactor", UNIT, |it| &mut it.base_color.as_mut()[..]),
     ("diffuseFactor", UNIT, |it| &mut it.base_color.as_mut()[..]),
     ("metallicFactor", UNIT, |it| from_mut(&mut it.metallic)),
@@ -85,7 +85,17 @@ pub(crate) static FACTORS: [Factor; 28] = [
     ("anisotropyRotation", ANY, |it| from_mut(&mut it.layers.anisotropy_rotation)),
     ("diffuseTransmissionFactor", UNIT, |it| from_mut(&mut it.layers.diffuse_transmission)),
     ("diffuseTransmissionColorFactor", UNIT, |it| &mut it.layers.diffuse_transmission_color.as_mut()[..]),
+    ("shadeColorFactor", UNIT, |it| if_set(&mut it.cel.shade_color)),
+    ("matcapFactor", POSITIVE, |it| if_set(&mut it.cel.matcap)),
+    ("parametricRimColorFactor", POSITIVE, |it| if_set(&mut it.cel.rim)),
+    ("outlineColorFactor", UNIT, |it| {
+        it.ink.color.as_mut().map_or(&mut [], |color| &mut color.as_mut()[..3])
+    }),
 ];
+
+fn if_set(color: &mut Option<Vec3>) -> &mut [f32] {
+    color.as_mut().map_or(&mut [], |color| &mut color.as_mut()[..])
+}
 
 /// `KHR_texture_transform`'s angle is counter-clockwise as the picture is seen, with v running down.
 pub(crate) fn map_transform(numbers: &[f32]) -> Affine2 {

@@ -7,6 +7,7 @@ use glam::{Affine3A, Quat, Vec4};
 
 use super::{
     Animator, Channel, ClipId, Layer, NodeId, Property, Rig,
+    expressions::{self, Change, Expression},
     packed_clip::{PackedClip, toward},
     part,
     pointers::Pointed,
@@ -21,6 +22,7 @@ pub(crate) struct Skeleton {
     pub clips: Vec<(String, ClipId)>,
     /// Each with the place of its numbers.
     pub pointers: Vec<(Pointed, Range<usize>)>,
+    pub expressions: Vec<Expression>,
     packed: Vec<PackedClip>,
     rest: Vec<Vec4>,
     /// The node that each vector belongs to, for masks.
@@ -108,7 +110,16 @@ impl Skeleton {
         let clips = clips.map(|(index, clip)| {
             (clip.name.clone(), ClipId { skeleton: id, index, duration: clip.duration() })
         });
-        Ok(Self { id, packed: packed.collect(), clips: clips.collect(), joints, pointers, rest, owners })
+        Ok(Self {
+            id,
+            packed: packed.collect(),
+            clips: clips.collect(),
+            joints,
+            pointers,
+            expressions: rig.expressions.clone(),
+            rest,
+            owners,
+        })
     }
 
     pub fn index_of(&self, node: NodeId) -> Result<usize, SceneError> {
@@ -133,6 +144,15 @@ impl Skeleton {
                 (own.rotation.unwrap_or(Quat::from_vec4(pose[count + node])) * own.turn).into();
             pose[2 * count + node] = own.scale.map_or(pose[2 * count + node], |scale| scale.extend(0.0));
             finite([0, 1, 2].iter().all(|part| pose[part * count + node].is_finite()), "an override")?;
+        }
+        for (id, weight) in &animator.expressions {
+            self.check_own("expression", id.skeleton)?;
+            finite(weight.is_finite(), "an expression")?;
+        }
+        let weighted = animator.expressions.iter().map(|(id, weight)| (&self.expressions[id.index], *weight));
+        let numbers: &mut [f32] = bytemuck::cast_slice_mut(pose);
+        for Change { pointer, number, amount } in expressions::changes(weighted) {
+            numbers[self.pointers[pointer].1.start + number] += amount;
         }
         Ok(())
     }

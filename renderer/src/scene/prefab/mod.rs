@@ -11,7 +11,10 @@ use rustc_hash::FxHashMap;
 use super::{
     Appearance, Bounds, Instance, Light, LightId, MaterialId, MeshId, Pose, PrefabId, Rig, Scene, SceneError,
     TextureId,
-    animation::{ClipId, JointMask, NodeId, Skin, Target, choose, part, skeleton::Skeleton, skeleton_scale},
+    animation::{
+        ClipId, ExpressionId, JointMask, NodeId, Skin, Target, choose, expressions, part, skeleton::Skeleton,
+        skeleton_scale,
+    },
     finite,
 };
 pub use spawn::Spawn;
@@ -174,6 +177,19 @@ impl Prefab {
     /// Every clip with its name.
     pub fn clips(&self) -> impl Iterator<Item = (ClipId, &str)> {
         self.template.skeleton.clips.iter().map(|(name, id)| (*id, name.as_str()))
+    }
+
+    /// The VRM expression with this name, for [`Animator::set_expression`](super::animation::Animator::set_expression).
+    pub fn expression(&self, name: &str) -> Result<ExpressionId, SceneError> {
+        let skeleton = &self.template.skeleton;
+        Ok(ExpressionId { skeleton: skeleton.id, index: expressions::find(&skeleton.expressions, name)? })
+    }
+
+    /// Every expression with its name.
+    pub fn expressions(&self) -> impl Iterator<Item = (ExpressionId, &str)> {
+        let skeleton = &self.template.skeleton;
+        let all = skeleton.expressions.iter().enumerate();
+        all.map(|(index, it)| (ExpressionId { skeleton: skeleton.id, index }, &*it.name))
     }
 
     /// A mask in which each node has the weight, from 0 to 1, of the nearest listed node at or above it, or else 0.

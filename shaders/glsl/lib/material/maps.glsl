@@ -13,7 +13,9 @@ layout(set = 3, binding = 1) uniform texture2D all_maps[];
 layout(set = 3, binding = 0) uniform texture2D maps[MAP_COUNT];
 layout(set = 3, binding = 1) uniform sampler map_samplers[MAP_SAMPLER_COUNT];
 
-#define MAP_SAMPLER(point, map) sampler2D(maps[map], map_samplers[(map) < MAP_SAMPLER_COUNT ? (map) : (map) - SHARED_SAMPLER_OFFSET])
+#define MAP_ELEMENT(map) ((map) < MAP_COUNT ? (map) : (map) == MAP_FACE_SHADOW ? MAP_THICKNESS : (map) - BORROWED_MAP_OFFSET)
+#define MAP_SAMPLER(point, map) sampler2D( \
+    maps[MAP_ELEMENT(map)], map_samplers[MAP_ELEMENT(map) - (MAP_ELEMENT(map) < MAP_SAMPLER_COUNT ? 0 : SHARED_SAMPLER_OFFSET)])
 #endif
 
 // The linear part of KHR_texture_transform, applied to the set of coordinates that the map uses.

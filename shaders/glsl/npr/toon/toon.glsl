@@ -27,6 +27,18 @@ struct Cel {
     // The sine of the angle between normal and halfway vector at the highlight's edge.
     float specular_size;
     uint ramp;
+    // Above 0, the rim is MToon's curve and not a step.
+    float rim_power;
+    float keep_hue;
+};
+
+// What a face shadow map says of a point.
+struct FaceShadow {
+    bool exists;
+    vec3 forward, left;
+    // Its texels for light from the left and from the right, and their change over the pixel.
+    vec2 texels;
+    float change;
 };
 
 layout(constant_id = 18) const uint TOON_SWITCHES = 0;
@@ -49,6 +61,9 @@ struct ToonLight {
     vec3 total, banded, highlight;
     // N·L and its change over the pixel, each times the lights' luminance.
     vec2 summed;
+    // Added to N·L.
+    float bias;
+    FaceShadow face;
 };
 
 // Takes derivatives, so call it in uniform control flow.
@@ -70,6 +85,8 @@ ToonLight begin_toon(Surface surface, vec3 to_eye) {
     }
     light.total = light.banded = light.highlight = vec3(0.0);
     light.summed = vec2(0.0);
+    light.bias = 0.0;
+    light.face = FaceShadow(false, vec3(0.0), vec3(0.0), vec2(0.0), 0.0);
     return light;
 }
 
@@ -84,16 +101,30 @@ vec3 darkest_level(Cel cel) {
     return toon_has(TOON_RAMPS) ? darkest_in_ramp(cel.ramp) : vec3(level_in_bands(toon.bands, -1.0 + NARROWEST_STEP, 0.0));
 }
 
+// A texel is lit until the light has gone that far round the head, from 0 in front to 1 behind.
+float lit_on_face(FaceShadow face, vec3 to_light, float softness) {
+    vec2 bearing = normalize_or(vec3(dot(to_light, face.left), dot(to_light, face.forward), 0.0), vec3(0.0, 1.0, 0.0)).xy;
+    float texel = bearing.x > 0.0 ? face.texels.x : face.texels.y;
+    return soft_step(texel - 0.5 + 0.5 * bearing.y, max(face.change, 0.5 * softness));
+}
+
 // `visibility` is 0 in the light's shadow.
 void add_toon_light(inout ToonLight light, vec3 to_light, vec3 illuminance, float inverse_distance, float visibility) {
     float n_dot_l = dot(light.normal, to_light);
     float change = length(to_light * light.turn + to_light * light.shift * n_dot_l * inverse_distance);
+    float shading = n_dot_l + light.bias;
+    if (light.face.exists) {
+        visibility *= lit_on_face(light.face, to_light, light.cel.softness);
+        // High enough that no step's soft edge reaches it.
+        shading = 1.0 + light.cel.softness;
+        change = 0.0;
+    }
     light.total += illuminance;
     if (toon_has(TOON_SUMMED)) {
         float weight = luminance(illuminance) * visibility;
-        light.summed += n_dot_l > 0.0 ? vec2(n_dot_l, change) * weight : vec2(0.0);
+        light.summed += shading > 0.0 ? vec2(shading, change) * weight : vec2(0.0);
     } else {
-        light.banded += illuminance * mix(darkest_level(light.cel), toon_level(light.cel, n_dot_l, change), visibility);
+        light.banded += illuminance * mix(darkest_level(light.cel), toon_level(light.cel, shading, change), visibility);
     }
     if (toon_has(TOON_SPECULAR)) {
         vec3 halfway = normalize_or(light.to_eye + to_light, light.normal), aside = cross(light.normal, halfway);
@@ -119,19 +150,40 @@ void add_toon_key(inout ToonLight light) {
     add_toon_light(light, environment_key_direction(), environment_key_illuminance(), 0.0, 1.0);
 }
 
-// The radiance toward the eye.
-vec3 finish_toon(ToonLight light, vec3 color, vec3 ambient) {
+// Light of a color's opposite hue turns it to mud. A painter deepens the color instead, so this gives the light the
+// surface's own hue, and leaves the result as bright as it was. A grey has no hue to keep.
+vec3 light_of_own_hue(vec3 light, vec3 color, float amount) {
+    const float DEEPENING = 0.2;
+    vec3 pure = max(color, 1e-6) / max(largest(color), 1e-6), hue = pow(pure, vec3(DEEPENING));
+    float colorfulness = saturate(3.0 * (1.0 + largest(-pure)));
+    return mix(light, hue * luminance(color * light) / max(luminance(color * hue), 1e-12), amount * colorfulness);
+}
+
+// The radiance toward the eye. `shade_color` is that of the surface at level 0. `matcap` joins the rim light, and
+// `rim_mask` multiplies both.
+vec3 finish_toon(ToonLight light, vec3 color, vec3 shade_color, vec3 ambient, vec3 matcap, vec3 rim_mask) {
     Cel cel = light.cel;
     if (toon_has(TOON_SUMMED)) {
         vec2 mean = light.summed / max(luminance(light.total), 1e-20);
         light.banded = light.total * (mean.x > 0.0 ? toon_level(cel, mean.x, mean.y) : darkest_level(cel));
     }
-    vec3 on_white = ambient + light.banded / PI;
-    vec3 shade_color = cel.shade_color * mix(color, vec3(1.0), cel.is_shade_flat);
-    vec3 radiance = color * on_white + (shade_color * max(light.total - light.banded, 0.0) + cel.specular * light.highlight) / PI;
+    vec3 held_back = max(light.total - light.banded, 0.0), on_white = ambient + light.banded / PI, all_light = ambient + light.total / PI;
+    float in_shade = saturate(2.0 * luminance(held_back) / max(PI * luminance(all_light), 1e-20));
+    vec3 radiance = color * light_of_own_hue(ambient, color, cel.keep_hue * in_shade);
+    radiance += (color * light.banded + shade_color * held_back + cel.specular * light.highlight) / PI;
+    vec3 rim = matcap * mix(all_light, vec3(1.0), cel.rim_glow);
     if (toon_has(TOON_RIM)) {
         float width = max(length(light.to_eye * light.turn), cel.rim_softness);
-        radiance += cel.rim * mix(on_white, vec3(1.0), cel.rim_glow) * soft_step(cel.rim_width - dot(light.normal, light.to_eye), width);
+        float inside = cel.rim_width - dot(light.normal, light.to_eye);
+        bool is_curve = cel.rim_power > 0.0;
+        float strength = is_curve ? pow(clamp(inside, 1e-30, 1.0), cel.rim_power) : soft_step(inside, width);
+        rim += cel.rim * mix(is_curve ? all_light : on_white, vec3(1.0), cel.rim_glow) * strength;
     }
-    return radiance;
+    return radiance + rim * rim_mask;
+}
+
+vec3 shade_color_on(Cel cel, vec3 color) { return cel.shade_color * mix(color, vec3(1.0), cel.is_shade_flat); }
+
+vec3 finish_toon(ToonLight light, vec3 color, vec3 ambient) {
+    return finish_toon(light, color, shade_color_on(light.cel, color), ambient, vec3(0.0), vec3(1.0));
 }

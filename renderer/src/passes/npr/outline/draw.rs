@@ -4,7 +4,7 @@ use lavis_shaders::{INK_EDGES, INK_HULL, INK_WIRE, Velocity, ink_layer};
 
 use super::{
     edges::{InkedSurfaces, Pen, ink_edges},
-    hull,
+    hull::{self, HullLight},
     styles::Inks,
     wire,
 };
@@ -18,7 +18,7 @@ pub fn draw_outlines<'a>(
     graph: &mut Graph<'a>,
     view: &View,
     draws: &DrawList<'a>,
-    inks: &Inks,
+    (inks, light): (&Inks, HullLight),
     pen: Pen,
     surfaces: InkedSurfaces,
     lit: Image,
@@ -27,14 +27,20 @@ pub fn draw_outlines<'a>(
         let buffers = inks.declare(graph);
         ink_edges(graph, &draws.scene, view, surfaces, (inks, buffers), pen, lit);
     }
-    draw_hulls_and_wires(graph, view, draws, inks, SceneColor { color: lit, depth: surfaces.gbuffer.depth });
+    draw_hulls_and_wires(
+        graph,
+        view,
+        draws,
+        (inks, Some(light)),
+        SceneColor { color: lit, depth: surfaces.gbuffer.depth },
+    );
 }
 
 pub fn draw_hulls_and_wires<'a>(
     graph: &mut Graph<'a>,
     view: &View,
     draws: &DrawList<'a>,
-    inks: &Inks,
+    (inks, light): (&Inks, Option<HullLight>),
     SceneColor { color: lit, depth }: SceneColor,
 ) {
     let scene = &draws.scene;
@@ -51,7 +57,7 @@ pub fn draw_hulls_and_wires<'a>(
     }
     let target = SceneColor { color: layer, depth };
     if inks.uses(scene, INK_HULL) {
-        hull::ink_hulls(graph, view, draws, (inks.clone(), buffers), target);
+        hull::ink_hulls(graph, view, draws, (inks.clone(), buffers), light, target);
     }
     if inks.uses(scene, INK_WIRE) {
         wire::ink_wires(graph, view, draws, (inks, buffers), target);

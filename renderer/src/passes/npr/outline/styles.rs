@@ -72,9 +72,9 @@ impl Inks {
     /// A draw's ink, if it has that method.
     pub fn of_draw(&self, state: DrawState, method: u32) -> Option<&shaders::Ink> {
         let ink = &self.table[self.row_of(state) as usize];
-        let is_opaque =
-            state.layer < Layer::Blended && (method == INK_EDGES || state.topology == Topology::Triangles);
-        (is_opaque && ink.method == method).then_some(ink)
+        let is_inked = state.layer < Layer::Blended || state.features & shaders::FEATURE_BLENDED_INK != 0;
+        (is_inked && (method == INK_EDGES || state.topology == Topology::Triangles) && ink.method == method)
+            .then_some(ink)
     }
 
     pub fn in_use(&self, scene: &FrameScene, method: u32) -> impl Iterator<Item = &shaders::Ink> {

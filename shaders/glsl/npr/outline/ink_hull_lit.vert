@@ -1,0 +1,3 @@
+#version 460
+// Vertex shader for lit inverted-hull outlines.
+#include "hull_vertex.glsl"
