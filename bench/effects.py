@@ -84,6 +84,14 @@ RUNS = (
     ),
     ink("Outlines, `edges`, kernel `sobel5`", "outline.kernel=sobel5"),
     ink("Outlines, `edges`, 16 pixels wide", "outline.width=16"),
+    Run(
+        f"{BARE} --with outline --aa taa --turn 1",
+        {"Outlines, `edges`, under TAA": "main: (ink .*|.* ink)"},
+    ),
+    ink("Outlines, `edges`, with the brush", "brush.enabled=true"),
+    Run(f"{BARE} --style hatch", {"Hatching": "main: hatch"}),
+    Run(f"{BARE} --style hatch --set hatch.pattern=dots", {"Halftone": "main: hatch"}),
+    Run(f"{BARE} --style wash", {"Watercolor": "main: wash"}),
     ink("Outlines, `hull`", "outline.method=hull"),
     ink("Outlines, `wire`", "outline.method=wire"),
     *(

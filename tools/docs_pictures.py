@@ -24,6 +24,7 @@ class Recipe:
     size: tuple[int, int]
     common: str = ""
     panels: tuple[str, ...] = ("",)
+    columns: int | None = None
 
 
 def off_and_on(sample: str, size: tuple[int, int], effect: str, common: str = "") -> Recipe:
@@ -89,13 +90,18 @@ RECIPES = {
         "speed-blur",
         "--without motion-blur --range 1 --turntable=60 --set speed_blur.full_speed=1",
     ),
+    "styles": Recipe(
+        "town",
+        (880, 495),
+        panels=("--style pbr --without outline", "--style toon", "--style hatch", "--style wash"),
+        columns=2,
+    ),
     "sunlit-room": Recipe(
         "sunlit-room",
         (400, 225),
         panels=("--quality high", "--quality reference --set reference.samples=80"),
     ),
     "toon": Recipe("toon", (960, 340), "--fov 17"),
-    "town": Recipe("town", (1280, 720)),
     "water": Recipe("water", (600, 380), panels=("", "--style toon")),
 }
 
@@ -133,14 +139,15 @@ def run(*command: object) -> None:
 
 def render(lavis: str, recipe: Recipe, scale: float, scratch: Path) -> Image.Image:
     width, height = (max(1, round(side * scale)) for side in recipe.size)
-    picture = Image.new("RGB", (width * len(recipe.panels), height))
+    columns = recipe.columns or len(recipe.panels)
+    picture = Image.new("RGB", (width * columns, height * (len(recipe.panels) // columns)))
     for index, panel in enumerate(recipe.panels):
         options = f"--size {width}x{height} {recipe.common} {panel}".split()
         name = f"{index}-#.png" if "--range" in options else f"{index}-still.png"
         run(lavis, "samples", recipe.sample, *options, "-o", scratch / name)
         [written] = scratch.glob(f"{index}-*.png")
         with Image.open(written) as part:
-            picture.paste(part, (index * width, 0))
+            picture.paste(part, (index % columns * width, index // columns * height))
     return picture
 
 

@@ -106,9 +106,9 @@ pub enum Slot {
     /// It is painted for light from the head's left, and mirrored in u for the right.
     #[doc(alias = "SDF")]
     FaceShadow,
-    /// Multiplies a hull's color, unless there is a map of a coat's normal.
+    /// Multiplies the color of a hull or of edges, unless there is a map of a coat's normal.
     InkColor,
-    /// Green multiplies a hull's thickness at each vertex, unless there is an anisotropy map.
+    /// Green multiplies the width of edges, or a hull's thickness at each vertex, unless there is an anisotropy map.
     InkWidth,
 }
 

@@ -139,8 +139,8 @@ pub struct Ink {
     pub thickness: Option<f32>,
     /// Whether a hull's tint is the shaded surface, so that it darkens with the light, and not the base color.
     pub lit: bool,
-    /// Gives the mesh's vertex colors to the hull, in place of the surface. They multiply its color, and their alpha
-    /// its thickness.
+    /// Gives the mesh's vertex colors to its hull or edges, in place of the surface. They multiply the line's color,
+    /// and their alpha its width.
     pub from_vertex_colors: bool,
     /// How far a hull is moved away from the eye, in its own thicknesses, so that shallow features such as eyes and
     /// mouths draw no lines. Unset, it is 3.

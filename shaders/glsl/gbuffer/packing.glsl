@@ -35,8 +35,11 @@ uvec4 pack_surface(Surface surface, uint id) {
         id | (occlusion & 15) << 26 | surface.shading << ID_SHADING_SHIFT);
 }
 
-// Outlines need the geometric normal and the id, so a G-buffer of their own has two words. Tinted ones add the color.
-uvec4 pack_for_ink(uvec4 words) { return words.ywzx; }
+// Outlines need the geometric normal and the id, so a G-buffer of their own has two words. Tinted and painted ones add
+// the color, and the factors on the line's color and width.
+uvec4 pack_for_ink(uvec4 words, vec4 paint) { return uvec4(words.ywz, packUnorm4x8(sqrt(paint))); }
+
+vec4 unpack_paint(uint word) { return unpackUnorm4x8(word) * unpackUnorm4x8(word); }
 
 uint pack_instance(uint instance) { return instance == NO_INSTANCE ? ID_INSTANCE : instance + 1; }
 

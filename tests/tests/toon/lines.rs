@@ -3,7 +3,7 @@
 use lavis::{
     Time,
     glam::{Affine3A, Vec3, Vec4},
-    scene::{Alpha, Instance, Material, Mesh, Scene, shapes},
+    scene::{Alpha, Inking, Instance, Material, Mesh, Scene, Slot, Texture, shapes},
     settings::Settings,
 };
 use lavis_tests::{Picture, Studio, at, place, square};
@@ -49,7 +49,8 @@ fn under_taa_a_moving_line_stays_black_narrow_and_in_its_place() {
             assert_near(
                 (0..48).map(|x| ink(x) * (x as f32 + 0.5)).sum::<f32>() / (0..48).map(ink).sum::<f32>(),
                 24.0 + 1.37 * number as f32,
-                0.34,
+                // An odd number of samples lies half of one to the side.
+                0.67,
             );
         }
     }
@@ -120,6 +121,41 @@ fn lines_can_part_materials_and_not_objects() {
     let picture = Studio::new(scene, [96; 2]).shoot(front(), &settings);
     assert_near(ink_across(&picture, 24..48), 0.0, 0.01);
     assert_near(ink_across(&picture, 48..72), 2.0, 0.05);
+}
+
+#[test]
+fn a_texture_or_vertex_colors_paint_the_width_and_color_of_edges() {
+    let ink = white()
+        .with(|it| (it.ink.method, it.ink.color) = (Inking::Edges, Some(Vec4::new(1.0, 0.0, 1.0, 1.0))));
+    let mut by_texture = Scene::new();
+    let [colors, widths] = [[[255, 0, 0, 255], [0, 0, 255, 255]], [[255; 4], [128; 4]]].map(|halves| {
+        by_texture
+            .add_texture(Texture::from_fn("halves", [8, 1], |x, _| halves[usize::from(!(1..4).contains(&x))]))
+    });
+    let mut card = square(2.0);
+    // Clear of where the texture wraps round.
+    card.uvs[0] = card.positions.iter().map(|point| (point.truncate() * 0.25) + 0.5).collect();
+    let painted = ink.clone().with_map(Slot::InkColor, colors).with_map(Slot::InkWidth, widths);
+    place(&mut by_texture, card.clone(), painted, Affine3A::IDENTITY);
+    let mut by_vertex = Scene::new();
+    let color = |point: &Vec3| {
+        if point.x < 0.0 { Vec4::new(1.0, 0.0, 0.0, 1.0) } else { Vec4::new(0.0, 0.0, 1.0, 0.5) }
+    };
+    card.colors = card.positions.iter().map(color).collect();
+    place(&mut by_vertex, card, ink.with(|it| it.ink.from_vertex_colors = true), Affine3A::IDENTITY);
+
+    for scene in [by_texture, by_vertex] {
+        let mut studio = Studio::new(scene, [192; 2]);
+        for aa in ["none", "taa"] {
+            let picture = studio.shoot(front(), &inked(&[("aa", aa), ("outline.width", "8")]));
+            assert_near(ink_across(&picture, 0..96), 8.0, 0.15);
+            assert_near(ink_across(&picture, 96..192), 4.0, 0.15);
+            assert!(
+                picture.rgb(48, 96).abs_diff_eq(Vec3::X, 0.03)
+                    && picture.rgb(144, 96).abs_diff_eq(Vec3::Z, 0.03)
+            );
+        }
+    }
 }
 
 #[test]

@@ -4,8 +4,8 @@ use ash::vk::Format;
 use lavis_shaders::{
     FEATURE_BLENDED_INK, FEATURE_CHARACTER, FEATURE_COVERAGE_MIPS, FEATURE_CUSTOM, FEATURE_CUTOUT,
     FEATURE_EMISSIVE, FEATURE_FLAT, FEATURE_LIT_INK, FEATURE_MAPPING, FEATURE_PROCEDURAL, FEATURE_QUEUED,
-    FEATURE_UV_ANIMATION, FEATURE_VERTEX_INK, GBuffer, LAYER_FEATURES, MAP_BASE_COLOR, MAP_UV_MASK,
-    PLAIN_MAPS, gbuffer, gbuffer_bindless,
+    FEATURE_UV_ANIMATION, FEATURE_VERTEX_INK, GBuffer, LAYER_FEATURES, MAP_BASE_COLOR, MAP_INK_COLOR,
+    MAP_INK_WIDTH, MAP_UV_MASK, PLAIN_MAPS, gbuffer, gbuffer_bindless,
 };
 
 use smallvec::smallvec;
@@ -57,13 +57,16 @@ pub fn attach_gbuffer<'g, 'a>(pass: RasterPass<'g, 'a>, gbuffer: GBuffer) -> Ras
     pass.color(gbuffer.surfaces, Load::Keep(Blend::Replace)).depth(gbuffer.depth, Depth::Write)
 }
 
+/// The maps that paint an outline.
+pub const INK_MAPS: u32 = 1 << MAP_INK_COLOR | 1 << MAP_INK_WIDTH;
+
 /// What a G-buffer is drawn for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Lighting,
-    /// Outlines, which unless they are tinted read a material's maps only for its cutouts.
+    /// Outlines, which unless they are tinted or painted read a material's maps only for its cutouts.
     Ink {
-        is_tinted: bool,
+        has_colors: bool,
     },
 }
 
@@ -106,7 +109,7 @@ pub fn draw_surfaces<'a>(
 
 /// An opaque or alpha-tested surface, without the features that later passes add.
 fn opaque(state: DrawState, purpose: Purpose) -> Option<DrawState> {
-    if purpose == (Purpose::Ink { is_tinted: false }) && state.features & FEATURE_CUSTOM == 0 {
+    if purpose == (Purpose::Ink { has_colors: false }) && state.features & FEATURE_CUSTOM == 0 {
         let (features, maps) = match state.features & FEATURE_CUTOUT {
             0 => (state.features & FEATURE_FLAT, 0),
             _ => (
@@ -124,7 +127,8 @@ fn opaque(state: DrawState, purpose: Purpose) -> Option<DrawState> {
     }
     const LATER: u32 =
         FEATURE_EMISSIVE | FEATURE_CHARACTER | FEATURE_QUEUED | FEATURE_LIT_INK | FEATURE_BLENDED_INK;
-    let (features, maps) = (state.features & !(LATER | LAYER_FEATURES), state.maps & PLAIN_MAPS);
+    let maps = if purpose == Purpose::Lighting { PLAIN_MAPS } else { PLAIN_MAPS | INK_MAPS };
+    let (features, maps) = (state.features & !(LATER | LAYER_FEATURES), state.maps & maps);
     (state.layer < Layer::Hull).then_some(DrawState { features, maps, ..state })
 }
 

@@ -1,6 +1,6 @@
 //! Where a view's outlines go: straight into the scene color, or into a layer that is laid over it after TAA.
 
-use lavis_shaders::{GBuffer, INK_EDGES};
+use lavis_shaders::GBuffer;
 
 use super::{Pipeline, sharing::Shared};
 use crate::{
@@ -40,7 +40,27 @@ impl<'a> Pipeline<'a, '_, '_> {
         let inks = Some(self.inks(view)).filter(|inks| inks.draws_any(scene))?;
         let pen = Pen { outline: &settings.outline, brush: &settings.brush, seconds: self.time.seconds };
         let light = HullLight { illumination, size: view.point.size };
-        let own = InkedSurfaces { gbuffer, is_packed_for_ink: false };
+        let is_painted = inks.is_painted(scene);
+        let redrawn = |graph: &mut Graph<'a>, other: &View| {
+            let surfaces = ink_gbuffer(graph, other, &drawn.opaque, is_painted || inks.is_tinted(scene));
+            if has_planes {
+                add_planes(graph, (view, gbuffer), other, surfaces);
+            }
+            surfaces
+        };
+        let draw_at_own_size = |graph: &mut Graph<'a>, color| {
+            let own = InkedSurfaces { gbuffer, is_packed_for_ink: false };
+            let surfaces = if is_painted { redrawn(graph, view) } else { own };
+            draw_outlines(
+                graph,
+                view,
+                draws,
+                (&inks, light),
+                pen,
+                surfaces,
+                SceneColor { color, depth: gbuffer.depth },
+            );
+        };
 
         // Frames that are averaged for a lens or a shutter must each have their own lines.
         let can_wait = view.point.kind == ViewKind::Camera
@@ -55,19 +75,17 @@ impl<'a> Pipeline<'a, '_, '_> {
                 draw_hulls_and_wires(graph, view, draws, (&inks, None), unseen);
             }
             supersampled(graph, view, size, self.temporal, |graph, fine, samples| {
-                let surfaces = ink_gbuffer(graph, fine, &drawn.opaque, inks.is_tinted(scene, INK_EDGES));
-                if has_planes {
-                    add_planes(graph, (view, gbuffer), fine, surfaces);
-                }
-                draw_outlines(graph, fine, draws, (&self.inks(fine), light), pen, surfaces, samples);
+                let surfaces = redrawn(graph, fine);
+                let target = SceneColor { color: samples, depth: surfaces.gbuffer.depth };
+                draw_outlines(graph, fine, draws, (&self.inks(fine), light), pen, surfaces, target);
             })
         } else if can_wait && !has_taa && is_illustrated(scene, settings.style) {
             let layer = graph.image_like("outlines", lit);
             graph.clear_image("clear ink", layer, [0.0; 4]);
-            draw_outlines(graph, view, draws, (&inks, light), pen, own, layer);
+            draw_at_own_size(graph, layer);
             layer
         } else {
-            draw_outlines(graph, view, draws, (&inks, light), pen, own, lit);
+            draw_at_own_size(graph, lit);
             return None;
         };
         let layer = InkLayer::new(ink, inks.widest(scene));

@@ -129,7 +129,7 @@ Edge edge_at(ivec2 pixel) {
     vec3 scales = width_scales;
     if (material_scale > scales.z && !is_one_material(id, other_id)) scales.z = material_scale;
     float away = dot(position_at(vec2(0.5), max(center, found.other_depth)), view.forward);
-    float width = ink.method == INK_EDGES ? width_at(ink, away) * largest(found.kinds * scales) / largest(found.kinds) : 0.0;
+    float width = ink.method == INK_EDGES ? width_at(ink, away) * paint_at(owner).a * largest(found.kinds * scales) / largest(found.kinds) : 0.0;
 
     // On something one pixel thin the kernel's two halves cancel, so the stronger half counts by itself too.
     vec2 gradient = found.halves.xy - found.halves.zw, stronger = max(found.halves.xy, found.halves.zw);
@@ -148,7 +148,10 @@ Edge edge_at(ivec2 pixel) {
     float both_sides = response(max(length(gradient), max(stronger.x, stronger.y)));
     // A brush changes its width all along, and would jump from side to side.
     edge.radius = HAS_BRUSH ? both_sides * saturate(width / 2.0) : mix(near_side * saturate(width), both_sides, saturate(width - 1.0));
-    edge.radius += max(width / 2.0 - 1.0, 0.0) * smoothstep(0.4, 0.75, both_sides);
+    // So do the later ones, by turns.
+    float extra = max(width - 2.0, 0.0), uneven = 1.0 - abs(mod(extra, 2.0) - 1.0);
+    float nearness = HAS_BRUSH ? 0.0 : dot(gradient, abs(gradient)) / max(dot(gradient, gradient), 1e-6);
+    edge.radius += (extra + nearness * uneven) / 2.0 * smoothstep(0.4, 0.75, both_sides);
     edge.is_beside = both_sides > 0.5;
     return edge;
 }

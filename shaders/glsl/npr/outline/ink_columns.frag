@@ -21,9 +21,10 @@ void main() {
     vec3 disc = deepest_disc(pixel, between, around.y, FOLLOWS_ROWS);
     if (disc.z == 0.0) discard;
     vec4 color = color_on(scene_ink.ink, vec3(1.0));
-    if (HAS_OWN_INKS || IS_TINTED) {
+    if (HAS_OWN_INKS || IS_TINTED || IS_PAINTED) {
         ivec2 seed = pixel + ivec2(disc.xy), owner = seed + unpack_owner(texelFetch(seeds, seed, 0).y);
         color = color_on(ink_at(ink_words_at(owner).y), IS_TINTED ? unpack_color(words_at(owner).z) : vec3(1.0));
+        color.rgb *= paint_at(owner).rgb;
     }
     ink = color * min(disc.z * around.y - distance(disc.xy, between), 1.0);
 }

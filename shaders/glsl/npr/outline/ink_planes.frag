@@ -22,5 +22,5 @@ void main() {
     float depth = -dot(plane.xyw, vec3(uv * 2.0 - 1.0, 1.0)) / plane.z;
     if (!(depth > 0.0)) discard;
     gl_FragDepth = min(depth, 1.0);
-    words = pack_for_ink(words_at(found));
+    words = pack_for_ink(words_at(found), vec4(1.0));
 }

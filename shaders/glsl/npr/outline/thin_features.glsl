@@ -25,8 +25,10 @@ float feature_strength(ivec2 pixel, ivec2 across, float width, float max_step, f
     for (int tip = 0; tip < 2 && is_crossed; tip++) {
         ivec2 outside = clamp(pixel + across * (1 - tip), ivec2(0), last);
         bool is_tip = true;
-        for (int side = -1; side <= 1 && is_tip; side += 2) {
-            is_tip = is_same_surface(outside, clamp(pixel + across * tip + side * aside, ivec2(0), last), max_step, max_turn, minds_objects);
+        // A corner is narrow at its tip too, but not farther in.
+        for (int i = 0; i < 4 && is_tip; i++) {
+            ivec2 flank = pixel + across * tip + (2 * (i & 1) - 1) * aside + (i >> 1) * (2 * tip - 1) * 3 * aside.yx;
+            is_tip = is_same_surface(outside, clamp(flank, ivec2(0), last), max_step, max_turn, minds_objects);
         }
         if (is_tip) return 0.0;
     }

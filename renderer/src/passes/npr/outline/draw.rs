@@ -21,19 +21,13 @@ pub fn draw_outlines<'a>(
     (inks, light): (&Inks, HullLight),
     pen: Pen,
     surfaces: InkedSurfaces,
-    lit: Image,
+    target: SceneColor,
 ) {
     if inks.uses(&draws.scene, INK_EDGES) {
         let buffers = inks.declare(graph);
-        ink_edges(graph, &draws.scene, view, surfaces, (inks, buffers), pen, lit);
+        ink_edges(graph, &draws.scene, view, surfaces, (inks, buffers), pen, target.color);
     }
-    draw_hulls_and_wires(
-        graph,
-        view,
-        draws,
-        (inks, Some(light)),
-        SceneColor { color: lit, depth: surfaces.gbuffer.depth },
-    );
+    draw_hulls_and_wires(graph, view, draws, (inks, Some(light)), target);
 }
 
 pub fn draw_hulls_and_wires<'a>(

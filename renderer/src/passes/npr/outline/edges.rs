@@ -3,7 +3,7 @@
 
 use ash::vk::Format;
 use glam::{Vec2, Vec3};
-use lavis_shaders::{GBuffer, INK_EDGES, ink_cells, ink_columns, ink_crowding, ink_rows, ink_seeds};
+use lavis_shaders::{GBuffer, ink_cells, ink_columns, ink_crowding, ink_rows, ink_seeds};
 
 use super::styles::{InkBuffers, Inks};
 use crate::{
@@ -46,6 +46,7 @@ pub(super) fn ink_edges(
     lit: Image,
 ) {
     let scene_ink = graph.uniform("ink", &inks.table[0]);
+    let is_painted = inks.is_painted(scene);
     let has_own_inks = inks.table.len() > 1 || scene.gpu.instances.has_had_uninked;
     let [pressure, wobble] = if brush.enabled { [brush.pressure, brush.wobble] } else { [0.0; 2] };
     let format = if brush.enabled { Format::R16G16B16A16_SFLOAT } else { Format::R16G16_SFLOAT };
@@ -61,6 +62,7 @@ pub(super) fn ink_edges(
         is_sobel: matches!(outline.kernel, Kernel::Sobel3 | Kernel::Sobel5),
         has_own_inks,
         is_packed_for_ink,
+        is_painted,
         has_brush: brush.enabled,
         width_scales: Vec3::new(outline.depths, outline.normals, outline.objects),
         depth_threshold: outline.depth_threshold,
@@ -98,7 +100,8 @@ pub(super) fn ink_edges(
         ink_rows: buffers.ink_rows,
         has_own_inks,
         is_packed_for_ink,
-        is_tinted: inks.is_tinted(scene, INK_EDGES),
+        is_painted,
+        is_tinted: inks.is_tinted(scene),
         follows_rows,
         seeds,
         discs,

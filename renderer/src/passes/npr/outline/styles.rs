@@ -7,7 +7,7 @@ use smallvec::smallvec;
 use crate::{
     gpu_scene::{DrawState, Layer},
     graph::{Buffer, Graph},
-    passes::{common::Few, frame_scene::FrameScene, view::View},
+    passes::{common::Few, frame_scene::FrameScene, gbuffer::fill::INK_MAPS, view::View},
     scene::{Ink, Inking, Shading, Topology},
     settings::{Outline, OutlineMethod, Settings, Style},
 };
@@ -95,8 +95,17 @@ impl Inks {
         self.uses(scene, INK_HULL) || self.uses(scene, INK_WIRE)
     }
 
-    pub fn is_tinted(&self, scene: &FrameScene, method: u32) -> bool {
-        self.in_use(scene, method).any(|ink| ink.tint > 0.0)
+    /// Whether any line that edge detection draws takes its surface's color.
+    pub fn is_tinted(&self, scene: &FrameScene) -> bool {
+        self.in_use(scene, INK_EDGES).any(|ink| ink.tint > 0.0)
+    }
+
+    /// Whether any of them is painted by a map or by vertex colors, which only a G-buffer for ink can hold.
+    pub fn is_painted(&self, scene: &FrameScene) -> bool {
+        scene.draw_states().any(|state| {
+            (state.maps & INK_MAPS != 0 || state.features & shaders::FEATURE_VERTEX_INK != 0)
+                && self.of_draw(state, INK_EDGES).is_some()
+        })
     }
 
     /// Of the lines that edge detection draws, in the view's pixels.

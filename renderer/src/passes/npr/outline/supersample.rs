@@ -58,15 +58,15 @@ pub fn ink_gbuffer<'a>(
     graph: &mut Graph<'a>,
     view: &View,
     opaque: &[DrawList<'a>],
-    is_tinted: bool,
+    has_colors: bool,
 ) -> InkedSurfaces {
-    let format = if is_tinted { Format::R32G32B32A32_UINT } else { Format::R32G32_UINT };
+    let format = if has_colors { Format::R32G32B32A32_UINT } else { Format::R32G32_UINT };
     let mut image = |name, format| graph.image(name, ImageDesc::new(format, view.point.size));
     let gbuffer =
         GBuffer { depth: image("ink depth", Format::D32_SFLOAT), surfaces: image("ink surfaces", format) };
     for (index, draws) in opaque.iter().enumerate() {
         let start = (index == 0).then_some(Depth::Clear);
-        draw_surfaces(graph, view, draws, (gbuffer, Purpose::Ink { is_tinted }), start);
+        draw_surfaces(graph, view, draws, (gbuffer, Purpose::Ink { has_colors }), start);
     }
     InkedSurfaces { gbuffer, is_packed_for_ink: true }
 }
