@@ -63,3 +63,15 @@ impl Shape {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_object_file_of_version_1_opens_whole() {
+        let object = Object::from_json(include_str!("../../tests/data/lab-object-1.json")).unwrap();
+        assert_eq!(object.shape, Shape::Torus);
+        assert!(object.transform(0.0).transform_point3(Vec3::Y).abs_diff_eq(Vec3::new(0.25, 0.0, 1.0), 1e-5));
+    }
+}

@@ -133,3 +133,24 @@ fn an_animation_is_inspected_in_motion() {
         assert_eq!(list(&frame["passes"]).iter().any(|pass| pass["name"] == "bound chunks"), moves);
     }
 }
+
+#[test]
+fn a_reader_of_version_1_finds_every_key_with_its_type() {
+    fn keys(value: &Value, path: &str, found: &mut std::collections::BTreeSet<String>) {
+        match value {
+            Value::Object(members) => {
+                members.iter().for_each(|(key, it)| keys(it, &format!("{path}.{key}"), found))
+            }
+            Value::Array(items) => items.iter().for_each(|it| keys(it, &format!("{path}[]"), found)),
+            Value::Null => {}
+            _ => _ = found.insert(format!("{path}: {:?}", std::mem::discriminant(value))),
+        }
+    }
+    let saved: Value = serde_json::from_str(include_str!("../data/inspect-1.json")).unwrap();
+    let today = inspect(&Folder::new(), &format!("{TOWN} --only shadows --aa none"));
+    let [mut old, mut new] = Default::default();
+    keys(&saved, "", &mut old);
+    keys(&today, "", &mut new);
+    assert_eq!(saved["version"], today["version"]);
+    assert!(old.len() > 30 && old.is_subset(&new), "{:?}", old.difference(&new));
+}
