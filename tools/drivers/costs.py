@@ -21,7 +21,16 @@ LAVIS = os.environ.get("LAVIS") or "target/debug/lavis"
 HERE = Path(__file__).resolve().parent
 DRIVERS = Path(os.environ.get("DRIVERS") or "target/drivers")
 AMD, INTEL = "navi21", "tgl"
-SAMPLES = ("town", "night-town", "shadows", "outlines", "material-lab", "indirect-light", "pbr")
+SAMPLES = (
+    "town",
+    "night-town",
+    "shadows",
+    "outlines",
+    "characters",
+    "material-lab",
+    "indirect-light",
+    "pbr",
+)
 MOST_VGPRS = 128
 SECONDS = 300
 # The one shader that falls short, and the spills that it may not exceed. See docs/drivers.md.
