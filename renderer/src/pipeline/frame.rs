@@ -1,6 +1,6 @@
 //! The whole frame, from top to bottom.
 
-mod ink;
+mod artwork;
 mod lighting;
 mod post;
 pub mod sharing;
@@ -27,7 +27,7 @@ use crate::{
         lighting::{emission::add_emission, illumination::Illumination, layered::shade_layered},
         npr::{
             illustration::paint::{Illustration, is_illustrated},
-            outline::{draw::add_outline_velocity, layer::InkLayer},
+            outline::{draw::add_outline_velocity, edges::InkedSurfaces},
         },
         overlay::{gizmos::draw_gizmos, highlight::draw_highlights},
         post::{
@@ -59,6 +59,7 @@ use crate::{
     },
     settings::{Antialiasing, Background, Settings, Show},
 };
+use artwork::Artwork;
 use sharing::{Lender, Neighbor, Shared};
 
 /// One camera's frame. Only this module sees all of it; each pass is handed the values that it reads.
@@ -90,13 +91,6 @@ struct Shaded {
     fog: FogVolume,
     reactive_mask: Option<Image>,
     artwork: Artwork,
-}
-
-/// What a camera's view draws only after TAA, which would blur it.
-#[derive(Clone, Copy, Default)]
-struct Artwork {
-    illustration: Option<Illustration>,
-    ink: Option<InkLayer>,
 }
 
 impl<'a, 's> Pipeline<'a, 's, '_> {
@@ -231,12 +225,11 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             },
         );
         let lit = last_gain.map_or(lit, |gain| {
-            Illustration::of(graph, view, &draws, gbuffer).paint(graph, scene, settings, gain, lit)
+            let surfaces = InkedSurfaces { gbuffer, is_packed_for_ink: false };
+            Illustration::of(graph, view, &draws, surfaces).paint(graph, scene, settings, gain, lit)
         });
-        let illustration = (view.point.kind == ViewKind::Camera && is_illustrated(scene, settings.style))
-            .then(|| Illustration::of(graph, view, &draws, gbuffer));
-        let mut ink =
-            self.outline(graph, view, (&drawn, !planes.is_empty()), (gbuffer, illumination, lit), shared);
+        let mut artwork =
+            self.artwork(graph, view, (&drawn, !planes.is_empty()), (gbuffer, illumination, lit), shared);
         let target = with(self.stages.reach(graph, Stage::Solid, &inputs, lit));
 
         // Volumetrics
@@ -261,10 +254,10 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             particles::draw_particles(graph, view, pool, (illumination, fog), target, is_transparent)
         });
         let mut picture = with(self.stages.reach(graph, Stage::SeeThrough, &inputs, target.color));
-        if let Some(ink) = &mut ink {
+        if let Some(ink) = &mut artwork.ink {
             picture.color = ink.lift(graph, view, (illumination, fog), picture);
         }
-        Shaded { picture, inputs, fog, reactive_mask, artwork: Artwork { illustration, ink } }
+        Shaded { picture, inputs, fog, reactive_mask, artwork }
     }
 
     /// The camera's view, through this frame's point of the aperture and of the pixel.

@@ -118,9 +118,8 @@ fn taa_history_follows_what_moves_and_leaves_no_ghost() {
 #[test]
 fn ink_holds_still_at_rest_and_while_something_else_moves() {
     assert_ink_holds_still(OutlineMethod::Edges, 0.08);
-    // These come unsmoothed, like any triangle's edge. A line that crawled would change a pixel by 1.
-    assert_ink_holds_still(OutlineMethod::Hull, 0.15);
-    assert_ink_holds_still(OutlineMethod::Wire, 0.15);
+    assert_ink_holds_still(OutlineMethod::Hull, 0.08);
+    assert_ink_holds_still(OutlineMethod::Wire, 0.08);
 }
 
 fn assert_ink_holds_still(method: OutlineMethod, tolerance: f32) {

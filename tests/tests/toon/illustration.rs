@@ -158,3 +158,39 @@ fn one_material_is_hatched_or_washed_beside_others_and_in_a_mirror() {
         assert_color(picture.rgb(96, 32), [0.2; 3]);
     }
 }
+
+#[test]
+fn taa_s_jitter_does_not_reach_the_marks_at_a_border() {
+    let mut scene = Scene::new();
+    let grey = Material::unlit(Vec3::splat(0.2));
+    place(&mut scene, square(400.0), grey.clone(), at(0.0, 0.0, -3.0));
+    place(
+        &mut scene,
+        shapes::cuboid(Vec3::splat(1.7)),
+        grey,
+        Affine3A::from_axis_angle(Vec3::ONE.normalize(), 0.6),
+    );
+    let mut studio = Studio::new(scene, [SIZE; 2]);
+    for style in LOOKS {
+        let mut settings = look(style);
+        settings.set("aa", "taa").unwrap();
+        let [.., a, b] = [0, 1, 2, 3].map(|number| {
+            // Just enough to keep the picture from resting.
+            let mut camera = front();
+            camera.position.z += 1e-3 * number as f32;
+            studio.step(camera, &settings, Time::of_frame(number, 60.0))
+        });
+        assert_eq!(a.differences(&b, 0.03), 0, "{style:?}");
+    }
+}
+
+#[test]
+fn a_wash_takes_no_black_from_a_transparent_background() {
+    let mut scene = Scene::new();
+    place(&mut scene, square(2.0), Material::unlit(Vec3::splat(0.7)), Affine3A::from_rotation_z(0.3));
+    let mut settings = look(LOOKS[2]);
+    settings.background = Background::Transparent;
+    let picture = Studio::new(scene, [SIZE; 2]).shoot(front(), &settings);
+    assert!(picture.count(|pixel| pixel.w == 1.0) > 4000);
+    assert_eq!(picture.count(|pixel| pixel.w == 1.0 && pixel.y < 0.5), 0);
+}

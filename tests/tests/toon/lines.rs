@@ -175,6 +175,8 @@ fn a_brush_line_swells_and_wobbles_with_its_object_and_boils_on_twos() {
         let values = (16..176).map(|y| profile(&first, y)[part]);
         assert!(values.clone().fold(0.0, f32::max) - values.fold(f32::MAX, f32::min) > 1.0, "{part}");
     }
+    // Wobble moves ink, and loses none.
+    assert_near(all_ink(&first) / 192.0, 4.0, 1.0);
     let change = |other: &Picture, rows: u32| {
         let each = (16..150).map(|y| (profile(&first, y), profile(other, y + rows)));
         each.map(|(a, b)| (a[0] - b[0]).abs() + (a[1] - b[1]).abs()).sum::<f32>() / 134.0

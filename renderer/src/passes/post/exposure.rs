@@ -100,7 +100,8 @@ pub fn meter(
         // A painted room is light, and a drawing leaves much of its paper bare.
         key: match style {
             Some(Style::Toon) if enclosure.is_some() => 3.2,
-            Some(Style::Hatch | Style::Wash) if enclosure.is_some() => 4.8,
+            Some(Style::Hatch) if enclosure.is_some() => 3.9,
+            Some(Style::Wash) if enclosure.is_some() => 4.8,
             Some(Style::Hatch | Style::Wash) => 2.5,
             _ => 1.0,
         },

@@ -2,7 +2,7 @@
 
 use lavis_shaders::FogVolume;
 
-use super::{Artwork, Pipeline, sharing::Shared};
+use super::{Pipeline, artwork::Artwork, sharing::Shared};
 use crate::{
     graph::{Buffer, Graph, Image},
     passes::{

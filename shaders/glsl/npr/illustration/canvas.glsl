@@ -5,9 +5,9 @@
 
 layout(constant_id = 0) const bool COVERS_ALL = true;
 layout(constant_id = 1) const bool HAS_POSED_CHARTS = false;
+// See `pack_for_ink`.
+layout(constant_id = 3) const bool IS_PACKED_FOR_INK = false;
 layout(push_constant) uniform Push {
-    // Of the G-buffer, in uv.
-    vec2 jitter;
     // The size in uv of one of the pixels that the settings count in.
     vec2 unit;
     uint covers_water;
@@ -20,7 +20,11 @@ layout(set = 2, binding = 3) uniform Metered { float gain; };
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 radiance;
 
-ivec2 surface_pixel() { return clamp(ivec2((uv + jitter) * view.size), ivec2(0), ivec2(view.size) - 1); }
+ivec2 surface_pixel() { return clamp(ivec2(uv * view.size), ivec2(0), ivec2(view.size) - 1); }
+
+uint id_under(ivec2 pixel) { return IS_PACKED_FOR_INK ? words_at(pixel).y : id_at(pixel); }
+
+vec3 normal_under(ivec2 pixel) { return IS_PACKED_FOR_INK ? unpack_normal(words_at(pixel).x) : geometric_normal_at(pixel); }
 
 bool is_covered(uint id) {
     if (COVERS_ALL) return true;
@@ -32,7 +36,7 @@ bool is_covered(uint id) {
 // Mercator's projection: it keeps angles, and after one turn a pattern meets itself.
 Chart sky_chart() {
     if (view.is_orthographic != 0) return Chart(uv / unit * vec2(1.0, -1.0), mat2(1.0, 0.0, 0.0, -1.0));
-    vec3 ray = ray_at(uv + jitter);
+    vec3 ray = ray_at(uv);
     mat3 axes = transpose(mat3(view.view_from_world));
     vec2 pixel = 2.0 * view.half_extent * unit * dot(ray, view.forward);
     float level = max(length(ray.xz), 1e-4);
@@ -44,7 +48,7 @@ Chart sky_chart() {
 // In the object's own space, without its unequal scales.
 Chart rigid_chart(ivec2 pixel, uint instance) {
     const float MAX_GRAZING = 0.02;
-    vec3 position = position_at(pixel), normal = geometric_normal_at(pixel), to_eye = toward_eye(position);
+    vec3 position = position_at(pixel), normal = normal_under(pixel), to_eye = toward_eye(position);
     // A step across the screen, slid along the view ray onto the surface.
     mat3 axes = transpose(mat3(view.view_from_world));
     vec2 step = 2.0 * view.half_extent * unit * spread_at(dot(position, view.forward));
@@ -59,7 +63,7 @@ Chart rigid_chart(ivec2 pixel, uint instance) {
     return box_chart(to_object * (position - transform[3]), to_object * gradients, to_object * normal);
 }
 
-// At the middle of the pixel being drawn, wherever jitter has put the G-buffer's sample. Its pixels are `unit`s.
+// At the middle of the pixel being drawn, which need not be that of the G-buffer's. Its pixels are `unit`s.
 Chart chart_at(ivec2 pixel, uint id) {
     if (depth_at(pixel) == 0.0) return sky_chart();
     Chart chart = rigid_chart(pixel, unpack_instance(id));
@@ -70,7 +74,7 @@ Chart chart_at(ivec2 pixel, uint id) {
             chart.gradients *= unit.y * view.size.y;
         }
     }
-    chart.place += chart.gradients * ((uv + jitter - (pixel + 0.5) / view.size) / unit);
+    chart.place += chart.gradients * ((uv - (pixel + 0.5) / view.size) / unit);
     return chart;
 }
 

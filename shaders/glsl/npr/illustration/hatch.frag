@@ -60,13 +60,16 @@ float strokes(Chart chart, vec2 across, float amount, float pen, uint layer) {
 
 float hatched(Chart chart, float darkness) {
     float pen = hatch.width * (1.0 + 2.4 * smoothstep(0.55, 1.0, darkness));
-    float bare = 1.0 - strokes(chart, vec2(1.0, -1.0), saturate(darkness / 0.3), pen, 0);
-    bare *= 1.0 - strokes(chart, vec2(1.0, 1.0), saturate((darkness - 0.3) / 0.3), pen, 1);
+    // Strokes that lead away look like speed lines, so on a steep slant the layer that lies across it comes first.
+    vec2 amounts = saturate((darkness - vec2(0.0, 0.3)) / 0.3);
+    amounts = mix(amounts, amounts.yx, smoothstep(1.3, 1.7, chart_slope(chart, vec2(1.0, 1.0)) / chart_slope(chart, vec2(1.0, -1.0))));
+    float bare = 1.0 - strokes(chart, vec2(1.0, -1.0), amounts.x, pen, 0);
+    bare *= 1.0 - strokes(chart, vec2(1.0, 1.0), amounts.y, pen, 1);
     bare *= 1.0 - strokes(chart, vec2(1.0, 0.0), saturate((darkness - 0.6) / 0.3), pen, 2);
     return 1.0 - bare;
 }
 
-// Dots that together cover `darkness` of the paper. Each axis has its own level, so they stay round on a slope.
+// Dots that together cover `darkness` of the paper. Each axis has its own level, so a slant skews them but does not flatten them.
 float dotted(Chart chart, float darkness) {
     vec2 slopes = vec2(chart_slope(chart, vec2(1.0, -1.0)), chart_slope(chart, vec2(1.0, 1.0)));
     vec2 levels = log2(slopes * hatch.spacing * 1.3), pitch = exp2(floor(levels)), presence = 1.0 - fract(levels);
@@ -82,19 +85,34 @@ float dotted(Chart chart, float darkness) {
     return 1.0 - bare;
 }
 
+// Whether another surface, nearer or farther, lies within half a spacing.
+bool is_beside_contour(ivec2 pixel) {
+    if (depth_at(pixel) == 0.0) return false;
+    vec3 position = position_at(pixel), normal = normal_under(pixel);
+    vec2 reach = 0.5 * hatch.spacing * unit;
+    float max_step = 3.0 * reach.y * 2.0 * half_height_at(position), step = 0.0;
+    for (int i = 0; i < 4; i++) {
+        ivec2 other = clamp(pixel + ivec2(round(reach * view.size * (vec2(i & 1, i >> 1) * 1.4 - 0.7))), ivec2(0), ivec2(view.size) - 1);
+        step = max(step, depth_at(other) == 0.0 ? 2.0 * max_step : abs(dot(position_at(other) - position, normal)));
+    }
+    return step > max_step;
+}
+
 void main() {
     radiance = texelFetch(picture, ivec2(gl_FragCoord), 0);
     ivec2 pixel = surface_pixel();
-    uint id = id_at(pixel);
+    uint id = id_under(pixel);
     if (!is_covered(id)) return;
     vec3 color = shown(radiance);
     // A vivid color looks lighter than its luminance, and an illustrator leaves a daylit sky blank.
     float tone = mix(sqrt(luminance(color * color)), largest(color), 0.4);
     float blank = (1.0 - hatch.lightness) * (depth_at(pixel) == 0.0 ? 0.6 : 1.0), darkness = saturate(1.25 * (1.0 - tone / blank));
+    // A pen stops short of a contour, which lifts a shape off its ground and keeps thin things from becoming scribbles.
+    if (!IS_HALFTONE && darkness > 0.0 && darkness < 0.7 && is_beside_contour(pixel)) darkness *= smoothstep(0.5, 0.7, darkness);
     Chart chart = chart_at(pixel, id);
-    // The first strokes on water lie level.
+    // On water, floors and ceilings the strokes run along the axes, and so lie level or lead into the picture.
     const mat2 EIGHTH_TURN = mat2(1.0, 1.0, 1.0, -1.0);
-    if ((id & ID_INSTANCE) == ID_INSTANCE) chart = Chart(EIGHTH_TURN * chart.place, EIGHTH_TURN * chart.gradients);
+    if (id != 0 && abs(normal_under(pixel).y) > 0.999) chart = Chart(EIGHTH_TURN * chart.place, EIGHTH_TURN * chart.gradients);
     float covered = IS_HALFTONE ? dotted(chart, 0.7 * darkness) : hatched(chart, darkness);
     vec3 paper = hatch.paper * mix(vec3(1.0), color / max(largest(color), 0.1), hatch.tint);
     radiance = as_radiance(mix(paper, hatch.ink, covered), radiance.a);

@@ -37,13 +37,15 @@ vec4 noise_in(Chart chart) {
 // The pigment's absorbance, that many pixels away. No wash is black.
 vec3 pigment_at(vec2 offset) {
     const float DEEPEST = 0.1;
-    return -log(mix(vec3(DEEPEST), vec3(1.0), shown(textureLod(sampler2D(picture, linear_clamp), uv + offset * unit, 0.0))));
+    vec4 there = textureLod(sampler2D(picture, linear_clamp), uv + offset * unit, 0.0);
+    // A transparent background has no color, so this pixel's own stands in.
+    return -log(mix(vec3(DEEPEST), vec3(1.0), shown(there + radiance * (1.0 - saturate(there.a)))));
 }
 
 void main() {
     radiance = texelFetch(picture, ivec2(gl_FragCoord), 0);
     ivec2 pixel = surface_pixel();
-    uint id = id_at(pixel);
+    uint id = id_under(pixel);
     if (!is_covered(id)) return;
     vec4 noise = noise_in(chart_at(pixel, id));
     float turbulence = noise.x, grain = noise.y;
@@ -64,15 +66,15 @@ void main() {
 
     // A second coat, which has dried with a tide line.
     float coat = turbulence - 0.55 + 0.06 * grain, tide = smoothstep(0.0, 0.06, coat) * (0.1 + 0.16 * exp2(-6.0 * max(coat, 0.0)));
-    float density = 1.0 + wash.turbulence * (0.14 * turbulence + tide) + wash.granulation * 0.075 * grain + wash.edges * 1.3 * edge * (1.0 - wetness);
+    float density = 1.0 + wash.turbulence * (0.14 * turbulence + tide) / max(largest(pigment) * 0.7, 1.0) + wash.granulation * 0.075 * grain + wash.edges * 1.3 * edge * (1.0 - wetness);
     // Thinning takes the grey out of a color before it takes the hue.
     float grey = min(pigment.r, min(pigment.g, pigment.b));
     vec3 hue = pigment - grey;
     // A grey is mixed from a blue and an earth, which part as they dry.
-    vec3 parted = vec3(1.02, 1.02, 0.94) + vec3(0.07, 0.01, -0.09) * wash.turbulence * clamp(turbulence, -1.5, 1.5);
+    vec3 parted = 1.0 + (vec3(0.02, 0.02, -0.06) + vec3(0.07, 0.01, -0.09) * wash.turbulence * clamp(turbulence, -1.5, 1.5)) / max(2.0 * grey, 1.0);
     pigment = hue * mix(1.25, 0.8, wash.dilution) * (1.0 + 0.5 * exp2(-4.0 * largest(hue))) + grey * (1.0 - wash.dilution) * parted;
-    // The background is a thin wash.
-    if (depth_at(pixel) == 0.0) pigment *= 0.6;
+    // A daylit sky is a thin wash.
+    if (depth_at(pixel) == 0.0) pigment *= mix(0.6, 1.0, smoothstep(0.8, 2.0, grey));
     // A dry brush skips the paper's peaks where the wash is palest.
     float bare = wash.highlights * 0.09 * (1.0 - 0.35 * grain - 0.3 * turbulence);
     pigment *= max(density, 0.0) * smoothstep(bare - 0.02, bare + 0.02, largest(pigment));

@@ -14,8 +14,8 @@ layout(constant_id = 6) const int REACH_Y = 0;
 
 vec4 crowding_here() { return textureLod(sampler2D(crowding, linear_clamp), gl_FragCoord.xy * crowding_scale, 0.0); }
 
-// Its offset from `pixel`, and its radius, which is 0 for none. Distances count from `pixel + between`.
-vec3 deepest_disc(ivec2 pixel, vec2 between, float width_factor, bool is_second_pass) {
+// Its offset from `pixel`, and its radius, which is 0 for none.
+vec3 deepest_disc(ivec2 pixel, float width_factor, bool is_second_pass) {
     ivec2 last = textureSize(discs, 0) - 1;
     vec3 best = vec3(0.0);
     float min_power = 0.0;
@@ -23,7 +23,7 @@ vec3 deepest_disc(ivec2 pixel, vec2 between, float width_factor, bool is_second_
         for (int x = -REACH_X; x <= REACH_X; x++) {
             ivec2 other = clamp(pixel + ivec2(x, y), ivec2(0), last);
             vec2 disc = texelFetch(discs, other, 0).xy, offset = other - pixel + vec2(is_second_pass ? disc.y : 0.0, 0.0);
-            float radius = disc.x * width_factor, power = dot(offset - between, offset - between) - radius * radius;
+            float radius = disc.x * width_factor, power = dot(offset, offset) - radius * radius;
             best = power < min_power ? vec3(offset, disc.x) : best;
             min_power = min(min_power, power);
         }

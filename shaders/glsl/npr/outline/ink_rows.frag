@@ -7,5 +7,5 @@ layout(location = 0) out vec2 disc;
 void main() {
     vec4 around = crowding_here();
     disc = vec2(0.0);
-    if (around.x > 0.0) disc = deepest_disc(ivec2(gl_FragCoord), vec2(0.0), around.y, false).zx;
+    if (around.x > 0.0) disc = deepest_disc(ivec2(gl_FragCoord), around.y, false).zx;
 }

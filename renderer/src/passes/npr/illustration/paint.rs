@@ -2,15 +2,14 @@
 //! and the exposure meter.
 
 use ash::vk::Format;
-use glam::{Vec2, Vec3};
-use lavis_shaders::{GBuffer, Hatching, Washing, hatch, wash, wash_noise};
+use glam::Vec3;
+use lavis_shaders::{Hatching, Washing, hatch, wash, wash_noise};
 
 use super::charts::posed_charts;
 use crate::{
     graph::{Buffer, Graph, Image, ImageDesc, Load},
     passes::{
-        frame_scene::FrameScene,
-        view::{View, ViewKind},
+        frame_scene::FrameScene, npr::outline::edges::InkedSurfaces, view::View,
         visibility::draw_list::DrawList,
     },
     scene::Shading,
@@ -23,7 +22,7 @@ const NOISE_SIZE: u32 = 512;
 #[derive(Clone, Copy)]
 pub struct Illustration {
     view: View,
-    gbuffer: GBuffer,
+    surfaces: InkedSurfaces,
     posed_charts: Option<Image>,
 }
 
@@ -41,11 +40,11 @@ fn is_used(scene: &FrameScene, style: Option<Style>, shading: Shading) -> bool {
 }
 
 impl Illustration {
-    pub fn of<'a>(graph: &mut Graph<'a>, view: &View, draws: &DrawList<'a>, gbuffer: GBuffer) -> Self {
-        Self { view: *view, gbuffer, posed_charts: posed_charts(graph, view, draws, gbuffer.depth) }
+    pub fn of<'a>(graph: &mut Graph<'a>, view: &View, draws: &DrawList<'a>, surfaces: InkedSurfaces) -> Self {
+        Self { view: *view, surfaces, posed_charts: posed_charts(graph, view, draws, surfaces.gbuffer.depth) }
     }
 
-    /// `picture` may be larger than the view. `metered` is auto exposure's gain.
+    /// `picture` may have another size than the view. `metered` is auto exposure's gain.
     pub fn paint(
         &self,
         graph: &mut Graph,
@@ -54,10 +53,13 @@ impl Illustration {
         metered: Buffer,
         mut picture: Image,
     ) -> Image {
-        let Self { view: View { point, options, uniform }, gbuffer, posed_charts } = *self;
+        let Self {
+            view: View { point, options, uniform },
+            surfaces: InkedSurfaces { gbuffer, is_packed_for_ink },
+            posed_charts,
+        } = *self;
         // A reflection may be cropped, and it or a supersampled view has pixels of another size.
         let pixel = options.output_half_height / options.output_size[1] as f32;
-        let jitter = if point.kind == ViewKind::Camera { point.lens.jitter() / 2.0 } else { Vec2::ZERO };
         // Both shaders have the interface of `canvas.glsl`.
         macro_rules! paint {
             ($shader:ident, $shading:expr, $($field:ident: $value:expr),*) => {{
@@ -77,7 +79,7 @@ impl Illustration {
                     covered_materials: graph.data("covered materials", &rows),
                     has_posed_charts: posed_charts.is_some(),
                     posed_charts: posed_charts.unwrap_or(gbuffer.surfaces),
-                    jitter,
+                    is_packed_for_ink,
                     unit: pixel / point.lens.half_extent,
                     $($field: $value),*
                 };

@@ -82,8 +82,7 @@ pub(super) fn ink_edges(
     let widest = inks.widest(scene);
     let ([cells, crowding], crowding_scale) = crowding(graph, seeds, widest, outline.thinning, brush);
     // A cropped view's scale is rounded, and a hair more is not worth a longer reach.
-    let reach =
-        (widest * (1.0 + pressure) / 2.0 - 0.05 + 0.5 * wobble.min(1.0).ceil()).ceil().max(1.0) as i32 - 1;
+    let reach = (widest * (1.0 + pressure) / 2.0 - 0.05).ceil().max(1.0) as i32 - 1;
     let follows_rows = reach > MAX_SQUARE_REACH;
     let mut discs = seeds;
     if follows_rows {

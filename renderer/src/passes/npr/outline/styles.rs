@@ -38,9 +38,7 @@ impl Inks {
             let ink = resolved(ink, view, outline, view_scale);
             match settings.style.map_or(own, Style::shading) {
                 Shading::Wash => under_wash(ink, settings.wash.lines),
-                Shading::Hatch => {
-                    shaders::Ink { color: Vec3::from(settings.hatch.ink).extend(1.0), tint: 0.0, ..ink }
-                }
+                Shading::Hatch => among_hatching(ink, settings.hatch.ink, view),
                 _ => ink,
             }
         };
@@ -112,6 +110,14 @@ impl Inks {
     pub fn widest(&self, scene: &FrameScene) -> f32 {
         self.in_use(scene, INK_EDGES).map(|ink| ink.width).fold(0.0, f32::max)
     }
+}
+
+/// A pen drawing has one ink, and only its outline holds a pale shape, so even a fine hull stays in sight.
+fn among_hatching(ink: shaders::Ink, color: [f32; 3], view: &View) -> shaders::Ink {
+    let is_pushed_out = ink.thickness + ink.screen_thickness > 0.0;
+    let least = if is_pushed_out { 0.5 * ink.width / view.point.size[1] as f32 } else { 0.0 };
+    let color = Vec3::from(color).extend(1.0);
+    shaders::Ink { color, tint: 0.0, screen_thickness: ink.screen_thickness.max(least), ..ink }
 }
 
 /// Watercolor is laid over a light drawing, so its lines are thinner and paler.

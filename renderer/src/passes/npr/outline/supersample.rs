@@ -20,7 +20,7 @@ use crate::{
 /// Where the first frames at rest put their samples, in fifths of one. Later frames draw nothing.
 const OFFSETS_AT_REST: [[f32; 2]; 5] = [[0.0, 0.0], [1.0, 2.0], [-1.0, -2.0], [2.0, -1.0], [-2.0, 1.0]];
 
-/// The outlines of `view` at its output size. `draw` adds them to a clear layer, for a view of that `size`.
+/// The outlines of `view`, which has no jitter, at its output size. `draw` adds them to a clear layer, for a view of that `size`.
 pub fn supersampled<'a>(
     graph: &mut Graph<'a>,
     view: &View,
@@ -32,24 +32,34 @@ pub fn supersampled<'a>(
     let frames = graph.history("ink history", desc, temporal.is_cut());
     let history = frames.previous.filter(|_| temporal.at_rest > 0);
     let frame = history.map_or(0, |_| temporal.at_rest as usize);
+    let signature_desc = ImageDesc::new(Format::R32_SFLOAT, view.options.output_size);
     let Some(offset) = OFFSETS_AT_REST.get(frame) else {
+        graph.held_history("ink signatures", [signature_desc; 2], false);
         history.into_iter().for_each(|history| graph.copy_image("keep ink", history, frames.current));
         return frames.current;
     };
     let shift = 2.0 * Vec2::from(*offset) / 5.0 / Vec2::from(size.map(|side| side as f32));
-    let fine = Viewpoint { size, ..view.point.without_jitter().shifted_by(shift) }
+    let fine = Viewpoint { size, ..view.point.shifted_by(shift) }
         .declare(graph, ViewOptions { mip_bias: 0.0, ..view.options });
     let samples = radiance_image(graph, "ink samples", size);
     graph.clear_image("clear ink", samples, [0.0; 4]);
     draw(graph, &fine, samples);
+    let signatures = graph.history("ink signatures", signature_desc, temporal.is_cut());
+    let (history, old_signatures) = frames.previous.zip(signatures.previous).unzip();
     let bindings = ink_resolve::Bindings {
         samples,
         history: history.unwrap_or(samples),
+        old_signatures: old_signatures.unwrap_or(samples),
+        is_at_rest: frame > 0 && history.is_some(),
         output_size: Vec2::from(view.options.output_size.map(|side| side as f32)),
         has_history: history.is_some(),
         weight: 1.0 / (frame + 1) as f32,
     };
-    graph.raster("resolve ink", bindings).color(frames.current, Load::Discard).fullscreen();
+    graph
+        .raster("resolve ink", bindings)
+        .color(frames.current, Load::Discard)
+        .color(signatures.current, Load::Discard)
+        .fullscreen();
     frames.current
 }
 

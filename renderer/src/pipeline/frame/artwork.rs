@@ -1,4 +1,6 @@
-//! Where a view's outlines go: straight into the scene color, or into a layer that is laid over it after TAA.
+//! Where a view's outlines, hatching and watercolor go: straight into the scene color, or over the picture after TAA.
+
+use std::cell::Cell;
 
 use lavis_shaders::GBuffer;
 
@@ -9,7 +11,7 @@ use crate::{
         common::SceneColor,
         lighting::illumination::Illumination,
         npr::{
-            illustration::paint::is_illustrated,
+            illustration::paint::{Illustration, is_illustrated},
             outline::{
                 draw::{draw_hulls_and_wires, draw_outlines},
                 edges::{InkedSurfaces, Pen},
@@ -19,35 +21,72 @@ use crate::{
                 supersample::{add_planes, ink_gbuffer, supersampled},
             },
         },
-        view::{View, ViewKind},
-        visibility::draw_list::Rasterized,
+        view::{View, ViewKind, ViewOptions, Viewpoint},
+        visibility::draw_list::{DrawList, Rasterized},
         volumetrics::heat_haze,
     },
     settings::Antialiasing,
 };
 
+/// What a camera's view draws only after TAA, which would blur it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Artwork {
+    pub illustration: Option<Illustration>,
+    pub ink: Option<InkLayer>,
+}
+
 impl<'a> Pipeline<'a, '_, '_> {
-    /// Returns the layer, if the outlines are not just drawn into `lit`.
-    pub(super) fn outline(
+    /// Draws a view's outlines, and prepares what must wait for TAA.
+    pub(super) fn artwork(
         &self,
         graph: &mut Graph<'a>,
         view: &View,
         (drawn, has_planes): (&Rasterized<'a>, bool),
         (gbuffer, illumination, lit): (GBuffer, &Illumination, Image),
         shared: &Shared,
+    ) -> Artwork {
+        let last_redrawn = Cell::new(None);
+        let redraw = |graph: &mut Graph<'a>, other: &View, has_colors| {
+            let surfaces = ink_gbuffer(graph, other, &drawn.opaque, has_colors);
+            if has_planes || self.stages.before_lighting.is_some() {
+                add_planes(graph, (view, gbuffer), other, surfaces);
+            }
+            last_redrawn.set(Some((*other, surfaces)));
+            surfaces
+        };
+        let ink =
+            self.outline(graph, view, (&drawn.in_frustum, &redraw), (gbuffer, illumination, lit), shared);
+        if view.point.kind != ViewKind::Camera || !is_illustrated(self.scene, self.settings.style) {
+            return Artwork { illustration: None, ink };
+        }
+        // Jitter would flip each border's pixels between two surfaces' marks. Supersampled outlines may have drawn
+        // this very view already.
+        let size = self.supersampled_size(graph, view).unwrap_or(view.point.size);
+        let steady = Viewpoint { size, ..self.distances.point };
+        let (steady, surfaces) =
+            last_redrawn.get().filter(|(view, _)| view.point == steady).unwrap_or_else(|| {
+                let steady = steady.declare(graph, ViewOptions { mip_bias: 0.0, ..view.options });
+                (steady, redraw(graph, &steady, false))
+            });
+        Artwork { illustration: Some(Illustration::of(graph, &steady, &drawn.in_frustum, surfaces)), ink }
+    }
+
+    /// Returns the layer, if the outlines are not just drawn into `lit`. `redraw` makes another view's ink G-buffer.
+    fn outline(
+        &self,
+        graph: &mut Graph<'a>,
+        view: &View,
+        (draws, redraw): (&DrawList<'a>, &impl Fn(&mut Graph<'a>, &View, bool) -> InkedSurfaces),
+        (gbuffer, illumination, lit): (GBuffer, &Illumination, Image),
+        shared: &Shared,
     ) -> Option<InkLayer> {
-        let (scene, settings, draws) = (self.scene, self.settings, &drawn.in_frustum);
+        let (scene, settings) = (self.scene, self.settings);
         let inks = Some(self.inks(view)).filter(|inks| inks.draws_any(scene))?;
         let pen = Pen { outline: &settings.outline, brush: &settings.brush, seconds: self.time.seconds };
         let light = HullLight { illumination, size: view.point.size };
         let is_painted = inks.is_painted(scene);
-        let redrawn = |graph: &mut Graph<'a>, other: &View| {
-            let surfaces = ink_gbuffer(graph, other, &drawn.opaque, is_painted || inks.is_tinted(scene));
-            if has_planes {
-                add_planes(graph, (view, gbuffer), other, surfaces);
-            }
-            surfaces
-        };
+        let redrawn =
+            |graph: &mut Graph<'a>, other: &View| redraw(graph, other, is_painted || inks.is_tinted(scene));
         let draw_at_own_size = |graph: &mut Graph<'a>, color| {
             let own = InkedSurfaces { gbuffer, is_packed_for_ink: false };
             let surfaces = if is_painted { redrawn(graph, view) } else { own };
@@ -67,18 +106,24 @@ impl<'a> Pipeline<'a, '_, '_> {
             && settings.dof.samples_to_average().max(settings.motion_blur.samples_to_average()) <= 1
             && self.stages.anti_aliasing.is_none();
         let has_taa = settings.aa_in_use() == Antialiasing::Taa;
-        let ink = if let Some(size) = self.supersampled_size(graph, view).filter(|_| can_wait && has_taa) {
+        let ink = if let Some(size) = self.supersampled_size(graph, view).filter(|_| can_wait) {
             // Fog, glass and the lens still need the depth of hulls and wires.
             if inks.has_meshes(scene) {
                 let unseen = SceneColor { color: graph.image_like("unseen ink", lit), depth: gbuffer.depth };
                 graph.clear_image("clear ink", unseen.color, [0.0; 4]);
                 draw_hulls_and_wires(graph, view, draws, (&inks, None), unseen);
             }
-            supersampled(graph, view, size, self.temporal, |graph, fine, samples| {
-                let surfaces = redrawn(graph, fine);
-                let target = SceneColor { color: samples, depth: surfaces.gbuffer.depth };
-                draw_outlines(graph, fine, draws, (&self.inks(fine), light), pen, surfaces, target);
-            })
+            supersampled(
+                graph,
+                &View { point: self.distances.point, ..*view },
+                size,
+                self.temporal,
+                |graph, fine, samples| {
+                    let surfaces = redrawn(graph, fine);
+                    let target = SceneColor { color: samples, depth: surfaces.gbuffer.depth };
+                    draw_outlines(graph, fine, draws, (&self.inks(fine), light), pen, surfaces, target);
+                },
+            )
         } else if can_wait && !has_taa && is_illustrated(scene, settings.style) {
             let layer = graph.image_like("outlines", lit);
             graph.clear_image("clear ink", layer, [0.0; 4]);
@@ -105,8 +150,11 @@ impl<'a> Pipeline<'a, '_, '_> {
             .min(limits.max_framebuffer_height);
         let scale = self.settings.outline.supersample;
         let size = view.point.size.map(|side| (side as f32 * scale).round() as u32);
-        (scale > 1.0 && self.stages.before_lighting.is_none() && size.iter().all(|side| *side <= max_side))
-            .then_some(size)
+        (self.settings.aa_in_use() == Antialiasing::Taa
+            && scale > 1.0
+            && self.stages.before_lighting.is_none()
+            && size.iter().all(|side| *side <= max_side))
+        .then_some(size)
     }
 
     /// Whether anything but fog may come between the outlines and the eye.
