@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use lavis_shaders::{PLAIN_MAPS, SAMPLING_BITS};
+use lavis_shaders::{MAP_INK_COLOR, MAP_INK_WIDTH, PLAIN_MAPS, SAMPLING_BITS};
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -72,9 +72,11 @@ impl Bindless {
         if !is_wanted || self.table.is_some() {
             return Ok(());
         }
+        // The G-buffer that is drawn for outlines also reads their paint.
+        const GBUFFER_MAPS: u32 = PLAIN_MAPS | 1 << MAP_INK_COLOR | 1 << MAP_INK_WIDTH;
         let (mut descriptors, mut samplings) = (Vec::new(), FxHashSet::default());
         for (index, slot, map) in scene.materials.iter().flat_map(|(_, material)| maps_of(material)) {
-            if let Some(image) = textures.get(map.texture).filter(|_| PLAIN_MAPS & 1 << index != 0) {
+            if let Some(image) = textures.get(map.texture).filter(|_| GBUFFER_MAPS & 1 << index != 0) {
                 let (view, layout) = (textures::view(image, slot.is_color())?, Access::SAMPLED.layout);
                 samplings.insert(map.sampling);
                 let descriptor = Descriptor::image(1, vk::DescriptorType::SAMPLED_IMAGE, view, layout);
