@@ -219,7 +219,7 @@ impl Headless {
             unsafe {
                 self.frame(time, |frame, target| {
                     let mut view = View::new(camera, target);
-                    view.is_cut = std::mem::take(&mut is_cut);
+                    (view.is_cut, view.is_still) = (std::mem::take(&mut is_cut), true);
                     Drawn { is_settled, progress, .. } = frame.draw(&view, settings)?;
                     Ok(())
                 })

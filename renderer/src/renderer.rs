@@ -348,7 +348,7 @@ impl<'a> Frame<'a> {
             *state = ViewState::default();
         }
         state.scale = state.scale.or(view.scale);
-        let View { camera, is_sub_frame, is_overlay, .. } = *view;
+        let View { camera, is_sub_frame, is_still, is_overlay, .. } = *view;
         let anisotropy = Anisotropy::new(self.graph.device(), settings.anisotropy);
         let is_placed = is_overlay || viewport.size != view.target.size();
         let (inputs, scale, temporal, neighbor) = self.graph.in_view(view.name, view.number, |graph| {
@@ -360,6 +360,7 @@ impl<'a> Frame<'a> {
                 settings,
                 time: self.time,
                 is_sub_frame,
+                is_still,
                 layers,
                 is_overlay,
                 is_alone,
@@ -369,7 +370,7 @@ impl<'a> Frame<'a> {
                 live_rays,
             };
             let drawn = state.draw(graph, &FrameScene { anisotropy, ..self.scene }, request, stages);
-            if is_placed {
+            if is_placed && drawn.2.is_shaded() {
                 place_view(graph, target, viewport.corner, is_overlay, view.target);
             }
             self.picks.draw(graph, &self.scene, key, &drawn.3.view, viewport);

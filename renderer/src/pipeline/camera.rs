@@ -45,6 +45,7 @@ pub struct Request<'s> {
     pub settings: &'s Settings,
     pub time: Time,
     pub is_sub_frame: bool,
+    pub is_still: bool,
     /// Those that it shows, and those that cast shadows.
     pub layers: [u32; 2],
     pub is_overlay: bool,
@@ -71,6 +72,7 @@ impl ViewState {
             settings,
             time,
             is_sub_frame,
+            is_still,
             layers,
             is_overlay,
             is_alone,
@@ -123,6 +125,8 @@ impl ViewState {
             exposure,
             moves_by_itself,
             is_sub_frame,
+            // A host's passes may keep histories of their own.
+            is_still: is_still && !stages.is_any_given(),
             samples,
             // Points of a lens and instants of a shutter must all weigh the same.
             has_lead_in: live_rays.is_some() && !are_instants && settings.dof.samples_to_average() <= 1,

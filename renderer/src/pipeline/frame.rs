@@ -128,6 +128,14 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let Shaded { picture, inputs, fog, reactive_mask, artwork } =
             self.draw_view(graph, &view, (&shared, None), &planes);
         shared.tracer.iter().for_each(|tracer| count_rays(graph, tracer.counter));
+        if !temporal.is_shaded() {
+            // Nothing reads the picture, so the graph keeps only the passes that write a history, as tracing does.
+            let (view, metered) = (
+                Viewpoint { size: target.size(), ..point }.declare(graph, view.options),
+                exposure::no_gain(graph),
+            );
+            return (inputs, Neighbor { view, scale: self.distances.radius(), shared, metered });
+        }
 
         let inputs = StageInputs {
             velocity: self.velocity(graph, &view, picture.depth, true),

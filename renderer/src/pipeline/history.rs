@@ -4,7 +4,10 @@ use super::light_memory::LightMemory;
 use crate::{
     Time,
     gpu_scene::GpuScene,
-    passes::{temporal::state::TemporalState, view::Viewpoint},
+    passes::{
+        temporal::state::{Movement, TemporalState},
+        view::Viewpoint,
+    },
     settings::Settings,
 };
 
@@ -38,6 +41,8 @@ pub struct Present<'s> {
     /// Whether the picture changes with time even when the scene does not.
     pub moves_by_itself: bool,
     pub is_sub_frame: bool,
+    /// Whether only the settled picture is wanted.
+    pub is_still: bool,
     /// How many frames at rest make the finished picture.
     pub samples: u32,
     /// Whether a picture at rest must wait for traced light.
@@ -76,6 +81,7 @@ impl LastFrame {
             exposure,
             moves_by_itself,
             is_sub_frame,
+            is_still,
             samples,
             has_lead_in,
             is_inside,
@@ -85,6 +91,7 @@ impl LastFrame {
             exposure_change: 1.0,
             step: time.step,
             is_sub_frame,
+            is_still,
             ..TemporalState::default()
         };
         let last = slot.take().filter(|last| last.point.size == point.size);
@@ -114,6 +121,14 @@ impl LastFrame {
             Some(last) => last.temporal.lead_in,
             None if has_lead_in => light.lead_in(temporal.since_cut, samples, is_inside),
             None => 0,
+        };
+        // Motion blur keeps the streaks of the frame that moved, but only while every frame reads them.
+        let Movement { has_camera_moved, have_objects_moved, .. } = temporal.movement;
+        let has_streaks = settings.motion_blur.enabled && (has_camera_moved || have_objects_moved);
+        temporal.first_shaded = match &last {
+            _ if is_still && !has_streaks && temporal.at_rest < temporal.lead_in => temporal.at_rest + 1,
+            Some(last) if temporal.at_rest > 0 => last.temporal.first_shaded,
+            _ => 0,
         };
         let move_count = scene.instances.move_count;
         let misses_moves =

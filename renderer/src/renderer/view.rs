@@ -21,6 +21,9 @@ pub struct View {
     /// Whether this frame is averaged with those since the cut, whatever has moved, until it has settled.
     /// See [`MotionBlur::sub_frame_offset`](crate::settings::MotionBlur::sub_frame_offset).
     pub is_sub_frame: bool,
+    /// Whether only its [settled](Drawn::is_settled) picture is wanted. The frames that wait for traced light then only
+    /// trace, and leave the target as it is.
+    pub is_still: bool,
     /// The lengths to start from in the first frame and after a cut, in place of measuring what the camera sees.
     pub scale: Option<ViewScale>,
     /// The part of the target that it fills; unset, all. The rest is kept.
@@ -54,6 +57,7 @@ impl View {
             target,
             is_cut: false,
             is_sub_frame: false,
+            is_still: false,
             scale: None,
             viewport: None,
             layers: u32::MAX,

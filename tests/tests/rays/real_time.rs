@@ -263,6 +263,34 @@ fn a_picture_does_not_depend_on_what_was_drawn_before_its_cut() {
 }
 
 #[test]
+fn a_still_shades_only_the_frames_that_it_averages_and_looks_like_a_view_at_rest() {
+    let (mut studio, mut settings) = glowing_room(Vec3::splat(0.05));
+    let pane = lambert(0.5).with(|it| (it.alpha, it.base_color.w) = (Alpha::Blend, 0.5));
+    place(studio.scene(), square(1.0), pane, at(0.0, 0.0, -1.0));
+    studio.resize(SIZE, Pixels::Srgb8);
+    settings.exposure = Exposure::Auto;
+    studio.host.upload().unwrap();
+    studio.host.renderer_mut().set_timing(lavis::profile::Timing::Isolated);
+    let mut settle = |is_still| {
+        let (mut is_settled, mut is_cut, mut shaded) = (false, true, 0);
+        while !is_settled {
+            let draw = |frame: &mut lavis::Frame, target| {
+                let mut view = lavis::View::new(inside(), target);
+                (view.is_cut, view.is_still) = (std::mem::take(&mut is_cut), is_still);
+                frame.draw(&view, &settings).map(|drawn| is_settled = drawn.is_settled)
+            };
+            studio.frame(Time::default(), draw).unwrap();
+            let report = studio.host.finish_oldest().unwrap().unwrap();
+            shaded += report.passes.iter().filter(|pass| pass.name == "light").count();
+        }
+        (shaded, studio.read())
+    };
+    let ((all, watched), (few, still)) = (settle(false), settle(true));
+    assert_eq!([all, few], [40, 8]);
+    assert!(still.flip(&watched) < 0.03, "{}", still.flip(&watched));
+}
+
+#[test]
 fn the_report_counts_the_rays() {
     let mut scene = Scene::new();
     place(&mut scene, square(8.0), lambert(1.0), Affine3A::IDENTITY);

@@ -35,7 +35,9 @@ impl Film {
         // SAFETY: the passes are Lavis's own.
         unsafe {
             host.frame(time, |frame, target| {
-                scale = Some(frame.draw(&View::new(camera, target), &stage.settings)?.scale);
+                let mut view = View::new(camera, target);
+                view.is_still = true;
+                scale = Some(frame.draw(&view, &stage.settings)?.scale);
                 Ok(())
             })
         }?;
@@ -61,7 +63,7 @@ impl Film {
             unsafe {
                 host.frame(time, |frame, target| {
                     let mut view = View::new(camera, target);
-                    (view.is_cut, view.scale) = (back == RUN_UP, scale);
+                    (view.is_cut, view.is_still, view.scale) = (back == RUN_UP, true, scale);
                     frame.draw(&view, &stage.settings).map(drop)
                 })
             }?;

@@ -14,18 +14,16 @@ use crate::{
 
 /// The filter's widest step is at most this part of the picture's height.
 const WIDEST_STEP: u32 = 10;
+const HISTORIES: [&str; 3] = ["light history", "open history", "shape history"];
 
 /// Returns light with IBL's share in alpha, and its gradient.
-pub fn denoise(
+pub fn filter(
     graph: &mut Graph,
     view: &View,
-    (noisy, guides): (Gathered, History),
+    (mut smooth, guides): (Gathered, Image),
     gather: Gather,
-    velocity: Velocity,
-    temporal: &TemporalState,
     has_bands: bool,
 ) -> Gathered {
-    let mut smooth = accumulate(graph, view, (noisy, guides), gather, velocity, temporal);
     let rows = (view.options.output_size[1] as f32 * view.options.render_scale / gather.stride) as u32;
     let steps = (rows / WIDEST_STEP).clamp(8, 32).ilog2() + 1;
     // Wide steps leave a faint grid, which the edge of a toon band would follow.
@@ -41,7 +39,7 @@ pub fn denoise(
             noisy_light: smooth.light,
             noisy_open: smooth.open,
             noisy_shape: smooth.shape,
-            guides: guides.current,
+            guides,
         };
         smooth = Gathered::new(graph, smooth.light.size());
         draw_into(graph.raster("filter light", bindings), smooth);
@@ -49,7 +47,16 @@ pub fn denoise(
     smooth
 }
 
-fn accumulate(
+/// The running mean as the last frame left it.
+pub fn held_mean(graph: &mut Graph, view: &View, gather: Gather, size: [u32; 2]) -> Gathered {
+    swap_viewpoint(graph, view, gather);
+    let desc = ImageDesc::new(RADIANCE_FORMAT, size);
+    let [light, open, shape] = HISTORIES.map(|name| graph.held_history(name, [desc; 2], false).current);
+    Gathered { light, open, shape }
+}
+
+/// The running mean, with this frame's paths.
+pub fn accumulate(
     graph: &mut Graph,
     view: &View,
     (noisy, guides): (Gathered, History),
@@ -58,11 +65,8 @@ fn accumulate(
     temporal: &TemporalState,
 ) -> Gathered {
     let desc = ImageDesc::new(RADIANCE_FORMAT, noisy.light.size());
-    let [light, open, shape] = ["light history", "open history", "shape history"]
-        .map(|name| graph.resizable_history(name, desc, temporal.is_cut()));
-    let previous =
-        Previous { point: view.point, phase: gather.phase, stride: gather.stride, volume_range: Vec2::ZERO }
-            .swap(graph, "gather viewpoint");
+    let [light, open, shape] = HISTORIES.map(|name| graph.resizable_history(name, desc, temporal.is_cut()));
+    let previous = swap_viewpoint(graph, view, gather);
     let blank = graph.blank(Shape::Flat);
     let old = |history: History| -> Image { history.previous.unwrap_or(blank) };
     let bindings = accumulate_light::Bindings {
@@ -90,6 +94,10 @@ fn accumulate(
     let mean = Gathered { light: light.current, open: open.current, shape: shape.current };
     draw_into(graph.raster("accumulate light", bindings), mean);
     mean
+}
+
+fn swap_viewpoint(graph: &mut Graph, view: &View, Gather { phase, stride, .. }: Gather) -> Previous {
+    Previous { point: view.point, phase, stride, volume_range: Vec2::ZERO }.swap(graph, "gather viewpoint")
 }
 
 fn draw_into(pass: RasterPass, Gathered { light, open, shape }: Gathered) {

@@ -33,14 +33,24 @@ pub fn light_volume(
     let (range, temporal) = (Vec2::new(start, FIRST_OCTAVE * scale), &tracer.temporal);
     graph.in_view("air", None, |graph| {
         let gather = Gather { kind: GATHER_VOLUME, stride: 1.0, volume_range: range, ..Gather::default() };
-        let guides = graph.image("guides", guide_desc([COLUMNS * PATHS, ROWS * SLICES]));
-        let paths = tracer.gather(graph, view, (gbuffer, illumination), gather, guides);
-
         let desc = ImageDesc::volume(RADIANCE_FORMAT, [COLUMNS * PARTS, ROWS, SLICES]);
-        let volume = graph.history("light volume", desc, temporal.is_cut());
         let previous =
             Previous { point: view.point, phase: gather.phase, stride: gather.stride, volume_range: range }
                 .swap(graph, "volume viewpoint");
+        let light_volume_range = graph.uniform("light volume", &range);
+        let lit_by = |light_volume| IndirectLight {
+            flags: INDIRECT_VOLUME,
+            light_volume,
+            light_volume_range,
+            ..illumination.indirect
+        };
+        if temporal.holds_light() {
+            return lit_by(graph.held_history("light volume", [desc; 2], false).current);
+        }
+
+        let guides = graph.image("guides", guide_desc([COLUMNS * PATHS, ROWS * SLICES]));
+        let paths = tracer.gather(graph, view, (gbuffer, illumination), gather, guides);
+        let volume = graph.history("light volume", desc, temporal.is_cut());
         let forward = previous.point.forward();
         let bindings = Bindings {
             view: view.uniform,
@@ -57,11 +67,6 @@ pub fn light_volume(
             volume: volume.current,
         };
         graph.compute("fill light volume", bindings).dispatch([COLUMNS, ROWS, SLICES]);
-        IndirectLight {
-            flags: INDIRECT_VOLUME,
-            light_volume: volume.current,
-            light_volume_range: graph.uniform("light volume", &range),
-            ..illumination.indirect
-        }
+        lit_by(volume.current)
     })
 }

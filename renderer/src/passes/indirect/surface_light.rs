@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 use lavis_shaders::{GATHER_DIFFUSE, GATHER_SPECULAR, GBuffer, Velocity, upsample_light::Bindings};
 
 use super::{
-    denoise::denoise,
+    denoise::{accumulate, filter, held_mean},
     tracer::{Gather, Tracer, guide_desc},
 };
 use crate::{
@@ -47,13 +47,16 @@ pub fn surface_light(
         graph.in_view(name, None, |graph| {
             let gather = Gather { kind, stride, phase, roughest, ..Gather::default() };
             let desc = guide_desc(view.point.size.map(|side| (side as f32 / stride).ceil() as u32));
-            let guides = graph.resizable_history("guides", desc, tracer.temporal.is_cut());
-            let noisy = tracer.gather(graph, view, (gbuffer, illumination), gather, guides.current);
+            let (mean, guides) = if kind == GATHER_DIFFUSE && tracer.temporal.holds_light() {
+                let guides = graph.held_history("guides", [desc; 2], false).current;
+                (held_mean(graph, view, gather, guides.size()), guides)
+            } else {
+                let guides = graph.resizable_history("guides", desc, tracer.temporal.is_cut());
+                let noisy = tracer.gather(graph, view, (gbuffer, illumination), gather, guides.current);
+                (accumulate(graph, view, (noisy, guides), gather, velocity, &tracer.temporal), guides.current)
+            };
             let has_bands = illumination.models.has_toon && kind == GATHER_DIFFUSE;
-            (
-                denoise(graph, view, (noisy, guides), gather, velocity, &tracer.temporal, has_bands),
-                guides.current,
-            )
+            (filter(graph, view, (mean, guides), gather, has_bands), guides)
         })
     };
     let matte = gi.enabled.then(|| trace("diffuse", GATHER_DIFFUSE, diffuse_stride, diffuse_phase));

@@ -6,6 +6,8 @@ use crate::passes::view::Viewpoint;
 
 /// When motion stops, the history so far counts as at most this many samples.
 const MAX_HISTORY_SAMPLES: u32 = 3;
+/// A still takes no new diffuse light in this many last frames. It would weigh a sixteenth in the mean of eight.
+const HELD_FRAMES: u32 = 4;
 /// Acceleration is smoothed over this many seconds, because a hand on a mouse is not steady.
 const ACCELERATION_SMOOTHING: f32 = 0.15;
 
@@ -23,6 +25,10 @@ pub struct TemporalState {
     pub samples: u32,
     /// How many more frames at rest come before those, while traced light converges.
     pub lead_in: u32,
+    /// Whether only the settled picture is wanted.
+    pub is_still: bool,
+    /// The `at_rest` from which frames have been shaded. A still's lead-in only traces.
+    pub first_shaded: u32,
     /// How many frames traced light may average: fewer after the light has changed.
     pub light_frames: u32,
     /// This frame's pre-exposure over the last one's.
@@ -75,6 +81,20 @@ impl TemporalState {
         self.at_rest >= self.frames_to_settle() - 1
     }
 
+    /// Whether this frame makes a picture.
+    pub fn is_shaded(&self) -> bool {
+        self.at_rest >= self.first_shaded
+    }
+
+    /// Whether diffuse light stays as the last frame left it.
+    pub fn holds_light(&self) -> bool {
+        let last_frames = self.frames_to_settle().saturating_sub(HELD_FRAMES)..self.frames_to_settle();
+        self.is_still
+            && self.lead_in > 0
+            && last_frames.contains(&self.at_rest)
+            && self.at_rest > self.lead_in
+    }
+
     /// How far the picture has come toward that, from 0 to 1.
     pub fn progress(&self) -> f32 {
         ((f64::from(self.at_rest) + 1.0) / f64::from(self.frames_to_settle())).min(1.0) as f32
@@ -87,10 +107,14 @@ impl TemporalState {
 
     /// This frame's weight in the mean of an image at rest. Frames from before the rest count if it `keeps_history`.
     pub fn weight_at_rest(&self, keeps_history: bool) -> f32 {
-        let before_rest =
-            (self.since_cut - self.at_rest).min(if keeps_history { MAX_HISTORY_SAMPLES } else { 0 });
+        let before_rest = (self.since_cut - self.at_rest).min(if keeps_history && self.first_shaded == 0 {
+            MAX_HISTORY_SAMPLES
+        } else {
+            0
+        });
         // The lead-in fades, as the history from before the rest does.
-        let earlier = (before_rest + self.at_rest.min(self.lead_in)).min(MAX_HISTORY_SAMPLES);
+        let earlier = (before_rest + self.at_rest.min(self.lead_in).saturating_sub(self.first_shaded))
+            .min(MAX_HISTORY_SAMPLES);
         let count = earlier + self.at_rest.saturating_sub(self.lead_in) + 1;
         if self.at_rest < self.frames_to_settle() { 1.0 / count as f32 } else { 0.0 }
     }
