@@ -63,6 +63,35 @@ fn cards_of_one_mesh_are_exact_for_four_layers_and_near_for_more_in_any_order() 
 }
 
 #[test]
+fn skipping_empty_layers_spares_triangles_and_changes_no_pixel() {
+    let mut scene = Scene::new();
+    place(&mut scene, shapes::sphere(0.6), film(Vec3::X, 0.5), HERE);
+    let speck = place(&mut scene, square(0.1), glass().with(|it| it.base_color.y = 0.5), at(9.0, 0.0, 0.0));
+    let (mut studio, mut settings) = (Studio::new(scene, [SIDE + 3; 2]), darkroom());
+    settings.transparency.layers = 3;
+    studio.host.renderer_mut().set_counting(lavis::profile::Counting::All);
+    // A speck in front of the ball is all that fills the third layer.
+    for (x, is_last_layer_empty) in [(9.0, true), (0.3, false)] {
+        studio.scene().set_transform(speck, at(x, 0.0, 2.0)).unwrap();
+        let [(skipped, fewer), (whole, all)] = [false, true].map(|no_culling| {
+            let mut switches = lavis::graph::Switches::default();
+            switches.no_culling = no_culling;
+            studio.host.renderer_mut().set_switches(switches);
+            studio
+                .host
+                .draw(orthographic(Vec3::Z * 20.0, Vec3::ZERO, 2.0), &settings, Time::default())
+                .unwrap();
+            let report = studio.host.finish_oldest().unwrap().unwrap();
+            let tail = report.passes.iter().find(|pass| pass.name == "blended tail").unwrap();
+            let triangles = tail.statistics.unwrap().triangles;
+            (studio.read(), triangles)
+        });
+        assert_eq!(skipped.pixels, whole.pixels);
+        assert!(all > 0 && (fewer == 0) == is_last_layer_empty, "{fewer} of {all}");
+    }
+}
+
+#[test]
 fn what_is_blended_is_seen_through_glass_wherever_its_center_lies() {
     for center in [-8.0, 0.0, 8.0] {
         let mut scene = Scene::new();

@@ -4,6 +4,7 @@
 use lavis_shaders::{FogVolume, blended, blended_tail, peel, resolve_tail};
 
 use super::{
+    empty_layers::{pays_to_look, unless_empty},
     selection::{only_glass, see_through, without_glass},
     transmission::Glass,
 };
@@ -23,7 +24,13 @@ use crate::{
 pub struct Layers<'a> {
     draws: DrawList<'a>,
     view: View,
-    depths: Few<Image>,
+    layers: Few<Layer<'a>>,
+}
+
+struct Layer<'a> {
+    depth: Image,
+    /// What can lie in it or behind it.
+    draws: DrawList<'a>,
 }
 
 impl<'a> Layers<'a> {
@@ -35,26 +42,32 @@ impl<'a> Layers<'a> {
         opaque: Image,
         count: u32,
     ) -> Option<Self> {
-        let mut layers = draws.has_any(see_through).then(|| Self {
+        let mut all = draws.has_any(see_through).then(|| Self {
             draws: draws.clone(),
             view: *view,
-            depths: Few::new(),
+            layers: Few::new(),
         })?;
+        let looks = pays_to_look(graph, draws, view);
         for _ in 0..count {
-            let depth = graph.image_like("layer depth", opaque);
-            layers.draw_depth(
+            let (depth, nearer) = (graph.image_like("layer depth", opaque), all.layers.last());
+            let bounds = [Some(opaque), nearer.map(|it| it.depth)];
+            all.draw_depth(
                 graph,
-                [Some(opaque), layers.depths.last().copied()],
+                nearer.map_or(draws, |it| &it.draws),
+                bounds,
                 (depth, Depth::Clear),
                 see_through,
             );
-            layers.depths.push(depth);
+            // The first layer is seldom empty.
+            let draws =
+                if looks && nearer.is_some() { unless_empty(graph, draws, depth) } else { draws.clone() };
+            all.layers.push(Layer { depth, draws });
         }
-        Some(layers)
+        Some(all)
     }
 
     pub fn nearest(&self) -> Image {
-        self.depths[0]
+        self.layers[0].depth
     }
 
     /// If the target `has_gaps`, as over a transparent background, glass shows the environment in them.
@@ -72,10 +85,10 @@ impl<'a> Layers<'a> {
         self.draw_tail(graph, light, target);
 
         let mut glass = Glass::new(graph, &self.draws, &self.view, light, target, has_gaps);
-        for &depth in self.depths.iter().rev() {
-            glass.iter_mut().for_each(|glass| glass.draw_layer(graph, depth));
+        for layer in self.layers.iter().rev() {
+            glass.iter_mut().for_each(|glass| glass.draw_layer(graph, &layer.draws, layer.depth));
             if self.draws.has_any(without_glass) {
-                self.draw_blended(graph, light, target.color, depth);
+                self.draw_blended(graph, light, target.color, layer);
             }
         }
     }
@@ -83,13 +96,14 @@ impl<'a> Layers<'a> {
     /// Makes glass the surface that the lens focuses on and TAA follows.
     pub fn write_glass_depth(&self, graph: &mut Graph<'a>, depth: Image) {
         if self.draws.has_any(only_glass) {
-            self.draw_depth(graph, [None; 2], (depth, Depth::Write), only_glass);
+            self.draw_depth(graph, &self.draws, [None; 2], (depth, Depth::Write), only_glass);
         }
     }
 
     fn draw_depth(
         &self,
         graph: &mut Graph<'a>,
+        draws: &DrawList<'a>,
         [opaque, nearer]: [Option<Image>; 2],
         (target, test): (Image, Depth),
         choose: fn(DrawState) -> Option<DrawState>,
@@ -103,7 +117,7 @@ impl<'a> Layers<'a> {
             opaque: opaque.unwrap_or(blank),
             nearer: nearer.unwrap_or(blank),
         };
-        self.draws.draw(graph.raster("peel", bindings).depth(target, test), &self.view, choose);
+        draws.draw(graph.raster("peel", bindings).depth(target, test), &self.view, choose);
     }
 
     /// Sums all that lies behind the last layer, glass too, and puts it over the target.
@@ -114,7 +128,7 @@ impl<'a> Layers<'a> {
         target: SceneColor,
     ) {
         let (Illumination { lights, shadows, ibl, indirect, models }, last) =
-            (*illumination, self.depths[self.depths.len() - 1]);
+            (*illumination, &self.layers[self.layers.len() - 1]);
         let [sums, optical_depths] =
             ["tail", "tail's optical depth"].map(|name| graph.image_like(name, target.color));
         for image in [sums, optical_depths] {
@@ -138,14 +152,14 @@ impl<'a> Layers<'a> {
             .raster("blended tail", bindings)
             .color(sums, Load::Keep(Blend::Add))
             .color(optical_depths, Load::Keep(Blend::Add));
-        self.draws.draw(pass.depth(last, Depth::Behind), &self.view, see_through);
+        last.draws.draw(pass.depth(last.depth, Depth::Behind), &self.view, see_through);
 
         for (adds, blend) in [(false, Blend::Multiply), (true, Blend::Add)] {
             let bindings = resolve_tail::Bindings { sums, optical_depths, adds: adds.into() };
             graph
                 .raster("resolve tail", bindings)
                 .color(target.color, Load::Keep(blend))
-                .depth(last, Depth::Behind)
+                .depth(last.depth, Depth::Behind)
                 .fullscreen();
         }
     }
@@ -155,7 +169,7 @@ impl<'a> Layers<'a> {
         graph: &mut Graph<'a>,
         (illumination, fog): (&Illumination, FogVolume),
         color: Image,
-        layer: Image,
+        layer: &Layer<'a>,
     ) {
         let Illumination { lights, shadows, ibl, indirect, models } = *illumination;
         let (view, scene, sheen_lut) =
@@ -163,6 +177,6 @@ impl<'a> Layers<'a> {
         let bindings =
             blended::Bindings { view, scene, lights, shadows, ibl, indirect, models, fog, sheen_lut };
         let pass = graph.raster("blended", bindings).color(color, Load::Keep(Blend::Over));
-        self.draws.draw(pass.depth(layer, Depth::Equal), &self.view, without_glass);
+        layer.draws.draw(pass.depth(layer.depth, Depth::Equal), &self.view, without_glass);
     }
 }

@@ -18,8 +18,7 @@ use crate::{
 /// The blurriest level is this many texels across, or more.
 const COARSEST_SIDE: u32 = 4;
 
-pub(super) struct Glass<'d, 'a> {
-    draws: &'d DrawList<'a>,
+pub(super) struct Glass<'d> {
     view: &'d View,
     bindings: glass::Bindings,
     target: SceneColor,
@@ -28,11 +27,11 @@ pub(super) struct Glass<'d, 'a> {
     behind: Option<Image>,
 }
 
-impl<'d, 'a> Glass<'d, 'a> {
+impl<'d> Glass<'d> {
     /// `None` if the scene has none.
-    pub fn new(
+    pub fn new<'a>(
         graph: &mut Graph<'a>,
-        draws: &'d DrawList<'a>,
+        draws: &DrawList<'a>,
         view: &'d View,
         (illumination, fog): (&Illumination, FogVolume),
         target: SceneColor,
@@ -59,15 +58,15 @@ impl<'d, 'a> Glass<'d, 'a> {
             backdrop: graph
                 .image("backdrop", ImageDesc::new(RADIANCE_FORMAT, [width, height]).with_mips(levels)),
         };
-        Some(Self { draws, view, bindings, target, has_gaps, behind: None })
+        Some(Self { view, bindings, target, has_gaps, behind: None })
     }
 
     /// Call it for each layer, from the farthest on.
-    pub fn draw_layer(&mut self, graph: &mut Graph<'a>, depth: Image) {
+    pub fn draw_layer<'a>(&mut self, graph: &mut Graph<'a>, draws: &DrawList<'a>, depth: Image) {
         let behind = self.behind.replace(depth);
         self.copy_backdrop(graph, behind);
         let pass = graph.raster("glass", self.bindings).color(self.target.color, Load::Keep(Blend::Over));
-        self.draws.draw(pass.depth(depth, Depth::Equal), self.view, only_glass);
+        draws.draw(pass.depth(depth, Depth::Equal), self.view, only_glass);
     }
 
     /// After the first copy, only the pixels that a layer has `changed` are copied again.
