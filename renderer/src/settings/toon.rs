@@ -17,6 +17,9 @@ group! {
         /// Tints the fraction of the light that the bands hold back; black leaves the shade to ambient light.
         #[schemars(inner(range(min = 0.0, max = 1.0)))]
         pub shade_color: [f32; 3] = [0.0; 3],
+        /// How far ambient light in the shade takes the surface's own hue, so that the shade is deep and not muddy.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        pub keep_hue: f32 = 0.75,
         /// How several lights are banded.
         pub lights: Banding = Banding::Each,
         /// The strength of the rim light along silhouettes; 0 is off.
@@ -99,8 +102,9 @@ group! {
         /// How far `edges` thin out where detail crowds, and on what is thinner than they are; 0 is not at all.
         #[schemars(range(min = 0.0, max = 1.0))]
         pub thinning: f32 = 1.0,
-        /// Whether under TAA lines are drawn apart, with four samples a pixel, and so stay sharp in motion.
-        pub supersample: bool = true,
+        /// Under TAA, lines are drawn apart at this many times the size, and stay sharp in motion. At 1 TAA blurs them.
+        #[schemars(range(min = 1.0, max = 2.0))]
+        pub supersample: f32 = 1.5,
         /// In world units, for `hull`; unset, it follows the view's scale.
         #[schemars(range(min = 0.0, max = 1e6))]
         pub thickness: Option<f32> = None,

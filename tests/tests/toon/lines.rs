@@ -3,7 +3,7 @@
 use lavis::{
     Time,
     glam::{Affine3A, Vec3, Vec4},
-    scene::{Alpha, Instance, Material, Mesh, Scene, shapes},
+    scene::{Alpha, Inking, Instance, Material, Mesh, Scene, Slot, Texture, shapes},
     settings::Settings,
 };
 use lavis_tests::{Picture, Studio, at, place, square};
@@ -38,15 +38,19 @@ fn all_ink(picture: &Picture) -> f32 {
 fn under_taa_a_moving_line_stays_black_narrow_and_in_its_place() {
     for (key, value) in [("render_scale", "1"), ("fog.enabled", "true")] {
         let settings = inked(&[("aa", "taa"), ("fog.density", "1e-6"), (key, value)]);
-        let frames = slide(&mut Studio::new(with_card(white()), [96; 2]), &settings, 1.37);
+        let mut scene = with_card(white());
+        place(&mut scene, square(20.0), white(), at(0.0, 0.0, -1.0));
+        let frames = slide(&mut Studio::new(scene, [96; 2]), &settings, 1.37);
         for (number, picture) in frames.iter().enumerate() {
-            let ink = |x: u32| 1.0 - picture.rgb(x, 48).y;
+            // Half floats leave the white a little short.
+            let ink = |x: u32| (0.998 - picture.rgb(x, 48).y).max(0.0);
             assert_near(ink_across(picture, 0..48), 2.0, 0.05);
             assert!((0..48).any(|x| ink(x) > 0.99) && (0..48).filter(|x| ink(*x) > 0.02).count() <= 3);
             assert_near(
-                (0..48).map(|x| ink(x) * (x as f32 + 0.5)).sum::<f32>() / 2.0,
+                (0..48).map(|x| ink(x) * (x as f32 + 0.5)).sum::<f32>() / (0..48).map(ink).sum::<f32>(),
                 24.0 + 1.37 * number as f32,
-                0.3,
+                // An odd number of samples lies half of one to the side.
+                0.67,
             );
         }
     }
@@ -75,7 +79,7 @@ fn a_seam_thinner_than_a_pixel_fades_and_does_not_break_into_dashes() {
             frames.iter().map(all_ink).fold(0.0, f32::max)
         };
         // Only its ends are left.
-        assert!(most("0") > 30.0 && most("1") < 0.15 * most("0"), "{aa}");
+        assert!(most("0") > 30.0 && most("1") < 0.15 * most("0"), "{aa}: {}", most("1"));
     }
 }
 
@@ -120,6 +124,41 @@ fn lines_can_part_materials_and_not_objects() {
 }
 
 #[test]
+fn a_texture_or_vertex_colors_paint_the_width_and_color_of_edges() {
+    let ink = white()
+        .with(|it| (it.ink.method, it.ink.color) = (Inking::Edges, Some(Vec4::new(1.0, 0.0, 1.0, 1.0))));
+    let mut by_texture = Scene::new();
+    let [colors, widths] = [[[255, 0, 0, 255], [0, 0, 255, 255]], [[255; 4], [128; 4]]].map(|halves| {
+        by_texture
+            .add_texture(Texture::from_fn("halves", [8, 1], |x, _| halves[usize::from(!(1..4).contains(&x))]))
+    });
+    let mut card = square(2.0);
+    // Clear of where the texture wraps round.
+    card.uvs[0] = card.positions.iter().map(|point| (point.truncate() * 0.25) + 0.5).collect();
+    let painted = ink.clone().with_map(Slot::InkColor, colors).with_map(Slot::InkWidth, widths);
+    place(&mut by_texture, card.clone(), painted, Affine3A::IDENTITY);
+    let mut by_vertex = Scene::new();
+    let color = |point: &Vec3| {
+        if point.x < 0.0 { Vec4::new(1.0, 0.0, 0.0, 1.0) } else { Vec4::new(0.0, 0.0, 1.0, 0.5) }
+    };
+    card.colors = card.positions.iter().map(color).collect();
+    place(&mut by_vertex, card, ink.with(|it| it.ink.from_vertex_colors = true), Affine3A::IDENTITY);
+
+    for scene in [by_texture, by_vertex] {
+        let mut studio = Studio::new(scene, [192; 2]);
+        for aa in ["none", "taa"] {
+            let picture = studio.shoot(front(), &inked(&[("aa", aa), ("outline.width", "8")]));
+            assert_near(ink_across(&picture, 0..96), 8.0, 0.15);
+            assert_near(ink_across(&picture, 96..192), 4.0, 0.15);
+            assert!(
+                picture.rgb(48, 96).abs_diff_eq(Vec3::X, 0.03)
+                    && picture.rgb(144, 96).abs_diff_eq(Vec3::Z, 0.03)
+            );
+        }
+    }
+}
+
+#[test]
 fn a_brush_line_swells_and_wobbles_with_its_object_and_boils_on_twos() {
     let mut scene = Scene::new();
     let id = place(&mut scene, square(20.0), white(), at(10.0, 0.0, 0.0));
@@ -142,7 +181,8 @@ fn a_brush_line_swells_and_wobbles_with_its_object_and_boils_on_twos() {
     };
     studio.scene().set_transform(id, at(10.0, -21.0 / 48.0, 0.0)).unwrap();
     let moved = studio.shoot(front(), &settings);
-    assert!(change(&moved, 21) < 0.25 * change(&moved, 0));
+    let (on_object, on_screen) = (change(&moved, 21), change(&moved, 0));
+    assert!(on_object < 0.25 * on_screen, "{on_object} and {on_screen}");
 
     settings.brush.boil = true;
     let [one, two, three] =

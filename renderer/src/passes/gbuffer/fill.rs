@@ -2,8 +2,10 @@
 
 use ash::vk::Format;
 use lavis_shaders::{
-    FEATURE_COVERAGE_MIPS, FEATURE_CUSTOM, FEATURE_CUTOUT, FEATURE_EMISSIVE, FEATURE_FLAT, FEATURE_MAPPING,
-    FEATURE_PROCEDURAL, GBuffer, LAYER_FEATURES, MAP_BASE_COLOR, PLAIN_MAPS, gbuffer, gbuffer_bindless,
+    FEATURE_BLENDED_INK, FEATURE_CHARACTER, FEATURE_COVERAGE_MIPS, FEATURE_CUSTOM, FEATURE_CUTOUT,
+    FEATURE_EMISSIVE, FEATURE_FLAT, FEATURE_LIT_INK, FEATURE_MAPPING, FEATURE_PROCEDURAL, FEATURE_QUEUED,
+    FEATURE_UV_ANIMATION, FEATURE_VERTEX_INK, GBuffer, LAYER_FEATURES, MAP_BASE_COLOR, MAP_INK_COLOR,
+    MAP_INK_WIDTH, MAP_UV_MASK, PLAIN_MAPS, gbuffer, gbuffer_bindless,
 };
 
 use smallvec::smallvec;
@@ -55,13 +57,16 @@ pub fn attach_gbuffer<'g, 'a>(pass: RasterPass<'g, 'a>, gbuffer: GBuffer) -> Ras
     pass.color(gbuffer.surfaces, Load::Keep(Blend::Replace)).depth(gbuffer.depth, Depth::Write)
 }
 
+/// The maps that paint an outline.
+pub const INK_MAPS: u32 = 1 << MAP_INK_COLOR | 1 << MAP_INK_WIDTH;
+
 /// What a G-buffer is drawn for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Lighting,
-    /// Outlines, which unless they are tinted read a material's maps only for its cutouts.
+    /// Outlines, which unless they are tinted or painted read a material's maps only for its cutouts.
     Ink {
-        is_tinted: bool,
+        has_colors: bool,
     },
 }
 
@@ -104,17 +109,26 @@ pub fn draw_surfaces<'a>(
 
 /// An opaque or alpha-tested surface, without the features that later passes add.
 fn opaque(state: DrawState, purpose: Purpose) -> Option<DrawState> {
-    if purpose == (Purpose::Ink { is_tinted: false }) && state.features & FEATURE_CUSTOM == 0 {
+    if purpose == (Purpose::Ink { has_colors: false }) && state.features & FEATURE_CUSTOM == 0 {
         let (features, maps) = match state.features & FEATURE_CUTOUT {
             0 => (state.features & FEATURE_FLAT, 0),
             _ => (
-                state.features & (FEATURE_FLAT | FEATURE_CUTOUT | FEATURE_MAPPING | FEATURE_COVERAGE_MIPS),
-                state.maps & 1 << MAP_BASE_COLOR,
+                state.features
+                    & (FEATURE_FLAT
+                        | FEATURE_CUTOUT
+                        | FEATURE_MAPPING
+                        | FEATURE_COVERAGE_MIPS
+                        | FEATURE_UV_ANIMATION
+                        | FEATURE_VERTEX_INK),
+                state.maps & (1 << MAP_BASE_COLOR | 1 << MAP_UV_MASK),
             ),
         };
         return (state.layer < Layer::Hull).then_some(DrawState { features, maps, ..state });
     }
-    let (features, maps) = (state.features & !(FEATURE_EMISSIVE | LAYER_FEATURES), state.maps & PLAIN_MAPS);
+    const LATER: u32 =
+        FEATURE_EMISSIVE | FEATURE_CHARACTER | FEATURE_QUEUED | FEATURE_LIT_INK | FEATURE_BLENDED_INK;
+    let maps = if purpose == Purpose::Lighting { PLAIN_MAPS } else { PLAIN_MAPS | INK_MAPS };
+    let (features, maps) = (state.features & !(LATER | LAYER_FEATURES), state.maps & maps);
     (state.layer < Layer::Hull).then_some(DrawState { features, maps, ..state })
 }
 

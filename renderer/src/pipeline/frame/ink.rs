@@ -1,17 +1,19 @@
 //! Where a view's outlines go: straight into the scene color, or into a layer that is laid over it after TAA.
 
-use lavis_shaders::{GBuffer, INK_EDGES};
+use lavis_shaders::GBuffer;
 
 use super::{Pipeline, sharing::Shared};
 use crate::{
     graph::{Graph, Image},
     passes::{
         common::SceneColor,
+        lighting::illumination::Illumination,
         npr::{
             illustration::paint::is_illustrated,
             outline::{
                 draw::{draw_hulls_and_wires, draw_outlines},
                 edges::{InkedSurfaces, Pen},
+                hull::HullLight,
                 layer::InkLayer,
                 styles::Inks,
                 supersample::{add_planes, ink_gbuffer, supersampled},
@@ -31,40 +33,59 @@ impl<'a> Pipeline<'a, '_, '_> {
         graph: &mut Graph<'a>,
         view: &View,
         (drawn, has_planes): (&Rasterized<'a>, bool),
-        (gbuffer, lit): (GBuffer, Image),
+        (gbuffer, illumination, lit): (GBuffer, &Illumination, Image),
         shared: &Shared,
     ) -> Option<InkLayer> {
         let (scene, settings, draws) = (self.scene, self.settings, &drawn.in_frustum);
         let inks = Some(self.inks(view)).filter(|inks| inks.draws_any(scene))?;
         let pen = Pen { outline: &settings.outline, brush: &settings.brush, seconds: self.time.seconds };
-        let own = InkedSurfaces { gbuffer, is_packed_for_ink: false };
+        let light = HullLight { illumination, size: view.point.size };
+        let is_painted = inks.is_painted(scene);
+        let redrawn = |graph: &mut Graph<'a>, other: &View| {
+            let surfaces = ink_gbuffer(graph, other, &drawn.opaque, is_painted || inks.is_tinted(scene));
+            if has_planes {
+                add_planes(graph, (view, gbuffer), other, surfaces);
+            }
+            surfaces
+        };
+        let draw_at_own_size = |graph: &mut Graph<'a>, color| {
+            let own = InkedSurfaces { gbuffer, is_packed_for_ink: false };
+            let surfaces = if is_painted { redrawn(graph, view) } else { own };
+            draw_outlines(
+                graph,
+                view,
+                draws,
+                (&inks, light),
+                pen,
+                surfaces,
+                SceneColor { color, depth: gbuffer.depth },
+            );
+        };
 
         // Frames that are averaged for a lens or a shutter must each have their own lines.
         let can_wait = view.point.kind == ViewKind::Camera
             && settings.dof.samples_to_average().max(settings.motion_blur.samples_to_average()) <= 1
             && self.stages.anti_aliasing.is_none();
         let has_taa = settings.aa_in_use() == Antialiasing::Taa;
-        let ink = if can_wait && has_taa && self.can_supersample(graph, view) {
+        let ink = if let Some(size) = self.supersampled_size(graph, view).filter(|_| can_wait && has_taa) {
             // Fog, glass and the lens still need the depth of hulls and wires.
             if inks.has_meshes(scene) {
                 let unseen = SceneColor { color: graph.image_like("unseen ink", lit), depth: gbuffer.depth };
                 graph.clear_image("clear ink", unseen.color, [0.0; 4]);
-                draw_hulls_and_wires(graph, view, draws, &inks, unseen);
+                draw_hulls_and_wires(graph, view, draws, (&inks, None), unseen);
             }
-            supersampled(graph, view, self.temporal, |graph, fine, samples| {
-                let surfaces = ink_gbuffer(graph, fine, &drawn.opaque, inks.is_tinted(scene, INK_EDGES));
-                if has_planes {
-                    add_planes(graph, (view, gbuffer), fine, surfaces);
-                }
-                draw_outlines(graph, fine, draws, &self.inks(fine), pen, surfaces, samples);
+            supersampled(graph, view, size, self.temporal, |graph, fine, samples| {
+                let surfaces = redrawn(graph, fine);
+                let target = SceneColor { color: samples, depth: surfaces.gbuffer.depth };
+                draw_outlines(graph, fine, draws, (&self.inks(fine), light), pen, surfaces, target);
             })
         } else if can_wait && !has_taa && is_illustrated(scene, settings.style) {
             let layer = graph.image_like("outlines", lit);
             graph.clear_image("clear ink", layer, [0.0; 4]);
-            draw_outlines(graph, view, draws, &inks, pen, own, layer);
+            draw_at_own_size(graph, layer);
             layer
         } else {
-            draw_outlines(graph, view, draws, &inks, pen, own, lit);
+            draw_at_own_size(graph, lit);
             return None;
         };
         let layer = InkLayer::new(ink, inks.widest(scene));
@@ -76,15 +97,16 @@ impl<'a> Pipeline<'a, '_, '_> {
     }
 
     /// Surfaces that a host writes into the G-buffer cannot be drawn a second time.
-    fn can_supersample(&self, graph: &Graph, view: &View) -> bool {
+    fn supersampled_size(&self, graph: &Graph, view: &View) -> Option<[u32; 2]> {
         let limits = graph.device().limits();
         let max_side = limits
             .max_image_dimension2_d
             .min(limits.max_framebuffer_width)
             .min(limits.max_framebuffer_height);
-        self.settings.outline.supersample
-            && self.stages.before_lighting.is_none()
-            && view.point.size.iter().all(|side| 2 * side <= max_side)
+        let scale = self.settings.outline.supersample;
+        let size = view.point.size.map(|side| (side as f32 * scale).round() as u32);
+        (scale > 1.0 && self.stages.before_lighting.is_none() && size.iter().all(|side| *side <= max_side))
+            .then_some(size)
     }
 
     /// Whether anything but fog may come between the outlines and the eye.

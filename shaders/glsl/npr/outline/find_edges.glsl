@@ -29,6 +29,7 @@ struct Edge {
     // From this pixel to one on the surface whose line it is.
     ivec2 owner;
     vec2 wobble;
+    bool is_beside;
 };
 
 // The kernel is the product of one row that smooths and one that differentiates.
@@ -111,7 +112,7 @@ bool is_one_material(uint id, uint other_id) {
 
 Edge edge_at(ivec2 pixel) {
     KernelResult found = apply_kernel(pixel);
-    Edge edge = Edge(0.0, ivec2(0), vec2(0.0));
+    Edge edge = Edge(0.0, ivec2(0), vec2(0.0), false);
     if (found.other_depth < 0.0) return edge;
     uint id = ink_words_at(pixel).y, other_id = ink_words_at(found.other).y;
     float center = depth_at(pixel);
@@ -128,7 +129,7 @@ Edge edge_at(ivec2 pixel) {
     vec3 scales = width_scales;
     if (material_scale > scales.z && !is_one_material(id, other_id)) scales.z = material_scale;
     float away = dot(position_at(vec2(0.5), max(center, found.other_depth)), view.forward);
-    float width = ink.method == INK_EDGES ? width_at(ink, away) * largest(found.kinds * scales) / largest(found.kinds) : 0.0;
+    float width = ink.method == INK_EDGES ? width_at(ink, away) * paint_at(owner).a * largest(found.kinds * scales) / largest(found.kinds) : 0.0;
 
     // On something one pixel thin the kernel's two halves cancel, so the stronger half counts by itself too.
     vec2 gradient = found.halves.xy - found.halves.zw, stronger = max(found.halves.xy, found.halves.zw);
@@ -145,7 +146,12 @@ Edge edge_at(ivec2 pixel) {
     // The first pixel of width goes to one side of the edge and the second to the other, so thin lines are crisp.
     float near_side = response(length(max(gradient, 0.0)));
     float both_sides = response(max(length(gradient), max(stronger.x, stronger.y)));
-    edge.radius = mix(near_side * saturate(width), both_sides, saturate(width - 1.0));
-    edge.radius += max(width / 2.0 - 1.0, 0.0) * smoothstep(0.4, 0.75, both_sides);
+    // A brush changes its width all along, and would jump from side to side.
+    edge.radius = HAS_BRUSH ? both_sides * saturate(width / 2.0) : mix(near_side * saturate(width), both_sides, saturate(width - 1.0));
+    // So do the later ones, by turns.
+    float extra = max(width - 2.0, 0.0), uneven = 1.0 - abs(mod(extra, 2.0) - 1.0);
+    float nearness = HAS_BRUSH ? 0.0 : dot(gradient, abs(gradient)) / max(dot(gradient, gradient), 1e-6);
+    edge.radius += (extra + nearness * uneven) / 2.0 * smoothstep(0.4, 0.75, both_sides);
+    edge.is_beside = both_sides > 0.5;
     return edge;
 }

@@ -19,14 +19,27 @@ bool is_same_surface(ivec2 a, ivec2 b, float max_step, float max_turn, bool mind
 float feature_strength(ivec2 pixel, ivec2 across, float width, float max_step, float max_turn, bool minds_objects) {
     const int PROBES = 3;
     ivec2 last = ivec2(view.size) - 1;
+    // The tip of a sliver, on either side of the edge, is thin the other way.
+    ivec2 aside = across.yx * max(int(width / PROBES + 0.5), 1);
+    bool is_crossed = !is_same_surface(pixel, clamp(pixel + across, ivec2(0), last), max_step, max_turn, minds_objects);
+    for (int tip = 0; tip < 2 && is_crossed; tip++) {
+        ivec2 outside = clamp(pixel + across * (1 - tip), ivec2(0), last);
+        bool is_tip = true;
+        // A corner is narrow at its tip too, but not farther in.
+        for (int i = 0; i < 4 && is_tip; i++) {
+            ivec2 flank = pixel + across * tip + (2 * (i & 1) - 1) * aside + (i >> 1) * (2 * tip - 1) * 3 * aside.yx;
+            is_tip = is_same_surface(outside, clamp(flank, ivec2(0), last), max_step, max_turn, minds_objects);
+        }
+        if (is_tip) return 0.0;
+    }
     float strength = 0.0;
     for (int probe = 1; probe <= PROBES; probe++) {
-        int reach = max(int(width * probe / PROBES + 0.5), 1);
+        int reach = max(int(width * probe / PROBES + 0.5), probe);
         ivec2 behind = clamp(pixel - across * reach, ivec2(0), last), beyond = clamp(pixel + across * (reach + 1), ivec2(0), last);
         // Once it has fitted between two probes, farther ones only find its neighbors.
         if (is_same_surface(behind, beyond, max_step, max_turn, minds_objects)) break;
         strength += 1.0 / PROBES;
     }
     // The first step is small, since a seam between one pixel and two thick takes it and leaves it by turns.
-    return strength * strength * (1.5 - 0.5 * strength);
+    return strength * strength * (0.85 + 0.15 * strength);
 }
