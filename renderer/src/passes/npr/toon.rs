@@ -82,7 +82,6 @@ fn resolved(cel: &Cel, toon: &Toon, ramp: u32) -> shaders::Cel {
         ramp,
         rim_power: cel.rim_power.map_or(0.0, |power| power.max(1e-5)),
         keep_hue: cel.keep_hue.unwrap_or(toon.keep_hue).clamp(0.0, 1.0),
-        ..Default::default()
     }
 }
 
