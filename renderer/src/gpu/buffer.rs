@@ -57,6 +57,15 @@ impl Buffer {
         }
     }
 
+    /// Wraps a buffer that the host owns.
+    ///
+    /// # Safety
+    /// It must belong to `device`, hold `size` bytes, allow each use that it is put to, and outlive the wrapper.
+    #[doc(hidden)]
+    pub unsafe fn borrowed(device: &Arc<Device>, raw: vk::Buffer, size: u64) -> Self {
+        Self { raw: Owned::borrowed(device, raw), memory: None, size, id: unique_id() }
+    }
+
     /// The memory that a buffer of this size needs.
     pub fn requirements(device: &Device, size: u64) -> vk::MemoryRequirements {
         let (info, mut answer) = (describe(device, size), vk::MemoryRequirements2::default());

@@ -8,10 +8,10 @@ use std::{
 use ash::{ext, khr, vk};
 
 use super::{
-    Adapter, Allocate, Capabilities, Instance,
+    Adapter, Allocate, Capabilities, Instance, LendMemory,
     instance::offers,
     lock,
-    memory::{Ledger, own_allocator},
+    memory::{Ledger, Source, own_allocator},
     pipeline_cache::ShaderLocks,
 };
 use crate::{Error, Result};
@@ -56,6 +56,9 @@ pub struct HostDevice {
     pub extensions: Vec<&'static CStr>,
     /// The host's allocator; without one, Lavis keeps its own.
     pub allocator: Option<Arc<dyn Allocate>>,
+    /// Takes the place of `allocator`.
+    #[doc(hidden)]
+    pub lender: Option<Arc<dyn LendMemory>>,
 }
 
 impl HostDevice {
@@ -74,6 +77,7 @@ impl HostDevice {
             has_pipeline_executables: false,
             extensions: Vec::new(),
             allocator: None,
+            lender: None,
         }
     }
 }
@@ -93,7 +97,7 @@ impl HostDevice {
 /// ```
 pub struct Device {
     // Fields drop in order: the allocator frees its blocks before the device goes.
-    pub(super) allocator: Arc<dyn Allocate>,
+    pub(super) memory: Source,
     pub(super) ledger: Mutex<Ledger>,
     pub(super) compiling: ShaderLocks,
     raw: Logical,
@@ -226,12 +230,15 @@ impl Device {
     ) -> Result<Arc<Self>> {
         let capabilities = Capabilities::of(&instance, &adapter, &host);
         let has_ray_query = capabilities.ray_query.is_available();
-        let allocator = match host.allocator {
-            Some(lent) => lent,
-            None => own_allocator(instance.raw(), &raw.raw, adapter.raw, has_ray_query)?,
+        let memory = match (host.lender, host.allocator) {
+            (Some(lender), _) => Source::Lender(lender),
+            (None, Some(lent)) => Source::Allocator(lent),
+            (None, None) => {
+                Source::Allocator(own_allocator(instance.raw(), &raw.raw, adapter.raw, has_ray_query)?)
+            }
         };
         Ok(Arc::new(Self {
-            allocator,
+            memory,
             ledger: Mutex::default(),
             compiling: ShaderLocks::default(),
             debug_utils: capabilities
@@ -310,6 +317,15 @@ impl Device {
         let domain = [vk::CalibratedTimestampInfoEXT::default().time_domain(vk::TimeDomainEXT::DEVICE)];
         // SAFETY: the extension is on, and the call only reads.
         unsafe { self.clock.as_ref()?.get_calibrated_timestamps(&domain) }.ok()?.0.first().copied()
+    }
+
+    /// The nanoseconds in one tick of that counter. MoltenVK refines this as it runs, so [`limits`](Self::limits)
+    /// may be out of date.
+    pub(crate) fn timestamp_period(&self) -> f32 {
+        // SAFETY: the call only reads.
+        unsafe { self.instance.raw().get_physical_device_properties(self.adapter.raw) }
+            .limits
+            .timestamp_period
     }
 
     /// Names an object for debuggers and validation messages.

@@ -7,7 +7,7 @@ use std::{
 
 use ash::{ext, khr, vk};
 
-use super::lock;
+use super::{load_vulkan, lock};
 use crate::{Error, Result};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
@@ -38,8 +38,7 @@ pub struct Instance {
 impl Instance {
     /// Loads Vulkan and creates an instance.
     pub fn new(options: &InstanceOptions) -> Result<Arc<Self>> {
-        // SAFETY: this loads the system's own Vulkan library.
-        let entry = unsafe { ash::Entry::load() }.map_err(|error| Error::NoDriver(error.to_string()))?;
+        let entry = load_vulkan()?;
         // SAFETY: the call only lists what is installed.
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }?;
         let mut extensions = options.extensions.clone();

@@ -37,6 +37,40 @@ unsafe impl Allocate for Mutex<Allocator> {
     }
 }
 
+/// As [`Allocate`], for an allocator that is not gpu-allocator, whose allocations only that crate can make.
+///
+/// # Safety
+/// The same. Memory that is not `GpuOnly` must also be mapped and coherent.
+pub unsafe trait LendMemory: Send + Sync {
+    /// Finds a range.
+    fn lend(&self, wanted: &AllocationCreateDesc) -> Option<LentMemory>;
+    /// Takes one back.
+    fn take_back(&self, memory: LentMemory);
+}
+
+/// A range from a [`LendMemory`].
+#[derive(Clone, Copy, Debug)]
+pub struct LentMemory {
+    /// The block that it lies in.
+    pub block: vk::DeviceMemory,
+    /// Its place there.
+    pub offset: u64,
+    /// The exposed address of its first byte, or 0 if it is not mapped.
+    pub mapped: usize,
+    /// What the lender knows it by.
+    pub token: usize,
+}
+
+pub(super) enum Source {
+    Allocator(Arc<dyn Allocate>),
+    Lender(Arc<dyn LendMemory>),
+}
+
+enum Range {
+    Allocated(Allocation),
+    Lent(LentMemory),
+}
+
 pub(super) fn own_allocator(
     instance: &ash::Instance,
     device: &ash::Device,
@@ -86,7 +120,8 @@ impl Device {
 
 /// A range of device memory. Where the host can see it, it is mapped and coherent.
 pub struct Memory {
-    allocation: Allocation,
+    range: Range,
+    size: u64,
     id: u64,
     device: Arc<Device>,
 }
@@ -104,28 +139,35 @@ impl Memory {
             return Err(Error::Misuse(format!("no memory can meet {requirements:?}, for \"{name}\"")));
         }
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
-        let allocation = device
-            .allocator
-            .allocate(&AllocationCreateDesc { name, requirements, location, linear, allocation_scheme })
-            .map_err(|_| {
-                Error::OutOfMemory(format!("{name} ({} MiB)", requirements.size.div_ceil(1 << 20)))
-            })?;
-        let (id, size) = (unique_id(), allocation.size());
+        let wanted = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
+        let found = match &device.memory {
+            Source::Allocator(allocator) => {
+                allocator.allocate(&wanted).ok().map(|found| (found.size(), Range::Allocated(found)))
+            }
+            Source::Lender(lender) => lender.lend(&wanted).map(|lent| (requirements.size, Range::Lent(lent))),
+        };
+        let (size, range) = found.ok_or_else(|| {
+            Error::OutOfMemory(format!("{name} ({} MiB)", requirements.size.div_ceil(1 << 20)))
+        })?;
+        let id = unique_id();
         let mut ledger = lock(&device.ledger);
         ledger.live.insert(id, Allocated { id, name: name.into(), size });
         ledger.bytes += size;
-        Ok(Self { allocation, id, device: device.clone() })
+        Ok(Self { range, size, id, device: device.clone() })
     }
 
     /// In bytes.
     pub fn size(&self) -> u64 {
-        self.allocation.size()
+        self.size
     }
 
     /// The block that it lies in, and its offset there.
     pub fn place(&self) -> (vk::DeviceMemory, u64) {
-        // SAFETY: the handle is only passed on; whoever uses it does so in a call that is itself unsafe.
-        (unsafe { self.allocation.memory() }, self.allocation.offset())
+        match &self.range {
+            // SAFETY: the handle is only passed on; whoever uses it does so in a call that is itself unsafe.
+            Range::Allocated(allocation) => (unsafe { allocation.memory() }, allocation.offset()),
+            Range::Lent(lent) => (lent.block, lent.offset),
+        }
     }
 
     pub(crate) fn id(&self) -> u64 {
@@ -133,10 +175,20 @@ impl Memory {
     }
 
     pub(super) fn mapped(&mut self) -> Option<&mut [u8]> {
-        // Nothing here flushes, and a lent allocator might hand out memory that needs it.
-        let is_coherent =
-            self.allocation.memory_properties().contains(vk::MemoryPropertyFlags::HOST_COHERENT);
-        self.allocation.mapped_slice_mut().filter(|_| is_coherent)
+        match &mut self.range {
+            Range::Allocated(allocation) => {
+                // Nothing here flushes, and a lent allocator might hand out memory that needs it.
+                let is_coherent =
+                    allocation.memory_properties().contains(vk::MemoryPropertyFlags::HOST_COHERENT);
+                allocation.mapped_slice_mut().filter(|_| is_coherent)
+            }
+            Range::Lent(LentMemory { mapped: 0, .. }) => None,
+            Range::Lent(lent) => {
+                let start = std::ptr::with_exposed_provenance_mut(lent.mapped);
+                // SAFETY: the lender has promised that the range is mapped there, and has no other user.
+                Some(unsafe { std::slice::from_raw_parts_mut(start, self.size as usize) })
+            }
+        }
     }
 }
 
@@ -144,9 +196,15 @@ impl Drop for Memory {
     fn drop(&mut self) {
         let mut ledger = lock(&self.device.ledger);
         ledger.live.remove(&self.id);
-        ledger.bytes -= self.allocation.size();
-        if let Err(error) = self.device.allocator.free(std::mem::take(&mut self.allocation)) {
-            log::warn!("memory could not be freed: {error}");
+        ledger.bytes -= self.size;
+        match (&self.device.memory, &mut self.range) {
+            (Source::Allocator(allocator), Range::Allocated(allocation)) => {
+                if let Err(error) = allocator.free(std::mem::take(allocation)) {
+                    log::warn!("memory could not be freed: {error}");
+                }
+            }
+            (Source::Lender(lender), Range::Lent(lent)) => lender.take_back(*lent),
+            _ => unreachable!("a device has one source of memory"),
         }
     }
 }

@@ -47,6 +47,7 @@ destroy_with! {
 /// A named handle that is destroyed when dropped.
 pub struct Owned<H: Destroy> {
     raw: H,
+    is_borrowed: bool,
     device: Arc<Device>,
 }
 
@@ -57,7 +58,12 @@ impl<H: Destroy> Owned<H> {
     /// It must belong to `device`, and have no other owner.
     pub unsafe fn new(device: &Arc<Device>, name: &str, raw: H) -> Self {
         device.name(raw, name);
-        Self { raw, device: device.clone() }
+        Self { raw, is_borrowed: false, device: device.clone() }
+    }
+
+    /// A host's handle, which is neither named nor destroyed.
+    pub(super) fn borrowed(device: &Arc<Device>, raw: H) -> Self {
+        Self { raw, is_borrowed: true, device: device.clone() }
     }
 
     /// The device that it belongs to.
@@ -76,6 +82,9 @@ impl<H: Destroy> Deref for Owned<H> {
 
 impl<H: Destroy> Drop for Owned<H> {
     fn drop(&mut self) {
+        if self.is_borrowed {
+            return;
+        }
         // SAFETY: this is its only owner; whoever submitted work with it promised to keep it until the end.
         unsafe { self.raw.destroy(self.device.raw()) };
     }

@@ -3,19 +3,41 @@
 
 pub mod anatomy;
 mod counters;
+#[doc(hidden)]
+pub mod host;
 mod statistics;
 mod timestamps;
 #[cfg_attr(not(feature = "tracy"), path = "no_tracy.rs")]
 mod tracy;
 
-use std::sync::Arc;
+use std::{panic::Location, sync::Arc};
 
 pub use anatomy::Anatomy;
 pub use counters::{Counting, Culled, DrawCost, PipelineStatistics, ViewCounts};
 pub(crate) use statistics::StatisticsQueries;
+#[doc(hidden)]
+pub use timestamps::GpuTimes;
 pub(crate) use timestamps::Timestamps;
 pub(crate) use tracy::Tracy;
-pub use tracy::{Zone, zone};
+
+/// A span of CPU time in Tracy, which ends when dropped.
+pub struct Zone {
+    _host: Option<host::Zone>,
+    _tracy: Option<tracy::Span>,
+}
+
+/// Opens a CPU zone, if the `tracy` feature is on and a viewer is connected.
+#[track_caller]
+#[must_use]
+pub fn zone(name: &str) -> Zone {
+    let place = Location::caller();
+    Zone { _tracy: tracy::span(name, place), _host: host::zone(name, place) }
+}
+
+/// Whether a profiler wants each pass's GPU time.
+pub(crate) fn is_watched() -> bool {
+    Tracy::is_connected() || host::active().is_some()
+}
 
 /// How passes are timed. They are timed anyway while a Tracy viewer is connected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,16 +1,14 @@
 //! Stands in for `tracy.rs` when the feature is off, and compiles to nothing.
 
-use super::FrameReport;
+use std::panic::Location;
+
+use super::{FrameReport, GpuTimes};
 use crate::gpu::Device;
 
-/// A span of CPU time in Tracy, which ends when dropped.
-pub struct Zone(());
+pub enum Span {}
 
-/// Opens a CPU zone, if the `tracy` feature is on and a viewer is connected.
-#[inline(always)]
-#[must_use]
-pub fn zone(_name: &str) -> Zone {
-    Zone(())
+pub fn span(_name: &str, _place: &Location) -> Option<Span> {
+    None
 }
 
 #[derive(Default)]
@@ -27,5 +25,5 @@ impl Tracy {
         |_| {}
     }
 
-    pub fn report(&mut self, _: &Device, _: &FrameReport, _ticks: &[u64]) {}
+    pub fn report(&mut self, _: &Device, _: &FrameReport, _: &GpuTimes) {}
 }

@@ -16,6 +16,41 @@ pub(crate) struct Timestamps {
     ticks: Vec<u64>,
 }
 
+/// When the device ran a finished frame's passes, in nanoseconds of its own clock.
+pub struct GpuTimes<'a> {
+    /// A start and an end for each pass.
+    ticks: &'a [u64],
+    period: f32,
+}
+
+impl GpuTimes<'_> {
+    /// Whether the frame was not timed.
+    pub fn is_empty(&self) -> bool {
+        self.ticks.is_empty()
+    }
+
+    /// Each pass's start and end.
+    pub fn passes(&self) -> impl Iterator<Item = [u64; 2]> {
+        self.ticks.as_chunks().0.iter().map(|pair| pair.map(|ticks| self.nanoseconds(ticks)))
+    }
+
+    /// The device's clock now. Without calibrated timestamps, the frame's end is the best guess.
+    pub fn now(&self, device: &Device) -> u64 {
+        self.nanoseconds(device.timestamp().or(self.ticks.last().copied()).unwrap_or(0))
+    }
+
+    /// The nanoseconds in a tick. When it changes, the clock jumps.
+    pub fn period(&self) -> f32 {
+        self.period
+    }
+
+    /// In fixed point, since a float would drop the low bits of a clock that has run for long.
+    fn nanoseconds(&self, ticks: u64) -> u64 {
+        let period = (f64::from(self.period) * (1u64 << 32) as f64) as u64;
+        ((u128::from(ticks) * u128::from(period)) >> 32) as u64
+    }
+}
+
 impl Timestamps {
     /// Makes room for `count` timestamps, and records their reset. With 0, none are written.
     ///
@@ -71,9 +106,11 @@ impl Timestamps {
     }
 
     /// The finished frame's timestamps, rising, or none if they are not to be had.
-    pub fn read(&mut self) -> &[u64] {
+    pub fn read(&mut self) -> GpuTimes<'_> {
         self.ticks.clear();
+        let mut period = 1.0;
         if let Some((pool, _)) = self.pool.as_ref().filter(|_| self.written > 0) {
+            period = pool.device().timestamp_period();
             self.ticks.resize(self.written as usize, 0);
             // SAFETY: these queries were reset and written by the frame; without `WAIT` the call cannot block.
             let read = unsafe {
@@ -89,7 +126,7 @@ impl Timestamps {
                 Err(_) => self.ticks.clear(),
             }
         }
-        &self.ticks
+        GpuTimes { ticks: &self.ticks, period }
     }
 }
 
@@ -121,6 +158,12 @@ mod tests {
         assert_eq!(steps([(1 << 36) - 5, (1 << 36) - 1, 6], 36), [4, 7]);
         assert_eq!(steps([u64::MAX - 2, 4, 10], 64), [7, 6]);
         assert_eq!(steps([3, 9], 0), [0]);
+    }
+
+    #[test]
+    fn a_duration_keeps_its_nanoseconds_on_a_clock_that_has_run_for_long() {
+        let times = super::GpuTimes { ticks: &[1 << 60, (1 << 60) + 4], period: 41.75 };
+        assert_eq!(times.passes().map(|[start, end]| end.wrapping_sub(start)).collect::<Vec<_>>(), [167]);
     }
 
     #[test]

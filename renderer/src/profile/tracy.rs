@@ -7,9 +7,10 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use tracy_client::{Client, GpuContext, GpuContextType, PlotName, Span, plot_name, sys};
+pub use tracy_client::Span;
+use tracy_client::{Client, GpuContext, GpuContextType, PlotName, plot_name, sys};
 
-use super::FrameReport;
+use super::{FrameReport, GpuTimes};
 use crate::gpu::Device;
 
 /// Tracy tells pools apart by this pointer.
@@ -20,19 +21,8 @@ const FRAMES_BETWEEN_SYNCS: u32 = 256;
 /// How many frames have been marked, by all renderers.
 static MARKS: AtomicU64 = AtomicU64::new(0);
 
-/// A span of CPU time in Tracy, which ends when dropped.
-pub struct Zone {
-    _span: Option<Span>,
-}
-
-/// Opens a CPU zone, if the `tracy` feature is on and a viewer is connected.
-#[track_caller]
-#[must_use]
-pub fn zone(name: &str) -> Zone {
-    let place = Location::caller();
-    Zone {
-        _span: connected().map(|client| client.span_alloc(Some(name), name, place.file(), place.line(), 0)),
-    }
+pub fn span(name: &str, place: &Location) -> Option<Span> {
+    connected().map(|client| client.span_alloc(Some(name), name, place.file(), place.line(), 0))
 }
 
 fn connected() -> Option<Client> {
@@ -44,6 +34,8 @@ pub(crate) struct Tracy {
     /// Made once, since Tracy allows a process only 255 GPU contexts.
     context: Option<GpuContext>,
     next_query: u16,
+    /// The timestamp period at the last frame.
+    period: f32,
     /// Frames with GPU zones since the viewer connected.
     frames: u32,
     /// The allocations that the viewer knows of.
@@ -75,8 +67,7 @@ impl Tracy {
         }
     }
 
-    /// `ticks` holds a start and an end for each of the report's passes.
-    pub fn report(&mut self, device: &Device, report: &FrameReport, ticks: &[u64]) {
+    pub fn report(&mut self, device: &Device, report: &FrameReport, times: &GpuTimes) {
         let Some(client) = connected() else {
             self.frames = 0;
             self.reported.clear();
@@ -91,7 +82,7 @@ impl Tracy {
         client.plot(plot_name!("rays"), report.rays as f64);
         self.plot_counts(&client, report);
         self.report_memory(device);
-        self.report_passes(client, device, report, ticks);
+        self.report_passes(client, device, report, times);
     }
 
     /// Passes of one name are summed. A counter gets its plot once it is above 0.
@@ -138,26 +129,26 @@ impl Tracy {
     }
 
     /// All in one burst, because a GPU zone that straddles a connection crashes the viewer.
-    fn report_passes(&mut self, client: Client, device: &Device, report: &FrameReport, ticks: &[u64]) {
-        let Some(&last) = ticks.last() else { return };
-        // Without calibrated timestamps, the frame's end is the best guess at the device's clock.
-        let now = || device.timestamp().unwrap_or(last) as i64;
-        if self.context.is_none() {
-            let (name, period) = (&device.adapter().name, device.limits().timestamp_period);
-            self.context = client.new_gpu_context(Some(name), GpuContextType::Vulkan, now(), period).ok();
+    fn report_passes(&mut self, client: Client, device: &Device, report: &FrameReport, times: &GpuTimes) {
+        let now = || times.now(device) as i64;
+        if self.context.is_none() && !times.is_empty() {
+            // A context's period is fixed and the device's is not, so Tracy is given nanoseconds.
+            let name = &device.adapter().name;
+            self.context = client.new_gpu_context(Some(name), GpuContextType::Vulkan, now(), 1.0).ok();
         }
-        let Some(context) = &self.context else { return };
-        if self.frames.is_multiple_of(FRAMES_BETWEEN_SYNCS) {
+        let Some(context) = self.context.as_ref().filter(|_| !times.is_empty()) else { return };
+        let is_rescaled = std::mem::replace(&mut self.period, times.period()) != times.period();
+        if is_rescaled || self.frames.is_multiple_of(FRAMES_BETWEEN_SYNCS) {
             context.sync_gpu_time(now());
         }
         self.frames = self.frames.wrapping_add(1);
-        for (pass, [start, end]) in report.passes.iter().zip(ticks.as_chunks().0) {
+        for (pass, [start, end]) in report.passes.iter().zip(times.passes()) {
             let query = self.next_query;
             self.next_query = query.wrapping_add(2);
             context.begin_span_alloc(pass.name, &pass.view, file!(), line!(), query);
             context.end_span(query + 1);
-            context.upload_gpu_timestamp(query, *start as i64);
-            context.upload_gpu_timestamp(query + 1, *end as i64);
+            context.upload_gpu_timestamp(query, start as i64);
+            context.upload_gpu_timestamp(query + 1, end as i64);
         }
     }
 

@@ -34,7 +34,7 @@ use super::{
 use crate::{
     Error, Result,
     gpu::{self, Capabilities, Device, ImageDesc, Retired, Staging, Uploads},
-    profile::{Counting, FrameReport, StatisticsQueries, Timestamps, Timing, Tracy},
+    profile::{self, Counting, FrameReport, StatisticsQueries, Timestamps, Timing, Tracy},
 };
 
 /// A recorded frame. Hand it back once the device has finished the frame, or if it will never be submitted.
@@ -243,12 +243,14 @@ impl Executor {
             frame.readbacks.tally(&mut frame.report);
             let counted = frame.statistics.take().map(StatisticsQueries::read).unwrap_or_default();
             frame.report.passes.iter_mut().zip(counted).for_each(|(pass, work)| pass.statistics = Some(work));
-            let ticks = frame.timestamps.read();
-            let period = f64::from(self.device.limits().timestamp_period);
-            for (pass, [start, end]) in frame.report.passes.iter_mut().zip(ticks.as_chunks().0) {
-                pass.gpu_ms = Some(end.wrapping_sub(*start) as f64 * period / 1e6);
+            let times = frame.timestamps.read();
+            for (pass, [start, end]) in frame.report.passes.iter_mut().zip(times.passes()) {
+                pass.gpu_ms = Some(end.wrapping_sub(start) as f64 / 1e6);
             }
-            self.tracy.report(&self.device, &frame.report, ticks);
+            self.tracy.report(&self.device, &frame.report, &times);
+            if let Some(profiler) = profile::host::active() {
+                profiler.report(&self.device, &frame.report, &times);
+            }
             std::mem::swap(&mut self.last_report, &mut frame.report);
 
             self.spare.push(frame);

@@ -35,7 +35,7 @@ impl Graph<'_> {
         }
 
         let is_counted = executor.counting != Counting::Off;
-        let is_timed = is_counted || is_explained || executor.timing != Timing::Off || Tracy::is_connected();
+        let is_timed = is_counted || is_explained || executor.timing != Timing::Off || profile::is_watched();
         let report = &mut frame.report;
         report.passes.clear();
         report.views.clear();

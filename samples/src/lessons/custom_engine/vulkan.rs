@@ -39,7 +39,7 @@ impl<'a> Vulkan<'a> {
     ) -> Result<Self> {
         // SAFETY: each description is valid and outlives its call, and `complaints` outlives the messenger.
         unsafe {
-            let entry = ash::Entry::load()?;
+            let entry = lavis::gpu::load_vulkan()?;
             let (instance, messenger) = create_instance(&entry, surface_extensions, complaints)?;
             let physical =
                 *instance.enumerate_physical_devices()?.get(adapter).context("the device is gone")?;
