@@ -1,10 +1,16 @@
 //! Two hosts for the Lavis renderer: a window with its swapchain, and a headless runner.
 
 mod headless;
+#[cfg(feature = "window")]
 mod orbit;
+#[cfg(feature = "window")]
 mod window;
 
 pub use headless::{Headless, Pixels, open_device};
-pub use orbit::Orbit;
-pub use window::{Window, WindowError};
-pub use {raw_window_handle, winit};
+#[cfg(feature = "window")]
+pub use {
+    orbit::Orbit,
+    raw_window_handle,
+    window::{Window, WindowError},
+    winit,
+};

@@ -3,7 +3,7 @@
 //! An include names its value with `#pragma lavis_input`. The hidden fields are that include's resources and
 //! constants. They change with the renderer, so a host passes these values on and never builds one.
 
-use crate::{Buffer, Image};
+use crate::{Buffer, Image, Member};
 
 macro_rules! stage_input {
     ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* pub $public:ident: $kind:ty,)* } { $($field:ident: $type:ty,)* }) => {
@@ -12,6 +12,18 @@ macro_rules! stage_input {
         pub struct $name {
             $($(#[$doc])* pub $public: $kind,)*
             $(#[doc(hidden)] pub $field: $type,)*
+        }
+
+        impl $name {
+            /// The field of that name, for a shader that is reflected at run time.
+            #[doc(hidden)]
+            pub fn member(&self, name: &str) -> Option<Member> {
+                match name {
+                    $(stringify!($public) => Some(self.$public.into()),)*
+                    $(stringify!($field) => Some(self.$field.into()),)*
+                    _ => None,
+                }
+            }
         }
     };
 }

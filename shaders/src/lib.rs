@@ -5,6 +5,7 @@
 
 mod handles;
 mod inputs;
+mod member;
 mod program;
 
 mod compiled {
@@ -18,6 +19,8 @@ pub use inputs::{
     FogVolume, GBuffer, Ibl, IndirectLight, Lights, RayScene, SceneTables, ShadingModels, ShadowMaps,
     Velocity,
 };
+#[doc(hidden)]
+pub use member::Member;
 pub use program::{Arguments, Bind, MaterialCode, Program, Resource, Sampler, Shape, Slot, SlotKind};
 #[doc(hidden)]
 pub use {bytemuck, glam};

@@ -18,6 +18,7 @@ mod compile;
 mod layouts;
 mod materials;
 mod spirv;
+mod standalone;
 
 use std::{
     collections::BTreeMap,

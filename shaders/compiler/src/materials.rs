@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::{
     Error,
     bindings::Generator,
-    compile::{Stage, Variant, compile},
+    compile::{Module, Stage, Variant, compile},
 };
 
 const VERTEX_SHADER: &str = "visibility/skinning.comp";
@@ -32,24 +32,12 @@ const SURFACE_SHADERS: [&str; 11] = [
 pub fn modules(files: &[PathBuf], folders: &[PathBuf], out: &Path) -> Result<String, Error> {
     let mut materials = BTreeMap::<String, String>::new();
     for own in files {
-        let (stage, shaders) = match own.extension().and_then(|end| end.to_str()) {
-            Some("vertex") => (Stage::Compute, &[VERTEX_SHADER][..]),
-            Some("surface") => (Stage::Fragment, &SURFACE_SHADERS[..]),
-            _ => continue,
-        };
         let name = own.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let refuse = |cause| Error::Interface { program: name.clone(), cause };
-        let program = |shader: &&str| {
-            let path = folders.iter().rev().map(|folder| folder.join(shader)).find(|path| path.is_file());
-            let path =
-                path.ok_or_else(|| refuse("a material's crate must depend on `lavis-shaders`".into()))?;
-            let module = compile(&path, stage, folders, out, Variant::Custom(own))?;
-            let replaced = path.file_stem().unwrap_or_default().to_string_lossy();
-            Ok(Generator::program(&replaced, &[module]).map_err(refuse)? + ",\n")
-        };
-        let programs: Vec<Result<_, Error>> = shaders.par_iter().map(program).collect();
-        *materials.entry(name.clone()).or_default() +=
-            &programs.into_iter().collect::<Result<String, _>>()?;
+        for (replaced, module) in shaders_around(own, folders, out)? {
+            let program = Generator::program(&replaced, &[module])
+                .map_err(|cause| Error::Interface { program: name.clone(), cause })?;
+            *materials.entry(name.clone()).or_default() += &(program + ",\n");
+        }
     }
     let module = |(name, programs)| {
         format!(
@@ -59,4 +47,24 @@ pub fn modules(files: &[PathBuf], folders: &[PathBuf], out: &Path) -> Result<Str
         )
     };
     Ok(materials.into_iter().map(module).collect())
+}
+
+/// Each of Lavis's shaders that calls the function in `own`, with its name. Any other kind of file has none.
+pub fn shaders_around(own: &Path, folders: &[PathBuf], out: &Path) -> Result<Vec<(String, Module)>, Error> {
+    let (stage, shaders) = match own.extension().and_then(|end| end.to_str()) {
+        Some("vertex") => (Stage::Compute, &[VERTEX_SHADER][..]),
+        Some("surface") => (Stage::Fragment, &SURFACE_SHADERS[..]),
+        _ => return Ok(Vec::new()),
+    };
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let compile = |shader: &&str| {
+        let path = folders.iter().rev().map(|folder| folder.join(shader)).find(|path| path.is_file());
+        let path = path.ok_or_else(|| Error::Interface {
+            program: stem(own),
+            cause: "a material needs Lavis's GLSL, so its crate must depend on `lavis-shaders`".into(),
+        })?;
+        Ok((stem(&path), compile(&path, stage, folders, out, Variant::Custom(own))?))
+    };
+    // Collected first, so that the error is the same on every run.
+    shaders.par_iter().map(compile).collect::<Vec<_>>().into_iter().collect()
 }

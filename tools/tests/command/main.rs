@@ -18,5 +18,6 @@ mod support;
 mod text;
 mod texture;
 mod tracy;
+mod tracy_file;
 mod viewer;
 mod wayland;

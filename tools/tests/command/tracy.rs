@@ -1,5 +1,4 @@
 use std::{
-    io::Read,
     net::TcpListener,
     process::{Command, Stdio},
     time::Duration,
@@ -9,26 +8,8 @@ use crate::{
     bench::report,
     model::write_square,
     support::{Folder, Running},
+    tracy_file::{assert_names, gpu_zones, unpacked},
 };
-
-/// A capture's header ends with a number of zstd streams, which sized blocks then feed in turn.
-fn unpacked(capture: &[u8]) -> Vec<u8> {
-    let mut streams = vec![Vec::new(); capture[5].into()];
-    let (mut rest, mut turn) = (&capture[6..], 0);
-    while let Some((size, after)) = rest.split_first_chunk() {
-        let block;
-        (block, rest) = after.split_at(u32::from_le_bytes(*size) as usize);
-        streams[turn % capture[5] as usize].extend(block);
-        turn += 1;
-    }
-    let mut bytes = Vec::new();
-    for mut stream in streams.into_iter().filter(|stream| !stream.is_empty()) {
-        // The streams are flushed and never ended, so each gets an empty last block.
-        stream.extend([1, 0, 0]);
-        ruzstd::decoding::StreamingDecoder::new(&stream[..]).unwrap().read_to_end(&mut bytes).unwrap();
-    }
-    bytes
-}
 
 /// `lavis`, and the port that it listens on. Other tests' processes have Tracy's usual ones.
 fn start(folder: &Folder, arguments: &str) -> (Running, String) {
@@ -45,18 +26,6 @@ fn capture(folder: &Folder, port: &str, options: &[&str]) -> Vec<u8> {
         .current_dir(folder.path(""));
     assert_eq!(Running::start(capture.stdout(Stdio::null())).finish(), Some(0));
     unpacked(&std::fs::read(folder.path("run.tracy")).unwrap())
-}
-
-fn assert_names<'a>(capture: &[u8], names: impl IntoIterator<Item = &'a str>) {
-    for name in names {
-        assert!(capture.windows(name.len()).any(|window| window == name.as_bytes()), "no zone {name:?}");
-    }
-}
-
-/// In a saved GPU context, their number comes before the period (1.0) and the API (Vulkan).
-fn gpu_zones(capture: &[u8]) -> u64 {
-    let context = capture.windows(13).find(|window| window.ends_with(&[0, 0, 0x80, 0x3f, 2])).unwrap();
-    u64::from_le_bytes(*context.first_chunk().unwrap())
 }
 
 #[test]

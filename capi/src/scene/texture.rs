@@ -1,0 +1,201 @@
+//! Textures, and the pictures that settings name.
+
+use std::{
+    ffi::{c_char, c_void},
+    mem::MaybeUninit,
+};
+
+use lavis::{
+    import,
+    scene::{Texture, TextureFormat},
+};
+
+use super::{Arrival, with_scene};
+use crate::{
+    arguments::*,
+    device::IMAGES,
+    handles::*,
+    renderer::{RENDERERS, with_renderer},
+    result::*,
+    vulkan::*,
+};
+
+/// How a texture's bytes are laid out. Color slots read the first two as sRGB, and other slots as linear.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub enum LavisTextureFormat {
+    /// Four bytes a texel.
+    Rgba8 = 0,
+    /// BC7 blocks.
+    Bc7 = 1,
+    /// Four linear half floats a texel.
+    Rgba16Float = 2,
+}
+
+/// A 2D image with its top row first.
+#[repr(C)]
+pub struct LavisTextureInfo {
+    /// The size of this struct.
+    pub struct_size: u32,
+    /// The layout of `data`.
+    pub format: MaybeUninit<LavisTextureFormat>,
+    /// For debuggers. Optional.
+    pub name: *const c_char,
+    /// Of the largest level.
+    pub extent: VkExtent2D,
+    /// How many levels `data` holds. 0 counts as 1. From one uncompressed level the rest are made.
+    pub mip_levels: u32,
+    /// The bytes in all of them.
+    pub size: usize,
+    /// The levels end to end, largest first, with no gaps between rows.
+    pub data: *const c_void,
+}
+growable!(LavisTextureInfo..data);
+
+unsafe fn texture(info: *const LavisTextureInfo) -> Result<Texture> {
+    let formats = [
+        (LavisTextureFormat::Rgba8, TextureFormat::Rgba8),
+        (LavisTextureFormat::Bc7, TextureFormat::Bc7),
+        (LavisTextureFormat::Rgba16Float, TextureFormat::Rgba16Float),
+    ];
+    let info = read(info, "info")?;
+    let (format, size) = (choose(info.format, &formats, "format")?, [info.extent.width, info.extent.height]);
+    require(info.mip_levels <= u32::BITS, "`mipLevels` is more than any size has")?;
+    let sizes =
+        (0..info.mip_levels.max(1)).map(|level| format.byte_count(size.map(|side| (side >> level).max(1))));
+    let needed = sizes.clone().fold(0, u64::saturating_add);
+    require(needed == info.size as u64, format_args!("the texture takes {needed} bytes, not {}", info.size))?;
+    let mut rest = bytes(info.data, info.size, "data")?;
+    let levels = sizes.filter_map(|size| Some(rest.split_off(..size as usize)?.to_vec())).collect();
+    Ok(Texture::new(optional_text(info.name, "name")?.unwrap_or("texture"), size, format, levels)?)
+}
+
+unsafe fn load(renderer: LavisRenderer, path: *const c_char) -> Result<Texture> {
+    let path = text(path, "path")?;
+    Ok(RENDERERS.get(renderer)?.import(|options| import::load_picture(path, &options))?)
+}
+
+/// Creates a texture. Later frames upload it.
+///
+/// Ownership: it copies the data. The caller ends it with `lavisDestroyTexture`.
+/// Threads: any, even while another thread edits the scene or has a frame open.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lavisCreateTexture(
+    renderer: LavisRenderer,
+    info: *const LavisTextureInfo,
+    texture: *mut LavisTexture,
+) -> LavisResult {
+    guard(|| {
+        out(texture, "texture")?.put(RENDERERS.get(renderer)?.send(Arrival::Texture(self::texture(info)?)))
+    })
+}
+
+/// Creates a texture from a PNG, JPEG, WebP, TGA, KTX2, Radiance or OpenEXR file.
+///
+/// Ownership: the caller ends it with `lavisDestroyTexture`. It keeps no pointer.
+/// Threads: any, even while another thread edits the scene or has a frame open.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lavisLoadTexture(
+    renderer: LavisRenderer,
+    path: *const c_char,
+    texture: *mut LavisTexture,
+) -> LavisResult {
+    guard(|| {
+        out(texture, "texture")?.put(RENDERERS.get(renderer)?.send(Arrival::Texture(load(renderer, path)?)))
+    })
+}
+
+/// Replaces a texture's picture for all of its materials.
+///
+/// Ownership: it keeps no pointer.
+/// Threads: one at a time for each renderer, between frames.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lavisSetTexture(
+    renderer: LavisRenderer,
+    texture: LavisTexture,
+    info: *const LavisTextureInfo,
+) -> LavisResult {
+    with_scene(renderer, |scene, handles| {
+        Ok(scene.replace_texture(handles.textures.id(texture)?, self::texture(info)?)?)
+    })
+}
+
+/// Rewrites a rectangle of an uncompressed texture, and the mip levels over it. `data` holds its rows end to end.
+///
+/// Ownership: it keeps no pointer.
+/// Threads: one at a time for each renderer, between frames.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lavisUpdateTexture(
+    renderer: LavisRenderer,
+    texture: LavisTexture,
+    area: VkRect2D,
+    size: usize,
+    data: *const c_void,
+) -> LavisResult {
+    with_scene(renderer, |scene, handles| {
+        let (corner, extent) = corner_and_size(area, "area")?;
+        Ok(scene.update_texture(handles.textures.id(texture)?, corner, extent, bytes(data, size, "data")?)?)
+    })
+}
+
+pub(crate) fn corner_and_size(area: VkRect2D, name: &str) -> Result<([u32; 2], [u32; 2])> {
+    require(area.offset.x >= 0 && area.offset.y >= 0, format_args!("`{name}` has a negative offset"))?;
+    Ok(([area.offset.x as u32, area.offset.y as u32], [area.extent.width, area.extent.height]))
+}
+
+/// Makes a texture show an image of the engine's, until it is replaced or destroyed. Whenever a view is drawn, the
+/// image must be in `SHADER_READ_ONLY_OPTIMAL`; see `lavisPrepareImage`.
+///
+/// Ownership: the `VkImage` must last as long as the texture shows it, and until those frames have finished.
+/// Threads: one at a time for each renderer, between frames.
+#[unsafe(no_mangle)]
+pub extern "C" fn lavisSetTextureImage(
+    renderer: LavisRenderer,
+    texture: LavisTexture,
+    image: LavisImage,
+) -> LavisResult {
+    with_renderer(renderer, |idle| {
+        Ok(idle.host.renderer().lend_image(idle.handles.textures.id(texture)?, IMAGES.get(image)?)?)
+    })
+}
+
+/// Destroys a texture that no material uses.
+///
+/// Ownership: its memory is freed once the frames that drew it have finished.
+/// Threads: one at a time for each renderer, between frames.
+#[unsafe(no_mangle)]
+pub extern "C" fn lavisDestroyTexture(renderer: LavisRenderer, texture: LavisTexture) -> LavisResult {
+    with_scene(renderer, |scene, handles| handles.textures.destroy(texture, |id| scene.remove_texture(id)))
+}
+
+/// Adds or replaces a picture that settings can name, as `env.source` does a panorama. A null `info` removes it.
+///
+/// Ownership: it keeps no pointer.
+/// Threads: one at a time for each renderer, between frames.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lavisSetPicture(
+    renderer: LavisRenderer,
+    name: *const c_char,
+    info: *const LavisTextureInfo,
+) -> LavisResult {
+    with_scene(renderer, |scene, _| {
+        scene.set_picture(text(name, "name")?, (!info.is_null()).then(|| texture(info)).transpose()?);
+        Ok(())
+    })
+}
+
+/// The same from a file, as `lavisLoadTexture` reads it.
+///
+/// Ownership: it keeps no pointer.
+/// Threads: one at a time for each renderer, between frames.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lavisLoadPicture(
+    renderer: LavisRenderer,
+    name: *const c_char,
+    path: *const c_char,
+) -> LavisResult {
+    with_scene(renderer, |scene, _| {
+        scene.set_picture(text(name, "name")?, Some(load(renderer, path)?));
+        Ok(())
+    })
+}
