@@ -20,7 +20,7 @@ pub fn faulty(folder: &Folder, arguments: &str, fault: &str) -> Command {
     assert!(ours.exists(), "`cargo test` with no choice of target builds {}", ours.display());
     let link = folder.path("libvulkan.so.1");
     if !link.exists() {
-        std::os::unix::fs::symlink(ours, link).unwrap();
+        std::fs::copy(ours, link).unwrap();
     }
     let search =
         format!("{}:{}", folder.path("").display(), std::env::var("LD_LIBRARY_PATH").unwrap_or_default());
