@@ -7,6 +7,6 @@ use crate::Made;
 pub fn make() -> Result<Made> {
     let mut made = crate::town::make()?;
     made.settings.style = Some(Style::Hatch);
-    made.settings.brush.enabled = true;
+    (made.settings.brush.enabled, made.settings.outline.width) = (true, 2.2);
     Ok(made)
 }

@@ -9,7 +9,7 @@ use super::styles::{InkBuffers, Inks};
 use crate::{
     graph::{Blend, Graph, Image, ImageDesc, Load},
     passes::{frame_scene::FrameScene, view::View},
-    settings::{Brush, Kernel, Outline},
+    settings::{Brush, Kernel, Outline, Style},
 };
 
 /// Up to this many pixels from a seed, one pass over a square is cheaper than two along its sides.
@@ -80,7 +80,9 @@ pub(super) fn ink_edges(
     graph.raster("ink edges", bindings).color(seeds, Load::Discard).fullscreen();
 
     let widest = inks.widest(scene);
-    let ([cells, crowding], crowding_scale) = crowding(graph, seeds, widest, outline.thinning, brush);
+    // In a pen drawing the lines are all there is, so crowds keep more of them.
+    let thinning = outline.thinning * if view.options.style == Some(Style::Hatch) { 0.55 } else { 1.0 };
+    let ([cells, crowding], crowding_scale) = crowding(graph, seeds, widest, thinning, brush);
     // A cropped view's scale is rounded, and a hair more is not worth a longer reach.
     let reach = (widest * (1.0 + pressure) / 2.0 - 0.05).ceil().max(1.0) as i32 - 1;
     let follows_rows = reach > MAX_SQUARE_REACH;
