@@ -4,9 +4,8 @@ use std::f64::consts::TAU;
 
 use glam::{Affine3A, DVec3, Vec3};
 use lavis_shaders as shaders;
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{chunks::Chunks, material_layers};
+use super::material_layers;
 use crate::scene::{Alpha, Cel, HairBand, Inking, Material, Scene, Slot};
 
 /// In world units: enough to clear a head and a hat.
@@ -24,34 +23,6 @@ const CHARACTER_MAPS: [(Slot, u32); 5] = [
     (Slot::FaceShadow, shaders::MAP_FACE_SHADOW),
 ];
 
-/// The materials whose rows follow the time, and those whose instances' rows follow a joint.
-#[derive(Default)]
-pub(super) struct Characters {
-    seconds: f64,
-    animated: FxHashSet<u32>,
-    head_joints: FxHashMap<u32, usize>,
-}
-
-impl Characters {
-    pub fn mark_changes(&mut self, scene: &mut Scene, chunks: &Chunks, seconds: f64) {
-        let mut rejointed = FxHashSet::default();
-        for &slot in scene.materials.changed() {
-            let material = scene.materials.at(slot).map(|(_, material)| material);
-            self.animated.remove(&slot);
-            self.animated.extend(material.filter(|it| is_animated(it)).map(|_| slot));
-            let joint = material.and_then(|it| it.cel.head.joint);
-            rejointed.extend((self.head_joints.remove(&slot) != joint).then_some(slot));
-            self.head_joints.extend(joint.map(|joint| (slot, joint)));
-        }
-        if std::mem::replace(&mut self.seconds, seconds) != seconds {
-            self.animated.iter().for_each(|slot| scene.materials.mark(*slot));
-        }
-        if !rejointed.is_empty() {
-            chunks.instances_with(|it| rejointed.contains(&it)).for_each(|slot| scene.instances.mark(slot));
-        }
-    }
-}
-
 /// The present pose of the joint that carries an instance's head.
 pub(super) fn head_joint(scene: &Scene, slot: u32) -> Option<Affine3A> {
     let joints = &scene.poses.get(&slot)?.joints;
@@ -59,7 +30,7 @@ pub(super) fn head_joint(scene: &Scene, slot: u32) -> Option<Affine3A> {
     joints.get(scene.materials[instance.material].cel.head.joint?).copied()
 }
 
-fn is_animated(material: &Material) -> bool {
+pub(super) fn is_animated(material: &Material) -> bool {
     let speeds = material.uv_scroll.extend(material.uv_spin);
     speeds != Vec3::ZERO && speeds.is_finite() && !material.maps.is_empty() && material.water.is_none()
 }

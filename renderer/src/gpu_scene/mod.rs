@@ -3,6 +3,7 @@
 mod bindless;
 mod bounds_tree;
 mod buffers;
+mod character_changes;
 mod chunks;
 mod custom_materials;
 mod draw_layout;

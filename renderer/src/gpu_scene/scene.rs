@@ -8,12 +8,12 @@ use super::{
     bindless::{self, ALL_MATERIALS, Bindless},
     bounds_tree::BoundsTree,
     buffers::{SceneBuffers, Vertices},
+    character_changes::CharacterChanges,
     chunks::{Batch, Chunks},
     custom_materials::Customs,
     instances::Instances,
     light_changes::LightChanges,
     lights::Lights,
-    material_characters::Characters,
     materials::Materials,
     meshes::Meshes,
     samplers::Anisotropy,
@@ -39,7 +39,7 @@ pub(crate) struct GpuScene {
     pub materials: Materials,
     pub bindless: Bindless,
     pub customs: Customs,
-    characters: Characters,
+    characters: CharacterChanges,
     pub meshes: Meshes,
     pub poses: Poses,
     pub instances: Instances,
@@ -70,7 +70,7 @@ impl GpuScene {
             textures: Textures::new(renderer),
             materials: Materials::new(device, layouts)?,
             bindless: Bindless::new(layouts),
-            characters: Characters::default(),
+            characters: CharacterChanges::default(),
             customs: Customs::default(),
             meshes: Meshes::new(device, renderer)?,
             poses: Poses::new(device)?,
@@ -130,7 +130,7 @@ impl GpuScene {
     ) -> Result<()> {
         let _zone = profile::zone("upload");
         self.update += 1;
-        self.characters.mark_changes(scene, &self.chunks, seconds);
+        self.characters.mark(scene, &self.chunks, seconds);
         self.customs.mark_changes(scene, &self.chunks, seconds);
         if !is_uploaded(scene) || !scene.vertex_runs.is_empty() {
             self.changed_in = self.update;
