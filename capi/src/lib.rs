@@ -5,6 +5,7 @@
 //! what its type and count say, and Vulkan objects are as Vulkan requires. The helpers in `arguments.rs` are the only
 //! code that reads through the caller's pointers.
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
+#![allow(rustdoc::broken_intra_doc_links, reason = "cbindgen's annotations look like links")]
 
 mod arguments;
 mod camera;

@@ -47,7 +47,6 @@ pub(crate) struct Idle {
     pub report: Option<Report>,
 }
 
-#[expect(clippy::large_enum_variant, reason = "both are large, and are boxed with the rest")]
 pub(crate) enum Host {
     Engine(Renderer),
     Headless(Headless, ([u32; 2], Pixels)),

@@ -21,6 +21,7 @@ if(TRACY_SOURCE)
     target_include_directories(tracy SYSTEM PUBLIC "${TRACY_SOURCE}")
     target_compile_definitions(tracy PUBLIC TRACY_ENABLE TRACY_ONLY_LOCALHOST TRACY_NO_BROADCAST TRACY_NO_CALLSTACK
                                             TRACY_NO_SYSTEM_TRACING TRACY_NO_CRASH_HANDLER)
+    target_compile_options(tracy PRIVATE -w)
     target_link_libraries(tracy PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
     target_link_libraries(engine PRIVATE tracy)
 endif()

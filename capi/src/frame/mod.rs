@@ -92,8 +92,8 @@ fn with_graph(
     body: impl FnOnce(&mut Graph, &mut Resources) -> Result<()>,
 ) -> LavisResult {
     guard(|| match LENT.get() {
-        // SAFETY: `lend` holds both borrows further up this stack, and no one else can take them meanwhile.
         Some((lent, graph, resources)) if lent == handle => {
+            // SAFETY: `lend` holds both borrows further up this stack, and no one else can take them meanwhile.
             while_set(&LENT, None, || unsafe { body(&mut *graph, &mut *resources) })
         }
         _ => with_open_frame(handle, |open| body(open.frame.graph(), &mut open.resources)),
