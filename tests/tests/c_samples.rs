@@ -101,7 +101,7 @@ fn the_installed_samples_draw_what_rust_does() {
     assert_same(&read("engine.pam"), &engine());
 
     let report = String::from_utf8(read("engine.txt")).unwrap();
-    assert!(report.contains(" ms  contours\n") && report.contains("In the middle: the model"), "{report}");
+    assert!(report.contains(" ms  contours\n") && report.contains("In the middle: the floor"), "{report}");
     let allocations = report.rsplit_once("Allocations in VMA: ").unwrap().1.trim().parse::<u32>().unwrap();
     assert!(allocations > 10, "VMA has only {allocations} allocations");
     let capture = tracy_file::unpacked(&read("engine.tracy"));
