@@ -64,7 +64,7 @@ fn a_refusal_says_what_would_do() {
         "`shadows.cascades` must be a whole number from 1 to 4, not 9"
     );
     assert!(refusal("shadows.cascades", "1.5").contains("whole number"));
-    assert!(refusal("style", "ink").contains("`pbr`, `toon` or `null`"));
+    assert!(refusal("style", "ink").contains("`pbr`, `toon`, `hatch`, `wash` or `null`"));
     assert!(refusal("outline.color", "2,0,0,1").contains("from 0 to 1"));
     assert!(refusal("toon.bands", "[]").contains("1 to 8"));
     assert!(refusal("background", "1e99,0,0").contains("background"));

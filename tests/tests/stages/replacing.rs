@@ -88,12 +88,15 @@ fn a_stage_takes_the_place_of_its_own_passes_and_of_no_others() {
         Vec::from_iter(&all - &passes(&mut studio, &settings, stage)).join(", ")
     });
     // The shadow maps still serve other lights and surfaces, and `tone map` still encodes the picture. Lambert's
-    // law reads no indirect light. In a still picture, TAA is the pass `average`.
+    // law reads no indirect light. In a still picture, TAA is the pass `average`, and outlines go round it.
     let (ssao, lighting) = (
         "blur occlusion, enlarge occlusion, occlusion",
         "blur occlusion, enlarge occlusion, light, occlusion",
     );
-    assert_eq!(gone, ["", ssao, lighting, "FXAA", "", "average"]);
+    assert_eq!(
+        gone,
+        ["", ssao, lighting, "FXAA", "", "average, clear ink, ink G-buffer, resolve ink, restore ink"]
+    );
 }
 
 #[test]

@@ -216,3 +216,17 @@ fn a_brush_line_tapers_toward_its_end() {
     assert_near(blunt, 6.0, 0.1);
     assert!(end < 4.0, "{end}");
 }
+
+#[test]
+fn under_taa_no_background_shows_between_an_object_and_its_hull() {
+    let mut scene = Scene::new();
+    place(&mut scene, shapes::sphere(1.0), Material::unlit(Vec3::ZERO), Affine3A::IDENTITY);
+    let settings = inked(&[("aa", "taa"), ("outline.method", "hull"), ("outline.thickness", "0.25")]);
+    let picture = Studio::new(scene, [96; 2]).shoot(front(), &settings);
+    // The sphere's radius is 24 pixels, and the hull's 30.
+    // A pixel that the border halves would show a quarter of the background.
+    let inside = (0..96 * 96)
+        .map(|i| (i % 96, i / 96))
+        .filter(|(x, y)| (*x as f32 - 47.5).hypot(*y as f32 - 47.5) < 28.0);
+    assert_near(inside.map(|(x, y)| picture.rgb(x, y).y).fold(0.0, f32::max), 0.0, 0.04);
+}

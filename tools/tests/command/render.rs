@@ -50,7 +50,8 @@ fn an_expression_is_set_by_name_at_rest_and_over_an_animation() {
     let folder = Folder::new();
     write_square(&folder);
     folder.refuse("render square.gltf -o out.png --expression smug", "the choices are: 0 \"sick\"");
-    folder.refuse("render square.gltf -o out.png --expression sick=2", "from 0 to 1");
+    let usage = folder.lavis("render square.gltf -o out.png --expression sick=2").output().unwrap();
+    assert!(usage.status.code() == Some(2) && String::from_utf8_lossy(&usage.stderr).contains("from 0 to 1"));
 }
 
 #[test]

@@ -133,7 +133,7 @@ impl<'a> Pipeline<'a, '_, '_> {
             draw_at_own_size(graph, lit);
             return None;
         };
-        let layer = InkLayer::new(ink, inks.widest(scene));
+        let layer = InkLayer::new(ink, inks.widest(scene), has_taa && inks.has_meshes(scene));
         Some(if self.may_cover_ink(shared) { layer.expose(graph, lit) } else { layer })
     }
 

@@ -3,6 +3,7 @@
 #include "ink_in_fog.glsl"
 
 layout(constant_id = 0) const bool WAS_LIFTED = false;
+layout(constant_id = 1) const bool HIDES_BORDERS = false;
 // Half a line's width and a pixel, in uv.
 layout(push_constant) uniform Push { vec2 reach; };
 layout(set = 2, binding = 2) uniform texture2D picture;
@@ -19,5 +20,13 @@ void main() {
         for (int i = 0; i < 4; i++) nearest = max(nearest, depth_under(uv + reach * (2.0 * vec2(i & 1, i >> 1) - 1.0)));
         ink = fogged(ink, uv, nearest);
     }
-    radiance = ink + texelFetch(picture, ivec2(gl_FragCoord), 0) * (1.0 - ink.a);
+    vec4 below = texelFetch(picture, ivec2(gl_FragCoord), 0);
+    if (HIDES_BORDERS) {
+        // A hull starts right at its object's border, where TAA has mixed in the background that the hull hides. That
+        // would show as a light fringe, so the picture is read a little farther from the line.
+        vec2 pixel = 1.0 / vec2(textureSize(picture, 0));
+        vec2 toward = vec2(layer_at(uv + vec2(pixel.x, 0.0)).a - layer_at(uv - vec2(pixel.x, 0.0)).a, layer_at(uv + vec2(0.0, pixel.y)).a - layer_at(uv - vec2(0.0, pixel.y)).a);
+        if (toward != vec2(0.0)) below = textureLod(sampler2D(picture, linear_clamp), uv - pixel * toward / max(length(toward), 0.4), 0.0);
+    }
+    radiance = ink + below * (1.0 - ink.a);
 }

@@ -143,7 +143,7 @@ fn edit_material(ui: &mut Ui, it: &mut Material) -> bool {
             .on_hover_text("For a flat mesh. It is sharpest as smooth metal");
         ui.checkbox(&mut it.double_sided, "double sided");
     });
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         for (word, shading) in SavedShading::ALL {
             ui.selectable_value(&mut it.shading, *shading, format!("{word:?}").to_lowercase());
         }

@@ -15,6 +15,8 @@ pub struct InkLayer {
     ink: Image,
     /// Of the widest line, in the view's pixels.
     width: f32,
+    /// Whether it has hulls or wires, and goes round TAA.
+    hides_borders: bool,
     /// The scene color without the ink, if the ink has been drawn into it.
     before_ink: Option<Image>,
     /// The fraction of the ink that has been taken out again.
@@ -22,8 +24,8 @@ pub struct InkLayer {
 }
 
 impl InkLayer {
-    pub fn new(ink: Image, width: f32) -> Self {
-        Self { ink, width, before_ink: None, lifted: None }
+    pub fn new(ink: Image, width: f32, hides_borders: bool) -> Self {
+        Self { ink, width, hides_borders, before_ink: None, lifted: None }
     }
 
     /// Draws it into `lit` too, so that glass, particles and a host's passes can cover, tint or bend it.
@@ -82,6 +84,7 @@ impl InkLayer {
             depth,
             picture,
             lifted: self.lifted.unwrap_or(picture),
+            hides_borders: self.hides_borders,
             was_lifted: self.lifted.is_some(),
             reach: (self.width / 2.0 + 1.0) / Vec2::from(view.point.size.map(|side| side as f32)),
         };
