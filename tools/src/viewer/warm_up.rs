@@ -1,7 +1,10 @@
 //! Keeps the viewer from stalling on a compiler: new settings are drawn only once their pipelines have been built.
 
 use anyhow::Result;
-use lavis::{graph::Compiling, settings::Settings};
+use lavis::{
+    graph::Compiling,
+    settings::{Antialiasing, Settings},
+};
 use lavis_platform::Window;
 
 use crate::look_files::supply_pictures;
@@ -15,10 +18,14 @@ pub struct WarmUp {
 }
 
 impl WarmUp {
-    /// The first picture does not wait for the acceleration structures, nor for the shaders that trace.
+    /// The first picture does not wait for the acceleration structures, nor for the shaders that only polish it.
     pub fn new(settings: &Settings) -> Self {
         let mut first = settings.clone();
         (first.gi.enabled, first.ssr.enabled) = (false, false);
+        (first.ao.enabled, first.bloom.enabled) = (false, false);
+        if first.aa == Antialiasing::Taa {
+            first.aa = Antialiasing::Fxaa;
+        }
         Self { shown: Some(first), warming: None, is_opening: true }
     }
 
