@@ -140,7 +140,7 @@ impl Viewer {
         source.install(scene, window.renderer_mut())?;
         window.renderer_mut().set_switches(options.optimizations.switches());
         let session = Session::new(stage, Origin::new(source, options.clone()));
-        let warm_up = WarmUp::new(&session.stage.settings);
+        let warm_up = WarmUp::new(&session.stage.settings, window.renderer_mut().scene());
         let last_good = warm_up.shown.clone().unwrap_or_default();
         let mut panel = Panel::new(window.native(), options.look.settings.as_ref());
         panel.lab = lab;

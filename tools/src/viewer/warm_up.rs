@@ -3,6 +3,7 @@
 use anyhow::Result;
 use lavis::{
     graph::Compiling,
+    scene::Scene,
     settings::{Antialiasing, Settings},
 };
 use lavis_platform::Window;
@@ -19,10 +20,12 @@ pub struct WarmUp {
 
 impl WarmUp {
     /// The first picture does not wait for the acceleration structures, nor for the shaders that only polish it.
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &Settings, scene: &Scene) -> Self {
         let mut first = settings.clone();
         (first.gi.enabled, first.ssr.enabled) = (false, false);
         (first.ao.enabled, first.bloom.enabled) = (false, false);
+        // Nor for the shadows of the sky's sun, in a scene that has no light of its own.
+        first.shadows.enabled &= scene.lights().next().is_some();
         if first.aa == Antialiasing::Taa {
             first.aa = Antialiasing::Fxaa;
         }
