@@ -27,6 +27,8 @@ SAMPLES = (
     "shadows",
     "outlines",
     "characters",
+    "hatching",
+    "watercolor",
     "material-lab",
     "indirect-light",
     "pbr",
