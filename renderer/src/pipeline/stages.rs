@@ -20,7 +20,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stage {
-    /// Opaque surfaces, water and the sky are lit and inked. It comes in every view, reflections too.
+    /// Opaque surfaces, water and the sky are lit, and inked unless TAA is to follow. It comes in every view,
+    /// reflections too.
     Solid,
     /// Fog, glass, blended surfaces and particles are drawn as well. It comes in every view, reflections too.
     SeeThrough,

@@ -32,7 +32,7 @@ group! {
     pub struct Environment {
         /// The sky, uniform radiance, or an equirectangular .hdr or .exr picture.
         pub source: EnvironmentSource = EnvironmentSource::Sky,
-        /// Multiplies its radiance.
+        /// Multiplies the environment's radiance.
         #[schemars(range(min = 0.0, max = 1e6))]
         pub intensity: f32 = 1.0,
         /// Turns it about the vertical, from +Z toward +X, in degrees.

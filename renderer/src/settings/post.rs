@@ -43,7 +43,7 @@ group! {
 group! {
     /// A halo round emissive surfaces and lamps, each by its own `glow` factor.
     pub struct Glow {
-        /// Whether they glow.
+        /// Whether lamps and emissive surfaces glow.
         pub enabled: bool = false,
         /// The light in a halo, as a multiple of its emitter's own.
         #[schemars(range(min = 0.0, max = 100.0))]

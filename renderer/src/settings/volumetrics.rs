@@ -29,7 +29,7 @@ group! {
         /// The phase function's g: 0 scatters evenly, and near 1 the air shines round each light.
         #[schemars(range(min = -0.95, max = 0.95))]
         pub anisotropy: f32 = 0.5,
-        /// Multiplies the environment's light in the fog, which nothing shadows. Lower it indoors.
+        /// Multiplies the environment's light in the fog. Without `gi` nothing shadows it, so lower it indoors.
         #[schemars(range(min = 0.0, max = 100.0))]
         pub ambient: f32 = 1.0,
         /// Whether shadows and lamps show in the air as light shafts. Off, only the sky and the unshadowed sun light it.
@@ -51,7 +51,7 @@ group! {
     /// Heat haze: refraction in the scene's volumes of hot air.
     #[doc(alias = "heat distortion")]
     pub struct HeatHaze {
-        /// Whether they bend light.
+        /// Whether volumes of heat bend light.
         pub enabled: bool = true,
         /// Multiplies each volume's bend.
         #[schemars(range(min = 0.0, max = 100.0))]

@@ -37,7 +37,7 @@ group! {
         /// What a white bed looks like at the depth `clarity`.
         #[schemars(inner(range(min = 0.0, max = 1.0)))]
         pub tint: [f32; 3] = [0.04, 0.32, 0.38],
-        /// That depth, in world units.
+        /// The depth at which a white bed takes the `tint`, in world units.
         #[schemars(range(min = 0.001, max = 1000.0))]
         pub clarity: f32 = 2.0,
         /// A normal map that tiles, with green up; unset, one is generated.

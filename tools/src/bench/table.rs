@@ -42,7 +42,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "uploads      {} bytes a frame", short(report.uploaded_bytes))?;
     writeln!(
         out,
-        "built        {} pipelines and {} plans while timed",
+        "built        pipelines: {}, plans: {}, while timed",
         report.pipelines_built, report.plans_made
     )?;
     writeln!(out, "\nworst frames")?;

@@ -20,8 +20,8 @@ pub struct Look {
     /// What shows where there is no surface; a color is linear radiance
     #[arg(long, value_name = "env|transparent|R,G,B")]
     background: Option<String>,
-    /// Multiplies radiance; by default auto for a file that has lights, else 1
-    #[arg(long, value_name = "X|auto", allow_negative_numbers = true)]
+    /// Multiplies radiance; by default auto for a file that has lights, indoors where the camera may be inside, else 1
+    #[arg(long, value_name = "X|auto|indoors", allow_negative_numbers = true)]
     exposure: Option<String>,
     /// The tone mapping curve
     #[arg(long, value_parser = words("tonemap"), ignore_case = true)]
