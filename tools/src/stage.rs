@@ -9,7 +9,7 @@ use lavis::{
     glam::{DVec3, Vec3},
     gpu::Device,
     import::{self, Model},
-    scene::{Bounds, Camera, Projection, Rig, Scene},
+    scene::{Bounds, Camera, Projection, Rig, Scene, animation::Playback},
     settings::{Exposure, Quality, Settings, SkySun},
 };
 use lavis_samples::Sample;
@@ -59,6 +59,10 @@ pub struct Stage {
     pub radius: f32,
     /// In place of that camera's own.
     fov: Option<f32>,
+    /// Whether the model lies so far from its file's origin that only the rig itself is precise enough.
+    is_far_off: bool,
+    /// Of the clip with this index, as the rig was at the last seek.
+    playback: Option<(usize, Playback)>,
 }
 
 impl Stage {
@@ -119,6 +123,8 @@ impl Stage {
             editor,
             radius: 0.0,
             fov: shot.fov.map(f32::to_radians),
+            is_far_off: origin != DVec3::ZERO,
+            playback: None,
         };
         stage.seek(shot.time.unwrap_or(0.0))?;
         let mut saved = None;
@@ -165,26 +171,40 @@ impl Stage {
                 self.settings.env.sun = SkySun::On;
             }
         }
-        self.editor.apply(scene, &mut self.rig)
+        let binding_count = self.rig.bindings.len();
+        self.editor.apply(scene, &mut self.rig)?;
+        self.playback.take_if(|_| self.rig.bindings.len() != binding_count);
+        Ok(())
     }
 
     /// Goes to this time, with the camera if the animation moves it.
     pub fn seek(&mut self, seconds: f32) -> Result<()> {
         self.seconds = seconds;
+        self.playback.take_if(|(clip, _)| Some(*clip) != self.clip);
+        if let Some(clip) = self.clip.filter(|_| self.playback.is_none() && !self.is_far_off) {
+            self.playback = Some((clip, Playback::new(&self.rig, clip)?));
+        }
+        if let Some((_, playback)) = &mut self.playback {
+            playback.seek(playback.looped(seconds))?;
+        }
         if let Some(index) = self.followed {
-            let camera = self.rig.camera(index, self.clip, self.seconds_in_clip())?;
+            let camera = match &self.playback {
+                Some((_, playback)) => playback.camera(index),
+                None => self.rig.camera(index, self.clip, self.seconds_in_clip()),
+            }?;
             self.camera = self.fov.map_or(camera, |fov| camera.with_fov(fov));
         }
         Ok(())
     }
 
     /// Moves the scene to where the animation now has it.
-    pub fn pose(&self, scene: &mut Scene) -> Result<()> {
-        if self.clip.is_some() {
-            self.rig.pose(scene, self.clip, self.seconds_in_clip())?;
-            self.editor.reassert(scene)?;
-        }
-        Ok(())
+    pub fn pose(&mut self, scene: &mut Scene) -> Result<()> {
+        match &mut self.playback {
+            Some((_, playback)) => playback.pose(scene),
+            None if self.clip.is_some() => self.rig.pose(scene, self.clip, self.seconds_in_clip()),
+            None => return Ok(()),
+        }?;
+        self.editor.reassert(scene)
     }
 
     /// Animations repeat.

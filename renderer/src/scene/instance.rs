@@ -99,3 +99,21 @@ pub struct Pose {
     /// For each morph target. Missing ones are zero.
     pub weights: Vec<f32>,
 }
+
+impl Pose {
+    /// Overwrites it in place, and returns whether that changed it.
+    pub(crate) fn assign(
+        &mut self,
+        joints: impl ExactSizeIterator<Item = Affine3A>,
+        weights: &[f32],
+    ) -> bool {
+        let mut has_changed = self.weights != weights || self.joints.len() != joints.len();
+        weights.clone_into(&mut self.weights);
+        self.joints.resize(joints.len(), Affine3A::IDENTITY);
+        for (old, new) in self.joints.iter_mut().zip(joints) {
+            has_changed = has_changed || *old != new;
+            *old = new;
+        }
+        has_changed
+    }
+}

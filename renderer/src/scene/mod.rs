@@ -288,6 +288,20 @@ impl Scene {
         Ok(())
     }
 
+    /// The same without allocating, for numbers that are known to be finite.
+    pub(crate) fn write_pose(
+        &mut self,
+        id: InstanceId,
+        joints: impl ExactSizeIterator<Item = Affine3A>,
+        weights: &[f32],
+    ) -> Result<(), SceneError> {
+        self.instances.get(id)?;
+        if self.poses.entry(id.slot()).or_default().assign(joints, weights) {
+            self.instances.mark(id.slot());
+        }
+        Ok(())
+    }
+
     /// The pose last set on an instance.
     pub fn pose(&self, id: InstanceId) -> Result<Option<&Pose>, SceneError> {
         self.instances.get(id).map(|_| self.poses.get(&id.slot()))
@@ -371,7 +385,9 @@ impl Scene {
     }
 
     pub(crate) fn is_shown(&self, instance: &Instance) -> bool {
-        instance.visible && self.meshes[instance.mesh].survives(instance.transform.matrix3.as_dmat3())
+        let linear = instance.transform.matrix3;
+        instance.visible
+            && (linear.determinant().is_normal() || self.meshes[instance.mesh].survives(linear.as_dmat3()))
     }
 
     pub(crate) fn world_bounds(&self, slot: u32, instance: &Instance) -> Bounds {
@@ -389,8 +405,9 @@ impl Scene {
 
     pub(crate) fn local_bounds(&self, slot: u32, instance: &Instance) -> Bounds {
         let mesh = &self.meshes[instance.mesh];
-        let Bounds { min, max } = self.poses.get(&slot).map_or(mesh.bounds(), |pose| mesh.posed_bounds(pose));
-        let reach = self.materials[instance.material].custom.map(|custom| custom.reach);
+        let pose = mesh.deforms.then(|| self.poses.get(&slot)).flatten();
+        let Bounds { min, max } = pose.map_or(mesh.bounds(), |pose| mesh.posed_bounds(pose));
+        let reach = self.materials[instance.material].custom.as_ref().map(|custom| custom.reach);
         let reach = reach.filter(|reach| reach.is_finite()).unwrap_or(0.0).abs();
         let bounds = Bounds { min: min - reach, max: max + reach };
         if instance.facing == Facing::Fixed { bounds } else { bounds.spun() }

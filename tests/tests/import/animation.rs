@@ -4,12 +4,12 @@ use lavis::glam::{Mat4, Vec3};
 use lavis::import::Model;
 use serde_json::json;
 
-use crate::builder::{Gltf, assert_near, assert_warned};
+use crate::builder::{Gltf, assert_near, assert_warned, play};
 use crate::specimens;
 
 /// The scene's highest corner at that time of the first clip.
 fn top(model: &mut Model, seconds: f32) -> Vec3 {
-    model.rig.pose(&mut model.scene, Some(0), seconds).unwrap();
+    play(model, seconds);
     model.scene.bounds().max
 }
 
@@ -55,6 +55,8 @@ fn a_skin_ignores_its_own_node_and_follows_its_joints() {
     let mut model = animated(specimens::skinned(), 2, "translation", "LINEAR", &[0., 1., 0., 0., 5., 2.]);
     assert_near(model.scene.bounds().max, [1., 1., 0.]);
     assert_near(top(&mut model, 2.0), [1., 3., 1.]);
+    let mut growing = animated(specimens::skinned(), 1, "scale", "LINEAR", &[1., 1., 1., 5., 5., 5.]);
+    assert_near(top(&mut growing, 2.0), [3., 3., 0.]);
 }
 
 #[test]
@@ -141,4 +143,5 @@ fn a_rig_built_in_code_swings_its_child_and_refuses_a_parent_that_comes_later() 
 
     model.rig.nodes[0].parent = Some(1);
     assert!(model.rig.pose(&mut model.scene, None, 0.0).unwrap_err().to_string().contains("earlier node 1"));
+    assert!(lavis::scene::animation::Playback::new(&model.rig, 0).is_err());
 }

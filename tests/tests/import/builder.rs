@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use lavis::glam::Vec3;
 use lavis::import::{self, Model, Options};
-use lavis::scene::Material;
+use lavis::scene::{Material, animation::Playback};
 use serde_json::{Value, json};
 
 pub const I8: u32 = 5120;
@@ -165,4 +165,24 @@ pub fn assert_near(found: Vec3, expected: [f32; 3]) {
 #[track_caller]
 pub fn assert_warned(model: &Model, words: &str) {
     assert!(matches!(&model.warnings[..], [only] if only.contains(words)), "{:?}", model.warnings);
+}
+
+/// Poses the model by its first clip, and checks that a `Playback` that comes from another time does the same.
+pub fn play(model: &mut Model, seconds: f32) {
+    let (mut played, mut playback) = (model.scene.clone(), Playback::new(&model.rig, 0).unwrap());
+    for seconds in [seconds + 0.7, seconds] {
+        playback.seek(seconds).unwrap();
+        playback.pose(&mut played).unwrap();
+    }
+    model.rig.pose(&mut model.scene, Some(0), seconds).unwrap();
+    for (id, wanted) in model.scene.instances() {
+        let found = played.instance(id).unwrap();
+        assert!(found.transform.abs_diff_eq(wanted.transform, 1e-4) && found.visible == wanted.visible);
+    }
+    assert_near(played.bounds().min, model.scene.bounds().min.into());
+    assert_near(played.bounds().max, model.scene.bounds().max.into());
+    assert!(played.materials().eq(model.scene.materials()) && played.lights().eq(model.scene.lights()));
+    for index in 0..model.rig.cameras.len() {
+        assert_eq!(playback.camera(index).unwrap(), model.rig.camera(index, Some(0), seconds).unwrap());
+    }
 }

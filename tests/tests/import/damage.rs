@@ -103,6 +103,8 @@ fn for_each_survivor(cases: u32, check: impl Fn(Model)) {
             Ok(mut model) => {
                 // A pose that overflows is refused, and the scene stays drawable.
                 let _ = model.rig.pose(&mut model.scene, Some(0), 2.0);
+                let _ = lavis::scene::animation::Playback::new(&model.rig, 0)
+                    .and_then(|mut it| it.seek(1.5).and_then(|()| it.pose(&mut model.scene)));
                 survivors.set(survivors.get() + 1);
                 check(model);
             }

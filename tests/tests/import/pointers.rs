@@ -6,7 +6,7 @@ use lavis::import::Model;
 use lavis::scene::{Alpha, LightKind, Projection, Slot};
 use serde_json::json;
 
-use crate::builder::{Gltf, assert_near, assert_warned, material};
+use crate::builder::{Gltf, assert_near, assert_warned, material, play};
 use crate::specimens::orange;
 
 /// The file half way between two keys.
@@ -15,7 +15,7 @@ fn half_way(mut file: Gltf, pointer: &str, values: &[f32]) -> Model {
     file.json["animations"][0]["channels"][0]["target"] =
         json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}});
     let mut model = file.with("extensionsRequired", json!(["KHR_animation_pointer"])).load();
-    model.rig.pose(&mut model.scene, Some(0), 2.0).unwrap();
+    play(&mut model, 2.0);
     model
 }
 

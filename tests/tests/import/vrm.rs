@@ -47,6 +47,10 @@ fn expressed(model: &mut Model, weights: &[(&str, f32)]) -> Vec3 {
     let mut rig = model.rig.clone();
     weights.iter().for_each(|(name, weight)| rig.set_expression(name, *weight).unwrap());
     rig.pose(&mut model.scene, None, 0.0).unwrap();
+    rig.clips.push(Default::default());
+    let mut played = model.clone();
+    played.rig = rig;
+    crate::builder::play(&mut played, 0.0);
     weights_in(&model.scene)
 }
 

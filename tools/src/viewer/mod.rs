@@ -332,11 +332,12 @@ impl Viewer {
     #[allow(unsafe_code)]
     fn draw(&mut self, step: f32, is_cut: bool) -> Result<bool> {
         let Self { panel, session, window, frames, cursor, has_shown_scene, warm_up, .. } = self;
-        let (stage, camera) = (&session.stage, session.orbit.camera());
+        let camera = session.orbit.camera();
         window.renderer_mut().set_counting(session.options.machine.counting(panel.wants_times()));
         window.renderer_mut().set_timing(session.options.machine.timing(panel.wants_times()));
         let scene = window.renderer_mut().scene_mut();
-        stage.pose(scene)?;
+        session.stage.pose(scene)?;
+        let stage = &session.stage;
         session.selection.show(&stage.editor, camera.position, scene)?;
         if let Some(lab) = &mut panel.lab {
             lab.apply(scene, stage.seconds)?;

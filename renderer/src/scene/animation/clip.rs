@@ -68,6 +68,12 @@ impl Channel {
         Ok(Self { node, property, interpolation, times, values, width })
     }
 
+    /// A spline's tangents lie among its values, so one never counts.
+    pub(super) fn is_constant(&self) -> bool {
+        self.interpolation != Interpolation::Cubic
+            && self.values[self.width..] == self.values[..self.values.len() - self.width]
+    }
+
     /// Replaces `value` with the channel's at `seconds`, by appendix C of the glTF specification.
     pub(super) fn sample<'a>(&self, seconds: f32, value: &'a mut Vec<f32>) -> &'a [f32] {
         let (rows, basis) = self.terms(seconds);
@@ -113,6 +119,10 @@ impl Channel {
     }
 }
 
+pub(super) fn looped(seconds: f32, duration: f32) -> f32 {
+    if duration > 0.0 && seconds > duration { seconds % duration } else { seconds }
+}
+
 /// The keys before and after `seconds`, and how far it is from one to the other.
 pub(super) fn locate(times: &[f32], seconds: f32) -> (usize, usize, f32) {
     let reached = times.partition_point(|&time| time <= seconds);
@@ -151,8 +161,7 @@ impl Clip {
 
     /// Where in the clip one is after playing it over and over for `seconds`. Its very end is not wrapped.
     pub fn looped(&self, seconds: f32) -> f32 {
-        let duration = self.duration();
-        if duration > 0.0 && seconds > duration { seconds % duration } else { seconds }
+        looped(seconds, self.duration())
     }
 
     /// Where one was `earlier` before [`looped`](Self::looped). A clip that would jump as it starts over

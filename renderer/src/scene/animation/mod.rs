@@ -5,6 +5,7 @@ mod clip;
 pub(crate) mod expressions;
 mod packed_clip;
 mod parts;
+mod playback;
 pub(crate) mod pointers;
 pub(crate) mod skeleton;
 
@@ -15,6 +16,7 @@ pub use animator::{Animator, ClipId, ExpressionId, JointMask, Layer, NodeId, Ove
 pub use clip::{Channel, Clip, Interpolation, Property};
 use expressions::{Change, Expression};
 pub use parts::{Binding, Node, Skin, Target};
+pub use playback::Playback;
 use pointers::{Pointed, Pointer};
 
 /// The moving parts of a scene. What never moves needs no node.
@@ -88,6 +90,7 @@ impl Rig {
 
     /// Puts all that is bound where `clip` has it at `seconds`, or at rest if there is no clip.
     /// Past its end a clip holds still; see [`Clip::looped`]. What has left the scene is passed over.
+    /// To play a large rig frame after frame, use a [`Playback`].
     pub fn pose(&self, scene: &mut Scene, clip: Option<usize>, seconds: f32) -> Result<(), SceneError> {
         let (nodes, pointing) = self.sample(clip, seconds)?;
         let skins = self.skins.iter().map(|skin| posed_skin(skin, &nodes)).collect::<Result<Vec<_>, _>>()?;

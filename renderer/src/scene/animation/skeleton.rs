@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::{Affine3A, Quat, Vec4};
 
 use super::{
-    Animator, Channel, ClipId, Layer, NodeId, Property, Rig,
+    Animator, Channel, Clip, ClipId, Layer, NodeId, Property, Rig,
     expressions::{self, Change, Expression},
     packed_clip::{PackedClip, toward},
     part,
@@ -33,7 +33,7 @@ pub(crate) struct Skeleton {
 pub(crate) struct Joint {
     pub name: String,
     pub parent: Option<usize>,
-    base: Option<Affine3A>,
+    base: Option<Box<Affine3A>>,
     /// The place of its morph weights, and of the number that shows or hides it.
     pub weights: Range<usize>,
     pub visibility: Option<usize>,
@@ -50,6 +50,11 @@ pub(crate) struct Mixer {
 
 impl Skeleton {
     pub fn new(rig: &Rig) -> Result<Self, SceneError> {
+        Self::with_clips(rig, &rig.clips)
+    }
+
+    /// With only some of the rig's clips.
+    pub fn with_clips(rig: &Rig, clips: &[Clip]) -> Result<Self, SceneError> {
         let (nodes, id) = (&rig.nodes, next_generation());
         let mut rest: Vec<_> = nodes.iter().map(|node| node.translation.as_vec3().extend(0.0)).collect();
         rest.extend(nodes.iter().map(|node| Vec4::from(node.rotation).normalize_or(Vec4::W)));
@@ -73,7 +78,7 @@ impl Skeleton {
             joints.push(Joint {
                 name: node.name.clone(),
                 parent: node.parent,
-                base,
+                base: base.map(Box::new),
                 weights,
                 visibility: None,
             });
@@ -101,13 +106,12 @@ impl Skeleton {
             Property::Scale => 4 * (2 * nodes.len() + node),
             Property::Weights => joints[*node].weights.start,
         };
-        let packed = rig.clips.iter().map(|clip| {
+        let packed = clips.iter().map(|clip| {
             let pointed =
                 clip.pointer_channels.iter().map(|it| (pointers[it.keys.node].1.start + it.first, &it.keys));
             PackedClip::new(clip.channels.iter().map(|channel| (first_of(channel), channel)).chain(pointed))
         });
-        let clips = rig.clips.iter().enumerate();
-        let clips = clips.map(|(index, clip)| {
+        let clips = clips.iter().enumerate().map(|(index, clip)| {
             (clip.name.clone(), ClipId { skeleton: id, index, duration: clip.duration() })
         });
         Ok(Self {
@@ -149,12 +153,33 @@ impl Skeleton {
             self.check_own("expression", id.skeleton)?;
             finite(weight.is_finite(), "an expression")?;
         }
-        let weighted = animator.expressions.iter().map(|(id, weight)| (&self.expressions[id.index], *weight));
+        self.express(
+            animator.expressions.iter().map(|(id, weight)| (&self.expressions[id.index], *weight)),
+            pose,
+        );
+        Ok(())
+    }
+
+    /// Leaves one clip's pose in `mixer`, which must be new or have played only that clip. Expressions go by index.
+    pub fn play(
+        &self,
+        clip: usize,
+        seconds: f32,
+        weights: impl Iterator<Item = (usize, f32)> + Clone,
+        mixer: &mut Mixer,
+    ) {
+        // The clip overwrites the same transforms each time, but expressions add to what follows those.
+        mixer.pose.truncate(3 * self.joints.len());
+        mixer.pose.extend(&self.rest[mixer.pose.len()..]);
+        self.packed[clip].sample(seconds, &mut mixer.pose, &mut mixer.numbers);
+        self.express(weights.map(|(index, weight)| (&self.expressions[index], weight)), &mut mixer.pose);
+    }
+
+    fn express<'e>(&self, weighted: impl Iterator<Item = (&'e Expression, f32)> + Clone, pose: &mut [Vec4]) {
         let numbers: &mut [f32] = bytemuck::cast_slice_mut(pose);
         for Change { pointer, number, amount } in expressions::changes(weighted) {
             numbers[self.pointers[pointer].1.start + number] += amount;
         }
-        Ok(())
     }
 
     /// Each node's transform in the prefab's space.
@@ -167,7 +192,7 @@ impl Skeleton {
             let rotation = Quat::from_vec4(rotation.normalize_or(Vec4::W));
             let local =
                 Affine3A::from_scale_rotation_translation(scale.truncate(), rotation, translation.truncate());
-            let local = joint.base.as_ref().map_or(local, |base| base * local);
+            let local = joint.base.as_deref().map_or(local, |base| base * local);
             places.push(joint.parent.map_or(local, |parent| places[parent] * local));
         }
     }

@@ -215,19 +215,14 @@ impl Scene {
                 Deformation::Fixed(_) => continue,
             };
             let Some(node) = part.anchor.0.filter(|_| instances.get(*id).is_ok()) else { continue };
-            let (pose, weights) =
-                (poses.entry(id.slot()).or_default(), &numbers[skeleton.joints[node].weights.clone()]);
-            let mut has_changed = pose.weights != weights || pose.joints.len() != joints.len();
-            weights.clone_into(&mut pose.weights);
-            pose.joints.resize(joints.len(), Affine3A::IDENTITY);
             let unscale = (scale != Vec3::ONE).then(|| Affine3A::from_scale(scale.recip()));
-            for (old, (node, inverse_bind)) in pose.joints.iter_mut().zip(joints) {
-                let new = spawn.places[*node] * *inverse_bind;
-                let new = unscale.map_or(new, |unscale| unscale * new);
-                has_changed = has_changed || *old != new;
-                *old = new;
-            }
-            if has_changed {
+            let joints = joints.iter().map(|(node, inverse_bind)| spawn.places[*node] * *inverse_bind);
+            let joints = joints.map(|joint| unscale.map_or(joint, |unscale| unscale * joint));
+            if poses
+                .entry(id.slot())
+                .or_default()
+                .assign(joints, &numbers[skeleton.joints[node].weights.clone()])
+            {
                 instances.mark(id.slot());
             }
         }
