@@ -3,6 +3,8 @@
 //! They are a cut through a tree over the instances' slots. An edit refits only its own branch, and the largest
 //! boxes are split first, so a stray far-off instance ends in a box of its own.
 
+use smallvec::SmallVec;
+
 use super::skinning::Poses;
 use crate::scene::{Bounds, Scene};
 
@@ -109,10 +111,18 @@ impl BoundsTree {
         let mut cut = std::mem::take(&mut self.cut);
         cut.clear();
         cut.extend(self.children(scene, self.levels.len(), 0));
+        // The bits of a float that is not negative sort as it does. Only groups have any.
+        let mut sizes = SmallVec::<[u32; MAX_PROXIES]>::new();
+        let size = |(proxy, ..): &(Proxy, usize, usize)| {
+            u32::from(proxy.is_group) * (proxy.bounds.half_size().length_squared().to_bits() + 1)
+        };
         while cut.len() + FAN_OUT <= MAX_PROXIES {
-            let groups = cut.iter().enumerate().filter(|(_, (proxy, ..))| proxy.is_group);
-            let sizes = groups.map(|(at, (proxy, ..))| (at, proxy.bounds.half_size().length_squared()));
-            let Some((largest, _)) = sizes.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
+            sizes.extend(cut[sizes.len()..].iter().map(size));
+            let most = sizes.iter().copied().max().filter(|most| *most > 0);
+            let Some(largest) = most.and_then(|most| sizes.iter().rposition(|size| *size == most)) else {
+                break;
+            };
+            sizes.swap_remove(largest);
             let (_, height, node) = cut.swap_remove(largest);
             cut.extend(self.children(scene, height, node));
         }

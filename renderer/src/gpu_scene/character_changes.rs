@@ -14,6 +14,11 @@ pub(super) struct CharacterChanges {
 }
 
 impl CharacterChanges {
+    /// Whether any material follows a head's joint.
+    pub fn has_heads(&self) -> bool {
+        !self.head_joints.is_empty()
+    }
+
     pub fn mark(&mut self, scene: &mut Scene, chunks: &Chunks, seconds: f64) {
         let mut rejointed = FxHashSet::default();
         for &slot in scene.materials.changed() {

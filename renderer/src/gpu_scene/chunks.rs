@@ -1,15 +1,15 @@
 //! Groups instances into chunks that one indirect draw each can cover, and keeps the chunks in the order of the state
 //! that they need. Moving an instance touches none of this.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, ops::Range, sync::Arc};
 
 use lavis_shaders::{self as shaders, CHUNK_SIZE, NO_MEMBER};
 use rustc_hash::FxHashMap;
 
 use super::{
     draw_layout::{DrawLayout, DrawState, Placed, Run},
-    materials::Materials,
-    meshes::Meshes,
+    materials::{Layer, Materials},
+    meshes::{Allocation, Meshes},
     skinning::Poses,
     storage::{Array, Transfer, row},
 };
@@ -124,13 +124,15 @@ impl Chunks {
         self.chunks.iter().filter(move |chunk| is_material(chunk.batch.material)).flat_map(Chunk::slots)
     }
 
-    /// Moves an instance to a chunk of `batch`, or with `None` out of all.
-    pub(super) fn assign(&mut self, slot: u32, batch: Option<Batch>) {
+    /// Moves an instance to a chunk of `batch`, or with `None` out of all. Returns the batch that it had.
+    pub(super) fn assign(&mut self, slot: u32, batch: Option<Batch>) -> Option<Batch> {
         let member_index = *row(&mut self.member_indices, slot);
-        if member_index.map(|member_index| self.chunks[(member_index / CHUNK_SIZE) as usize].batch) != batch {
+        let old = member_index.map(|member_index| self.chunks[(member_index / CHUNK_SIZE) as usize].batch);
+        if old != batch {
             member_index.into_iter().for_each(|member_index| self.remove_member(member_index));
             self.member_indices[slot as usize] = batch.map(|batch| self.add_member(slot, batch));
         }
+        old
     }
 
     pub(super) fn note_new_pose(&mut self, slot: u32) {
@@ -331,6 +333,9 @@ impl Chunk {
         let (properties, _) = materials
             .get(material)
             .filter(|_| vertices.len() == geometry.allocation.vertex_count as usize)?;
+        // A cutout needs its UVs, and a vertex function may pull seams apart.
+        let casts_by_shape =
+            properties.layer == Layer::Opaque && properties.features & shaders::FEATURE_CUSTOM == 0;
         let state = DrawState {
             layer: properties.layer,
             topology: geometry.topology,
@@ -339,30 +344,38 @@ impl Chunk {
             is_flipped,
             is_billboard,
             is_luminous: properties.is_luminous,
+            is_open: !(casts_by_shape && geometry.allocation.is_solid),
             features: properties.features
                 | if geometry.has_normals { 0 } else { shaders::FEATURE_NO_NORMALS }
                 | if geometry.is_flat { shaders::FEATURE_FLAT } else { 0 },
             maps: properties.maps,
             material,
         };
-        let mut row = shaders::Chunk {
+        let Allocation { lods, shadow_lods, .. } = &geometry.allocation;
+        let shadow_lods = if casts_by_shape && !shadow_lods.is_empty() { shadow_lods } else { &lods[1..] };
+        let row = shaders::Chunk {
             center: bounds.center(),
             width: self.width,
             is_single_sided: (!properties.double_sided).into(),
             half_size: bounds.half_size(),
             first_index: geometry.allocation.indices.start,
-            index_count: geometry.allocation.lods[0].0.len() as u32,
-            level_count: geometry.allocation.lods.len() as u32,
+            index_count: lods[0].0.len() as u32,
+            level_count: lods.len().max(1 + shadow_lods.len()) as u32,
             has_area: (geometry.topology == Topology::Triangles).into(),
             first_vertex: vertices.start,
-            // The largest error keeps LOD selection from choosing a LOD that the mesh lacks.
-            coarse_error: glam::Vec3::MAX,
+            coarse: [&lods[1..], shadow_lods].map(coarse_levels),
             ..Default::default()
         };
-        for (level, (indices, error)) in geometry.allocation.lods[1..].iter().enumerate() {
-            (row.coarse_first_index[level], row.coarse_index_count[level], row.coarse_error[level]) =
-                (indices.start, indices.len() as u32, *error);
-        }
         Some((state, row))
     }
+}
+
+fn coarse_levels(lods: &[(Range<u32>, f32)]) -> shaders::CoarseLevels {
+    // The largest error keeps LOD selection from choosing a LOD that the mesh lacks.
+    let mut row = shaders::CoarseLevels { error: glam::Vec3::MAX, ..Default::default() };
+    for (level, (indices, error)) in lods.iter().enumerate() {
+        (row.first_index[level], row.index_count[level], row.error[level]) =
+            (indices.start, indices.len() as u32, *error);
+    }
+    row
 }

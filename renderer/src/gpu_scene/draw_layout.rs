@@ -24,6 +24,8 @@ pub(crate) struct DrawState {
     pub double_sided: bool,
     pub is_flipped: bool,
     pub is_luminous: bool,
+    /// Whether light from afar may meet a back face first. Such sheets come after solids, and so win a tie in depth.
+    pub is_open: bool,
     pub features: u32,
     pub maps: u32,
     pub material: u32,

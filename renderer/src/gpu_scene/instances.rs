@@ -91,7 +91,13 @@ impl Instances {
     }
 
     /// Writes the rows of the oldest changed instances that fit the budget, and returns how many that is.
-    pub(super) fn upload(&mut self, transfer: &mut Transfer, scene: &Scene, update: u32) -> Result<usize> {
+    pub(super) fn upload(
+        &mut self,
+        transfer: &mut Transfer,
+        scene: &Scene,
+        update: u32,
+        has_heads: bool,
+    ) -> Result<usize> {
         let slot_count = scene.instances.slot_count();
         Error::check_limit(
             || "the number of instances".into(),
@@ -117,7 +123,7 @@ impl Instances {
             (self.moved_in, self.move_count) = (update, self.move_count + 1);
             self.previous.reserve(transfer, slot_count as usize)?;
         }
-        self.upload_appearances(transfer, scene, changed)?;
+        self.upload_appearances(transfer, scene, changed, has_heads)?;
         let row_of = |slot| {
             let Some((id, instance)) = scene.instances.at(slot) else { return Default::default() };
             let (appearance, is_highlighted) = self.appearance_rows.get(&slot).copied().unwrap_or_default();
@@ -149,9 +155,18 @@ impl Instances {
         Ok(changed.len())
     }
 
-    fn upload_appearances(&mut self, transfer: &mut Transfer, scene: &Scene, changed: &[u32]) -> Result<()> {
+    fn upload_appearances(
+        &mut self,
+        transfer: &mut Transfer,
+        scene: &Scene,
+        changed: &[u32],
+        has_heads: bool,
+    ) -> Result<()> {
         if self.write_count == 0 && !changed.is_empty() {
             self.appearances.write(transfer, 0, &[appearance_row(Appearance::default(), None)])?;
+        }
+        if self.appearance_rows.is_empty() && scene.appearances.is_empty() && !has_heads {
+            return Ok(());
         }
         for (row, is_highlighted) in changed.iter().filter_map(|slot| self.appearance_rows.remove(slot)) {
             self.free_appearance_rows.push(row);

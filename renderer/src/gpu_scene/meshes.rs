@@ -11,6 +11,7 @@ use super::{
     leased::Leased,
     preparer::Preparer,
     storage::{Array, Ranges, Transfer, row},
+    triangles::Triangles,
 };
 use crate::{
     Result,
@@ -36,6 +37,9 @@ pub(crate) struct Allocation {
     pub indices: Range<u32>,
     /// Each LOD's indices and error, starting with full detail.
     pub lods: Vec<(Range<u32>, f32)>,
+    /// The same for shadow maps, without full detail. If there are none, the others serve.
+    pub shadow_lods: Vec<(Range<u32>, f32)>,
+    pub is_solid: bool,
     /// A dense mesh's rows among the clusters, and the indices of its hierarchy.
     pub clusters: Range<u32>,
     coarse_indices: Range<u32>,
@@ -48,24 +52,6 @@ pub(crate) struct Allocation {
     pub deforms: bool,
     /// `None` for points and lines, and for a mesh with no triangle.
     pub triangles: Option<Arc<Triangles>>,
-}
-
-/// A mesh's shape at full detail, which stays on the CPU so that a BVH can be built when rays first need one.
-pub(crate) struct Triangles {
-    /// Never reused.
-    pub id: u64,
-    positions: Box<[Vec3]>,
-    indices: Box<[u32]>,
-}
-
-impl Triangles {
-    pub fn count(&self) -> u32 {
-        self.indices.len() as u32 / 3
-    }
-
-    pub fn corners(&self, triangle: u32) -> [Vec3; 3] {
-        std::array::from_fn(|corner| self.positions[self.indices[3 * triangle as usize + corner] as usize])
-    }
 }
 
 /// A mesh of the scene.
@@ -232,7 +218,7 @@ impl Meshes {
     fn make_resident(&mut self, transfer: &mut Transfer, id: MeshId, mesh: &mut Mesh) -> Result<()> {
         let lease = match &mesh.packed {
             Residency::Host(packed) => {
-                let lease = self.upload(transfer, packed, mesh.topology, mesh.deforms)?;
+                let lease = self.upload(transfer, packed, mesh.deforms)?;
                 match &packed.hierarchy {
                     Some(hierarchy) => self.set_hierarchy(transfer, lease.key, hierarchy)?,
                     None => self.set_hierarchy(
@@ -254,6 +240,14 @@ impl Meshes {
                 _ => lease.clone(),
             },
         };
+        let kept = if mesh.is_dynamic { mesh.packed.clone() } else { Residency::Device(lease.clone()) };
+        if let Residency::Host(packed) = std::mem::replace(&mut mesh.packed, kept)
+            && mesh.topology == Topology::Triangles
+            && !packed.indices.is_empty()
+            && let Some(allocation) = self.leased.by_key(lease.key)
+        {
+            allocation.triangles = Some(Arc::new(Triangles::of(packed)));
+        }
         *row(&mut self.rows, id.slot()) = self.leased.get(&lease).map(|allocation| Geometry {
             id,
             generation: unique_id(),
@@ -266,19 +260,10 @@ impl Meshes {
             allocation: allocation.clone(),
             lease: lease.clone(),
         });
-        if !mesh.is_dynamic {
-            mesh.packed = Residency::Device(lease);
-        }
         Ok(())
     }
 
-    fn upload(
-        &mut self,
-        transfer: &mut Transfer,
-        packed: &Packed,
-        topology: Topology,
-        deforms: bool,
-    ) -> Result<Arc<Lease>> {
+    fn upload(&mut self, transfer: &mut Transfer, packed: &Packed, deforms: bool) -> Result<Arc<Lease>> {
         let Packed { positions, tangent_frames, attributes, influences, morphs, .. } = packed;
         let streams: [&[u32]; 7] = [
             cast_slice(positions),
@@ -298,9 +283,12 @@ impl Meshes {
             end += own.len() as u32;
             (end - own.len() as u32..end, error)
         };
+        let mut placed: Vec<_> = lods(packed).map(place_lod).collect();
         // Leased before anything is written, so that a failure frees the ranges.
         let lease = self.leased.insert(Allocation {
-            lods: lods(packed).map(place_lod).collect(),
+            shadow_lods: placed.split_off(1 + packed.lods.len()),
+            lods: placed,
+            is_solid: packed.shadow_proxy.is_solid,
             indices,
             clusters: 0..0,
             coarse_indices: 0..0,
@@ -310,13 +298,7 @@ impl Meshes {
             morph_count: morphs.target_count,
             morphs_attributes: !morphs.attributes.is_empty(),
             deforms,
-            triangles: (topology == Topology::Triangles && !packed.indices.is_empty()).then(|| {
-                Arc::new(Triangles {
-                    id: unique_id(),
-                    positions: positions[..].into(),
-                    indices: packed.indices[..].into(),
-                })
-            }),
+            triangles: None,
         });
         for (indices, _) in lods(packed) {
             self.indices.write(transfer, first_index, indices)?;
@@ -390,8 +372,10 @@ impl Meshes {
             self.allocate(rigid.indices.len(), rigid.vertices.len() * VERTEX_WORDS, true)?;
         let own_lods = rigid.lods.iter().filter(|(lod, _)| !rigid.coarse_indices.contains(&lod.start));
         let moved = |index: u32| index - rigid.indices.start + indices.start;
+        let moved = |(lod, error): &(Range<u32>, f32)| (moved(lod.start)..moved(lod.end), *error);
         let lease = self.leased.insert(Allocation {
-            lods: own_lods.map(|(lod, error)| (moved(lod.start)..moved(lod.end), *error)).collect(),
+            lods: own_lods.map(moved).collect(),
+            shadow_lods: rigid.shadow_lods.iter().map(moved).collect(),
             clusters: 0..0,
             coarse_indices: 0..0,
             indices: indices.clone(),
@@ -437,9 +421,10 @@ impl Meshes {
     }
 }
 
-/// Each LOD's indices and error, starting with full detail.
+/// Each LOD's indices and error, starting with full detail and ending with those for shadow maps.
 fn lods(packed: &Packed) -> impl Iterator<Item = (&[u32], f32)> {
-    [(&*packed.indices, 0.0)].into_iter().chain(packed.lods.iter().map(|lod| (&*lod.indices, lod.error)))
+    let coarse = packed.lods.iter().chain(&packed.shadow_proxy.lods);
+    [(&*packed.indices, 0.0)].into_iter().chain(coarse.map(|lod| (&*lod.indices, lod.error)))
 }
 
 fn index_count(packed: &Packed) -> usize {

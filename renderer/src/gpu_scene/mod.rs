@@ -24,6 +24,7 @@ mod shadow_casters;
 mod skinning;
 mod storage;
 mod textures;
+mod triangles;
 
 pub(crate) use bindless::ALL_MATERIALS;
 pub(crate) use bounds_tree::{BoundsTree, Proxy};

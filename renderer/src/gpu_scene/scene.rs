@@ -210,7 +210,7 @@ impl GpuScene {
     }
 
     fn update_instances(&mut self, transfer: &mut Transfer, scene: &mut Scene) -> Result<()> {
-        let count = self.instances.upload(transfer, scene, self.update)?;
+        let count = self.instances.upload(transfer, scene, self.update, self.characters.has_heads())?;
         for &slot in &scene.instances.changed()[..count] {
             self.place(transfer, scene, slot)?;
         }
@@ -228,20 +228,21 @@ impl GpuScene {
         });
         self.casters.note_change(self.update, slot, casts, is_known);
         self.instances.set_uploaded(slot, found);
-        let found = found.filter(|(_, instance)| instance.visible);
         let deforms =
             |instance: &Instance| self.meshes.get(instance.mesh).is_some_and(|geometry| geometry.deforms());
-        self.chunks.assign(
-            slot,
-            found.map(|(_, instance)| Batch {
-                mesh: instance.mesh,
-                material: instance.material.slot(),
-                is_flipped: instance.transform.matrix3.determinant() < 0.0,
-                is_billboard: instance.facing != Facing::Fixed,
-                posed: deforms(instance).then_some(slot),
-            }),
-        );
-        self.pose(transfer, scene, slot)
+        let batch = found.filter(|(_, instance)| instance.visible).map(|(_, instance)| Batch {
+            mesh: instance.mesh,
+            material: instance.material.slot(),
+            is_flipped: instance.transform.matrix3.determinant() < 0.0,
+            is_billboard: instance.facing != Facing::Fixed,
+            posed: deforms(instance).then_some(slot),
+        });
+        let old = self.chunks.assign(slot, batch);
+        // Most of what moves is rigid, and has no pose to write or to drop.
+        let is_rigid = |batch: Option<Batch>| {
+            batch.is_none_or(|batch| batch.posed.is_none() && self.customs.get(batch.material).is_none())
+        };
+        if is_rigid(old) && is_rigid(batch) { Ok(()) } else { self.pose(transfer, scene, slot) }
     }
 
     fn pose(&mut self, transfer: &mut Transfer, scene: &Scene, slot: u32) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Sorts shadow casters into static and dynamic ones, so that shadow maps of the static ones can be cached.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::{materials::Materials, skinning::Poses, storage::row};
 use crate::scene::{Bounds, Material, MaterialId, Scene};
@@ -18,12 +18,18 @@ pub(crate) struct Casters {
     pub dynamic_changed_in: u32,
     /// A caster is dynamic if it last moved after this update.
     settled_in: u32,
-    /// By slot, the update in which each last moved.
-    movers: FxHashMap<u32, u32>,
+    /// The slots of those.
+    movers: FxHashSet<u32>,
     /// The AABB of each dynamic caster, unless there are too many.
     dynamic_bounds: Vec<Bounds>,
-    /// By slot, whether the instance casts shadows.
-    casts: Vec<bool>,
+    by_slot: Vec<Caster>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Caster {
+    casts: bool,
+    /// The update in which it last moved, or 0.
+    moved_in: u32,
 }
 
 impl Casters {
@@ -61,10 +67,17 @@ impl Casters {
 
     /// A new instance starts static. One that was already uploaded (`is_known`) becomes dynamic.
     pub(super) fn note_change(&mut self, update: u32, slot: u32, casts: bool, is_known: bool) {
-        let used_to_cast = std::mem::replace(row(&mut self.casts, slot), casts);
         let moves = casts && is_known;
-        let used_to_move =
-            if moves { self.movers.insert(slot, update) } else { self.movers.remove(&slot) }.is_some();
+        let old = std::mem::replace(
+            row(&mut self.by_slot, slot),
+            Caster { casts, moved_in: update * u32::from(moves) },
+        );
+        let (used_to_cast, used_to_move) = (old.casts, old.moved_in > self.settled_in);
+        match (used_to_move, moves) {
+            (false, true) => _ = self.movers.insert(slot),
+            (true, false) => _ = self.movers.remove(&slot),
+            _ => {}
+        }
         if moves || used_to_move {
             self.dynamic_changed_in = update;
         }
@@ -77,7 +90,7 @@ impl Casters {
         if update.is_multiple_of(SETTLE_INTERVAL) {
             let count = self.movers.len();
             self.settled_in = update.saturating_sub(SETTLE_INTERVAL);
-            self.movers.retain(|_, moved_in| *moved_in > self.settled_in);
+            self.movers.retain(|slot| self.by_slot[*slot as usize].moved_in > self.settled_in);
             if self.movers.len() < count {
                 (self.static_changed_in, self.dynamic_changed_in) = (update, update);
             }
@@ -85,7 +98,7 @@ impl Casters {
         if self.dynamic_changed_in.max(self.static_changed_in) == update
             && self.movers.len() <= MAX_DYNAMIC_BOUNDS
         {
-            let movers = self.movers.keys().filter_map(|slot| scene.instances.at(*slot));
+            let movers = self.movers.iter().filter_map(|slot| scene.instances.at(*slot));
             self.dynamic_bounds.clear();
             self.dynamic_bounds
                 .extend(movers.map(|(id, instance)| poses.world_bounds(scene, id.slot(), instance)));

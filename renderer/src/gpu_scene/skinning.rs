@@ -105,7 +105,8 @@ impl Poses {
 
     /// An instance's AABB. A posed one's is kept, since finding it takes a look at every joint.
     pub(super) fn world_bounds(&self, scene: &Scene, slot: u32, instance: &Instance) -> Bounds {
-        match self.get(slot).filter(|_| !scene.instances.is_changed(slot)) {
+        let may_be_posed = scene.meshes[instance.mesh].deforms && !scene.instances.is_changed(slot);
+        match may_be_posed.then(|| self.get(slot)).flatten() {
             Some(posed) => posed.bounds.transformed(&instance.bounding_transform()),
             None => scene.world_bounds(slot, instance),
         }

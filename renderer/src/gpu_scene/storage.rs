@@ -125,6 +125,8 @@ impl Ranges {
 
 /// A table's row for `slot`, growing the table to hold it.
 pub(super) fn row<T: Default>(table: &mut Vec<T>, slot: u32) -> &mut T {
-    table.resize_with(table.len().max(slot as usize + 1), T::default);
+    if slot as usize >= table.len() {
+        table.resize_with(slot as usize + 1, T::default);
+    }
     &mut table[slot as usize]
 }

@@ -98,6 +98,8 @@ pub(super) struct Targets {
     pub depth: Option<Attachment>,
     pub state: RasterState,
     pub area: Option<vk::Rect2D>,
+    /// Within the area.
+    pub scissor: Option<vk::Rect2D>,
     pub variants: Range<usize>,
 }
 

@@ -321,6 +321,12 @@ impl<'a> RasterPass<'_, 'a> {
         self
     }
 
+    /// Draws only in this part of its area, though it clears all of that.
+    pub(crate) fn scissor(mut self, scissor: vk::Rect2D) -> Self {
+        self.1.scissor = Some(scissor);
+        self
+    }
+
     /// Declares a use of a buffer that the shaders do not name, such as vertices or indirect commands.
     pub fn buffer(self, buffer: Buffer, access: Access) -> Self {
         Self(self.0.buffer(buffer, access), self.1)

@@ -42,7 +42,7 @@ void main() {
     if (find_lane(lane)) slot = bounds[lane.part.chunk].members[lane.place];
     if (slot != NO_MEMBER) level = test_member(lane, slot, joins);
     if (level != NO_SET && ranks != 0) {
-        uvec4 of_levels = uvec4(bounds[lane.part.chunk].chunk.index_count, bounds[lane.part.chunk].chunk.coarse_index_count);
+        uvec4 of_levels = uvec4(bounds[lane.part.chunk].chunk.index_count, bounds[lane.part.chunk].chunk.coarse[culling.is_shadow].index_count);
         atomicAdd(counts[2 * CULLED_KINDS + slot], (is_cluster(lane.part) ? clusters[lane.part.cluster].index_count : of_levels[level]) / 3);
     }
     barrier();

@@ -8,6 +8,13 @@ const uint MAX_LEVELS = 4;
 // The most draws that one workgroup compacts.
 const uint SEGMENT_DRAWS = 1024;
 
+// The levels of detail past the first: their indices, and how far each deviates.
+struct CoarseLevels {
+    uvec3 first_index;
+    uvec3 index_count;
+    vec3 error;
+};
+
 struct Chunk {
     // The mesh's box.
     vec3 center;
@@ -15,12 +22,10 @@ struct Chunk {
     uint width;
     vec3 half_size;
     uint level_count;
-    // The coarser levels' indices and the whole mesh's, and how far each level deviates.
-    uvec3 coarse_first_index;
+    // For cameras, and for shadow maps.
+    CoarseLevels coarse[2];
     uint first_index;
-    uvec3 coarse_index_count;
     uint index_count;
-    vec3 coarse_error;
     uint first_vertex;
     uint has_area;
     uint is_single_sided;

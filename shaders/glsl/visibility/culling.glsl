@@ -17,6 +17,7 @@ layout(set = 2, binding = 0) uniform Culling {
     uint moved_since, moved_before;
     // The maximum screen-space error of a level of detail and of a cluster, in pixels.
     float max_error, max_cluster_error;
+    uint is_shadow;
 } culling;
 layout(set = 2, binding = 3) readonly buffer Bounds { BoundedChunk bounds[]; };
 layout(set = 2, binding = 4) writeonly buffer Visible { uint visible[]; };
@@ -85,7 +86,7 @@ float pixel_size_at(float depth) {
 
 uint level_of_detail(uint chunk, Box box, float scale) {
     precise float nearest = dot(box.center, view.forward) - dot(abs(view.forward * box.axes), vec3(1.0));
-    precise vec3 slack = culling.max_error * pixel_size_at(nearest) - bounds[chunk].chunk.coarse_error * scale;
+    precise vec3 slack = culling.max_error * pixel_size_at(nearest) - bounds[chunk].chunk.coarse[culling.is_shadow].error * scale;
     return uint(slack.x > 0.0) + uint(slack.y > 0.0) + uint(slack.z > 0.0);
 }
 
@@ -137,8 +138,8 @@ uint test_member(Lane lane, uint slot, inout uint joins) {
 
 void write_draws(Lane lane, uint first) {
     uint chunk = lane.part.chunk, count = is_cluster(lane.part) ? 1 : bounds[chunk].chunk.level_count;
-    uvec4 first_indices = uvec4(bounds[chunk].chunk.first_index, bounds[chunk].chunk.coarse_first_index);
-    uvec4 index_counts = uvec4(bounds[chunk].chunk.index_count, bounds[chunk].chunk.coarse_index_count);
+    uvec4 first_indices = uvec4(bounds[chunk].chunk.first_index, bounds[chunk].chunk.coarse[culling.is_shadow].first_index);
+    uvec4 index_counts = uvec4(bounds[chunk].chunk.index_count, bounds[chunk].chunk.coarse[culling.is_shadow].index_count);
     if (is_cluster(lane.part)) {
         first_indices.x = clusters[lane.part.cluster].first_index;
         index_counts.x = clusters[lane.part.cluster].index_count;

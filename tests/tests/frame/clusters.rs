@@ -125,8 +125,9 @@ fn a_mesh_is_whole_until_it_is_prepared_and_a_store_spares_the_work_unless_it_is
         !later.host.renderer().is_preparing() && prepared != first && mean_error(&prepared, &first) < 0.02
     );
 
-    preparation.in_background = false;
     for save_count in [1, 2] {
+        // What the store has is there in the first picture, even if the rest would be left to the background.
+        preparation.in_background = save_count == 1;
         let mesh = Mesh::with_preparation(hills(), &preparation).unwrap();
         assert!(studio(mesh, &[Affine3A::IDENTITY]).shoot(from_above(), &against_blue(true)) == prepared);
         assert_eq!(*shelf.save_count.lock().unwrap(), save_count);

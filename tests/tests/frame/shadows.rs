@@ -3,8 +3,8 @@
 use lavis::{
     Time,
     glam::{Affine3A, Vec2, Vec3},
-    profile::Timing,
-    scene::{Alpha, Camera, InstanceId, Light, Material, Scene, Slot, Texture, shapes},
+    profile::{Counting, Timing},
+    scene::{Alpha, Camera, Instance, InstanceId, Light, Material, Mesh, Scene, Slot, Texture, shapes},
     settings::Settings,
 };
 use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
@@ -122,6 +122,55 @@ fn every_kind_of_light_casts_where_its_rays_are_blocked() {
         }
         assert!(dark > 150, "{dark}");
     }
+}
+
+#[test]
+fn closed_shapes_keep_light_out_and_in_whichever_way_their_faces_look() {
+    let shell = shapes::cuboid(Vec3::new(3.0, 2.0, 3.0));
+    let mut room = shell.clone();
+    room.indices.reverse();
+    let lamp = Light::point(Vec3::Y * 0.6, Vec3::ONE, 9.0);
+    for (shape, light, is_lit_inside) in
+        [(&shell, sun(90.0), false), (&room, sun(90.0), false), (&shell, lamp, true)]
+    {
+        let mut scene = floor();
+        place(&mut scene, shape.clone(), white(), at(0.0, 0.0, 0.0));
+        scene.add_light(light).unwrap();
+        let fractions = lit_fractions(&mut Studio::new(scene, [SIDE; 2]), map_view(0.3), &shadowed());
+        for (index, fraction) in fractions.into_iter().enumerate() {
+            let outward = floor_point(index).abs().max_element() - 1.5;
+            let is_right = if (outward < 0.0) == is_lit_inside { fraction > 0.98 } else { fraction < 0.02 };
+            assert!(is_right || outward.abs() < 0.1, "{fraction} at {} under {light:?}", floor_point(index));
+        }
+    }
+}
+
+#[test]
+fn a_coarse_map_draws_a_fraction_of_the_triangles_and_its_shadows_stay_in_place() {
+    let (mut scene, radius, mut settings) = (floor(), 0.15, shadowed());
+    let balls =
+        Vec::from_iter((0..64).map(|it| Vec3::new((it % 8) as f32 - 3.5, 2.0, (it / 8) as f32 - 3.5) / 2.0));
+    let (ball, triangles) = (shapes::sphere(radius), 64 * shapes::sphere(radius).indices.len() as u64 / 3);
+    let (mesh, material) = (scene.add_mesh(Mesh::new(ball).unwrap()), scene.add_material(white()).unwrap());
+    for ball in &balls {
+        scene.add_instance(Instance::new(mesh, material, Affine3A::from_translation(*ball))).unwrap();
+    }
+    scene.add_light(sun(90.0)).unwrap();
+    (settings.shadows.size, settings.shadows.cache, settings.shadows.cascades) = (512, false, 1);
+    let mut studio = Studio::new(scene, [SIDE; 2]);
+    for (index, fraction) in lit_fractions(&mut studio, map_view(0.3), &settings).into_iter().enumerate() {
+        let gaps = balls.iter().map(|ball| ball.with_y(0.0).distance(floor_point(index)) - radius);
+        let clearance = gaps.fold(f32::MAX, f32::min);
+        assert!(
+            clearance.abs() < 0.06 || (fraction - f32::from(clearance > 0.0)).abs() < 0.1,
+            "{fraction}, {clearance}"
+        );
+    }
+    studio.host.renderer_mut().set_counting(Counting::Passes);
+    studio.host.draw(map_view(0.3), &settings, Time::default()).unwrap();
+    let passes = &studio.host.finish_oldest().unwrap().unwrap().passes;
+    let drawn = passes.iter().find(|pass| pass.name == "shadow").unwrap().statistics.unwrap().triangles;
+    assert!((64 * 8..triangles / 8).contains(&drawn), "{drawn} of {triangles}");
 }
 
 #[test]

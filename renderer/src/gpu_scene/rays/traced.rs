@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     gpu,
-    gpu_scene::{materials::Layer, meshes::Triangles, scene::GpuScene, storage::row},
+    gpu_scene::{materials::Layer, scene::GpuScene, storage::row, triangles::Triangles},
     scene::{Alpha, Bounds, Scene},
 };
 

@@ -135,7 +135,7 @@ impl<'a> Recorder<'a> {
         // SAFETY: the graph has put the targets in these layouts.
         unsafe { self.device.raw().cmd_begin_rendering(self.commands, &info) };
         self.set_viewport(extent.into());
-        self.set_scissor(area);
+        self.set_scissor(targets.scissor.unwrap_or(area));
         self.set_culling(vk::CullModeFlags::NONE, vk::FrontFace::COUNTER_CLOCKWISE);
         Ok(())
     }

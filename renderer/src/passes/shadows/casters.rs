@@ -4,6 +4,7 @@ use ash::vk;
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles};
 use lavis_shaders::{self as shaders, INSTANCE_CASTS_SHADOWS};
 
+use super::receivers::texels_within;
 use crate::{
     gpu_scene::DrawState,
     graph::{Blend, Depth, Graph, Image, ImageDesc, Load, RasterPass},
@@ -75,7 +76,16 @@ pub fn draw_casters<'a>(
             count_culling(graph, scene, &tile, filter, None);
         }
         let depth = if is_whole && !adds { Depth::Clear } else { Depth::Write };
-        draw_depth(graph, &view, &draws, (map, depth), rect(corner, point.size.into()));
+        // A particle is lit at its middle, which may lie out of sight.
+        let in_sight = filter.planes.filter(|_| scene.source.emitters().next().is_none());
+        let [low, high] = in_sight.map_or([UVec2::ZERO, point.size.into()], |it| texels_within(&it, &point));
+        draw_depth(
+            graph,
+            &view,
+            &draws,
+            (map, depth),
+            [rect(corner, point.size.into()), rect(corner + low, high - low)],
+        );
     }
 }
 
@@ -139,26 +149,35 @@ fn rect(corner: UVec2, size: UVec2) -> vk::Rect2D {
     vk::Rect2D { offset, extent: vk::Extent2D { width: size.x, height: size.y } }
 }
 
-/// Draws depth alone, into an area of a map.
+/// Draws depth alone, into an area of a map. It is cleared whole, and drawn within the scissor.
 fn draw_depth<'a>(
     graph: &mut Graph<'a>,
     view: &View,
     draws: &DrawList<'a>,
     (map, depth): (Image, Depth),
-    area: vk::Rect2D,
+    [area, scissor]: [vk::Rect2D; 2],
 ) {
-    let scene = draws.scene.tables();
+    let (scene, is_parallel) = (draws.scene.tables(), view.point.lens.orthographic_far.is_some());
     let draw = |pass: RasterPass<'_, 'a>, choose: fn(DrawState) -> Option<DrawState>| {
-        let pass = pass.area(area);
-        let pass = if view.point.lens.orthographic_far.is_some() { pass.clamp_depth() } else { pass };
-        draws.draw(pass, view, choose);
+        let pass = pass.area(area).scissor(scissor);
+        draws.draw(if is_parallel { pass.clamp_depth() } else { pass }, view, choose);
     };
     let bindings = shaders::shadow::Bindings { view: view.uniform, scene };
-    draw(graph.raster("shadow", bindings).depth(map, depth), |state| depth_only(as_caster(state)));
+    let opaque = if is_parallel && view.options.shortcuts { opaque_from_afar } else { opaque };
+    draw(graph.raster("shadow", bindings).depth(map, depth), opaque);
     if draws.has_any(alpha_tested) {
         let bindings = shaders::shadow_cutout::Bindings { view: view.uniform, scene };
         draw(graph.raster("shadow cutouts", bindings).depth(map, Depth::Write), alpha_tested);
     }
+}
+
+fn opaque(state: DrawState) -> Option<DrawState> {
+    depth_only(as_caster(state))
+}
+
+/// A lamp may hang inside a solid, but parallel light always meets its front faces first.
+fn opaque_from_afar(state: DrawState) -> Option<DrawState> {
+    opaque(state).map(|caster| DrawState { double_sided: caster.double_sided && state.is_open, ..caster })
 }
 
 fn alpha_tested(state: DrawState) -> Option<DrawState> {

@@ -2,7 +2,7 @@
 
 use lavis_shaders::{Chunk, DrawCommand, compact_draws};
 
-use super::draw_state::StateBinder;
+use super::draw_state::{StateBinder, positions_only};
 use crate::{
     gpu_scene::{DrawState, Layer},
     graph::{Access, Buffer, Graph, RasterPass},
@@ -166,10 +166,6 @@ impl<'a> Rasterized<'a> {
 
 pub fn positions_of_opaque(state: DrawState) -> Option<DrawState> {
     (state.layer < Layer::Hull).then(|| positions_only(state))
-}
-
-fn positions_only(state: DrawState) -> DrawState {
-    DrawState { features: 0, maps: 0, material: 0, is_luminous: false, ..state }
 }
 
 /// Every instance that the view shows and whose state is chosen. It visits them all, so it is for the few that the CPU must order.

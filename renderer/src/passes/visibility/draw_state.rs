@@ -186,5 +186,9 @@ fn rank_stand_in([maps, features]: [u32; 2], [own_maps, own_features]: [u32; 2])
 /// Opaque triangles need nothing of their materials to give depth, so their draws merge.
 pub fn depth_only(state: DrawState) -> Option<DrawState> {
     let is_opaque = state.layer == Layer::Opaque && state.topology == Topology::Triangles;
-    is_opaque.then_some(DrawState { features: 0, maps: 0, material: 0, is_luminous: false, ..state })
+    is_opaque.then(|| positions_only(state))
+}
+
+pub fn positions_only(state: DrawState) -> DrawState {
+    DrawState { features: 0, maps: 0, material: 0, is_luminous: false, is_open: false, ..state }
 }

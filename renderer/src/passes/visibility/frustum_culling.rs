@@ -111,6 +111,8 @@ pub fn culling(graph: &mut Graph, scene: &FrameScene, view: &View, filter: Insta
         moved_before: filter.still_since.unwrap_or(u32::MAX),
         max_error,
         max_cluster_error,
+        is_shadow: (view.point.kind == ViewKind::Shadow).into(),
+        ..Default::default()
     };
     // The sizes are rounded up, so that a new instance seldom needs a new plan.
     Bindings {

@@ -25,38 +25,48 @@ pub struct VisibleSet<'t> {
     planes: [Vec4; 6],
     /// 0 if each thing in the frustum is negligible but together they are not, as in a distant crowd.
     threshold: f32,
+    bounds: Bounds,
+    subject: Bounds,
+    with_specks: Bounds,
 }
 
 impl<'t> VisibleSet<'t> {
     pub fn new(tree: &'t BoundsTree, point: Viewpoint) -> Self {
         let mut planes = point.planes();
         planes[4] = point.forward().extend(-point.lens.near.min(0.0));
-        let set = Self { tree, point, planes, threshold: NEGLIGIBLE };
-        if set.proxies().next().is_some() {
-            return set;
+        let (bounds, subject, with_specks) = (Bounds::EMPTY, Bounds::EMPTY, Bounds::EMPTY);
+        let set =
+            Self { tree, point, planes, threshold: NEGLIGIBLE, bounds, subject, with_specks }.measured();
+        let all = set.with_specks;
+        let is_crowd = set.bounds.is_empty() && !all.is_empty() && set.is_significant(all, all.radius());
+        if is_crowd { Self { threshold: 0.0, ..set }.measured() } else { set }
+    }
+
+    fn measured(self) -> Self {
+        let mut set = self;
+        for proxy in self.in_frustum() {
+            set.with_specks = set.with_specks.union(proxy.bounds);
+            if self.is_significant(proxy.bounds, proxy.max_radius) {
+                set.bounds = set.bounds.union(proxy.bounds);
+                set.subject = if proxy.has_subject { set.subject.union(proxy.bounds) } else { set.subject };
+            }
         }
-        let all = set.bounds_with_specks();
-        if !all.is_empty() && set.is_significant(all, all.radius()) {
-            Self { threshold: 0.0, ..set }
-        } else {
-            set
-        }
+        set
     }
 
     /// The bounds of everything that is seen.
     pub fn bounds(&self) -> Bounds {
-        union(self.proxies())
+        self.bounds
     }
 
     /// The bounds of all that is in the frustum, however small.
     pub fn bounds_with_specks(&self) -> Bounds {
-        Self { threshold: 0.0, ..*self }.bounds()
+        self.with_specks
     }
 
     /// The bounds of all but backdrops, unless nothing else is seen.
     pub fn subject(&self) -> Bounds {
-        let subject = union(self.proxies().filter(|proxy| proxy.has_subject));
-        if subject.is_empty() { self.bounds() } else { subject }
+        if self.subject.is_empty() { self.bounds } else { self.subject }
     }
 
     /// Whether a sphere is in the frustum, and large enough to matter.
@@ -81,7 +91,7 @@ impl<'t> VisibleSet<'t> {
                 None => (eye, (self.point.forward() + aside).normalize().recip()),
             }
         });
-        for proxy in self.proxies() {
+        for proxy in self.in_frustum().filter(|it| self.is_significant(it.bounds, it.max_radius)) {
             for (hit, (origin, inverse_direction)) in hits.iter_mut().zip(rays) {
                 *hit = hit.min(hit_distance(proxy, origin, inverse_direction));
             }
@@ -95,7 +105,7 @@ impl<'t> VisibleSet<'t> {
 
     /// The bounds of the casters whose shadows, cast along `direction`, may be seen on something within `receivers`.
     pub fn casters(&self, direction: Vec3, receivers: Bounds) -> Bounds {
-        union(self.tree.proxies().filter(|proxy| {
+        let casters = self.tree.proxies().filter(|proxy| {
             let Bounds { min, max } = proxy.bounds;
             // How far the box can be swept before it has left the receivers behind.
             let gaps = Vec3::select(direction.cmpgt(Vec3::ZERO), receivers.max - min, max - receivers.min);
@@ -107,15 +117,15 @@ impl<'t> VisibleSet<'t> {
                 && shadow.min.cmple(receivers.max).all()
                 && shadow.max.cmpge(receivers.min).all()
                 && self.is_in_frustum(proxy.bounds, sweep)
-        }))
+        });
+        casters.fold(Bounds::EMPTY, |all, proxy| all.union(proxy.bounds))
     }
 
-    fn proxies(&self) -> impl Iterator<Item = &Proxy> {
+    fn in_frustum(&self) -> impl Iterator<Item = &Proxy> {
         let is_seen = |proxy: &&Proxy| {
             proxy.is_seen
                 && proxy.layers & self.point.layers != 0
                 && self.is_in_frustum(proxy.bounds, Vec3::ZERO)
-                && self.is_significant(proxy.bounds, proxy.max_radius)
         };
         self.tree.proxies().filter(is_seen)
     }
@@ -134,10 +144,6 @@ impl<'t> VisibleSet<'t> {
         let spread = lens.orthographic_far.map_or(eye.distance(eye.clamp(bounds.min, bounds.max)), |_| 1.0);
         radius >= self.threshold * lens.half_extent.y * spread
     }
-}
-
-fn union<'p>(proxies: impl Iterator<Item = &'p Proxy>) -> Bounds {
-    proxies.fold(Bounds::EMPTY, |all, proxy| all.union(proxy.bounds))
 }
 
 /// Infinite for a miss. From inside one instance's box, as in a room, the ray meets its far side.

@@ -84,7 +84,7 @@ impl<'a> Pipeline<'a, '_, '_> {
             && point.lens.orthographic_far.is_none()
             && settings.dof.samples_to_average() <= 1;
         let only_reader = Some(point).filter(|_| self.is_alone && is_one_frustum);
-        match only_reader.filter(|_| is_culling_on(graph, view)) {
+        match only_reader.filter(|_| is_culling_on(graph, view) && !scene.gpu.poses.dispatches.is_empty()) {
             Some(camera) => {
                 let lamps_cast =
                     are_cast && settings.shadows.lamps > 0 && lamps.iter().any(|lamp| lamp.casts_shadows);

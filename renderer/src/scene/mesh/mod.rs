@@ -9,6 +9,7 @@ mod morphs;
 pub(crate) mod normals;
 pub(crate) mod packed;
 mod preparation;
+pub(crate) mod shadow_proxy;
 mod skinned_bounds;
 mod tangents;
 mod validate;
@@ -112,10 +113,13 @@ impl Mesh {
             Some(indices) => rayon::join(|| clusters::split(indices, &data.positions), streams),
             None => (Vec::new(), streams()),
         };
+        let (lods, shadow_proxy) =
+            if has_lods { rayon::join(|| data.lods(), || data.shadow_proxy()) } else { Default::default() };
         let mut packed = Packed {
             clusters,
             hierarchy: None,
-            lods: if has_lods { data.lods() } else { Vec::new() },
+            lods,
+            shadow_proxy,
             tangent_frames,
             attributes,
             influences: weights::pack(&data),
@@ -126,11 +130,13 @@ impl Mesh {
         if data.topology == Topology::Triangles {
             weld::weld(&mut [(&mut packed, Vec3::ZERO)]);
         }
-        packed.hierarchy =
-            (is_dense && !preparation.in_background).then(|| preparation.hierarchy(&packed, true));
+        if is_dense {
+            let build = || (!preparation.in_background).then(|| preparation.hierarchy(&packed, true));
+            packed.hierarchy = preparation.stored(&packed).or_else(build);
+        }
         let skinned_bounds = SkinnedBounds::of(&packed);
         Self {
-            unprepared: (is_dense && preparation.in_background).then(|| preparation.clone()),
+            unprepared: (is_dense && packed.hierarchy.is_none()).then(|| preparation.clone()),
             name: None,
             is_dynamic: false,
             topology: data.topology,

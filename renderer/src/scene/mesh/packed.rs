@@ -104,6 +104,7 @@ pub(super) fn halves(direction: Vec3) -> [f16; 3] {
 pub(crate) struct Packed {
     pub indices: Vec<u32>,
     pub lods: Vec<super::lod::Lod>,
+    pub shadow_proxy: super::shadow_proxy::ShadowProxy,
     /// Only a dense mesh has them. These are of full detail, and its hierarchy may be made later.
     pub clusters: Vec<lavis_shaders::Cluster>,
     pub hierarchy: Option<super::hierarchy::Hierarchy>,

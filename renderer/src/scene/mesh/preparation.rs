@@ -16,8 +16,8 @@ const VERSION: u64 = 2;
 #[non_exhaustive]
 #[doc(alias("cluster LOD", "meshlets", "simplification"))]
 pub struct Preparation {
-    /// Whether the renderer makes them on another thread, and draws the mesh in full until then. Pictures then depend
-    /// on timing, up to [`Renderer::finish_preparing`](crate::Renderer::finish_preparing).
+    /// Whether the renderer makes those that the store lacks on another thread, and draws the mesh in full until then.
+    /// Pictures then depend on timing, up to [`Renderer::finish_preparing`](crate::Renderer::finish_preparing).
     pub in_background: bool,
     /// Where they are kept between runs.
     pub store: Option<Arc<dyn MeshStore>>,
@@ -38,14 +38,20 @@ impl fmt::Debug for Preparation {
 }
 
 impl Preparation {
+    /// What the store has, if anything. Reading it is far quicker than drawing the mesh in full once.
+    pub(crate) fn stored(&self, mesh: &Packed) -> Option<Hierarchy> {
+        let (store, key) = (self.store.as_ref()?, key_of(mesh));
+        decode(&store.load(key)?, key)
+    }
+
+    /// Builds it, and gives the store a copy.
     pub(crate) fn hierarchy(&self, mesh: &Packed, is_urgent: bool) -> Hierarchy {
-        let Some(store) = &self.store else { return Hierarchy::build(mesh, is_urgent) };
-        let key = key_of(mesh);
-        store.load(key).and_then(|bytes| decode(&bytes, key)).unwrap_or_else(|| {
-            let built = Hierarchy::build(mesh, is_urgent);
+        let built = Hierarchy::build(mesh, is_urgent);
+        if let Some(store) = &self.store {
+            let key = key_of(mesh);
             store.save(key, &encode(&built, key));
-            built
-        })
+        }
+        built
     }
 }
 

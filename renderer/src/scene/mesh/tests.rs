@@ -187,3 +187,33 @@ fn a_dense_mesh_is_welded_along_its_seams() {
         assert!(is_near(0) && is_near(1), "{position}: {frame:?}");
     }
 }
+
+#[test]
+fn a_mesh_is_solid_only_if_every_piece_is_closed_and_faces_outward() {
+    let is_solid = |data: &MeshData| packed(data.clone()).shadow_proxy.is_solid;
+    let closed = [
+        shapes::cuboid(Vec3::ONE),
+        shapes::sphere(1.0),
+        shapes::cylinder(1.0, 2.0, 9),
+        shapes::torus(1.0, 0.2),
+    ];
+    for shape in closed {
+        let (mut holed, mut room) = (shape.clone(), shape.clone());
+        holed.indices.truncate(holed.indices.len() / 6 * 3);
+        room.indices.reverse();
+        let mut beside_a_room = shape.clone().transformed(&Affine3A::from_scale(Vec3::splat(9.0)));
+        beside_a_room.append(room.clone().transformed(&Affine3A::from_translation(Vec3::X * 20.0)));
+        assert_eq!([&shape, &holed, &room, &beside_a_room].map(is_solid), [true, false, false, false]);
+    }
+    assert!(!is_solid(&triangle()));
+}
+
+#[test]
+fn a_shadow_welds_seams_but_not_what_joints_pull_apart() {
+    let coarsest = |data: MeshData| packed(data).shadow_proxy.lods.last().unwrap().indices.len();
+    let mut drum = shapes::cylinder(1.0, 2.0, 200);
+    assert!(coarsest(drum.clone()) < 3 * 60);
+    let joint = |normal: &Vec3| ([u16::from(normal.y > 0.9), 0, 0, 0], Vec4::X);
+    drum.influences = vec![drum.normals.iter().map(joint).collect()];
+    assert!(!packed(drum).shadow_proxy.is_solid);
+}

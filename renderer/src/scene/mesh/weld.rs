@@ -1,6 +1,6 @@
 //! Welded normals: one for all vertices at a position, along which an inverted hull is pushed out without tearing.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -21,13 +21,13 @@ pub(super) fn weld(parts: &mut [(&mut Packed, Vec3)]) {
     let placed =
         |(packed, origin): &(&mut Packed, Vec3)| Bounds::of(packed.positions.iter().map(|it| it + origin));
     let bounds = parts.iter().map(placed).fold(Bounds::EMPTY, Bounds::union);
-    let (center, scale) = (bounds.center(), WELD_CELLS / bounds.half_size().max_element());
+    let cell_of = cell_of(bounds);
     let open: Vec<_> = parts.iter().map(|(packed, _)| may_tear(packed)).collect();
     let vertex_count = open.iter().flatten().filter(|is_open| **is_open).count();
     let mut cells = FxHashMap::with_capacity_and_hasher(vertex_count, Default::default());
     let mut group_at = |position: Vec3| {
         let next = cells.len() as u32;
-        *cells.entry(((position - center) * scale).round().as_ivec3()).or_insert(next)
+        *cells.entry(cell_of(position)).or_insert(next)
     };
     let groups: Vec<Vec<u32>> = parts
         .iter()
@@ -65,15 +65,26 @@ pub(super) fn weld(parts: &mut [(&mut Packed, Vec3)]) {
     }
 }
 
+/// Positions within these bounds are welded if they lie in one cell.
+pub(super) fn cell_of(bounds: Bounds) -> impl Fn(Vec3) -> IVec3 {
+    let (center, scale) = (bounds.center(), WELD_CELLS / bounds.half_size().max_element());
+    move |position| ((position - center) * scale).round().as_ivec3()
+}
+
 /// By vertex. Of a dense mesh only the borders count, since welding all of it would take longer than reading it.
 fn may_tear(packed: &Packed) -> Vec<bool> {
     if packed.clusters.is_empty() {
         return vec![true; packed.positions.len()];
     }
+    on_border(&packed.indices, packed.positions.len())
+}
+
+/// By vertex, whether its fan of triangles is open.
+pub(super) fn on_border(indices: &[u32], vertex_count: usize) -> Vec<bool> {
     // In a closed fan each neighbor comes once before the vertex and once after, so their hashes cancel.
     let hash = |vertex: u32| vertex.wrapping_mul(0x9e37_79b1).rotate_left(15).wrapping_mul(0x85eb_ca6b);
-    let mut balances = vec![0u32; packed.positions.len()];
-    for &[a, b, c] in packed.indices.as_chunks::<3>().0 {
+    let mut balances = vec![0u32; vertex_count];
+    for &[a, b, c] in indices.as_chunks::<3>().0 {
         for [vertex, next, last] in [[a, b, c], [b, c, a], [c, a, b]] {
             let balance = &mut balances[vertex as usize];
             *balance = balance.wrapping_add(hash(next)).wrapping_sub(hash(last));
