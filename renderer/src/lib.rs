@@ -50,11 +50,11 @@ pub mod settings;
 mod time;
 
 pub use error::{Error, Result};
-pub use inspection::{Inspection, LargeCost};
+pub use inspection::{Inspection, TechniqueCost};
 pub use passes::{lighting::illumination::Illumination, shadows::masks::ShadowMasks, view::ViewKind};
 pub use pipeline::distances::ViewScale;
 pub use pipeline::stages::{Canvas, IndirectImages, Stage, StageInputs, Stages, ViewMatrices};
-pub use renderer::{Drawn, Frame, Hit, Pick, Renderer, View, Viewport};
+pub use renderer::{Drawn, Frame, Pick, PickHit, Renderer, View, Viewport};
 pub use time::Time;
 pub use {ash, bytemuck, glam, gpu_allocator, rayon, serde_json};
 #[cfg(feature = "egui")]

@@ -30,7 +30,7 @@ use crate::{
     shaders::RayScene,
 };
 use picking::Picks;
-pub use picking::{Hit, Pick};
+pub use picking::{Pick, PickHit};
 pub use view::{Drawn, View, Viewport};
 
 /// Draws one scene, into command buffers that its host owns and submits. It never submits or waits.

@@ -16,15 +16,15 @@ const MANY_LAMPS: f64 = 6.0;
 /// With a smaller part of the triangles, no one mesh is to blame.
 const LEADING_PERCENT: f64 = 30.0;
 
-/// One kind of work in a frame.
+/// What one technique cost in a frame, and why.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct LargeCost {
+pub struct TechniqueCost {
     /// The technique, or the name of a host's pass.
     pub name: &'static str,
     /// The time of all its passes.
     pub gpu_ms: f64,
-    /// The same over the frame's.
+    /// That time as a fraction of the frame's.
     pub fraction: f64,
     /// What the counters say of it.
     pub why: String,
@@ -117,7 +117,7 @@ fn technique_of(pass: &PassTime) -> Option<Technique> {
     (!counters.contains(&pass.name)).then_some(technique)
 }
 
-pub(super) fn largest(report: &FrameReport, scene: &Scene, [width, height]: [u32; 2]) -> Vec<LargeCost> {
+pub(super) fn largest(report: &FrameReport, scene: &Scene, [width, height]: [u32; 2]) -> Vec<TechniqueCost> {
     let mut groups = BTreeMap::<Technique, Vec<&PassTime>>::new();
     for (pass, technique) in report.passes.iter().filter_map(|pass| Some((pass, technique_of(pass)?))) {
         groups.entry(technique).or_default().push(pass);
@@ -126,7 +126,7 @@ pub(super) fn largest(report: &FrameReport, scene: &Scene, [width, height]: [u32
     let facts = Facts { report, scene, pixels: (f64::from(width) * f64::from(height)).max(1.0) };
     let cost = |((name, settings, cause), passes): (Technique, Vec<&PassTime>)| {
         let gpu_ms = passes.iter().map(|pass| pass.gpu_ms).sum::<Option<f64>>().filter(|ms| *ms > 0.0)?;
-        Some(LargeCost {
+        Some(TechniqueCost {
             name,
             gpu_ms,
             fraction: gpu_ms / whole.max(1e-9),

@@ -5,7 +5,7 @@ mod costs;
 use serde_json::{Value, json};
 
 use crate::{Error, Renderer, Result, profile::FrameReport};
-pub use costs::LargeCost;
+pub use costs::TechniqueCost;
 
 const VERSION: u32 = 1;
 const PAGE: &str = include_str!("page.html");
@@ -34,7 +34,7 @@ const MAX_RANKED: usize = 100;
 #[doc(alias("inspect", "frame capture"))]
 pub struct Inspection {
     data: Value,
-    costs: Vec<LargeCost>,
+    costs: Vec<TechniqueCost>,
 }
 
 impl Inspection {
@@ -80,7 +80,7 @@ impl Inspection {
     }
 
     /// The three kinds of work that took the device longest; none if it has no timestamps.
-    pub fn largest_costs(&self) -> &[LargeCost] {
+    pub fn largest_costs(&self) -> &[TechniqueCost] {
         &self.costs
     }
 

@@ -37,7 +37,7 @@ pub struct PipelineStatistics {
 /// How many instances or clusters were left after each kind of culling, in order. A kind that is off keeps all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Culled {
+pub struct CullingCounts {
     /// Those in the view's layers.
     pub tested: u64,
     /// Clusters at the level of detail that their distance needs.
@@ -57,9 +57,9 @@ pub struct ViewCounts {
     /// As in [`PassTime::view`](super::PassTime::view).
     pub view: Arc<str>,
     /// Those that are culled as a whole.
-    pub instances: Culled,
+    pub instances: CullingCounts,
     /// The parts of dense meshes.
-    pub clusters: Culled,
+    pub clusters: CullingCounts,
     /// How many lamps the lighting pass tries, as a mean over the pixels that hold a surface.
     pub lamps_per_pixel: f64,
     /// The same at the worst pixel.

@@ -13,7 +13,7 @@ mod tracy;
 use std::{panic::Location, sync::Arc};
 
 pub use anatomy::Anatomy;
-pub use counters::{Counting, Culled, DrawCost, PipelineStatistics, ViewCounts};
+pub use counters::{Counting, CullingCounts, DrawCost, PipelineStatistics, ViewCounts};
 pub(crate) use statistics::StatisticsQueries;
 #[doc(hidden)]
 pub use timestamps::GpuTimes;

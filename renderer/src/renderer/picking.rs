@@ -35,12 +35,12 @@ use crate::{
 #[derive(Clone, Debug)]
 #[must_use]
 #[doc(alias("picking", "ray cast", "mouse"))]
-pub struct Pick(Arc<OnceLock<Option<Hit>>>);
+pub struct Pick(Arc<OnceLock<Option<PickHit>>>);
 
 /// The nearest surface under a pixel, as one frame drew it. Glass and blended surfaces count, and water does not.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Hit {
+pub struct PickHit {
     /// What it is a part of.
     pub instance: InstanceId,
     /// In the world.
@@ -52,7 +52,7 @@ pub struct Hit {
 impl Pick {
     /// The answer, once the frame that drew the pixel has [finished](Renderer::finish). It is `None` if nothing is
     /// there, or if that instance has been removed since. It never waits.
-    pub fn poll(&self) -> Poll<Option<Hit>> {
+    pub fn poll(&self) -> Poll<Option<PickHit>> {
         self.0.get().map_or(Poll::Pending, |answer| Poll::Ready(*answer))
     }
 }
@@ -145,7 +145,7 @@ impl Picks {
                     (found.w as u32).checked_sub(1).and_then(|index| scene.instance_with_index(index));
                 let (position, normal) = (ended.eye + found.truncate(), normal.truncate());
                 pick.0
-                    .set(instance.filter(|id| id.generation() < ended.generation).map(|instance| Hit {
+                    .set(instance.filter(|id| id.generation() < ended.generation).map(|instance| PickHit {
                         instance,
                         position,
                         normal,

@@ -31,7 +31,7 @@ impl Decal {
         Self { material, transform, on_instance: None, tint: Vec4::ONE, layers: u32::MAX, max_angle: 1.4 }
     }
 
-    /// An upright one of this size at a point of a surface, such as a [pick](crate::Hit) finds.
+    /// An upright one of this size at a point of a surface, such as a [pick](crate::PickHit) finds.
     pub fn on_surface(material: MaterialId, position: Vec3, normal: Vec3, size: Vec2) -> Self {
         let rotation = Camera::looking_at(normal, Vec3::ZERO).rotation;
         let scale = size.extend(0.5 * size.min_element());

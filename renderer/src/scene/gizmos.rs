@@ -32,9 +32,9 @@ pub(crate) struct Line {
     pub through_walls: bool,
 }
 
-/// Draws in one style. A line whose numbers are not finite is left out.
+/// Draws debug lines in one color and width. A line whose numbers are not finite is left out.
 #[derive(Debug)]
-pub struct Pen<'g> {
+pub struct GizmoPen<'g> {
     lines: &'g mut Vec<Line>,
     style: Line,
 }
@@ -48,13 +48,13 @@ impl Scene {
 
 impl Gizmos {
     /// A pen of this linear color, which exposure and tone mapping do not change.
-    pub fn pen(&mut self, color: Vec3) -> Pen<'_> {
+    pub fn pen(&mut self, color: Vec3) -> GizmoPen<'_> {
         let style = Line { ends: [Vec3::ZERO; 2], color, width: 1.5, layers: u32::MAX, through_walls: false };
-        Pen { lines: &mut self.lines, style }
+        GizmoPen { lines: &mut self.lines, style }
     }
 }
 
-impl Pen<'_> {
+impl GizmoPen<'_> {
     /// Sets the width in pixels, which starts at 1.5.
     pub fn width(mut self, pixels: f32) -> Self {
         self.style.width = pixels.clamp(0.0, 256.0);

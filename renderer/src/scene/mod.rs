@@ -43,7 +43,7 @@ pub use custom::Custom;
 pub use decal::Decal;
 pub use emitter::{Emitter, MAX_PARTICLES, ParticleBlend, ParticleShading};
 pub use error::SceneError;
-pub use gizmos::{Gizmos, Pen};
+pub use gizmos::{GizmoPen, Gizmos};
 pub use heat::Heat;
 pub use instance::{Facing, Instance, Pose};
 pub use light::{Light, LightKind};

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use lavis::profile::Culled;
+use lavis::profile::CullingCounts;
 
 use super::report::{DeviceName, Hitch, Report, Times};
 
@@ -106,7 +106,7 @@ fn write_views(report: &Report, out: &mut impl Write) -> io::Result<()> {
     )?;
     for view in &report.views {
         for (kind, culled) in [("instances", view.instances), ("clusters", view.clusters)] {
-            let Culled { tested, after_lod, after_frustum, after_cone, after_occlusion, .. } = culled;
+            let CullingCounts { tested, after_lod, after_frustum, after_cone, after_occlusion, .. } = culled;
             if tested > 0 {
                 let counts = [tested, after_lod, after_frustum, after_cone, after_occlusion];
                 writeln!(

@@ -6,7 +6,7 @@ use std::{io::Write, path::Path};
 
 use anyhow::{Context, Result, bail};
 use lavis::{
-    Inspection, LargeCost, View,
+    Inspection, TechniqueCost, View,
     profile::{Counting, FrameReport, Timing},
 };
 use lavis_platform::{Headless, Pixels};
@@ -57,7 +57,7 @@ pub fn run(source: Source, options: &Options, path: &Path) -> Result<()> {
         Ok(inspection)
     })?;
     output.write_text(&if is_page(path) { inspection.to_html() } else { inspection.to_json() })?;
-    for LargeCost { name, gpu_ms, fraction, why, settings, .. } in inspection.largest_costs() {
+    for TechniqueCost { name, gpu_ms, fraction, why, settings, .. } in inspection.largest_costs() {
         let line = format!(
             "{name}: {gpu_ms:.2} ms, {:.0}%. {why} Settings: {}",
             100.0 * fraction,

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Result;
 use lavis::{
-    Hit, Pick, Renderer,
+    Pick, PickHit, Renderer,
     glam::{Vec2, Vec3},
     scene::{Highlight, InstanceId, LightKind, Scene},
 };
@@ -27,7 +27,7 @@ pub struct Selection {
     pub node: Option<usize>,
     pub material: Option<usize>,
     pub light: Option<usize>,
-    pub last_hit: Option<Hit>,
+    pub last_hit: Option<PickHit>,
     /// Whether a click has changed them since the lists were last drawn.
     pub is_new: bool,
     highlighted: Vec<InstanceId>,

@@ -19,7 +19,7 @@ use crate::{
             frustum_culling::{InstanceFilter, culling},
         },
     },
-    profile::{Culled, FrameReport},
+    profile::{CullingCounts, FrameReport},
 };
 
 /// The pixels of a row that one invocation counts, as in `count_lamps.comp`.
@@ -99,7 +99,7 @@ pub fn count_culling(
     counted(graph, 2 * kinds + slots, count, move |words, view, report| {
         let view = report.view_mut(view);
         for (sums, words) in [&mut view.instances, &mut view.clusters].into_iter().zip(words.chunks(kinds)) {
-            let Culled { tested, after_lod, after_frustum, after_cone, after_occlusion } = sums;
+            let CullingCounts { tested, after_lod, after_frustum, after_cone, after_occlusion } = sums;
             let sums = [tested, after_lod, after_frustum, after_cone, after_occlusion];
             sums.into_iter().zip(words).for_each(|(sum, word)| *sum += u64::from(*word));
         }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use lavis::{
-    Hit, Result,
+    PickHit, Result,
     glam::{Affine3A, Quat, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles},
     scene::{
         Decal, DecalId, Highlight, MaterialId, PrefabId, Scene, SpawnId,
@@ -126,7 +126,7 @@ impl World {
     }
 
     /// Tags whoever was clicked, if they are within reach, or else paints what was.
-    pub fn click(&mut self, scene: &mut Scene, hit: Hit) -> Result<()> {
+    pub fn click(&mut self, scene: &mut Scene, hit: PickHit) -> Result<()> {
         let spawn = scene.spawn_of(hit.instance);
         if let Some(figure) = self.crowd.iter_mut().find(|figure| Some(figure.spawn) == spawn) {
             if figure.cheer.is_none() && figure.place.distance(self.player.place) < REACH {

@@ -3,7 +3,7 @@
 use egui::{RichText, Ui};
 use lavis::{
     gpu::Device,
-    profile::{Culled, FrameReport, PassTime, ViewCounts},
+    profile::{CullingCounts, FrameReport, PassTime, ViewCounts},
 };
 
 use crate::bench::table::short;
@@ -40,7 +40,7 @@ impl Costs<'_> {
 fn show_view(ui: &mut Ui, view: &ViewCounts) {
     ui.strong(&*view.view);
     for (kind, culled) in [("instances", view.instances), ("clusters", view.clusters)] {
-        let Culled { tested, after_lod, after_frustum, after_cone, after_occlusion, .. } = culled;
+        let CullingCounts { tested, after_lod, after_frustum, after_cone, after_occlusion, .. } = culled;
         if tested > 0 {
             ui.label(format!("{tested} {kind}: {after_frustum} in the frustum, {after_occlusion} visible"))
                 .on_hover_text(format!(
