@@ -41,7 +41,9 @@ HIDDEN = re.compile(r"/\* private fields \*/|// some variants omitted")
 
 def text(markup: str) -> str:
     bare = re.sub(
-        r"<summary.*?</summary>|<[^>]*>", "", markup.replace("<div", " <div").replace("</div>", " ")
+        r"<summary.*?</summary>|<[^>]*>|ⓘ",
+        "",
+        markup.replace("<div", " <div").replace("</div>", " "),
     )
     return " ".join(html.unescape(bare).split()).replace("( ", "(").replace(", )", ")")
 
