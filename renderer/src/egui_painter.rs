@@ -13,7 +13,7 @@ use crate::{
     Error,
     gpu::VertexLayout,
     graph::{Access, Blend, Graph, Image, ImageDesc, Load, Variant},
-    passes::post::tone_mapping::encoding_for,
+    passes::{common::rect, post::tone_mapping::encoding_for},
 };
 
 const fn attribute(location: u32, format: Format, offset: u32) -> vk::VertexInputAttributeDescription {
@@ -159,9 +159,5 @@ fn atlas(graph: &mut Graph, texture: &ColorImage, version: (TextureId, u64)) -> 
 fn scissor(clip: Rect, size: UVec2) -> vk::Rect2D {
     let [min, max] = [clip.min, clip.max]
         .map(|corner| UVec2::new(corner.x.round() as u32, corner.y.round() as u32).min(size));
-    let [width, height] = max.saturating_sub(min).to_array();
-    vk::Rect2D {
-        offset: vk::Offset2D { x: min.x as i32, y: min.y as i32 },
-        extent: vk::Extent2D { width, height },
-    }
+    rect(min.into(), max.saturating_sub(min).into())
 }

@@ -7,7 +7,7 @@ use crate::{
     Error,
     graph::{Buffer, Graph, Image, RasterPass},
     passes::{
-        common::radiance_image,
+        common::{copy_of, radiance_image},
         gbuffer::fill::attach_gbuffer,
         lighting::illumination::Illumination,
         shadows::masks::ShadowMasks,
@@ -262,11 +262,7 @@ impl StageInputs {
 
     /// A copy of the G-buffer as it stands, for a pass that reads it and writes it too.
     pub fn copy_gbuffer(&self, graph: &mut Graph) -> GBuffer {
-        let mut copy = |name, image| {
-            let copy = graph.image_like(name, image);
-            graph.copy_image("copy G-buffer", image, copy);
-            copy
-        };
+        let mut copy = |name, image| copy_of(graph, "copy G-buffer", name, image);
         GBuffer {
             depth: copy("depth copy", self.gbuffer.depth),
             surfaces: copy("surfaces copy", self.gbuffer.surfaces),

@@ -1,11 +1,11 @@
 //! The legend of a debug view: its colors and their meanings, drawn in the picture's lower left corner.
 
-use ash::vk;
-use glam::{IVec2, UVec4};
+use glam::{UVec2, UVec4};
 use lavis_shaders::legend::Bindings;
 
 use crate::{
     graph::{Blend, Graph, Image, Load},
+    passes::common::rect,
     settings::Show,
 };
 
@@ -70,19 +70,18 @@ impl Legend {
     pub fn draw(&self, graph: &mut Graph, picture: Image) {
         let ((width, texels), size) = (self.texels(), picture.size());
         let scale = size[1].div_ceil(ROWS_FOR_A_TEXEL);
-        let extent =
-            vk::Extent2D { width: width as u32 * scale, height: (texels.len() / width) as u32 * scale };
-        if 2 * extent.width > size[0] || 2 * extent.height > size[1] {
+        let extent = [width as u32 * scale, (texels.len() / width) as u32 * scale];
+        if 2 * extent[0] > size[0] || 2 * extent[1] > size[1] {
             return;
         }
-        let corner = IVec2::new(0, (size[1] - extent.height) as i32);
+        let corner = [0, size[1] - extent[1]];
         let bindings = Bindings {
-            corner,
+            corner: UVec2::from(corner).as_ivec2(),
             width: width as i32,
             scale: scale as i32,
             texels: graph.data("legend", &texels),
         };
-        let area = vk::Rect2D { offset: vk::Offset2D { x: corner.x, y: corner.y }, extent };
+        let area = rect(corner, extent);
         graph.raster("legend", bindings).color(picture, Load::Keep(Blend::Replace)).area(area).fullscreen();
     }
 

@@ -8,8 +8,12 @@ use super::{
     tracer::{Gather, Gathered},
 };
 use crate::{
-    graph::{Graph, History, Image, ImageDesc, Load, RasterPass},
-    passes::{common::RADIANCE_FORMAT, temporal::state::TemporalState, view::View},
+    graph::{Graph, History, Image, ImageDesc, RasterPass},
+    passes::{
+        common::{RADIANCE_FORMAT, fill},
+        temporal::state::TemporalState,
+        view::View,
+    },
 };
 
 /// The filter's widest step is at most this part of the picture's height.
@@ -101,5 +105,5 @@ fn swap_viewpoint(graph: &mut Graph, view: &View, Gather { phase, stride, .. }: 
 }
 
 fn draw_into(pass: RasterPass, Gathered { light, open, shape }: Gathered) {
-    [light, open, shape].into_iter().fold(pass, |pass, image| pass.color(image, Load::Discard)).fullscreen();
+    fill(pass, [light, open, shape]);
 }

@@ -1,13 +1,16 @@
 //! Toon (cel) shading's parameters: the scene's, each material's own, and an atlas of their ramps.
 
-use ash::vk::{self, Format};
+use ash::vk::Format;
 use glam::{Vec3, Vec4};
 use lavis_shaders::{self as shaders, Bands, MAX_BANDS, RAMP_CELLS, ShadingModels, Shape};
 use smallvec::smallvec;
 
 use crate::{
     graph::{Access, Blend, Graph, Image, ImageDesc, Load},
-    passes::{common::Few, frame_scene::FrameScene},
+    passes::{
+        common::{Few, rect},
+        frame_scene::FrameScene,
+    },
     scene::{Cel, Material, Slot},
     settings::{Banding, Style, Toon},
 };
@@ -118,8 +121,8 @@ impl Steps {
 
 /// The ramps' integrals, made again only when a ramp changes.
 fn atlas(graph: &mut Graph, ramps: &[Steps]) -> Image {
-    let extent = vk::Extent2D { width: RAMP_CELLS + 1, height: 1 };
-    let desc = ImageDesc::new(Format::R32G32B32A32_SFLOAT, [extent.width, ramps.len() as u32]);
+    let width = RAMP_CELLS + 1;
+    let desc = ImageDesc::new(Format::R32G32B32A32_SFLOAT, [width, ramps.len() as u32]);
     let atlas = graph.kept_image("toon ramps", desc, ramps.iter().map(Steps::key).collect::<Few<_>>());
     for (y, steps) in (0..).zip(ramps).filter(|_| atlas.is_stale) {
         let (bands, ramp_texture) = match *steps {
@@ -137,7 +140,7 @@ fn atlas(graph: &mut Graph, ramps: &[Steps]) -> Image {
         graph
             .raster("toon ramp", bindings)
             .color(atlas.handle, if y == 0 { Load::Discard } else { Load::Keep(Blend::Replace) })
-            .area(vk::Rect2D { offset: vk::Offset2D { x: 0, y }, extent })
+            .area(rect([0, y], [width, 1]))
             .fullscreen();
     }
     atlas.handle

@@ -3,8 +3,8 @@
 use lavis_shaders::{GizmoLine, gizmo::Bindings};
 
 use crate::{
-    graph::{Blend, Graph, Image, Load, Variant},
-    passes::{post::tone_mapping::encoding_for, view::View},
+    graph::{Blend, Graph, Image, Load},
+    passes::{common::draw_procedural, post::tone_mapping::encoding_for, view::View},
     scene::Gizmos,
 };
 
@@ -31,9 +31,5 @@ pub fn draw_gizmos(graph: &mut Graph, gizmos: &Gizmos, view: &View, scene_depth:
     let bindings =
         Bindings { view: view.uniform, lines, scene_depth, encoding: encoding_for(graph.format(target)) };
     let pass = graph.raster("debug lines", bindings).color(target, Load::Keep(Blend::Over));
-    pass.will_bind([Variant::default()]).record(move |recorder| {
-        recorder.bind_pipeline(&Variant::default())?;
-        recorder.draw(0..6, 0..count);
-        Ok(())
-    });
+    draw_procedural(pass, 0..6, 0..count);
 }

@@ -10,7 +10,7 @@ use super::bloom_chain::BloomGrid;
 use crate::{
     graph::{Blend, Depth, Graph, Image, Load},
     passes::{
-        common::{Few, radiance_image},
+        common::{Few, draw_procedural, radiance_image},
         frame_scene::FrameScene,
         temporal::enlarge::enlarged,
         view::View,
@@ -75,16 +75,11 @@ fn draw_bulbs(
     };
     let bulbs: Vec<_> = lamps.iter().filter_map(bulb).collect();
     let (count, bulbs) = (bulbs.len() as u32, graph.data("bulbs", &bulbs));
-    graph
+    let pass = graph
         .raster("glow lamps", shaders::glow_bulbs::Bindings { view: view.uniform, fog, halo, bulbs })
         .color(sources, Load::Keep(Blend::Add))
-        .depth(depth, Depth::Test)
-        .will_bind([Default::default()])
-        .record(move |recorder| {
-            recorder.bind_pipeline(&Default::default())?;
-            recorder.draw(0..3, 0..count);
-            Ok(())
-        });
+        .depth(depth, Depth::Test);
+    draw_procedural(pass, 0..3, 0..count);
 }
 
 /// The fraction of a lamp's intensity that leaves it along `direction`.

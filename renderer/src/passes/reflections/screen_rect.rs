@@ -3,7 +3,10 @@
 use ash::vk;
 use glam::{Affine3A, UVec2, Vec2, Vec4, Vec4Swizzles};
 
-use crate::{passes::view::Viewpoint, scene::Bounds};
+use crate::{
+    passes::{common::rect, view::Viewpoint},
+    scene::Bounds,
+};
 
 /// A cropped view is a whole number of these parts of the screen each way, so its images seldom change their size.
 const PARTS: u32 = 16;
@@ -77,10 +80,7 @@ impl ScreenRect {
     /// The pixels of `view` that it covers.
     pub fn scissor(self, view: &Viewpoint) -> vk::Rect2D {
         let (first, extent) = self.pixels(view.size.into(), 0.0);
-        vk::Rect2D {
-            offset: vk::Offset2D { x: first.x as i32, y: first.y as i32 },
-            extent: vk::Extent2D { width: extent.x, height: extent.y },
-        }
+        rect(first.into(), extent.into())
     }
 
     /// The view that draws only this part of `view`, with `margin` screen heights around it and at `resolution`.

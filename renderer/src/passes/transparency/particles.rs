@@ -7,8 +7,12 @@ use lavis_shaders::{self as shaders, FogVolume, Particle, Pool, Source, Sprite};
 use super::radix_sort::sort_pairs;
 use crate::{
     Time,
-    graph::{Blend, Buffer, Depth, Graph, Image, ImageDesc, Load, Variant},
-    passes::{common::SceneColor, lighting::illumination::Illumination, view::View},
+    graph::{Blend, Buffer, Depth, Graph, Image, ImageDesc, Load},
+    passes::{
+        common::{SceneColor, draw_procedural},
+        lighting::illumination::Illumination,
+        view::View,
+    },
     scene::{Emitter, ParticleBlend, ParticleShading, Scene},
     settings::Particles,
 };
@@ -115,17 +119,12 @@ pub fn draw_particles(
             has_form: has_form[usize::from(blend == ParticleBlend::Additive)],
             is_background_transparent,
         };
-        graph
+        let pass = graph
             .raster(name, bindings)
             .color(lit, Load::Keep(Blend::Over))
             .color(reactive_mask, Load::Keep(Blend::Add))
-            .depth(depth, Depth::Test)
-            .will_bind([Default::default()])
-            .record(move |recorder| {
-                recorder.bind_pipeline(&Variant::default())?;
-                recorder.draw(3 * slots.start..3 * slots.end, 0..1);
-                Ok(())
-            });
+            .depth(depth, Depth::Test);
+        draw_procedural(pass, 3 * slots.start..3 * slots.end, 0..1);
     }
     reactive_mask
 }

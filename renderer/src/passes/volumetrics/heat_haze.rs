@@ -7,7 +7,7 @@ use lavis_shaders::{HotAir, heat_haze::Bindings};
 use crate::{
     graph::{Blend, Graph, Image, Load},
     passes::{
-        common::SceneColor,
+        common::{SceneColor, copy_of, rect},
         view::{View, Viewpoint},
     },
     scene::{Bounds, Heat, Scene},
@@ -56,8 +56,7 @@ pub fn heat_haze(
         Stretch::Behind(layer) => (Some(layer), true),
         Stretch::Before(layer) => (layer, false),
     };
-    let unbent = graph.image_like("unbent", lit);
-    graph.copy_image("copy for heat haze", lit, unbent);
+    let unbent = copy_of(graph, "copy for heat haze", "unbent", lit);
     graph
         .raster(
             "heat haze",
@@ -93,8 +92,5 @@ fn area_of(volumes: &[&Heat], view: &Viewpoint) -> Option<vk::Rect2D> {
     let size = Vec2::from(view.size.map(|side| side as f32));
     let [low, high] = [low, high].map(|end| ((end * 0.5 + 0.5) * size).clamp(Vec2::ZERO, size));
     let (first, extent) = (low.floor(), high.ceil() - low.floor());
-    (extent.min_element() > 0.0).then_some(vk::Rect2D {
-        offset: vk::Offset2D { x: first.x as i32, y: first.y as i32 },
-        extent: vk::Extent2D { width: extent.x as u32, height: extent.y as u32 },
-    })
+    (extent.min_element() > 0.0).then(|| rect(first.as_uvec2().into(), extent.as_uvec2().into()))
 }

@@ -7,7 +7,11 @@ use lavis_shaders::{FogVolume, lift_ink, restore_ink};
 use super::draw::composite;
 use crate::{
     graph::{Graph, Image, ImageDesc, Load},
-    passes::{common::SceneColor, lighting::illumination::Illumination, view::View},
+    passes::{
+        common::{SceneColor, copy_of},
+        lighting::illumination::Illumination,
+        view::View,
+    },
 };
 
 #[derive(Clone, Copy)]
@@ -30,8 +34,7 @@ impl InkLayer {
 
     /// Draws it into `lit` too, so that glass, particles and a host's passes can cover, tint or bend it.
     pub fn expose(self, graph: &mut Graph, lit: Image) -> Self {
-        let before_ink = graph.image_like("before ink", lit);
-        graph.copy_image("copy before ink", lit, before_ink);
+        let before_ink = copy_of(graph, "copy before ink", "before ink", lit);
         composite(graph, self.ink, lit);
         Self { before_ink: Some(before_ink), ..self }
     }

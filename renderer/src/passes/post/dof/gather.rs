@@ -5,8 +5,8 @@ use lavis_shaders as shaders;
 
 use super::thin_lens::Sharp;
 use crate::{
-    graph::{Graph, Image, ImageDesc, Load, RasterPass},
-    passes::common::RADIANCE_FORMAT,
+    graph::{Graph, Image, ImageDesc},
+    passes::common::{RADIANCE_FORMAT, fill},
 };
 
 /// How many tiles the widest circle may span.
@@ -67,8 +67,4 @@ pub fn gather(graph: &mut Graph, sharp: Sharp, rings: u32) -> Image {
     };
     fill(graph.raster("DoF join", bindings), [joined]);
     joined
-}
-
-fn fill(pass: RasterPass, targets: impl IntoIterator<Item = Image>) {
-    targets.into_iter().fold(pass, |pass, target| pass.color(target, Load::Discard)).fullscreen();
 }

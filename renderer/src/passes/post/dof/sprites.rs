@@ -8,7 +8,7 @@ use lavis_shaders as shaders;
 use super::thin_lens::Sharp;
 use crate::{
     graph::{Blend, Graph, Image, ImageDesc, Load},
-    passes::common::RADIANCE_FORMAT,
+    passes::common::{RADIANCE_FORMAT, draw_procedural},
 };
 
 /// The sharp slice holds circles up to this radius in pixels, and each other one is this much wider than the last.
@@ -41,18 +41,9 @@ fn stack(
     for slice in slices(max_radius) {
         let [discs, stacked] = ["discs", "stacked discs"].map(|name| graph.image(name, desc));
         graph.clear_image("DoF clear", discs, [0.0; 4]);
-        graph
-            .raster(
-                "DoF discs",
-                shaders::scatter_discs::Bindings { radiance, depth, focused, slice, of_coverage },
-            )
-            .color(discs, Load::Keep(Blend::Add))
-            .will_bind([Default::default()])
-            .record(move |recorder| {
-                recorder.bind_pipeline(&Default::default())?;
-                recorder.draw(0..vertices, 0..1);
-                Ok(())
-            });
+        let bindings = shaders::scatter_discs::Bindings { radiance, depth, focused, slice, of_coverage };
+        let pass = graph.raster("DoF discs", bindings).color(discs, Load::Keep(Blend::Add));
+        draw_procedural(pass, 0..vertices, 0..1);
         let radius = slice.abs().max_element().min(max_radius);
         graph
             .raster("DoF stack", shaders::stack_slice::Bindings { discs, behind, radius })

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     graph::{Blend, Depth, Graph, Image, Load, RasterPass},
     passes::{
-        common::SceneColor,
+        common::{SceneColor, copy_of},
         frame_scene::FrameScene,
         lighting::illumination::Illumination,
         reflections::planes::Plane,
@@ -42,11 +42,7 @@ impl<'a> WaterPass<'a, '_> {
         let waters = || planes.iter().filter(|plane| plane.has_water());
         let mut on_screen = SceneColor { color: self.color, depth: self.gbuffer.depth };
         if let Some(largest) = waters().find(|plane| plane.refraction.is_none()) {
-            let mut copy = |name, image| {
-                let copy = graph.image_like(name, image);
-                graph.copy_image("copy for refraction", image, copy);
-                copy
-            };
+            let mut copy = |name, image| copy_of(graph, "copy for refraction", name, image);
             on_screen = SceneColor {
                 color: copy("refracted", on_screen.color),
                 depth: copy("refracted depth", on_screen.depth),
