@@ -1,5 +1,6 @@
 //! What is drawn forward, over the opaque surfaces.
 
+mod blended;
 mod empty_layers;
 pub mod particles;
 pub mod peeling;

@@ -1,9 +1,10 @@
 //! Order-independent transparency by depth peeling. Each pixel's nearest layers of blended surfaces and glass are found
 //! from the front, and shaded from the back. Whatever lies behind them is averaged into one more.
 
-use lavis_shaders::{FogVolume, blended, blended_tail, peel, resolve_tail};
+use lavis_shaders::{FogVolume, blended_tail, peel, resolve_tail};
 
 use super::{
+    blended::blended_pass,
     empty_layers::{pays_to_look, unless_empty},
     selection::{only_glass, see_through, without_glass},
     transmission::Glass,
@@ -88,7 +89,8 @@ impl<'a> Layers<'a> {
         for layer in self.layers.iter().rev() {
             glass.iter_mut().for_each(|glass| glass.draw_layer(graph, &layer.draws, layer.depth));
             if self.draws.has_any(without_glass) {
-                self.draw_blended(graph, light, target.color, layer);
+                let pass = blended_pass(graph, "blended", &self.draws.scene, &self.view, light, target.color);
+                layer.draws.draw(pass.depth(layer.depth, Depth::Equal), &self.view, without_glass);
             }
         }
     }
@@ -162,21 +164,5 @@ impl<'a> Layers<'a> {
                 .depth(last.depth, Depth::Behind)
                 .fullscreen();
         }
-    }
-
-    fn draw_blended(
-        &self,
-        graph: &mut Graph<'a>,
-        (illumination, fog): (&Illumination, FogVolume),
-        color: Image,
-        layer: &Layer<'a>,
-    ) {
-        let Illumination { lights, shadows, ibl, indirect, models } = *illumination;
-        let (view, scene, sheen_lut) =
-            (self.view.uniform, self.draws.scene.tables(), sheen_lut(graph, &self.draws.scene));
-        let bindings =
-            blended::Bindings { view, scene, lights, shadows, ibl, indirect, models, fog, sheen_lut };
-        let pass = graph.raster("blended", bindings).color(color, Load::Keep(Blend::Over));
-        layer.draws.draw(pass.depth(layer.depth, Depth::Equal), &self.view, without_glass);
     }
 }

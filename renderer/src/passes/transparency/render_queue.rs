@@ -1,13 +1,14 @@
 //! Blended surfaces that state their own order, as MToon's do. They are drawn one over another, whatever their depths.
 
-use lavis_shaders::{FEATURE_QUEUED, FogVolume, blended};
+use lavis_shaders::{FEATURE_QUEUED, FogVolume};
 
+use super::blended::blended_pass;
 use crate::{
-    graph::{Blend, Depth, Graph, Load},
+    graph::{Depth, Graph},
     passes::{
         common::SceneColor,
         frame_scene::FrameScene,
-        lighting::{illumination::Illumination, layered::sheen_lut},
+        lighting::illumination::Illumination,
         view::View,
         visibility::draw_list::{Draw, DrawList, draws_of},
     },
@@ -18,10 +19,9 @@ pub fn draw_queued<'a>(
     graph: &mut Graph<'a>,
     scene: &FrameScene<'a>,
     view: &View,
-    (illumination, fog): (&Illumination, FogVolume),
+    light: (&Illumination, FogVolume),
     target: SceneColor,
 ) {
-    let Illumination { lights, shadows, ibl, indirect, models } = *illumination;
     let material = |slot| scene.source.materials.at(slot).map(|(_, material)| material);
     let queue = |draw: &Draw| material(draw.state.material).and_then(|it| it.render_queue).unwrap_or(0);
     let away = |draw: &Draw| (draw.bounds.center() - view.point.eye).dot(view.point.forward());
@@ -35,21 +35,8 @@ pub fn draw_queued<'a>(
             continue;
         }
         draws.sort_by(|a, b| queue(a).cmp(&queue(b)).then(away(b).total_cmp(&away(a))));
-        let (draws, sheen_lut) =
-            (DrawList::direct(graph, "queued instances", scene, draws), sheen_lut(graph, scene));
-        let scene = scene.tables();
-        let bindings = blended::Bindings {
-            view: view.uniform,
-            scene,
-            lights,
-            shadows,
-            ibl,
-            indirect,
-            models,
-            fog,
-            sheen_lut,
-        };
-        let pass = graph.raster("render queue", bindings).color(target.color, Load::Keep(Blend::Over));
+        let draws = DrawList::direct(graph, "queued instances", scene, draws);
+        let pass = blended_pass(graph, "render queue", scene, view, light, target.color);
         draws.draw(pass.depth(target.depth, test), view, Some);
     }
 }
