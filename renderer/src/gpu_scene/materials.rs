@@ -335,11 +335,7 @@ fn table_row(material: &Material, seconds: f64) -> shaders::Material {
         specular_glossiness: material.specular_glossiness.unwrap_or_default(),
         emissive: material.emissive,
         glow: material.glow,
-        shading: match material.shading {
-            Shading::Pbr => shaders::SHADING_PBR,
-            Shading::Toon | Shading::Hatch | Shading::Wash => shaders::SHADING_TOON,
-            Shading::Unlit => shaders::SHADING_UNLIT,
-        },
+        shading: material.shading.for_shaders(),
         metallic: material.metallic.clamp(0.0, 1.0),
         roughness: material.roughness.clamp(0.0, 1.0),
         normal_scale: material.normal_scale,

@@ -36,6 +36,10 @@ impl FrameScene<'_> {
         self.gpu.chunks.runs.iter().map(|run| run.state)
     }
 
+    pub fn has_see_through(&self) -> bool {
+        self.draw_states().any(|state| state.layer.is_see_through())
+    }
+
     /// By slot, the row that `own_row` gives each drawn material, or 0. The last entry is 0, and serves all later slots.
     pub fn rows_by_material(&self, mut own_row: impl FnMut(&Material) -> Option<u32>) -> Few<u32> {
         let mut rows: Few<_> = smallvec::smallvec![0];

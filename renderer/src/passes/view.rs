@@ -259,11 +259,7 @@ impl Viewpoint {
             is_orthographic: self.lens.orthographic_far.is_some().into(),
             size: Vec2::from(self.size.map(|side| side as f32)),
             half_extent: self.lens.half_extent,
-            style: match options.style {
-                None => shaders::SHADING_OWN,
-                Some(Style::Pbr) => shaders::SHADING_PBR,
-                Some(Style::Toon | Style::Hatch | Style::Wash) => shaders::SHADING_TOON,
-            },
+            style: options.style.map_or(shaders::SHADING_OWN, |style| style.shading().for_shaders()),
             ..Default::default()
         };
         View { point: self, options, uniform: graph.uniform("view", &uniform) }

@@ -129,7 +129,7 @@ impl ViewState {
             is_still: is_still && !stages.is_any_given(),
             samples,
             // Points of a lens and instants of a shutter must all weigh the same.
-            has_lead_in: live_rays.is_some() && !are_instants && settings.dof.samples_to_average() <= 1,
+            has_lead_in: live_rays.is_some() && settings.samples_to_average() <= 1,
         };
         let temporal = LastFrame::advance(&mut self.last, present, gpu);
         distances.follow(temporal.previous, temporal.at_rest > 0);

@@ -160,5 +160,5 @@ pub fn samples_at_rest(settings: &Settings, has_taa: bool) -> u32 {
         _ if settings.traces_light() => TAA_SAMPLES,
         _ => 1,
     };
-    of_pixel.max(settings.dof.samples_to_average()).max(settings.motion_blur.samples_to_average())
+    of_pixel.max(settings.samples_to_average())
 }

@@ -27,6 +27,15 @@ impl Shading {
     pub(crate) fn is_cel(self) -> bool {
         matches!(self, Self::Toon | Self::Hatch | Self::Wash)
     }
+
+    /// Its `SHADING_*` constant. Hatching and watercolor repaint a cel-shaded picture.
+    pub(crate) fn for_shaders(self) -> u32 {
+        match self {
+            Self::Pbr => lavis_shaders::SHADING_PBR,
+            Self::Toon | Self::Hatch | Self::Wash => lavis_shaders::SHADING_TOON,
+            Self::Unlit => lavis_shaders::SHADING_UNLIT,
+        }
+    }
 }
 
 /// What the base color's alpha means.

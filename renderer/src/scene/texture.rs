@@ -69,16 +69,12 @@ impl Texture {
                 return malformed(format!("level {level} has {} bytes, not {expected}", bytes.len()));
             }
         }
-        Ok(Self {
-            name,
-            size,
-            format,
-            levels: Residency::new(levels),
-            sun: None,
-            lut: None,
-            scale: 1.0,
-            is_lent: false,
-        })
+        Ok(Self::of_levels(name, size, format, levels))
+    }
+
+    fn of_levels(name: String, size: [u32; 2], format: TextureFormat, levels: Vec<Vec<u8>>) -> Self {
+        let levels = Residency::new(levels);
+        Self { name, size, format, levels, sun: None, lut: None, scale: 1.0, is_lent: false }
     }
 
     /// An 8-bit texture from a function of column and row. Each side is at least 1.
@@ -86,17 +82,7 @@ impl Texture {
         let size = size.map(|side| side.max(1));
         let bytes =
             (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))).flat_map(|(x, y)| pixel(x, y));
-        let levels = Residency::new(vec![bytes.collect()]);
-        Self {
-            name: name.into(),
-            size,
-            format: TextureFormat::Rgba8,
-            levels,
-            sun: None,
-            lut: None,
-            scale: 1.0,
-            is_lent: false,
-        }
+        Self::of_levels(name.into(), size, TextureFormat::Rgba8, vec![bytes.collect()])
     }
 
     /// Width and height.

@@ -92,10 +92,18 @@ impl Antialiasing {
 }
 
 impl Settings {
+    /// How many frames the reference methods of depth of field and motion blur average; 1 if neither is used.
+    pub(crate) fn samples_to_average(&self) -> u32 {
+        self.dof.samples_to_average().max(self.motion_blur.samples_to_average())
+    }
+
     /// Debug views and the methods that make reference pictures are drawn at full size.
     pub(crate) fn scale_in_use(&self) -> f32 {
-        let averages = self.dof.samples_to_average().max(self.motion_blur.samples_to_average()) > 1;
-        if averages || self.show.is_some() || self.reference.active { 1.0 } else { self.render_scale }
+        if self.samples_to_average() > 1 || self.show.is_some() || self.reference.active {
+            1.0
+        } else {
+            self.render_scale
+        }
     }
 
     pub(crate) fn aa_in_use(&self) -> Antialiasing {

@@ -134,6 +134,13 @@ group! {
     }
 }
 
+impl Outline {
+    /// In a picture of this height.
+    pub(crate) fn width_in_pixels(&self, height: f32) -> f32 {
+        self.relative_width.map_or(self.width, |fraction| fraction * height)
+    }
+}
+
 group! {
     /// Brush strokes for outlines.
     pub struct Brush {

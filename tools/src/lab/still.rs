@@ -7,6 +7,7 @@ use egui::{Pos2, RawInput, Rect, Vec2};
 
 use super::{Lab, layout::MIN_SIZE};
 use crate::{
+    files::ends_in,
     headless::{PictureFile, on_device, set_up},
     options::Options,
     stage::Source,
@@ -15,9 +16,7 @@ use crate::{
 /// Whether the panels fit in such a picture. Linear radiance never has them.
 pub fn has_room(options: &Options, path: &Path) -> bool {
     let [width, height] = options.shot.size.map(|side| side as f32);
-    width >= MIN_SIZE.x
-        && height >= MIN_SIZE.y
-        && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))
+    width >= MIN_SIZE.x && height >= MIN_SIZE.y && ends_in(path, "png")
 }
 
 #[allow(unsafe_code)]

@@ -68,7 +68,7 @@ pub fn motion_blur(
 
 /// How many pixels past its silhouette an object's outline and anti-aliased edge lie. They move with it.
 pub fn fringe(outline: &Outline, aa: Antialiasing, [_, height]: [u32; 2]) -> i32 {
-    let width = outline.relative_width.map_or(outline.width, |fraction| fraction * height as f32);
+    let width = outline.width_in_pixels(height as f32);
     let ink = if outline.enabled { 0.5 * width * aa.scale() as f32 } else { 0.0 };
     ink.ceil() as i32 + i32::from(aa == Antialiasing::Taa)
 }

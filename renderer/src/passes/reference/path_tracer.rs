@@ -12,6 +12,7 @@ use crate::{
     passes::{
         frame_scene::FrameScene,
         lighting::{emitters::emitters, layered::sheen_lut},
+        shadows::pcf::sun_spread,
         view::View,
     },
     settings::{Reference, Shadows},
@@ -60,7 +61,7 @@ impl PathTracer<'_> {
                 sample_number: self.schedule.sample_of(pass),
                 max_bounces: self.settings.bounces,
                 sun_casts_shadows: self.sun_casts_shadows.into(),
-                sun_size: (self.shadows.sun_angle / 2.0).to_radians().tan(),
+                sun_size: sun_spread(self.shadows),
                 lamp_radius: self.shadows.lamp_radius,
                 sums,
             };

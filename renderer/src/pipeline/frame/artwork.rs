@@ -103,7 +103,7 @@ impl<'a> Pipeline<'a, '_, '_> {
 
         // Frames that are averaged for a lens or a shutter must each have their own lines.
         let can_wait = view.point.kind == ViewKind::Camera
-            && settings.dof.samples_to_average().max(settings.motion_blur.samples_to_average()) <= 1
+            && settings.samples_to_average() <= 1
             && self.stages.anti_aliasing.is_none();
         let has_taa = settings.aa_in_use() == Antialiasing::Taa;
         let ink = if let Some(size) = self.supersampled_size(graph, view).filter(|_| can_wait) {
@@ -162,7 +162,7 @@ impl<'a> Pipeline<'a, '_, '_> {
         self.stages.is_any_given()
             || shared.particles.is_some()
             || self.settings.water.level.is_some_and(|level| self.distances.point.eye.y < level)
-            || self.scene.draw_states().any(|state| state.layer.is_see_through())
+            || self.scene.has_see_through()
             || heat_haze::volumes(self.scene.source, &self.settings.heat_haze).next().is_some()
     }
 }

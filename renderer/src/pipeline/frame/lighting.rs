@@ -42,7 +42,7 @@ impl<'a> Pipeline<'a, '_, '_> {
         self.settings.fog.enabled
             || shared.particles.is_some()
             || self.stages.is_any_given()
-            || self.scene.draw_states().any(|state| state.layer.is_see_through())
+            || self.scene.has_see_through()
     }
 
     /// What the G-buffer stage hands on.

@@ -135,7 +135,7 @@ fn under_wash(ink: shaders::Ink, strength: f32) -> shaders::Ink {
 fn resolved(ink: &Ink, view: &View, outline: &Outline, view_scale: f32) -> shaders::Ink {
     let output_height = view.options.output_size[1] as f32;
     let thickness = ink.thickness.or(outline.thickness).unwrap_or(view_scale * THICKNESS_PER_SCALE).max(0.0);
-    let scene_width = outline.relative_width.map_or(outline.width, |fraction| fraction * output_height);
+    let scene_width = outline.width_in_pixels(output_height);
     let (thickness, screen_thickness) = match ink.method {
         Inking::HullMesh => (0.0, 0.0),
         Inking::ScreenHull => (0.0, ink.thickness.unwrap_or(scene_width / output_height)),
