@@ -1,7 +1,7 @@
 //! Effects by name, and the presets made of them. An effect is a group with an `enabled` field.
 
 use super::keys::normalized;
-use super::{Settings, SettingsError, choice};
+use super::{Antialiasing, Settings, SettingsError, choice};
 
 choice! {
     /// A preset of effects and anti-aliasing.
@@ -16,19 +16,6 @@ choice! {
         Reference,
     }
 }
-
-/// Each key's value at low, medium and high quality.
-const PRESETS: [(&str, [&str; 3]); 9] = [
-    ("shadows.enabled", ["true", "true", "true"]),
-    ("shadows.soft", ["false", "false", "true"]),
-    ("aa", ["fxaa", "taa", "taa"]),
-    ("ao.enabled", ["false", "true", "true"]),
-    ("bloom.enabled", ["false", "true", "true"]),
-    ("gi.enabled", ["false", "true", "true"]),
-    ("gi.stride", ["6", "6", "3"]),
-    ("ssr.enabled", ["false", "false", "true"]),
-    ("refine", ["false", "false", "true"]),
-];
 
 impl Settings {
     /// The names of the effects, such as `shadows`.
@@ -49,10 +36,20 @@ impl Settings {
 
     /// Applies a preset. Effects that no preset names, such as `outline`, stay as they are.
     pub fn set_quality(&mut self, quality: Quality) {
-        for (key, values) in PRESETS {
-            // What the preset names and the renderer lacks is left out.
-            self.set(key, values[(quality as usize).min(Quality::High as usize)]).ok();
-        }
+        let is_medium_or_more = quality != Quality::Low;
+        let is_high_or_more = matches!(quality, Quality::High | Quality::Reference);
+        self.shadows.enabled = true;
+
+        self.aa = if is_medium_or_more { Antialiasing::Taa } else { Antialiasing::Fxaa };
+        self.ao.enabled = is_medium_or_more;
+        self.bloom.enabled = is_medium_or_more;
+        self.gi.enabled = is_medium_or_more;
+
+        self.gi.stride = if is_high_or_more { 3 } else { 6 };
+        self.shadows.soft = is_high_or_more;
+        self.ssr.enabled = is_high_or_more;
+        self.refine = is_high_or_more;
+
         self.reference.active = quality == Quality::Reference;
     }
 }
