@@ -29,15 +29,13 @@ pub fn supersampled<'a>(
     draw: impl FnOnce(&mut Graph<'a>, &View, Image),
 ) -> Image {
     let desc = ImageDesc::new(RADIANCE_FORMAT, view.options.output_size);
-    let frames = graph.history("ink history", desc, temporal.is_cut());
-    let history = frames.previous.filter(|_| temporal.at_rest > 0);
-    let frame = history.map_or(0, |_| temporal.at_rest as usize);
     let signature_desc = ImageDesc::new(Format::R32_SFLOAT, view.options.output_size);
+    let frame = if graph.was_kept("ink history") { temporal.at_rest as usize } else { 0 };
     let Some(offset) = OFFSETS_AT_REST.get(frame) else {
         graph.held_history("ink signatures", [signature_desc; 2], false);
-        history.into_iter().for_each(|history| graph.copy_image("keep ink", history, frames.current));
-        return frames.current;
+        return graph.held_history("ink history", [desc; 2], false).current;
     };
+    let frames = graph.history("ink history", desc, temporal.is_cut());
     let shift = 2.0 * Vec2::from(*offset) / 5.0 / Vec2::from(size.map(|side| side as f32));
     let fine = Viewpoint { size, ..view.point.shifted_by(shift) }
         .declare(graph, ViewOptions { mip_bias: 0.0, ..view.options });
