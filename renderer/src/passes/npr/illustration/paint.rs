@@ -4,12 +4,13 @@
 use ash::vk::Format;
 use glam::Vec3;
 use lavis_shaders::{Hatching, Washing, hatch, wash, wash_noise};
+use smallvec::smallvec;
 
 use super::charts::posed_charts;
 use crate::{
     graph::{Buffer, Graph, Image, ImageDesc, Load},
     passes::{
-        frame_scene::FrameScene, npr::outline::edges::InkedSurfaces, view::View,
+        common::Few, frame_scene::FrameScene, npr::outline::edges::InkedSurfaces, view::View,
         visibility::draw_list::DrawList,
     },
     scene::Shading,
@@ -63,11 +64,7 @@ impl Illustration {
         // Both shaders have the interface of `canvas.glsl`.
         macro_rules! paint {
             ($shader:ident, $shading:expr, $($field:ident: $value:expr),*) => {{
-                let mut covers_water = false;
-                let rows = scene.rows_by_material(|material| {
-                    covers_water |= material.shading == $shading && material.water.is_some();
-                    (material.shading == $shading).then_some(1)
-                });
+                let (rows, covers_water) = covered_materials(scene, settings.style, $shading);
                 let bindings = $shader::Bindings {
                     view: uniform,
                     scene: scene.tables(),
@@ -119,6 +116,19 @@ impl Illustration {
         }
         picture
     }
+}
+
+/// By material slot, whether it has this shading; and whether any water has. A style for all needs neither.
+fn covered_materials(scene: &FrameScene, style: Option<Style>, shading: Shading) -> (Few<u32>, bool) {
+    if style.is_some() {
+        return (smallvec![0], false);
+    }
+    let mut covers_water = false;
+    let rows = scene.rows_by_material(|material| {
+        covers_water |= material.shading == shading && material.water.is_some();
+        (material.shading == shading).then_some(1)
+    });
+    (rows, covers_water)
 }
 
 fn noise_tile(graph: &mut Graph) -> Image {
