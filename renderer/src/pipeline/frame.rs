@@ -27,7 +27,8 @@ use crate::{
         lighting::{emission::add_emission, illumination::Illumination, layered::shade_layered},
         npr::{
             illustration::paint::{Illustration, is_illustrated},
-            outline::{draw::add_outline_velocity, edges::InkedSurfaces},
+            ink_gbuffer::InkedSurfaces,
+            outline::draw::add_outline_velocity,
         },
         overlay::{gizmos::draw_gizmos, highlight::draw_highlights},
         post::{
@@ -233,8 +234,8 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             },
         );
         let lit = last_gain.map_or(lit, |gain| {
-            let surfaces = InkedSurfaces { gbuffer, is_packed_for_ink: false };
-            Illustration::of(graph, view, &draws, surfaces).paint(graph, scene, settings, gain, lit)
+            let surfaces = InkedSurfaces::of_view(view, gbuffer);
+            Illustration::of(graph, surfaces, &draws).paint(graph, scene, settings, gain, lit)
         });
         let mut artwork =
             self.artwork(graph, view, (&drawn, !planes.is_empty()), (gbuffer, illumination, lit), shared);

@@ -1,7 +1,5 @@
 //! Where a view's outlines, hatching and watercolor go: straight into the scene color, or over the picture after TAA.
 
-use std::cell::Cell;
-
 use lavis_shaders::GBuffer;
 
 use super::{Pipeline, sharing::Shared};
@@ -12,13 +10,14 @@ use crate::{
         lighting::illumination::Illumination,
         npr::{
             illustration::paint::{Illustration, is_illustrated},
+            ink_gbuffer::{InkSource, InkedSurfaces},
             outline::{
                 draw::{draw_hulls_and_wires, draw_outlines},
-                edges::{InkedSurfaces, Pen},
+                edges::Pen,
                 hull::HullLight,
                 layer::InkLayer,
                 styles::Inks,
-                supersample::{add_planes, ink_gbuffer, supersampled},
+                supersample::supersampled,
             },
         },
         view::{View, ViewKind, ViewOptions, Viewpoint},
@@ -45,17 +44,13 @@ impl<'a> Pipeline<'a, '_, '_> {
         (gbuffer, illumination, lit): (GBuffer, &Illumination, Image),
         shared: &Shared,
     ) -> Artwork {
-        let last_redrawn = Cell::new(None);
-        let redraw = |graph: &mut Graph<'a>, other: &View, has_colors| {
-            let surfaces = ink_gbuffer(graph, other, &drawn.opaque, has_colors);
-            if has_planes || self.stages.before_lighting.is_some() {
-                add_planes(graph, (view, gbuffer), other, surfaces);
-            }
-            last_redrawn.set(Some((*other, surfaces)));
-            surfaces
+        let source = InkSource {
+            own: InkedSurfaces::of_view(view, gbuffer),
+            opaque: &drawn.opaque,
+            has_unlisted: has_planes || self.stages.before_lighting.is_some(),
         };
-        let ink =
-            self.outline(graph, view, (&drawn.in_frustum, &redraw), (gbuffer, illumination, lit), shared);
+        let (ink, inked) = self.outline(graph, source, &drawn.in_frustum, illumination, lit);
+        let ink = ink.map(|layer| if self.may_cover_ink(shared) { layer.expose(graph, lit) } else { layer });
         if view.point.kind != ViewKind::Camera || !is_illustrated(self.scene, self.settings.style) {
             return Artwork { illustration: None, ink };
         }
@@ -63,42 +58,42 @@ impl<'a> Pipeline<'a, '_, '_> {
         // this very view already.
         let size = self.supersampled_size(graph, view).unwrap_or(view.point.size);
         let steady = Viewpoint { size, ..self.distances.point };
-        let (steady, surfaces) =
-            last_redrawn.get().filter(|(view, _)| view.point == steady).unwrap_or_else(|| {
+        let surfaces =
+            inked.filter(|it| it.is_packed_for_ink && it.view.point == steady).unwrap_or_else(|| {
                 let steady = steady.declare(graph, ViewOptions { mip_bias: 0.0, ..view.options });
-                (steady, redraw(graph, &steady, false))
+                source.draw(graph, &steady, false)
             });
-        Artwork { illustration: Some(Illustration::of(graph, &steady, &drawn.in_frustum, surfaces)), ink }
+        Artwork { illustration: Some(Illustration::of(graph, surfaces, &drawn.in_frustum)), ink }
     }
 
-    /// Returns the layer, if the outlines are not just drawn into `lit`. `redraw` makes another view's ink G-buffer.
+    /// Returns the outlines' layer, unless they are just drawn into `lit`, and the surfaces that they were found in.
     fn outline(
         &self,
         graph: &mut Graph<'a>,
-        view: &View,
-        (draws, redraw): (&DrawList<'a>, &impl Fn(&mut Graph<'a>, &View, bool) -> InkedSurfaces),
-        (gbuffer, illumination, lit): (GBuffer, &Illumination, Image),
-        shared: &Shared,
-    ) -> Option<InkLayer> {
-        let (scene, settings) = (self.scene, self.settings);
-        let inks = Some(self.inks(view)).filter(|inks| inks.draws_any(scene))?;
+        source: InkSource<'a, '_>,
+        draws: &DrawList<'a>,
+        illumination: &Illumination,
+        lit: Image,
+    ) -> (Option<InkLayer>, Option<InkedSurfaces>) {
+        let Self { scene, settings, temporal, .. } = *self;
+        let (view, depth) = (&source.own.view, source.own.gbuffer.depth);
+        let inks = self.inks(view);
+        if !inks.draws_any(scene) {
+            return (None, None);
+        }
         let pen = Pen { outline: &settings.outline, brush: &settings.brush, seconds: self.time.seconds };
         let light = HullLight { illumination, size: view.point.size };
         let is_painted = inks.is_painted(scene);
-        let redrawn =
-            |graph: &mut Graph<'a>, other: &View| redraw(graph, other, is_painted || inks.is_tinted(scene));
         let draw_at_own_size = |graph: &mut Graph<'a>, color| {
-            let own = InkedSurfaces { gbuffer, is_packed_for_ink: false };
-            let surfaces = if is_painted { redrawn(graph, view) } else { own };
-            draw_outlines(
-                graph,
-                view,
-                draws,
-                (&inks, light),
-                pen,
-                surfaces,
-                SceneColor { color, depth: gbuffer.depth },
-            );
+            let surfaces = if is_painted { source.draw(graph, view, true) } else { source.own };
+            draw_outlines(graph, surfaces, draws, (&inks, light), pen, SceneColor { color, depth });
+            surfaces
+        };
+        let draw_supersampled = |graph: &mut Graph<'a>, fine: &View, color| {
+            let surfaces = source.draw(graph, fine, is_painted || inks.is_tinted(scene));
+            let target = SceneColor { color, depth: surfaces.gbuffer.depth };
+            draw_outlines(graph, surfaces, draws, (&self.inks(fine), light), pen, target);
+            surfaces
         };
 
         // Frames that are averaged for a lens or a shutter must each have their own lines.
@@ -106,35 +101,23 @@ impl<'a> Pipeline<'a, '_, '_> {
             && settings.samples_to_average() <= 1
             && self.stages.anti_aliasing.is_none();
         let has_taa = settings.aa_in_use() == Antialiasing::Taa;
-        let ink = if let Some(size) = self.supersampled_size(graph, view).filter(|_| can_wait) {
+        let (ink, surfaces) = if let Some(size) = self.supersampled_size(graph, view).filter(|_| can_wait) {
             // Fog, glass and the lens still need the depth of hulls and wires.
             if inks.has_meshes(scene) {
-                let unseen = SceneColor { color: graph.image_like("unseen ink", lit), depth: gbuffer.depth };
+                let unseen = SceneColor { color: graph.image_like("unseen ink", lit), depth };
                 graph.clear_image("clear ink", unseen.color, [0.0; 4]);
                 draw_hulls_and_wires(graph, view, draws, (&inks, None), unseen);
             }
-            supersampled(
-                graph,
-                &View { point: self.distances.point, ..*view },
-                size,
-                self.temporal,
-                |graph, fine, samples| {
-                    let surfaces = redrawn(graph, fine);
-                    let target = SceneColor { color: samples, depth: surfaces.gbuffer.depth };
-                    draw_outlines(graph, fine, draws, (&self.inks(fine), light), pen, surfaces, target);
-                },
-            )
+            let steady = View { point: self.distances.point, ..*view };
+            supersampled(graph, &steady, size, temporal, draw_supersampled)
         } else if can_wait && !has_taa && is_illustrated(scene, settings.style) {
             let layer = graph.image_like("outlines", lit);
             graph.clear_image("clear ink", layer, [0.0; 4]);
-            draw_at_own_size(graph, layer);
-            layer
+            (layer, Some(draw_at_own_size(graph, layer)))
         } else {
-            draw_at_own_size(graph, lit);
-            return None;
+            return (None, Some(draw_at_own_size(graph, lit)));
         };
-        let layer = InkLayer::new(ink, inks.widest(scene), has_taa && inks.has_meshes(scene));
-        Some(if self.may_cover_ink(shared) { layer.expose(graph, lit) } else { layer })
+        (Some(InkLayer::new(ink, inks.widest(scene), has_taa && inks.has_meshes(scene))), surfaces)
     }
 
     pub(super) fn inks(&self, view: &View) -> Inks {

@@ -10,7 +10,7 @@ use super::charts::posed_charts;
 use crate::{
     graph::{Buffer, Graph, Image, ImageDesc, Load},
     passes::{
-        common::Few, frame_scene::FrameScene, npr::outline::edges::InkedSurfaces, view::View,
+        common::Few, frame_scene::FrameScene, npr::ink_gbuffer::InkedSurfaces, view::View,
         visibility::draw_list::DrawList,
     },
     scene::Shading,
@@ -22,7 +22,6 @@ const NOISE_SIZE: u32 = 512;
 /// The surfaces of a view in which something is hatched or washed.
 #[derive(Clone, Copy)]
 pub struct Illustration {
-    view: View,
     surfaces: InkedSurfaces,
     posed_charts: Option<Image>,
 }
@@ -41,8 +40,8 @@ fn is_used(scene: &FrameScene, style: Option<Style>, shading: Shading) -> bool {
 }
 
 impl Illustration {
-    pub fn of<'a>(graph: &mut Graph<'a>, view: &View, draws: &DrawList<'a>, surfaces: InkedSurfaces) -> Self {
-        Self { view: *view, surfaces, posed_charts: posed_charts(graph, view, draws, surfaces.gbuffer.depth) }
+    pub fn of<'a>(graph: &mut Graph<'a>, surfaces: InkedSurfaces, draws: &DrawList<'a>) -> Self {
+        Self { surfaces, posed_charts: posed_charts(graph, &surfaces.view, draws, surfaces.gbuffer.depth) }
     }
 
     /// `picture` may have another size than the view. `metered` is auto exposure's gain.
@@ -55,8 +54,7 @@ impl Illustration {
         mut picture: Image,
     ) -> Image {
         let Self {
-            view: View { point, options, uniform },
-            surfaces: InkedSurfaces { gbuffer, is_packed_for_ink },
+            surfaces: InkedSurfaces { view: View { point, options, uniform }, gbuffer, is_packed_for_ink },
             posed_charts,
         } = *self;
         // A reflection may be cropped, and it or a supersampled view has pixels of another size.

@@ -3,31 +3,32 @@
 use lavis_shaders::{INK_EDGES, INK_HULL, INK_WIRE, Velocity, ink_layer};
 
 use super::{
-    edges::{InkedSurfaces, Pen, ink_edges},
+    edges::{Pen, ink_edges},
     hull::{self, HullLight},
     styles::Inks,
     wire,
 };
 use crate::{
     graph::{Blend, Graph, Image, Load},
-    passes::{common::SceneColor, view::View, visibility::draw_list::DrawList},
+    passes::{
+        common::SceneColor, npr::ink_gbuffer::InkedSurfaces, view::View, visibility::draw_list::DrawList,
+    },
 };
 
 /// Hulls and wires also write depth, so that what comes later lies before or behind them.
 pub fn draw_outlines<'a>(
     graph: &mut Graph<'a>,
-    view: &View,
+    surfaces: InkedSurfaces,
     draws: &DrawList<'a>,
     (inks, light): (&Inks, HullLight),
     pen: Pen,
-    surfaces: InkedSurfaces,
     target: SceneColor,
 ) {
     if inks.uses(&draws.scene, INK_EDGES) {
         let buffers = inks.declare(graph);
-        ink_edges(graph, &draws.scene, view, surfaces, (inks, buffers), pen, target.color);
+        ink_edges(graph, &draws.scene, surfaces, (inks, buffers), pen, target.color);
     }
-    draw_hulls_and_wires(graph, view, draws, (inks, Some(light)), target);
+    draw_hulls_and_wires(graph, &surfaces.view, draws, (inks, Some(light)), target);
 }
 
 pub fn draw_hulls_and_wires<'a>(

@@ -3,12 +3,12 @@
 
 use ash::vk::Format;
 use glam::{Vec2, Vec3};
-use lavis_shaders::{GBuffer, ink_cells, ink_columns, ink_crowding, ink_rows, ink_seeds};
+use lavis_shaders::{ink_cells, ink_columns, ink_crowding, ink_rows, ink_seeds};
 
 use super::styles::{InkBuffers, Inks};
 use crate::{
     graph::{Blend, Graph, Image, ImageDesc, Load},
-    passes::{frame_scene::FrameScene, view::View},
+    passes::{frame_scene::FrameScene, npr::ink_gbuffer::InkedSurfaces},
     settings::{Brush, Kernel, Outline, Style},
 };
 
@@ -27,20 +27,11 @@ pub struct Pen<'s> {
     pub seconds: f64,
 }
 
-/// The G-buffer in which edges are found.
-#[derive(Clone, Copy)]
-pub struct InkedSurfaces {
-    pub gbuffer: GBuffer,
-    /// Whether it was drawn for outlines alone.
-    pub is_packed_for_ink: bool,
-}
-
 /// Inks the places where depth, normal, object or material changes.
 pub(super) fn ink_edges(
     graph: &mut Graph,
     scene: &FrameScene,
-    view: &View,
-    InkedSurfaces { gbuffer, is_packed_for_ink }: InkedSurfaces,
+    InkedSurfaces { view, gbuffer, is_packed_for_ink }: InkedSurfaces,
     (inks, buffers): (&Inks, InkBuffers),
     Pen { outline, brush, seconds }: Pen,
     lit: Image,
