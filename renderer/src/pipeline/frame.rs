@@ -1,7 +1,7 @@
 //! The whole frame, from top to bottom.
 
-mod artwork;
 mod lighting;
+mod npr;
 mod post;
 pub mod sharing;
 
@@ -60,7 +60,7 @@ use crate::{
     },
     settings::{Antialiasing, Background, Settings, Show},
 };
-use artwork::Artwork;
+use npr::NprLayers;
 use sharing::{Lender, Neighbor, Shared};
 
 /// One camera's frame. Only this module sees all of it; each pass is handed the values that it reads.
@@ -91,7 +91,7 @@ struct Shaded {
     inputs: StageInputs,
     fog: FogVolume,
     reactive_mask: Option<Image>,
-    artwork: Artwork,
+    npr: NprLayers,
 }
 
 impl<'a, 's> Pipeline<'a, 's, '_> {
@@ -121,7 +121,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
                 self.draw_view(graph, view, (&shared, last_gain), &self.planes(&view.point)).picture
             },
         );
-        let Shaded { picture, inputs, fog, reactive_mask, artwork } =
+        let Shaded { picture, inputs, fog, reactive_mask, npr } =
             self.draw_view(graph, &view, (&shared, None), &planes);
         shared.tracer.iter().for_each(|tracer| count_rays(graph, tracer.counter));
         if !temporal.is_shaded() {
@@ -139,7 +139,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             ..inputs
         };
         let (inputs, metered) =
-            self.post_process(graph, &view, (inputs, &shared), (picture, fog, artwork), lens, target);
+            self.post_process(graph, &view, (inputs, &shared), (picture, fog, npr), lens, target);
 
         // Highlights and debug lines
         let whole = Viewpoint { size: target.size(), ..point }
@@ -181,7 +181,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             if show == Show::Emissive {
                 add_emission(graph, view, &draws, picture);
             }
-            return Shaded { picture, inputs, fog, reactive_mask: None, artwork: Artwork::default() };
+            return Shaded { picture, inputs, fog, reactive_mask: None, npr: NprLayers::default() };
         }
 
         if let Some(reference) = self.reference {
@@ -194,7 +194,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
                 inputs,
                 fog,
                 reactive_mask: None,
-                artwork: Artwork::default(),
+                npr: NprLayers::default(),
             };
         }
 
@@ -237,8 +237,8 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             let surfaces = InkedSurfaces::of_view(view, gbuffer);
             Illustration::of(graph, surfaces, &draws).paint(graph, scene, settings, gain, lit)
         });
-        let mut artwork =
-            self.artwork(graph, view, (&drawn, !planes.is_empty()), (gbuffer, illumination, lit), shared);
+        let mut npr =
+            self.draw_npr(graph, view, (&drawn, !planes.is_empty()), (gbuffer, illumination, lit), shared);
         let target = with(self.stages.reach(graph, Stage::Solid, &inputs, lit));
 
         // Volumetrics
@@ -263,10 +263,10 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             particles::draw_particles(graph, view, pool, (illumination, fog), target, is_transparent)
         });
         let mut picture = with(self.stages.reach(graph, Stage::SeeThrough, &inputs, target.color));
-        if let Some(ink) = &mut artwork.ink {
+        if let Some(ink) = &mut npr.ink {
             picture.color = ink.lift(graph, view, (illumination, fog), picture);
         }
-        Shaded { picture, inputs, fog, reactive_mask, artwork }
+        Shaded { picture, inputs, fog, reactive_mask, npr }
     }
 
     /// The camera's view, through this frame's point of the aperture and of the pixel.

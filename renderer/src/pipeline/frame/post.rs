@@ -2,7 +2,7 @@
 
 use lavis_shaders::FogVolume;
 
-use super::{Pipeline, artwork::Artwork, sharing::Shared};
+use super::{Pipeline, npr::NprLayers, sharing::Shared};
 use crate::{
     graph::{Buffer, Graph, Image},
     passes::{
@@ -41,7 +41,7 @@ impl<'a> Pipeline<'a, '_, '_> {
         graph: &mut Graph<'a>,
         view: &View,
         (inputs, shared): (StageInputs, &Shared),
-        (picture, fog, artwork): (SceneColor, FogVolume, Artwork),
+        (picture, fog, npr): (SceneColor, FogVolume, NprLayers),
         lens: Option<ThinLens>,
         target: Image,
     ) -> (StageInputs, Buffer) {
@@ -55,12 +55,12 @@ impl<'a> Pipeline<'a, '_, '_> {
         // Hatching and watercolor, which follow the exposure, and outlines
         let mut metered =
             self.lender.filter(|lender| lender.lies_below).map(|lender| lender.neighbor.metered);
-        if let Some(illustration) = artwork.illustration {
+        if let Some(illustration) = npr.illustration {
             let gain =
                 *metered.get_or_insert_with(|| self.meter(graph, view, SceneColor { color, ..picture }));
             color = illustration.paint(graph, scene, settings, gain, color);
         }
-        if let Some(ink) = artwork.ink {
+        if let Some(ink) = npr.ink {
             color = ink.restore(graph, view, (&inputs.illumination, fog), SceneColor { color, ..picture });
         }
         let point = Viewpoint { size: color.size(), ..view.point };

@@ -29,21 +29,21 @@ use crate::{
 
 /// What a camera's view draws only after TAA, which would blur it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Artwork {
+pub(super) struct NprLayers {
     pub illustration: Option<Illustration>,
     pub ink: Option<InkLayer>,
 }
 
 impl<'a> Pipeline<'a, '_, '_> {
     /// Draws a view's outlines, and prepares what must wait for TAA.
-    pub(super) fn artwork(
+    pub(super) fn draw_npr(
         &self,
         graph: &mut Graph<'a>,
         view: &View,
         (drawn, has_planes): (&Rasterized<'a>, bool),
         (gbuffer, illumination, lit): (GBuffer, &Illumination, Image),
         shared: &Shared,
-    ) -> Artwork {
+    ) -> NprLayers {
         let source = InkSource {
             own: InkedSurfaces::of_view(view, gbuffer),
             opaque: &drawn.opaque,
@@ -52,7 +52,7 @@ impl<'a> Pipeline<'a, '_, '_> {
         let (ink, inked) = self.outline(graph, source, &drawn.in_frustum, illumination, lit);
         let ink = ink.map(|layer| if self.may_cover_ink(shared) { layer.expose(graph, lit) } else { layer });
         if view.point.kind != ViewKind::Camera || !is_illustrated(self.scene, self.settings.style) {
-            return Artwork { illustration: None, ink };
+            return NprLayers { illustration: None, ink };
         }
         // Jitter would flip each border's pixels between two surfaces' marks. Supersampled outlines may have drawn
         // this very view already.
@@ -63,7 +63,7 @@ impl<'a> Pipeline<'a, '_, '_> {
                 let steady = steady.declare(graph, ViewOptions { mip_bias: 0.0, ..view.options });
                 source.draw(graph, &steady, false)
             });
-        Artwork { illustration: Some(Illustration::of(graph, surfaces, &drawn.in_frustum)), ink }
+        NprLayers { illustration: Some(Illustration::of(graph, surfaces, &drawn.in_frustum)), ink }
     }
 
     /// Returns the outlines' layer, unless they are just drawn into `lit`, and the surfaces that they were found in.
