@@ -1,10 +1,11 @@
-// What hatching and watercolor share: which pixels are theirs, the chart under each, and the picture as it would be shown.
+// What hatching and watercolor share: which pixels are theirs, the surface coordinates under each, and the picture as it
+// would be shown.
 #include "lib/gbuffer.glsl"
 #include "lib/scene.glsl"
-#include "chart.glsl"
+#include "surface_coords.glsl"
 
 layout(constant_id = 0) const bool COVERS_ALL = true;
-layout(constant_id = 1) const bool HAS_POSED_CHARTS = false;
+layout(constant_id = 1) const bool HAS_POSED_COORDS = false;
 // See `pack_for_ink`.
 layout(constant_id = 3) const bool IS_PACKED_FOR_INK = false;
 layout(push_constant) uniform Push {
@@ -13,7 +14,7 @@ layout(push_constant) uniform Push {
     uint covers_water;
 };
 layout(set = 2, binding = 0) uniform texture2D picture;
-layout(set = 2, binding = 1) uniform utexture2D posed_charts;
+layout(set = 2, binding = 1) uniform utexture2D posed_coords;
 // By material: whether it is drawn in this style.
 layout(set = 2, binding = 2) readonly buffer CoveredMaterials { uint covered_materials[]; };
 layout(set = 2, binding = 3) uniform Metered { float gain; };
@@ -34,19 +35,19 @@ bool is_covered(uint id) {
 }
 
 // Mercator's projection: it keeps angles, and after one turn a pattern meets itself.
-Chart sky_chart() {
-    if (view.is_orthographic != 0) return Chart(uv / unit * vec2(1.0, -1.0), mat2(1.0, 0.0, 0.0, -1.0));
+SurfaceCoords sky_coords() {
+    if (view.is_orthographic != 0) return SurfaceCoords(uv / unit * vec2(1.0, -1.0), mat2(1.0, 0.0, 0.0, -1.0));
     vec3 ray = ray_at(uv);
     mat3 axes = transpose(mat3(view.view_from_world));
     vec2 pixel = 2.0 * view.half_extent * unit * dot(ray, view.forward);
     float level = max(length(ray.xz), 1e-4);
     vec3 east = vec3(-ray.z, 0.0, ray.x) / level, north = cross(east, ray);
     mat2 gradients = transpose(mat2x3(east, north)) * mat2x3(axes[0] * pixel.x, -axes[1] * pixel.y) / level;
-    return Chart(vec2(atan(ray.x, -ray.z + 1e-20), asinh(ray.y / level)) / (2.0 * PI), gradients / (2.0 * PI));
+    return SurfaceCoords(vec2(atan(ray.x, -ray.z + 1e-20), asinh(ray.y / level)) / (2.0 * PI), gradients / (2.0 * PI));
 }
 
 // In the object's own space, without its unequal scales.
-Chart rigid_chart(ivec2 pixel, uint instance) {
+SurfaceCoords rigid_coords(ivec2 pixel, uint instance) {
     const float MAX_GRAZING = 0.02;
     vec3 position = position_at(pixel), normal = normal_under(pixel), to_eye = toward_eye(position);
     // A step across the screen, slid along the view ray onto the surface.
@@ -55,27 +56,27 @@ Chart rigid_chart(ivec2 pixel, uint instance) {
     mat2x3 gradients = mat2x3(axes[0] * step.x, -axes[1] * step.y);
     float facing = dot(normal, to_eye);
     gradients -= outerProduct(to_eye, normal * gradients) / (facing < 0.0 ? min(facing, -MAX_GRAZING) : max(facing, MAX_GRAZING));
-    if (instance >= instances.length()) return box_chart(position + view.eye, gradients, normal);
+    if (instance >= instances.length()) return box_coords(position + view.eye, gradients, normal);
     mat4x3 transform = instance_transform(instance);
     vec3 scales = max(vec3(length(transform[0]), length(transform[1]), length(transform[2])), 1e-15);
     scales *= largest(scales);
     mat3 to_object = transpose(mat3(transform[0] / scales.x, transform[1] / scales.y, transform[2] / scales.z));
-    return box_chart(to_object * (position - transform[3]), to_object * gradients, to_object * normal);
+    return box_coords(to_object * (position - transform[3]), to_object * gradients, to_object * normal);
 }
 
 // At the middle of the pixel being drawn, which need not be that of the G-buffer's. Its pixels are `unit`s.
-Chart chart_at(ivec2 pixel, uint id) {
-    if (depth_at(pixel) == 0.0) return sky_chart();
-    Chart chart = rigid_chart(pixel, unpack_instance(id));
-    if (HAS_POSED_CHARTS) {
-        uvec4 words = texelFetch(posed_charts, pixel, 0);
+SurfaceCoords coords_at(ivec2 pixel, uint id) {
+    if (depth_at(pixel) == 0.0) return sky_coords();
+    SurfaceCoords coords = rigid_coords(pixel, unpack_instance(id));
+    if (HAS_POSED_COORDS) {
+        uvec4 words = texelFetch(posed_coords, pixel, 0);
         if (words.zw != uvec2(0)) {
-            chart = unpack_chart(words);
-            chart.gradients *= unit.y * view.size.y;
+            coords = unpack_coords(words);
+            coords.gradients *= unit.y * view.size.y;
         }
     }
-    chart.place += chart.gradients * ((uv - (pixel + 0.5) / view.size) / unit);
-    return chart;
+    coords.place += coords.gradients * ((uv - (pixel + 0.5) / view.size) / unit);
+    return coords;
 }
 
 // From 0 to 1, in even steps to the eye. What is too bright for the paper keeps its hue.

@@ -1,7 +1,7 @@
 #version 460
 // Pen hatching, or halftone dots. As in Praun et al., "Real-Time Hatching", 2001, a stroke that shows at one distance
 // or tone also shows at every nearer and darker one. Here the strokes are computed: they lie on a lattice in the
-// chart, and new ones grow between the old as that lattice spreads on the screen.
+// surface's coordinates, and new ones grow between the old as that lattice spreads on the screen.
 #include "canvas.glsl"
 #include "lib/detail/hash.glsl"
 
@@ -39,16 +39,16 @@ vec3 hand(float along, float level, uint stroke) {
 }
 
 // The coverage of one layer of parallel strokes. As `amount` goes from 0 to 1 they start, lengthen and close up.
-float strokes(Chart chart, vec2 across, float amount, float pen, uint layer) {
+float strokes(SurfaceCoords coords, vec2 across, float amount, float pen, uint layer) {
     if (amount <= 0.0) return 0.0;
     vec2 along = vec2(-across.y, across.x);
-    float slope = chart_slope(chart, across), level = log2(slope * hatch.spacing) + 0.8 * (1.0 - amount);
-    float pitch = exp2(floor(level)), place = dot(chart.place, across) / pitch;
-    float length_level = log2(chart_slope(chart, along) * hatch.spacing * STROKE_LENGTH), covered = 0.0;
+    float slope = coords_slope(coords, across), level = log2(slope * hatch.spacing) + 0.8 * (1.0 - amount);
+    float pitch = exp2(floor(level)), place = dot(coords.place, across) / pitch;
+    float length_level = log2(coords_slope(coords, along) * hatch.spacing * STROKE_LENGTH), covered = 0.0;
     for (int side = 0; side < 2; side++) {
         float line = floor(place) + side;
-        // Its place in the chart names a stroke at every level.
-        vec3 noise = hand(dot(chart.place, along), length_level, pcg_hash(floatBitsToUint(line == 0.0 ? 0.0 : line * pitch) + layer));
+        // Its place on the surface names a stroke at every level.
+        vec3 noise = hand(dot(coords.place, along), length_level, pcg_hash(floatBitsToUint(line == 0.0 ? 0.0 : line * pitch) + layer));
         float presence = min(3.0 * amount, 1.0) * (fract(line * 0.5) == 0.0 ? 1.0 : 1.0 - fract(level));
         float width = pen * (0.65 + 0.7 * noise.y) * saturate((presence - 0.85 * noise.x) * 3.5);
         float away = abs((place - line) * pitch / slope + (noise.z - 0.5) * 0.3 * hatch.spacing);
@@ -58,22 +58,22 @@ float strokes(Chart chart, vec2 across, float amount, float pen, uint layer) {
     return saturate(covered);
 }
 
-float hatched(Chart chart, float darkness) {
+float hatched(SurfaceCoords coords, float darkness) {
     float pen = hatch.width * (1.0 + 2.4 * smoothstep(0.55, 1.0, darkness));
     // Strokes that lead away look like speed lines, so on a steep slant the layer that lies across it comes first.
     vec2 amounts = saturate((darkness - vec2(0.0, 0.3)) / 0.3);
-    amounts = mix(amounts, amounts.yx, smoothstep(1.3, 1.7, chart_slope(chart, vec2(1.0, 1.0)) / chart_slope(chart, vec2(1.0, -1.0))));
-    float bare = 1.0 - strokes(chart, vec2(1.0, -1.0), amounts.x, pen, 0);
-    bare *= 1.0 - strokes(chart, vec2(1.0, 1.0), amounts.y, pen, 1);
-    bare *= 1.0 - strokes(chart, vec2(1.0, 0.0), saturate((darkness - 0.6) / 0.3), pen, 2);
+    amounts = mix(amounts, amounts.yx, smoothstep(1.3, 1.7, coords_slope(coords, vec2(1.0, 1.0)) / coords_slope(coords, vec2(1.0, -1.0))));
+    float bare = 1.0 - strokes(coords, vec2(1.0, -1.0), amounts.x, pen, 0);
+    bare *= 1.0 - strokes(coords, vec2(1.0, 1.0), amounts.y, pen, 1);
+    bare *= 1.0 - strokes(coords, vec2(1.0, 0.0), saturate((darkness - 0.6) / 0.3), pen, 2);
     return 1.0 - bare;
 }
 
 // Dots that together cover `darkness` of the paper. Each axis has its own level, so a slant skews them but does not flatten them.
-float dotted(Chart chart, float darkness) {
-    vec2 slopes = vec2(chart_slope(chart, vec2(1.0, -1.0)), chart_slope(chart, vec2(1.0, 1.0)));
+float dotted(SurfaceCoords coords, float darkness) {
+    vec2 slopes = vec2(coords_slope(coords, vec2(1.0, -1.0)), coords_slope(coords, vec2(1.0, 1.0)));
     vec2 levels = log2(slopes * hatch.spacing * 1.3), pitch = exp2(floor(levels)), presence = 1.0 - fract(levels);
-    vec2 place = chart.place * mat2(1.0, -1.0, 1.0, 1.0) / pitch, cell = pitch / slopes;
+    vec2 place = coords.place * mat2(1.0, -1.0, 1.0, 1.0) / pitch, cell = pitch / slopes;
     // Past a half they overlap, and must be larger.
     float area = (darkness + 1.5 * square(max(darkness - 0.5, 0.0))) * 4.0 * cell.x * cell.y / ((1.0 + presence.x) * (1.0 + presence.y));
     float bare = 1.0;
@@ -109,11 +109,11 @@ void main() {
     float blank = (1.0 - hatch.lightness) * (depth_at(pixel) == 0.0 ? 0.6 : 1.0), darkness = saturate(1.25 * (1.0 - tone / blank));
     // A pen stops short of a contour, which lifts a shape off its ground and keeps thin things from becoming scribbles.
     if (!IS_HALFTONE && darkness > 0.0 && darkness < 0.7 && is_beside_contour(pixel)) darkness *= smoothstep(0.5, 0.7, darkness);
-    Chart chart = chart_at(pixel, id);
+    SurfaceCoords coords = coords_at(pixel, id);
     // On water, floors and ceilings the strokes run along the axes, and so lie level or lead into the picture.
     const mat2 EIGHTH_TURN = mat2(1.0, 1.0, 1.0, -1.0);
-    if (id != 0 && abs(normal_under(pixel).y) > 0.999) chart = Chart(EIGHTH_TURN * chart.place, EIGHTH_TURN * chart.gradients);
-    float covered = IS_HALFTONE ? dotted(chart, 0.7 * darkness) : hatched(chart, darkness);
+    if (id != 0 && abs(normal_under(pixel).y) > 0.999) coords = SurfaceCoords(EIGHTH_TURN * coords.place, EIGHTH_TURN * coords.gradients);
+    float covered = IS_HALFTONE ? dotted(coords, 0.7 * darkness) : hatched(coords, darkness);
     vec3 paper = hatch.paper * mix(vec3(1.0), color / max(largest(color), 0.1), hatch.tint);
     radiance = as_radiance(mix(paper, hatch.ink, covered), radiance.a);
 }

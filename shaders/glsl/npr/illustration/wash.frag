@@ -18,16 +18,16 @@ layout(set = 2, binding = 4) uniform Washing {
 // See `wash_noise.frag`.
 layout(set = 2, binding = 5) uniform texture2D noise_tile;
 
-// Two octaves along each axis of the chart, blended so that the grain keeps its size and contrast on the screen.
+// Two octaves along each surface coordinate, blended so that the grain keeps its size and contrast on the screen.
 // Bénard et al., "Dynamic Solid Textures for Real-Time Coherent Stylization", 2009.
-vec4 noise_in(Chart chart) {
-    vec2 slopes = vec2(chart_slope(chart, vec2(1.0, 0.0)), chart_slope(chart, vec2(0.0, 1.0)));
+vec4 noise_in(SurfaceCoords coords) {
+    vec2 slopes = vec2(coords_slope(coords, vec2(1.0, 0.0)), coords_slope(coords, vec2(0.0, 1.0)));
     vec2 levels = log2(slopes * wash.grain_size * textureSize(noise_tile, 0));
     vec4 sum = vec4(0.0);
     float squares = 0.0;
     [[unroll]] for (int i = 0; i < 4; i++) {
         vec2 octaves = floor(levels) + vec2(i & 1, i >> 1), weights = 1.0 - abs(levels - octaves);
-        vec2 place = fract(chart.place * exp2(-octaves)) + fract(mat2(0.618, 0.382, 0.245, 0.755) * octaves);
+        vec2 place = fract(coords.place * exp2(-octaves)) + fract(mat2(0.618, 0.382, 0.245, 0.755) * octaves);
         sum += weights.x * weights.y * textureLod(sampler2D(noise_tile, linear_repeat), place, 0.0);
         squares += square(weights.x * weights.y);
     }
@@ -47,7 +47,7 @@ void main() {
     ivec2 pixel = surface_pixel();
     uint id = id_under(pixel);
     if (!is_covered(id)) return;
-    vec4 noise = noise_in(chart_at(pixel, id));
+    vec4 noise = noise_in(coords_at(pixel, id));
     float turbulence = noise.x, grain = noise.y;
 
     // Where the paper is wet the pigment runs into its neighbors. Where it is dry it gathers at its edge.

@@ -1,4 +1,4 @@
 //! Illustration styles: a cel-shaded picture redrawn in pen hatching or in watercolor.
 
-pub mod charts;
 pub mod paint;
+pub mod posed_coords;

@@ -6,7 +6,7 @@ use glam::Vec3;
 use lavis_shaders::{Hatching, Washing, hatch, wash, wash_noise};
 use smallvec::smallvec;
 
-use super::charts::posed_charts;
+use super::posed_coords::posed_coords;
 use crate::{
     graph::{Buffer, Graph, Image, ImageDesc, Load},
     passes::{
@@ -23,7 +23,7 @@ const NOISE_SIZE: u32 = 512;
 #[derive(Clone, Copy)]
 pub struct Illustration {
     surfaces: InkedSurfaces,
-    posed_charts: Option<Image>,
+    posed_coords: Option<Image>,
 }
 
 /// Whether anything is hatched or washed.
@@ -41,7 +41,7 @@ fn is_used(scene: &FrameScene, style: Option<Style>, shading: Shading) -> bool {
 
 impl Illustration {
     pub fn of<'a>(graph: &mut Graph<'a>, surfaces: InkedSurfaces, draws: &DrawList<'a>) -> Self {
-        Self { surfaces, posed_charts: posed_charts(graph, &surfaces.view, draws, surfaces.gbuffer.depth) }
+        Self { surfaces, posed_coords: posed_coords(graph, &surfaces.view, draws, surfaces.gbuffer.depth) }
     }
 
     /// `picture` may have another size than the view. `metered` is auto exposure's gain.
@@ -55,7 +55,7 @@ impl Illustration {
     ) -> Image {
         let Self {
             surfaces: InkedSurfaces { view: View { point, options, uniform }, gbuffer, is_packed_for_ink },
-            posed_charts,
+            posed_coords,
         } = *self;
         // A reflection may be cropped, and it or a supersampled view has pixels of another size.
         let pixel = options.output_half_height / options.output_size[1] as f32;
@@ -72,8 +72,8 @@ impl Illustration {
                     covers_all: settings.style.is_some(),
                     covers_water: covers_water.into(),
                     covered_materials: graph.data("covered materials", &rows),
-                    has_posed_charts: posed_charts.is_some(),
-                    posed_charts: posed_charts.unwrap_or(gbuffer.surfaces),
+                    has_posed_coords: posed_coords.is_some(),
+                    posed_coords: posed_coords.unwrap_or(gbuffer.surfaces),
                     is_packed_for_ink,
                     unit: pixel / point.lens.half_extent,
                     $($field: $value),*

@@ -1,5 +1,5 @@
 #version 460
-// Charts of skinned and morphed meshes: hands on where each vertex lies in the rest pose.
+// Surface coordinates of skinned and morphed meshes: hands on where each vertex lies in the rest pose.
 #include "gbuffer/vertex_position.glsl"
 
 layout(set = 2, binding = 0) readonly buffer Sources { float sources[]; };

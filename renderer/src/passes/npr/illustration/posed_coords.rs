@@ -1,7 +1,7 @@
-//! Charts of posed meshes, so that strokes and grain follow a skin as it bends. Rigid ones come from the G-buffer.
+//! Surface coordinates of posed meshes, so that strokes and grain follow a skin as it bends. Rigid ones come from the G-buffer.
 
 use ash::vk::Format;
-use lavis_shaders::posed_charts::Bindings;
+use lavis_shaders::posed_coords::Bindings;
 
 use crate::{
     gpu_scene::{DrawState, Layer},
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// `None` if nothing is posed, or if the rest poses are more than the device can bind.
-pub fn posed_charts<'a>(
+pub fn posed_coords<'a>(
     graph: &mut Graph<'a>,
     view: &View,
     draws: &DrawList<'a>,
@@ -31,16 +31,16 @@ pub fn posed_charts<'a>(
     if offsets.is_empty() || scene.gpu.meshes.sources.buffer.size() > range.into() {
         return None;
     }
-    let charts = graph.image("posed charts", ImageDesc::new(Format::R32G32B32A32_UINT, view.point.size));
+    let coords = graph.image("posed coordinates", ImageDesc::new(Format::R32G32B32A32_UINT, view.point.size));
     let bindings = Bindings {
         view: view.uniform,
         scene: scene.tables(),
         sources: scene.buffers.sources,
         source_offsets: graph.data("source offsets", &offsets),
     };
-    let pass = graph.raster("posed charts", bindings).color(charts, Load::Clear([0.0; 4]));
+    let pass = graph.raster("posed coordinates", bindings).color(coords, Load::Clear([0.0; 4]));
     draws.draw(pass.depth(depth, Depth::Equal), view, move |state| {
         is_posed(state).then_some(DrawState { features: 0, maps: 0, material: 0, ..state })
     });
-    Some(charts)
+    Some(coords)
 }
