@@ -21,7 +21,7 @@ use crate::{
         },
     },
     pipeline::{
-        camera::{Request, ViewState},
+        camera::{Outcome, Request, ViewState},
         frame::sharing::Neighbor,
     },
     profile::{self, Counting, FrameReport, Timing},
@@ -333,7 +333,7 @@ impl<'a> Frame<'a> {
         };
         let lender = self.drawn.iter().find(can_lend).map(|(_, neighbor)| neighbor);
         layers[1] = lender.map_or(layers[1], |lender| lender.view.point.shadow_layers);
-        let is_alone = self.views.keys().eq([&key]) && !stages.is_any_given;
+        let is_alone = self.views.keys().eq([&key]) && !stages.is_any_given();
         let (drawn_in, state) = self.views.entry(key).or_default();
         if !state.last.as_ref().is_some_and(|last| last.had(settings)) {
             settings.validate()?;
@@ -351,7 +351,7 @@ impl<'a> Frame<'a> {
         let View { camera, is_sub_frame, is_still, is_overlay, .. } = *view;
         let anisotropy = Anisotropy::new(self.graph.device(), settings.anisotropy);
         let is_placed = is_overlay || viewport.size != view.target.size();
-        let (inputs, scale, temporal, neighbor) = self.graph.in_view(view.name, view.number, |graph| {
+        let outcome = self.graph.in_view(view.name, view.number, |graph| {
             let desc = ImageDesc::new(graph.format(view.target), viewport.size);
             let target = if is_placed { graph.image("view", desc) } else { view.target };
             let request = Request {
@@ -369,13 +369,14 @@ impl<'a> Frame<'a> {
                 path_rays,
                 live_rays,
             };
-            let drawn = state.draw(graph, &FrameScene { anisotropy, ..self.scene }, request, stages);
-            if is_placed && drawn.2.is_shaded() {
+            let outcome = state.draw(graph, &FrameScene { anisotropy, ..self.scene }, request, stages);
+            if is_placed && outcome.temporal.is_shaded() {
                 place_view(graph, target, viewport.corner, is_overlay, view.target);
             }
-            self.picks.draw(graph, &self.scene, key, &drawn.3.view, viewport);
-            drawn
+            self.picks.draw(graph, &self.scene, key, &outcome.neighbor.view, viewport);
+            outcome
         });
+        let Outcome { inputs, scale, temporal, neighbor } = outcome;
         self.drawn.push((key, neighbor));
         let ViewMatrices { view_from_world, clip_from_view, jitter } = inputs.matrices;
         Ok(Drawn {

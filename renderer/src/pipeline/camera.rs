@@ -60,8 +60,17 @@ pub struct Request<'s> {
     pub live_rays: Option<(RayScene, u64)>,
 }
 
+/// What one camera's frame leaves.
+pub struct Outcome {
+    /// What the host may go on to read.
+    pub inputs: StageInputs,
+    pub scale: ViewScale,
+    pub temporal: TemporalState,
+    /// What later views of the frame can borrow.
+    pub neighbor: Neighbor,
+}
+
 impl ViewState {
-    /// Returns what the host may go on to read, the view's scale, how far the picture has come, and what it can lend.
     pub fn draw<'a>(
         &mut self,
         graph: &mut Graph<'a>,
@@ -82,7 +91,7 @@ impl ViewState {
             live_rays,
         }: Request,
         stages: Stages<'a, '_>,
-    ) -> (StageInputs, ViewScale, TemporalState, Neighbor) {
+    ) -> Outcome {
         self.has_borrowed = lender.is_some();
         let lender = lender.map(|neighbor| Lender { neighbor, lies_below: is_overlay });
         let path_traced = path_rays.map(|_| for_path_tracing(settings));
@@ -172,7 +181,7 @@ impl ViewState {
         };
         let (inputs, neighbor) = pipeline.draw_camera(graph, exposure, target);
         last_drawn.into_iter().for_each(|last_drawn| last_drawn.store(graph, gpu.changed_in > last_update));
-        (inputs, *self.scale.insert(pipeline.distances.scale), temporal, neighbor)
+        Outcome { inputs, scale: *self.scale.insert(pipeline.distances.scale), temporal, neighbor }
     }
 }
 

@@ -127,7 +127,7 @@ pub struct Stages<'a, 's> {
     pub(super) anti_aliasing: Filter<'a, 's, Image>,
     pub(super) tone_mapping: Filter<'a, 's, Image>,
     canvas: CanvasHook<'a, 's>,
-    pub(crate) is_any_given: bool,
+    is_any_given: bool,
 }
 
 impl<'a, 's> Stages<'a, 's> {
@@ -185,7 +185,7 @@ impl<'a, 's> Stages<'a, 's> {
         Self { canvas: Some(Box::new(passes)), is_any_given: true, ..self }
     }
 
-    pub(super) fn is_any_given(&self) -> bool {
+    pub(crate) fn is_any_given(&self) -> bool {
         self.is_any_given
     }
 

@@ -8,7 +8,14 @@ use crate::{
 };
 
 /// The view's copies of the instances and of the skinned positions.
-pub struct LastDrawn([(Buffer, Buffer, bool); 2]);
+pub struct LastDrawn([Snapshot; 2]);
+
+#[derive(Clone, Copy)]
+struct Snapshot {
+    source: Buffer,
+    copy: Buffer,
+    is_filled: bool,
+}
 
 impl LastDrawn {
     pub fn new(graph: &mut Graph, scene: &FrameScene) -> Self {
@@ -22,21 +29,21 @@ impl LastDrawn {
         ];
         Self(sources.map(|(name, source, size)| {
             let copy = graph.kept_buffer::<u8>(name, size as usize, ());
-            (source, copy.handle, copy.is_stale)
+            Snapshot { source, copy: copy.handle, is_filled: !copy.is_stale }
         }))
     }
 
     /// Makes `scene`'s previous transforms and positions those of the copies, where there are any yet.
     pub fn apply(&self, scene: &mut FrameScene) {
         let previous = [&mut scene.buffers.previous_instances, &mut scene.buffers.posed.previous_positions];
-        for (previous, (_, copy, _)) in previous.into_iter().zip(self.0).filter(|(_, (.., is_new))| !is_new) {
-            *previous = copy;
+        for (previous, snapshot) in previous.into_iter().zip(self.0).filter(|(_, it)| it.is_filled) {
+            *previous = snapshot.copy;
         }
     }
 
     /// Renews the copies, once the view's velocity has been drawn.
     pub fn store(self, graph: &mut Graph, has_changed: bool) {
-        for (source, copy, _) in self.0.into_iter().filter(|(.., is_new)| has_changed || *is_new) {
+        for Snapshot { source, copy, .. } in self.0.into_iter().filter(|it| has_changed || !it.is_filled) {
             graph.copy_buffer("keep last drawn", source, copy);
         }
     }
