@@ -13,7 +13,7 @@ use crate::{
     Error,
     gpu::VertexLayout,
     graph::{Access, Blend, Graph, Image, ImageDesc, Load, Variant},
-    passes::{common::rect, post::tone_mapping::encoding_for},
+    passes::{common::rect, post::output::encoding_for},
 };
 
 const fn attribute(location: u32, format: Format, offset: u32) -> vk::VertexInputAttributeDescription {

@@ -4,7 +4,7 @@ use lavis_shaders::{GizmoLine, gizmo::Bindings};
 
 use crate::{
     graph::{Blend, Graph, Image, Load},
-    passes::{common::draw_procedural, post::tone_mapping::encoding_for, view::View},
+    passes::{common::draw_procedural, post::output::encoding_for, view::View},
     scene::Gizmos,
 };
 

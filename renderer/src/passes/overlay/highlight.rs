@@ -9,7 +9,7 @@ use crate::{
     passes::{
         common::radiance_image,
         frame_scene::FrameScene,
-        post::tone_mapping::encoding_for,
+        post::output::encoding_for,
         view::View,
         visibility::frustum_culling::{InstanceFilter, frustum_cull},
     },

@@ -9,5 +9,6 @@ pub mod glow;
 pub mod grading;
 pub mod lens_flare;
 pub mod motion_blur;
+pub mod output;
 pub mod speed_blur;
 pub mod tone_mapping;

@@ -18,8 +18,9 @@ use crate::{
             grading::ColorGrade,
             lens_flare::lens_flare,
             motion_blur::{fringe, motion_blur},
+            output::is_float,
             speed_blur::speed_blur,
-            tone_mapping::{HdrPicture, is_float, write_target},
+            tone_mapping::{HdrPicture, write_target},
         },
         temporal::{
             enlarge::{enlarge_gbuffer, enlarge_velocity},
