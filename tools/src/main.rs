@@ -15,9 +15,9 @@ mod options;
 mod parse;
 mod pipeline_cache;
 mod preview;
-mod reference;
 mod render;
 mod samples;
+mod settings_page;
 mod stage;
 mod texture;
 mod tracy;
@@ -120,7 +120,7 @@ fn run(command: Command, matches: &ArgMatches, start: Instant) -> anyhow::Result
         Command::Compare(args) => compare::run(&args),
         Command::Texture(command) => texture::run(&command),
         Command::Samples(args) => samples::run(&args, &Typed::all(matches)),
-        Command::Settings => Ok(reference::write(&mut Printer)?),
+        Command::Settings => Ok(settings_page::write(&mut Printer)?),
         Command::Devices => devices::run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
