@@ -56,6 +56,7 @@ pub use pipeline::distances::ViewScale;
 pub use pipeline::stages::{Canvas, IndirectImages, Stage, StageInputs, Stages, ViewMatrices};
 pub use renderer::{Drawn, Frame, Pick, PickHit, Renderer, View, Viewport};
 pub use time::Time;
+// The public API names these crates' types, so a host must use the very versions that Lavis does.
 pub use {ash, bytemuck, glam, gpu_allocator, rayon, serde_json};
 #[cfg(feature = "egui")]
 pub use {egui, egui_painter::EguiPainter};

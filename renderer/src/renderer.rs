@@ -166,7 +166,7 @@ impl Renderer {
         self.gpu_scene.meshes.preparer.is_busy()
     }
 
-    /// Waits for those, on all threads. The next frame uploads them.
+    /// Waits for all levels of detail that are made in the background, using all threads. The next frame uploads them.
     pub fn finish_preparing(&mut self) {
         self.gpu_scene.meshes.preparer.finish(self.executor.workers());
     }
@@ -181,7 +181,7 @@ impl Renderer {
         self.executor.set_counting(counting);
     }
 
-    /// Turns economies off, or on again, for later frames.
+    /// Turns optimizations off, or on again, for later frames.
     pub fn set_switches(&mut self, switches: Switches) {
         self.executor.set_switches(switches);
     }

@@ -8,7 +8,7 @@ use super::{
         Pipeline,
         sharing::{Lender, Neighbor},
     },
-    history::{LastFrame, Present, samples_at_rest},
+    history::{CurrentFrame, LastFrame, samples_at_rest},
     stages::{StageInputs, Stages},
 };
 use crate::{
@@ -126,7 +126,7 @@ impl ViewState {
             None => (samples_at_rest(settings, settings.aa_in_use() == Antialiasing::Taa), moves_by_itself),
         };
         let (eye, seen) = (distances.point.eye, distances.seen().bounds_with_specks());
-        let present = Present {
+        let current = CurrentFrame {
             is_inside: eye.cmpgt(seen.min).all() && eye.cmplt(seen.max).all(),
             point: distances.point,
             settings,
@@ -140,7 +140,7 @@ impl ViewState {
             // Points of a lens and instants of a shutter must all weigh the same.
             has_lead_in: live_rays.is_some() && settings.samples_to_average() <= 1,
         };
-        let temporal = LastFrame::advance(&mut self.last, present, gpu);
+        let temporal = LastFrame::advance(&mut self.last, current, gpu);
         distances.follow(temporal.previous, temporal.at_rest > 0);
 
         if temporal.is_cut() {

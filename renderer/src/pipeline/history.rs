@@ -31,8 +31,8 @@ pub struct LastFrame {
     misses_moves: bool,
 }
 
-/// What a frame is compared with the last by.
-pub struct Present<'s> {
+/// What is compared with the last frame, to tell whether the view is moving or at rest.
+pub struct CurrentFrame<'s> {
     /// Without jitter.
     pub point: Viewpoint,
     pub settings: &'s Settings,
@@ -73,8 +73,8 @@ impl LastFrame {
     }
 
     /// Puts this frame in the place of the last, and tells how it follows from that.
-    pub fn advance(slot: &mut Option<Self>, present: Present, scene: &GpuScene) -> TemporalState {
-        let Present {
+    pub fn advance(slot: &mut Option<Self>, current: CurrentFrame, scene: &GpuScene) -> TemporalState {
+        let CurrentFrame {
             point,
             settings,
             time,
@@ -85,7 +85,7 @@ impl LastFrame {
             samples,
             has_lead_in,
             is_inside,
-        } = present;
+        } = current;
         let mut temporal = TemporalState {
             samples,
             exposure_change: 1.0,

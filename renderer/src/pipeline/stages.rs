@@ -72,9 +72,9 @@ pub struct StageInputs {
     pub output_size: [u32; 2],
     /// What radiance is multiplied by before it is stored.
     pub exposure: f32,
-    /// This frame's.
+    /// This frame's matrices, with their jitter.
     pub matrices: ViewMatrices,
-    /// The last frame's, without jitter. After a cut, and in any view but a camera's, they are this frame's.
+    /// The last frame's matrices, without jitter. After a cut, and in any view but a camera's, they are this frame's.
     pub previous_matrices: ViewMatrices,
     /// For `lib/view.glsl`.
     pub view: Buffer,

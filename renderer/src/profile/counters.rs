@@ -38,7 +38,7 @@ pub struct PipelineStatistics {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CullingCounts {
-    /// Those in the view's layers.
+    /// How many are in the view's layers.
     pub tested: u64,
     /// Clusters at the level of detail that their distance needs.
     pub after_lod: u64,
@@ -56,7 +56,7 @@ pub struct CullingCounts {
 pub struct ViewCounts {
     /// As in [`PassTime::view`](super::PassTime::view).
     pub view: Arc<str>,
-    /// Those that are culled as a whole.
+    /// Instances that are culled as a whole.
     pub instances: CullingCounts,
     /// The parts of dense meshes.
     pub clusters: CullingCounts,
@@ -64,7 +64,7 @@ pub struct ViewCounts {
     pub lamps_per_pixel: f64,
     /// The same at the worst pixel.
     pub max_lamps_per_pixel: u32,
-    /// Those of real-time light. A camera's include its reflections'.
+    /// The rays traced for real-time light. A camera's count includes its reflections'.
     pub rays: u64,
 }
 
@@ -74,9 +74,9 @@ pub struct ViewCounts {
 pub struct DrawCost {
     /// Its name, or else its slot in the scene.
     pub name: String,
-    /// Those that survived culling, at their level of detail.
+    /// The triangles that survived culling, at their level of detail.
     pub triangles: u64,
-    /// Those that they cover in cameras and reflections, before the depth test.
+    /// The fragments that they cover in cameras and reflections, before the depth test.
     pub fragments: u64,
     #[serde(skip)]
     pub(crate) slot: u32,

@@ -20,7 +20,7 @@ use crate::{
     scene::{InstanceId, Scene, next_generation},
 };
 
-/// A question about one pixel. Dropping it withdraws the question.
+/// A pending query of what one pixel shows. Dropping it cancels the query.
 ///
 /// ```no_run
 /// # use std::task::Poll;
@@ -41,9 +41,9 @@ pub struct Pick(Arc<OnceLock<Option<PickHit>>>);
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PickHit {
-    /// What it is a part of.
+    /// The instance that the surface belongs to.
     pub instance: InstanceId,
-    /// In the world.
+    /// The point, in world space.
     pub position: Vec3,
     /// The vertices' normal there, on the side that is seen.
     pub normal: Vec3,

@@ -130,7 +130,7 @@ pub struct Drawn {
     pub jitter: Vec2,
     /// Whether drawing the same frame again would improve nothing.
     pub is_settled: bool,
-    /// How far the picture has come toward that, from 0 to 1.
+    /// How far the picture has come toward being settled, from 0 to 1.
     pub progress: f32,
     /// The G-buffer, velocity, lights and shadow maps, for passes that follow the view.
     pub inputs: StageInputs,

@@ -17,7 +17,9 @@ use crate::{
     settings::Settings,
 };
 
+/// Bloom uses other pipelines from 540 rows on, so the survey draws a tall picture too.
 const SIZES: [[u32; 2]; 2] = [[64, 64], [16, 540]];
+/// The side of the survey's shadow maps.
 const MAP_SIDE: u32 = 256;
 
 impl Renderer {
@@ -68,7 +70,6 @@ impl Renderer {
 struct Survey {
     renderer: Renderer,
     settings: Settings,
-    /// Bloom takes another way in a tall picture.
     targets: Vec<Arc<gpu::Image>>,
 }
 

@@ -8,7 +8,7 @@ use half::f16;
 /// A photographed sun has a glare round it. All within this angle of it counts as the sun.
 const RADIUS: f32 = 4.0 * PI / 180.0;
 /// A sun gives at least this part of the panorama's light.
-const MIN_SHARE: f32 = 0.1;
+const MIN_FRACTION: f32 = 0.1;
 /// And it is this many times brighter than the ring round it, where a window or a softbox would go on.
 const MIN_CONTRAST: f32 = 20.0;
 /// The rest of the panorama is summed at about this many rows.
@@ -60,13 +60,15 @@ impl PanoramaSun {
         );
         let rest = panorama.between(direction, RADIUS, PI, height.div_ceil(COARSE_ROWS));
         let surround = ring.light / ring.solid_angle;
-        let (own, hidden) = (cone.light.element_sum(), surround.element_sum() * cone.solid_angle);
-        (own > MIN_SHARE * (own + rest.light.element_sum()) && own > MIN_CONTRAST * hidden).then(|| Self {
-            direction,
-            cosine: RADIUS.cos(),
-            surround,
-            illuminance: (cone.light - surround * cone.solid_angle).max(Vec3::ZERO),
-        })
+        let (own, of_surround) = (cone.light.element_sum(), surround.element_sum() * cone.solid_angle);
+        (own > MIN_FRACTION * (own + rest.light.element_sum()) && own > MIN_CONTRAST * of_surround).then(
+            || Self {
+                direction,
+                cosine: RADIUS.cos(),
+                surround,
+                illuminance: (cone.light - surround * cone.solid_angle).max(Vec3::ZERO),
+            },
+        )
     }
 }
 

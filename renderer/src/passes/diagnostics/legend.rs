@@ -66,7 +66,7 @@ impl Legend {
         bytemuck::cast(self.colors.map(packed))
     }
 
-    /// A picture that it would cover a quarter of gets none.
+    /// Draws nothing if it would span more than half of the picture's width or height.
     pub fn draw(&self, graph: &mut Graph, picture: Image) {
         let ((width, texels), size) = (self.texels(), picture.size());
         let scale = size[1].div_ceil(ROWS_FOR_A_TEXEL);

@@ -20,7 +20,7 @@ use crate::{
 const WIDEST_STEP: u32 = 10;
 const HISTORIES: [&str; 3] = ["light history", "open history", "shape history"];
 
-/// Returns light with IBL's share in alpha, and its gradient.
+/// The à-trous filter. It returns light with the weight of IBL in alpha, and that light's gradient.
 pub fn filter(
     graph: &mut Graph,
     view: &View,

@@ -7,7 +7,8 @@ use crate::{
     passes::temporal::state::TemporalState,
 };
 
-/// The cache remembers for this part of the denoiser's time, since its lag adds to that and feeds back into itself.
+/// The cache averages this fraction of the frames that the denoiser does. Its lag adds to the denoiser's, and grows with
+/// each bounce.
 const MEMORY: f32 = 0.25;
 
 #[derive(Clone, Copy)]

@@ -15,11 +15,11 @@ use crate::{
 
 /// Without `ssr`, `gi` still traces the reflections of metals up to this rough, since they show nothing else.
 const ROUGHEST_METAL: f32 = 0.5;
-/// The pixels from one reflection ray to the next: for those, and with `ssr`.
+/// The pixels from one reflection ray to the next: for those metals, and for all surfaces with `ssr`.
 const METAL_STRIDE: u32 = 4;
 const REFLECTION_STRIDE: u32 = 2;
 
-/// Exposed radiance, and in alpha the share of IBL that is added to it.
+/// Exposed radiance, and in alpha the fraction of IBL that is added to it.
 pub struct SurfaceLight {
     /// Without `gi`, it holds IBL alone.
     pub diffuse: Image,

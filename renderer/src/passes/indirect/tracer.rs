@@ -136,8 +136,9 @@ impl Tracer {
     /// to be thinned by the render scale, and so the light stays as it is when that changes.
     pub fn stride(view: &View, wanted: u32) -> f32 {
         let [width, height] = view.options.output_size.map(|side| side as f32);
-        let most = if view.options.shortcuts { (width * height / MIN_PATHS).sqrt().round() } else { 1.0 };
-        (most.min(wanted as f32) * view.options.render_scale).max(1.0)
+        let max_stride =
+            if view.options.shortcuts { (width * height / MIN_PATHS).sqrt().round() } else { 1.0 };
+        (max_stride.min(wanted as f32) * view.options.render_scale).max(1.0)
     }
 
     /// Follows a path from each texel of `guides`, and fills that with the surfaces at which they started.

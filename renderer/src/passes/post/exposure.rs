@@ -35,7 +35,7 @@ pub fn auto_pre_exposure(scene: &FrameScene, env: &Environment, subject: Bounds)
     (PI / lux.max(of_emitters.min(lux * SPAN))).clamp(1e-9, 1e9).log2().round().exp2()
 }
 
-/// A guess, which need only be right within a few orders of magnitude.
+/// Estimates the illuminance on `subject`. It need only be right within a few orders of magnitude.
 fn likely_lux(suns: [Option<Light>; 2], lamps: &[Light], env: &Environment, subject: Bounds) -> f32 {
     let radius = subject.radius().max(1e-6);
     let of_env = match env.source {

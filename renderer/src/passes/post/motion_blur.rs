@@ -14,7 +14,7 @@ use crate::{
     settings::{Antialiasing, MotionBlur, Outline},
 };
 
-/// No pass runs while nothing moves. See [`fringe`].
+/// No pass runs while nothing moves. `fringe` is what [`fringe`] returns.
 pub fn motion_blur(
     graph: &mut Graph,
     view: &Viewpoint,

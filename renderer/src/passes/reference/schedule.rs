@@ -25,8 +25,8 @@ impl Schedule {
         let paths =
             |stride: u32| size.map(|side| u64::from(side.div_ceil(stride))).into_iter().product::<u64>();
         let stride = (1..).find(|stride| paths(*stride) <= budget).unwrap_or(1);
-        let most = if are_instants { 1 } else { MAX_PASSES_IN_A_FRAME };
-        let passes_in_a_frame = (budget / paths(stride)).min(most) as u32;
+        let max_passes = if are_instants { 1 } else { MAX_PASSES_IN_A_FRAME };
+        let passes_in_a_frame = (budget / paths(stride)).min(max_passes) as u32;
         Self { stride, pass_count: samples.saturating_mul(stride * stride), passes_in_a_frame }
     }
 

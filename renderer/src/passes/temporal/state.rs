@@ -6,7 +6,7 @@ use crate::passes::view::Viewpoint;
 
 /// When motion stops, the history so far counts as at most this many samples.
 const MAX_HISTORY_SAMPLES: u32 = 3;
-/// A still takes no new diffuse light in this many last frames. It would weigh a sixteenth in the mean of eight.
+/// A still picture traces no diffuse light in this many of its last frames, since those paths would hardly change it.
 const HELD_FRAMES: u32 = 4;
 /// Acceleration is smoothed over this many seconds, because a hand on a mouse is not steady.
 const ACCELERATION_SMOOTHING: f32 = 0.15;
@@ -15,7 +15,7 @@ const ACCELERATION_SMOOTHING: f32 = 0.15;
 pub struct TemporalState {
     /// Without its jitter. `None` in the first frame, and after a cut or a resize.
     pub previous: Option<Viewpoint>,
-    /// How many frames there have been since then.
+    /// How many frames there have been since the last cut or resize.
     pub since_cut: u32,
     /// How many of the frames just before this one showed the very same thing.
     pub at_rest: u32,
@@ -95,7 +95,7 @@ impl TemporalState {
             && self.at_rest > self.lead_in
     }
 
-    /// How far the picture has come toward that, from 0 to 1.
+    /// How far the picture has come toward being settled, from 0 to 1.
     pub fn progress(&self) -> f32 {
         ((f64::from(self.at_rest) + 1.0) / f64::from(self.frames_to_settle())).min(1.0) as f32
     }

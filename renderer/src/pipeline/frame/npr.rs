@@ -50,7 +50,8 @@ impl<'a> Pipeline<'a, '_, '_> {
             has_unlisted: has_planes || self.stages.before_lighting.is_some(),
         };
         let (ink, inked) = self.outline(graph, source, &drawn.in_frustum, illumination, lit);
-        let ink = ink.map(|layer| if self.may_cover_ink(shared) { layer.expose(graph, lit) } else { layer });
+        let ink =
+            ink.map(|layer| if self.may_cover_ink(shared) { layer.draw_into(graph, lit) } else { layer });
         if view.point.kind != ViewKind::Camera || !is_illustrated(self.scene, self.settings.style) {
             return NprLayers { illustration: None, ink };
         }

@@ -1,5 +1,5 @@
-//! The hatching and watercolor passes. They read the picture's tone as it would be shown, so a camera's run after TAA
-//! and the exposure meter.
+//! The hatching and watercolor passes. They read the picture's tone as it would be shown, so in a camera's view they
+//! run after TAA and auto exposure.
 
 use ash::vk::Format;
 use glam::Vec3;

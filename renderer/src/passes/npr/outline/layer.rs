@@ -1,4 +1,4 @@
-//! A layer of outlines that goes round TAA, hatching and watercolor, and is laid over what they make.
+//! A layer of outlines that bypasses TAA, hatching and watercolor, and is laid over what they make.
 
 use ash::vk::Format;
 use glam::Vec2;
@@ -19,7 +19,7 @@ pub struct InkLayer {
     ink: Image,
     /// Of the widest line, in the view's pixels.
     width: f32,
-    /// Whether it has hulls or wires, and goes round TAA.
+    /// Whether it has hulls or wires, and bypasses TAA.
     hides_borders: bool,
     /// The scene color without the ink, if the ink has been drawn into it.
     before_ink: Option<Image>,
@@ -33,13 +33,13 @@ impl InkLayer {
     }
 
     /// Draws it into `lit` too, so that glass, particles and a host's passes can cover, tint or bend it.
-    pub fn expose(self, graph: &mut Graph, lit: Image) -> Self {
+    pub fn draw_into(self, graph: &mut Graph, lit: Image) -> Self {
         let before_ink = copy_of(graph, "copy before ink", "before ink", lit);
         composite(graph, self.ink, lit);
         Self { before_ink: Some(before_ink), ..self }
     }
 
-    /// The finished scene color without the ink that none of those has changed. The rest stays in it.
+    /// Undoes [`draw_into`](Self::draw_into) wherever nothing has been drawn over the ink since.
     pub fn lift(
         &mut self,
         graph: &mut Graph,
