@@ -8,6 +8,7 @@ pub mod exposure;
 pub mod glow;
 pub mod grading;
 pub mod lens_flare;
+pub mod mip_chain;
 pub mod motion_blur;
 pub mod output;
 pub mod speed_blur;

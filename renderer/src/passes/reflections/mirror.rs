@@ -9,6 +9,7 @@ use crate::{
         common::{RADIANCE_FORMAT, SceneColor},
         gbuffer::fill::attach_gbuffer,
         lighting::illumination::Illumination,
+        post::mip_chain::fill_mip_chain,
         view::View,
     },
 };
@@ -77,11 +78,6 @@ fn pyramid(
         reflection_depth: depth,
     };
     graph.raster("reflection reach", bindings).color(pyramid.mip(0), Load::Discard).fullscreen();
-    for level in 1..levels {
-        graph
-            .raster("reflection blur", shaders::reflection_blur::Bindings { finer: pyramid.mip(level - 1) })
-            .color(pyramid.mip(level), Load::Discard)
-            .fullscreen();
-    }
+    fill_mip_chain(graph, "reflection blur", pyramid);
     pyramid
 }

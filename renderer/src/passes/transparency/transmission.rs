@@ -1,8 +1,6 @@
 //! Transmission: each layer of glass refracts a copy of the scene color, which holds the layers behind it.
 
-use lavis_shaders::{
-    FEATURE_ROUGH_TRANSMISSION, FogVolume, ShadingModels, copy_backdrop, downsample_backdrop, glass,
-};
+use lavis_shaders::{FEATURE_ROUGH_TRANSMISSION, FogVolume, ShadingModels, copy_backdrop, glass};
 
 use super::selection::only_glass;
 use crate::{
@@ -10,6 +8,7 @@ use crate::{
     passes::{
         common::{RADIANCE_FORMAT, SceneColor},
         lighting::{illumination::Illumination, layered::sheen_lut},
+        post::mip_chain::fill_mip_chain,
         view::View,
         visibility::draw_list::DrawList,
     },
@@ -83,9 +82,6 @@ impl<'d> Glass<'d> {
             }
             None => pass.color(backdrop, Load::Discard).fullscreen(),
         }
-        for level in 1..backdrop.mip_count() {
-            let bindings = downsample_backdrop::Bindings { larger: backdrop.mip(level - 1) };
-            graph.raster("blur for glass", bindings).color(backdrop.mip(level), Load::Discard).fullscreen();
-        }
+        fill_mip_chain(graph, "blur for glass", backdrop);
     }
 }

@@ -1,5 +1,5 @@
 #version 460
-// Planar reflection blur: the next mip level for rough mirrors, by a 1 3 3 1 binomial filter.
+// The next mip level for rough mirrors and rough glass. Four bilinear reads make a 1 3 3 1 binomial filter each way.
 #include "lib/samplers.glsl"
 
 layout(set = 2, binding = 0) uniform texture2D finer;
