@@ -1,6 +1,7 @@
 #version 460
 // Sprite DoF: a triangle around the circle of confusion of each pixel in one depth slice.
 #include "circle_of_confusion.glsl"
+#include "post/disc.glsl"
 #include "post/taps.glsl"
 
 // Scatters coverage in place of radiance.
@@ -20,7 +21,7 @@ void main() {
     // The area includes the disc's soft rim.
     light = vec4(OF_COVERAGE ? color.aaa : color.rgb, 1.0) / (PI * (square(radius) + 1.0 / 12.0));
     disc = vec3(vec2(pixel) + 0.5, radius);
-    vec2 offset = corner == 0 ? vec2(0.0, 2.0) : vec2(corner == 1 ? sqrt(3.0) : -sqrt(3.0), -1.0);
+    vec2 offset = corner_round_disc(corner);
     vec2 position = (disc.xy + offset * (radius + 0.5)) / vec2(size) * 2.0 - 1.0;
     gl_Position = circle >= slice.x && circle < slice.y ? vec4(position, 0.0, 1.0) : vec4(2.0, 2.0, 0.0, 1.0);
 }

@@ -1,6 +1,7 @@
 #version 460
 // Glow source for a lamp: a billboard just in front of its bulb.
 #include "glow.glsl"
+#include "post/disc.glsl"
 
 struct Bulb {
     vec3 position;
@@ -19,7 +20,7 @@ const float MIN_PIXELS = 2.5;
 void main() {
     Bulb bulb = bulbs[gl_InstanceIndex];
     float radius = max(bulb.radius, MIN_PIXELS * 2.0 * half_height_at(bulb.position) / view.size.y);
-    offset = gl_VertexIndex == 0 ? vec2(0.0, 2.0) : vec2(gl_VertexIndex == 1 ? sqrt(3.0) : -sqrt(3.0), -1.0);
+    offset = corner_round_disc(gl_VertexIndex);
     // The disc fades as 1 - r², which halves its area.
     light = glow_of(bulb.intensity / (0.5 * PI * square(radius)), bulb.position);
     gl_Position = view.clip_from_world * vec4(bulb.position + vec3(offset * radius, 0.0) * mat3(view.view_from_world), 1.0);

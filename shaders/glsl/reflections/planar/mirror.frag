@@ -3,6 +3,7 @@
 #include "lib/gbuffer.glsl"
 #include "lib/shade.glsl"
 #include "plane.glsl"
+#include "post/disc.glsl"
 
 // Otherwise every mirror in the plane is smooth bare metal, and there is no pyramid.
 layout(constant_id = 0) const bool IS_IMPERFECT = false;
@@ -13,7 +14,6 @@ layout(location = 0) out vec4 radiance;
 // How far a point may be from the plane, as a fraction of its distance from the eye.
 const float TOLERANCE = 0.002;
 const int TAPS = 12;
-const float GOLDEN_ANGLE = 2.39996323;
 
 vec4 read_reflection(vec2 place, float level) { return textureLod(sampler2D(reflection, linear_clamp), place, level); }
 
