@@ -17,7 +17,7 @@ layout(push_constant) uniform Push {
     float max_frames;
     // This frame's exposure over the last one's.
     float exposure_change;
-    // How many frames were averaged into the history at rest, which its notes do not count.
+    // How many frames were averaged into the history at rest, which its metadata does not count.
     float rested_frames;
 };
 layout(set = 2, binding = 0) uniform texture2D current;
@@ -25,10 +25,10 @@ layout(set = 2, binding = 1) uniform texture2D history;
 layout(set = 2, binding = 2) uniform texture2D depth;
 // The reactive mask: how much history to reject, where there are particles.
 layout(set = 2, binding = 3) uniform texture2D reactive;
-layout(set = 2, binding = 4) uniform texture2D old_notes;
+layout(set = 2, binding = 4) uniform texture2D old_metadata;
 layout(location = 0) out vec4 blended;
 // The history's weight in frames; log2 of the nearest and of the farthest depth round the pixel; its speed in pixels.
-layout(location = 1) out vec4 notes;
+layout(location = 1) out vec4 metadata;
 
 // A sample's weight halves at one over the root of this many output pixels.
 #define FALLOFF (IS_UPSAMPLING ? 6.0 : 5.0)
@@ -111,15 +111,15 @@ void main() {
     filtered /= total;
     // An upsampled pixel counts a frame by how near its samples fell, and an average frame as 1.
     float weight = IS_UPSAMPLING ? total * FALLOFF * log(2.0) / (PI * scale.x * scale.y) : 1.0;
-    notes = vec4(weight, log_depth(nearest), log_depth(farthest), 0.0);
+    metadata = vec4(weight, log_depth(nearest), log_depth(farthest), 0.0);
     if (MODE == TAA_START) {
         blended = IS_UPSAMPLING ? textureLod(sampler2D(current, linear_clamp), place / size, 0.0) : texelFetch(current, pixel, 0);
-        notes.x = IS_UPSAMPLING ? 0.3 : 1.0;
+        metadata.x = IS_UPSAMPLING ? 0.3 : 1.0;
         return;
     }
     if (MODE == TAA_AT_REST) {
-        notes.x += min(texelFetch(old_notes, ivec2(gl_FragCoord), 0).x, max_frames);
-        blended = rounded_to_half(mix(texelFetch(history, ivec2(gl_FragCoord), 0), filtered, weight / notes.x));
+        metadata.x += min(texelFetch(old_metadata, ivec2(gl_FragCoord), 0).x, max_frames);
+        blended = rounded_to_half(mix(texelFetch(history, ivec2(gl_FragCoord), 0), filtered, weight / metadata.x));
         return;
     }
 
@@ -131,24 +131,24 @@ void main() {
     vec2 uv = place / size, own_motion = object_velocity_at(is_flat ? clamp(pixel, ivec2(0), size - 1) : front);
     vec2 moved = (camera_velocity_at(uv, own_depth) + own_motion) * output_size;
     vec2 before = gl_FragCoord.xy - moved;
-    vec4 old = texelFetch(old_notes, clamp(ivec2(before), ivec2(0), ivec2(output_size) - 1), 0);
-    notes.w = min(length(moved), BRIGHTEST);
+    vec4 old = texelFetch(old_metadata, clamp(ivec2(before), ivec2(0), ivec2(output_size) - 1), 0);
+    metadata.w = min(length(moved), BRIGHTEST);
     // How an object has moved in depth is not known.
     bool is_lost = before != clamp(before, vec2(0.0), output_size) || (own_motion == vec2(0.0) && is_disoccluded(uv, nearest, farthest, old));
 
     // Static pixels keep the min-max box, because variance clipping would fade thin lines. Where the speed has changed,
     // something else may have been there, and the box is tighter.
-    float unlikeness = saturate(abs(old.w - notes.w) / (1.0 + 0.25 * notes.w)), tightness = saturate(4.0 * max(notes.w, old.w));
+    float unlikeness = saturate(abs(old.w - metadata.w) / (1.0 + 0.25 * metadata.w)), tightness = saturate(4.0 * max(metadata.w, old.w));
     vec4 mean = sum / 9.0, spread = mix(BOX_DEVIATIONS, 1.0, unlikeness) * sqrt(max(squares / 9.0 - mean * mean, 0.0));
     low = mix(low, max(low, mean - spread), tightness);
     high = mix(high, min(high, mean + spread), tightness);
     vec4 clamped = clamp(compress(history_at(before) * vec4(vec3(exposure_change), 1.0)), low, high);
 
-    float frames = is_lost ? 0.0 : min(old.x + rested_frames, mix(mix(max_frames, MOVING_FRAMES, saturate(notes.w)), 2.0, unlikeness));
+    float frames = is_lost ? 0.0 : min(old.x + rested_frames, mix(mix(max_frames, MOVING_FRAMES, saturate(metadata.w)), 2.0, unlikeness));
     if (HAS_REACTIVE_MASK) {
         float reactivity = texelFetch(reactive, clamp(pixel, ivec2(0), size - 1), 0).x;
         frames = min(frames, weight * (1.0 - reactivity) / max(reactivity, 1e-3));
     }
-    notes.x += frames;
-    blended = expand(mix(clamped, filtered, weight / notes.x));
+    metadata.x += frames;
+    blended = expand(mix(clamped, filtered, weight / metadata.x));
 }

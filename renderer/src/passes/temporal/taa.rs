@@ -53,8 +53,8 @@ pub fn resolve(
     let averaged = frames.previous.filter(|_| temporal.at_rest > 0 && (!is_upsampling || weight == 0.0));
     match (averaged, reprojection) {
         (Some(history), _) => {
-            // The first frame that moves needs the notes of the last that did.
-            reprojection.inspect(|_| _ = graph.held_history("history notes", [desc; 2], false));
+            // The first frame that moves needs the metadata of the last that did.
+            reprojection.inspect(|_| _ = graph.held_history("history metadata", [desc; 2], false));
             let bindings = accumulate::Bindings {
                 current: if is_upsampling { history } else { current },
                 history,
@@ -63,8 +63,8 @@ pub fn resolve(
             graph.raster("average", bindings).color(frames.current, Load::Discard).fullscreen();
         }
         (None, Some(Reprojection { velocity, reactive_mask, output_size })) => {
-            let notes = graph.history("history notes", desc, temporal.is_cut());
-            let (history, old_notes) = frames.previous.zip(notes.previous).unzip();
+            let metadata = graph.history("history metadata", desc, temporal.is_cut());
+            let (history, old_metadata) = frames.previous.zip(metadata.previous).unzip();
             let (mode, max_frames) = match history {
                 None => (TAA_START, 0.0),
                 Some(_) if temporal.at_rest > 0 => (TAA_AT_REST, weight.recip() - 1.0),
@@ -75,7 +75,7 @@ pub fn resolve(
                 is_upsampling,
                 current,
                 history: history.unwrap_or(current),
-                old_notes: old_notes.unwrap_or(current),
+                old_metadata: old_metadata.unwrap_or(current),
                 depth,
                 velocity: Velocity {
                     has_object_velocity: velocity.has_object_velocity && mode == TAA_MOVING,
@@ -89,7 +89,7 @@ pub fn resolve(
                 rested_frames: temporal.was_at_rest as f32,
             };
             let pass = graph.raster(if mode == TAA_START { "start history" } else { "TAA" }, bindings);
-            pass.color(frames.current, Load::Discard).color(notes.current, Load::Discard).fullscreen();
+            pass.color(frames.current, Load::Discard).color(metadata.current, Load::Discard).fullscreen();
         }
         (None, None) => graph.copy_image("start history", current, frames.current),
     }

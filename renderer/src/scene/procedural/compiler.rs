@@ -12,7 +12,7 @@ use super::{
 };
 
 pub const ANY: RangeInclusive<f32> = -1e6..=1e6;
-pub const SHARE: RangeInclusive<f32> = 0.0..=1.0;
+pub const FRACTION: RangeInclusive<f32> = 0.0..=1.0;
 pub const LENGTH: RangeInclusive<f32> = 1e-6..=1e6;
 
 #[derive(Default)]
@@ -44,7 +44,7 @@ pub fn compile(text: &str) -> Result<ProceduralProgram> {
     let color =
         file.get("base_color").map_or(Ok(Operand::color(Vec3::ONE)), |color| compiler.color(&color))?;
     let mut finish = |key, default| {
-        file.get(key).map_or(Ok(Operand::number(default)), |value| compiler.number_within(&value, SHARE))
+        file.get(key).map_or(Ok(Operand::number(default)), |value| compiler.number_within(&value, FRACTION))
     };
     let finish = [finish("roughness", 0.5)?, finish("metallic", 0.0)?, finish("occlusion", 1.0)?];
     let (mut height, mut depth) = (Operand::number(0.0), 0.0);
@@ -96,7 +96,7 @@ impl<'a> Compiler<'a> {
                 .map(Operand::color)
                 .ok_or_else(|| value.expected("a color such as \"#c08040\"")),
             (Some(name), _) => self.named(&name, value),
-            (_, Some(linear)) if linear.iter().all(|part| SHARE.contains(part)) => {
+            (_, Some(linear)) if linear.iter().all(|part| FRACTION.contains(part)) => {
                 Ok(Operand::color(linear.into()))
             }
             (_, Some(_)) => Err(value.expected("a color of three numbers from 0 to 1")),

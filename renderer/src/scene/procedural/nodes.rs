@@ -5,7 +5,7 @@ use lavis_shaders::{self as shaders, ProgramStep};
 
 use super::{
     assemble::{Operand, operation},
-    compiler::{ANY, Compiler, LENGTH, SHARE},
+    compiler::{ANY, Compiler, FRACTION, LENGTH},
     json::{Object, Result},
 };
 
@@ -35,7 +35,7 @@ impl<'a> Compiler<'a> {
 
     fn noise(&mut self, node: &mut Object<'a>) -> Result<Operand> {
         let (pattern, octaves) = (self.stretched_pattern(node)?, self.whole(node, "octaves", 1.0..=12.0)?);
-        let gain = self.setting(node, "gain", SHARE, 0.5)?;
+        let gain = self.setting(node, "gain", FRACTION, 0.5)?;
         let lacunarity = self.setting(node, "lacunarity", 1.0..=4.0, 2.0)?;
         let total = |ratio: f32| (0..octaves as i32).map(|octave| ratio.powi(2 * octave)).sum();
         let numbers = Vec4::new(gain, lacunarity, total(gain), total(gain * lacunarity));
@@ -63,7 +63,7 @@ impl<'a> Compiler<'a> {
     fn bricks(&mut self, node: &mut Object<'a>) -> Result<Operand> {
         let (pattern, size) =
             (self.pattern(node, Vec3::ONE)?, Vec2::from(self.list(&node.require("size")?, LENGTH)?));
-        let numbers = Vec4::new(size.x, size.y, self.setting(node, "shift", SHARE, 0.5)?, 0.0);
+        let numbers = Vec4::new(size.x, size.y, self.setting(node, "shift", FRACTION, 0.5)?, 0.0);
         if node.word("output", &[("face", false), ("random", true)])? {
             let head = operation(shaders::STEP_BRICKS, shaders::BRICKS_RANDOM, 0, self.seed(node)?);
             return Ok(self.draw(pattern, head, numbers));

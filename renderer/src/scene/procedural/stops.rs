@@ -5,7 +5,7 @@ use lavis_shaders::{ProgramStep, RAMP_OF_COLORS, RAMP_REPEATS, STEP_RAMP};
 
 use super::{
     assemble::{Assembly, Operand, operation},
-    compiler::{ANY, Compiler, SHARE},
+    compiler::{ANY, Compiler, FRACTION},
     json::{Object, Result},
 };
 
@@ -27,7 +27,7 @@ impl<'a> Compiler<'a> {
                 return Err(pair.expected("a place and a value, such as [0.5, 1]"));
             };
             let (place, operand) =
-                (self.fixed(&at, if repeats { SHARE } else { ANY })?, self.operand(&value)?);
+                (self.fixed(&at, if repeats { FRACTION } else { ANY })?, self.operand(&value)?);
             if stops.last().is_some_and(|last| last.w > place) {
                 return Err(at.error("the stops must come in rising order"));
             }
