@@ -8,7 +8,7 @@ use super::{
         Pipeline,
         sharing::{Lender, Neighbor},
     },
-    history::{LastFrame, Present, samples_at_rest},
+    history::{CurrentFrame, LastFrame, samples_at_rest},
     stages::{StageInputs, Stages},
 };
 use crate::{
@@ -60,8 +60,17 @@ pub struct Request<'s> {
     pub live_rays: Option<(RayScene, u64)>,
 }
 
+/// What one camera's frame leaves.
+pub struct Outcome {
+    /// What the host may go on to read.
+    pub inputs: StageInputs,
+    pub scale: ViewScale,
+    pub temporal: TemporalState,
+    /// What later views of the frame can borrow.
+    pub neighbor: Neighbor,
+}
+
 impl ViewState {
-    /// Returns what the host may go on to read, the view's scale, how far the picture has come, and what it can lend.
     pub fn draw<'a>(
         &mut self,
         graph: &mut Graph<'a>,
@@ -82,7 +91,7 @@ impl ViewState {
             live_rays,
         }: Request,
         stages: Stages<'a, '_>,
-    ) -> (StageInputs, ViewScale, TemporalState, Neighbor) {
+    ) -> Outcome {
         self.has_borrowed = lender.is_some();
         let lender = lender.map(|neighbor| Lender { neighbor, lies_below: is_overlay });
         let path_traced = path_rays.map(|_| for_path_tracing(settings));
@@ -117,7 +126,7 @@ impl ViewState {
             None => (samples_at_rest(settings, settings.aa_in_use() == Antialiasing::Taa), moves_by_itself),
         };
         let (eye, seen) = (distances.point.eye, distances.seen().bounds_with_specks());
-        let present = Present {
+        let current = CurrentFrame {
             is_inside: eye.cmpgt(seen.min).all() && eye.cmplt(seen.max).all(),
             point: distances.point,
             settings,
@@ -129,9 +138,9 @@ impl ViewState {
             is_still: is_still && !stages.is_any_given(),
             samples,
             // Points of a lens and instants of a shutter must all weigh the same.
-            has_lead_in: live_rays.is_some() && !are_instants && settings.dof.samples_to_average() <= 1,
+            has_lead_in: live_rays.is_some() && settings.samples_to_average() <= 1,
         };
-        let temporal = LastFrame::advance(&mut self.last, present, gpu);
+        let temporal = LastFrame::advance(&mut self.last, current, gpu);
         distances.follow(temporal.previous, temporal.at_rest > 0);
 
         if temporal.is_cut() {
@@ -172,7 +181,7 @@ impl ViewState {
         };
         let (inputs, neighbor) = pipeline.draw_camera(graph, exposure, target);
         last_drawn.into_iter().for_each(|last_drawn| last_drawn.store(graph, gpu.changed_in > last_update));
-        (inputs, *self.scale.insert(pipeline.distances.scale), temporal, neighbor)
+        Outcome { inputs, scale: *self.scale.insert(pipeline.distances.scale), temporal, neighbor }
     }
 }
 

@@ -31,8 +31,8 @@ pub struct LastFrame {
     misses_moves: bool,
 }
 
-/// What a frame is compared with the last by.
-pub struct Present<'s> {
+/// What is compared with the last frame, to tell whether the view is moving or at rest.
+pub struct CurrentFrame<'s> {
     /// Without jitter.
     pub point: Viewpoint,
     pub settings: &'s Settings,
@@ -73,8 +73,8 @@ impl LastFrame {
     }
 
     /// Puts this frame in the place of the last, and tells how it follows from that.
-    pub fn advance(slot: &mut Option<Self>, present: Present, scene: &GpuScene) -> TemporalState {
-        let Present {
+    pub fn advance(slot: &mut Option<Self>, current: CurrentFrame, scene: &GpuScene) -> TemporalState {
+        let CurrentFrame {
             point,
             settings,
             time,
@@ -85,7 +85,7 @@ impl LastFrame {
             samples,
             has_lead_in,
             is_inside,
-        } = present;
+        } = current;
         let mut temporal = TemporalState {
             samples,
             exposure_change: 1.0,
@@ -160,5 +160,5 @@ pub fn samples_at_rest(settings: &Settings, has_taa: bool) -> u32 {
         _ if settings.traces_light() => TAA_SAMPLES,
         _ => 1,
     };
-    of_pixel.max(settings.dof.samples_to_average()).max(settings.motion_blur.samples_to_average())
+    of_pixel.max(settings.samples_to_average())
 }

@@ -7,7 +7,7 @@ use crate::{
     Error,
     graph::{Buffer, Graph, Image, RasterPass},
     passes::{
-        common::radiance_image,
+        common::{copy_of, radiance_image},
         gbuffer::fill::attach_gbuffer,
         lighting::illumination::Illumination,
         shadows::masks::ShadowMasks,
@@ -73,9 +73,9 @@ pub struct StageInputs {
     pub output_size: [u32; 2],
     /// What radiance is multiplied by before it is stored.
     pub exposure: f32,
-    /// This frame's.
+    /// This frame's matrices, with their jitter.
     pub matrices: ViewMatrices,
-    /// The last frame's, without jitter. After a cut, and in any view but a camera's, they are this frame's.
+    /// The last frame's matrices, without jitter. After a cut, and in any view but a camera's, they are this frame's.
     pub previous_matrices: ViewMatrices,
     /// For `lib/view.glsl`.
     pub view: Buffer,
@@ -128,7 +128,7 @@ pub struct Stages<'a, 's> {
     pub(super) anti_aliasing: Filter<'a, 's, Image>,
     pub(super) tone_mapping: Filter<'a, 's, Image>,
     canvas: CanvasHook<'a, 's>,
-    pub(crate) is_any_given: bool,
+    is_any_given: bool,
 }
 
 impl<'a, 's> Stages<'a, 's> {
@@ -186,7 +186,7 @@ impl<'a, 's> Stages<'a, 's> {
         Self { canvas: Some(Box::new(passes)), is_any_given: true, ..self }
     }
 
-    pub(super) fn is_any_given(&self) -> bool {
+    pub(crate) fn is_any_given(&self) -> bool {
         self.is_any_given
     }
 
@@ -263,11 +263,7 @@ impl StageInputs {
 
     /// A copy of the G-buffer as it stands, for a pass that reads it and writes it too.
     pub fn copy_gbuffer(&self, graph: &mut Graph) -> GBuffer {
-        let mut copy = |name, image| {
-            let copy = graph.image_like(name, image);
-            graph.copy_image("copy G-buffer", image, copy);
-            copy
-        };
+        let mut copy = |name, image| copy_of(graph, "copy G-buffer", name, image);
         GBuffer {
             depth: copy("depth copy", self.gbuffer.depth),
             surfaces: copy("surfaces copy", self.gbuffer.surfaces),

@@ -1,15 +1,16 @@
-//! The hatching and watercolor passes. They read the picture's tone as it would be shown, so a camera's run after TAA
-//! and the exposure meter.
+//! The hatching and watercolor passes. They read the picture's tone as it would be shown, so in a camera's view they
+//! run after TAA and auto exposure.
 
 use ash::vk::Format;
 use glam::Vec3;
 use lavis_shaders::{Hatching, Washing, hatch, wash, wash_noise};
+use smallvec::smallvec;
 
-use super::charts::posed_charts;
+use super::posed_coords::posed_coords;
 use crate::{
     graph::{Buffer, Graph, Image, ImageDesc, Load},
     passes::{
-        frame_scene::FrameScene, npr::outline::edges::InkedSurfaces, view::View,
+        common::Few, frame_scene::FrameScene, npr::ink_gbuffer::InkedSurfaces, view::View,
         visibility::draw_list::DrawList,
     },
     scene::Shading,
@@ -21,9 +22,8 @@ const NOISE_SIZE: u32 = 512;
 /// The surfaces of a view in which something is hatched or washed.
 #[derive(Clone, Copy)]
 pub struct Illustration {
-    view: View,
     surfaces: InkedSurfaces,
-    posed_charts: Option<Image>,
+    posed_coords: Option<Image>,
 }
 
 /// Whether anything is hatched or washed.
@@ -40,8 +40,8 @@ fn is_used(scene: &FrameScene, style: Option<Style>, shading: Shading) -> bool {
 }
 
 impl Illustration {
-    pub fn of<'a>(graph: &mut Graph<'a>, view: &View, draws: &DrawList<'a>, surfaces: InkedSurfaces) -> Self {
-        Self { view: *view, surfaces, posed_charts: posed_charts(graph, view, draws, surfaces.gbuffer.depth) }
+    pub fn of<'a>(graph: &mut Graph<'a>, surfaces: InkedSurfaces, draws: &DrawList<'a>) -> Self {
+        Self { surfaces, posed_coords: posed_coords(graph, &surfaces.view, draws, surfaces.gbuffer.depth) }
     }
 
     /// `picture` may have another size than the view. `metered` is auto exposure's gain.
@@ -54,20 +54,15 @@ impl Illustration {
         mut picture: Image,
     ) -> Image {
         let Self {
-            view: View { point, options, uniform },
-            surfaces: InkedSurfaces { gbuffer, is_packed_for_ink },
-            posed_charts,
+            surfaces: InkedSurfaces { view: View { point, options, uniform }, gbuffer, is_packed_for_ink },
+            posed_coords,
         } = *self;
         // A reflection may be cropped, and it or a supersampled view has pixels of another size.
         let pixel = options.output_half_height / options.output_size[1] as f32;
         // Both shaders have the interface of `canvas.glsl`.
         macro_rules! paint {
             ($shader:ident, $shading:expr, $($field:ident: $value:expr),*) => {{
-                let mut covers_water = false;
-                let rows = scene.rows_by_material(|material| {
-                    covers_water |= material.shading == $shading && material.water.is_some();
-                    (material.shading == $shading).then_some(1)
-                });
+                let (rows, covers_water) = covered_materials(scene, settings.style, $shading);
                 let bindings = $shader::Bindings {
                     view: uniform,
                     scene: scene.tables(),
@@ -77,8 +72,8 @@ impl Illustration {
                     covers_all: settings.style.is_some(),
                     covers_water: covers_water.into(),
                     covered_materials: graph.data("covered materials", &rows),
-                    has_posed_charts: posed_charts.is_some(),
-                    posed_charts: posed_charts.unwrap_or(gbuffer.surfaces),
+                    has_posed_coords: posed_coords.is_some(),
+                    posed_coords: posed_coords.unwrap_or(gbuffer.surfaces),
                     is_packed_for_ink,
                     unit: pixel / point.lens.half_extent,
                     $($field: $value),*
@@ -119,6 +114,19 @@ impl Illustration {
         }
         picture
     }
+}
+
+/// By material slot, whether it has this shading; and whether any water has. A style for all needs neither.
+fn covered_materials(scene: &FrameScene, style: Option<Style>, shading: Shading) -> (Few<u32>, bool) {
+    if style.is_some() {
+        return (smallvec![0], false);
+    }
+    let mut covers_water = false;
+    let rows = scene.rows_by_material(|material| {
+        covers_water |= material.shading == shading && material.water.is_some();
+        (material.shading == shading).then_some(1)
+    });
+    (rows, covers_water)
 }
 
 fn noise_tile(graph: &mut Graph) -> Image {
