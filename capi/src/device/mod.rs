@@ -39,7 +39,7 @@ pub struct LavisDeviceInfo {
     pub struct_size: u32,
     /// The loader's entry point. Lavis gets every Vulkan function through it, and links none.
     pub get_instance_proc_addr: PFN_vkGetInstanceProcAddr,
-    /// Created for Vulkan 1.3 or later.
+    /// Created with an `apiVersion` of 1.3 or later.
     pub instance: VkInstance,
     /// What the device was created on.
     pub physical_device: VkPhysicalDevice,
@@ -130,9 +130,29 @@ pub unsafe extern "C" fn lavisBorrowDevice(
         let raw = ash::Device::load(instance.raw().fp_v1_0(), info.device);
         let mut host = HostDevice::new(raw, info.physical_device, info.queue, info.queue_family_index);
         note_enabled(create_info, &mut host)?;
+        check_functions(instance.raw(), &host, info.has_debug_utils != 0)?;
         host.lender = lender.map(|lender| Arc::new(lender) as _);
         handle.put(DEVICES.add(Opened { device: Device::borrowed(instance, host)?, is_borrowed: true }))
     })
+}
+
+/// In place of a function that the driver withholds, ash puts one that ends the process.
+unsafe fn check_functions(instance: &ash::Instance, host: &HostDevice, has_debug_utils: bool) -> Result<()> {
+    let has_clock = host.extensions.contains(&ash::ext::calibrated_timestamps::NAME);
+    let unlisted = "`createInfo` lists an extension that the device was created without";
+    let functions = [
+        (true, c"vkCmdPipelineBarrier2", "the instance's `apiVersion` must be 1.3 or later"),
+        (has_debug_utils, c"vkSetDebugUtilsObjectNameEXT", "the instance has VK_EXT_debug_utils off"),
+        (host.has_ray_query, c"vkCreateAccelerationStructureKHR", unlisted),
+        (host.has_pipeline_executables, c"vkGetPipelineExecutablePropertiesKHR", unlisted),
+        (has_clock, c"vkGetCalibratedTimestampsEXT", unlisted),
+    ];
+    for (is_needed, name, cause) in functions {
+        if is_needed && instance.get_device_proc_addr(host.raw.handle(), name.as_ptr()).is_none() {
+            return Err(LavisResult::ErrorNoDevice.because(format_args!("there is no {name:?}: {cause}")));
+        }
+    }
+    Ok(())
 }
 
 unsafe fn borrow_instance(

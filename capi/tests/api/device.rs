@@ -34,11 +34,28 @@ fn a_device_is_judged_by_what_it_was_created_with() {
 
         refused(vulkan.lend(|info| info.get_instance_proc_addr = None, &mut 0), ErrorInvalidArgument, "null");
         refused(vulkan.lend(|info| info.queue_family_index = 99, &mut 0), ErrorNoDevice, "queue");
+        LOADER.get_or_init(|| vulkan.instance.entry().static_fn().get_instance_proc_addr);
+        let older = vulkan.lend(|info| info.get_instance_proc_addr = Some(older_loader), &mut 0);
+        refused(older, ErrorNoDevice, "apiVersion");
         vulkan.needs.features.features.depth_clamp = 0;
         refused(vulkan.lend(|_| (), &mut 0), ErrorNoDevice, "depthClamp");
         vulkan.needs.vulkan13.synchronization2 = 0;
         refused(vulkan.lend(|_| (), &mut 0), ErrorNoDevice, "synchronization2");
     }
+}
+
+/// A loader that withholds a device's functions, as one does those past the instance's `apiVersion`.
+unsafe extern "system" fn older_loader(
+    instance: vk::Instance,
+    name: *const c_char,
+) -> vk::PFN_vkVoidFunction {
+    unsafe extern "system" fn withhold(_: vk::Device, _: *const c_char) -> vk::PFN_vkVoidFunction {
+        None
+    }
+    if CStr::from_ptr(name) != c"vkGetDeviceProcAddr" {
+        return LOADER.get().unwrap()(instance, name);
+    }
+    std::mem::transmute::<vk::PFN_vkGetDeviceProcAddr, vk::PFN_vkVoidFunction>(withhold)
 }
 
 /// Gives each request a block of its own, and starts past its first bytes.
