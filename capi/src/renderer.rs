@@ -28,7 +28,7 @@ pub(crate) struct Shared {
     /// What other threads have made, and the scene has yet to take.
     arrivals: Mutex<Vec<(u64, Arrival)>>,
     pool: Option<Arc<ThreadPool>>,
-    device: Arc<Device>,
+    pub device: Arc<Device>,
 }
 
 pub(crate) struct State {

@@ -6,6 +6,7 @@ use std::{
 };
 
 use lavis::{
+    gpu::Device,
     import,
     scene::{Texture, TextureFormat},
 };
@@ -26,7 +27,7 @@ use crate::{
 pub enum LavisTextureFormat {
     /// Four bytes a texel.
     Rgba8 = 0,
-    /// BC7 blocks.
+    /// BC7 blocks, on a device that has `LAVIS_CAPABILITY_BC_TEXTURES_BIT`.
     Bc7 = 1,
     /// Four linear half floats a texel.
     Rgba16Float = 2,
@@ -52,7 +53,7 @@ pub struct LavisTextureInfo {
 }
 growable!(LavisTextureInfo..data);
 
-unsafe fn texture(info: *const LavisTextureInfo) -> Result<Texture> {
+unsafe fn texture(renderer: LavisRenderer, info: *const LavisTextureInfo) -> Result<Texture> {
     let formats = [
         (LavisTextureFormat::Rgba8, TextureFormat::Rgba8),
         (LavisTextureFormat::Bc7, TextureFormat::Bc7),
@@ -65,14 +66,30 @@ unsafe fn texture(info: *const LavisTextureInfo) -> Result<Texture> {
         (0..info.mip_levels.max(1)).map(|level| format.byte_count(size.map(|side| (side >> level).max(1))));
     let needed = sizes.clone().fold(0, u64::saturating_add);
     require(needed == info.size as u64, format_args!("the texture takes {needed} bytes, not {}", info.size))?;
+    check_fit(&RENDERERS.get(renderer)?.device, format, size)?;
     let mut rest = bytes(info.data, info.size, "data")?;
     let levels = sizes.filter_map(|size| Some(rest.split_off(..size as usize)?.to_vec())).collect();
     Ok(Texture::new(optional_text(info.name, "name")?.unwrap_or("texture"), size, format, levels)?)
 }
 
+/// A texture that cannot be uploaded would fail every later frame, even if nothing used it.
+fn check_fit(device: &Device, format: TextureFormat, [width, height]: [u32; 2]) -> Result<()> {
+    let limit = device.limits().max_image_dimension2_d;
+    if width.max(height) > limit {
+        let cause = format!("the texture is {width}x{height}, and the device's limit is {limit}");
+        return Err(LavisResult::ErrorTooLarge.because(cause));
+    }
+    if format == TextureFormat::Bc7 && !device.capabilities().bc_textures.is_available() {
+        return Err(LavisResult::ErrorUnsupported.because("BC7 needs the feature `textureCompressionBC`"));
+    }
+    Ok(())
+}
+
 unsafe fn load(renderer: LavisRenderer, path: *const c_char) -> Result<Texture> {
     let path = text(path, "path")?;
-    Ok(RENDERERS.get(renderer)?.import(|options| import::load_picture(path, &options))?)
+    let shared = RENDERERS.get(renderer)?;
+    let texture = shared.import(|options| import::load_picture(path, &options))?;
+    check_fit(&shared.device, texture.format(), texture.size()).map(|()| texture)
 }
 
 /// Creates a texture. Later frames upload it.
@@ -86,7 +103,8 @@ pub unsafe extern "C" fn lavisCreateTexture(
     texture: *mut LavisTexture,
 ) -> LavisResult {
     guard(|| {
-        out(texture, "texture")?.put(RENDERERS.get(renderer)?.send(Arrival::Texture(self::texture(info)?)))
+        out(texture, "texture")?
+            .put(RENDERERS.get(renderer)?.send(Arrival::Texture(self::texture(renderer, info)?)))
     })
 }
 
@@ -116,7 +134,7 @@ pub unsafe extern "C" fn lavisSetTexture(
     info: *const LavisTextureInfo,
 ) -> LavisResult {
     with_scene(renderer, |scene, handles| {
-        Ok(scene.replace_texture(handles.textures.id(texture)?, self::texture(info)?)?)
+        Ok(scene.replace_texture(handles.textures.id(texture)?, self::texture(renderer, info)?)?)
     })
 }
 
@@ -179,7 +197,10 @@ pub unsafe extern "C" fn lavisSetPicture(
     info: *const LavisTextureInfo,
 ) -> LavisResult {
     with_scene(renderer, |scene, _| {
-        scene.set_picture(text(name, "name")?, (!info.is_null()).then(|| texture(info)).transpose()?);
+        scene.set_picture(
+            text(name, "name")?,
+            (!info.is_null()).then(|| texture(renderer, info)).transpose()?,
+        );
         Ok(())
     })
 }
