@@ -1,5 +1,7 @@
 //! The engine's images and buffers.
 
+use std::sync::Arc;
+
 use lavis::{
     ash::vk::Handle,
     gpu::{Buffer, Image, ImageDesc},
@@ -8,8 +10,13 @@ use lavis::{
 use super::DEVICES;
 use crate::{arguments::*, handles::*, result::*, vulkan::*};
 
-pub(crate) static IMAGES: Registry<Image> = Registry::new("image");
-pub(crate) static BUFFERS: Registry<Buffer> = Registry::new("buffer");
+pub(crate) static IMAGES: Registry<Borrowed<Image>> = Registry::new("image");
+pub(crate) static BUFFERS: Registry<Borrowed<Buffer>> = Registry::new("buffer");
+
+pub(crate) struct Borrowed<T> {
+    pub object: Arc<T>,
+    pub device: VkDevice,
+}
 
 /// An image with one sample and optimal tiling.
 #[repr(C)]
@@ -59,7 +66,8 @@ pub unsafe extern "C" fn lavisBorrowImage(
     guard(|| {
         let (desc, handle, device) = (image_desc(info)?, out(image, "image")?, &DEVICES.get(device)?.device);
         require(!vulkan_image.is_null() && !usage.is_empty(), "`vulkanImage` is null, or has no usage")?;
-        handle.put(IMAGES.add(Image::borrowed(device, "the engine's image", vulkan_image, desc, usage)))
+        let object = Arc::new(Image::borrowed(device, "the engine's image", vulkan_image, desc, usage));
+        handle.put(IMAGES.add(Borrowed { object, device: device.raw().handle() }))
     })
 }
 
@@ -88,7 +96,8 @@ pub unsafe extern "C" fn lavisBorrowBuffer(
         let (handle, device) = (out(buffer, "buffer")?, &DEVICES.get(device)?.device);
         require(!vulkan_buffer.is_null(), "`vulkanBuffer` is null")?;
         require((1..u64::MAX).contains(&size), "`size` must be a number of bytes, above 0")?;
-        handle.put(BUFFERS.add(Buffer::borrowed(device, vulkan_buffer, size)))
+        let object = Arc::new(Buffer::borrowed(device, vulkan_buffer, size));
+        handle.put(BUFFERS.add(Borrowed { object, device: device.raw().handle() }))
     })
 }
 

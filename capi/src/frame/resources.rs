@@ -7,9 +7,9 @@ use std::{
 
 use lavis::{
     StageInputs,
-    graph::{Access, Buffer, Image},
+    graph::{Access, Buffer, Graph, Image},
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::with_graph;
 use crate::{
@@ -25,6 +25,8 @@ pub(crate) struct Resources {
     pub images: Local<Image>,
     pub buffers: Local<Buffer>,
     pub inputs: Local<StageInputs>,
+    /// The engine's images and buffers that it has imported.
+    imported: FxHashSet<u64>,
     /// The first of a callback's, which the graph can carry only as text.
     pub failed_callback: Arc<OnceLock<Failure>>,
 }
@@ -37,12 +39,20 @@ impl Default for Resources {
             images: Local("graph image", Default::default()),
             buffers: Local("graph buffer", Default::default()),
             inputs: Local("view inputs", Default::default()),
+            imported: FxHashSet::default(),
             failed_callback: Arc::default(),
         }
     }
 }
 
 impl Resources {
+    /// The graph would take a second import for another resource, and put no barrier between the two.
+    fn note_import(&mut self, graph: &Graph, name: &str, handle: u64, device: VkDevice) -> Result<()> {
+        let is_own = device == graph.device().raw().handle();
+        require(is_own, format_args!("\"{name}\" belongs to another device"))?;
+        require(self.imported.insert(handle), format_args!("\"{name}\" is already imported into this frame"))
+    }
+
     /// Why the frame could not be recorded.
     pub fn failure(&self, error: lavis::Error) -> Failure {
         self.failed_callback.get().cloned().unwrap_or_else(|| error.into())
@@ -109,11 +119,12 @@ pub unsafe extern "C" fn lavisImportImage(
     graph_image: *mut LavisGraphImage,
 ) -> LavisResult {
     with_graph(frame, |graph, resources| {
-        let (name, image, handle) =
+        let (name, borrowed, handle) =
             (text(name, "name")?, IMAGES.get(image)?, out(graph_image, "graphImage")?);
         let (before, after) = (access(before, "before")?, access(after, "after")?.of_image("after")?);
         let before = Access { layout: before.layout, ..before.of_buffer() };
-        handle.put(resources.images.add(graph.import_image(interned(name), &image, before, after)))
+        resources.note_import(graph, name, image, borrowed.device)?;
+        handle.put(resources.images.add(graph.import_image(interned(name), &borrowed.object, before, after)))
     })
 }
 
@@ -131,10 +142,16 @@ pub unsafe extern "C" fn lavisImportBuffer(
     graph_buffer: *mut LavisGraphBuffer,
 ) -> LavisResult {
     with_graph(frame, |graph, resources| {
-        let (name, buffer, handle) =
+        let (name, borrowed, handle) =
             (text(name, "name")?, BUFFERS.get(buffer)?, out(graph_buffer, "graphBuffer")?);
         let (before, after) = (access(before, "before")?.of_buffer(), access(after, "after")?.of_buffer());
-        handle.put(resources.buffers.add(graph.import_buffer(interned(name), &buffer, before, after)))
+        resources.note_import(graph, name, buffer, borrowed.device)?;
+        handle.put(resources.buffers.add(graph.import_buffer(
+            interned(name),
+            &borrowed.object,
+            before,
+            after,
+        )))
     })
 }
 

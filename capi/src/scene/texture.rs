@@ -173,7 +173,8 @@ pub extern "C" fn lavisSetTextureImage(
     image: LavisImage,
 ) -> LavisResult {
     with_renderer(renderer, |idle| {
-        Ok(idle.host.renderer().lend_image(idle.handles.textures.id(texture)?, IMAGES.get(image)?)?)
+        let (id, image) = (idle.handles.textures.id(texture)?, IMAGES.get(image)?.object.clone());
+        Ok(idle.host.renderer().lend_image(id, image)?)
     })
 }
 

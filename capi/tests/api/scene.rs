@@ -114,6 +114,8 @@ fn textures_are_sampled_updated_and_lent() {
         let (frame, view) = engine.begin();
         let from = get!(lavisImportImage(frame, c"kept".as_ptr(), kept, &copied, &copied));
         let to = get!(lavisImportImage(frame, c"screen".as_ptr(), screen, &unused, &sampled));
+        let again = lavisImportImage(frame, c"kept".as_ptr(), kept, &copied, &copied, &mut 0);
+        refused(again, ErrorInvalidArgument, "already imported");
         ok(lavisAddCopyPass(frame, c"copy".as_ptr(), from, to));
         ok(lavisPrepareImage(frame, to));
         ok(lavisDrawView(frame, &view, null_mut()));
