@@ -150,12 +150,15 @@ fn sampler(slot: &Slot) -> Option<Sampler> {
 }
 
 fn of_view(inputs: &StageInputs, slot: &Slot) -> Option<Resource> {
-    match (slot.set, slot.binding) {
+    let found = match (slot.set, slot.binding) {
         (1, 0) => Some(Resource::Buffer(inputs.view)),
         (2, _) => None,
         _ => member(inputs, slot.name)
             .and_then(|it| if let Member::Resource(it) = it { Some(it) } else { None }),
-    }
+    };
+    // One of the engine's own descriptors may happen to have the name or the place of one of Lavis's.
+    let takes_image = matches!(slot.kind, SlotKind::Texture(_) | SlotKind::Image { .. });
+    found.filter(|it| matches!(it, Resource::Image(_)) == takes_image)
 }
 
 /// What Lavis's GLSL means by a name: a field of a stage input, with or without that input's name before it.

@@ -243,6 +243,11 @@ fn a_graphics_pass_draws_the_engines_vertices_against_the_views_depth() {
             ErrorInvalidArgument,
             "`view`",
         );
+        let misplaced = "layout(set = 1, binding = 0, r32f) writeonly uniform image2D own;
+            void main() { imageStore(own, ivec2(0), vec4(0.0)); }";
+        let unbound =
+            info!(LavisShaderBindings, shader: self::shader(&[("own.frag", misplaced)]), inputs: inputs);
+        refused(fullscreen(frame, &unbound, view.target, LavisColorMode::Add), ErrorInvalidArgument, "`own`");
         ok(lavisAddGraphicsPass(frame, &pass));
 
         let shape =
