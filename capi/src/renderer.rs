@@ -61,11 +61,15 @@ impl Host {
     }
 }
 
+fn in_another_call() -> Failure {
+    LavisResult::ErrorBusy.because("the renderer is in another call")
+}
+
 impl Shared {
     /// It never waits, so a callback that calls back in gets an error and not a deadlock.
     pub fn lock(&self) -> Result<MutexGuard<'_, State>> {
         self.state.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => LavisResult::ErrorBusy.because("the renderer is in another call"),
+            TryLockError::WouldBlock => in_another_call(),
             TryLockError::Poisoned(_) => {
                 LavisResult::ErrorInternal.because("the renderer has met a bug in Lavis")
             }
@@ -174,10 +178,10 @@ pub unsafe extern "C" fn lavisCreateRenderer(
 }
 
 /// Destroys a renderer, and discards any open frame. Finish or abandon its tickets first; otherwise it calls
-/// `vkQueueWaitIdle`.
+/// `vkQueueWaitIdle`, and no other thread may use the queue meanwhile.
 ///
 /// Ownership: all in its scene goes with it.
-/// Threads: any, while no other call has this renderer.
+/// Threads: any. It returns `LAVIS_ERROR_BUSY` while another call has this renderer, even one that only loads.
 #[unsafe(no_mangle)]
 pub extern "C" fn lavisDestroyRenderer(renderer: LavisRenderer) -> LavisResult {
     guard(|| {
@@ -185,8 +189,16 @@ pub extern "C" fn lavisDestroyRenderer(renderer: LavisRenderer) -> LavisResult {
             return Ok(());
         }
         let shared = RENDERERS.get(renderer)?;
-        shared.state.clear_poison();
-        shared.lock()?.frame.take().map_or(Ok(()), |frame| frame.close().map(drop))?;
+        let mut state = match shared.state.try_lock() {
+            Ok(state) => state,
+            Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
+            Err(TryLockError::WouldBlock) => return Err(in_another_call()),
+        };
+        // Loading takes no lock. Otherwise only the registry, this call and an open frame hold the renderer.
+        if Arc::strong_count(&shared) > 2 + usize::from(state.frame.is_some()) {
+            return Err(in_another_call());
+        }
+        state.frame.take().map_or(Ok(()), |frame| frame.close().map(drop))?;
         RENDERERS.remove(renderer)
     })
 }

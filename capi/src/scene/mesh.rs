@@ -186,8 +186,8 @@ pub unsafe extern "C" fn lavisCreateMesh(
     mesh: *mut LavisMesh,
 ) -> LavisResult {
     guard(|| {
-        let (handle, mesh) = (out(mesh, "mesh")?, prepare(renderer, info)?);
-        handle.put(RENDERERS.get(renderer)?.send(Arrival::Mesh(Box::new(mesh))))
+        let (handle, shared) = (out(mesh, "mesh")?, RENDERERS.get(renderer)?);
+        handle.put(shared.send(Arrival::Mesh(Box::new(prepare(renderer, info)?))))
     })
 }
 

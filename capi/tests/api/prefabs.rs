@@ -2,7 +2,7 @@
 
 use std::{
     ffi::{CStr, c_char, c_void},
-    sync::Mutex,
+    sync::{Mutex, OnceLock},
 };
 
 use lavis::serde_json::json;
@@ -49,8 +49,16 @@ fn model() -> Vec<u8> {
 
 static LOG: Mutex<Vec<(LavisLogLevel, String)>> = Mutex::new(Vec::new());
 
+/// What came of destroying the renderer in the middle of a load.
+static DESTROYED: OnceLock<LavisResult> = OnceLock::new();
+static RENDERER: OnceLock<LavisRenderer> = OnceLock::new();
+
 unsafe extern "C" fn note(_: *mut c_void, level: LavisLogLevel, message: *const c_char) {
-    LOG.lock().unwrap().push((level, CStr::from_ptr(message).to_string_lossy().into()));
+    let message = CStr::from_ptr(message).to_string_lossy();
+    if let Some(renderer) = RENDERER.get().filter(|_| message.contains("never-shipped.png")) {
+        DESTROYED.get_or_init(|| lavisDestroyRenderer(*renderer));
+    }
+    LOG.lock().unwrap().push((level, message.into()));
 }
 
 #[test]
@@ -84,7 +92,9 @@ fn a_model_is_loaded_spawned_animated_and_drawn_into_memory() {
             ErrorMalformedFile,
             "",
         );
+        RENDERER.set(renderer).unwrap();
         let prefab = get!(lavisLoadPrefab(renderer, &file));
+        assert_eq!(DESTROYED.get(), Some(&ErrorBusy));
         let is_warned =
             |it: &(_, String)| it.0 == LavisLogLevel::Warning && it.1.contains("never-shipped.png");
         assert!(LOG.lock().unwrap().iter().any(is_warned), "{LOG:?}");
