@@ -1,7 +1,7 @@
 //! Result codes, the last message, and the guard that keeps panics out of C.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     ffi::{CString, c_char},
     fmt::Display,
     panic::{AssertUnwindSafe, catch_unwind},
@@ -83,6 +83,7 @@ pub(crate) fn require(is_valid: bool, message: impl Display) -> Result<()> {
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
+    static ERROR_COUNT: Cell<u64> = const { Cell::new(0) };
 }
 
 /// Runs the body of an exported function.
@@ -96,6 +97,7 @@ pub(crate) fn guard(body: impl FnOnce() -> Result<()>) -> LavisResult {
         }
     };
     if (failure.result as i32) < 0 {
+        ERROR_COUNT.set(ERROR_COUNT.get() + 1);
         // A destructor of the engine's may call in after the thread's own variables are gone.
         _ = LAST_ERROR.try_with(|last| last.replace(c_string(&failure.message)));
     }
@@ -108,14 +110,13 @@ pub(crate) fn c_string(text: &str) -> CString {
 
 /// Runs one of the engine's callbacks. If it fails, the message of any call that failed in it is passed on.
 pub(crate) fn call_back(what: impl Display, callback: impl FnOnce() -> i32) -> Result<()> {
-    let before = lavisGetLastError();
+    let before = ERROR_COUNT.get();
     let code = callback();
     if code == 0 {
         return Ok(());
     }
-    // A new message is allocated before the old one is freed, so it has another address.
-    let cause = (lavisGetLastError() != before)
-        .then(|| LAST_ERROR.with_borrow(|last| format!(": {}", last.to_string_lossy())));
+    let last = || LAST_ERROR.try_with(|last| format!(": {}", last.borrow().to_string_lossy())).ok();
+    let cause = (ERROR_COUNT.get() != before).then(last).flatten();
     Err(LavisResult::ErrorCallback
         .because(format_args!("the callback of {what} returned {code}{}", cause.unwrap_or_default())))
 }
@@ -141,6 +142,22 @@ pub extern "C" fn lavisGetVersion() -> u32 {
     lavis::ash::vk::make_api_version(0, major, minor, patch)
 }
 
+/// The Rust names in the renderer's messages, and what C calls them.
+const C_NAMES: [(&str, &str); 8] = [
+    ("from `Mesh::dynamic`", "with LAVIS_MESH_DYNAMIC_BIT"),
+    ("`Mesh::deformable`", "a mesh with LAVIS_MESH_DEFORMABLE_BIT"),
+    ("`Image::layer`", "lavisGetSubresource"),
+    ("`StageInputs::color_image`'s", "`LavisStageInfo::color`"),
+    ("Solid, `lit`", "LAVIS_STAGE_AFTER_OPAQUE_BIT, `color`"),
+    ("SeeThrough, `lit`", "LAVIS_STAGE_AFTER_TRANSPARENT_BIT, `color`"),
+    ("Lens, `lit`", "LAVIS_STAGE_AFTER_LENS_BIT, `color`"),
+    ("its own name or number", "its own name"),
+];
+
+fn with_c_names(error: impl Display) -> String {
+    C_NAMES.iter().fold(error.to_string(), |message, (rust, c)| message.replace(rust, c))
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
@@ -155,7 +172,7 @@ impl From<Error> for Failure {
             Error::Unsupported(_) => LavisResult::ErrorUnsupported,
             _ => LavisResult::ErrorInvalidArgument,
         }
-        .because(error)
+        .because(with_c_names(error))
     }
 }
 
@@ -167,7 +184,7 @@ impl From<SceneError> for Failure {
             SceneError::Unknown { .. } => LavisResult::ErrorNotFound,
             _ => LavisResult::ErrorInvalidArgument,
         }
-        .because(error)
+        .because(with_c_names(error))
     }
 }
 
@@ -206,5 +223,13 @@ mod tests {
     fn a_panic_becomes_a_result_and_a_message() {
         assert_eq!(guard(|| panic!("slot {} is gone", line!())), LavisResult::ErrorInternal);
         assert!(LAST_ERROR.with_borrow(|last| last.to_string_lossy().starts_with("a bug in Lavis: slot ")));
+    }
+
+    #[test]
+    fn a_callback_passes_on_only_its_own_last_message() {
+        let fail = |message| guard(|| Err(invalid(message))) as i32;
+        fail("one");
+        assert!(call_back("it", || -1).unwrap_err().message.ends_with("returned -1"));
+        assert!(call_back("it", || fail("two").min(fail("six"))).unwrap_err().message.ends_with(": six"));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{cell::RefCell, ffi::c_void, mem::MaybeUninit};
 
+use heck::AsShoutySnakeCase;
 use lavis::{
     IndirectImages, ShadowMasks, Stage, StageInputs, Stages,
     graph::{Graph, Image},
@@ -159,8 +160,9 @@ impl<'r> Hooks<'r> {
         };
         // SAFETY: the engine gave the callback with its data, and `info` outlives the call.
         let run = || unsafe { raw_enum(callback(self.view.user_data, self.frame, &mut info)) };
-        let called =
-            lend(self.frame, graph, resources, || call_back(format_args!("stage {:#x}", stage as u32), run));
+        let name =
+            std::fmt::from_fn(|f| write!(f, "LAVIS_STAGE_{}", AsShoutySnakeCase(format!("{stage:?}"))));
+        let called = lend(self.frame, graph, resources, || call_back(name, run));
         let images = called.and_then(|()| {
             let handles = [info.color, info.sun_shadow_mask, info.indirect_diffuse, info.indirect_specular];
             let [color, sun, diffuse, specular] = handles.map(|handle| resources.images.optional(handle));

@@ -286,7 +286,20 @@ fn a_failed_callback_fails_its_frame_and_not_the_next() {
         };
         hooked(&mut view, AfterOpaqueBit as u32, &mut hook);
         refused(lavisDrawView(frame, &view, null_mut()), ErrorCallback, "in another call");
-        refused(lavisRecordFrame(frame, engine.commands.begin().unwrap(), &mut 0), ErrorCallback, "stage");
+        let stage = "LAVIS_STAGE_AFTER_OPAQUE_BIT";
+        refused(lavisRecordFrame(frame, engine.commands.begin().unwrap(), &mut 0), ErrorCallback, stage);
+
+        let (frame, mut view) = engine.begin();
+        let mut hook: Hook = &mut |frame, info| {
+            lavisGetViewImage(frame, (*info.view).inputs, choice(LavisViewImage::Depth), &mut info.color)
+        };
+        hooked(&mut view, AfterOpaqueBit as u32, &mut hook);
+        ok(lavisDrawView(frame, &view, null_mut()));
+        refused(
+            lavisRecordFrame(frame, engine.commands.begin().unwrap(), &mut 0),
+            ErrorInvalidArgument,
+            stage,
+        );
 
         let (frame, view) = engine.begin();
         let used = LavisImageUse { image: view.target, access: access(Access::TRANSFER_WRITE) };
