@@ -34,7 +34,8 @@ pub struct LavisMemoryTargetInfo {
 growable!(LavisMemoryTargetInfo..pixels);
 
 /// Uploads the scene, draws a view until it has settled, and waits for the picture. The renderer's device must be a
-/// headless one. `frameInfo` is optional, and the view's `target` must be null.
+/// headless one. `frameInfo` is optional. The view has no `target` or `viewport`, and is no overlay. Settling takes
+/// several frames, and its `stageCallback` is called in each.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each renderer, between frames.
@@ -50,6 +51,8 @@ pub unsafe extern "C" fn lavisRenderToMemory(
             (read_or_default(frame_info, "frameInfo")?, read(target_info, "targetInfo")?);
         let (time, mut view) = (frame_info.time()?, CheckedView::new(read(view_info, "viewInfo")?)?);
         require(view.info.target == 0, "the view's `target` must be null")?;
+        // The rest of the picture would be undefined, and an overlay would be blended once for each settling frame.
+        require(view.fills_target(), "a picture in memory takes no `viewport` and no overlay")?;
         let (pixels, pixel_bytes) = match info.format {
             VkFormat::UNDEFINED | VkFormat::R8G8B8A8_SRGB => (Pixels::Srgb8, 4),
             VkFormat::R32G32B32A32_SFLOAT => (Pixels::Linear32, 16),
@@ -72,6 +75,7 @@ pub unsafe extern "C" fn lavisRenderToMemory(
 
         host.upload()?;
         view.is_cut |= info.follows_last == 0;
+        view.is_still = true;
         let mut is_settled = false;
         while !is_settled {
             let (mut resources, mut drawn) = (Resources::default(), Ok(()));

@@ -158,6 +158,7 @@ pub(crate) unsafe fn view_name(name: *const c_char) -> Result<&'static str> {
 pub(crate) struct CheckedView {
     pub info: LavisViewInfo,
     pub is_cut: bool,
+    pub is_still: bool,
     name: &'static str,
     camera: Camera,
     settings: Arc<Settings>,
@@ -172,12 +173,21 @@ impl CheckedView {
         let (corner, size) = corner_and_size(info.viewport, "viewport")?;
         Ok(Self {
             is_cut: info.flags & LavisViewFlagBits::CutBit as u32 != 0,
+            is_still: false,
             name: view_name(info.name)?,
             camera: read(info.camera, "camera")?.to_camera()?,
             settings: settings_or_default(info.settings)?,
             viewport: ([corner, size] != [[0; 2]; 2]).then_some(Viewport { corner, size }),
             info,
         })
+    }
+
+    fn is_overlay(&self) -> bool {
+        self.info.flags & LavisViewFlagBits::OverlayBit as u32 != 0
+    }
+
+    pub fn fills_target(&self) -> bool {
+        self.viewport.is_none() && !self.is_overlay()
     }
 
     pub fn draw(
@@ -191,8 +201,8 @@ impl CheckedView {
         let mut view = View::new(self.camera, target).named(self.name);
         view.layers = mask(self.info.layer_mask).unwrap_or(u32::MAX);
         view.shadow_layers = mask(self.info.shadow_layer_mask);
-        view.is_overlay = self.info.flags & LavisViewFlagBits::OverlayBit as u32 != 0;
-        (view.is_cut, view.viewport) = (self.is_cut, self.viewport);
+        (view.is_overlay, view.viewport) = (self.is_overlay(), self.viewport);
+        (view.is_cut, view.is_still) = (self.is_cut, self.is_still);
         let hooks = Hooks::new(handle, &self.info, resources);
         let drawn = frame.draw_stages(&view, &self.settings, hooks.stages())?;
         resources.failed_callback.get().map_or(Ok(drawn), |failure| Err(failure.clone()))

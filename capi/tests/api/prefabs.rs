@@ -80,6 +80,12 @@ fn a_model_is_loaded_spawned_animated_and_drawn_into_memory() {
             let view = info!(LavisViewInfo, camera: &camera, settings: settings);
             let short = LavisMemoryTargetInfo { size: target.size - 1, ..target };
             refused(lavisRenderToMemory(renderer, null(), &view, &short), ErrorInvalidArgument, "4096 bytes");
+            let overlay = LavisViewInfo { flags: LavisViewFlagBits::OverlayBit as u32, ..view };
+            refused(
+                lavisRenderToMemory(renderer, null(), &overlay, &target),
+                ErrorInvalidArgument,
+                "overlay",
+            );
             ok(lavisRenderToMemory(renderer, null(), &view, &target));
             Picture(pixels)
         };
