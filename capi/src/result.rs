@@ -146,7 +146,7 @@ pub extern "C" fn lavisGetVersion() -> u32 {
 const C_NAMES: [(&str, &str); 8] = [
     ("from `Mesh::dynamic`", "with LAVIS_MESH_DYNAMIC_BIT"),
     ("`Mesh::deformable`", "a mesh with LAVIS_MESH_DEFORMABLE_BIT"),
-    ("`Image::layer`", "lavisGetSubresource"),
+    ("`Image::layer`", "lavisGetGraphImageSubresource"),
     ("`StageInputs::color_image`'s", "`LavisStageInfo::color`"),
     ("Solid, `lit`", "LAVIS_STAGE_AFTER_OPAQUE_BIT, `color`"),
     ("SeeThrough, `lit`", "LAVIS_STAGE_AFTER_TRANSPARENT_BIT, `color`"),

@@ -82,7 +82,7 @@ static LavisResult addContours(void *shader, LavisFrame frame, LavisStageInfo *s
                                   .colorAttachmentCount = 1,
                                   .colorAttachments = &color,
                                   .depthMode = LAVIS_DEPTH_MODE_BEHIND};
-    LavisResult result = lavisGetViewImage(frame, bindings.inputs, LAVIS_VIEW_IMAGE_DEPTH, &pass.depthAttachment);
+    LavisResult result = lavisGetViewImage(frame, bindings.inputs, LAVIS_VIEW_IMAGE_KIND_DEPTH, &pass.depthAttachment);
     return result == LAVIS_SUCCESS ? lavisAddGraphicsPass(frame, &pass) : result;
 }
 
@@ -160,7 +160,7 @@ struct Slot {
         check(vkWaitForFences(vulkan.device, 1, &fence, VK_TRUE, UINT64_MAX));
         check(vkResetFences(vulkan.device, 1, &fence));
         check(vkResetCommandPool(vulkan.device, pool, 0));
-        check(lavisFinishFrame(renderer, ticket));
+        check(lavisFinishTicket(renderer, ticket));
         ticket = VK_NULL_HANDLE;
     }
 

@@ -174,7 +174,7 @@ pub unsafe extern "C" fn lavisIsSceneUploaded(frame: LavisFrame, is_uploaded: *m
 /// Unless an argument is refused, the frame is closed. After an error, do not submit the command buffer; the next
 /// frame is sound.
 ///
-/// Ownership: hand the ticket to `lavisFinishFrame` or `lavisAbandonFrame`. The command buffer stays the engine's.
+/// Ownership: hand the ticket to `lavisFinishTicket` or `lavisAbandonTicket`. The command buffer stays the engine's.
 /// Threads: one at a time for each frame, and not from a callback.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lavisRecordFrame(
@@ -222,7 +222,7 @@ fn take_ticket(idle: &mut Idle, handle: LavisTicket) -> Result<(usize, Ticket, [
 /// Ownership: it takes this ticket, and all earlier ones.
 /// Threads: one at a time for each renderer, between frames.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lavisFinishFrame(renderer: LavisRenderer, ticket: LavisTicket) -> LavisResult {
+pub unsafe extern "C" fn lavisFinishTicket(renderer: LavisRenderer, ticket: LavisTicket) -> LavisResult {
     with_renderer(renderer, |idle| {
         let (place, ticket, size) = take_ticket(idle, ticket)?;
         idle.tickets.drain(..place);
@@ -236,7 +236,7 @@ pub unsafe extern "C" fn lavisFinishFrame(renderer: LavisRenderer, ticket: Lavis
 /// Ownership: it takes this ticket, and all later ones.
 /// Threads: one at a time for each renderer, between frames.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lavisAbandonFrame(renderer: LavisRenderer, ticket: LavisTicket) -> LavisResult {
+pub unsafe extern "C" fn lavisAbandonTicket(renderer: LavisRenderer, ticket: LavisTicket) -> LavisResult {
     with_renderer(renderer, |idle| {
         let (place, ticket, _) = take_ticket(idle, ticket)?;
         idle.tickets.truncate(place);

@@ -225,7 +225,7 @@ pub unsafe extern "C" fn lavisGetGraphImageInfo(
 /// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
 /// Threads: one at a time for each frame. A stage's callback may call it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lavisGetSubresource(
+pub unsafe extern "C" fn lavisGetGraphImageSubresource(
     frame: LavisFrame,
     image: LavisGraphImage,
     mip_level: u32,
@@ -248,7 +248,7 @@ pub unsafe extern "C" fn lavisGetSubresource(
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each frame. A stage's callback may call it.
 #[unsafe(no_mangle)]
-pub extern "C" fn lavisPrepareImage(frame: LavisFrame, image: LavisGraphImage) -> LavisResult {
+pub extern "C" fn lavisPrepareTextureImage(frame: LavisFrame, image: LavisGraphImage) -> LavisResult {
     with_graph(frame, |graph, resources| {
         resources.images.get(image).map(|it| graph.make_ready(it, Access::SAMPLED))
     })

@@ -242,7 +242,7 @@ pub unsafe extern "C" fn lavisDrawView(
 /// What a view holds for each pixel, at its render size. The last four are made by a pass, if something reads them.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub enum LavisViewImage {
+pub enum LavisViewImageKind {
     /// `D32_SFLOAT`, reversed: 1 is near, and 0 means no surface.
     Depth = 0,
     /// From 0 to 1, how far particles change the picture in ways that velocity does not tell. It is null except at
@@ -267,10 +267,10 @@ pub enum LavisViewImage {
 pub unsafe extern "C" fn lavisGetViewImage(
     frame: LavisFrame,
     inputs: LavisViewInputs,
-    which: MaybeUninit<LavisViewImage>,
+    which: MaybeUninit<LavisViewImageKind>,
     image: *mut LavisGraphImage,
 ) -> LavisResult {
-    use LavisViewImage::*;
+    use LavisViewImageKind::*;
     with_graph(frame, |graph, resources| {
         let (inputs, handle) = (resources.inputs.get(inputs)?, out(image, "image")?);
         let all = [Depth, ReactiveMask, Velocity, Normal, BaseColor, Material].map(|it| (it, it));

@@ -96,7 +96,9 @@ pub enum LavisMipmapMode {
 
 /// How a texture is read.
 #[repr(C)]
-pub struct LavisSampler {
+pub struct LavisSamplerInfo {
+    /// The size of this struct.
+    pub struct_size: u32,
     /// Nearest or linear.
     pub mag_filter: VkFilter,
     /// Nearest or linear.
@@ -119,7 +121,7 @@ pub struct LavisMaterialTextureInfo {
     /// The texture.
     pub texture: LavisTexture,
     /// Optional: by default trilinear and repeating.
-    pub sampler: *const LavisSampler,
+    pub sampler: *const LavisSamplerInfo,
     /// Six floats that transform the coordinates: two columns, and the offset. Optional.
     pub transform: *const f32,
 }
@@ -233,6 +235,7 @@ pub struct LavisMaterialShaderInfo {
 }
 
 growable!(
+    LavisSamplerInfo..address_mode_v,
     LavisMaterialTextureInfo..transform,
     LavisToonInfo..is_shade_flat,
     LavisOutlineInfo..thickness,
@@ -240,7 +243,7 @@ growable!(
     LavisMaterialShaderInfo..is_animated,
 );
 
-unsafe fn sampling(sampler: &LavisSampler) -> Result<Sampling> {
+unsafe fn sampling(sampler: &LavisSamplerInfo) -> Result<Sampling> {
     let filter = |filter| match filter {
         VkFilter::NEAREST => Ok(Filter::Nearest),
         VkFilter::LINEAR => Ok(Filter::Linear),
@@ -283,8 +286,8 @@ pub unsafe extern "C" fn lavisSetMaterialTexture(
         require(info.tex_coord < 2, "`texCoord` must be 0 or 1")?;
         let mut map = Map::from(handles.textures.id(info.texture)?);
         map.second_uv = info.tex_coord == 1;
-        if !info.sampler.is_null() {
-            map.sampling = sampling(&slice(info.sampler, 1, "sampler")?[0])?;
+        if let Some(sampler) = read_optional(info.sampler, "sampler")? {
+            map.sampling = sampling(&sampler)?;
         }
         if let Some(columns) = optional_floats(info.transform, "transform")? {
             map.transform = Affine2::from_cols_array(&columns);

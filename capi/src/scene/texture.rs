@@ -1,4 +1,4 @@
-//! Textures, and the pictures that settings name.
+//! Textures, and those that settings name.
 
 use std::{
     ffi::{c_char, c_void},
@@ -162,7 +162,7 @@ pub(crate) fn corner_and_size(area: VkRect2D, name: &str) -> Result<([u32; 2], [
 }
 
 /// Makes a texture show an image of the engine's, until it is replaced or destroyed. Whenever a view is drawn, the
-/// image must be in `SHADER_READ_ONLY_OPTIMAL`; see `lavisPrepareImage`.
+/// image must be in `SHADER_READ_ONLY_OPTIMAL`; see `lavisPrepareTextureImage`.
 ///
 /// Ownership: the `VkImage` must last as long as the texture shows it, and until those frames have finished.
 /// Threads: one at a time for each renderer, between frames.
@@ -187,12 +187,12 @@ pub extern "C" fn lavisDestroyTexture(renderer: LavisRenderer, texture: LavisTex
     with_scene(renderer, |scene, handles| handles.textures.destroy(texture, |id| scene.remove_texture(id)))
 }
 
-/// Adds or replaces a picture that settings can name, as `env.source` does a panorama. A null `info` removes it.
+/// Adds or replaces a texture that settings can name, as `env.source` does a panorama. A null `info` removes it.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each renderer, between frames.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lavisSetPicture(
+pub unsafe extern "C" fn lavisSetNamedTexture(
     renderer: LavisRenderer,
     name: *const c_char,
     info: *const LavisTextureInfo,
@@ -206,12 +206,12 @@ pub unsafe extern "C" fn lavisSetPicture(
     })
 }
 
-/// The same from a file, as `lavisLoadTexture` reads it.
+/// As `lavisSetNamedTexture`, from a file as `lavisLoadTexture` reads it.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each renderer, between frames.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lavisLoadPicture(
+pub unsafe extern "C" fn lavisLoadNamedTexture(
     renderer: LavisRenderer,
     name: *const c_char,
     path: *const c_char,

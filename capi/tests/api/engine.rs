@@ -253,7 +253,7 @@ impl Engine {
         let ticket = get!(lavisRecordFrame(frame, self.commands.begin().unwrap()));
         self.commands.submit(None, None).unwrap();
         self.commands.wait().unwrap();
-        ok(lavisFinishFrame(self.renderer, ticket));
+        ok(lavisFinishTicket(self.renderer, ticket));
         decode(self.readback.1.mapped().unwrap(), format)
     }
 

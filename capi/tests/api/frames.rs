@@ -20,15 +20,16 @@ fn a_view_gives_its_depth_velocity_and_gbuffer() {
             let image = get!(lavisGetViewImage(frame, state.inputs, choice(which)));
             (engine.end(frame, image), state.matrices)
         };
-        let (depth, LavisViewMatrices { view_from_world, clip_from_view, .. }) = read(LavisViewImage::Depth);
+        let (depth, LavisViewMatrices { view_from_world, clip_from_view, .. }) =
+            read(LavisViewImageKind::Depth);
         let origin =
             Mat4::from_cols_array(&clip_from_view) * Mat4::from_cols_array(&view_from_world) * Vec4::W;
         assert!((depth.at(MIDDLE).x - origin.z / origin.w).abs() < 1e-4 && depth.at([0, 0]).x == 0.0);
         // It has moved one pixel to the left.
-        assert!((read(LavisViewImage::Velocity).0.at(MIDDLE).x + 1.0 / SIDE as f32).abs() < 1e-3);
-        read(LavisViewImage::Normal).0.assert(MIDDLE, Vec4::new(0.0, 0.0, 1.0, 1.0));
-        read(LavisViewImage::Material).0.assert(MIDDLE, Vec4::new(1.0, 0.5, 1.0, 1.0));
-        let colors = read(LavisViewImage::BaseColor).0;
+        assert!((read(LavisViewImageKind::Velocity).0.at(MIDDLE).x + 1.0 / SIDE as f32).abs() < 1e-3);
+        read(LavisViewImageKind::Normal).0.assert(MIDDLE, Vec4::new(0.0, 0.0, 1.0, 1.0));
+        read(LavisViewImageKind::Material).0.assert(MIDDLE, Vec4::new(1.0, 0.5, 1.0, 1.0));
+        let colors = read(LavisViewImageKind::BaseColor).0;
         colors.assert(MIDDLE, RED);
         colors.assert([0, 0], Vec4::ZERO);
     }
@@ -109,8 +110,8 @@ fn discarded_and_abandoned_frames_lose_no_upload() {
             ok(lavisDrawView(frame, &new, null_mut()));
             get!(lavisRecordFrame(frame, engine.commands.begin().unwrap()))
         });
-        ok(lavisAbandonFrame(engine.renderer, tickets[0]));
-        refused(lavisFinishFrame(engine.renderer, tickets[1]), ErrorStaleHandle, "ticket");
+        ok(lavisAbandonTicket(engine.renderer, tickets[0]));
+        refused(lavisFinishTicket(engine.renderer, tickets[1]), ErrorStaleHandle, "ticket");
         engine.draw().assert(MIDDLE, RED);
         // The renderer is destroyed with this one open.
         engine.begin();

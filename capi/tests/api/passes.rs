@@ -225,7 +225,7 @@ fn a_graphics_pass_draws_the_engines_vertices_against_the_views_depth() {
             bindings: &bindings,
             color_attachment_count: 1,
             color_attachments: &color,
-            depth_attachment: get!(lavisGetViewImage(frame, inputs, choice(LavisViewImage::Depth))),
+            depth_attachment: get!(lavisGetViewImage(frame, inputs, choice(LavisViewImageKind::Depth))),
             vertex_binding_count: 1,
             vertex_bindings: &stream,
             vertex_attribute_count: 1,
@@ -258,7 +258,7 @@ fn a_graphics_pass_draws_the_engines_vertices_against_the_views_depth() {
             ErrorInvalidArgument,
             "cannot be copied",
         );
-        let second = get!(lavisGetSubresource(frame, layers, 0, 0));
+        let second = get!(lavisGetGraphImageSubresource(frame, layers, 0, 0));
         ok(lavisAddCopyPass(frame, c"copy".as_ptr(), view.target, second));
         let picture = engine.end(frame, second);
         picture.assert(MIDDLE, RED);
@@ -291,7 +291,7 @@ fn a_failed_callback_fails_its_frame_and_not_the_next() {
 
         let (frame, mut view) = engine.begin();
         let mut hook: Hook = &mut |frame, info| {
-            lavisGetViewImage(frame, (*info.view).inputs, choice(LavisViewImage::Depth), &mut info.color)
+            lavisGetViewImage(frame, (*info.view).inputs, choice(LavisViewImageKind::Depth), &mut info.color)
         };
         hooked(&mut view, AfterOpaqueBit as u32, &mut hook);
         ok(lavisDrawView(frame, &view, null_mut()));

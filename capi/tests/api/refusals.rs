@@ -54,7 +54,7 @@ fn bad_arguments_leave_the_outputs_and_the_picture_as_they_were() {
         let (row, extent) = (vec![0u32; 1 << 20], vk::Extent2D { width: 1 << 20, height: 1 });
         let wide = info!(LavisTextureInfo, extent: extent, size: 4 * row.len(), data: row.as_ptr().cast());
         refused(lavisCreateTexture(renderer, &wide, &mut handle), ErrorTooLarge, "limit");
-        refused(lavisSetPicture(renderer, c"wide.hdr".as_ptr(), &wide), ErrorTooLarge, "limit");
+        refused(lavisSetNamedTexture(renderer, c"wide.hdr".as_ptr(), &wide), ErrorTooLarge, "limit");
         let moves =
             [covering.transform, Mat4::from_cols_array(&covering.transform).transpose().to_cols_array()];
         let motion = choice(LavisMotion::Continuous);

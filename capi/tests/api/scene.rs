@@ -89,7 +89,7 @@ fn textures_are_sampled_updated_and_lent() {
         let Placed { material, .. } = place(renderer, square(), unlit(Vec4::ONE));
         let (texels, extent) = ([[255u8, 0, 0, 255], [0, 255, 0, 255]], vk::Extent2D { width: 2, height: 1 });
         let texture = info!(LavisTextureInfo, extent: extent, size: 8, data: texels.as_ptr().cast());
-        let (texture, nearest) = (get!(lavisCreateTexture(renderer, &texture)), std::mem::zeroed());
+        let (texture, nearest) = (get!(lavisCreateTexture(renderer, &texture)), info!(LavisSamplerInfo));
         let (slot, binding) = (
             choice(LavisTextureSlot::BaseColor),
             info!(LavisMaterialTextureInfo, texture: texture, sampler: &nearest),
@@ -117,7 +117,7 @@ fn textures_are_sampled_updated_and_lent() {
         let again = lavisImportImage(frame, c"kept".as_ptr(), kept, &copied, &copied, &mut 0);
         refused(again, ErrorInvalidArgument, "already imported");
         ok(lavisAddCopyPass(frame, c"copy".as_ptr(), from, to));
-        ok(lavisPrepareImage(frame, to));
+        ok(lavisPrepareTextureImage(frame, to));
         ok(lavisDrawView(frame, &view, null_mut()));
         let picture = engine.end(frame, view.target);
         picture.assert(MIDDLE, GREEN);
@@ -163,7 +163,7 @@ fn lights_follow_optics_and_materials_their_own_look() {
             size: 64,
             data: green.as_ptr().cast(),
         );
-        ok(lavisSetPicture(renderer, c"lawn.hdr".as_ptr(), &panorama));
+        ok(lavisSetNamedTexture(renderer, c"lawn.hdr".as_ptr(), &panorama));
         ok(lavisSetSetting(engine.settings, c"env.source".as_ptr(), c"lawn.hdr".as_ptr()));
         ok(lavisSetMaterial(
             renderer,
