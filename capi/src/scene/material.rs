@@ -17,12 +17,18 @@ pub enum LavisShadingModel {
     Toon = 1,
     /// The base color as it is.
     Unlit = 2,
+    /// Toon shading, redrawn in pen strokes or halftone dots.
+    Hatching = 3,
+    /// Toon shading, repainted in watercolor.
+    Watercolor = 4,
 }
 
 const SHADING_MODELS: &[(LavisShadingModel, Shading)] = &[
     (LavisShadingModel::Pbr, Shading::Pbr),
     (LavisShadingModel::Toon, Shading::Toon),
     (LavisShadingModel::Unlit, Shading::Unlit),
+    (LavisShadingModel::Hatching, Shading::Hatch),
+    (LavisShadingModel::Watercolor, Shading::Wash),
 ];
 
 /// What the base color's alpha means.

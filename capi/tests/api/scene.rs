@@ -144,8 +144,12 @@ fn lights_follow_optics_and_materials_their_own_look() {
         engine.draw().assert(MIDDLE, Vec3::splat(0.5).extend(1.0));
 
         let mut toon = get!(lavisGetMaterial(renderer, material), info!(LavisMaterialInfo));
-        toon.shading_model = choice(LavisShadingModel::Toon);
-        ok(lavisSetMaterial(renderer, material, &toon));
+        for model in [LavisShadingModel::Hatching, LavisShadingModel::Watercolor, LavisShadingModel::Toon] {
+            toon.shading_model = choice(model);
+            ok(lavisSetMaterial(renderer, material, &toon));
+            let read = get!(lavisGetMaterial(renderer, material), info!(LavisMaterialInfo));
+            assert_eq!(read.shading_model.assume_init() as i32, model as i32);
+        }
         let lit = engine.draw().at(MIDDLE);
         // Only surfaces that face the light get any, and the shade is red.
         let (bands, shade) = ([0.9f32, 1.0], [0.5f32, 0.0, 0.0]);
