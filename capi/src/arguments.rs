@@ -16,7 +16,8 @@ use crate::result::{LavisResult, Result, invalid, require};
 const MAX_STRUCT_SIZE: usize = 4096;
 
 /// A struct that starts with its size. A new member goes at the end, past any padding that the struct had, and means
-/// at 0 what the struct meant without it.
+/// at 0 what the struct meant without it. It must add no padding, which C need not zero and an older library would
+/// take for a member that is set.
 ///
 /// # Safety
 /// Its first member must be a `u32`, and all zeros must be a value of it.

@@ -94,7 +94,7 @@ pub unsafe extern "C" fn lavisLookAt(
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: any.
-/// cbindgen:ptrs-as-arrays=[[view_from_world;16],[clip_from_view;16]]
+/// cbindgen:ptrs-as-arrays=[[viewFromWorld;16],[clipFromView;16]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lavisSetCameraMatrices(
     view_from_world: *const f32,

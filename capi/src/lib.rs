@@ -7,24 +7,30 @@
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 #![allow(rustdoc::broken_intra_doc_links, reason = "cbindgen's annotations look like links")]
 
+// The header has its functions in this order. Rustfmt sorts within each group.
 mod arguments;
-mod camera;
-mod device;
-mod frame;
 mod handles;
-mod headless;
+mod result;
+/// cbindgen:ignore
+mod vulkan;
+
 mod logging;
+
+mod device;
+mod renderer;
+mod scene;
+mod settings;
+
+mod camera;
+mod headless;
+
+mod frame;
+mod shader;
+
 mod picking;
 mod pipelines;
 mod profiler;
-mod renderer;
 mod report;
-mod result;
-mod scene;
-mod settings;
-mod shader;
-/// cbindgen:ignore
-mod vulkan;
 
 pub use {
     camera::*, device::*, frame::*, handles::*, headless::*, logging::*, picking::*, pipelines::*,

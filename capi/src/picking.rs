@@ -40,7 +40,7 @@ pub unsafe extern "C" fn lavisCreatePick(
     })
 }
 
-/// Gives the answer, or returns `LAVIS_NOT_READY` until that frame's ticket is finished. It never waits.
+/// Gives a pick's answer, or returns `LAVIS_NOT_READY` until a frame that drew its view is finished. It never waits.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each renderer, between frames.

@@ -24,7 +24,7 @@ pub extern "C" fn lavisWarmPipelines(
     })
 }
 
-/// Tells how much of that is done, from 0 to 1.
+/// Tells how much of the latest `lavisWarmPipelines` is done, from 0 to 1.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each renderer, between frames.
@@ -46,7 +46,7 @@ pub unsafe extern "C" fn lavisGetPipelineCacheData(
     guard(|| put_all(&DEVICES.get(device)?.device.save_pipelines()?, size, data.cast()))
 }
 
-/// Takes such a cache from an earlier run. One that is damaged, or another driver's, is ignored.
+/// Takes what `lavisGetPipelineCacheData` gave in an earlier run. A damaged cache, or another driver's, is ignored.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: any, before the device has a renderer, an image or a buffer.

@@ -165,7 +165,7 @@ pub unsafe extern "C" fn lavisGetFrameReport(
     })
 }
 
-/// Tells what one of that frame's passes cost. They are in the order that they ran, the engine's among them.
+/// Tells what one pass of the last finished frame cost. They are in the order that they ran, the engine's among them.
 ///
 /// Ownership: the names are Lavis's, and last until the renderer finishes another frame.
 /// Threads: one at a time for each renderer, between frames.
@@ -198,8 +198,8 @@ pub unsafe extern "C" fn lavisGetPassReport(
     })
 }
 
-/// Gives that frame's passes, barriers and memory as `lavis inspect` writes them, in two calls. The frame must have
-/// had `LavisFrameInfo::isInspected`.
+/// Gives the last finished frame's passes, barriers and memory as `lavis inspect` writes them, in two calls. The
+/// frame must have had `LavisFrameInfo::isInspected`.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each renderer, between frames.

@@ -171,8 +171,9 @@ pub unsafe extern "C" fn lavisIsSceneUploaded(frame: LavisFrame, is_uploaded: *m
 /// Records a frame into a primary command buffer that is recording, outside rendering. Submit a renderer's frames to
 /// one queue, in this order. Afterwards, bind the engine's own pipelines, sets and dynamic state again.
 ///
-/// Unless an argument is refused, the frame is closed. After an error, do not submit the command buffer; the next
-/// frame is sound.
+/// It reports what only the whole graph shows, such as a read of what no pass wrote. Unless one of its own arguments
+/// is null or stale, or the renderer is busy, the frame is closed. After an error, do not submit the command buffer;
+/// the next frame is sound.
 ///
 /// Ownership: hand the ticket to `lavisFinishTicket` or `lavisAbandonTicket`. The command buffer stays the engine's.
 /// Threads: one at a time for each frame, and not from a callback.
@@ -216,8 +217,8 @@ fn take_ticket(idle: &mut Idle, handle: LavisTicket) -> Result<(usize, Ticket, [
     taken.map(|(place, (_, ticket, size))| (place, ticket, size)).ok_or_else(|| stale(handle, "ticket"))
 }
 
-/// Says that the device has finished a frame, as its fence tells. This frees what it held, answers its picks, and
-/// makes its report the latest.
+/// Says that the device has finished a frame, as its fence tells; it does not wait. This frees what the frame held,
+/// answers its picks, and makes its report the latest.
 ///
 /// Ownership: it takes this ticket, and all earlier ones.
 /// Threads: one at a time for each renderer, between frames.

@@ -160,9 +160,9 @@ pub unsafe extern "C" fn lavisAddComputePass(
     })
 }
 
-/// Adds a graphics pass.
+/// Adds a graphics pass. Like any pass, it is culled unless what it writes is imported, or read by one that runs.
 ///
-/// Ownership: it keeps `userData` until the frame is closed, and no other pointer.
+/// Ownership: `userData` must last until the frame is closed, so past a stage's callback. It keeps no other pointer.
 /// Threads: one at a time for each frame. A stage's callback may call it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lavisAddGraphicsPass(
@@ -242,9 +242,9 @@ unsafe fn variant(info: &LavisGraphicsPassInfo, bound: &Bound) -> Result<Variant
 }
 
 /// Adds a pass of the engine's own commands. It gets barriers for what it lists, a debug label, zones, and a row in
-/// the report.
+/// the report. It is culled unless it lists a write to something that is imported, or read by a pass that runs.
 ///
-/// Ownership: it keeps `userData` until the frame is closed, and no other pointer.
+/// Ownership: `userData` must last until the frame is closed, so past a stage's callback. It keeps no other pointer.
 /// Threads: one at a time for each frame. A stage's callback may call it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lavisAddCustomPass(

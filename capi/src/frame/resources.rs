@@ -128,7 +128,8 @@ pub unsafe extern "C" fn lavisImportImage(
     })
 }
 
-/// The same for a buffer.
+/// Brings a buffer of the engine's into a frame, once. It was last used as `before`, and is left ready for `after`;
+/// Lavis records both barriers.
 ///
 /// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
 /// Threads: one at a time for each frame. A stage's callback may call it.

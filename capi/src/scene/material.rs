@@ -271,7 +271,7 @@ layer_factors! {
     arrays: specular_color, sheen_color, attenuation_color, iridescence_thickness, diffuse_transmission_color
 }
 
-/// Reads a material's further factors.
+/// Reads a material's further factors, such as its clear coat and transmission.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each renderer, between frames.
@@ -287,7 +287,7 @@ pub unsafe extern "C" fn lavisGetMaterialFactors(
     })
 }
 
-/// Changes them.
+/// Changes all of a material's further factors, so start from `lavisGetMaterialFactors`.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each renderer, between frames.

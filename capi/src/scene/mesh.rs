@@ -30,7 +30,8 @@ pub enum LavisTopology {
 pub enum LavisMeshFlagBits {
     /// It takes `lavisUpdateMeshVertices`. It has no levels of detail, and each instance has a copy of its vertices.
     DynamicBit = 0x1,
-    /// It takes a material's vertex function, as a skinned or morphed mesh does anyway.
+    /// It takes a material's vertex function, as a skinned or morphed mesh does anyway. On any other mesh, such a
+    /// function fails the frame.
     DeformableBit = 0x2,
     /// Its triangles keep their order, and get no levels of detail.
     KeepOrderBit = 0x4,
