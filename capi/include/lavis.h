@@ -1,18 +1,22 @@
 // The C API of the Lavis renderer. C99. Licensed under MIT or Apache-2.0. The manual's page is docs/c-api.md.
 // Generated from capi/src: do not edit.
 //
+// The types come first. The functions follow in this order: errors and the log; devices; renderers; the scene;
+// settings; cameras; a picture in memory; frames, passes and views; shaders; picks; pipelines; profiling.
+//
 // Results   A call that refuses an argument changes nothing, and writes no output.
 // Handles   They are never reused, so a stale one is an error. Destroying VK_NULL_HANDLE does nothing.
 // Structs   Zero one, and set `structSize` to its sizeof, also for a call that fills it in. Later releases add members
-//           at the end, whose 0 means what the struct meant without them.
+//           at the end, whose 0 means what the struct meant without them. One with no `structSize` never changes.
 // Pointers  One is null, or points to what its type and count say. Null is refused unless the comment says optional,
-//           or its count is 0. Vulkan objects must be valid, as Vulkan asks.
+//           or its count is 0. Vulkan's objects, formats and masks must be valid, as Vulkan asks.
 // Text      UTF-8 and null-terminated, paths too. The names of views, passes and resources are kept for good, so do
 //           not make new ones in each frame.
 // Two calls With a null array, a call writes the size that it needs, counting any final null. With an array of that
 //           size, it fills the array. With a smaller one, it returns LAVIS_INCOMPLETE.
 // Space     As in glTF: right-handed, Y up, metres and radians. A matrix is 16 floats, column-major. A quaternion is
 //           x, y, z, w. As a transform or a rotation, all zeros is the identity.
+// Callbacks They must return, and never throw or longjmp.
 // Threads   Calls that must come one at a time may come from any thread. If two overlap, one returns LAVIS_ERROR_BUSY.
 
 #ifndef LAVIS_H
@@ -68,115 +72,6 @@ typedef enum LavisResult {
     LAVIS_RESULT_MAX_ENUM = 0x7FFFFFFF
 } LavisResult;
 
-// A camera's projection. There is no far plane.
-typedef enum LavisProjection {
-    // It takes `verticalFov`. The width follows from the picture's aspect.
-    LAVIS_PROJECTION_PERSPECTIVE = 0,
-    // It takes `height`. The width follows from the picture's aspect.
-    LAVIS_PROJECTION_ORTHOGRAPHIC = 1,
-    // Any perspective frustum, such as a headset's. `sides` are at distance 1, and are stretched to fill the picture.
-    LAVIS_PROJECTION_FRUSTUM = 2,
-    // Parallel rays through the rectangle `sides`, which is stretched to fill the picture.
-    LAVIS_PROJECTION_PARALLEL = 3,
-    LAVIS_PROJECTION_MAX_ENUM = 0x7FFFFFFF
-} LavisProjection;
-
-// What a color attachment starts as, and how fragments join it.
-typedef enum LavisColorMode {
-    // It keeps its contents, and fragments replace them.
-    LAVIS_COLOR_MODE_REPLACE = 0,
-    // Its contents are dropped, for a pass that writes every pixel.
-    LAVIS_COLOR_MODE_DISCARD = 1,
-    // It starts as `clearColor`.
-    LAVIS_COLOR_MODE_CLEAR = 2,
-    // Fragments are blended over it, with premultiplied alpha.
-    LAVIS_COLOR_MODE_OVER = 3,
-    // Fragments are added to it, alpha too.
-    LAVIS_COLOR_MODE_ADD = 4,
-    // It is multiplied by the fragments, alpha too.
-    LAVIS_COLOR_MODE_MULTIPLY = 5,
-    LAVIS_COLOR_MODE_MAX_ENUM = 0x7FFFFFFF
-} LavisColorMode;
-
-// How a pass uses its depth attachment. Depth is reversed: 1 is near.
-typedef enum LavisDepthMode {
-    // It hides what is farther, and is not written. A shader may sample it meanwhile.
-    LAVIS_DEPTH_MODE_TEST = 0,
-    // The nearest surface wins, and is written.
-    LAVIS_DEPTH_MODE_WRITE = 1,
-    // The same, from the far plane.
-    LAVIS_DEPTH_MODE_CLEAR = 2,
-    // It lets through only the very surface that it holds.
-    LAVIS_DEPTH_MODE_EQUAL = 3,
-    // It lets through only what is farther: in a full-screen pass, the pixels that hold a surface.
-    LAVIS_DEPTH_MODE_BEHIND = 4,
-    LAVIS_DEPTH_MODE_MAX_ENUM = 0x7FFFFFFF
-} LavisDepthMode;
-
-// What a list of indices or vertices makes.
-typedef enum LavisTopology {
-    // Three to a triangle. A mesh's are counter-clockwise from the front.
-    LAVIS_TOPOLOGY_TRIANGLES = 0,
-    // Two to a line.
-    LAVIS_TOPOLOGY_LINES = 1,
-    // One to a point.
-    LAVIS_TOPOLOGY_POINTS = 2,
-    LAVIS_TOPOLOGY_MAX_ENUM = 0x7FFFFFFF
-} LavisTopology;
-
-// The places in a view where the engine can add passes, or replace Lavis's, in their order. Those up to
-// `AFTER_TRANSPARENT` come in reflections and refractions too, so several times a frame.
-typedef enum LavisStageFlagBits {
-    // The G-buffer is filled, and nothing has read it. Passes may write it.
-    LAVIS_STAGE_BEFORE_LIGHTING_BIT = 1,
-    // Replaces the sun's shadow on opaque surfaces, if it sets `sunShadowMask`.
-    LAVIS_STAGE_SHADOWS_BIT = 2,
-    // Replaces indirect light on opaque surfaces, as far as it sets `indirectDiffuse` and `indirectSpecular`.
-    LAVIS_STAGE_INDIRECT_LIGHT_BIT = 4,
-    // Replaces deferred lighting. Fill `color` with exposed radiance, and an alpha of 1.
-    LAVIS_STAGE_LIGHTING_BIT = 8,
-    // Opaque surfaces, the sky, water and outlines are in `color`.
-    LAVIS_STAGE_AFTER_OPAQUE_BIT = 16,
-    // So are fog, glass, blended surfaces and particles.
-    LAVIS_STAGE_AFTER_TRANSPARENT_BIT = 32,
-    // Replaces TAA and FXAA. If the setting `render_scale` is below 1, the new `color` must have `outputExtent`.
-    LAVIS_STAGE_ANTI_ALIASING_BIT = 64,
-    // Depth of field and motion blur are done, and bloom is next.
-    LAVIS_STAGE_AFTER_LENS_BIT = 128,
-    // Replaces the tone curve. The new `color` holds linear values from 0 to 1.
-    LAVIS_STAGE_TONE_MAPPING_BIT = 256,
-    LAVIS_STAGE_FLAG_BITS_MAX_ENUM = 0x7FFFFFFF
-} LavisStageFlagBits;
-
-// What a view is drawn for.
-typedef enum LavisViewKind {
-    // The picture that the engine asked for.
-    LAVIS_VIEW_KIND_CAMERA = 0,
-    // A planar reflection, in a mirror or on water.
-    LAVIS_VIEW_KIND_REFLECTION = 1,
-    // What lies beyond the surface of water.
-    LAVIS_VIEW_KIND_REFRACTION = 2,
-    LAVIS_VIEW_KIND_MAX_ENUM = 0x7FFFFFFF
-} LavisViewKind;
-
-// What a view holds for each pixel, at its render size. The last four are made by a pass, if something reads them.
-typedef enum LavisViewImage {
-    // `D32_SFLOAT`, reversed: 1 is near, and 0 means no surface.
-    LAVIS_VIEW_IMAGE_DEPTH = 0,
-    // From 0 to 1, how far particles change the picture in ways that velocity does not tell. It is null except at
-    // `LAVIS_STAGE_ANTI_ALIASING_BIT`, in a view that has particles.
-    LAVIS_VIEW_IMAGE_REACTIVE_MASK = 1,
-    // `R16G16_SFLOAT`: the pixel's uv less its uv in the last frame, without jitter.
-    LAVIS_VIEW_IMAGE_VELOCITY = 2,
-    // `R16G16B16A16_SFLOAT`: the G-buffer's normal, in world space. Alpha is 1 where there is a surface.
-    LAVIS_VIEW_IMAGE_NORMAL = 3,
-    // The same with the linear base color.
-    LAVIS_VIEW_IMAGE_BASE_COLOR = 4,
-    // The same with occlusion, roughness and metallic.
-    LAVIS_VIEW_IMAGE_MATERIAL = 5,
-    LAVIS_VIEW_IMAGE_MAX_ENUM = 0x7FFFFFFF
-} LavisViewImage;
-
 // How much a message matters.
 typedef enum LavisLogLevel {
     // A message of the validation layer, on a device that Lavis created, or work that was lost.
@@ -191,37 +86,6 @@ typedef enum LavisLogLevel {
     LAVIS_LOG_LEVEL_TRACE = 4,
     LAVIS_LOG_LEVEL_MAX_ENUM = 0x7FFFFFFF
 } LavisLogLevel;
-
-// How passes are timed.
-typedef enum LavisTiming {
-    // Not at all, unless they are counted or a profiler is active.
-    LAVIS_TIMING_OFF = 0,
-    // As they run, so neighbors may overlap.
-    LAVIS_TIMING_OVERLAPPED = 1,
-    // With full barriers round each, which is slower but blames no pass for another's work.
-    LAVIS_TIMING_ISOLATED = 2,
-    LAVIS_TIMING_MAX_ENUM = 0x7FFFFFFF
-} LavisTiming;
-
-// What is counted.
-typedef enum LavisCounting {
-    // Only what the CPU knows anyway.
-    LAVIS_COUNTING_OFF = 0,
-    // Each pass's triangles and invocations. The engine's passes must then begin no pipeline statistics query.
-    LAVIS_COUNTING_PASSES = 1,
-    // Also each view's culling, for `lavisGetFrameInspection`. This adds passes.
-    LAVIS_COUNTING_ALL = 2,
-    LAVIS_COUNTING_MAX_ENUM = 0x7FFFFFFF
-} LavisCounting;
-
-// How `lavisGetFrameInspection` writes.
-typedef enum LavisInspectionFormat {
-    // One page that needs no other file.
-    LAVIS_INSPECTION_FORMAT_HTML = 0,
-    // The same facts alone.
-    LAVIS_INSPECTION_FORMAT_JSON = 1,
-    LAVIS_INSPECTION_FORMAT_MAX_ENUM = 0x7FFFFFFF
-} LavisInspectionFormat;
 
 // How an instance turns toward each view. One that does casts no shadow, and rays miss it.
 typedef enum LavisBillboard {
@@ -273,6 +137,10 @@ typedef enum LavisShadingModel {
     LAVIS_SHADING_MODEL_TOON = 1,
     // The base color as it is.
     LAVIS_SHADING_MODEL_UNLIT = 2,
+    // Toon shading, redrawn in pen strokes or halftone dots.
+    LAVIS_SHADING_MODEL_HATCHING = 3,
+    // Toon shading, repainted in watercolor.
+    LAVIS_SHADING_MODEL_WATERCOLOR = 4,
     LAVIS_SHADING_MODEL_MAX_ENUM = 0x7FFFFFFF
 } LavisShadingModel;
 
@@ -364,16 +232,156 @@ typedef enum LavisOutlineMethod {
     LAVIS_OUTLINE_METHOD_MAX_ENUM = 0x7FFFFFFF
 } LavisOutlineMethod;
 
+// What a list of indices or vertices makes.
+typedef enum LavisTopology {
+    // Three to a triangle. A mesh's are counter-clockwise from the front.
+    LAVIS_TOPOLOGY_TRIANGLES = 0,
+    // Two to a line.
+    LAVIS_TOPOLOGY_LINES = 1,
+    // One to a point.
+    LAVIS_TOPOLOGY_POINTS = 2,
+    LAVIS_TOPOLOGY_MAX_ENUM = 0x7FFFFFFF
+} LavisTopology;
+
 // How a texture's bytes are laid out. Color slots read the first two as sRGB, and other slots as linear.
 typedef enum LavisTextureFormat {
     // Four bytes a texel.
     LAVIS_TEXTURE_FORMAT_RGBA8 = 0,
-    // BC7 blocks.
+    // BC7 blocks, on a device that has `LAVIS_CAPABILITY_BC_TEXTURES_BIT`.
     LAVIS_TEXTURE_FORMAT_BC7 = 1,
     // Four linear half floats a texel.
     LAVIS_TEXTURE_FORMAT_RGBA16_FLOAT = 2,
     LAVIS_TEXTURE_FORMAT_MAX_ENUM = 0x7FFFFFFF
 } LavisTextureFormat;
+
+// A camera's projection. There is no far plane.
+typedef enum LavisProjection {
+    // It takes `verticalFov`. The width follows from the picture's aspect.
+    LAVIS_PROJECTION_PERSPECTIVE = 0,
+    // It takes `height`. The width follows from the picture's aspect.
+    LAVIS_PROJECTION_ORTHOGRAPHIC = 1,
+    // Any perspective frustum, such as a headset's. `sides` are at distance 1, and are stretched to fill the picture.
+    LAVIS_PROJECTION_FRUSTUM = 2,
+    // Parallel rays through the rectangle `sides`, which is stretched to fill the picture.
+    LAVIS_PROJECTION_PARALLEL = 3,
+    LAVIS_PROJECTION_MAX_ENUM = 0x7FFFFFFF
+} LavisProjection;
+
+// The places in a view where the engine can add passes, or replace Lavis's, in their order. Those up to
+// `AFTER_TRANSPARENT` come in reflections and refractions too, so several times a frame.
+typedef enum LavisStageFlagBits {
+    // The G-buffer is filled, and nothing has read it. Passes may write it.
+    LAVIS_STAGE_BEFORE_LIGHTING_BIT = 1,
+    // Replaces the sun's shadow on opaque surfaces, if it sets `sunShadowMask`.
+    LAVIS_STAGE_SHADOWS_BIT = 2,
+    // Replaces indirect light on opaque surfaces, as far as it sets `indirectDiffuse` and `indirectSpecular`.
+    LAVIS_STAGE_INDIRECT_LIGHT_BIT = 4,
+    // Replaces deferred lighting. Fill `color` with exposed radiance, and an alpha of 1.
+    LAVIS_STAGE_LIGHTING_BIT = 8,
+    // Opaque surfaces, the sky, water and outlines are in `color`.
+    LAVIS_STAGE_AFTER_OPAQUE_BIT = 16,
+    // So are fog, glass, blended surfaces and particles.
+    LAVIS_STAGE_AFTER_TRANSPARENT_BIT = 32,
+    // Replaces TAA and FXAA. If the setting `render_scale` is below 1, the new `color` must have `outputExtent`.
+    LAVIS_STAGE_ANTI_ALIASING_BIT = 64,
+    // Depth of field and motion blur are done, and bloom is next.
+    LAVIS_STAGE_AFTER_LENS_BIT = 128,
+    // Replaces the tone curve. The new `color` holds linear values from 0 to 1.
+    LAVIS_STAGE_TONE_MAPPING_BIT = 256,
+    LAVIS_STAGE_FLAG_BITS_MAX_ENUM = 0x7FFFFFFF
+} LavisStageFlagBits;
+
+// What a view is drawn for.
+typedef enum LavisViewKind {
+    // The picture that the engine asked for.
+    LAVIS_VIEW_KIND_CAMERA = 0,
+    // A planar reflection, in a mirror or on water.
+    LAVIS_VIEW_KIND_REFLECTION = 1,
+    // What lies beyond the surface of water.
+    LAVIS_VIEW_KIND_REFRACTION = 2,
+    LAVIS_VIEW_KIND_MAX_ENUM = 0x7FFFFFFF
+} LavisViewKind;
+
+// What a color attachment starts as, and how fragments join it.
+typedef enum LavisColorMode {
+    // It keeps its contents, and fragments replace them.
+    LAVIS_COLOR_MODE_REPLACE = 0,
+    // Its contents are dropped, for a pass that writes every pixel.
+    LAVIS_COLOR_MODE_DISCARD = 1,
+    // It starts as `clearColor`.
+    LAVIS_COLOR_MODE_CLEAR = 2,
+    // Fragments are blended over it, with premultiplied alpha.
+    LAVIS_COLOR_MODE_OVER = 3,
+    // Fragments are added to it, alpha too.
+    LAVIS_COLOR_MODE_ADD = 4,
+    // It is multiplied by the fragments, alpha too.
+    LAVIS_COLOR_MODE_MULTIPLY = 5,
+    LAVIS_COLOR_MODE_MAX_ENUM = 0x7FFFFFFF
+} LavisColorMode;
+
+// How a pass uses its depth attachment. Depth is reversed: 1 is near.
+typedef enum LavisDepthMode {
+    // It hides what is farther, and is not written. A shader may sample it meanwhile.
+    LAVIS_DEPTH_MODE_TEST = 0,
+    // The nearest surface wins, and is written.
+    LAVIS_DEPTH_MODE_WRITE = 1,
+    // The same, from the far plane.
+    LAVIS_DEPTH_MODE_CLEAR = 2,
+    // It lets through only the very surface that it holds.
+    LAVIS_DEPTH_MODE_EQUAL = 3,
+    // It lets through only what is farther: in a full-screen pass, the pixels that hold a surface.
+    LAVIS_DEPTH_MODE_BEHIND = 4,
+    LAVIS_DEPTH_MODE_MAX_ENUM = 0x7FFFFFFF
+} LavisDepthMode;
+
+// What a view holds for each pixel, at its render size. The last four are made by a pass, if something reads them.
+typedef enum LavisViewImageKind {
+    // `D32_SFLOAT`, reversed: 1 is near, and 0 means no surface.
+    LAVIS_VIEW_IMAGE_KIND_DEPTH = 0,
+    // From 0 to 1, how far particles change the picture in ways that velocity does not tell. It is null except at
+    // `LAVIS_STAGE_ANTI_ALIASING_BIT`, in a view that has particles.
+    LAVIS_VIEW_IMAGE_KIND_REACTIVE_MASK = 1,
+    // `R16G16_SFLOAT`: the pixel's uv less its uv in the last frame, without jitter.
+    LAVIS_VIEW_IMAGE_KIND_VELOCITY = 2,
+    // `R16G16B16A16_SFLOAT`: the G-buffer's normal, in world space. Alpha is 1 where there is a surface.
+    LAVIS_VIEW_IMAGE_KIND_NORMAL = 3,
+    // The same with the linear base color.
+    LAVIS_VIEW_IMAGE_KIND_BASE_COLOR = 4,
+    // The same with occlusion, roughness and metallic.
+    LAVIS_VIEW_IMAGE_KIND_MATERIAL = 5,
+    LAVIS_VIEW_IMAGE_KIND_MAX_ENUM = 0x7FFFFFFF
+} LavisViewImageKind;
+
+// How passes are timed.
+typedef enum LavisTiming {
+    // Not at all, unless they are counted or a profiler is active.
+    LAVIS_TIMING_OFF = 0,
+    // As they run, so neighbors may overlap.
+    LAVIS_TIMING_OVERLAPPED = 1,
+    // With full barriers round each, which is slower but blames no pass for another's work.
+    LAVIS_TIMING_ISOLATED = 2,
+    LAVIS_TIMING_MAX_ENUM = 0x7FFFFFFF
+} LavisTiming;
+
+// What is counted.
+typedef enum LavisCounting {
+    // Only what the CPU knows anyway.
+    LAVIS_COUNTING_OFF = 0,
+    // Each pass's triangles and invocations. The engine's passes must then begin no pipeline statistics query.
+    LAVIS_COUNTING_PASSES = 1,
+    // Also each view's culling, for `lavisGetFrameInspection`. This adds passes.
+    LAVIS_COUNTING_ALL = 2,
+    LAVIS_COUNTING_MAX_ENUM = 0x7FFFFFFF
+} LavisCounting;
+
+// How `lavisGetFrameInspection` writes.
+typedef enum LavisInspectionFormat {
+    // One page that needs no other file.
+    LAVIS_INSPECTION_FORMAT_HTML = 0,
+    // The same facts alone.
+    LAVIS_INSPECTION_FORMAT_JSON = 1,
+    LAVIS_INSPECTION_FORMAT_MAX_ENUM = 0x7FFFFFFF
+} LavisInspectionFormat;
 
 // The optional paths of a device.
 typedef enum LavisCapabilityFlagBits {
@@ -431,7 +439,8 @@ typedef enum LavisMaterialFlagBits {
 typedef enum LavisMeshFlagBits {
     // It takes `lavisUpdateMeshVertices`. It has no levels of detail, and each instance has a copy of its vertices.
     LAVIS_MESH_DYNAMIC_BIT = 1,
-    // It takes a material's vertex function, as a skinned or morphed mesh does anyway.
+    // It takes a material's vertex function, as a skinned or morphed mesh does anyway. On any other mesh, such a
+    // function fails the frame.
     LAVIS_MESH_DEFORMABLE_BIT = 2,
     // Its triangles keep their order, and get no levels of detail.
     LAVIS_MESH_KEEP_ORDER_BIT = 4,
@@ -449,28 +458,8 @@ typedef enum LavisViewFlagBits {
     LAVIS_VIEW_FLAG_BITS_MAX_ENUM = 0x7FFFFFFF
 } LavisViewFlagBits;
 
-// A point of view. It looks along its own -Z, with +Y up.
-typedef struct LavisCamera {
-    // The size of this struct.
-    uint32_t structSize;
-    // Where it stands.
-    float position[3];
-    // A quaternion.
-    float rotation[4];
-    // Which of the next three members counts.
-    LavisProjection projection;
-    // In radians. 0 is 45 degrees.
-    float verticalFov;
-    // In world units.
-    float height;
-    // Left, bottom, right and top.
-    float sides[4];
-    // With 0 it follows what the camera sees.
-    float nearPlane;
-} LavisCamera;
-
-// One scene, and all that draws it.
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisRenderer)
+// Takes one message, which lasts for the call. Any thread may call it, and several at once.
+typedef void (*LavisLogCallback)(void *userData, LavisLogLevel level, const char *message);
 
 // How Lavis creates a device of its own.
 typedef struct LavisHeadlessDeviceInfo {
@@ -535,7 +524,7 @@ typedef struct LavisDeviceInfo {
     uint32_t structSize;
     // The loader's entry point. Lavis gets every Vulkan function through it, and links none.
     PFN_vkGetInstanceProcAddr getInstanceProcAddr;
-    // Created for Vulkan 1.3 or later.
+    // Created with an `apiVersion` of 1.3 or later.
     VkInstance instance;
     // What the device was created on.
     VkPhysicalDevice physicalDevice;
@@ -617,397 +606,6 @@ VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisImage)
 // A buffer of the engine's, as Lavis knows it.
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisBuffer)
 
-// When a frame is. Lavis reads no clock to draw.
-typedef struct LavisFrameInfo {
-    // The size of this struct.
-    uint32_t structSize;
-    // The seconds since the frame before.
-    float deltaSeconds;
-    // Since any start that the engine likes.
-    double seconds;
-    // The frame's number, which seeds noise.
-    uint64_t number;
-    // Whether its report gets all that `lavisGetFrameInspection` needs, which is slow.
-    VkBool32 isInspected;
-} LavisFrameInfo;
-
-// A frame whose render graph is being declared.
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisFrame)
-
-// A frame that has been recorded, and whose resources Lavis holds.
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisTicket)
-
-// The shaders of one pass.
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisShader)
-
-// What Lavis's GLSL includes read of one view in one frame: its camera, G-buffer, lights and shadows.
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisViewInputs)
-
-// An image in one frame's render graph.
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisGraphImage)
-
-// A buffer in one frame's render graph.
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisGraphBuffer)
-
-// What one of the engine's own descriptors points to. Its barriers follow from how the shader declares it.
-typedef struct LavisDescriptor {
-    // Set 2 is always the engine's. So is set 0, in a shader that includes no more than `lib/view.glsl`.
-    uint32_t set;
-    // In set 2, up to 27.
-    uint32_t binding;
-    // For a texture or a storage image.
-    LavisGraphImage image;
-    // For a uniform or storage buffer.
-    LavisGraphBuffer buffer;
-} LavisDescriptor;
-
-// The value of a specialization constant.
-typedef struct LavisConstant {
-    // Up to 7; or up to 19, in a shader that includes no more than `lib/view.glsl`.
-    uint32_t id;
-    // Its 32 bits.
-    uint32_t value;
-} LavisConstant;
-
-// A shader, and all that it is given. Samplers are Lavis's: those of `lib/samplers.glsl`, at bindings 28 to 31 of
-// set 2.
-typedef struct LavisShaderBindings {
-    // The size of this struct.
-    uint32_t structSize;
-    // The shader.
-    LavisShader shader;
-    // Binds what Lavis's includes read. Optional, for a shader that has none.
-    LavisViewInputs inputs;
-    // How many descriptors.
-    uint32_t descriptorCount;
-    // The engine's own. Those that the shader lacks are ignored.
-    const LavisDescriptor *descriptors;
-    // How many constants.
-    uint32_t constantCount;
-    // The others keep the values that the shader gives them.
-    const LavisConstant *constants;
-    // In bytes, up to 128. The rest are 0.
-    uint32_t pushConstantSize;
-    // For every stage.
-    const void *pushConstants;
-} LavisShaderBindings;
-
-// A pass that runs a compute shader.
-typedef struct LavisComputePassInfo {
-    // The size of this struct.
-    uint32_t structSize;
-    // As `vkCmdDispatch` takes them, except that 0 counts as 1 in Y and Z.
-    uint32_t groupCount[3];
-    // For reports, debuggers and Tracy.
-    const char *name;
-    // The shader, and what it is given.
-    const LavisShaderBindings *bindings;
-} LavisComputePassInfo;
-
-// One color attachment.
-typedef struct LavisColorAttachment {
-    // Its first mip level and layer are drawn into.
-    LavisGraphImage image;
-    // Its load and blend.
-    LavisColorMode mode;
-    // For `LAVIS_COLOR_MODE_CLEAR`.
-    float clearColor[4];
-} LavisColorAttachment;
-
-// One way of using a resource, as one side of a barrier states it.
-typedef struct LavisAccess {
-    // The pipeline stages.
-    VkPipelineStageFlags2 stageMask;
-    // What they do to it.
-    VkAccessFlags2 accessMask;
-    // Buffers ignore it.
-    VkImageLayout layout;
-} LavisAccess;
-
-// One way in which a pass's own commands use a buffer.
-typedef struct LavisBufferUse {
-    // The buffer.
-    LavisGraphBuffer buffer;
-    // How.
-    LavisAccess access;
-} LavisBufferUse;
-
-// A pass that is being recorded.
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisPass)
-
-// Records a pass's commands, after its barriers. It runs within `lavisRecordFrame` or `lavisRenderToMemory`, on that
-// thread, unless the pass is culled. It must not throw. Any result but `LAVIS_SUCCESS` fails the frame.
-typedef LavisResult (*LavisRecordCallback)(void *userData, LavisPass pass, VkCommandBuffer commandBuffer);
-
-// A pass that draws with one pipeline, which Lavis builds. With no vertex shader it covers its attachments, at the
-// far plane's depth, and gives the fragment shader a `vec2` uv at location 0.
-typedef struct LavisGraphicsPassInfo {
-    // The size of this struct.
-    uint32_t structSize;
-    // In place of attachments, the G-buffer of `bindings->inputs`, for `lib/gbuffer_write.glsl`. If the shader also
-    // reads the G-buffer, it gets a copy.
-    VkBool32 writesGbuffer;
-    // For reports, debuggers and Tracy.
-    const char *name;
-    // The shaders, and what they are given.
-    const LavisShaderBindings *bindings;
-    // At most 4.
-    uint32_t colorAttachmentCount;
-    // All attachments have one size.
-    const LavisColorAttachment *colorAttachments;
-    // Optional.
-    LavisGraphImage depthAttachment;
-    // How that is used.
-    LavisDepthMode depthMode;
-    // What the vertices list.
-    LavisTopology topology;
-    // Which faces are dropped.
-    VkCullModeFlags cullMode;
-    // Which winding is the front.
-    VkFrontFace frontFace;
-    // How many vertex buffer bindings.
-    uint32_t vertexBindingCount;
-    // As in a pipeline.
-    const VkVertexInputBindingDescription *vertexBindings;
-    // How many vertex attributes.
-    uint32_t vertexAttributeCount;
-    // As in a pipeline.
-    const VkVertexInputAttributeDescription *vertexAttributes;
-    // How many buffer uses.
-    uint32_t bufferUseCount;
-    // The graph's buffers that `record` binds as vertices, indices or indirect commands.
-    const LavisBufferUse *bufferUses;
-    // Without `record`, how many vertices a vertex shader is run for.
-    uint32_t vertexCount;
-    // And how many instances. 0 counts as 1.
-    uint32_t instanceCount;
-    // Binds vertex buffers and draws. Rendering has begun, and the pipeline, its sets, the viewport and the scissor
-    // are set. Optional, unless there are vertex attributes.
-    LavisRecordCallback record;
-    // Passed to it.
-    void *userData;
-} LavisGraphicsPassInfo;
-
-// One way in which a pass's own commands use an image.
-typedef struct LavisImageUse {
-    // The image.
-    LavisGraphImage image;
-    // How. If it only writes, the earlier contents are dropped.
-    LavisAccess access;
-} LavisImageUse;
-
-// A pass that records whatever it likes outside rendering, with the engine's own pipelines.
-typedef struct LavisCustomPassInfo {
-    // The size of this struct.
-    uint32_t structSize;
-    // For reports, debuggers and Tracy.
-    const char *name;
-    // How many image uses.
-    uint32_t imageUseCount;
-    // Each image is in its layout when `record` runs, and must be left in it.
-    const LavisImageUse *imageUses;
-    // How many buffer uses.
-    uint32_t bufferUseCount;
-    // The buffers.
-    const LavisBufferUse *bufferUses;
-    // Records it.
-    LavisRecordCallback record;
-    // Passed to that.
-    void *userData;
-} LavisCustomPassInfo;
-
-// Bits of `LavisViewFlagBits`.
-typedef VkFlags LavisViewFlags;
-
-// A value for every setting.
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisSettings)
-
-// Bits of `LavisStageFlagBits`.
-typedef VkFlags LavisStageFlags;
-
-// A camera's matrices in one frame.
-typedef struct LavisViewMatrices {
-    // From world space to the view's.
-    float viewFromWorld[16];
-    // From the view's space to Vulkan's clip space, with reversed depth.
-    float clipFromView[16];
-    // The shift of the picture, which spans -1 to 1, that `clipFromView` holds.
-    float jitter[2];
-} LavisViewMatrices;
-
-// What the engine's passes can know of a view.
-typedef struct LavisViewState {
-    // The size of this struct.
-    uint32_t structSize;
-    // What it is drawn for.
-    LavisViewKind kind;
-    // For `LavisShaderBindings` and `lavisGetViewImage`.
-    LavisViewInputs inputs;
-    // The size of its G-buffer and scene color.
-    VkExtent2D renderExtent;
-    // The size of the viewport.
-    VkExtent2D outputExtent;
-    // What radiance is multiplied by before it is stored.
-    float exposure;
-    // This frame's.
-    LavisViewMatrices matrices;
-    // The last frame's, without jitter.
-    LavisViewMatrices previousMatrices;
-    // Whether the frame does not follow from the last, so that an upscaler must reset its history.
-    VkBool32 isCut;
-    // Whether drawing the same frame again would improve nothing. Only `lavisDrawView` sets it.
-    VkBool32 isSettled;
-    // How far the picture has come toward that, from 0 to 1.
-    float progress;
-} LavisViewState;
-
-// What a stage is given, and what it hands back.
-typedef struct LavisStageInfo {
-    // The size of this struct.
-    uint32_t structSize;
-    // Which stage.
-    LavisStageFlagBits stage;
-    // Which view.
-    const LavisViewState *view;
-    // From `LIGHTING` on, the scene color: `R16G16B16A16_SFLOAT`, exposed, and premultiplied by the coverage in alpha.
-    // Draw into it, or set this to an image like it.
-    LavisGraphImage color;
-    // For `SHADOWS` to set: an image of `renderExtent` whose first channel is 0 in shadow and 1 in light.
-    LavisGraphImage sunShadowMask;
-    // For `INDIRECT_LIGHT` to set: the exposed radiance that a white matte surface would have.
-    LavisGraphImage indirectDiffuse;
-    // The same for what the glossy lobe gathers, before Fresnel.
-    LavisGraphImage indirectSpecular;
-} LavisStageInfo;
-
-// Adds passes to `frame` at a stage. It runs within `lavisDrawView` or `lavisRenderToMemory`, on that thread, and
-// must not throw. Any result but `LAVIS_SUCCESS` fails the frame.
-typedef LavisResult (*LavisStageCallback)(void *userData, LavisFrame frame, LavisStageInfo *info);
-
-// A camera, and the image that it draws into.
-typedef struct LavisViewInfo {
-    // The size of this struct.
-    uint32_t structSize;
-    // Its choices.
-    LavisViewFlags flags;
-    // Its history is kept under this, and no two views of a frame may share it. Optional: by default `main`.
-    const char *name;
-    // Where it looks from.
-    const LavisCamera *camera;
-    // Optional: by default the defaults.
-    LavisSettings settings;
-    // A color attachment. A float format gets linear radiance; any other gets the finished picture in sRGB.
-    LavisGraphImage target;
-    // The part of the target that it fills. If all is 0, the whole.
-    VkRect2D viewport;
-    // It shows the instances and lights in these layers. With 0, all.
-    uint32_t layerMask;
-    // The layers that cast its shadows, bounce its light and show in its reflections. With 0, the same.
-    uint32_t shadowLayerMask;
-    // The stages at which `stageCallback` is called.
-    LavisStageFlags stages;
-    // Adds the engine's passes. Optional if there are no `stages`.
-    LavisStageCallback stageCallback;
-    // Passed to it.
-    void *userData;
-} LavisViewInfo;
-
-// A picture to draw into memory.
-typedef struct LavisMemoryTargetInfo {
-    // The size of this struct.
-    uint32_t structSize;
-    // In pixels.
-    VkExtent2D extent;
-    // `VK_FORMAT_R8G8B8A8_SRGB`, the default, for the finished picture; or `VK_FORMAT_R32G32B32A32_SFLOAT` for exposed
-    // radiance. Alpha is straight.
-    VkFormat format;
-    // Whether it follows from the last picture, so that what has moved since has motion. By default it is a cut.
-    VkBool32 followsLast;
-    // The bytes at `pixels`, which must be enough.
-    size_t size;
-    // Gets the rows end to end, top row first.
-    void *pixels;
-} LavisMemoryTargetInfo;
-
-// Takes one message, which lasts for the call. Any thread may call it, and several at once.
-typedef void (*LavisLogCallback)(void *userData, LavisLogLevel level, const char *message);
-
-// The question of what lies under one pixel.
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisPick)
-
-// A mesh placed in the world with a material. It has nothing to do with a `VkInstance`.
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisInstance)
-
-// One copy of a prefab in the world.
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisSpawn)
-
-// The nearest surface under a pixel. Glass and blended surfaces count, and water does not.
-typedef struct LavisHit {
-    // The size of this struct.
-    uint32_t structSize;
-    // Null if nothing is there.
-    LavisInstance instance;
-    // The copy of a prefab that the instance is a part of, or null.
-    LavisSpawn spawn;
-    // In the world.
-    float position[3];
-    // The vertices' normal there, on the side that is seen.
-    float normal[3];
-} LavisHit;
-
-// Room for a profiler to note what it needs to end a zone, such as a `TracyCZoneCtx`.
-typedef struct LavisZoneState {
-    // They start as 0.
-    uint64_t words[4];
-} LavisZoneState;
-
-// When the device ran one pass.
-typedef struct LavisGpuZone {
-    // The pass's name.
-    const char *name;
-    // Its view, such as `main/reflection 0`.
-    const char *view;
-    // In nanoseconds of the device's clock.
-    uint64_t begin;
-    // The same.
-    uint64_t end;
-} LavisGpuZone;
-
-// When the device ran the passes of one frame.
-typedef struct LavisGpuFrame {
-    // The size of this struct.
-    uint32_t structSize;
-    // The device.
-    VkDevice device;
-    // Its name.
-    const char *deviceName;
-    // Its clock now, in nanoseconds. Without `VK_EXT_calibrated_timestamps`, the end of the last zone.
-    uint64_t now;
-    // The nanoseconds in a tick of that clock. MoltenVK changes it, and then the clock jumps.
-    float timestampPeriod;
-    // How many zones.
-    uint32_t zoneCount;
-    // In the order that they ran.
-    const LavisGpuZone *zones;
-} LavisGpuFrame;
-
-// A profiler. `lavis_tracy.hpp` has one for Tracy. Any thread may call these, and several at once. What they are
-// given lasts for the call.
-typedef struct LavisProfilerCallbacks {
-    // The size of this struct.
-    uint32_t structSize;
-    // Passed to each callback.
-    void *userData;
-    // Whether zones are wanted now. While they are, passes are timed. Optional: by default they always are.
-    VkBool32 (*isActive)(void *userData);
-    // Begins a CPU zone. Optional, together with `endZone`.
-    void (*beginZone)(void *userData, const char *name, const char *file, uint32_t line, LavisZoneState *state);
-    // Ends the innermost zone of the thread.
-    void (*endZone)(void *userData, const LavisZoneState *state);
-    // Takes a frame's GPU zones, as its ticket is finished. Optional.
-    void (*gpuFrame)(void *userData, const LavisGpuFrame *frame);
-} LavisProfilerCallbacks;
-
 // How to create a renderer.
 typedef struct LavisRendererInfo {
     // The size of this struct.
@@ -1019,51 +617,8 @@ typedef struct LavisRendererInfo {
     VkBool32 compilesInBackground;
 } LavisRendererInfo;
 
-// What a frame cost.
-typedef struct LavisFrameReport {
-    // The size of this struct.
-    uint32_t structSize;
-    // How many passes `lavisGetPassReport` has: none unless they were timed or counted.
-    uint32_t passCount;
-    // Draw commands, but for those of the engine's callbacks. An indirect one can draw many meshes.
-    uint32_t drawCalls;
-    // How many pipelines it waited for. Each is a hitch.
-    uint32_t pipelinesBuilt;
-    // Rays of real-time light.
-    uint64_t rays;
-    // The scene's edits, and the passes' own data.
-    uint64_t uploadedBytes;
-    // Transient images and buffers, after aliasing.
-    uint64_t transientBytes;
-} LavisFrameReport;
-
-// What one pass cost.
-typedef struct LavisPassReport {
-    // The size of this struct.
-    uint32_t structSize;
-    // Its draw commands.
-    uint32_t drawCalls;
-    // Its name.
-    const char *name;
-    // The view that it drew for, such as `main` or `main/reflection 0`.
-    const char *view;
-    // The time spent recording it.
-    double cpuMilliseconds;
-    // The device's time; negative if the queue has no timestamps.
-    double gpuMilliseconds;
-    // The size of its attachments.
-    uint64_t attachmentBytes;
-    // The size of the other images that it declared.
-    uint64_t imageBytes;
-    // This and the next three are 0 unless it was counted, on a device that has pipeline statistics.
-    uint64_t triangles;
-    // Of the vertex shader.
-    uint64_t vertexInvocations;
-    // Of the fragment shader.
-    uint64_t fragmentInvocations;
-    // Of the compute shader.
-    uint64_t computeInvocations;
-} LavisPassReport;
+// One scene, and all that draws it.
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisRenderer)
 
 // An axis-aligned box. In an empty one, `lower` is above `upper`.
 typedef struct LavisBounds {
@@ -1072,6 +627,9 @@ typedef struct LavisBounds {
     // The greatest.
     float upper[3];
 } LavisBounds;
+
+// One copy of a prefab in the world.
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisSpawn)
 
 // One clip at one time.
 typedef struct LavisTrack {
@@ -1167,6 +725,9 @@ typedef struct LavisInstanceInfo {
     // Whether it turns toward each view.
     LavisBillboard billboard;
 } LavisInstanceInfo;
+
+// A mesh placed in the world with a material. It has nothing to do with a `VkInstance`.
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisInstance)
 
 // How an instance differs from others of its material. They still share their draws.
 typedef struct LavisAppearance {
@@ -1298,7 +859,9 @@ typedef struct LavisMaterialFactors {
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisTexture)
 
 // How a texture is read.
-typedef struct LavisSampler {
+typedef struct LavisSamplerInfo {
+    // The size of this struct.
+    uint32_t structSize;
     // Nearest or linear.
     VkFilter magFilter;
     // Nearest or linear.
@@ -1309,7 +872,7 @@ typedef struct LavisSampler {
     VkSamplerAddressMode addressModeU;
     // The same.
     VkSamplerAddressMode addressModeV;
-} LavisSampler;
+} LavisSamplerInfo;
 
 // A texture as a material uses it.
 typedef struct LavisMaterialTextureInfo {
@@ -1320,7 +883,7 @@ typedef struct LavisMaterialTextureInfo {
     // The texture.
     LavisTexture texture;
     // Optional: by default trilinear and repeating.
-    const LavisSampler *sampler;
+    const LavisSamplerInfo *sampler;
     // Six floats that transform the coordinates: two columns, and the offset. Optional.
     const float *transform;
 } LavisMaterialTextureInfo;
@@ -1518,6 +1081,338 @@ typedef struct LavisTextureInfo {
     const void *data;
 } LavisTextureInfo;
 
+// A value for every setting.
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisSettings)
+
+// A point of view. It looks along its own -Z, with +Y up.
+typedef struct LavisCamera {
+    // The size of this struct.
+    uint32_t structSize;
+    // Where it stands.
+    float position[3];
+    // A quaternion.
+    float rotation[4];
+    // Which of the next three members counts.
+    LavisProjection projection;
+    // In radians. 0 is 45 degrees.
+    float verticalFov;
+    // In world units.
+    float height;
+    // Left, bottom, right and top.
+    float sides[4];
+    // With 0 it follows what the camera sees.
+    float nearPlane;
+} LavisCamera;
+
+// When a frame is. Lavis reads no clock to draw.
+typedef struct LavisFrameInfo {
+    // The size of this struct.
+    uint32_t structSize;
+    // The seconds since the frame before.
+    float deltaSeconds;
+    // Since any start that the engine likes.
+    double seconds;
+    // The frame's number, which seeds noise.
+    uint64_t number;
+    // Whether its report gets all that `lavisGetFrameInspection` needs, which is slow.
+    VkBool32 isInspected;
+} LavisFrameInfo;
+
+// Bits of `LavisViewFlagBits`.
+typedef VkFlags LavisViewFlags;
+
+// An image in one frame's render graph.
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisGraphImage)
+
+// Bits of `LavisStageFlagBits`.
+typedef VkFlags LavisStageFlags;
+
+// A frame whose render graph is being declared.
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisFrame)
+
+// What Lavis's GLSL includes read of one view in one frame: its camera, G-buffer, lights and shadows.
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisViewInputs)
+
+// A camera's matrices in one frame.
+typedef struct LavisViewMatrices {
+    // From world space to the view's.
+    float viewFromWorld[16];
+    // From the view's space to Vulkan's clip space, with reversed depth.
+    float clipFromView[16];
+    // The shift of the picture, which spans -1 to 1, that `clipFromView` holds.
+    float jitter[2];
+} LavisViewMatrices;
+
+// What the engine's passes can know of a view.
+typedef struct LavisViewState {
+    // The size of this struct.
+    uint32_t structSize;
+    // What it is drawn for.
+    LavisViewKind kind;
+    // For `LavisShaderBindings` and `lavisGetViewImage`.
+    LavisViewInputs inputs;
+    // The size of its G-buffer and scene color.
+    VkExtent2D renderExtent;
+    // The size of the viewport.
+    VkExtent2D outputExtent;
+    // What radiance is multiplied by before it is stored.
+    float exposure;
+    // This frame's.
+    LavisViewMatrices matrices;
+    // The last frame's, without jitter.
+    LavisViewMatrices previousMatrices;
+    // Whether the frame does not follow from the last, so that an upscaler must reset its history.
+    VkBool32 isCut;
+    // Whether drawing the same frame again would improve nothing. Only `lavisDrawView` sets it.
+    VkBool32 isSettled;
+    // How far the picture has come toward that, from 0 to 1.
+    float progress;
+} LavisViewState;
+
+// What a stage is given, and what it hands back.
+typedef struct LavisStageInfo {
+    // The size of this struct.
+    uint32_t structSize;
+    // Which stage.
+    LavisStageFlagBits stage;
+    // Which view.
+    const LavisViewState *view;
+    // From `LIGHTING` on, the scene color: `R16G16B16A16_SFLOAT`, exposed, and premultiplied by the coverage in alpha.
+    // Draw into it, or set this to an image like it.
+    LavisGraphImage color;
+    // For `SHADOWS` to set: an image of `renderExtent` whose first channel is 0 in shadow and 1 in light.
+    LavisGraphImage sunShadowMask;
+    // For `INDIRECT_LIGHT` to set: the exposed radiance that a white matte surface would have.
+    LavisGraphImage indirectDiffuse;
+    // The same for what the glossy lobe gathers, before Fresnel.
+    LavisGraphImage indirectSpecular;
+} LavisStageInfo;
+
+// Adds passes to `frame` at a stage. It runs within `lavisDrawView` or `lavisRenderToMemory`, on that thread, and
+// must not throw. Any result but `LAVIS_SUCCESS` fails the frame.
+typedef LavisResult (*LavisStageCallback)(void *userData, LavisFrame frame, LavisStageInfo *info);
+
+// A camera, and the image that it draws into.
+typedef struct LavisViewInfo {
+    // The size of this struct.
+    uint32_t structSize;
+    // Its choices.
+    LavisViewFlags flags;
+    // Its history is kept under this, and no two views of a frame may share it. Optional: by default `main`.
+    const char *name;
+    // Where it looks from.
+    const LavisCamera *camera;
+    // Optional: by default the defaults.
+    LavisSettings settings;
+    // A color attachment. A float format gets linear radiance; any other gets the finished picture in sRGB.
+    LavisGraphImage target;
+    // The part of the target that it fills. If all is 0, the whole.
+    VkRect2D viewport;
+    // It shows the instances and lights in these layers. With 0, all.
+    uint32_t layerMask;
+    // The layers that cast its shadows, bounce its light and show in its reflections. With 0, the same.
+    uint32_t shadowLayerMask;
+    // The stages at which `stageCallback` is called.
+    LavisStageFlags stages;
+    // Adds the engine's passes. Optional if there are no `stages`.
+    LavisStageCallback stageCallback;
+    // Passed to it.
+    void *userData;
+} LavisViewInfo;
+
+// A picture to draw into memory.
+typedef struct LavisMemoryTargetInfo {
+    // The size of this struct.
+    uint32_t structSize;
+    // In pixels.
+    VkExtent2D extent;
+    // `VK_FORMAT_R8G8B8A8_SRGB`, the default, for the finished picture; or `VK_FORMAT_R32G32B32A32_SFLOAT` for exposed
+    // radiance. Alpha is straight.
+    VkFormat format;
+    // Whether it follows from the last picture, so that what has moved since has motion. By default it is a cut.
+    VkBool32 followsLast;
+    // The bytes at `pixels`, which must be enough.
+    size_t size;
+    // Gets the rows end to end, top row first.
+    void *pixels;
+} LavisMemoryTargetInfo;
+
+// A frame that has been recorded, and whose resources Lavis holds.
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisTicket)
+
+// The shaders of one pass.
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisShader)
+
+// A buffer in one frame's render graph.
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisGraphBuffer)
+
+// What one of the engine's own descriptors points to. Its barriers follow from how the shader declares it.
+typedef struct LavisDescriptor {
+    // Set 2 is always the engine's. So is set 0, in a shader that includes no more than `lib/view.glsl`.
+    uint32_t set;
+    // In set 2, up to 27.
+    uint32_t binding;
+    // For a texture or a storage image.
+    LavisGraphImage image;
+    // For a uniform or storage buffer.
+    LavisGraphBuffer buffer;
+} LavisDescriptor;
+
+// The value of a specialization constant.
+typedef struct LavisConstant {
+    // Up to 7; or up to 19, in a shader that includes no more than `lib/view.glsl`.
+    uint32_t id;
+    // Its 32 bits.
+    uint32_t value;
+} LavisConstant;
+
+// A shader, and all that it is given. Samplers are Lavis's: those of `lib/samplers.glsl`, at bindings 28 to 31 of
+// set 2.
+typedef struct LavisShaderBindings {
+    // The size of this struct.
+    uint32_t structSize;
+    // The shader.
+    LavisShader shader;
+    // Binds what Lavis's includes read. Optional, for a shader that has none.
+    LavisViewInputs inputs;
+    // How many descriptors.
+    uint32_t descriptorCount;
+    // The engine's own. Those that the shader lacks are ignored.
+    const LavisDescriptor *descriptors;
+    // How many constants.
+    uint32_t constantCount;
+    // The others keep the values that the shader gives them.
+    const LavisConstant *constants;
+    // In bytes, up to 128. The rest are 0.
+    uint32_t pushConstantSize;
+    // For every stage.
+    const void *pushConstants;
+} LavisShaderBindings;
+
+// A pass that runs a compute shader.
+typedef struct LavisComputePassInfo {
+    // The size of this struct.
+    uint32_t structSize;
+    // As `vkCmdDispatch` takes them, except that 0 counts as 1 in Y and Z.
+    uint32_t groupCount[3];
+    // For reports, debuggers and Tracy.
+    const char *name;
+    // The shader, and what it is given.
+    const LavisShaderBindings *bindings;
+} LavisComputePassInfo;
+
+// One color attachment.
+typedef struct LavisColorAttachment {
+    // Its first mip level and layer are drawn into.
+    LavisGraphImage image;
+    // Its load and blend.
+    LavisColorMode mode;
+    // For `LAVIS_COLOR_MODE_CLEAR`.
+    float clearColor[4];
+} LavisColorAttachment;
+
+// One way of using a resource, as one side of a barrier states it.
+typedef struct LavisAccess {
+    // The pipeline stages.
+    VkPipelineStageFlags2 stageMask;
+    // What they do to it.
+    VkAccessFlags2 accessMask;
+    // Buffers ignore it.
+    VkImageLayout layout;
+} LavisAccess;
+
+// One way in which a pass's own commands use a buffer.
+typedef struct LavisBufferUse {
+    // The buffer.
+    LavisGraphBuffer buffer;
+    // How.
+    LavisAccess access;
+} LavisBufferUse;
+
+// A pass that is being recorded.
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisPass)
+
+// Records a pass's commands, after its barriers. It runs within `lavisRecordFrame` or `lavisRenderToMemory`, on that
+// thread, unless the pass is culled. It must not throw. Any result but `LAVIS_SUCCESS` fails the frame.
+typedef LavisResult (*LavisRecordCallback)(void *userData, LavisPass pass, VkCommandBuffer commandBuffer);
+
+// A pass that draws with one pipeline, which Lavis builds. With no vertex shader it covers its attachments, at the
+// far plane's depth, and gives the fragment shader a `vec2` uv at location 0.
+typedef struct LavisGraphicsPassInfo {
+    // The size of this struct.
+    uint32_t structSize;
+    // In place of attachments, the G-buffer of `bindings->inputs`, for `lib/gbuffer_write.glsl`. If the shader also
+    // reads the G-buffer, it gets a copy.
+    VkBool32 writesGbuffer;
+    // For reports, debuggers and Tracy.
+    const char *name;
+    // The shaders, and what they are given.
+    const LavisShaderBindings *bindings;
+    // At most 4.
+    uint32_t colorAttachmentCount;
+    // All attachments have one size.
+    const LavisColorAttachment *colorAttachments;
+    // Optional.
+    LavisGraphImage depthAttachment;
+    // How that is used.
+    LavisDepthMode depthMode;
+    // What the vertices list.
+    LavisTopology topology;
+    // Which faces are dropped.
+    VkCullModeFlags cullMode;
+    // Which winding is the front.
+    VkFrontFace frontFace;
+    // How many vertex buffer bindings.
+    uint32_t vertexBindingCount;
+    // As in a pipeline.
+    const VkVertexInputBindingDescription *vertexBindings;
+    // How many vertex attributes.
+    uint32_t vertexAttributeCount;
+    // As in a pipeline.
+    const VkVertexInputAttributeDescription *vertexAttributes;
+    // How many buffer uses.
+    uint32_t bufferUseCount;
+    // The graph's buffers that `record` binds as vertices, indices or indirect commands.
+    const LavisBufferUse *bufferUses;
+    // Without `record`, how many vertices a vertex shader is run for.
+    uint32_t vertexCount;
+    // And how many instances. 0 counts as 1.
+    uint32_t instanceCount;
+    // Binds vertex buffers and draws. Rendering has begun, and the pipeline, its sets, the viewport and the scissor
+    // are set. Optional, unless there are vertex attributes.
+    LavisRecordCallback record;
+    // Passed to it.
+    void *userData;
+} LavisGraphicsPassInfo;
+
+// One way in which a pass's own commands use an image.
+typedef struct LavisImageUse {
+    // The image.
+    LavisGraphImage image;
+    // How. If it only writes, the earlier contents are dropped.
+    LavisAccess access;
+} LavisImageUse;
+
+// A pass that records whatever it likes outside rendering, with the engine's own pipelines.
+typedef struct LavisCustomPassInfo {
+    // The size of this struct.
+    uint32_t structSize;
+    // For reports, debuggers and Tracy.
+    const char *name;
+    // How many image uses.
+    uint32_t imageUseCount;
+    // Each image is in its layout when `record` runs, and must be left in it.
+    const LavisImageUse *imageUses;
+    // How many buffer uses.
+    uint32_t bufferUseCount;
+    // The buffers.
+    const LavisBufferUse *bufferUses;
+    // Records it.
+    LavisRecordCallback record;
+    // Passed to that.
+    void *userData;
+} LavisCustomPassInfo;
+
 // One module of SPIR-V, whose entry point is `main`.
 typedef struct LavisSpirv {
     // In bytes.
@@ -1540,31 +1435,144 @@ typedef struct LavisShaderInfo {
     LavisSpirv compute;
 } LavisShaderInfo;
 
+// The question of what lies under one pixel.
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisPick)
+
+// The nearest surface under a pixel. Glass and blended surfaces count, and water does not.
+typedef struct LavisHit {
+    // The size of this struct.
+    uint32_t structSize;
+    // Null if nothing is there.
+    LavisInstance instance;
+    // The copy of a prefab that the instance is a part of, or null.
+    LavisSpawn spawn;
+    // In the world.
+    float position[3];
+    // The vertices' normal there, on the side that is seen.
+    float normal[3];
+} LavisHit;
+
+// Room for a profiler to note what it needs to end a zone, such as a `TracyCZoneCtx`.
+typedef struct LavisZoneState {
+    // They start as 0.
+    uint64_t words[4];
+} LavisZoneState;
+
+// When the device ran one pass.
+typedef struct LavisGpuZone {
+    // The pass's name.
+    const char *name;
+    // Its view, such as `main/reflection 0`.
+    const char *view;
+    // In nanoseconds of the device's clock.
+    uint64_t begin;
+    // The same.
+    uint64_t end;
+} LavisGpuZone;
+
+// When the device ran the passes of one frame.
+typedef struct LavisGpuFrame {
+    // The size of this struct.
+    uint32_t structSize;
+    // The device.
+    VkDevice device;
+    // Its name.
+    const char *deviceName;
+    // Its clock now, in nanoseconds. Without `VK_EXT_calibrated_timestamps`, the end of the last zone.
+    uint64_t now;
+    // The nanoseconds in a tick of that clock. MoltenVK changes it, and then the clock jumps.
+    float timestampPeriod;
+    // How many zones.
+    uint32_t zoneCount;
+    // In the order that they ran.
+    const LavisGpuZone *zones;
+} LavisGpuFrame;
+
+// A profiler. `lavis_tracy.hpp` has one for Tracy. Any thread may call these, and several at once. What they are
+// given lasts for the call.
+typedef struct LavisProfilerCallbacks {
+    // The size of this struct.
+    uint32_t structSize;
+    // Passed to each callback.
+    void *userData;
+    // Whether zones are wanted now. While they are, passes are timed. Optional: by default they always are.
+    VkBool32 (*isActive)(void *userData);
+    // Begins a CPU zone. Optional, together with `endZone`.
+    void (*beginZone)(void *userData, const char *name, const char *file, uint32_t line, LavisZoneState *state);
+    // Ends the innermost zone of the thread.
+    void (*endZone)(void *userData, const LavisZoneState *state);
+    // Takes a frame's GPU zones, as its ticket is finished. Optional.
+    void (*gpuFrame)(void *userData, const LavisGpuFrame *frame);
+} LavisProfilerCallbacks;
+
+// What a frame cost.
+typedef struct LavisFrameReport {
+    // The size of this struct.
+    uint32_t structSize;
+    // How many passes `lavisGetPassReport` has: none unless they were timed or counted.
+    uint32_t passCount;
+    // Draw commands, but for those of the engine's callbacks. An indirect one can draw many meshes.
+    uint32_t drawCalls;
+    // How many pipelines it waited for. Each is a hitch.
+    uint32_t pipelinesBuilt;
+    // Rays of real-time light.
+    uint64_t rays;
+    // The scene's edits, and the passes' own data.
+    uint64_t uploadedBytes;
+    // Transient images and buffers, after aliasing.
+    uint64_t transientBytes;
+} LavisFrameReport;
+
+// What one pass cost.
+typedef struct LavisPassReport {
+    // The size of this struct.
+    uint32_t structSize;
+    // Its draw commands.
+    uint32_t drawCalls;
+    // Its name.
+    const char *name;
+    // The view that it drew for, such as `main` or `main/reflection 0`.
+    const char *view;
+    // The time spent recording it.
+    double cpuMilliseconds;
+    // The device's time; negative if the queue has no timestamps.
+    double gpuMilliseconds;
+    // The size of its attachments.
+    uint64_t attachmentBytes;
+    // The size of the other images that it declared.
+    uint64_t imageBytes;
+    // This and the next three are 0 unless it was counted, on a device that has pipeline statistics.
+    uint64_t triangles;
+    // Of the vertex shader.
+    uint64_t vertexInvocations;
+    // Of the fragment shader.
+    uint64_t fragmentInvocations;
+    // Of the compute shader.
+    uint64_t computeInvocations;
+} LavisPassReport;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
 
-// Stands a camera upright at `eye`, facing `target`. Its projection stays.
+// Says why the last call on this thread that returned an error did so. It is empty if none has, and never null.
 //
-// Ownership: it keeps no pointer.
-// Threads: any.
-LavisResult lavisLookAt(const float eye[3], const float target[3], LavisCamera *camera);
+// Ownership: the text is Lavis's, and lasts until another call on this thread fails.
+// Threads: any; each has its own message.
+const char *lavisGetLastError(void);
 
-// Sets a camera from the engine's matrices. The projection is right-handed with Y up, so without the flip that
-// Vulkan's clip space needs. Its depth range is ignored, and `nearPlane` stays.
+// The version of the library, to compare with the header's `LAVIS_VERSION`.
 //
-// Ownership: it keeps no pointer.
+// Ownership: none.
 // Threads: any.
-LavisResult lavisSetCameraMatrices(
-    const float *viewFromWorld,
-    const float *clipFromView,
-    LavisCamera *camera);
+uint32_t lavisGetVersion(void);
 
-// Places a perspective camera so that it sees the whole scene from the front. `aspect` is width over height.
+// Sends the process's messages of `level` and those that matter more to `callback`. With null, as at the start,
+// they are dropped.
 //
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisFitCamera(LavisRenderer renderer, float aspect, LavisCamera *camera);
+// Ownership: it keeps `userData` until the next call, which waits for the old callback to return.
+// Threads: any, but not from the callback.
+LavisResult lavisSetLogCallback(LavisLogLevel level, LavisLogCallback callback, void *userData);
 
 // Loads Vulkan and creates an instance and a device, for `lavisRenderToMemory`. `info` is optional.
 //
@@ -1633,255 +1641,6 @@ LavisResult lavisBorrowBuffer(LavisDevice device, VkBuffer vulkanBuffer, VkDevic
 // Threads: any.
 LavisResult lavisReleaseBuffer(LavisBuffer buffer);
 
-// Opens a frame, with the uploads that the scene's edits call for. The renderer's device must be the engine's.
-// Until the frame is recorded or discarded, calls that are only for between frames return `LAVIS_ERROR_BUSY`.
-//
-// Ownership: end it with `lavisRecordFrame` or `lavisDiscardFrame`. It keeps no pointer.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisBeginFrame(LavisRenderer renderer, const LavisFrameInfo *info, LavisFrame *frame);
-
-// Tells whether the whole scene is on the device as of this frame. A frame uploads up to 32 MiB of new meshes and
-// textures, and need not draw.
-//
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each frame, and not from a callback.
-LavisResult lavisIsSceneUploaded(LavisFrame frame, VkBool32 *isUploaded);
-
-// Records a frame into a primary command buffer that is recording, outside rendering. Submit a renderer's frames to
-// one queue, in this order. Afterwards, bind the engine's own pipelines, sets and dynamic state again.
-//
-// Unless an argument is refused, the frame is closed. After an error, do not submit the command buffer; the next
-// frame is sound.
-//
-// Ownership: hand the ticket to `lavisFinishFrame` or `lavisAbandonFrame`. The command buffer stays the engine's.
-// Threads: one at a time for each frame, and not from a callback.
-LavisResult lavisRecordFrame(LavisFrame frame, VkCommandBuffer commandBuffer, LavisTicket *ticket);
-
-// Closes a frame without recording it. Its uploads move to the next, and the views' history starts afresh.
-//
-// Ownership: the frame's handles all become stale.
-// Threads: one at a time for each frame, and not from a callback.
-LavisResult lavisDiscardFrame(LavisFrame frame);
-
-// Says that the device has finished a frame, as its fence tells. This frees what it held, answers its picks, and
-// makes its report the latest.
-//
-// Ownership: it takes this ticket, and all earlier ones.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisFinishFrame(LavisRenderer renderer, LavisTicket ticket);
-
-// Says that a recorded frame, and all later ones, will never be submitted. Their uploads move to the next frame.
-//
-// Ownership: it takes this ticket, and all later ones.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisAbandonFrame(LavisRenderer renderer, LavisTicket ticket);
-
-// Adds a compute pass. Like any pass, it is culled unless what it writes is imported, or read by one that runs.
-//
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each frame. A stage's callback may call it.
-LavisResult lavisAddComputePass(LavisFrame frame, const LavisComputePassInfo *info);
-
-// Adds a graphics pass.
-//
-// Ownership: it keeps `userData` until the frame is closed, and no other pointer.
-// Threads: one at a time for each frame. A stage's callback may call it.
-LavisResult lavisAddGraphicsPass(LavisFrame frame, const LavisGraphicsPassInfo *info);
-
-// Adds a pass of the engine's own commands. It gets barriers for what it lists, a debug label, zones, and a row in
-// the report.
-//
-// Ownership: it keeps `userData` until the frame is closed, and no other pointer.
-// Threads: one at a time for each frame. A stage's callback may call it.
-LavisResult lavisAddCustomPass(LavisFrame frame, const LavisCustomPassInfo *info);
-
-// Adds a pass that copies the first mip level of one image to another of the same format, size and layers, as to
-// keep a view's depth past the frame.
-//
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each frame. A stage's callback may call it.
-LavisResult lavisAddCopyPass(
-    LavisFrame frame,
-    const char *name,
-    LavisGraphImage source,
-    LavisGraphImage destination);
-
-// Gives the image behind a handle that the pass lists among its uses, and a 2D view of the handle's first mip level
-// and layer. `vulkanView` is optional.
-//
-// Ownership: both are Lavis's, or the engine's own image, and last until the frame has finished.
-// Threads: only within the pass's callback.
-LavisResult lavisGetPassImage(
-    LavisPass pass,
-    LavisGraphImage image,
-    VkImage *vulkanImage,
-    VkImageView *vulkanView);
-
-// Gives the buffer and the range behind a handle that the pass lists among its uses.
-//
-// Ownership: it is Lavis's, or the engine's own buffer, and lasts until the frame has finished.
-// Threads: only within the pass's callback.
-LavisResult lavisGetPassBuffer(LavisPass pass, LavisGraphBuffer buffer, VkDescriptorBufferInfo *range);
-
-// Brings an image of the engine's into a frame, once. It was last used as `before`, and is left ready for `after`;
-// Lavis records both barriers. With the layout `UNDEFINED` in `before`, its contents are dropped.
-//
-// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
-// Threads: one at a time for each frame. A stage's callback may call it.
-LavisResult lavisImportImage(
-    LavisFrame frame,
-    const char *name,
-    LavisImage image,
-    const LavisAccess *before,
-    const LavisAccess *after,
-    LavisGraphImage *graphImage);
-
-// The same for a buffer.
-//
-// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
-// Threads: one at a time for each frame. A stage's callback may call it.
-LavisResult lavisImportBuffer(
-    LavisFrame frame,
-    const char *name,
-    LavisBuffer buffer,
-    const LavisAccess *before,
-    const LavisAccess *after,
-    LavisGraphBuffer *graphBuffer);
-
-// Creates an image that lives within the frame. Its usage follows from its passes. Its memory is aliased, so its
-// contents start undefined.
-//
-// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
-// Threads: one at a time for each frame. A stage's callback may call it.
-LavisResult lavisCreateTransientImage(
-    LavisFrame frame,
-    const char *name,
-    const LavisImageInfo *info,
-    LavisGraphImage *graphImage);
-
-// Creates a buffer that lives within the frame. With `data` it holds a copy of that, and passes may only read it.
-// Without, its contents start undefined.
-//
-// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
-// Threads: one at a time for each frame. A stage's callback may call it.
-LavisResult lavisCreateTransientBuffer(
-    LavisFrame frame,
-    const char *name,
-    size_t size,
-    const void *data,
-    LavisGraphBuffer *graphBuffer);
-
-// Tells an image's format and size.
-//
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each frame. A stage's callback may call it.
-LavisResult lavisGetGraphImageInfo(LavisFrame frame, LavisGraphImage image, LavisImageInfo *info);
-
-// Gives a handle to one mip level and one layer of an image, whose barriers are then tracked apart.
-//
-// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
-// Threads: one at a time for each frame. A stage's callback may call it.
-LavisResult lavisGetSubresource(
-    LavisFrame frame,
-    LavisGraphImage image,
-    uint32_t mipLevel,
-    uint32_t arrayLayer,
-    LavisGraphImage *subresource);
-
-// Readies an imported image that this frame has written, for later views that show it through
-// `lavisSetTextureImage`.
-//
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each frame. A stage's callback may call it.
-LavisResult lavisPrepareImage(LavisFrame frame, LavisGraphImage image);
-
-// Adds the passes that draw a view, and calls its `stageCallback` on the way. `state` is optional. If the callback
-// fails, so does the frame.
-//
-// Ownership: `state->inputs` lasts until the frame is closed. It keeps no pointer.
-// Threads: one at a time for each frame, and not from a callback.
-LavisResult lavisDrawView(LavisFrame frame, const LavisViewInfo *info, LavisViewState *state);
-
-// Gives a view's depth, its velocity, or a part of its G-buffer, as they stand at this point of the frame. A shader
-// can read them all with no copy, through `lib/gbuffer.glsl` and `lib/velocity.glsl`.
-//
-// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
-// Threads: one at a time for each frame. A stage's callback may call it.
-LavisResult lavisGetViewImage(
-    LavisFrame frame,
-    LavisViewInputs inputs,
-    LavisViewImage which,
-    LavisGraphImage *image);
-
-// Uploads the scene, draws a view until it has settled, and waits for the picture. The renderer's device must be a
-// headless one. `frameInfo` is optional, and the view's `target` must be null.
-//
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisRenderToMemory(
-    LavisRenderer renderer,
-    const LavisFrameInfo *frameInfo,
-    const LavisViewInfo *viewInfo,
-    const LavisMemoryTargetInfo *targetInfo);
-
-// Sends the process's messages of `level` and those that matter more to `callback`. With null, as at the start,
-// they are dropped.
-//
-// Ownership: it keeps `userData` until the next call, which waits for the old callback to return.
-// Threads: any, but not from the callback.
-LavisResult lavisSetLogCallback(LavisLogLevel level, LavisLogCallback callback, void *userData);
-
-// Asks what the next frame shows at a pixel of a view's target, counted from the top left. `viewName` is optional,
-// as in `LavisViewInfo`.
-//
-// Ownership: the caller ends it with `lavisDestroyPick`. It keeps no pointer.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisCreatePick(LavisRenderer renderer, const char *viewName, uint32_t x, uint32_t y, LavisPick *pick);
-
-// Gives the answer, or returns `LAVIS_NOT_READY` until that frame's ticket is finished. It never waits.
-//
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisGetPickResult(LavisRenderer renderer, LavisPick pick, LavisHit *hit);
-
-// Destroys a pick, answered or not.
-//
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisDestroyPick(LavisRenderer renderer, LavisPick pick);
-
-// Starts to build, in the background, the pipelines that draw the scene and its prefabs into a target of this
-// format. `settings` is optional.
-//
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisWarmPipelines(LavisRenderer renderer, LavisSettings settings, VkFormat format);
-
-// Tells how much of that is done, from 0 to 1.
-//
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisGetWarmProgress(LavisRenderer renderer, float *progress);
-
-// Gives the driver's cache of every pipeline so far, in two calls. Lavis keeps no file.
-//
-// Ownership: it keeps no pointer.
-// Threads: any.
-LavisResult lavisGetPipelineCacheData(LavisDevice device, size_t *size, void *data);
-
-// Takes such a cache from an earlier run. One that is damaged, or another driver's, is ignored.
-//
-// Ownership: it keeps no pointer.
-// Threads: any, before the device has a renderer, an image or a buffer.
-LavisResult lavisLoadPipelineCacheData(LavisDevice device, size_t size, const void *data);
-
-// Sends the zones of every renderer in the process, and of the engine's passes, to a profiler. Null removes it.
-//
-// Ownership: it copies the struct. Zones that are open end in the old profiler, so keep its `userData` until the
-// renderers are destroyed.
-// Threads: any.
-LavisResult lavisSetProfiler(const LavisProfilerCallbacks *callbacks);
-
 // Creates a renderer with an empty scene. `info` is optional.
 //
 // Ownership: the caller ends it with `lavisDestroyRenderer`. It keeps no pointer.
@@ -1889,52 +1648,11 @@ LavisResult lavisSetProfiler(const LavisProfilerCallbacks *callbacks);
 LavisResult lavisCreateRenderer(LavisDevice device, const LavisRendererInfo *info, LavisRenderer *renderer);
 
 // Destroys a renderer, and discards any open frame. Finish or abandon its tickets first; otherwise it calls
-// `vkQueueWaitIdle`.
+// `vkQueueWaitIdle`, and no other thread may use the queue meanwhile.
 //
 // Ownership: all in its scene goes with it.
-// Threads: any, while no other call has this renderer.
+// Threads: any. It returns `LAVIS_ERROR_BUSY` while another call has this renderer, even one that only loads.
 LavisResult lavisDestroyRenderer(LavisRenderer renderer);
-
-// Chooses what later frames' reports hold. Both start off.
-//
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisSetReporting(LavisRenderer renderer, LavisTiming timing, LavisCounting counting);
-
-// Tells what the last finished frame cost, or returns `LAVIS_NOT_READY` if none has finished.
-//
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisGetFrameReport(LavisRenderer renderer, LavisFrameReport *report);
-
-// Tells what one of that frame's passes cost. They are in the order that they ran, the engine's among them.
-//
-// Ownership: the names are Lavis's, and last until the renderer finishes another frame.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisGetPassReport(LavisRenderer renderer, uint32_t index, LavisPassReport *report);
-
-// Gives that frame's passes, barriers and memory as `lavis inspect` writes them, in two calls. The frame must have
-// had `LavisFrameInfo::isInspected`.
-//
-// Ownership: it keeps no pointer.
-// Threads: one at a time for each renderer, between frames.
-LavisResult lavisGetFrameInspection(
-    LavisRenderer renderer,
-    LavisInspectionFormat format,
-    size_t *size,
-    char *text);
-
-// Says why the last call on this thread that returned an error did so. It is empty if none has, and never null.
-//
-// Ownership: the text is Lavis's, and lasts until another call on this thread fails.
-// Threads: any; each has its own message.
-const char *lavisGetLastError(void);
-
-// The version of the library, to compare with the header's `LAVIS_VERSION`.
-//
-// Ownership: none.
-// Threads: any.
-uint32_t lavisGetVersion(void);
 
 // Gives the box round all instances but backdrops, in their poses. It takes time linear in their number.
 //
@@ -2059,7 +1777,7 @@ LavisResult lavisGetMaterial(LavisRenderer renderer, LavisMaterial material, Lav
 // Threads: one at a time for each renderer, between frames.
 LavisResult lavisSetMaterial(LavisRenderer renderer, LavisMaterial material, const LavisMaterialInfo *info);
 
-// Reads a material's further factors.
+// Reads a material's further factors, such as its clear coat and transmission.
 //
 // Ownership: it keeps no pointer.
 // Threads: one at a time for each renderer, between frames.
@@ -2068,7 +1786,7 @@ LavisResult lavisGetMaterialFactors(
     LavisMaterial material,
     LavisMaterialFactors *factors);
 
-// Changes them.
+// Changes all of a material's further factors, so start from `lavisGetMaterialFactors`.
 //
 // Ownership: it keeps no pointer.
 // Threads: one at a time for each renderer, between frames.
@@ -2319,7 +2037,7 @@ LavisResult lavisUpdateTexture(
     const void *data);
 
 // Makes a texture show an image of the engine's, until it is replaced or destroyed. Whenever a view is drawn, the
-// image must be in `SHADER_READ_ONLY_OPTIMAL`; see `lavisPrepareImage`.
+// image must be in `SHADER_READ_ONLY_OPTIMAL`; see `lavisPrepareTextureImage`.
 //
 // Ownership: the `VkImage` must last as long as the texture shows it, and until those frames have finished.
 // Threads: one at a time for each renderer, between frames.
@@ -2331,17 +2049,17 @@ LavisResult lavisSetTextureImage(LavisRenderer renderer, LavisTexture texture, L
 // Threads: one at a time for each renderer, between frames.
 LavisResult lavisDestroyTexture(LavisRenderer renderer, LavisTexture texture);
 
-// Adds or replaces a picture that settings can name, as `env.source` does a panorama. A null `info` removes it.
+// Adds or replaces a texture that settings can name, as `env.source` does a panorama. A null `info` removes it.
 //
 // Ownership: it keeps no pointer.
 // Threads: one at a time for each renderer, between frames.
-LavisResult lavisSetPicture(LavisRenderer renderer, const char *name, const LavisTextureInfo *info);
+LavisResult lavisSetNamedTexture(LavisRenderer renderer, const char *name, const LavisTextureInfo *info);
 
-// The same from a file, as `lavisLoadTexture` reads it.
+// As `lavisSetNamedTexture`, from a file as `lavisLoadTexture` reads it.
 //
 // Ownership: it keeps no pointer.
 // Threads: one at a time for each renderer, between frames.
-LavisResult lavisLoadPicture(LavisRenderer renderer, const char *name, const char *path);
+LavisResult lavisLoadNamedTexture(LavisRenderer renderer, const char *name, const char *path);
 
 // Creates the default settings. The manual's page of settings lists every key.
 //
@@ -2379,6 +2097,222 @@ LavisResult lavisGetSetting(LavisSettings settings, const char *key, size_t *siz
 // Threads: any.
 LavisResult lavisGetSettingsJson(LavisSettings settings, size_t *size, char *json);
 
+// Stands a camera upright at `eye`, facing `target`. Its projection stays.
+//
+// Ownership: it keeps no pointer.
+// Threads: any.
+LavisResult lavisLookAt(const float eye[3], const float target[3], LavisCamera *camera);
+
+// Sets a camera from the engine's matrices. The projection is right-handed with Y up, so without the flip that
+// Vulkan's clip space needs. Its depth range is ignored, and `nearPlane` stays.
+//
+// Ownership: it keeps no pointer.
+// Threads: any.
+LavisResult lavisSetCameraMatrices(
+    const float viewFromWorld[16],
+    const float clipFromView[16],
+    LavisCamera *camera);
+
+// Places a perspective camera so that it sees the whole scene from the front. `aspect` is width over height.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisFitCamera(LavisRenderer renderer, float aspect, LavisCamera *camera);
+
+// Uploads the scene, draws a view until it has settled, and waits for the picture. The renderer's device must be a
+// headless one. `frameInfo` is optional. The view has no `target` or `viewport`, and is no overlay. Settling takes
+// several frames, and its `stageCallback` is called in each.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisRenderToMemory(
+    LavisRenderer renderer,
+    const LavisFrameInfo *frameInfo,
+    const LavisViewInfo *viewInfo,
+    const LavisMemoryTargetInfo *targetInfo);
+
+// Opens a frame, with the uploads that the scene's edits call for. The renderer's device must be the engine's.
+// Until the frame is recorded or discarded, calls that are only for between frames return `LAVIS_ERROR_BUSY`.
+//
+// Ownership: end it with `lavisRecordFrame` or `lavisDiscardFrame`. It keeps no pointer.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisBeginFrame(LavisRenderer renderer, const LavisFrameInfo *info, LavisFrame *frame);
+
+// Tells whether the whole scene is on the device as of this frame. A frame uploads up to 32 MiB of new meshes and
+// textures, and need not draw.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each frame, and not from a callback.
+LavisResult lavisIsSceneUploaded(LavisFrame frame, VkBool32 *isUploaded);
+
+// Records a frame into a primary command buffer that is recording, outside rendering. Submit a renderer's frames to
+// one queue, in this order. Afterwards, bind the engine's own pipelines, sets and dynamic state again.
+//
+// It reports what only the whole graph shows, such as a read of what no pass wrote. Unless one of its own arguments
+// is null or stale, or the renderer is busy, the frame is closed. After an error, do not submit the command buffer;
+// the next frame is sound.
+//
+// Ownership: hand the ticket to `lavisFinishTicket` or `lavisAbandonTicket`. The command buffer stays the engine's.
+// Threads: one at a time for each frame, and not from a callback.
+LavisResult lavisRecordFrame(LavisFrame frame, VkCommandBuffer commandBuffer, LavisTicket *ticket);
+
+// Closes a frame without recording it. Its uploads move to the next, and the views' history starts afresh.
+//
+// Ownership: the frame's handles all become stale.
+// Threads: one at a time for each frame, and not from a callback.
+LavisResult lavisDiscardFrame(LavisFrame frame);
+
+// Says that the device has finished a frame, as its fence tells; it does not wait. This frees what the frame held,
+// answers its picks, and makes its report the latest.
+//
+// Ownership: it takes this ticket, and all earlier ones.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisFinishTicket(LavisRenderer renderer, LavisTicket ticket);
+
+// Says that a recorded frame, and all later ones, will never be submitted. Their uploads move to the next frame.
+//
+// Ownership: it takes this ticket, and all later ones.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisAbandonTicket(LavisRenderer renderer, LavisTicket ticket);
+
+// Adds a compute pass. Like any pass, it is culled unless what it writes is imported, or read by one that runs.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each frame. A stage's callback may call it.
+LavisResult lavisAddComputePass(LavisFrame frame, const LavisComputePassInfo *info);
+
+// Adds a graphics pass. Like any pass, it is culled unless what it writes is imported, or read by one that runs.
+//
+// Ownership: `userData` must last until the frame is closed, so past a stage's callback. It keeps no other pointer.
+// Threads: one at a time for each frame. A stage's callback may call it.
+LavisResult lavisAddGraphicsPass(LavisFrame frame, const LavisGraphicsPassInfo *info);
+
+// Adds a pass of the engine's own commands. It gets barriers for what it lists, a debug label, zones, and a row in
+// the report. It is culled unless it lists a write to something that is imported, or read by a pass that runs.
+//
+// Ownership: `userData` must last until the frame is closed, so past a stage's callback. It keeps no other pointer.
+// Threads: one at a time for each frame. A stage's callback may call it.
+LavisResult lavisAddCustomPass(LavisFrame frame, const LavisCustomPassInfo *info);
+
+// Adds a pass that copies the first mip level of one image to another of the same format, size and layers, as to
+// keep a view's depth past the frame.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each frame. A stage's callback may call it.
+LavisResult lavisAddCopyPass(
+    LavisFrame frame,
+    const char *name,
+    LavisGraphImage source,
+    LavisGraphImage destination);
+
+// Gives the image behind a handle that the pass lists among its uses, and a 2D view of the handle's first mip level
+// and layer. `vulkanView` is optional.
+//
+// Ownership: both are Lavis's, or the engine's own image, and last until the frame has finished.
+// Threads: only within the pass's callback.
+LavisResult lavisGetPassImage(
+    LavisPass pass,
+    LavisGraphImage image,
+    VkImage *vulkanImage,
+    VkImageView *vulkanView);
+
+// Gives the buffer and the range behind a handle that the pass lists among its uses.
+//
+// Ownership: it is Lavis's, or the engine's own buffer, and lasts until the frame has finished.
+// Threads: only within the pass's callback.
+LavisResult lavisGetPassBuffer(LavisPass pass, LavisGraphBuffer buffer, VkDescriptorBufferInfo *range);
+
+// Brings an image of the engine's into a frame, once. It was last used as `before`, and is left ready for `after`;
+// Lavis records both barriers. With the layout `UNDEFINED` in `before`, its contents are dropped.
+//
+// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
+// Threads: one at a time for each frame. A stage's callback may call it.
+LavisResult lavisImportImage(
+    LavisFrame frame,
+    const char *name,
+    LavisImage image,
+    const LavisAccess *before,
+    const LavisAccess *after,
+    LavisGraphImage *graphImage);
+
+// Brings a buffer of the engine's into a frame, once. It was last used as `before`, and is left ready for `after`;
+// Lavis records both barriers.
+//
+// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
+// Threads: one at a time for each frame. A stage's callback may call it.
+LavisResult lavisImportBuffer(
+    LavisFrame frame,
+    const char *name,
+    LavisBuffer buffer,
+    const LavisAccess *before,
+    const LavisAccess *after,
+    LavisGraphBuffer *graphBuffer);
+
+// Creates an image that lives within the frame. Its usage follows from its passes. Its memory is aliased, so its
+// contents start undefined.
+//
+// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
+// Threads: one at a time for each frame. A stage's callback may call it.
+LavisResult lavisCreateTransientImage(
+    LavisFrame frame,
+    const char *name,
+    const LavisImageInfo *info,
+    LavisGraphImage *graphImage);
+
+// Creates a buffer that lives within the frame. With `data` it holds a copy of that, and passes may only read it.
+// Without, its contents start undefined.
+//
+// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
+// Threads: one at a time for each frame. A stage's callback may call it.
+LavisResult lavisCreateTransientBuffer(
+    LavisFrame frame,
+    const char *name,
+    size_t size,
+    const void *data,
+    LavisGraphBuffer *graphBuffer);
+
+// Tells an image's format and size.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each frame. A stage's callback may call it.
+LavisResult lavisGetGraphImageInfo(LavisFrame frame, LavisGraphImage image, LavisImageInfo *info);
+
+// Gives a handle to one mip level and one layer of an image, whose barriers are then tracked apart.
+//
+// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
+// Threads: one at a time for each frame. A stage's callback may call it.
+LavisResult lavisGetGraphImageSubresource(
+    LavisFrame frame,
+    LavisGraphImage image,
+    uint32_t mipLevel,
+    uint32_t arrayLayer,
+    LavisGraphImage *subresource);
+
+// Readies an imported image that this frame has written, for later views that show it through
+// `lavisSetTextureImage`.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each frame. A stage's callback may call it.
+LavisResult lavisPrepareTextureImage(LavisFrame frame, LavisGraphImage image);
+
+// Adds the passes that draw a view, and calls its `stageCallback` on the way. `state` is optional. If the callback
+// fails, so does the frame.
+//
+// Ownership: `state->inputs` lasts until the frame is closed. It keeps no pointer.
+// Threads: one at a time for each frame, and not from a callback.
+LavisResult lavisDrawView(LavisFrame frame, const LavisViewInfo *info, LavisViewState *state);
+
+// Gives a view's depth, its velocity, or a part of its G-buffer, as they stand at this point of the frame. A shader
+// can read them all with no copy, through `lib/gbuffer.glsl` and `lib/velocity.glsl`.
+//
+// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
+// Threads: one at a time for each frame. A stage's callback may call it.
+LavisResult lavisGetViewImage(
+    LavisFrame frame,
+    LavisViewInputs inputs,
+    LavisViewImageKind which,
+    LavisGraphImage *image);
+
 // Reads a pass's descriptors and constants from its SPIR-V, which must be valid, as for `vkCreateShaderModule`. One
 // that includes Lavis's GLSL must come from this release's `lavis-glslc`. It serves any device.
 //
@@ -2409,6 +2343,86 @@ LavisResult lavisCreateMaterialShader(
 // Ownership: as for `lavisDestroyShader`.
 // Threads: any.
 LavisResult lavisDestroyMaterialShader(LavisMaterialShader shader);
+
+// Asks what the next frame shows at a pixel of a view's target, counted from the top left. `viewName` is optional,
+// as in `LavisViewInfo`.
+//
+// Ownership: the caller ends it with `lavisDestroyPick`. It keeps no pointer.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisCreatePick(LavisRenderer renderer, const char *viewName, uint32_t x, uint32_t y, LavisPick *pick);
+
+// Gives a pick's answer, or returns `LAVIS_NOT_READY` until a frame that drew its view is finished. It never waits.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisGetPickResult(LavisRenderer renderer, LavisPick pick, LavisHit *hit);
+
+// Destroys a pick, answered or not.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisDestroyPick(LavisRenderer renderer, LavisPick pick);
+
+// Starts to build, in the background, the pipelines that draw the scene and its prefabs into a target of this
+// format. `settings` is optional.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisWarmPipelines(LavisRenderer renderer, LavisSettings settings, VkFormat format);
+
+// Tells how much of the latest `lavisWarmPipelines` is done, from 0 to 1.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisGetWarmProgress(LavisRenderer renderer, float *progress);
+
+// Gives the driver's cache of every pipeline so far, in two calls. Lavis keeps no file.
+//
+// Ownership: it keeps no pointer.
+// Threads: any.
+LavisResult lavisGetPipelineCacheData(LavisDevice device, size_t *size, void *data);
+
+// Takes what `lavisGetPipelineCacheData` gave in an earlier run. A damaged cache, or another driver's, is ignored.
+//
+// Ownership: it keeps no pointer.
+// Threads: any, before the device has a renderer, an image or a buffer.
+LavisResult lavisLoadPipelineCacheData(LavisDevice device, size_t size, const void *data);
+
+// Sends the zones of every renderer in the process, and of the engine's passes, to a profiler. Null removes it.
+//
+// Ownership: it copies the struct. Zones that are open end in the old profiler, so keep its `userData` until the
+// renderers are destroyed.
+// Threads: any.
+LavisResult lavisSetProfiler(const LavisProfilerCallbacks *callbacks);
+
+// Chooses what later frames' reports hold. Both start off.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisSetReporting(LavisRenderer renderer, LavisTiming timing, LavisCounting counting);
+
+// Tells what the last finished frame cost, or returns `LAVIS_NOT_READY` if none has finished.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisGetFrameReport(LavisRenderer renderer, LavisFrameReport *report);
+
+// Tells what one pass of the last finished frame cost. They are in the order that they ran, the engine's among them.
+//
+// Ownership: the names are Lavis's, and last until the renderer finishes another frame.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisGetPassReport(LavisRenderer renderer, uint32_t index, LavisPassReport *report);
+
+// Gives the last finished frame's passes, barriers and memory as `lavis inspect` writes them, in two calls. The
+// frame must have had `LavisFrameInfo::isInspected`.
+//
+// Ownership: it keeps no pointer.
+// Threads: one at a time for each renderer, between frames.
+LavisResult lavisGetFrameInspection(
+    LavisRenderer renderer,
+    LavisInspectionFormat format,
+    size_t *size,
+    char *text);
 
 #ifdef __cplusplus
 }  // extern "C"
