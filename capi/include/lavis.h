@@ -1385,7 +1385,9 @@ typedef struct LavisGraphicsPassInfo {
     void *userData;
 } LavisGraphicsPassInfo;
 
-// One way in which a pass's own commands use an image.
+// One way in which a pass's own commands use an image. Unless that is imported, its usage follows from the layout,
+// which must be `GENERAL` for a storage image, or the `_OPTIMAL` one of `SHADER_READ_ONLY`, `COLOR_ATTACHMENT`,
+// `DEPTH_STENCIL_ATTACHMENT`, `DEPTH_STENCIL_READ_ONLY`, `TRANSFER_SRC` or `TRANSFER_DST`.
 typedef struct LavisImageUse {
     // The image.
     LavisGraphImage image;

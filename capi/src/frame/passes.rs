@@ -25,7 +25,9 @@ use crate::{
     vulkan::*,
 };
 
-/// One way in which a pass's own commands use an image.
+/// One way in which a pass's own commands use an image. Unless that is imported, its usage follows from the layout,
+/// which must be `GENERAL` for a storage image, or the `_OPTIMAL` one of `SHADER_READ_ONLY`, `COLOR_ATTACHMENT`,
+/// `DEPTH_STENCIL_ATTACHMENT`, `DEPTH_STENCIL_READ_ONLY`, `TRANSFER_SRC` or `TRANSFER_DST`.
 #[repr(C)]
 pub struct LavisImageUse {
     /// The image.
@@ -261,6 +263,7 @@ pub unsafe extern "C" fn lavisAddCustomPass(
         let images = images
             .map(|(it, used)| Ok((it.1, used.access.of_image("imageUses")?)))
             .collect::<Result<Vec<_>>>()?;
+        images.iter().try_for_each(|&(image, access)| resources.check_use(image, access))?;
         let buffers = std::iter::zip(&declared.buffers, buffer_uses);
         let buffers: Vec<_> = buffers.map(|(it, used)| (it.1, used.access.of_buffer())).collect();
         let record = recorded_by(info.record, info.user_data, name, declared, resources);

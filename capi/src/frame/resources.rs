@@ -27,6 +27,8 @@ pub(crate) struct Resources {
     pub inputs: Local<StageInputs>,
     /// The engine's images and buffers that it has imported.
     imported: FxHashSet<u64>,
+    /// The graph's indices of those images.
+    engine_images: FxHashSet<u32>,
     /// The first of a callback's, which the graph can carry only as text.
     pub failed_callback: Arc<OnceLock<Failure>>,
 }
@@ -40,6 +42,7 @@ impl Default for Resources {
             buffers: Local("graph buffer", Default::default()),
             inputs: Local("view inputs", Default::default()),
             imported: FxHashSet::default(),
+            engine_images: FxHashSet::default(),
             failed_callback: Arc::default(),
         }
     }
@@ -51,6 +54,28 @@ impl Resources {
         let is_own = device == graph.device().raw().handle();
         require(is_own, format_args!("\"{name}\" belongs to another device"))?;
         require(self.imported.insert(handle), format_args!("\"{name}\" is already imported into this frame"))
+    }
+
+    /// The graph derives an image's usage from its layouts alone, so any other use would be invalid Vulkan.
+    pub(super) fn check_use(&self, image: Image, Access { flags, layout, .. }: Access) -> Result<()> {
+        use {VkAccessFlags2 as Flags, VkImageLayout as Layout};
+        let as_storage = (Flags::SHADER_READ | Flags::SHADER_STORAGE_READ | Flags::MEMORY_READ)
+            | (Flags::SHADER_WRITE | Flags::SHADER_STORAGE_WRITE | Flags::MEMORY_WRITE);
+        let has_usage = match layout {
+            Layout::GENERAL => as_storage.contains(flags),
+            Layout::SHADER_READ_ONLY_OPTIMAL
+            | Layout::COLOR_ATTACHMENT_OPTIMAL
+            | Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL
+            | Layout::DEPTH_STENCIL_READ_ONLY_OPTIMAL
+            | Layout::TRANSFER_SRC_OPTIMAL
+            | Layout::TRANSFER_DST_OPTIMAL => true,
+            _ => false,
+        };
+        if has_usage || self.engine_images.contains(&image.index) {
+            return Ok(());
+        }
+        let cause = format!("only an imported image can have {flags:?} in {layout:?}; see `LavisImageUse`");
+        Err(LavisResult::ErrorInvalidPass.because(cause))
     }
 
     /// Why the frame could not be recorded.
@@ -124,7 +149,9 @@ pub unsafe extern "C" fn lavisImportImage(
         let (before, after) = (access(before, "before")?, access(after, "after")?.of_image("after")?);
         let before = Access { layout: before.layout, ..before.of_buffer() };
         resources.note_import(graph, name, image, borrowed.device)?;
-        handle.put(resources.images.add(graph.import_image(interned(name), &borrowed.object, before, after)))
+        let imported = graph.import_image(interned(name), &borrowed.object, before, after);
+        resources.engine_images.insert(imported.index);
+        handle.put(resources.images.add(imported))
     })
 }
 

@@ -302,8 +302,16 @@ fn a_failed_callback_fails_its_frame_and_not_the_next() {
         );
 
         let (frame, view) = engine.begin();
-        let used = LavisImageUse { image: view.target, access: access(Access::TRANSFER_WRITE) };
+        let general = Access { layout: vk::ImageLayout::GENERAL, ..Access::TRANSFER_WRITE };
+        let used = LavisImageUse { image: view.target, access: access(general) };
         let pass = info!(LavisCustomPassInfo, name: c"faulty".as_ptr(), image_use_count: 1, image_uses: &used, record: Some(record));
+        let scratch = info!(LavisImageInfo, format: vk::Format::R8_UNORM, extent: EXTENT);
+        let scratch = get!(lavisCreateTransientImage(frame, c"scratch".as_ptr(), &scratch));
+        for layout in [vk::ImageLayout::GENERAL, vk::ImageLayout::ATTACHMENT_OPTIMAL] {
+            let odd = LavisImageUse { image: scratch, access: LavisAccess { layout, ..used.access } };
+            let odd = LavisCustomPassInfo { image_uses: &odd, ..pass };
+            refused(lavisAddCustomPass(frame, &odd), ErrorInvalidPass, "imported");
+        }
         ok(lavisAddCustomPass(frame, &pass));
         refused(
             lavisRecordFrame(frame, engine.commands.begin().unwrap(), &mut 0),
