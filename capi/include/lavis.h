@@ -2208,7 +2208,7 @@ LavisResult lavisAddCopyPass(
     LavisGraphImage destination);
 
 // Gives the image behind a handle that the pass lists among its uses, and a 2D view of the handle's first mip level
-// and layer. `vulkanView` is optional.
+// and layer. `vulkanView` is optional, and must be null for an image that is only ever copied.
 //
 // Ownership: both are Lavis's, or the engine's own image, and last until the frame has finished.
 // Threads: only within the pass's callback.

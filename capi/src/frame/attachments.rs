@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use lavis::graph::{Blend, Depth, Image, Load};
 
 use super::Resources;
-use crate::{arguments::*, handles::*, result::*};
+use crate::{arguments::*, handles::*, result::*, vulkan::*};
 
 /// What a color attachment starts as, and how fragments join it.
 #[derive(Clone, Copy)]
@@ -62,7 +62,8 @@ impl LavisColorAttachment {
             (LavisColorMode::Add, Load::Keep(Blend::Add)),
             (LavisColorMode::Multiply, Load::Keep(Blend::Multiply)),
         ];
-        Ok((resources.images.get(self.image)?, choose(self.mode, &modes, "mode")?))
+        let image = resources.image_as(self.image, VkImageUsageFlags::COLOR_ATTACHMENT)?;
+        Ok((image, choose(self.mode, &modes, "mode")?))
     }
 }
 

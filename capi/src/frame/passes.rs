@@ -181,7 +181,9 @@ pub unsafe extern "C" fn lavisAddGraphicsPass(
 
         let colors = slice(info.color_attachments, info.color_attachment_count, "colorAttachments")?;
         let colors = colors.iter().map(|it| it.resolve(resources)).collect::<Result<Vec<_>>>()?;
-        let depth = resources.images.optional(info.depth_attachment)?;
+        let depth = (info.depth_attachment != 0)
+            .then(|| resources.image_as(info.depth_attachment, VkImageUsageFlags::DEPTH_STENCIL_ATTACHMENT))
+            .transpose()?;
         let depth_mode = choose(info.depth_mode, DEPTH_MODES, "depthMode")?;
         let gbuffer =
             (info.writes_gbuffer != 0).then(|| resources.inputs.get(bindings.inputs)).transpose()?;
@@ -288,8 +290,9 @@ pub unsafe extern "C" fn lavisAddCopyPass(
     destination: LavisGraphImage,
 ) -> LavisResult {
     with_graph(frame, |graph, resources| {
-        let (name, from, to) =
-            (text(name, "name")?, resources.images.get(source)?, resources.images.get(destination)?);
+        let name = text(name, "name")?;
+        let from = resources.image_as(source, VkImageUsageFlags::TRANSFER_SRC)?;
+        let to = resources.image_as(destination, VkImageUsageFlags::TRANSFER_DST)?;
         let [from_shape, to_shape] = [from, to].map(|it| (graph.format(it), it.extent(), it.layer_count()));
         require(from_shape == to_shape, format_args!("{from_shape:?} cannot be copied to {to_shape:?}"))?;
         require(from != to, "an image cannot be copied to itself")?;

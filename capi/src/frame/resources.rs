@@ -27,8 +27,8 @@ pub(crate) struct Resources {
     pub inputs: Local<StageInputs>,
     /// The engine's images and buffers that it has imported.
     imported: FxHashSet<u64>,
-    /// The graph's indices of those images.
-    engine_images: FxHashSet<u32>,
+    /// The usage of each of those images, by its index in the graph.
+    usages: FxHashMap<u32, VkImageUsageFlags>,
     /// The first of a callback's, which the graph can carry only as text.
     pub failed_callback: Arc<OnceLock<Failure>>,
 }
@@ -42,7 +42,7 @@ impl Default for Resources {
             buffers: Local("graph buffer", Default::default()),
             inputs: Local("view inputs", Default::default()),
             imported: FxHashSet::default(),
-            engine_images: FxHashSet::default(),
+            usages: FxHashMap::default(),
             failed_callback: Arc::default(),
         }
     }
@@ -54,6 +54,16 @@ impl Resources {
         let is_own = device == graph.device().raw().handle();
         require(is_own, format_args!("\"{name}\" belongs to another device"))?;
         require(self.imported.insert(handle), format_args!("\"{name}\" is already imported into this frame"))
+    }
+
+    /// An image that is to have this usage. The graph gives it to its own, and trusts the engine's.
+    pub fn image_as(&self, handle: LavisGraphImage, usage: VkImageUsageFlags) -> Result<Image> {
+        let image = self.images.get(handle)?;
+        if self.usages.get(&image.index).is_some_and(|given| !given.contains(usage)) {
+            let cause = format!("the image was borrowed without the usage {usage:?}");
+            return Err(LavisResult::ErrorInvalidPass.because(cause));
+        }
+        Ok(image)
     }
 
     /// The graph derives an image's usage from its layouts alone, so any other use would be invalid Vulkan.
@@ -71,7 +81,7 @@ impl Resources {
             | Layout::TRANSFER_DST_OPTIMAL => true,
             _ => false,
         };
-        if has_usage || self.engine_images.contains(&image.index) {
+        if has_usage || self.usages.contains_key(&image.index) {
             return Ok(());
         }
         let cause = format!("only an imported image can have {flags:?} in {layout:?}; see `LavisImageUse`");
@@ -150,7 +160,7 @@ pub unsafe extern "C" fn lavisImportImage(
         let before = Access { layout: before.layout, ..before.of_buffer() };
         resources.note_import(graph, name, image, borrowed.device)?;
         let imported = graph.import_image(interned(name), &borrowed.object, before, after);
-        resources.engine_images.insert(imported.index);
+        resources.usages.insert(imported.index, borrowed.object.usage());
         handle.put(resources.images.add(imported))
     })
 }
@@ -278,6 +288,6 @@ pub unsafe extern "C" fn lavisGetGraphImageSubresource(
 #[unsafe(no_mangle)]
 pub extern "C" fn lavisPrepareTextureImage(frame: LavisFrame, image: LavisGraphImage) -> LavisResult {
     with_graph(frame, |graph, resources| {
-        resources.images.get(image).map(|it| graph.make_ready(it, Access::SAMPLED))
+        resources.image_as(image, VkImageUsageFlags::SAMPLED).map(|it| graph.make_ready(it, Access::SAMPLED))
     })
 }

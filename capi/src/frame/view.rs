@@ -224,7 +224,7 @@ pub unsafe extern "C" fn lavisDrawView(
         with_open_frame(frame, |open| {
             let state = (!state.is_null()).then(|| out_struct(state, "state")).transpose()?;
             let view = CheckedView::new(read(info, "info")?)?;
-            let target = open.resources.images.get(view.info.target)?;
+            let target = open.resources.image_as(view.info.target, VkImageUsageFlags::COLOR_ATTACHMENT)?;
             let drawn = view.draw(frame, &mut open.frame, &mut open.resources, target)?;
             open.size = drawn.inputs.output_size;
             let (is_settled, progress) = (drawn.is_settled.into(), drawn.progress);

@@ -9,7 +9,7 @@ use lavis::{
 use lavis_shaders::Member;
 
 use super::SHADERS;
-use crate::{arguments::*, frame::Resources, handles::*, result::*};
+use crate::{arguments::*, frame::Resources, handles::*, result::*, vulkan::*};
 
 /// As `lib/samplers.glsl` has them, from binding 28 of set 2 on.
 const SAMPLERS: [(&str, Sampler); 4] = [
@@ -102,8 +102,11 @@ impl Bound {
             let own = descriptors.iter().find(|it| (it.set, it.binding) == (slot.set, slot.binding));
             let found = match (slot.kind, own) {
                 (SlotKind::Sampler, _) => sampler(slot).map(Resource::Sampler),
-                (SlotKind::Texture(_) | SlotKind::Image { .. }, Some(own)) => {
-                    Some(Resource::Image(frame.images.get(own.image)?))
+                (SlotKind::Texture(_), Some(own)) => {
+                    Some(Resource::Image(frame.image_as(own.image, VkImageUsageFlags::SAMPLED)?))
+                }
+                (SlotKind::Image { .. }, Some(own)) => {
+                    Some(Resource::Image(frame.image_as(own.image, VkImageUsageFlags::STORAGE)?))
                 }
                 (_, Some(own)) => Some(Resource::Buffer(frame.buffers.get(own.buffer)?)),
                 (_, None) => inputs.as_ref().and_then(|inputs| of_view(inputs, slot)),

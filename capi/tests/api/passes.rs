@@ -248,6 +248,9 @@ fn a_graphics_pass_draws_the_engines_vertices_against_the_views_depth() {
         let unbound =
             info!(LavisShaderBindings, shader: self::shader(&[("own.frag", misplaced)]), inputs: inputs);
         refused(fullscreen(frame, &unbound, view.target, LavisColorMode::Add), ErrorInvalidArgument, "`own`");
+        let own = LavisDescriptor { set: 1, binding: 0, image: view.target, buffer: 0 };
+        let stored = LavisShaderBindings { descriptor_count: 1, descriptors: &own, ..unbound };
+        refused(fullscreen(frame, &stored, view.target, LavisColorMode::Add), ErrorInvalidPass, "STORAGE");
         ok(lavisAddGraphicsPass(frame, &pass));
 
         let shape =
