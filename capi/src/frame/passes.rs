@@ -25,7 +25,9 @@ use crate::{
     vulkan::*,
 };
 
-/// One way in which a pass's own commands use an image.
+/// One way in which a pass's own commands use an image. Unless that is imported, its usage follows from the layout,
+/// which must be `GENERAL` for a storage image, or the `_OPTIMAL` one of `SHADER_READ_ONLY`, `COLOR_ATTACHMENT`,
+/// `DEPTH_STENCIL_ATTACHMENT`, `DEPTH_STENCIL_READ_ONLY`, `TRANSFER_SRC` or `TRANSFER_DST`.
 #[repr(C)]
 pub struct LavisImageUse {
     /// The image.
@@ -160,9 +162,9 @@ pub unsafe extern "C" fn lavisAddComputePass(
     })
 }
 
-/// Adds a graphics pass.
+/// Adds a graphics pass. Like any pass, it is culled unless what it writes is imported, or read by one that runs.
 ///
-/// Ownership: it keeps `userData` until the frame is closed, and no other pointer.
+/// Ownership: `userData` must last until the frame is closed, so past a stage's callback. It keeps no other pointer.
 /// Threads: one at a time for each frame. A stage's callback may call it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lavisAddGraphicsPass(
@@ -179,7 +181,9 @@ pub unsafe extern "C" fn lavisAddGraphicsPass(
 
         let colors = slice(info.color_attachments, info.color_attachment_count, "colorAttachments")?;
         let colors = colors.iter().map(|it| it.resolve(resources)).collect::<Result<Vec<_>>>()?;
-        let depth = resources.images.optional(info.depth_attachment)?;
+        let depth = (info.depth_attachment != 0)
+            .then(|| resources.image_as(info.depth_attachment, VkImageUsageFlags::DEPTH_STENCIL_ATTACHMENT))
+            .transpose()?;
         let depth_mode = choose(info.depth_mode, DEPTH_MODES, "depthMode")?;
         let gbuffer =
             (info.writes_gbuffer != 0).then(|| resources.inputs.get(bindings.inputs)).transpose()?;
@@ -242,9 +246,9 @@ unsafe fn variant(info: &LavisGraphicsPassInfo, bound: &Bound) -> Result<Variant
 }
 
 /// Adds a pass of the engine's own commands. It gets barriers for what it lists, a debug label, zones, and a row in
-/// the report.
+/// the report. It is culled unless it lists a write to something that is imported, or read by a pass that runs.
 ///
-/// Ownership: it keeps `userData` until the frame is closed, and no other pointer.
+/// Ownership: `userData` must last until the frame is closed, so past a stage's callback. It keeps no other pointer.
 /// Threads: one at a time for each frame. A stage's callback may call it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lavisAddCustomPass(
@@ -261,6 +265,7 @@ pub unsafe extern "C" fn lavisAddCustomPass(
         let images = images
             .map(|(it, used)| Ok((it.1, used.access.of_image("imageUses")?)))
             .collect::<Result<Vec<_>>>()?;
+        images.iter().try_for_each(|&(image, access)| resources.check_use(image, access))?;
         let buffers = std::iter::zip(&declared.buffers, buffer_uses);
         let buffers: Vec<_> = buffers.map(|(it, used)| (it.1, used.access.of_buffer())).collect();
         let record = recorded_by(info.record, info.user_data, name, declared, resources);
@@ -285,8 +290,9 @@ pub unsafe extern "C" fn lavisAddCopyPass(
     destination: LavisGraphImage,
 ) -> LavisResult {
     with_graph(frame, |graph, resources| {
-        let (name, from, to) =
-            (text(name, "name")?, resources.images.get(source)?, resources.images.get(destination)?);
+        let name = text(name, "name")?;
+        let from = resources.image_as(source, VkImageUsageFlags::TRANSFER_SRC)?;
+        let to = resources.image_as(destination, VkImageUsageFlags::TRANSFER_DST)?;
         let [from_shape, to_shape] = [from, to].map(|it| (graph.format(it), it.extent(), it.layer_count()));
         require(from_shape == to_shape, format_args!("{from_shape:?} cannot be copied to {to_shape:?}"))?;
         require(from != to, "an image cannot be copied to itself")?;

@@ -7,9 +7,9 @@ use std::{
 
 use lavis::{
     StageInputs,
-    graph::{Access, Buffer, Image},
+    graph::{Access, Buffer, Graph, Image},
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::with_graph;
 use crate::{
@@ -25,6 +25,10 @@ pub(crate) struct Resources {
     pub images: Local<Image>,
     pub buffers: Local<Buffer>,
     pub inputs: Local<StageInputs>,
+    /// The engine's images and buffers that it has imported.
+    imported: FxHashSet<u64>,
+    /// The usage of each of those images, by its index in the graph.
+    usages: FxHashMap<u32, VkImageUsageFlags>,
     /// The first of a callback's, which the graph can carry only as text.
     pub failed_callback: Arc<OnceLock<Failure>>,
 }
@@ -37,12 +41,53 @@ impl Default for Resources {
             images: Local("graph image", Default::default()),
             buffers: Local("graph buffer", Default::default()),
             inputs: Local("view inputs", Default::default()),
+            imported: FxHashSet::default(),
+            usages: FxHashMap::default(),
             failed_callback: Arc::default(),
         }
     }
 }
 
 impl Resources {
+    /// The graph would take a second import for another resource, and put no barrier between the two.
+    fn note_import(&mut self, graph: &Graph, name: &str, handle: u64, device: VkDevice) -> Result<()> {
+        let is_own = device == graph.device().raw().handle();
+        require(is_own, format_args!("\"{name}\" belongs to another device"))?;
+        require(self.imported.insert(handle), format_args!("\"{name}\" is already imported into this frame"))
+    }
+
+    /// An image that is to have this usage. The graph gives it to its own, and trusts the engine's.
+    pub fn image_as(&self, handle: LavisGraphImage, usage: VkImageUsageFlags) -> Result<Image> {
+        let image = self.images.get(handle)?;
+        if self.usages.get(&image.index).is_some_and(|given| !given.contains(usage)) {
+            let cause = format!("the image was borrowed without the usage {usage:?}");
+            return Err(LavisResult::ErrorInvalidPass.because(cause));
+        }
+        Ok(image)
+    }
+
+    /// The graph derives an image's usage from its layouts alone, so any other use would be invalid Vulkan.
+    pub(super) fn check_use(&self, image: Image, Access { flags, layout, .. }: Access) -> Result<()> {
+        use {VkAccessFlags2 as Flags, VkImageLayout as Layout};
+        let as_storage = (Flags::SHADER_READ | Flags::SHADER_STORAGE_READ | Flags::MEMORY_READ)
+            | (Flags::SHADER_WRITE | Flags::SHADER_STORAGE_WRITE | Flags::MEMORY_WRITE);
+        let has_usage = match layout {
+            Layout::GENERAL => as_storage.contains(flags),
+            Layout::SHADER_READ_ONLY_OPTIMAL
+            | Layout::COLOR_ATTACHMENT_OPTIMAL
+            | Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL
+            | Layout::DEPTH_STENCIL_READ_ONLY_OPTIMAL
+            | Layout::TRANSFER_SRC_OPTIMAL
+            | Layout::TRANSFER_DST_OPTIMAL => true,
+            _ => false,
+        };
+        if has_usage || self.usages.contains_key(&image.index) {
+            return Ok(());
+        }
+        let cause = format!("only an imported image can have {flags:?} in {layout:?}; see `LavisImageUse`");
+        Err(LavisResult::ErrorInvalidPass.because(cause))
+    }
+
     /// Why the frame could not be recorded.
     pub fn failure(&self, error: lavis::Error) -> Failure {
         self.failed_callback.get().cloned().unwrap_or_else(|| error.into())
@@ -109,15 +154,19 @@ pub unsafe extern "C" fn lavisImportImage(
     graph_image: *mut LavisGraphImage,
 ) -> LavisResult {
     with_graph(frame, |graph, resources| {
-        let (name, image, handle) =
+        let (name, borrowed, handle) =
             (text(name, "name")?, IMAGES.get(image)?, out(graph_image, "graphImage")?);
         let (before, after) = (access(before, "before")?, access(after, "after")?.of_image("after")?);
         let before = Access { layout: before.layout, ..before.of_buffer() };
-        handle.put(resources.images.add(graph.import_image(interned(name), &image, before, after)))
+        resources.note_import(graph, name, image, borrowed.device)?;
+        let imported = graph.import_image(interned(name), &borrowed.object, before, after);
+        resources.usages.insert(imported.index, borrowed.object.usage());
+        handle.put(resources.images.add(imported))
     })
 }
 
-/// The same for a buffer.
+/// Brings a buffer of the engine's into a frame, once. It was last used as `before`, and is left ready for `after`;
+/// Lavis records both barriers.
 ///
 /// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
 /// Threads: one at a time for each frame. A stage's callback may call it.
@@ -131,10 +180,16 @@ pub unsafe extern "C" fn lavisImportBuffer(
     graph_buffer: *mut LavisGraphBuffer,
 ) -> LavisResult {
     with_graph(frame, |graph, resources| {
-        let (name, buffer, handle) =
+        let (name, borrowed, handle) =
             (text(name, "name")?, BUFFERS.get(buffer)?, out(graph_buffer, "graphBuffer")?);
         let (before, after) = (access(before, "before")?.of_buffer(), access(after, "after")?.of_buffer());
-        handle.put(resources.buffers.add(graph.import_buffer(interned(name), &buffer, before, after)))
+        resources.note_import(graph, name, buffer, borrowed.device)?;
+        handle.put(resources.buffers.add(graph.import_buffer(
+            interned(name),
+            &borrowed.object,
+            before,
+            after,
+        )))
     })
 }
 
@@ -208,7 +263,7 @@ pub unsafe extern "C" fn lavisGetGraphImageInfo(
 /// Ownership: the new handle lasts until the frame is closed. It keeps no pointer.
 /// Threads: one at a time for each frame. A stage's callback may call it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lavisGetSubresource(
+pub unsafe extern "C" fn lavisGetGraphImageSubresource(
     frame: LavisFrame,
     image: LavisGraphImage,
     mip_level: u32,
@@ -231,8 +286,8 @@ pub unsafe extern "C" fn lavisGetSubresource(
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each frame. A stage's callback may call it.
 #[unsafe(no_mangle)]
-pub extern "C" fn lavisPrepareImage(frame: LavisFrame, image: LavisGraphImage) -> LavisResult {
+pub extern "C" fn lavisPrepareTextureImage(frame: LavisFrame, image: LavisGraphImage) -> LavisResult {
     with_graph(frame, |graph, resources| {
-        resources.images.get(image).map(|it| graph.make_ready(it, Access::SAMPLED))
+        resources.image_as(image, VkImageUsageFlags::SAMPLED).map(|it| graph.make_ready(it, Access::SAMPLED))
     })
 }

@@ -17,12 +17,18 @@ pub enum LavisShadingModel {
     Toon = 1,
     /// The base color as it is.
     Unlit = 2,
+    /// Toon shading, redrawn in pen strokes or halftone dots.
+    Hatching = 3,
+    /// Toon shading, repainted in watercolor.
+    Watercolor = 4,
 }
 
 const SHADING_MODELS: &[(LavisShadingModel, Shading)] = &[
     (LavisShadingModel::Pbr, Shading::Pbr),
     (LavisShadingModel::Toon, Shading::Toon),
     (LavisShadingModel::Unlit, Shading::Unlit),
+    (LavisShadingModel::Hatching, Shading::Hatch),
+    (LavisShadingModel::Watercolor, Shading::Wash),
 ];
 
 /// What the base color's alpha means.
@@ -265,7 +271,7 @@ layer_factors! {
     arrays: specular_color, sheen_color, attenuation_color, iridescence_thickness, diffuse_transmission_color
 }
 
-/// Reads a material's further factors.
+/// Reads a material's further factors, such as its clear coat and transmission.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each renderer, between frames.
@@ -281,7 +287,7 @@ pub unsafe extern "C" fn lavisGetMaterialFactors(
     })
 }
 
-/// Changes them.
+/// Changes all of a material's further factors, so start from `lavisGetMaterialFactors`.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each renderer, between frames.

@@ -30,7 +30,8 @@ pub enum LavisTopology {
 pub enum LavisMeshFlagBits {
     /// It takes `lavisUpdateMeshVertices`. It has no levels of detail, and each instance has a copy of its vertices.
     DynamicBit = 0x1,
-    /// It takes a material's vertex function, as a skinned or morphed mesh does anyway.
+    /// It takes a material's vertex function, as a skinned or morphed mesh does anyway. On any other mesh, such a
+    /// function fails the frame.
     DeformableBit = 0x2,
     /// Its triangles keep their order, and get no levels of detail.
     KeepOrderBit = 0x4,
@@ -186,8 +187,8 @@ pub unsafe extern "C" fn lavisCreateMesh(
     mesh: *mut LavisMesh,
 ) -> LavisResult {
     guard(|| {
-        let (handle, mesh) = (out(mesh, "mesh")?, prepare(renderer, info)?);
-        handle.put(RENDERERS.get(renderer)?.send(Arrival::Mesh(Box::new(mesh))))
+        let (handle, shared) = (out(mesh, "mesh")?, RENDERERS.get(renderer)?);
+        handle.put(shared.send(Arrival::Mesh(Box::new(prepare(renderer, info)?))))
     })
 }
 

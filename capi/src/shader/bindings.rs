@@ -9,7 +9,7 @@ use lavis::{
 use lavis_shaders::Member;
 
 use super::SHADERS;
-use crate::{arguments::*, frame::Resources, handles::*, result::*};
+use crate::{arguments::*, frame::Resources, handles::*, result::*, vulkan::*};
 
 /// As `lib/samplers.glsl` has them, from binding 28 of set 2 on.
 const SAMPLERS: [(&str, Sampler); 4] = [
@@ -102,8 +102,11 @@ impl Bound {
             let own = descriptors.iter().find(|it| (it.set, it.binding) == (slot.set, slot.binding));
             let found = match (slot.kind, own) {
                 (SlotKind::Sampler, _) => sampler(slot).map(Resource::Sampler),
-                (SlotKind::Texture(_) | SlotKind::Image { .. }, Some(own)) => {
-                    Some(Resource::Image(frame.images.get(own.image)?))
+                (SlotKind::Texture(_), Some(own)) => {
+                    Some(Resource::Image(frame.image_as(own.image, VkImageUsageFlags::SAMPLED)?))
+                }
+                (SlotKind::Image { .. }, Some(own)) => {
+                    Some(Resource::Image(frame.image_as(own.image, VkImageUsageFlags::STORAGE)?))
                 }
                 (_, Some(own)) => Some(Resource::Buffer(frame.buffers.get(own.buffer)?)),
                 (_, None) => inputs.as_ref().and_then(|inputs| of_view(inputs, slot)),
@@ -150,12 +153,15 @@ fn sampler(slot: &Slot) -> Option<Sampler> {
 }
 
 fn of_view(inputs: &StageInputs, slot: &Slot) -> Option<Resource> {
-    match (slot.set, slot.binding) {
+    let found = match (slot.set, slot.binding) {
         (1, 0) => Some(Resource::Buffer(inputs.view)),
         (2, _) => None,
         _ => member(inputs, slot.name)
             .and_then(|it| if let Member::Resource(it) = it { Some(it) } else { None }),
-    }
+    };
+    // One of the engine's own descriptors may happen to have the name or the place of one of Lavis's.
+    let takes_image = matches!(slot.kind, SlotKind::Texture(_) | SlotKind::Image { .. });
+    found.filter(|it| matches!(it, Resource::Image(_)) == takes_image)
 }
 
 /// What Lavis's GLSL means by a name: a field of a stage input, with or without that input's name before it.

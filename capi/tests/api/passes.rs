@@ -225,7 +225,7 @@ fn a_graphics_pass_draws_the_engines_vertices_against_the_views_depth() {
             bindings: &bindings,
             color_attachment_count: 1,
             color_attachments: &color,
-            depth_attachment: get!(lavisGetViewImage(frame, inputs, choice(LavisViewImage::Depth))),
+            depth_attachment: get!(lavisGetViewImage(frame, inputs, choice(LavisViewImageKind::Depth))),
             vertex_binding_count: 1,
             vertex_bindings: &stream,
             vertex_attribute_count: 1,
@@ -243,6 +243,14 @@ fn a_graphics_pass_draws_the_engines_vertices_against_the_views_depth() {
             ErrorInvalidArgument,
             "`view`",
         );
+        let misplaced = "layout(set = 1, binding = 0, r32f) writeonly uniform image2D own;
+            void main() { imageStore(own, ivec2(0), vec4(0.0)); }";
+        let unbound =
+            info!(LavisShaderBindings, shader: self::shader(&[("own.frag", misplaced)]), inputs: inputs);
+        refused(fullscreen(frame, &unbound, view.target, LavisColorMode::Add), ErrorInvalidArgument, "`own`");
+        let own = LavisDescriptor { set: 1, binding: 0, image: view.target, buffer: 0 };
+        let stored = LavisShaderBindings { descriptor_count: 1, descriptors: &own, ..unbound };
+        refused(fullscreen(frame, &stored, view.target, LavisColorMode::Add), ErrorInvalidPass, "STORAGE");
         ok(lavisAddGraphicsPass(frame, &pass));
 
         let shape =
@@ -253,7 +261,7 @@ fn a_graphics_pass_draws_the_engines_vertices_against_the_views_depth() {
             ErrorInvalidArgument,
             "cannot be copied",
         );
-        let second = get!(lavisGetSubresource(frame, layers, 0, 0));
+        let second = get!(lavisGetGraphImageSubresource(frame, layers, 0, 0));
         ok(lavisAddCopyPass(frame, c"copy".as_ptr(), view.target, second));
         let picture = engine.end(frame, second);
         picture.assert(MIDDLE, RED);
@@ -281,11 +289,32 @@ fn a_failed_callback_fails_its_frame_and_not_the_next() {
         };
         hooked(&mut view, AfterOpaqueBit as u32, &mut hook);
         refused(lavisDrawView(frame, &view, null_mut()), ErrorCallback, "in another call");
-        refused(lavisRecordFrame(frame, engine.commands.begin().unwrap(), &mut 0), ErrorCallback, "stage");
+        let stage = "LAVIS_STAGE_AFTER_OPAQUE_BIT";
+        refused(lavisRecordFrame(frame, engine.commands.begin().unwrap(), &mut 0), ErrorCallback, stage);
+
+        let (frame, mut view) = engine.begin();
+        let mut hook: Hook = &mut |frame, info| {
+            lavisGetViewImage(frame, (*info.view).inputs, choice(LavisViewImageKind::Depth), &mut info.color)
+        };
+        hooked(&mut view, AfterOpaqueBit as u32, &mut hook);
+        ok(lavisDrawView(frame, &view, null_mut()));
+        refused(
+            lavisRecordFrame(frame, engine.commands.begin().unwrap(), &mut 0),
+            ErrorInvalidArgument,
+            stage,
+        );
 
         let (frame, view) = engine.begin();
-        let used = LavisImageUse { image: view.target, access: access(Access::TRANSFER_WRITE) };
+        let general = Access { layout: vk::ImageLayout::GENERAL, ..Access::TRANSFER_WRITE };
+        let used = LavisImageUse { image: view.target, access: access(general) };
         let pass = info!(LavisCustomPassInfo, name: c"faulty".as_ptr(), image_use_count: 1, image_uses: &used, record: Some(record));
+        let scratch = info!(LavisImageInfo, format: vk::Format::R8_UNORM, extent: EXTENT);
+        let scratch = get!(lavisCreateTransientImage(frame, c"scratch".as_ptr(), &scratch));
+        for layout in [vk::ImageLayout::GENERAL, vk::ImageLayout::ATTACHMENT_OPTIMAL] {
+            let odd = LavisImageUse { image: scratch, access: LavisAccess { layout, ..used.access } };
+            let odd = LavisCustomPassInfo { image_uses: &odd, ..pass };
+            refused(lavisAddCustomPass(frame, &odd), ErrorInvalidPass, "imported");
+        }
         ok(lavisAddCustomPass(frame, &pass));
         refused(
             lavisRecordFrame(frame, engine.commands.begin().unwrap(), &mut 0),

@@ -89,7 +89,7 @@ fn textures_are_sampled_updated_and_lent() {
         let Placed { material, .. } = place(renderer, square(), unlit(Vec4::ONE));
         let (texels, extent) = ([[255u8, 0, 0, 255], [0, 255, 0, 255]], vk::Extent2D { width: 2, height: 1 });
         let texture = info!(LavisTextureInfo, extent: extent, size: 8, data: texels.as_ptr().cast());
-        let (texture, nearest) = (get!(lavisCreateTexture(renderer, &texture)), std::mem::zeroed());
+        let (texture, nearest) = (get!(lavisCreateTexture(renderer, &texture)), info!(LavisSamplerInfo));
         let (slot, binding) = (
             choice(LavisTextureSlot::BaseColor),
             info!(LavisMaterialTextureInfo, texture: texture, sampler: &nearest),
@@ -114,8 +114,10 @@ fn textures_are_sampled_updated_and_lent() {
         let (frame, view) = engine.begin();
         let from = get!(lavisImportImage(frame, c"kept".as_ptr(), kept, &copied, &copied));
         let to = get!(lavisImportImage(frame, c"screen".as_ptr(), screen, &unused, &sampled));
+        let again = lavisImportImage(frame, c"kept".as_ptr(), kept, &copied, &copied, &mut 0);
+        refused(again, ErrorInvalidArgument, "already imported");
         ok(lavisAddCopyPass(frame, c"copy".as_ptr(), from, to));
-        ok(lavisPrepareImage(frame, to));
+        ok(lavisPrepareTextureImage(frame, to));
         ok(lavisDrawView(frame, &view, null_mut()));
         let picture = engine.end(frame, view.target);
         picture.assert(MIDDLE, GREEN);
@@ -142,8 +144,12 @@ fn lights_follow_optics_and_materials_their_own_look() {
         engine.draw().assert(MIDDLE, Vec3::splat(0.5).extend(1.0));
 
         let mut toon = get!(lavisGetMaterial(renderer, material), info!(LavisMaterialInfo));
-        toon.shading_model = choice(LavisShadingModel::Toon);
-        ok(lavisSetMaterial(renderer, material, &toon));
+        for model in [LavisShadingModel::Hatching, LavisShadingModel::Watercolor, LavisShadingModel::Toon] {
+            toon.shading_model = choice(model);
+            ok(lavisSetMaterial(renderer, material, &toon));
+            let read = get!(lavisGetMaterial(renderer, material), info!(LavisMaterialInfo));
+            assert_eq!(read.shading_model.assume_init() as i32, model as i32);
+        }
         let lit = engine.draw().at(MIDDLE);
         // Only surfaces that face the light get any, and the shade is red.
         let (bands, shade) = ([0.9f32, 1.0], [0.5f32, 0.0, 0.0]);
@@ -161,7 +167,7 @@ fn lights_follow_optics_and_materials_their_own_look() {
             size: 64,
             data: green.as_ptr().cast(),
         );
-        ok(lavisSetPicture(renderer, c"lawn.hdr".as_ptr(), &panorama));
+        ok(lavisSetNamedTexture(renderer, c"lawn.hdr".as_ptr(), &panorama));
         ok(lavisSetSetting(engine.settings, c"env.source".as_ptr(), c"lawn.hdr".as_ptr()));
         ok(lavisSetMaterial(
             renderer,
