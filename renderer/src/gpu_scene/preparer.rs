@@ -2,6 +2,7 @@
 
 use std::{
     collections::VecDeque,
+    panic::{AssertUnwindSafe, catch_unwind},
     sync::{Arc, OnceLock},
 };
 
@@ -44,7 +45,10 @@ impl Preparer {
             && let Some((key, job)) = self.waiting.pop_front()
         {
             let result = self.started.push_back_mut((key, Arc::default())).1.clone();
-            workers.spawn(move || _ = result.set(job.run(false)));
+            // A panic here would end the process. The mesh stays in full detail instead.
+            workers.spawn(move || {
+                _ = result.set(catch_unwind(AssertUnwindSafe(|| job.run(false))).unwrap_or_default())
+            });
         }
     }
 

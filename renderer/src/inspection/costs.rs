@@ -85,6 +85,7 @@ const OF_PASSES: &[(&[&str], Technique)] = &[
     ),
     (&["occlusion"], ("SSAO", &["ao.enabled", "ao.radius"], Cause::Pixels)),
     (&["ink", "wire"], ("outlines", &["outline.method", "outline.width"], Cause::Pixels)),
+    (&["hatch", "wash", "posed coordinates"], ("illustration", &["style", "render_scale"], Cause::Pixels)),
     (&["water", "waves", "for refraction"], ("water", &["water.refraction"], Cause::Pixels)),
     (&["TAA", "FXAA", "average", "downsample"], ("anti-aliasing", &["aa"], Cause::Pixels)),
     (&["DoF"], ("depth of field", &["dof.method", "dof.rings"], Cause::Pixels)),

@@ -231,8 +231,7 @@ impl Viewpoint {
 
     /// Whether any of a box in world space may be seen.
     pub fn may_see(&self, bounds: Bounds) -> bool {
-        let (center, half_size) = ((bounds.center() - self.eye).extend(1.0), bounds.half_size());
-        self.planes().iter().all(|plane| plane.dot(center) + plane.xyz().abs().dot(half_size) >= 0.0)
+        bounds.reaches(&self.planes(), self.eye)
     }
 
     /// The least and the greatest depth of a box in world space.

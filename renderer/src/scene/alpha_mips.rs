@@ -39,12 +39,8 @@ struct Level {
     texels: Vec<Vec4>,
 }
 
-static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|byte| match byte as f32 / 255.0 {
-        low @ ..=0.04045 => low / 12.92,
-        high => ((high + 0.055) / 1.055).powf(2.4),
-    })
-});
+static LINEAR: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| super::srgb::to_linear(byte as f32 / 255.0)));
 
 /// All levels from an RGBA8 picture; `None` if all of it is seen, or none. A coarser level's alpha is its coverage,
 /// and a texel that covers nothing has the color of the nearest that do.
@@ -105,7 +101,6 @@ fn halved(finer: [usize; 2], read: impl Fn(usize) -> Vec4 + Sync) -> Level {
 }
 
 fn to_bytes(color: Vec3, coverage: f32) -> [u8; 4] {
-    let encoded =
-        color.map(|it| if it <= 0.003_130_8 { 12.92 * it } else { 1.055 * it.powf(1.0 / 2.4) - 0.055 });
+    let encoded = color.map(super::srgb::to_srgb);
     (encoded.extend(coverage) * 255.0 + 0.5).as_u8vec4().to_array()
 }

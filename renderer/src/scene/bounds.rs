@@ -1,4 +1,4 @@
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
 /// An axis-aligned bounding box (AABB).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +49,12 @@ impl Bounds {
         std::array::from_fn(|i| {
             Vec3::select(glam::BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min)
         })
+    }
+
+    /// Whether some of it lies on the positive side of each plane. They are relative to `origin`.
+    pub(crate) fn reaches(self, planes: &[Vec4], origin: Vec3) -> bool {
+        let (center, half_size) = ((self.center() - origin).extend(1.0), self.half_size());
+        planes.iter().all(|plane| plane.dot(center) + plane.truncate().abs().dot(half_size) >= 0.0)
     }
 
     /// A cube that holds it however it is turned about the origin.

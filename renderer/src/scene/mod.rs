@@ -24,6 +24,7 @@ mod prefab;
 mod procedural;
 pub(crate) mod residency;
 pub mod shapes;
+pub(crate) mod srgb;
 mod table;
 mod texture;
 mod toon;

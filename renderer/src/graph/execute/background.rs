@@ -2,6 +2,7 @@
 
 use std::{
     collections::VecDeque,
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     sync::{Arc, Condvar, Mutex, PoisonError},
 };
 
@@ -14,7 +15,7 @@ pub(super) struct Background<T>(Arc<(Mutex<Queue<T>>, Condvar)>);
 
 struct Queue<T> {
     waiting: VecDeque<Job<T>>,
-    done: Vec<T>,
+    done: Vec<std::thread::Result<T>>,
     /// How many threads have been asked to take jobs, and how many are in one.
     takers: usize,
     running: usize,
@@ -47,7 +48,8 @@ impl<T: Send + 'static> Background<T> {
             while let Some(job) = queue.waiting.pop_front() {
                 queue.running += 1;
                 drop(queue);
-                let result = job();
+                // A panic that left this closure would end the process.
+                let result = catch_unwind(AssertUnwindSafe(job));
                 queue = lock(&shared.0);
                 queue.running -= 1;
                 queue.done.push(result);
@@ -57,8 +59,10 @@ impl<T: Send + 'static> Background<T> {
         });
     }
 
+    /// A job's panic goes on here, on the host's thread.
     pub fn take_done(&self) -> Vec<T> {
-        std::mem::take(&mut lock(&self.0.0).done)
+        let done = std::mem::take(&mut lock(&self.0.0).done);
+        done.into_iter().map(|result| result.unwrap_or_else(|panic| resume_unwind(panic))).collect()
     }
 }
 
@@ -72,5 +76,23 @@ impl<T> Drop for Background<T> {
             .unwrap_or_else(PoisonError::into_inner)
             .done
             .clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_jobs_panic_reaches_whoever_collects_it() {
+        let (background, (sender, receiver)) =
+            (Background::<()>::default(), std::sync::mpsc::channel::<()>());
+        background.push(&Workers::default(), false, move || {
+            let _held = sender;
+            panic!("a bug")
+        });
+        receiver.recv().unwrap_err();
+        drop(background.0.1.wait_while(lock(&background.0.0), |queue| queue.running > 0));
+        assert!(catch_unwind(AssertUnwindSafe(|| background.take_done())).is_err());
     }
 }

@@ -21,8 +21,7 @@ pub(super) fn migrate(document: &mut Document, warnings: &mut Vec<String>) {
 
 /// Unity stores colors in sRGB, all but that of emission.
 fn linear(property: &str, color: [f32; 4]) -> [f32; 4] {
-    let decoded = Vec4::from(color)
-        .map(|v| if v < 0.04045 { v / 12.92 } else { ((v.min(1e4) + 0.055) / 1.055).powf(2.4) });
+    let decoded = Vec4::from(color).map(|v| crate::scene::srgb::to_linear(v.min(1e4)));
     if property == "_EmissionColor" { color } else { decoded.with_w(color[3]).into() }
 }
 

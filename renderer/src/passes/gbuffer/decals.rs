@@ -40,7 +40,11 @@ impl<'a> Decals<'a> {
         view: &View,
         gbuffer: &mut GBuffer,
     ) -> Option<Self> {
-        let decals = scene.source.decals();
+        // One whose material is still on its way waits for it.
+        let decals = scene
+            .source
+            .decals()
+            .filter(|(_, decal)| scene.gpu.materials.get(decal.material.slot()).is_some());
         let mut seen: Vec<_> = decals
             .filter_map(|(id, decal)| Some((id.generation(), row_of(scene, &view.point, decal)?)))
             .collect();

@@ -9,6 +9,7 @@ use crate::{
     gpu_scene::DrawState,
     graph::{Blend, Depth, Graph, Image, ImageDesc, Load, RasterPass},
     passes::{
+        common::rect,
         diagnostics::counters::count_culling,
         frame_scene::FrameScene,
         view::{View, ViewOptions, Viewpoint},
@@ -84,7 +85,7 @@ pub fn draw_casters<'a>(
             &view,
             &draws,
             (map, depth),
-            [rect(corner, point.size.into()), rect(corner + low, high - low)],
+            [rect(corner.into(), point.size), rect((corner + low).into(), (high - low).into())],
         );
     }
 }
@@ -111,7 +112,7 @@ pub fn draw_tints<'a>(
             opaque: map,
             is_nearest: false,
         };
-        let area = rect(corner / 2, UVec2::from(point.size) / 2);
+        let area = rect((corner / 2).into(), point.size.map(|side| side / 2));
         let pass = graph.raster("shadow tint", bindings).color(tints, Load::Keep(Blend::Multiply));
         draws.draw(pass.area(area), &view, tinting);
         let pass = graph
@@ -142,11 +143,6 @@ fn casters_in_tile<'a>(
     let draws = frustum_cull(graph, scene, &tile, filter);
     let is_whole = point.size == map.size();
     (if is_whole { tile } else { atlas_viewpoint(point, corner, map.size()).declare(graph, options) }, draws)
-}
-
-fn rect(corner: UVec2, size: UVec2) -> vk::Rect2D {
-    let offset = vk::Offset2D { x: corner.x as i32, y: corner.y as i32 };
-    vk::Rect2D { offset, extent: vk::Extent2D { width: size.x, height: size.y } }
 }
 
 /// Draws depth alone, into an area of a map. It is cleared whole, and drawn within the scissor.

@@ -53,14 +53,14 @@ pub fn texels_within(planes: &[Vec4; 6], map: &Viewpoint) -> [UVec2; 2] {
 }
 
 /// All that can change one camera's picture, by being seen or by casting a shadow that is.
-pub struct Sight {
+pub struct CullingVolume {
     eye: Vec3,
     seen: [Vec4; 6],
     /// `None` if no caster matters.
     shadowing: Option<[Vec4; 6]>,
 }
 
-impl Sight {
+impl CullingVolume {
     pub fn new(camera: &Viewpoint, cascades: Option<&Cascades>, lamps_cast: bool) -> Self {
         let maps = cascades.into_iter().flat_map(|it| it.list.iter().flatten()).map(|it| it.view.point);
         let coarsest = maps.max_by(|a, b| a.lens.half_extent.x.total_cmp(&b.lens.half_extent.x));
@@ -76,10 +76,7 @@ impl Sight {
     }
 
     pub fn needs(&self, bounds: Bounds, casts_shadows: bool) -> bool {
-        let (center, half_size) = ((bounds.center() - self.eye).extend(1.0), bounds.half_size());
-        let is_within = |planes: &[Vec4; 6]| {
-            planes.iter().all(|plane| plane.dot(center) + plane.truncate().abs().dot(half_size) >= 0.0)
-        };
+        let is_within = |planes: &[Vec4; 6]| bounds.reaches(planes, self.eye);
         is_within(&self.seen) || (casts_shadows && self.shadowing.as_ref().is_some_and(is_within))
     }
 }

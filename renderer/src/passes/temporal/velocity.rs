@@ -5,11 +5,11 @@ use glam::Mat4;
 use lavis_shaders::{self as shaders, Shape, Velocity};
 
 use crate::{
-    gpu_scene::{DrawState, Layer},
+    gpu_scene::Layer,
     graph::{Depth, Graph, Image, ImageDesc, Load},
     passes::{
         view::{View, Viewpoint},
-        visibility::draw_list::DrawList,
+        visibility::{draw_list::DrawList, draw_state::positions_only},
     },
 };
 
@@ -50,9 +50,7 @@ pub fn velocity<'a>(
         )
         .color(object_velocity, Load::Clear([0.0; 4]))
         .depth(depth, Depth::Equal);
-    moved.draw(pass, view, |state| {
-        (state.layer < Layer::Blended).then_some(DrawState { features: 0, maps: 0, material: 0, ..state })
-    });
+    moved.draw(pass, view, |state| (state.layer < Layer::Blended).then(|| positions_only(state)));
     velocity
 }
 

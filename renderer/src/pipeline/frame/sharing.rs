@@ -12,7 +12,7 @@ use crate::{
         reflections::planes::Plane,
         shadows::{
             lamps::{LampShadows, lamp_shadows},
-            receivers::Sight,
+            receivers::CullingVolume,
             sun::{SunShadows, sun_shadows},
         },
         transparency::particles::{self, ParticlePool},
@@ -88,8 +88,8 @@ impl<'a> Pipeline<'a, '_, '_> {
             Some(camera) => {
                 let lamps_cast =
                     are_cast && settings.shadows.lamps > 0 && lamps.iter().any(|lamp| lamp.casts_shadows);
-                let sight = Sight::new(camera, cascades.as_ref(), lamps_cast);
-                skin_and_morph(graph, scene, |job| sight.needs(job.world_bounds, job.casts_shadows));
+                let volume = CullingVolume::new(camera, cascades.as_ref(), lamps_cast);
+                skin_and_morph(graph, scene, |job| volume.needs(job.world_bounds, job.casts_shadows));
             }
             None => skin_and_morph(graph, scene, |_| true),
         }

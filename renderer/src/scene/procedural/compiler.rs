@@ -193,10 +193,10 @@ impl<'a> Compiler<'a> {
     }
 }
 
-/// From `rrggbb` in sRGB (IEC 61966-2-1) to linear.
+/// From `rrggbb` in sRGB to linear.
 fn from_hex(digits: &str) -> Option<Vec3> {
     let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
     let [_, parts @ ..] = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)?.to_be_bytes();
     let encoded = Vec3::from(parts.map(f32::from)) / 255.0;
-    Some(encoded.map(|v| if v < 0.04045 { v / 12.92 } else { ((v + 0.055) / 1.055).powf(2.4) }))
+    Some(encoded.map(crate::scene::srgb::to_linear))
 }

@@ -8,7 +8,10 @@ use crate::{
     graph::{Depth, Graph, Image, ImageDesc, Load},
     passes::{
         view::View,
-        visibility::draw_list::{DrawList, draws_of},
+        visibility::{
+            draw_list::{DrawList, draws_of},
+            draw_state::positions_only,
+        },
     },
 };
 
@@ -40,7 +43,7 @@ pub fn posed_coords<'a>(
     };
     let pass = graph.raster("posed coordinates", bindings).color(coords, Load::Clear([0.0; 4]));
     draws.draw(pass.depth(depth, Depth::Equal), view, move |state| {
-        is_posed(state).then_some(DrawState { features: 0, maps: 0, material: 0, ..state })
+        is_posed(state).then(|| positions_only(state))
     });
     Some(coords)
 }
