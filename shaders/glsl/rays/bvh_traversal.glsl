@@ -54,8 +54,15 @@ RayHit find_hit(Ray ray, bool takes_any) {
     RayHit hit = RayHit(NO_INSTANCE, 0, vec2(0.0), ray.max_distance, true);
     uint node = bvh_nodes[0].children[0].reference, instance = NO_INSTANCE, flags = 0;
     BvhWalk walk = BvhWalk(0, 0), outer = walk;
-    vec3 origin = ray.origin + view.eye, direction = ray.direction, inverse_direction = safe_inverse(direction);
+    vec3 origin = vec3(0.0), direction = vec3(0.0);
+    // It has no `continue` or `break`, for which Intel's compiler would hold a second copy of its variables.
     while (node != BVH_NONE) {
+        // These are worked out again in each turn, which takes fewer registers than keeping them.
+        if (instance == NO_INSTANCE) {
+            origin = ray.origin + view.eye;
+            direction = ray.direction;
+        }
+        vec3 inverse_direction = safe_inverse(direction);
         while (node < BVH_LEAF) {
             BvhChild children[2] = bvh_nodes[node].children;
             float first = box_entry(children[0], origin, inverse_direction, hit.distance);
@@ -64,38 +71,39 @@ RayHit find_hit(Ray ray, bool takes_any) {
             walk = BvhWalk(2 * node + uint(takes_second), 2 * walk.trail + uint(min(first, second) >= 0.0));
             node = max(first, second) < 0.0 ? BVH_NONE : takes_second ? children[1].reference : children[0].reference;
         }
-        if (node != BVH_NONE && instance == NO_INSTANCE) {
-            RayInstance entered = ray_instances[node - BVH_LEAF];
-            if ((entered.flags & instance_mask(ray)) != 0 && passes_layer_test(ray, node - BVH_LEAF)) {
-                instance = node - BVH_LEAF;
+        uint leaf = node;
+        node = BVH_NONE;
+        if (leaf != BVH_NONE && instance == NO_INSTANCE) {
+            RayInstance entered = ray_instances[leaf - BVH_LEAF];
+            if ((entered.flags & instance_mask(ray)) != 0 && passes_layer_test(ray, leaf - BVH_LEAF)) {
+                instance = leaf - BVH_LEAF;
                 flags = entered.flags;
                 mat3x4 rows = mat3x4(entered.object_from_world[0], entered.object_from_world[1], entered.object_from_world[2]);
                 direction = vec4(ray.direction, 0.0) * rows;
                 origin = vec4(origin, 1.0) * rows;
-                inverse_direction = safe_inverse(direction);
                 outer = walk;
                 walk.trail = 0;
                 node = entered.root;
-                continue;
             }
-        } else if (node != BVH_NONE) {
+        } else if (leaf != BVH_NONE) {
             mat3 space = ray_space(direction);
-            for (uint i = first_triangle(node), end = i + triangle_count(node); i < end; i++) {
+            for (uint i = first_triangle(leaf), end = i + triangle_count(leaf); i < end; i++) {
                 RayHit candidate = hit;
                 candidate.instance = instance;
                 if (!meets_triangle(bvh_triangles[i], origin, space, candidate)) continue;
                 bool is_culled = ray.culls_back_faces && !candidate.is_front_face && (flags & RAY_INSTANCE_DOUBLE_SIDED) == 0;
                 if (!is_culled && passes_alpha_test(ray, candidate, flags)) hit = candidate;
             }
-            if (takes_any && hit.instance != NO_INSTANCE) break;
+            // With nothing left to visit, the walk ends.
+            if (takes_any && hit.instance != NO_INSTANCE) walk.trail = outer.trail = 0;
         }
-        if (walk.trail == 0 && instance != NO_INSTANCE) {
-            instance = NO_INSTANCE;
-            walk = outer;
-            origin = ray.origin + view.eye;
-            inverse_direction = safe_inverse(ray.direction);
+        if (node == BVH_NONE) {
+            if (walk.trail == 0 && instance != NO_INSTANCE) {
+                instance = NO_INSTANCE;
+                walk = outer;
+            }
+            node = backtrack(walk);
         }
-        node = backtrack(walk);
     }
     return hit;
 }

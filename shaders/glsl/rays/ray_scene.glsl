@@ -64,7 +64,9 @@ mat3 triangle_corners(RayTriangle triangle) {
     [[dont_unroll]] for (int i = 0; i < 3; i++) {
         vec3 position;
         READ_STREAM(vec3, position, triangle, posed_positions, rigid_positions, 3 * triangle.vertices[i])
-        corners = mat3(corners[1], corners[2], to_world(rows, position));
+        position = to_world(rows, position);
+        // Shifting the columns along would leave the last one holding registers all round any loop that calls this.
+        corners = mat3(i == 0 ? position : corners[0], i == 1 ? position : corners[1], i == 2 ? position : corners[2]);
     }
     return corners;
 }
