@@ -35,8 +35,6 @@ SAMPLES = (
 )
 MOST_VGPRS = 128
 SECONDS = 300
-# The one shader that falls short, and the spills that it may not exceed. See docs/drivers.md.
-CEILINGS = {("gather_paths.comp", INTEL): 120}
 
 
 class Failure(Exception):
@@ -154,8 +152,7 @@ def main() -> None:
         for device, worst in ((AMD, amd), (INTEL, intel)):
             if (cost := worst.get(shader)) and cost.faults():
                 print(f"{shader} on {device}, in {cost.sample}: {', '.join(cost.faults())}")
-                if not 0 < cost.spills <= CEILINGS.get((shader, device), 0):
-                    failed.add(shader)
+                failed.add(shader)
     print(f"{len(shaders) - len(failed)} passed, {len(failed)} failed")
     sys.exit(1 if failed else 0)
 

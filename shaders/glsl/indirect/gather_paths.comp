@@ -132,8 +132,7 @@ float cell_side_at(vec3 position) { return cell_side(max(distance(position, came
 
 // What becomes of a path at a vertex, once that has its direct light.
 struct Fate {
-    // The cache's light, if it is taken. The start then needs no more.
-    vec3 cached;
+    // Whether it has taken the cache's light. The start then needs no more.
     bool takes_cache;
     // The chance with which it goes on, or 0 if it ends.
     float survival;
@@ -141,16 +140,19 @@ struct Fate {
     uint cell;
 };
 
-Fate fate_at(PathVertex at, uint bounce, float ray_length, float albedo, float start_light, bool trains, bool is_seen_sharply, inout uint bits) {
+// Also adds the cache's light to the path, if that is taken.
+Fate fate_at(inout Path path, PathVertex at, uint bounce, float ray_length, float albedo, bool trains, bool is_seen_sharply, inout uint bits) {
     float side = cell_side_at(at.position);
     uint cell = find_cell(at.position, at.face_normal, side);
     bool is_known = is_cell_known(cell), is_training = trains && bounce < TRAINING_BOUNCES;
     // A cell is too coarse for the corner that a short ray has found.
     float brightness = is_known ? largest(cache[cell].light) : 0.0;
-    bool is_usable = is_known && (ray_length > 0.5 * side || bounce > 2) && brightness <= SUSPICIOUS_RATIO * start_light;
-    Fate fate = Fate(vec3(0.0), is_usable, 1.0, bounce <= MAX_DEPOSITS && (trains || !is_known) ? cell : NO_CELL);
+    bool is_usable = is_known && (ray_length > 0.5 * side || bounce > 2) && brightness <= SUSPICIOUS_RATIO * path.start_light;
+    Fate fate = Fate(is_usable, 1.0, bounce <= MAX_DEPOSITS && (trains || !is_known) ? cell : NO_CELL);
     if (is_usable) {
-        fate.cached = cell_light(cell, at.position, at.face_normal, side, is_seen_sharply);
+        vec3 cached = cell_light(cell, at.position, at.face_normal, side, is_seen_sharply);
+        path.light += path.throughput * cached;
+        if (!is_training) path.stretch_light += path.stretch_throughput * cached;
         fate.survival = float(is_training);
     } else if (bounce > 1 && !is_training) {
         // Russian roulette.
@@ -160,12 +162,8 @@ Fate fate_at(PathVertex at, uint bounce, float ray_length, float albedo, float s
     return fate;
 }
 
-void meet_fate(inout Path path, Fate fate) {
-    if (fate.survival == 0.0) {
-        add_light(path, fate.cached);
-        return;
-    }
-    path.light += path.throughput * fate.cached;
+// For a path that goes on.
+void survive(inout Path path, Fate fate) {
     if (fate.takes_cache) path.throughput = vec3(0.0);
     attenuate(path, vec3(1.0 / fate.survival));
     if (fate.cell != NO_CELL) begin_stretch(path, fate.cell);
@@ -190,19 +188,96 @@ void note_first_ray(vec3 start, float roughness, vec3 direction, float cosine, f
     imageStore(open, texel, vec4(storable(sky * view.exposure), sky_seen > 0.0));
 }
 
-// `number` is its place in the sequence of first directions.
-Path follow_path(PathVertex at, uint number, bool trains, uint bits) {
-    Path path = Path(vec3(0.0), vec3(0.0), vec3(1.0), vec3(0.0), 0, 0.0, 0);
-    imageStore(shape, ivec2(gl_GlobalInvocationID), vec4(0.0));
+// What the cache holds where a path starts.
+float light_at_start(PathVertex at) {
     float side = cell_side_at(at.position);
-    uint start = kind == GATHER_DIFFUSE ? cell_at(ivec3(floor(grid_place(at.position, side))), at.face_normal, side, false) : NO_CELL;
-    path.start_light = is_cell_known(start) ? largest(cache[start].light) : BRIGHTEST;
-    float albedo = 1.0, ray_length = 0.0, min_roughness = 0.0;
-    for (uint bounce = 0; bounce < MAX_BOUNCES; bounce++) {
-        vec2 random = bounce == 0 ? r2_point(number) : vec2(next_float(bits), next_float(bits));
+    uint cell = kind == GATHER_DIFFUSE ? cell_at(ivec3(floor(grid_place(at.position, side))), at.face_normal, side, false) : NO_CELL;
+    return is_cell_known(cell) ? largest(cache[cell].light) : BRIGHTEST;
+}
+
+// A path's start waits in four of its deposits, which are not needed before its first hit.
+void park_start(PathVertex at, uint number) {
+    uint lane = gl_LocalInvocationIndex;
+    deposits[0][lane] = uvec4(floatBitsToUint(at.position), number);
+    deposits[1][lane] = uvec4(floatBitsToUint(at.normal), floatBitsToUint(at.roughness));
+    deposits[2][lane] = uvec4(floatBitsToUint(at.face_normal), at.is_glossy);
+    deposits[3][lane].xyz = floatBitsToUint(at.to_eye);
+}
+
+// The path has no deposits yet. Adding their count keeps the compiler from holding each address from `park_start` on.
+uvec4 parked_words(Path path, uint row) { return deposits[(path.deposit_count + row) % MAX_DEPOSITS][gl_LocalInvocationIndex]; }
+
+PathVertex parked_start(Path path, out uint number) {
+    uvec4 a = parked_words(path, 0), b = parked_words(path, 1), c = parked_words(path, 2), d = parked_words(path, 3);
+    number = a.w;
+    return PathVertex(uintBitsToFloat(a.xyz), uintBitsToFloat(b.xyz), uintBitsToFloat(c.xyz), uintBitsToFloat(d.xyz), uintBitsToFloat(b.w), c.w != 0);
+}
+
+// Kept well above 0, since it divides.
+float cosine_at_start(Path path, vec3 direction) { return max(dot(direction, uintBitsToFloat(parked_words(path, 1).xyz)), 0.25); }
+
+// A path's way from one vertex to the next.
+struct Leg {
+    vec3 start;
+    float distance;
+    // That with which its direction was chosen, or negative where no shadow ray competes for emitters.
+    float density;
+    // The part of it that lies past any glass.
+    Ray ray;
+    RayHit hit;
+};
+
+// Makes the vertex at a leg's end, and applies its emission and its color to the path. False if the path ends there.
+bool arrive(inout Path path, Leg leg, uint bounce, float min_roughness, out PathVertex at, out float albedo) {
+    RayHit hit = leg.hit;
+    vec3 face_normal, emission;
+    SurfacePoint point = hit_point(leg.ray, hit, face_normal);
+    Surface surface = coarse_material(point, emission);
+    lit_layers = instances[hit.instance].layers;
+    bool glows = largest(emission) > 0.0;
+    if (leg.density > 0.0 && glows) {
+        mat3 corners = triangle_corners(ray_triangle(hit.instance, hit.triangle));
+        emission *= mis_weight(leg.density, emitter_density(hit.instance, hit.triangle, corners, point.position - leg.start));
+    }
+    add_light(path, emission);
+    // What glows and casts no shadow is sky, which a closed white dome would otherwise multiply without end.
+    bool reflects = surface.shading != SHADING_UNLIT && !(glows && (instances[hit.instance].flags & INSTANCE_CASTS_SHADOWS) == 0);
+    vec3 reflected = total_albedo(point, surface);
+    albedo = largest(reflected);
+    if (reflects) attenuate(path, reflected);
+    bool is_glossy = surface.shading == SHADING_PBR && surface.metallic > 0.5 && surface.roughness < MAX_GLOSSY_ROUGHNESS && bounce <= 4;
+    vec3 normal = dot(surface.normal, face_normal) > 0.0 ? surface.normal : face_normal;
+    at = PathVertex(offset_origin(point, face_normal), normal, face_normal, -leg.ray.direction, max(surface.roughness, min_roughness), is_glossy);
+    return reflects && bounce < MAX_BOUNCES;
+}
+
+// `number` is its place in the sequence of first directions.
+Path follow_path(PathVertex start, uint number, bool trains, uint bits) {
+    Path path = Path(vec3(0.0), vec3(0.0), vec3(1.0), vec3(0.0), 0, light_at_start(start), 0);
+    imageStore(shape, ivec2(gl_GlobalInvocationID), vec4(0.0));
+    park_start(start, number);
+    // On Intel, what one turn of a loop hands to the next holds registers all round it. So this loop hands on a leg, which
+    // the traversal holds anyway, and not a vertex.
+    const RayHit MISS = RayHit(NO_INSTANCE, 0, vec2(0.0), 0.0, true);
+    Leg leg = Leg(vec3(0.0), 0.0, 0.0, make_ray(vec3(0.0), vec3(0.0), 0.0), MISS);
+    float min_roughness = 0.0;
+    for (uint bounce = 0;; bounce++) {
+        PathVertex at;
+        vec2 random;
+        float albedo = 1.0;
+        bool goes_on = true;
+        // The longer branch is first, so that the other's results hold no registers during it.
+        if (bounce > 0) {
+            goes_on = arrive(path, leg, bounce, min_roughness, at, albedo);
+            random = vec2(next_float(bits), next_float(bits));
+        } else {
+            at = parked_start(path, number);
+            random = r2_point(number);
+        }
+        if (!goes_on) break;
         LightReservoir direct = choose_light(at, bounce == 0, random.yx, bits);
-        Fate fate = Fate(vec3(0.0), false, 1.0, NO_CELL);
-        if (bounce > 0 && !at.is_glossy) fate = fate_at(at, bounce, ray_length, albedo, path.start_light, trains, min_roughness < SHARP_ROUGHNESS, bits);
+        Fate fate = Fate(false, 1.0, NO_CELL);
+        if (bounce > 0 && !at.is_glossy) fate = fate_at(path, at, bounce, leg.distance, albedo, trains, min_roughness < SHARP_ROUGHNESS, bits);
 
         // Both rays are chosen before either is traced, so that the traversal need not keep the vertex.
         bool is_aimed = bounce == 0 && kind == GATHER_DIFFUSE;
@@ -210,63 +285,40 @@ Path follow_path(PathVertex at, uint number, bool trains, uint bits) {
         float weight = 1.0, sky_roughness = min(0.75 * min_roughness, SKY_ROUGHNESS);
         vec3 direction = at.normal, position = at.position;
         if (fate.survival > 0.0) direction = aimed_scatter(at, is_aimed, random, weight, sky_roughness);
-        // Negative where no shadow ray competes for emitters.
         float density = samples_emitters(at) ? max(scattering(at, direction), 1e-9) : -1.0;
-        vec2 cosines = max(vec2(dot(direct.ray.direction, at.normal), dot(direction, at.normal)), 0.25);
         direct.light *= direct.total;
 
         Ray ray = direct.ray;
-        RayHit hit = RayHit(NO_INSTANCE, 0, vec2(0.0), 0.0, true);
+        RayHit hit = MISS;
         vec3 tint = vec3(1.0);
         // The shadow ray and then the scattered one. They share one copy of the traversal, which halves its code.
-        [[dont_unroll]] for (int turn = direct.total == 0.0 ? 1 : 0; turn < 2; turn++) {
-            if (turn == 1) {
-                meet_fate(path, fate);
-                if (fate.survival == 0.0) break;
-                ray = make_ray(position, direction, weight == 0.0 ? 0.0 : bounce == 0 ? reach : NO_END);
-            }
+        [[dont_unroll]] for (int turn = direct.total == 0.0 ? 1 : 0; turn < (fate.survival > 0.0 ? 2 : 1); turn++) {
+            if (turn == 1) ray = make_ray(position, direction, weight == 0.0 ? 0.0 : bounce == 0 ? reach : NO_END);
             ray = Ray(position, ray.direction, ray.max_distance, false, ray.is_shadow, bits | 1, view.shadow_layers, turn == 1 && bounce == 0 && kind == GATHER_SPECULAR);
             tint = vec3(1.0);
             hit = trace_through_glass(ray, tint, turn == 0);
             path.ray_count++;
             bool is_open = hit.instance == NO_INSTANCE;
             if (trains && (turn == 0 ? bounce > 0 : is_aimed && weight > 0.0)) note_visibility(turn == 0 ? direct.record : SKY_RECORD, is_open);
-            if (turn == 1 || !is_open) continue;
-            vec3 radiance = direct.light * tint;
-            add_light(path, radiance);
-            float stored = min(luminance(radiance) * view.exposure, 0.25 * BRIGHTEST);
-            if (bounce == 0) imageStore(shape, ivec2(gl_GlobalInvocationID), vec4(ray.direction / cosines.x, 1.0) * stored);
+            if (turn == 0) direct.light = is_open ? direct.light * tint : vec3(0.0);
+            if (HAS_EMITTERS && turn == 0 && bounce == 0 && is_open) {
+                float stored = min(luminance(direct.light) * view.exposure, 0.25 * BRIGHTEST);
+                imageStore(shape, ivec2(gl_GlobalInvocationID), vec4(ray.direction / cosine_at_start(path, ray.direction), 1.0) * stored);
+            }
         }
+        add_light(path, direct.light);
         if (fate.survival == 0.0) break;
+        survive(path, fate);
 
+        leg = Leg(position, hit.distance + distance(ray.origin, position), density, ray, hit);
         vec3 sky = environment_reflection(ray.direction, sky_roughness);
         attenuate(path, tint * weight);
-        ray_length = hit.distance + distance(ray.origin, position);
         float sky_seen = hit.instance == NO_INSTANCE ? luminance(sky * weight * tint) : 0.0;
-        if (bounce == 0) note_first_ray(position, min_roughness, ray.direction, cosines.y, ray_length, sky * weight, sky_seen);
+        if (bounce == 0) note_first_ray(position, min_roughness, ray.direction, cosine_at_start(path, ray.direction), leg.distance, sky * weight, sky_seen);
         if (hit.instance == NO_INSTANCE) {
             add_light(path, sky);
             break;
         }
-
-        vec3 face_normal, emission;
-        SurfacePoint point = hit_point(ray, hit, face_normal);
-        Surface surface = coarse_material(point, emission);
-        lit_layers = instances[hit.instance].layers;
-        bool glows = largest(emission) > 0.0;
-        if (density > 0.0 && glows) {
-            mat3 corners = triangle_corners(ray_triangle(hit.instance, hit.triangle));
-            emission *= mis_weight(density, emitter_density(hit.instance, hit.triangle, corners, point.position - position));
-        }
-        add_light(path, emission);
-        // What glows and casts no shadow is sky, which a closed white dome would otherwise multiply without end.
-        if (surface.shading == SHADING_UNLIT || (glows && (instances[hit.instance].flags & INSTANCE_CASTS_SHADOWS) == 0)) break;
-        vec3 reflected = total_albedo(point, surface);
-        albedo = largest(reflected);
-        attenuate(path, reflected);
-        bool is_glossy = surface.shading == SHADING_PBR && surface.metallic > 0.5 && surface.roughness < MAX_GLOSSY_ROUGHNESS && bounce < 4;
-        vec3 normal = dot(surface.normal, face_normal) > 0.0 ? surface.normal : face_normal;
-        at = PathVertex(offset_origin(point, face_normal), normal, face_normal, -ray.direction, max(surface.roughness, min_roughness), is_glossy);
     }
     deposit_light(path);
     return path;
