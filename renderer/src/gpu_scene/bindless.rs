@@ -7,6 +7,7 @@ use lavis_shaders::{MAP_INK_COLOR, MAP_INK_WIDTH, PLAIN_MAPS, SAMPLING_BITS};
 use rustc_hash::FxHashSet;
 
 use super::{
+    draw_layout::Run,
     materials::{Materials, maps_of},
     samplers::{self, Anisotropy, Samplers, SetsByAnisotropy},
     storage::Transfer,
@@ -21,7 +22,14 @@ use crate::{
 /// The material of a bindless draw, whose shader looks up each instance's material.
 pub(crate) const ALL_MATERIALS: u32 = u32::MAX;
 /// With fewer runs of draws, binding each one's material is cheaper than looking it up for each pixel.
-pub(super) const MIN_RUNS: usize = 256;
+const MIN_RUNS: usize = 256;
+/// A run without maps binds no images, and costs the CPU about this many times less.
+const UNMAPPED_DISCOUNT: usize = 4;
+
+pub(super) fn pays(runs: &[Run]) -> bool {
+    let mapped = runs.iter().filter(|run| run.state.maps != 0).count();
+    mapped + (runs.len() - mapped) / UNMAPPED_DISCOUNT >= MIN_RUNS
+}
 
 pub(crate) struct Bindless {
     layouts: Arc<MaterialLayouts>,

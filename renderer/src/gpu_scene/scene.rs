@@ -180,7 +180,7 @@ impl GpuScene {
         self.update_instances(transfer, scene)?;
         self.chunks.update(transfer, &self.meshes, &self.materials, &self.poses)?;
         let is_bindless = switches.restrict(device.capabilities()).bindless.is_available()
-            && switches.bindless.unwrap_or(self.chunks.runs.len() >= bindless::MIN_RUNS);
+            && switches.bindless.unwrap_or_else(|| bindless::pays(&self.chunks.runs));
         self.bindless.update(transfer, is_bindless, scene, (&mut self.materials, &self.textures))?;
         self.bounds.update(scene, &self.poses);
         self.casters.end(self.update, scene, &self.poses);

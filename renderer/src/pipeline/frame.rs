@@ -5,7 +5,7 @@ mod npr;
 mod post;
 pub mod sharing;
 
-use lavis_shaders::{FogVolume, INDIRECT_TRACED_DIFFUSE, IndirectLight, RayScene, Velocity};
+use lavis_shaders::{FogVolume, GBuffer, INDIRECT_TRACED_DIFFUSE, IndirectLight, RayScene, Velocity};
 
 use super::{
     distances::Distances,
@@ -52,7 +52,10 @@ use crate::{
             },
         },
         view::{View, ViewKind, ViewOptions, Viewpoint},
-        visibility::frustum_culling::{InstanceFilter, frustum_cull},
+        visibility::{
+            draw_list::Rasterized,
+            frustum_culling::{InstanceFilter, frustum_cull},
+        },
         volumetrics::{
             fog::{apply_fog, light_froxels, plain_fog},
             heat_haze::{Stretch, heat_haze},
@@ -108,7 +111,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let view = self.sampled_view(graph, point, lens.as_ref(), exposure, target.size());
 
         let mut planes = if self.reference.is_some() { Vec::new() } else { self.planes(&point) };
-        let shared = self.shared(graph, &View { point, ..view }, &planes);
+        let (shared, opaque) = self.shared(graph, &view, &planes);
         let last_gain = (settings.style.is_none() && is_illustrated(scene, None) && !planes.is_empty())
             .then(|| exposure::last_gain(graph, settings.exposure));
         draw_planar_views(
@@ -118,11 +121,13 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             &settings.reflections,
             settings.water.refraction,
             |graph, view| {
-                self.draw_view(graph, view, (&shared, last_gain), &self.planes(&view.point)).picture
+                let opaque = fill_gbuffer(graph, scene, view, temporal.is_cut());
+                self.draw_view(graph, view, opaque, (&shared, last_gain), &self.planes(&view.point)).picture
             },
         );
+        let opaque = opaque.unwrap_or_else(|| fill_gbuffer(graph, scene, &view, temporal.is_cut()));
         let Shaded { picture, inputs, fog, reactive_mask, npr } =
-            self.draw_view(graph, &view, (&shared, None), &planes);
+            self.draw_view(graph, &view, opaque, (&shared, None), &planes);
         shared.tracer.iter().for_each(|tracer| count_rays(graph, tracer.counter));
         if !temporal.is_shaded() {
             // Nothing reads the picture, so the graph keeps only the passes that write a history, as tracing does.
@@ -149,20 +154,21 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         (inputs, Neighbor { view: whole, scale: self.distances.radius(), shared, metered })
     }
 
-    /// Draws a camera's own view, a reflection or a refraction. Given the last frame's exposure gain, it paints its
-    /// hatched and washed materials at once; a style for all needs only the camera's picture painted.
+    /// Shades the G-buffer of a camera's own view, a reflection or a refraction. Given the last frame's exposure gain,
+    /// it paints its hatched and washed materials at once; a style for all needs only the camera's picture
+    /// painted.
     fn draw_view(
         &mut self,
         graph: &mut Graph<'a>,
         view: &View,
+        (mut gbuffer, drawn): (GBuffer, Rasterized<'a>),
         (shared, last_gain): (&Shared, Option<Buffer>),
         planes: &[Plane<'a>],
     ) -> Shaded {
         let Self { scene, settings, temporal, .. } = *self;
 
-        // Visibility and the G-buffer
-        let draws = frustum_cull(graph, scene, view, InstanceFilter::default());
-        let (mut gbuffer, drawn) = fill_gbuffer(graph, view, &draws, temporal.is_cut());
+        // What is added to the G-buffer
+        let draws = drawn.in_frustum.clone();
         count_culling(graph, scene, view, InstanceFilter::default(), drawn.history);
         count_fragments(graph, view, &drawn);
         let decals = Decals::project(graph, scene, view, &mut gbuffer);

@@ -73,10 +73,12 @@ bool is_in_frustum(Box box) {
     return is_inside;
 }
 
-bool is_chunk_in_frustum(uint index) {
-    vec3 low = bounds[index].low.xyz - view.eye, high = bounds[index].high.xyz - view.eye, extent = (high - low) / 2.0;
-    return is_in_frustum(Box(low + extent, mat3(extent.x, 0, 0, 0, extent.y, 0, 0, 0, extent.z)));
+Box box_between(vec3 low, vec3 high) {
+    vec3 extent = (high - low) / 2.0;
+    return Box(low + extent, mat3(extent.x, 0, 0, 0, extent.y, 0, 0, 0, extent.z));
 }
+
+bool is_chunk_in_frustum(uint index) { return is_in_frustum(box_between(bounds[index].low.xyz - view.eye, bounds[index].high.xyz - view.eye)); }
 
 // In world units. Precise, because passes that find a surface again by equal depth must choose the same level.
 float pixel_size_at(float depth) {
@@ -131,7 +133,8 @@ uint test_member(Lane lane, uint slot, inout uint joins) {
     Box box = Box(to_world(instance.rows, center), mat3(linear[0] * size.x, linear[1] * size.y, linear[2] * size.z));
     NOTE_CHOICE(lane, is_chosen, is_at_level);
     if (!is_at_level || !is_in_frustum(box)) return NO_SET;
-    bool is_back = is_cluster(lane.part) && bounds[chunk].chunk.is_single_sided != 0 && faces_away(cluster, box, linear);
+    // A wall blocks light from either side.
+    bool is_back = is_cluster(lane.part) && bounds[chunk].chunk.is_single_sided > culling.is_shadow && faces_away(cluster, box, linear);
     if (!is_wanted(lane, Candidate(box, index_count, is_back), joins)) return NO_SET;
     return is_cluster(lane.part) ? 0 : min(level_of_detail(chunk, box, scale), bounds[chunk].chunk.level_count - 1);
 }

@@ -1,60 +1,46 @@
 #version 460
 // Occlusion culling, phase 2: tests every member against the Hi-Z pyramid, records what is visible, and lists what is
 // not yet drawn. After Haar and Aaltonen, "GPU-Driven Rendering Pipelines", 2015.
-#include "lib/samplers.glsl"
-#include "hi_z.glsl"
+// For a shadow map it lists the casters whose shadows pass that test.
+#include "lib/math.glsl"
+#include "hi_z_test.glsl"
 #include "visibility_history.glsl"
 
 layout(set = 2, binding = 6) buffer History { ChunkVisibility history[]; };
-layout(set = 2, binding = 7) readonly buffer Pyramid { vec4 pyramid[]; };
-layout(set = 2, binding = 8) uniform texture2D depth;
-layout(push_constant) uniform Size { ivec2 size; };
 
 const uint SMALL_SET = MAX_LEVELS, LARGE_SET = MAX_LEVELS + 1;
+// A piece of a shadow volume is this many of its caster's radii long, unless that would make too many.
+const float PIECE_RADII = 4.0, MAX_PIECES = 4.0;
 
-bool passes_hi_z(Box box, bool has_area) {
-    vec4 center = view.clip_from_world * vec4(box.center, 1.0);
-    mat3x4 axes = mat3x4(view.clip_from_world) * box.axes;
-    vec3 low = vec3(1e30), high = -low;
-    bool crosses_near_plane = false;
-    for (int i = 0; i < 8; i++) {
-        vec4 corner = center + axes * (vec3(i & 1, i >> 1 & 1, i >> 2) * 2.0 - 1.0);
-        crosses_near_plane = crosses_near_plane || corner.z >= corner.w;
-        low = min(low, corner.xyz / corner.w);
-        high = max(high, corner.xyz / corner.w);
+bool is_in_finer_cascade(Box box) {
+    mat3 to_map = mat3(view.view_from_world), axes = to_map * box.axes;
+    return largest(abs(to_map * box.center - hi_z.finer_center) + abs(axes[0]) + abs(axes[1]) + abs(axes[2])) < hi_z.finer_half_side;
+}
+
+// Whether the camera may see the box or, in a shadow map, any of its shadow volume. That is cut into a few boxes.
+// Lloyd, Wendt, Govindaraju and Manocha, "CC Shadow Volumes", 2004.
+bool may_show(Box box, bool has_area) {
+    bool is_shadow = culling.is_shadow != 0, shows = false;
+    vec3 extent = abs(box.axes[0]) + abs(box.axes[1]) + abs(box.axes[2]) + hi_z.margin, start = box.center, along = view.forward;
+    vec3 gaps = extent + mix(box.center - hi_z.receivers_low, hi_z.receivers_high - box.center, greaterThan(along, vec3(0.0)));
+    float reach = max(-largest(-gaps / max(abs(along), 1e-6)), 0.0);
+    float count = mix(1.0, clamp(ceil(reach / (PIECE_RADII * length(extent))), 1.0, MAX_PIECES), is_shadow);
+    for (float piece = 0.5; piece < count && !shows; piece++) {
+        vec3 middle = start + along * reach * piece / count, half_size = extent + abs(along) * reach * 0.5 / count;
+        vec3 low = max(middle - half_size, hi_z.receivers_low), high = min(middle + half_size, hi_z.receivers_high);
+        if (is_shadow) box = box_between(low, high);
+        bool matters = !is_shadow || (all(lessThanEqual(low, high)) && !is_in_finer_cascade(box));
+        shows = matters && passes_hi_z(box, has_area);
     }
-    if (crosses_near_plane) return true;
-
-    // The pixels whose centers it may cover. Rasterizers snap corners to a sixteenth of a pixel, or finer.
-    float margin = has_area ? 1.0 / 16.0 : 1.0;
-    ivec2 first = ivec2(ceil(clamp((low.xy * 0.5 + 0.5) * view.size - 0.5 - margin, vec2(0.0), view.size)));
-    ivec2 end = ivec2(floor(clamp((high.xy * 0.5 + 0.5) * view.size - 0.5 + margin, vec2(-1.0), view.size - 1.0)));
-    if (any(greaterThan(first, end))) return false;
-
-    // The finest level at which they lie within 3 by 3 quarters, and so within 2 by 2 cells.
-    int span = max(end.x - first.x, end.y - first.y);
-    int level = span <= 2 ? 0 : findMSB(span - 1);
-    if (level >= HI_Z_LEVELS) return true;
-    first >>= level;
-    end >>= level;
-    vec4 quarters = vec4(1.0);
-    for (int i = 0; i < 4; i++) {
-        ivec2 cell = min((first >> 1) + ivec2(i & 1, i >> 1), end >> 1);
-        ivec4 x = 2 * cell.x + ivec4(0, 1, 0, 1), y = 2 * cell.y + ivec4(0, 0, 1, 1);
-        ivec4 outside = abs(x - clamp(x, first.x, end.x)) + abs(y - clamp(y, first.y, end.y));
-        vec4 held = level == 0 ? square_at(depth, 2 * cell, view.size) : pyramid[cell_index(size, max(level, 1), cell)];
-        quarters = min(quarters, held + vec4(outside));
-    }
-    // A face that lies in its own box must not be culled by its own rounded depth.
-    return high.z * (1.0 + 1e-3) + 1e-9 >= farthest_of(quarters);
+    return shows;
 }
 
 bool is_candidate(Lane lane) { return true; }
 
 bool is_wanted(Lane lane, Candidate candidate, inout uint joins) {
-    if (candidate.faces_away || !passes_hi_z(candidate.box, bounds[lane.part.chunk].chunk.has_area != 0)) return false;
+    if (candidate.faces_away || !may_show(candidate.box, bounds[lane.part.chunk].chunk.has_area != 0)) return false;
     joins = is_large(candidate) ? LARGE_SET : SMALL_SET;
-    return !has_member(history[lane.part.history].small, lane);
+    return !has_member(history[lane.part.history].small * (1 - culling.is_shadow), lane);
 }
 
 // For the first lane of a part: its members in a set, by their places.

@@ -14,42 +14,46 @@ use crate::{
     gpu_scene::{ALL_MATERIALS, DrawState, Layer},
     graph::{Blend, Depth, Graph, ImageDesc, Load, RasterPass},
     passes::{
+        frame_scene::FrameScene,
         view::View,
         visibility::{
             draw_list::{DrawList, Rasterized},
+            frustum_culling::{InstanceFilter, frustum_cull},
+            hi_z::build_hi_z,
             occlusion_culling::OcclusionCulling,
         },
     },
 };
 
-/// Draws `in_frustum`, or with occlusion culling only what of it may show.
+/// Draws what is in the frustum, or with occlusion culling only what of it may show.
 pub fn fill_gbuffer<'a>(
     graph: &mut Graph<'a>,
+    scene: &FrameScene<'a>,
     view: &View,
-    in_frustum: &DrawList<'a>,
     is_cut: bool,
 ) -> (GBuffer, Rasterized<'a>) {
+    let in_frustum = frustum_cull(graph, scene, view, InstanceFilter::default());
     let mut image = |name, format| graph.image(name, ImageDesc::new(format, view.point.size));
     let gbuffer = GBuffer {
         depth: image("depth", Format::D32_SFLOAT),
         surfaces: image("surfaces", Format::R32G32B32A32_UINT),
     };
-    let scene = &in_frustum.scene;
     let culling = OcclusionCulling::begin(graph, scene, view, is_cut);
-    let opaque = match culling {
+    let (opaque, hi_z) = match culling {
         None => {
-            draw_surfaces(graph, view, in_frustum, (gbuffer, Purpose::Lighting), Some(Depth::Clear));
-            smallvec![in_frustum.clone()]
+            draw_surfaces(graph, view, &in_frustum, (gbuffer, Purpose::Lighting), Some(Depth::Clear));
+            (smallvec![in_frustum.clone()], None)
         }
         Some(culling) => {
             let early = culling.early(graph, scene, view, gbuffer.depth);
             draw_surfaces(graph, view, &early, (gbuffer, Purpose::Lighting), Some(Depth::Write));
-            let late = culling.late(graph, scene, view, gbuffer.depth);
+            let hi_z = build_hi_z(graph, view.point, gbuffer.depth);
+            let late = culling.late(graph, scene, view, &hi_z);
             draw_surfaces(graph, view, &late, (gbuffer, Purpose::Lighting), None);
-            smallvec![early, late]
+            (smallvec![early, late], Some(hi_z))
         }
     };
-    (gbuffer, Rasterized { opaque, in_frustum: in_frustum.clone(), history: culling.map(|it| it.history) })
+    (gbuffer, Rasterized { opaque, in_frustum, history: culling.map(|it| it.history), hi_z })
 }
 
 /// Makes a pass add surfaces to the G-buffer.

@@ -6,15 +6,11 @@ use ash::vk::Format;
 
 use super::{
     casters::{ShadowView, draw_casters, draw_tints, has_tints},
-    receivers::swept_frustum,
+    receivers::Receivers,
 };
 use crate::{
     graph::{Graph, Image, ImageDesc},
-    passes::{
-        frame_scene::FrameScene,
-        view::{ViewOptions, Viewpoint},
-        visibility::frustum_culling::InstanceFilter,
-    },
+    passes::{frame_scene::FrameScene, view::ViewOptions, visibility::frustum_culling::InstanceFilter},
 };
 
 const MAPS: &str = "shadow maps";
@@ -29,8 +25,8 @@ struct Contents {
     static_changed_in: u32,
     /// `None` if it holds no moving caster.
     dynamic_changed_in: Option<u32>,
-    /// The camera that it serves, if it lacks casters whose shadows that cannot see.
-    only_for: Option<Viewpoint>,
+    /// Whether it lacks casters whose shadows one frame did not show. It then serves no other.
+    is_partial: bool,
 }
 
 /// By layer.
@@ -48,12 +44,12 @@ pub struct Maps {
 
 /// Maps that hold each view in the layer given with it. They belong to the present view of the graph.
 ///
-/// If only one `camera` reads them, then what is drawn for this frame alone is limited to what can shadow its picture.
+/// Given the `receivers`, what is drawn for this frame alone is limited to what can shadow them.
 pub fn shadow_maps<'a>(
     graph: &mut Graph<'a>,
     scene: &FrameScene<'a>,
     options: ViewOptions,
-    (is_cached, camera): (bool, Option<&Viewpoint>),
+    (is_cached, receivers): (bool, Option<&Receivers>),
     desc: ImageDesc,
     views: impl Iterator<Item = (u32, ShadowView)>,
 ) -> Maps {
@@ -71,15 +67,14 @@ pub fn shadow_maps<'a>(
             )
         });
     };
-    let in_sight = |view: ShadowView, is_partial: bool| InstanceFilter {
-        planes: camera.filter(|_| is_partial).map(|camera| swept_frustum(camera, &view.point)),
-        ..InstanceFilter::default()
-    };
+    let (all, culling) = (InstanceFilter::default(), |layer: u32, view: ShadowView| {
+        receivers.map(|receivers| receivers.culling(layer as usize, &view.point))
+    });
     if !(is_cached && options.shortcuts) {
         let maps = Maps {
             depth: graph.image(MAPS, desc),
             tints: tint_desc.map(|desc| graph.image(TINTS, desc)),
-            is_partial: camera.is_some(),
+            is_partial: receivers.is_some(),
         };
         for (layer, view) in views {
             graph.in_view("map", Some(layer), |graph| {
@@ -88,7 +83,7 @@ pub fn shadow_maps<'a>(
                     scene,
                     options,
                     view,
-                    in_sight(view, true),
+                    (all, culling(layer, view)),
                     maps.depth.layer(layer),
                     false,
                 );
@@ -111,7 +106,7 @@ pub fn shadow_maps<'a>(
             has_tints: maps.tints.is_some(),
             static_changed_in: casters.static_changed_in,
             dynamic_changed_in: None,
-            only_for: None,
+            is_partial: false,
         };
         let sees_dynamic = casters.any_dynamic(|bounds| view.may_see(bounds));
         let wanted = Contents {
@@ -119,45 +114,36 @@ pub fn shadow_maps<'a>(
             ..static_contents
         };
         let held = replace_contents(graph, MAPS, layer, wanted);
-        if let Some(held) =
-            held.filter(|held| *held == wanted || *held == Contents { only_for: camera.copied(), ..wanted })
-        {
-            replace_contents(graph, MAPS, layer, held);
-            maps.is_partial |= held.only_for.is_some();
+        if held == Some(wanted) {
             continue;
         }
         // While the light or the static casters change, a map of them would be used only once.
         let is_steady = held.is_some_and(|held| {
-            Contents { dynamic_changed_in: None, only_for: None, ..held } == static_contents
+            Contents { dynamic_changed_in: None, is_partial: false, ..held } == static_contents
         });
         let has_turned = held.is_some_and(|held| held.view.point.axes != view.point.axes);
-        let is_partial = camera.is_some()
+        let is_partial = receivers.is_some()
             && (has_turned || (is_steady && sees_dynamic && casters.dynamic_changed_in == scene.gpu.update));
-        replace_contents(
-            graph,
-            MAPS,
-            layer,
-            Contents { only_for: camera.copied().filter(|_| is_partial), ..wanted },
-        );
+        replace_contents(graph, MAPS, layer, Contents { is_partial, ..wanted });
         maps.is_partial |= is_partial;
-        let in_sight = in_sight(view, is_partial);
+        let culling = is_partial.then(|| culling(layer, view)).flatten();
         let static_map = static_maps.filter(|_| is_steady).map(|maps| maps.layer(layer));
         let is_stale = static_map.is_some()
             && replace_contents(graph, STATIC_MAPS, layer, static_contents) != Some(static_contents);
         let (map, since) = (maps.depth.layer(layer), casters.moving_since());
         graph.in_view("map", Some(layer), |graph| match static_map {
-            None => draw_casters(graph, scene, options, view, in_sight, map, false),
+            None => draw_casters(graph, scene, options, view, (all, culling), map, false),
             Some(static_map) => {
                 if is_stale {
-                    let filter = InstanceFilter { still_since: Some(since), ..InstanceFilter::default() };
+                    let filter = InstanceFilter { still_since: Some(since), ..all };
                     graph.in_view("still", None, |graph| {
-                        draw_casters(graph, scene, options, view, filter, static_map, false)
+                        draw_casters(graph, scene, options, view, (filter, None), static_map, false)
                     });
                 }
                 graph.copy_image("copy still casters", static_map, map);
-                let filter = InstanceFilter { moved_since: since, ..in_sight };
+                let filter = InstanceFilter { moved_since: since, ..all };
                 graph.in_view("moving", None, |graph| {
-                    draw_casters(graph, scene, options, view, filter, map, true)
+                    draw_casters(graph, scene, options, view, (filter, culling), map, true)
                 });
             }
         });

@@ -4,7 +4,7 @@ use ash::vk;
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles};
 use lavis_shaders::{self as shaders, INSTANCE_CASTS_SHADOWS};
 
-use super::receivers::texels_within;
+use super::receivers::{CasterCulling, texels_within};
 use crate::{
     gpu_scene::DrawState,
     graph::{Blend, Depth, Graph, Image, ImageDesc, Load, RasterPass},
@@ -17,6 +17,7 @@ use crate::{
             draw_list::DrawList,
             draw_state::depth_only,
             frustum_culling::{InstanceFilter, frustum_cull},
+            occlusion_culling::{hi_z_cull, visibility_history},
         },
     },
     scene::{Bounds, Topology},
@@ -61,21 +62,26 @@ pub fn draw_casters<'a>(
     scene: &FrameScene<'a>,
     options: ViewOptions,
     shadow_view: ShadowView,
-    filter: InstanceFilter,
+    (filter, culling): (InstanceFilter, Option<CasterCulling>),
     map: Image,
     adds: bool,
 ) {
+    let filter =
+        InstanceFilter { flags: INSTANCE_CASTS_SHADOWS, planes: culling.map(|it| it.planes), ..filter };
     let is_whole = shadow_view.point.size == map.size();
     if !adds && !is_whole {
         graph.clear_image("clear shadow", map, [0.0; 4]);
     }
     for (point, corner) in shadow_view.tiles() {
-        let (view, draws) = casters_in_tile(graph, scene, options, (point, corner), filter, map);
-        if graph.is_counting() {
-            let (tile, filter) =
-                (point.declare(graph, options), InstanceFilter { flags: INSTANCE_CASTS_SHADOWS, ..filter });
-            count_culling(graph, scene, &tile, filter, None);
-        }
+        let (tile, view) = tile_views(graph, options, (point, corner), map);
+        let (draws, history) = match culling.and_then(|culling| culling.hi_z) {
+            Some((hi_z, test)) => {
+                let history = visibility_history(graph, scene).handle;
+                (hi_z_cull(graph, scene, &tile, filter, (&hi_z, test), history), Some(history))
+            }
+            None => (frustum_cull(graph, scene, &tile, filter), None),
+        };
+        count_culling(graph, scene, &tile, filter, history);
         let depth = if is_whole && !adds { Depth::Clear } else { Depth::Write };
         // A particle is lit at its middle, which may lie out of sight.
         let in_sight = filter.planes.filter(|_| scene.source.emitters().next().is_none());
@@ -104,8 +110,9 @@ pub fn draw_tints<'a>(
     let depth = graph.image("nearest tint depth", ImageDesc::new(vk::Format::D16_UNORM, tints.size()));
     graph.clear_image("clear shadow tint", depth, [0.0; 4]);
     for (point, corner) in shadow_view.tiles() {
-        let (view, draws) =
-            casters_in_tile(graph, scene, options, (point, corner), InstanceFilter::default(), map);
+        let (tile, view) = tile_views(graph, options, (point, corner), map);
+        let casters = InstanceFilter { flags: INSTANCE_CASTS_SHADOWS, ..InstanceFilter::default() };
+        let draws = frustum_cull(graph, scene, &tile, casters);
         let bindings = shaders::shadow_tint::Bindings {
             view: view.uniform,
             scene: scene.tables(),
@@ -129,20 +136,15 @@ pub fn has_tints(scene: &FrameScene) -> bool {
     scene.draw_states().any(|state| tinting(state).is_some())
 }
 
-/// The view that draws one tile of `map`, and the casters in it.
-fn casters_in_tile<'a>(
-    graph: &mut Graph<'a>,
-    scene: &FrameScene<'a>,
+/// The view that culls for one tile of `map`, and the one that draws it.
+fn tile_views(
+    graph: &mut Graph,
     options: ViewOptions,
     (point, corner): (Viewpoint, UVec2),
-    filter: InstanceFilter,
     map: Image,
-) -> (View, DrawList<'a>) {
-    let tile = point.declare(graph, options);
-    let filter = InstanceFilter { flags: INSTANCE_CASTS_SHADOWS, ..filter };
-    let draws = frustum_cull(graph, scene, &tile, filter);
-    let is_whole = point.size == map.size();
-    (if is_whole { tile } else { atlas_viewpoint(point, corner, map.size()).declare(graph, options) }, draws)
+) -> (View, View) {
+    let (tile, is_whole) = (point.declare(graph, options), point.size == map.size());
+    (tile, if is_whole { tile } else { atlas_viewpoint(point, corner, map.size()).declare(graph, options) })
 }
 
 /// Draws depth alone, into an area of a map. It is cleared whole, and drawn within the scissor.

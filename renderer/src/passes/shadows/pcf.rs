@@ -10,6 +10,11 @@ pub fn max_penumbra(side: u32) -> f32 {
     (side as f32 / 32.0).min(24.0)
 }
 
+/// How far from a receiver the filter reads, in texels.
+pub fn reach(settings: &Shadows) -> f32 {
+    FILTER_BORDER + if settings.soft { max_penumbra(settings.size) } else { 0.0 }
+}
+
 /// The tangent of a directional light's angular radius.
 pub fn sun_spread(settings: &Shadows) -> f32 {
     (settings.sun_angle.to_radians() / 2.0).tan()

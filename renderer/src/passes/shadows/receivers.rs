@@ -1,18 +1,64 @@
-//! Bounds the casters whose shadows a camera can see: its frustum, swept toward the light.
+//! Finds the casters whose shadows a camera can see: those in its frustum swept toward the light, whose shadows are
+//! not hidden behind its depth.
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
+use lavis_shaders::{CASCADE_BLEND_PARTS, HiZTest};
 use smallvec::SmallVec;
 
 use super::cascades::Cascades;
-use crate::{passes::view::Viewpoint, scene::Bounds};
+use crate::{
+    passes::{view::Viewpoint, visibility::hi_z::HiZ},
+    scene::Bounds,
+};
 
 /// Filters read this many texels round a point, and a receiver is moved along its normal by a few.
 const MARGIN_TEXELS: f32 = 40.0;
 /// Room for jitter, in a picture of any size.
 const MARGIN_PIXELS: f32 = 2.0;
 
+/// What the only camera that reads a sun's maps can see.
+#[derive(Clone, Copy)]
+pub struct Receivers {
+    /// Without jitter.
+    pub camera: Viewpoint,
+    /// Its depth and the box round all in its frustum, unless something behind that depth or in the open air is lit.
+    pub depth: Option<(HiZ, Bounds)>,
+    pub cascades: Cascades,
+    /// How far from a receiver the filter reads, in texels.
+    pub filter_reach: f32,
+}
+
+/// Drops the casters that shadow none of them.
+#[derive(Clone, Copy)]
+pub struct CasterCulling {
+    pub planes: [Vec4; 6],
+    pub hi_z: Option<(HiZ, HiZTest)>,
+}
+
+impl Receivers {
+    /// For the cascade of that index.
+    pub fn culling(&self, index: usize, map: &Viewpoint) -> CasterCulling {
+        let margin = self.filter_reach * 2.0 * map.lens.half_extent.x / map.size[0] as f32;
+        let finer =
+            index.checked_sub(1).and_then(|finer| self.cascades.list[finer]).filter(|it| it.fade == 1.0);
+        let test = |(hi_z, bounds): (HiZ, Bounds)| {
+            let test = HiZTest {
+                receivers_low: bounds.min - map.eye - margin,
+                receivers_high: bounds.max - map.eye + margin,
+                margin,
+                finer_center: finer.map_or(Vec3::ZERO, |it| map.axes.transpose() * (it.center - map.eye)),
+                finer_half_side: finer
+                    .map_or(0.0, |it| it.half_side * (1.0 - 1.0 / CASCADE_BLEND_PARTS as f32)),
+                ..hi_z.test_from(map.eye)
+            };
+            (hi_z, test)
+        };
+        CasterCulling { planes: swept_frustum(&self.camera, map), hi_z: self.depth.map(test) }
+    }
+}
+
 /// Planes that keep those casters on their positive side, relative to the eye of the light's `map`.
-pub fn swept_frustum(camera: &Viewpoint, map: &Viewpoint) -> [Vec4; 6] {
+fn swept_frustum(camera: &Viewpoint, map: &Viewpoint) -> [Vec4; 6] {
     let (lens, mut planes) = (camera.lens, [Vec4::W; 6]);
     let reach =
         1.0 + lens.shift.abs() + 2.0 * MARGIN_PIXELS / Vec2::from(camera.size.map(|side| side as f32));

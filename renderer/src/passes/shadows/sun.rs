@@ -8,13 +8,16 @@ use super::{
     cache::{Maps, shadow_maps},
     cascades::{Cascade, Cascades},
     pcf,
+    receivers::Receivers,
 };
 use crate::{
     graph::{Graph, ImageDesc},
     passes::{
         frame_scene::FrameScene,
         view::{View, ViewOptions, Viewpoint},
+        visibility::hi_z::HiZ,
     },
+    scene::Bounds,
     settings::Shadows,
 };
 
@@ -26,6 +29,7 @@ pub struct SunShadows {
     spread: f32,
 }
 
+/// `only_reader` is the camera, if no other reads them, with its depth as [`Receivers`] takes it.
 pub fn sun_shadows<'a>(
     graph: &mut Graph<'a>,
     scene: &FrameScene<'a>,
@@ -33,13 +37,15 @@ pub fn sun_shadows<'a>(
     settings: &Shadows,
     cascades: Cascades,
     layers: u32,
-    only_reader: Option<&Viewpoint>,
+    only_reader: Option<(Viewpoint, Option<(HiZ, Bounds)>)>,
 ) -> SunShadows {
+    let filter_reach = pcf::reach(settings);
+    let receivers = only_reader.map(|(camera, depth)| Receivers { camera, depth, cascades, filter_reach });
     let views = cascades.list.iter().flatten().map(|cascade| cascade.view.of_layers(layers));
     let desc =
         ImageDesc::new(Format::D16_UNORM, [settings.size; 2]).with_layers(views.clone().count() as u32);
     let maps = graph.in_view("sun", None, |graph| {
-        shadow_maps(graph, scene, options, (settings.cache, only_reader), desc, (0..).zip(views))
+        shadow_maps(graph, scene, options, (settings.cache, receivers.as_ref()), desc, (0..).zip(views))
     });
     SunShadows { maps, cascades, spread: pcf::sun_spread(settings) }
 }

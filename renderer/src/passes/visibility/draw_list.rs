@@ -2,7 +2,10 @@
 
 use lavis_shaders::{Chunk, DrawCommand, compact_draws};
 
-use super::draw_state::{StateBinder, positions_only};
+use super::{
+    draw_state::{StateBinder, positions_only},
+    hi_z::HiZ,
+};
 use crate::{
     gpu_scene::{DrawState, Layer},
     graph::{Access, Buffer, Graph, RasterPass},
@@ -151,8 +154,9 @@ pub struct Rasterized<'a> {
     /// The lists that filled the G-buffer.
     pub opaque: smallvec::SmallVec<[DrawList<'a>; 2]>,
     pub in_frustum: DrawList<'a>,
-    /// Occlusion culling's record of what is visible, if it is on.
+    /// Occlusion culling's record of what is visible, and its pyramid, if it is on.
     pub history: Option<Buffer>,
+    pub hi_z: Option<HiZ>,
 }
 
 impl<'a> Rasterized<'a> {

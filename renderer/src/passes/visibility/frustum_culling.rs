@@ -57,7 +57,7 @@ pub fn bound_chunks(graph: &mut Graph, gpu_scene: &GpuScene, buffers: &SceneBuff
 
 /// Adds a pass whose shader includes `culling.glsl` and takes these fields too, and returns its [`DrawList`].
 macro_rules! cull_with {
-    ($graph:ident, $scene:ident, $view:ident, $filter:expr, $name:literal, $shader:ident { $($own:ident),* }) => {{
+    ($graph:ident, $scene:ident, $view:ident, $filter:expr, $name:expr, $shader:ident { $($own:ident),* }) => {{
         let shared = $crate::passes::visibility::frustum_culling::culling($graph, $scene, $view, $filter);
         let lavis_shaders::frustum_cull::Bindings { view, scene, bounds, culling, visible, commands, parts, clusters, has_clusters } = shared;
         let bindings = lavis_shaders::$shader::Bindings {

@@ -1,17 +1,20 @@
 //! Two-phase occlusion culling. What was visible in the last frame is drawn first; everything is then tested against
 //! a Hi-Z pyramid of that depth, and what was missed is drawn. So a wrong guess costs time, never pixels.
 
-use lavis_shaders::{ChunkVisibility, occluders};
+use lavis_shaders::{ChunkVisibility, HiZTest, occluders};
 
 use super::{
     draw_list::DrawList,
     draw_state::depth_only,
     frustum_culling::{InstanceFilter, cull_with, is_culling_on},
-    hi_z::{HiZ, build_hi_z},
+    hi_z::HiZ,
 };
 use crate::{
-    graph::{Buffer, Depth, Graph, Image},
-    passes::{frame_scene::FrameScene, view::View},
+    graph::{Buffer, Depth, Graph, Image, Kept},
+    passes::{
+        frame_scene::FrameScene,
+        view::{View, ViewKind},
+    },
 };
 
 /// With fewer instances and clusters, the pyramid costs more than it saves.
@@ -27,12 +30,11 @@ pub struct OcclusionCulling {
 impl OcclusionCulling {
     /// `None` where it would not pay.
     pub fn begin(graph: &mut Graph, scene: &FrameScene, view: &View, is_cut: bool) -> Option<Self> {
-        let (chunks, clusters) = (&scene.gpu.chunks, scene.gpu.chunks.layout.cluster_count);
+        let clusters = scene.gpu.chunks.layout.cluster_count;
         if !is_culling_on(graph, view) || scene.source.instances.slot_count() + clusters < MIN_INSTANCES {
             return None;
         }
-        let rows = chunks.capacity().next_power_of_two() + clusters.next_power_of_two() as usize;
-        let history = graph.kept_buffer::<ChunkVisibility>("seen", rows, ());
+        let history = visibility_history(graph, scene);
         let is_first = history.is_stale || is_cut;
         if is_first {
             graph.clear_buffer("forget what was seen", history.handle, 0);
@@ -73,23 +75,43 @@ impl OcclusionCulling {
         )
     }
 
-    /// The second phase: what may show in front of `depth`, and is not yet in the G-buffer.
+    /// The second phase: what may show in front of the depth so far, and is not yet in the G-buffer.
     pub fn late<'a>(
         self,
         graph: &mut Graph,
         scene: &FrameScene<'a>,
         view: &View,
-        depth: Image,
+        hi_z: &HiZ,
     ) -> DrawList<'a> {
-        let (HiZ { pyramid, size }, history, all) =
-            (build_hi_z(graph, depth), self.history, InstanceFilter::default());
-        cull_with!(
+        hi_z_cull(
             graph,
             scene,
             view,
-            all,
-            "cull late",
-            occlusion_cull_late { history, depth, pyramid, size }
+            InstanceFilter::default(),
+            (hi_z, hi_z.test_from(view.point.eye)),
+            self.history,
         )
     }
+}
+
+/// What passes a test against the pyramid. That is also written to `history`.
+pub fn hi_z_cull<'a>(
+    graph: &mut Graph,
+    scene: &FrameScene<'a>,
+    view: &View,
+    filter: InstanceFilter,
+    (&HiZ { depth, pyramid, .. }, test): (&HiZ, HiZTest),
+    history: Buffer,
+) -> DrawList<'a> {
+    let hi_z = graph.uniform("Hi-Z test", &test);
+    let name = if view.point.kind == ViewKind::Shadow { "cull" } else { "cull late" };
+    cull_with!(graph, scene, view, filter, name, occlusion_cull_late { history, depth, pyramid, hi_z })
+}
+
+/// The present view's record of what passed.
+pub fn visibility_history(graph: &mut Graph, scene: &FrameScene) -> Kept<Buffer> {
+    let chunks = &scene.gpu.chunks;
+    let rows =
+        chunks.capacity().next_power_of_two() + chunks.layout.cluster_count.next_power_of_two() as usize;
+    graph.kept_buffer::<ChunkVisibility>("seen", rows, ())
 }

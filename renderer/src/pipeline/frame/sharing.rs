@@ -1,12 +1,13 @@
 //! What a camera's view shares with its reflections, and lends to later views of the frame that stand near it.
 
 use glam::Vec3;
-use lavis_shaders::Ibl;
+use lavis_shaders::{GBuffer, Ibl};
 
 use super::Pipeline;
 use crate::{
     graph::{Buffer, Graph},
     passes::{
+        gbuffer::fill::fill_gbuffer,
         indirect::tracer::Tracer,
         lighting::ibl::{ibl, panorama_light, panorama_sun, sky_light},
         reflections::planes::Plane,
@@ -17,7 +18,7 @@ use crate::{
         },
         transparency::particles::{self, ParticlePool},
         view::View,
-        visibility::{frustum_culling::is_culling_on, skinning::skin_and_morph},
+        visibility::{draw_list::Rasterized, frustum_culling::is_culling_on, skinning::skin_and_morph},
     },
     scene::{Light, panorama_sun::PanoramaSun},
     settings::{EnvironmentSource, SkySun},
@@ -59,9 +60,17 @@ impl Neighbor {
 }
 
 impl<'a> Pipeline<'a, '_, '_> {
-    /// IBL, shadow maps, particles and the irradiance cache. `view` has no jitter, so that cached maps stay valid.
-    pub(super) fn shared(&mut self, graph: &mut Graph<'a>, view: &View, planes: &[Plane]) -> Shared {
+    /// IBL, shadow maps, particles and the irradiance cache. Where its depth can cull the sun's casters, it also
+    /// fills the camera's G-buffer.
+    pub(super) fn shared(
+        &mut self,
+        graph: &mut Graph<'a>,
+        jittered: &View,
+        planes: &[Plane],
+    ) -> (Shared, Option<(GBuffer, Rasterized<'a>)>) {
         let Self { scene, settings, temporal, .. } = *self;
+        // Without jitter, cached maps stay valid.
+        let view = &View { point: self.distances.point, ..*jittered };
         let point = &view.point;
         let in_panorama = self.panorama_sun();
         let ibl = ibl(graph, scene, &settings.env, in_panorama);
@@ -93,6 +102,12 @@ impl<'a> Pipeline<'a, '_, '_> {
             }
             None => skin_and_morph(graph, scene, |_| true),
         }
+        let opaque = (only_reader.is_some() && cascades.is_some() && !is_air_lit)
+            .then(|| fill_gbuffer(graph, scene, jittered, temporal.is_cut()));
+        let depth = opaque
+            .as_ref()
+            .and_then(|(_, drawn)| drawn.hi_z)
+            .zip(Some(distances.seen().bounds_with_specks()));
         let sun_shadows = sun.zip(cascades).map(|(sun, cascades)| {
             let lent = lent.and_then(|lent| lent.sun_shadows).filter(|lent| {
                 takes_all || (!lent.maps.is_partial && lent.cascades.can_stand_in_for(&cascades))
@@ -105,7 +120,7 @@ impl<'a> Pipeline<'a, '_, '_> {
                     &settings.shadows,
                     cascades,
                     sun.layers & point.shadow_layers,
-                    only_reader,
+                    only_reader.map(|camera| (*camera, depth)),
                 )
             })
         });
@@ -126,7 +141,7 @@ impl<'a> Pipeline<'a, '_, '_> {
                 Some(lent) => lent.lent_to(graph, temporal),
                 None => Tracer::new(graph, scene, rays, (point, scale), (sun, ibl), settings, temporal),
             });
-        Shared { ibl, sun, sun_shadows, lamp_shadows, particles, tracer }
+        (Shared { ibl, sun, sun_shadows, lamp_shadows, particles, tracer }, opaque)
     }
 
     /// An environment map's sun becomes a light only to cast shadows. The path tracer needs no such help.
