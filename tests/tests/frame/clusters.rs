@@ -162,3 +162,39 @@ fn a_turning_sun_draws_only_casters_that_matter_and_the_picture_is_the_same() {
         assert_eq!(fast.differences(&exact, 0.0), 0, "frame {number}");
     }
 }
+
+#[test]
+fn casters_whose_shadows_a_wall_hides_are_not_drawn_and_are_back_when_it_goes() {
+    let [mut culled, mut whole] = [false, true].map(|no_culling| {
+        let ((mut scene, wall), mut switches) = (crate::culling_and_lod::yard(), Switches::default());
+        let floor = lavis::scene::shapes::cuboid(Vec3::new(60.0, 0.1, 200.0));
+        lavis_tests::place(&mut scene, floor, Material::pbr(Vec3::ONE, 0.0, 1.0), at(0.0, -0.6, 0.0));
+        // Its going then changes what is seen, but no shadow map.
+        let mut screen = *scene.instance(wall).unwrap();
+        screen.casts_shadows = false;
+        scene.replace_instance(wall, screen).unwrap();
+        let mut studio = Studio::new(scene, SIZE);
+        switches.no_culling = no_culling;
+        studio.host.renderer_mut().set_switches(switches);
+        studio.host.renderer_mut().set_counting(lavis::profile::Counting::All);
+        (studio, wall)
+    });
+    let (mut settings, camera) = (darkroom(), Camera::looking_at(Vec3::new(1.0, 3.0, 9.0), Vec3::Y));
+    (settings.shadows.enabled, settings.shadows.size) = (true, 512);
+    for number in 0..5u64 {
+        let [(fast, [in_frustum, drawn]), (exact, _)] = [&mut culled, &mut whole].map(|(studio, wall)| {
+            let sun = studio.scene().lights().next().unwrap().0;
+            let direction = Vec3::new(number.min(3) as f32 * 0.2, -0.8, -0.5);
+            studio.scene().replace_light(sun, Light::directional(direction, Vec3::ONE, 3.0)).unwrap();
+            studio.scene().set_visible(*wall, number < 4).unwrap();
+            studio.host.upload().unwrap();
+            studio.host.draw(camera, &settings, Time::of_frame(number, 24.0)).unwrap();
+            let views = &studio.host.finish_oldest().unwrap().unwrap().views;
+            let maps = views.iter().filter(|view| view.view.contains("sun")).map(|view| &view.instances);
+            let counts = maps.fold([0; 2], |[a, b], map| [a + map.after_frustum, b + map.after_occlusion]);
+            (studio.read(), counts)
+        });
+        assert_eq!(fast.differences(&exact, 0.0), 0, "frame {number}");
+        assert!(number != 3 || (1..in_frustum / 2).contains(&drawn), "{drawn} of {in_frustum}");
+    }
+}

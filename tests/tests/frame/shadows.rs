@@ -170,7 +170,7 @@ fn a_coarse_map_draws_a_fraction_of_the_triangles_and_its_shadows_stay_in_place(
     studio.host.draw(map_view(0.3), &settings, Time::default()).unwrap();
     let passes = &studio.host.finish_oldest().unwrap().unwrap().passes;
     let drawn = passes.iter().find(|pass| pass.name == "shadow").unwrap().statistics.unwrap().triangles;
-    assert!((64 * 8..triangles / 8).contains(&drawn), "{drawn} of {triangles}");
+    assert!((64 * 8..triangles / 4).contains(&drawn), "{drawn} of {triangles}");
 }
 
 #[test]

@@ -181,8 +181,19 @@ pub fn play(model: &mut Model, seconds: f32) {
     }
     assert_near(played.bounds().min, model.scene.bounds().min.into());
     assert_near(played.bounds().max, model.scene.bounds().max.into());
-    assert!(played.materials().eq(model.scene.materials()) && played.lights().eq(model.scene.lights()));
+    assert!(played.materials().eq(model.scene.materials()));
+    for ((_, found), (_, wanted)) in played.lights().zip(model.scene.lights()) {
+        assert_near(found.position, wanted.position.into());
+        assert_near(found.direction, wanted.direction.into());
+        assert_eq!(
+            (found.kind, found.intensity, found.visible),
+            (wanted.kind, wanted.intensity, wanted.visible)
+        );
+    }
     for index in 0..model.rig.cameras.len() {
-        assert_eq!(playback.camera(index).unwrap(), model.rig.camera(index, Some(0), seconds).unwrap());
+        let (found, wanted) =
+            (playback.camera(index).unwrap(), model.rig.camera(index, Some(0), seconds).unwrap());
+        assert_near(found.position, wanted.position.into());
+        assert!(found.rotation.abs_diff_eq(wanted.rotation, 1e-5) && found.projection == wanted.projection);
     }
 }

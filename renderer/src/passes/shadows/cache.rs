@@ -10,7 +10,11 @@ use super::{
 };
 use crate::{
     graph::{Graph, Image, ImageDesc},
-    passes::{frame_scene::FrameScene, view::ViewOptions, visibility::frustum_culling::InstanceFilter},
+    passes::{
+        frame_scene::FrameScene,
+        view::{ViewOptions, Viewpoint},
+        visibility::frustum_culling::InstanceFilter,
+    },
 };
 
 const MAPS: &str = "shadow maps";
@@ -25,8 +29,17 @@ struct Contents {
     static_changed_in: u32,
     /// `None` if it holds no moving caster.
     dynamic_changed_in: Option<u32>,
-    /// Whether it lacks casters whose shadows one frame did not show. It then serves no other.
-    is_partial: bool,
+    coverage: Coverage,
+}
+
+/// The casters that a layer holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Coverage {
+    All,
+    /// Those that can shadow this camera's frustum.
+    Frustum(Viewpoint),
+    /// Those that could shadow what one frame's depth showed. It serves no other frame.
+    Depth,
 }
 
 /// By layer.
@@ -106,7 +119,7 @@ pub fn shadow_maps<'a>(
             has_tints: maps.tints.is_some(),
             static_changed_in: casters.static_changed_in,
             dynamic_changed_in: None,
-            is_partial: false,
+            coverage: Coverage::All,
         };
         let sees_dynamic = casters.any_dynamic(|bounds| view.may_see(bounds));
         let wanted = Contents {
@@ -114,17 +127,25 @@ pub fn shadow_maps<'a>(
             ..static_contents
         };
         let held = replace_contents(graph, MAPS, layer, wanted);
-        if held == Some(wanted) {
+        let for_frustum = receivers.map(|it| Contents { coverage: Coverage::Frustum(it.camera), ..wanted });
+        if let Some(held) = held.filter(|held| *held == wanted || Some(*held) == for_frustum) {
+            replace_contents(graph, MAPS, layer, held);
+            maps.is_partial |= held.coverage != Coverage::All;
             continue;
         }
         // While the light or the static casters change, a map of them would be used only once.
         let is_steady = held.is_some_and(|held| {
-            Contents { dynamic_changed_in: None, is_partial: false, ..held } == static_contents
+            Contents { dynamic_changed_in: None, coverage: Coverage::All, ..held } == static_contents
         });
         let has_turned = held.is_some_and(|held| held.view.point.axes != view.point.axes);
         let is_partial = receivers.is_some()
             && (has_turned || (is_steady && sees_dynamic && casters.dynamic_changed_in == scene.gpu.update));
-        replace_contents(graph, MAPS, layer, Contents { is_partial, ..wanted });
+        let coverage = match receivers.filter(|_| is_partial) {
+            None => Coverage::All,
+            Some(Receivers { depth: None, camera, .. }) => Coverage::Frustum(*camera),
+            Some(_) => Coverage::Depth,
+        };
+        replace_contents(graph, MAPS, layer, Contents { coverage, ..wanted });
         maps.is_partial |= is_partial;
         let culling = is_partial.then(|| culling(layer, view)).flatten();
         let static_map = static_maps.filter(|_| is_steady).map(|maps| maps.layer(layer));

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Bounds, MeshData, Topology,
     lod::{Lod, Schedule},
-    weld::{cell_of, on_border},
+    weld::{in_cells, on_border},
 };
 
 /// A shadow's filter hides the worst of the error, and a level must halve the triangles to be worth its memory.
@@ -38,11 +38,18 @@ impl MeshData {
 
     /// One vertex for all that lie at one place and move together, and the triangles over that list.
     fn welded(&self, skins: &[Vec4]) -> (Vec<u32>, Vec<u32>) {
-        let cell_of = cell_of(Bounds::of(self.positions.iter().copied()));
+        let in_cells = in_cells(Bounds::of(self.positions.iter().copied()));
         let mut places = FxHashMap::with_capacity_and_hasher(skins.len(), Default::default());
         let mut vertices = Vec::new();
         let place = |(vertex, (position, skin)): (u32, (&Vec3, &Vec4))| {
-            *places.entry((cell_of(*position), skin.to_array().map(f32::to_bits))).or_insert_with(|| {
+            let (point, skin) = (in_cells(*position), skin.to_array().map(f32::to_bits));
+            // One seam that rounding had left open would keep a mesh from being solid, so the nearest cells count too.
+            let nearest = Bounds { min: point.floor(), max: point.ceil() }.corners();
+            let own = (point.round().as_ivec3(), skin);
+            let known =
+                places.get(&own).or_else(|| nearest.iter().find_map(|it| places.get(&(it.as_ivec3(), skin))));
+            known.copied().unwrap_or_else(|| {
+                places.insert(own, vertices.len() as u32);
                 vertices.push(vertex);
                 vertices.len() as u32 - 1
             })

@@ -210,9 +210,11 @@ fn a_mesh_is_solid_only_if_every_piece_is_closed_and_faces_outward() {
 
 #[test]
 fn a_shadow_welds_seams_but_not_what_joints_pull_apart() {
-    let coarsest = |data: MeshData| packed(data).shadow_proxy.lods.last().unwrap().indices.len();
     let mut drum = shapes::cylinder(1.0, 2.0, 200);
-    assert!(coarsest(drum.clone()) < 3 * 60);
+    let rigid = packed(drum.clone());
+    let [for_cameras, for_shadows] =
+        [&rigid.lods, &rigid.shadow_proxy.lods].map(|it| it.last().unwrap().indices.len());
+    assert!(rigid.shadow_proxy.is_solid && for_shadows < for_cameras / 2, "{for_shadows} and {for_cameras}");
     let joint = |normal: &Vec3| ([u16::from(normal.y > 0.9), 0, 0, 0], Vec4::X);
     drum.influences = vec![drum.normals.iter().map(joint).collect()];
     assert!(!packed(drum).shadow_proxy.is_solid);

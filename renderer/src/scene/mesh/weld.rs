@@ -1,6 +1,6 @@
 //! Welded normals: one for all vertices at a position, along which an inverted hull is pushed out without tearing.
 
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -21,13 +21,13 @@ pub(super) fn weld(parts: &mut [(&mut Packed, Vec3)]) {
     let placed =
         |(packed, origin): &(&mut Packed, Vec3)| Bounds::of(packed.positions.iter().map(|it| it + origin));
     let bounds = parts.iter().map(placed).fold(Bounds::EMPTY, Bounds::union);
-    let cell_of = cell_of(bounds);
+    let in_cells = in_cells(bounds);
     let open: Vec<_> = parts.iter().map(|(packed, _)| may_tear(packed)).collect();
     let vertex_count = open.iter().flatten().filter(|is_open| **is_open).count();
     let mut cells = FxHashMap::with_capacity_and_hasher(vertex_count, Default::default());
     let mut group_at = |position: Vec3| {
         let next = cells.len() as u32;
-        *cells.entry(cell_of(position)).or_insert(next)
+        *cells.entry(in_cells(position).round().as_ivec3()).or_insert(next)
     };
     let groups: Vec<Vec<u32>> = parts
         .iter()
@@ -65,10 +65,10 @@ pub(super) fn weld(parts: &mut [(&mut Packed, Vec3)]) {
     }
 }
 
-/// Positions within these bounds are welded if they lie in one cell.
-pub(super) fn cell_of(bounds: Bounds) -> impl Fn(Vec3) -> IVec3 {
+/// Takes positions within these bounds to the grid on which they are welded.
+pub(super) fn in_cells(bounds: Bounds) -> impl Fn(Vec3) -> Vec3 {
     let (center, scale) = (bounds.center(), WELD_CELLS / bounds.half_size().max_element());
-    move |position| ((position - center) * scale).round().as_ivec3()
+    move |position| (position - center) * scale
 }
 
 /// By vertex. Of a dense mesh only the borders count, since welding all of it would take longer than reading it.
