@@ -36,8 +36,8 @@ struct Contents {
 #[derive(Clone, Copy, PartialEq)]
 enum Coverage {
     All,
-    /// Those that can shadow this camera's frustum.
-    Frustum(Viewpoint),
+    /// Those that can shadow this camera's frustum, and with particles a little beyond.
+    Frustum(Viewpoint, bool),
     /// Those that could shadow what one frame's depth showed. It serves no other frame.
     Depth,
 }
@@ -127,7 +127,8 @@ pub fn shadow_maps<'a>(
             ..static_contents
         };
         let held = replace_contents(graph, MAPS, layer, wanted);
-        let for_frustum = receivers.map(|it| Contents { coverage: Coverage::Frustum(it.camera), ..wanted });
+        let for_frustum = receivers
+            .map(|it| Contents { coverage: Coverage::Frustum(it.camera, it.has_particles), ..wanted });
         if let Some(held) = held.filter(|held| *held == wanted || Some(*held) == for_frustum) {
             replace_contents(graph, MAPS, layer, held);
             maps.is_partial |= held.coverage != Coverage::All;
@@ -142,7 +143,7 @@ pub fn shadow_maps<'a>(
             && (has_turned || (is_steady && sees_dynamic && casters.dynamic_changed_in == scene.gpu.update));
         let coverage = match receivers.filter(|_| is_partial) {
             None => Coverage::All,
-            Some(Receivers { depth: None, camera, .. }) => Coverage::Frustum(*camera),
+            Some(it @ Receivers { depth: None, .. }) => Coverage::Frustum(it.camera, it.has_particles),
             Some(_) => Coverage::Depth,
         };
         replace_contents(graph, MAPS, layer, Contents { coverage, ..wanted });

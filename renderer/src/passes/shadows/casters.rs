@@ -83,8 +83,7 @@ pub fn draw_casters<'a>(
         };
         count_culling(graph, scene, &tile, filter, history);
         let depth = if is_whole && !adds { Depth::Clear } else { Depth::Write };
-        // A particle is lit at its middle, which may lie out of sight.
-        let in_sight = filter.planes.filter(|_| scene.source.emitters().next().is_none());
+        let in_sight = filter.planes.filter(|_| culling.is_some_and(|it| it.scissors));
         let [low, high] = in_sight.map_or([UVec2::ZERO, point.size.into()], |it| texels_within(&it, &point));
         draw_depth(
             graph,

@@ -26,12 +26,16 @@ pub struct Receivers {
     pub cascades: Cascades,
     /// How far from a receiver the filter reads, in texels.
     pub filter_reach: f32,
+    /// A particle is lit at its middle, which may lie outside the frustum.
+    pub has_particles: bool,
 }
 
 /// Drops the casters that shadow none of them.
 #[derive(Clone, Copy)]
 pub struct CasterCulling {
     pub planes: [Vec4; 6],
+    /// Whether the map is drawn only within those.
+    pub scissors: bool,
     pub hi_z: Option<(HiZ, HiZTest)>,
 }
 
@@ -53,7 +57,11 @@ impl Receivers {
             };
             (hi_z, test)
         };
-        CasterCulling { planes: swept_frustum(&self.camera, map), hi_z: self.depth.map(test) }
+        CasterCulling {
+            planes: swept_frustum(&self.camera, map),
+            scissors: !self.has_particles,
+            hi_z: self.depth.map(test),
+        }
     }
 }
 

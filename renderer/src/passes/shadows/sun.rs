@@ -39,8 +39,9 @@ pub fn sun_shadows<'a>(
     layers: u32,
     only_reader: Option<(Viewpoint, Option<(HiZ, Bounds)>)>,
 ) -> SunShadows {
-    let filter_reach = pcf::reach(settings);
-    let receivers = only_reader.map(|(camera, depth)| Receivers { camera, depth, cascades, filter_reach });
+    let (filter_reach, has_particles) = (pcf::reach(settings), scene.source.emitters().next().is_some());
+    let receivers =
+        only_reader.map(|(camera, depth)| Receivers { camera, depth, cascades, filter_reach, has_particles });
     let views = cascades.list.iter().flatten().map(|cascade| cascade.view.of_layers(layers));
     let desc =
         ImageDesc::new(Format::D16_UNORM, [settings.size; 2]).with_layers(views.clone().count() as u32);

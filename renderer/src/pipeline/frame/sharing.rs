@@ -92,8 +92,9 @@ impl<'a> Pipeline<'a, '_, '_> {
         let is_one_frustum = planes.is_empty()
             && point.lens.orthographic_far.is_none()
             && settings.dof.samples_to_average() <= 1;
-        let only_reader = Some(point).filter(|_| self.is_alone && is_one_frustum);
-        match only_reader.filter(|_| is_culling_on(graph, view) && !scene.gpu.poses.dispatches.is_empty()) {
+        let only_reader =
+            Some(point).filter(|_| self.is_alone && is_one_frustum && is_culling_on(graph, view));
+        match only_reader.filter(|_| !scene.gpu.poses.dispatches.is_empty()) {
             Some(camera) => {
                 let lamps_cast =
                     are_cast && settings.shadows.lamps > 0 && lamps.iter().any(|lamp| lamp.casts_shadows);
@@ -110,7 +111,7 @@ impl<'a> Pipeline<'a, '_, '_> {
             .zip(Some(distances.seen().bounds_with_specks()));
         let sun_shadows = sun.zip(cascades).map(|(sun, cascades)| {
             let lent = lent.and_then(|lent| lent.sun_shadows).filter(|lent| {
-                takes_all || (!lent.maps.is_partial && lent.cascades.can_stand_in_for(&cascades))
+                !lent.maps.is_partial && (takes_all || lent.cascades.can_stand_in_for(&cascades))
             });
             lent.unwrap_or_else(|| {
                 sun_shadows(

@@ -12,8 +12,8 @@ use crate::scene::{Camera, InstanceId, Light, Scene, SceneError, finite};
 
 /// Does what [`Rig::pose`] does for one clip, several times as fast and without allocating.
 ///
-/// It is a copy, so it does not see later changes to the rig. It works in `f32`, as prefabs do: a model that was
-/// imported with an `origin` other than zero needs the precision of [`Rig::pose`].
+/// It is a copy, so it does not see later changes to the rig. It works in `f32`, as prefabs do. A model whose large
+/// translations cancel, such as one that was imported with an `origin` other than zero, needs [`Rig::pose`].
 ///
 /// ```no_run
 /// use lavis::scene::animation::Playback;

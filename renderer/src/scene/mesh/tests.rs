@@ -219,3 +219,22 @@ fn a_shadow_welds_seams_but_not_what_joints_pull_apart() {
     drum.influences = vec![drum.normals.iter().map(joint).collect()];
     assert!(!packed(drum).shadow_proxy.is_solid);
 }
+
+#[test]
+fn no_shadow_level_fine_enough_to_show_a_slatted_roof_drops_its_slats() {
+    let mut roof = shapes::cuboid(Vec3::new(4.0, 3.0, 0.2));
+    for slat in 0..100 {
+        let place = Affine3A::from_translation(Vec3::new(0.0, 2.0, slat as f32 * 0.04));
+        roof.append(shapes::cuboid(Vec3::new(4.0, 0.02, 0.02)).transformed(&place));
+    }
+    let roof = packed(roof);
+    let cover = |indices: &[u32]| {
+        let corners =
+            indices.as_chunks::<3>().0.iter().map(|it| it.map(|index| roof.positions[index as usize]));
+        corners.map(|[a, b, c]| (b - a).cross(c - a).y.max(0.0) / 2.0).sum::<f32>()
+    };
+    assert!(!roof.shadow_proxy.lods.is_empty());
+    for lod in &roof.shadow_proxy.lods {
+        assert!(lod.error > 1.0 || cover(&lod.indices) > 0.8 * cover(&roof.indices), "{}", lod.error);
+    }
+}
