@@ -4,7 +4,7 @@ use ash::vk;
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles};
 use lavis_shaders::{self as shaders, INSTANCE_CASTS_SHADOWS};
 
-use super::receivers::{CasterCulling, texels_within};
+use super::caster_culling::{CasterCulling, texels_within};
 use crate::{
     gpu_scene::DrawState,
     graph::{Blend, Depth, Graph, Image, ImageDesc, Load, RasterPass},

@@ -3,6 +3,7 @@
 pub mod cache;
 pub mod cascade_fit;
 pub mod cascades;
+mod caster_culling;
 pub mod casters;
 pub mod lamps;
 pub mod masks;
