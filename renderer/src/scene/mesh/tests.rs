@@ -212,9 +212,8 @@ fn a_mesh_is_solid_only_if_every_piece_is_closed_and_faces_outward() {
 fn a_shadow_welds_seams_but_not_what_joints_pull_apart() {
     let mut drum = shapes::cylinder(1.0, 2.0, 200);
     let rigid = packed(drum.clone());
-    let [for_cameras, for_shadows] =
-        [&rigid.lods, &rigid.shadow_proxy.lods].map(|it| it.last().unwrap().indices.len());
-    assert!(rigid.shadow_proxy.is_solid && for_shadows < for_cameras / 2, "{for_shadows} and {for_cameras}");
+    let coarsest = rigid.shadow_proxy.lods.last().unwrap().indices.len();
+    assert!(rigid.shadow_proxy.is_solid && coarsest < rigid.indices.len() / 8, "{coarsest}");
     let joint = |normal: &Vec3| ([u16::from(normal.y > 0.9), 0, 0, 0], Vec4::X);
     drum.influences = vec![drum.normals.iter().map(joint).collect()];
     assert!(!packed(drum).shadow_proxy.is_solid);
