@@ -82,10 +82,11 @@ fn a_viewer_may_come_late_leave_and_come_again() {
 fn nothing_piles_up_while_no_viewer_is_connected() {
     let folder = Folder::new();
     write_square(&folder);
-    // The first run fills the driver's cache, and takes more memory to do so.
-    let [_, few, many] = [50, 50, 5000].map(|frames| {
+    let peak = |frames: u32| {
         folder.succeed(&format!("bench square.gltf --only none --aa none --size 8x8 --frames 1 --warmup {frames} --json bench.json"));
         report(&folder)["peak_rss_mib"].as_f64().unwrap()
-    });
+    };
+    // Filling the driver's cache takes more memory, and so may the order in which threads start. A leak shows in each run.
+    let [few, many] = [50, 5000].map(|frames| [frames; 3].map(peak).into_iter().fold(f64::MAX, f64::min));
     assert!(many < few + 2.0, "{few} MiB after 50 frames, and {many} after 5,000");
 }
