@@ -1,5 +1,6 @@
 //! What a host talks to.
 
+mod frame;
 mod picking;
 mod view;
 mod warming;
@@ -9,33 +10,26 @@ use std::sync::Arc;
 use ash::vk;
 
 use crate::{
-    Canvas, Error, Result, Stages, Time, ViewMatrices,
+    Error, Result, Time,
     gpu::{self, Device, MaterialLayouts},
-    gpu_scene::{self, Anisotropy, Detail, GpuScene, Rays},
-    graph::{Executor, Graph, ImageDesc, MAX_IDLE_FRAMES, MaterialMaps, Switches, Ticket},
+    gpu_scene::{Anisotropy, GpuScene, Rays},
+    graph::{Executor, MAX_IDLE_FRAMES, Switches, Ticket},
     passes::{
         frame_scene::FrameScene,
-        overlay::viewport::place_view,
-        visibility::{
-            frustum_culling::bound_chunks, move_instances::move_instances, skinning::skin_and_morph,
-        },
+        visibility::{frustum_culling::bound_chunks, move_instances::move_instances},
     },
-    pipeline::{
-        camera::{Outcome, Request, ViewState},
-        frame::sharing::Neighbor,
-    },
-    profile::{self, Counting, FrameReport, Timing},
-    scene::{MaterialId, Scene, TextureId},
-    settings::Settings,
-    shaders::RayScene,
+    pipeline::camera::ViewState,
+    profile::{Counting, FrameReport, Timing},
+    scene::{Scene, TextureId},
 };
+pub use frame::Frame;
 use picking::Picks;
 pub use picking::{Pick, PickHit};
 pub use view::{Drawn, View, Viewport};
 
 /// Draws one scene, into command buffers that its host owns and submits. It never submits or waits.
 ///
-/// Hand back every ticket before dropping it. Otherwise it must wait, this once, for the queue.
+/// Hand back every ticket before dropping it. Otherwise dropping it waits until the queue is idle.
 ///
 /// ```no_run
 /// use std::sync::Arc;
@@ -78,18 +72,6 @@ type ViewKey = (&'static str, Option<u32>);
 /// The update in which each view was last drawn, and what it remembers of that.
 type ViewStates = rustc_hash::FxHashMap<ViewKey, (u32, ViewState)>;
 
-/// A frame that is being put together.
-pub struct Frame<'a> {
-    graph: Graph<'a>,
-    scene: FrameScene<'a>,
-    rays: &'a mut Rays,
-    views: &'a mut ViewStates,
-    picks: &'a mut Picks,
-    /// The views that it has drawn so far.
-    drawn: smallvec::SmallVec<[(ViewKey, Neighbor); 4]>,
-    time: Time,
-}
-
 impl Renderer {
     /// A renderer with an empty scene.
     pub fn new(device: &Arc<Device>) -> Result<Self> {
@@ -124,14 +106,14 @@ impl Renderer {
 
     fn install_scene(&mut self, scene: Scene) -> Result<()> {
         let old = self.gpu_scene.replace_scene(&self.device, &self.layouts, &mut self.scene, scene)?;
-        self.executor.next_frame().1.push((old, std::mem::take(&mut self.rays)));
+        self.executor.retire((old, std::mem::take(&mut self.rays)));
         self.copied = gpu::unique_id();
         self.scene.identity = self.copied;
         self.views.clear();
         Ok(())
     }
 
-    /// The scene. Its meshes and textures hold their bulk only until it is uploaded.
+    /// The scene. Its meshes and textures hold their vertices and texels only until those are uploaded.
     pub fn scene(&self) -> &Scene {
         &self.scene
     }
@@ -227,11 +209,11 @@ impl Renderer {
             views.clear();
         }
         if let Some(unwanted) = rays.take_unwanted(gpu_scene.update, executor.is_frame_lost()) {
-            executor.next_frame().1.push(unwanted);
+            executor.retire(unwanted);
         }
-        // The graph has freed the history of these.
+        // The graph frees an idle view's history after this long, so its state must go too.
         views.retain(|_, (drawn_in, _)| u64::from(gpu_scene.update - *drawn_in) <= MAX_IDLE_FRAMES);
-        // The first picture does not share its threads with that work.
+        // Levels of detail wait until a view has been drawn, so that they do not slow the first picture.
         if !views.is_empty() {
             gpu_scene.meshes.preparer.start_next(executor.workers());
         }
@@ -281,145 +263,5 @@ impl Renderer {
     pub unsafe fn abandon(&mut self, ticket: Ticket) -> Result<()> {
         // SAFETY: the caller's promise.
         unsafe { self.executor.abandon(ticket) }
-    }
-}
-
-impl<'a> Frame<'a> {
-    /// The frame's graph, to import a target into and to add passes to.
-    pub fn graph(&mut self) -> &mut Graph<'a> {
-        &mut self.graph
-    }
-
-    /// When it is.
-    pub fn time(&self) -> Time {
-        self.time
-    }
-
-    /// Whether the whole scene is on the device. A large one takes several frames, which need not draw.
-    pub fn is_complete(&self) -> bool {
-        gpu_scene::is_uploaded(self.scene.source)
-    }
-
-    /// Adds the passes that draw a view.
-    pub fn draw(&mut self, view: &View, settings: &Settings) -> Result<Drawn> {
-        self.draw_stages(view, settings, Stages::default())
-    }
-
-    /// Adds the passes that draw a view, and calls `add_passes` at each [`Stage`](crate::Stage) on the way.
-    pub fn draw_with(
-        &mut self,
-        view: &View,
-        settings: &Settings,
-        add_passes: impl FnMut(&mut Graph<'a>, &mut Canvas),
-    ) -> Result<Drawn> {
-        self.draw_stages(view, settings, Stages::default().canvas(add_passes))
-    }
-
-    /// Adds the passes that draw a view, with some stages of the host's own.
-    pub fn draw_stages(&mut self, view: &View, settings: &Settings, stages: Stages<'a, '_>) -> Result<Drawn> {
-        let _zone = profile::zone("declare");
-        let (viewport, key) = (view.check()?, (view.name, view.number));
-        let is_lit = settings.show.is_none();
-        let path_rays = (is_lit && settings.reference.active).then(|| self.ray_scene()).flatten();
-        let traces = is_lit && path_rays.is_none() && settings.traces_light();
-        let live_rays =
-            traces.then(|| self.rays_with(Detail::Coarse)).flatten().map(|it| (it, self.rays.membership()));
-        let mut layers = [view.layers, view.shadow_layers.unwrap_or(view.layers)];
-        let has_borrowed = !view.is_cut && self.views.get(&key).is_some_and(|(_, state)| state.has_borrowed);
-        let can_lend = |(key, neighbor): &&(ViewKey, Neighbor)| {
-            neighbor.is_near(view.camera.position, has_borrowed)
-                && (view.is_overlay || neighbor.view.point.shadow_layers == layers[1])
-                && self.views[key].1.last.as_ref().is_some_and(|last| last.had_light_of(settings))
-        };
-        let lender = self.drawn.iter().find(can_lend).map(|(_, neighbor)| neighbor);
-        layers[1] = lender.map_or(layers[1], |lender| lender.view.point.shadow_layers);
-        let is_alone = self.views.keys().eq([&key]) && !stages.is_any_given();
-        let (drawn_in, state) = self.views.entry(key).or_default();
-        if !state.last.as_ref().is_some_and(|last| last.had(settings)) {
-            settings.validate()?;
-        }
-        if std::mem::replace(drawn_in, self.scene.gpu.update) == self.scene.gpu.update {
-            return Err(Error::Misuse(format!(
-                "the view \"{}\" is drawn twice in one frame; give each its own name or number",
-                view.name
-            )));
-        }
-        if view.is_cut {
-            *state = ViewState::default();
-        }
-        state.scale = state.scale.or(view.scale);
-        let View { camera, is_sub_frame, is_still, is_overlay, .. } = *view;
-        let anisotropy = Anisotropy::new(self.graph.device(), settings.anisotropy);
-        let is_placed = is_overlay || viewport.size != view.target.size();
-        let outcome = self.graph.in_view(view.name, view.number, |graph| {
-            let desc = ImageDesc::new(graph.format(view.target), viewport.size);
-            let target = if is_placed { graph.image("view", desc) } else { view.target };
-            let request = Request {
-                camera,
-                target,
-                settings,
-                time: self.time,
-                is_sub_frame,
-                is_still,
-                layers,
-                is_overlay,
-                is_alone,
-                is_first: self.drawn.is_empty(),
-                lender,
-                path_rays,
-                live_rays,
-            };
-            let outcome = state.draw(graph, &FrameScene { anisotropy, ..self.scene }, request, stages);
-            if is_placed && outcome.temporal.is_shaded() {
-                place_view(graph, target, viewport.corner, is_overlay, view.target);
-            }
-            self.picks.draw(graph, &self.scene, key, &outcome.neighbor.view, viewport);
-            outcome
-        });
-        let Outcome { inputs, scale, temporal, neighbor } = outcome;
-        self.drawn.push((key, neighbor));
-        let ViewMatrices { view_from_world, clip_from_view, jitter } = inputs.matrices;
-        Ok(Drawn {
-            depth: inputs.gbuffer.depth,
-            view_from_world,
-            clip_from_view,
-            jitter,
-            is_settled: temporal.is_settled(),
-            progress: temporal.progress(),
-            inputs,
-            scale,
-        })
-    }
-
-    /// What a pass that includes `lib/trace.glsl` binds. The first call in a frame adds the passes that bring the
-    /// acceleration structures up to date. `None`, with one warning in the log, if the scene is too large to trace.
-    #[doc(alias("ray tracing", "acceleration structure"))]
-    pub fn ray_scene(&mut self) -> Option<RayScene> {
-        self.rays_with(Detail::Fine)
-    }
-
-    fn rays_with(&mut self, detail: Detail) -> Option<RayScene> {
-        skin_and_morph(&mut self.graph, &self.scene, |_| true);
-        self.rays.prepare(&mut self.graph, self.scene.gpu, self.scene.source, &self.scene.buffers, detail)
-    }
-
-    /// A material's maps and procedural program, for a compute pass that evaluates it.
-    pub fn material_maps(&self, material: MaterialId) -> Result<MaterialMaps<'a>> {
-        self.scene.source.material(material)?;
-        let set = self.scene.gpu.set_of(material.slot(), self.scene.anisotropy)?;
-        set.map(MaterialMaps).ok_or_else(|| Error::Misuse("the material is not on the device yet".into()))
-    }
-
-    /// Records the frame.
-    ///
-    /// # Safety
-    /// As for [`Graph::record`].
-    #[allow(unsafe_code)]
-    pub unsafe fn record(mut self, commands: vk::CommandBuffer) -> Result<Ticket> {
-        if self.drawn.is_empty() {
-            skin_and_morph(&mut self.graph, &self.scene, |_| true);
-        }
-        // SAFETY: the caller's promise.
-        unsafe { self.graph.record(commands) }
     }
 }

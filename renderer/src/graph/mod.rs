@@ -113,7 +113,7 @@ impl Graph<'_> {
 
     /// Keeps `object` alive until this frame, and so every earlier one, has finished.
     pub(crate) fn retire(&mut self, object: impl std::any::Any + Send) {
-        self.executor.next_frame().1.push(object);
+        self.executor.retire(object);
     }
 
     pub(crate) fn workers(&self) -> &crate::gpu::Workers {

@@ -122,7 +122,7 @@ impl InFlight {
 
 /// Runs one [`Graph`] after another. It never submits or waits.
 ///
-/// Hand back every ticket before dropping it. Otherwise it must wait, this once, for the queue.
+/// Hand back every ticket before dropping it. Otherwise dropping it waits until the queue is idle.
 ///
 /// ```no_run
 /// use lavis::gpu::Commands;
@@ -299,6 +299,11 @@ impl Executor {
     pub(crate) fn next_frame(&mut self) -> (&mut Uploads, &mut Retired) {
         let own = self.building.uploads.len() - 1;
         (&mut self.building.uploads[own], &mut self.building.retired)
+    }
+
+    /// Keeps `object` alive until the next frame to be recorded, and so every earlier one, has finished.
+    pub(crate) fn retire(&mut self, object: impl std::any::Any + Send) {
+        self.building.retired.push(object);
     }
 
     /// The layouts of descriptor set 3, for one material and for all. They must outlive the executor's use.
