@@ -2,7 +2,7 @@
 
 use ash::vk::{self, DescriptorType as Kind};
 
-use super::{Blend, Device, RasterState};
+use super::{Blend, Device, RasterState, spirv::shared_bytes};
 use crate::{Error, Result};
 
 impl Device {
@@ -53,7 +53,7 @@ impl Device {
             use vk::ShaderStageFlags as Stage;
             [Stage::VERTEX, Stage::FRAGMENT, Stage::COMPUTE]
                 .into_iter()
-                .fold(0, |most, stage| count(is_kind, stage).max(most))
+                .fold(0, |max, stage| count(is_kind, stage).max(max))
         };
         let needs = kinds.into_iter().flat_map(|(kind, name, for_stage, for_layout)| {
             let is_kind = move |other| other == kind;
@@ -105,41 +105,6 @@ impl Device {
     }
 }
 
-/// The size of a module's `shared` variables, with no padding.
-fn shared_bytes(spirv: &[u8]) -> u32 {
-    const HEADER_WORDS: usize = 5;
-    const WORKGROUP: u32 = 4;
-    let words: Vec<u32> = bytemuck::pod_collect_to_vec(spirv);
-    // By id: a type's size, a constant's value, or the size that a pointer points to.
-    let (mut numbers, mut total) = (rustc_hash::FxHashMap::<u32, u32>::default(), 0u32);
-    let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
-    while let Some([first, operands @ ..]) =
-        rest.first().and_then(|first| rest.split_off(..(*first as usize >> 16).max(1)))
-    {
-        let of = |id| numbers.get(&id).copied().unwrap_or(0);
-        let (id, number) = match (first & 0xffff, operands) {
-            // OpTypeBool; OpTypeInt and OpTypeFloat; OpTypeVector and OpTypeMatrix; OpTypeArray; OpTypeStruct.
-            (20, &[id]) => (id, 4),
-            (21 | 22, &[id, bits, ..]) => (id, bits / 8),
-            (23 | 24, &[id, part, count]) => (id, of(part) * count),
-            (28, &[id, item, length]) => (id, of(item).saturating_mul(of(length))),
-            (30, &[id, ref members @ ..]) => {
-                (id, members.iter().map(|member| of(*member)).fold(0, u32::saturating_add))
-            }
-            // OpTypePointer; OpConstant and OpSpecConstant; OpVariable.
-            (32, &[id, WORKGROUP, target]) => (id, of(target)),
-            (43 | 50, &[_, id, value]) => (id, value),
-            (59, &[pointer, _, WORKGROUP, ..]) => {
-                total = total.saturating_add(of(pointer));
-                continue;
-            }
-            _ => continue,
-        };
-        numbers.insert(id, number);
-    }
-    total
-}
-
 /// Each need is a limit's name, what is needed, and the limit.
 fn check(shader: &str, needs: impl Iterator<Item = (String, u32, u32)>) -> Result<()> {
     let unmet: Vec<_> = needs
@@ -150,16 +115,5 @@ fn check(shader: &str, needs: impl Iterator<Item = (String, u32, u32)>) -> Resul
         Ok(())
     } else {
         Err(Error::Unsupported(format!("shader \"{shader}\" needs {}", unmet.join(", and "))))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn shared_memory_is_summed_from_the_spirv() {
-        let of = |program: &lavis_shaders::Program| super::shared_bytes(program.compute.unwrap_or_default());
-        // Four deposits of 16 bytes for each of 64 lanes.
-        assert_eq!(of(&lavis_shaders::gather_paths::PROGRAM), 4096);
-        assert_eq!(of(&lavis_shaders::move_instances::PROGRAM), 0);
     }
 }

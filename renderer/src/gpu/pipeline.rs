@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk::{self, BlendFactor as Factor, PipelineCreateFlags as Flags, ShaderStageFlags as Stage};
 
-use super::{Device, Owned, lock, without_ballots::without_ballots};
+use super::{Device, Owned, lock, spirv::without_ballots};
 use crate::{Error, Result};
 
 /// How a fragment is blended into its color target.

@@ -2,14 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-const HEADER_WORDS: usize = 5;
-const ID_BOUND: usize = 3;
-const OP_TYPE_ARRAY: u32 = 28;
-const OP_TYPE_POINTER: u32 = 32;
-const OP_CONSTANT: u32 = 43;
-const OP_VARIABLE: u32 = 59;
-const OP_ACCESS_CHAIN: u32 = 65;
-const OP_DECORATE: u32 = 71;
+use super::{
+    HEADER_WORDS, ID_BOUND, OP_ACCESS_CHAIN, OP_CONSTANT, OP_DECORATE, OP_TYPE_ARRAY, OP_TYPE_POINTER,
+    OP_VARIABLE, instructions,
+};
+
 const BINDING: u32 = 33;
 const DESCRIPTOR_SET: u32 = 34;
 /// The set and binding of a material's maps.
@@ -66,11 +63,4 @@ pub(crate) fn with_fewer_descriptors(
         }
     }
     bytemuck::cast_slice(&edited).to_vec()
-}
-
-fn instructions(mut words: &[u32]) -> impl Iterator<Item = (u32, &[u32])> {
-    std::iter::from_fn(move || {
-        let first = *words.first()?;
-        Some((first & 0xffff, words.split_off(..(first as usize >> 16).max(1))?))
-    })
 }
