@@ -1,7 +1,7 @@
 //! The engine's instance, device, allocator and command buffer.
 
 use std::{
-    ffi::{c_char, c_void},
+    ffi::{CStr, c_char, c_void},
     marker::PhantomData,
     sync::{Arc, Mutex},
 };
@@ -50,13 +50,26 @@ impl<'a> Vulkan<'a> {
 
             let queues =
                 [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
-            let swapchain = surface_extensions.first().map(|_| khr::swapchain::NAME.as_ptr());
-            let info = vk::DeviceCreateInfo::default()
+            let mut info = vk::DeviceCreateInfo::default()
                 .queue_create_infos(&queues)
-                .enabled_extension_names(swapchain.as_slice())
                 .enabled_features(&features)
                 .push_next(&mut features_1_3);
-            let device = instance.create_device(physical, &info, None)?;
+            let mut extensions = Vec::new();
+            if !surface_extensions.is_empty() {
+                extensions.push(khr::swapchain::NAME.as_ptr());
+            }
+            // A device that offers the portability subset must have it on. Lavis's shadow maps need this feature of it.
+            let mut subset =
+                vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default().mutable_comparison_samplers(true);
+            if lists(
+                &instance.enumerate_device_extension_properties(physical)?,
+                khr::portability_subset::NAME,
+            ) {
+                extensions.push(khr::portability_subset::NAME.as_ptr());
+                info = info.push_next(&mut subset);
+            }
+            let device =
+                instance.create_device(physical, &info.enabled_extension_names(&extensions), None)?;
             let allocator = Allocator::new(&AllocatorCreateDesc {
                 instance: instance.clone(),
                 device: device.clone(),
@@ -122,6 +135,10 @@ impl Drop for Vulkan<'_> {
     }
 }
 
+fn lists(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+}
+
 unsafe fn create_instance(
     entry: &ash::Entry,
     surface_extensions: &[*const c_char],
@@ -140,6 +157,11 @@ unsafe fn create_instance(
     }
     // SAFETY: the descriptions outlive the calls, and the caller keeps `complaints` alive.
     unsafe {
+        // Without this, the loader hides portability drivers such as MoltenVK.
+        if lists(&entry.enumerate_instance_extension_properties(None)?, khr::portability_enumeration::NAME) {
+            extensions.push(khr::portability_enumeration::NAME.as_ptr());
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        }
         let instance = entry.create_instance(&info.enabled_extension_names(&extensions), None)?;
         let Some(complaints) = complaints else { return Ok((instance, Default::default())) };
         let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
