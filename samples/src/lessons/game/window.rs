@@ -76,6 +76,8 @@ impl Running {
             WindowEvent::RedrawRequested => self.redraw()?,
             WindowEvent::Resized(_) => self.window.native().request_redraw(),
             WindowEvent::CloseRequested => events.exit(),
+            // Not every platform reports the release of a key that is held while the focus leaves.
+            WindowEvent::Focused(false) => self.keys.clear(),
             WindowEvent::CursorMoved { position, .. } => self.cursor = position.into(),
             WindowEvent::MouseInput { state, button: MouseButton::Left, .. } if state.is_pressed() => {
                 self.game.clicks.push(self.window.renderer_mut().pick(self.cursor));
