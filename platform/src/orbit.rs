@@ -15,8 +15,8 @@ const TURN_PER_HEIGHT: f32 = std::f32::consts::PI;
 const ZOOM_PER_NOTCH: f32 = 0.87;
 const PIXELS_PER_NOTCH: f32 = 50.0;
 /// Just short of straight up or down, where the camera would flip.
-const STEEPEST: f32 = 1.56;
-/// By their places on the keyboard, with the way that each flies: in the camera's axes, but up is the world's.
+const MAX_PITCH: f32 = 1.56;
+/// Physical keys, and the direction of each: in the camera's axes, but up is the world's.
 const FLY_KEYS: [(KeyCode, Vec3); 6] = [
     (KeyCode::KeyW, Vec3::NEG_Z),
     (KeyCode::KeyA, Vec3::NEG_X),
@@ -26,8 +26,10 @@ const FLY_KEYS: [(KeyCode, Vec3); 6] = [
     (KeyCode::KeyE, Vec3::Y),
 ];
 const SHIFT_SPEED: f32 = 4.0;
-/// Within this many seconds' flight of the pivot, the wheel pushes it ahead, in steps as at the second distance.
-const PUSH_SECONDS: [f32; 2] = [0.25, 1.0];
+/// Within this many seconds' flight of the pivot, the wheel pushes the pivot ahead, so that zooming never stalls.
+const PUSH_WITHIN_SECONDS: f32 = 0.25;
+/// The wheel then steps as far as it would at this many seconds' flight from the pivot.
+const PUSH_STEP_SECONDS: f32 = 1.0;
 
 /// Orbits with the left button, pans with the others or with Shift, and zooms with the wheel.
 ///
@@ -157,7 +159,7 @@ impl Orbit {
     fn turn(&mut self, angles: Vec2) {
         let pivot = self.pivot();
         let pitch = self.camera.forward().y.clamp(-1.0, 1.0).asin();
-        let tilt = (pitch - angles.y).clamp(-STEEPEST, STEEPEST) - pitch;
+        let tilt = (pitch - angles.y).clamp(-MAX_PITCH, MAX_PITCH) - pitch;
         let rotation = Quat::from_rotation_y(-angles.x) * self.camera.rotation * Quat::from_rotation_x(tilt);
         self.camera.rotation = rotation.normalize();
         if !self.is_flying {
@@ -186,9 +188,9 @@ impl Orbit {
         if let Projection::Orthographic { height } = &mut self.camera.projection {
             *height = (*height * factor).clamp(1e-9, 1e9);
         } else if let Some(speed) =
-            self.speed.filter(|speed| factor < 1.0 && distance < PUSH_SECONDS[0] * speed)
+            self.speed.filter(|speed| factor < 1.0 && distance < PUSH_WITHIN_SECONDS * speed)
         {
-            self.camera.position += self.camera.forward() * (PUSH_SECONDS[1] * speed * (1.0 - factor));
+            self.camera.position += self.camera.forward() * (PUSH_STEP_SECONDS * speed * (1.0 - factor));
         } else {
             self.distance = distance;
             self.camera.position = pivot - self.camera.forward() * distance;

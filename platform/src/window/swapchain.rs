@@ -20,8 +20,8 @@ pub(super) struct Swapchain {
     /// The window's size when it was made. On Wayland nothing else tells of a resize.
     window_size: [u32; 2],
     pub is_outdated: bool,
-    /// Whether the compositor turns its images, which makes every one of them suboptimal.
-    is_turned: bool,
+    /// Whether the compositor rotates its images, which makes every one of them suboptimal.
+    is_rotated: bool,
     device: Arc<Device>,
     surface: Arc<Surface>,
 }
@@ -82,7 +82,7 @@ impl Swapchain {
             images: Vec::new(),
             window_size,
             is_outdated: false,
-            is_turned: pre_transform(&offer) != offer.current_transform,
+            is_rotated: pre_transform(&offer) != offer.current_transform,
             device,
             surface,
         };
@@ -110,7 +110,7 @@ impl Swapchain {
         let answer =
             unsafe { self.functions.acquire_next_image(self.raw, u64::MAX, acquired, vk::Fence::null()) };
         // A suboptimal image has been acquired all the same, and must be presented.
-        self.is_outdated |= is_outdated(answer.map(|(_, is_suboptimal)| is_suboptimal && !self.is_turned))?;
+        self.is_outdated |= is_outdated(answer.map(|(_, is_suboptimal)| is_suboptimal && !self.is_rotated))?;
         Ok(answer.ok().map(|(index, _)| index as usize))
     }
 
@@ -125,7 +125,7 @@ impl Swapchain {
         self.surface.window.pre_present_notify();
         // SAFETY: the caller's promise; the queue is locked.
         let answer = unsafe { self.functions.queue_present(*self.device.queue(), &info) };
-        self.is_outdated |= is_outdated(answer.map(|is_suboptimal| is_suboptimal && !self.is_turned))?;
+        self.is_outdated |= is_outdated(answer.map(|is_suboptimal| is_suboptimal && !self.is_rotated))?;
         Ok(())
     }
 }
@@ -146,8 +146,8 @@ fn is_outdated(is_suboptimal: Result<bool, vk::Result>) -> Result<bool, vk::Resu
     if is_suboptimal == Err(vk::Result::ERROR_OUT_OF_DATE_KHR) { Ok(true) } else { is_suboptimal }
 }
 
-/// A swapchain's transform says how its pictures have been turned already. Ours are upright, so on a rotated display
-/// the compositor must turn them.
+/// A swapchain's transform says how its pictures have been rotated already. Ours are upright, so on a rotated display
+/// the compositor must rotate them.
 fn pre_transform(offer: &vk::SurfaceCapabilitiesKHR) -> vk::SurfaceTransformFlagsKHR {
     let upright = [vk::SurfaceTransformFlagsKHR::IDENTITY, vk::SurfaceTransformFlagsKHR::INHERIT];
     upright

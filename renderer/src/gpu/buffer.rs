@@ -72,8 +72,8 @@ impl Buffer {
         let question = vk::DeviceBufferMemoryRequirements::default().create_info(&info);
         // SAFETY: the description is valid, and the call only reads.
         unsafe { device.raw().get_device_buffer_memory_requirements(&question, &mut answer) };
-        let least = if device.acceleration.is_some() { acceleration::ALIGNMENT } else { 1 };
-        answer.memory_requirements.alignment(answer.memory_requirements.alignment.max(least))
+        let min_alignment = if device.acceleration.is_some() { acceleration::ALIGNMENT } else { 1 };
+        answer.memory_requirements.alignment(answer.memory_requirements.alignment.max(min_alignment))
     }
 
     /// Its handle.

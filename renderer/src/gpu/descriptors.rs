@@ -7,9 +7,9 @@ use ash::vk::{self, DescriptorType as Kind, Handle};
 use super::{Device, Owned, lock};
 use crate::Result;
 
-const SETS_IN_A_POOL: u32 = 128;
+const SETS_PER_POOL: u32 = 128;
 /// How many descriptors of each kind a pool has for each of its sets.
-const SHARES: [(Kind, u32); 6] = [
+const DESCRIPTORS_PER_SET: [(Kind, u32); 6] = [
     (Kind::SAMPLED_IMAGE, 16),
     (Kind::SAMPLER, 6),
     (Kind::STORAGE_BUFFER, 4),
@@ -51,7 +51,7 @@ impl Descriptor {
         Self { binding, element: 0, kind, image: Default::default(), buffer }
     }
 
-    /// An acceleration structure. Its handle travels as a buffer's, since the fields are released.
+    /// An acceleration structure. Its handle is stored in `buffer`, since a new public field would break hosts.
     pub(crate) fn acceleration(binding: u32, structure: vk::AccelerationStructureKHR) -> Self {
         let buffer = vk::DescriptorBufferInfo::default().buffer(vk::Buffer::from_raw(structure.as_raw()));
         Self::buffer(binding, Kind::ACCELERATION_STRUCTURE_KHR, buffer)
@@ -106,11 +106,11 @@ impl DescriptorAllocator {
     ) -> Result<DescriptorSet> {
         // Each set holds its pool, so the count of references is one more than the count of sets.
         let mut with_room =
-            self.pools.iter().rev().filter(|pool| Arc::strong_count(pool) <= SETS_IN_A_POOL as usize);
+            self.pools.iter().rev().filter(|pool| Arc::strong_count(pool) <= SETS_PER_POOL as usize);
         let mut set = match with_room.find_map(|pool| DescriptorSet::allocate(pool, layout, None).ok()) {
             Some(set) => set,
             None => {
-                let pool = new_pool(&self.device, SETS_IN_A_POOL, SHARES)?;
+                let pool = new_pool(&self.device, SETS_PER_POOL, DESCRIPTORS_PER_SET)?;
                 DescriptorSet::allocate(self.pools.push_mut(pool), layout, None)?
             }
         };

@@ -152,14 +152,13 @@ impl Device {
             })?;
         // SAFETY: the adapter came from this instance.
         let offered = unsafe { instance.raw().enumerate_device_extension_properties(adapter.raw) }?;
-        let welcome = [khr::portability_subset::NAME, ext::calibrated_timestamps::NAME];
-        let extensions = welcome.iter().filter(|name| offers(&offered, name)).chain(&options.extensions);
-        let for_rays = Adapter::RAY_QUERY_EXTENSIONS.iter().filter(|_| adapter.has_ray_query);
-        let for_rays = for_rays.filter(|name| !options.extensions.contains(name));
         let describes = options.describes_pipelines && adapter.has_pipeline_executables;
-        let for_reports = Some(&khr::pipeline_executable_properties::NAME)
-            .filter(|name| describes && !options.extensions.contains(name));
-        let extensions: Vec<_> = extensions.chain(for_rays).chain(for_reports).copied().collect();
+        let mut extensions = vec![khr::portability_subset::NAME, ext::calibrated_timestamps::NAME];
+        extensions.retain(|name| offers(&offered, name));
+        extensions.extend(Adapter::RAY_QUERY_EXTENSIONS.iter().filter(|_| adapter.has_ray_query));
+        extensions.extend(describes.then_some(khr::pipeline_executable_properties::NAME));
+        extensions.retain(|name| !options.extensions.contains(name));
+        extensions.extend(&options.extensions);
         let names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
         let features = adapter.wanted_features();
         let mut features_1_2 =
@@ -195,11 +194,16 @@ impl Device {
         let raw = Logical::new(raw, true)?;
         // SAFETY: the device was created with this queue.
         let queue = unsafe { raw.raw.get_device_queue(queue_family, 0) };
-        let mut lent = HostDevice::new(raw.raw.clone(), adapter.raw, queue, queue_family);
-        (lent.features, lent.has_bindless, lent.extensions) = (features, adapter.has_bindless, extensions);
-        (lent.has_ray_query, lent.has_indirect_count) = (adapter.has_ray_query, adapter.has_indirect_count);
-        lent.has_pipeline_executables = describes;
-        Self::assemble(instance, adapter, raw, lent)
+        let enabled = HostDevice {
+            features,
+            has_bindless: adapter.has_bindless,
+            has_ray_query: adapter.has_ray_query,
+            has_indirect_count: adapter.has_indirect_count,
+            has_pipeline_executables: describes,
+            extensions,
+            ..HostDevice::new(raw.raw.clone(), adapter.raw, queue, queue_family)
+        };
+        Self::assemble(instance, adapter, raw, enabled)
     }
 
     /// The host's own device, which Lavis will not destroy.

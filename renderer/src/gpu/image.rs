@@ -1,3 +1,5 @@
+//! Images, their descriptions and their views.
+
 use std::sync::{Arc, Mutex};
 
 use ash::vk;
@@ -80,6 +82,15 @@ impl ImageDesc {
             .aspect_mask(self.aspect())
             .level_count(self.mips)
             .layer_count(self.layers)
+    }
+
+    /// Some of its levels and layers, each given as the first and one past the last.
+    pub(crate) fn subresources(&self, mips: [u16; 2], layers: [u16; 2]) -> vk::ImageSubresourceRange {
+        self.whole()
+            .base_mip_level(mips[0].into())
+            .level_count((mips[1] - mips[0]).into())
+            .base_array_layer(layers[0].into())
+            .layer_count((layers[1] - layers[0]).into())
     }
 
     /// Refuses an image that the device cannot make, then hands its description to `call`.
@@ -260,18 +271,11 @@ impl Image {
         if !self.allows(desc) {
             return Err(Error::Misuse(format!("image \"{}\" cannot be viewed as {desc:?}", self.name)));
         }
-        let range = vk::ImageSubresourceRange {
-            aspect_mask: self.desc.aspect(),
-            base_mip_level: desc.mips[0].into(),
-            level_count: (desc.mips[1] - desc.mips[0]).into(),
-            base_array_layer: desc.layers[0].into(),
-            layer_count: (desc.layers[1] - desc.layers[0]).into(),
-        };
         let info = vk::ImageViewCreateInfo::default()
             .image(self.raw)
             .view_type(desc.kind)
             .format(desc.format)
-            .subresource_range(range);
+            .subresource_range(self.desc.subresources(desc.mips, desc.layers));
         // SAFETY: the view was checked against the image, and the handle is new.
         let view = unsafe {
             Owned::new(&self.device, &self.name, self.device.raw().create_image_view(&info, None)?)

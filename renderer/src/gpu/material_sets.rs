@@ -75,7 +75,7 @@ impl MaterialLayouts {
 
     /// Whether the device can hold that many images in one set.
     pub fn holds(&self, images: u32) -> bool {
-        self.bindless.as_ref().is_some_and(|(_, most)| images <= *most)
+        self.bindless.as_ref().is_some_and(|(_, max)| images <= *max)
     }
 
     pub fn bindless_set(&self, images: u32, descriptors: &[Descriptor]) -> Result<DescriptorSet> {

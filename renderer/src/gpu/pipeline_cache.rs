@@ -28,7 +28,7 @@ impl Device {
     pub fn save_pipelines(&self) -> Result<Vec<u8>> {
         // SAFETY: the call only reads.
         let cache = unsafe { self.raw().get_pipeline_cache_data(self.pipeline_cache()) }?;
-        Ok([&self.seal(&cache)[..], &cache].concat())
+        Ok([&self.checksum(&cache)[..], &cache].concat())
     }
 
     /// Takes in what an earlier run saved. It returns `false`, and takes nothing, if that is damaged or is
@@ -37,7 +37,7 @@ impl Device {
     /// # Safety
     /// `saved` must not have been forged, and no pipeline may be built on this device meanwhile.
     pub unsafe fn load_pipelines(self: &Arc<Self>, saved: &[u8]) -> Result<bool> {
-        let Some((_, cache)) = saved.split_first_chunk().filter(|(seal, cache)| **seal == self.seal(cache))
+        let Some((_, cache)) = saved.split_first_chunk().filter(|(sum, cache)| **sum == self.checksum(cache))
         else {
             return Ok(false);
         };
@@ -50,8 +50,8 @@ impl Device {
         Ok(true)
     }
 
-    /// Drivers check only a cache's header, and some crash on what follows.
-    fn seal(&self, cache: &[u8]) -> [u8; 8] {
+    /// Covers the device and the whole cache: drivers check only the header, and some crash on damage after it.
+    fn checksum(&self, cache: &[u8]) -> [u8; 8] {
         let (adapter, it) = (self.adapter(), &self.adapter().properties);
         let maker = (it.vendor_id, it.device_id, it.driver_version, it.pipeline_cache_uuid, &adapter.driver);
         BuildHasherDefault::<DefaultHasher>::default().hash_one((maker, cache)).to_le_bytes()

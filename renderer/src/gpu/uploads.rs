@@ -10,10 +10,10 @@ use crate::{Error, Result};
 
 enum Step {
     Copy { from: vk::Buffer, to: vk::Buffer, regions: Range<usize> },
-    Picture { image: Arc<Image>, levels: Vec<Staged> },
+    Fill { image: Arc<Image>, levels: Vec<Staged> },
     ImageCopy { from: Arc<Image>, to: Arc<Image> },
     Patch { image: Arc<Image>, corner: [u32; 2], size: [u32; 2], texels: Staged },
-    Fence,
+    Barrier,
 }
 
 /// Copies waiting to be recorded, with their data. They can be recorded again if a frame is abandoned.
@@ -104,9 +104,10 @@ impl Uploads {
     }
 
     /// Orders the copies that follow after those so far, for when they touch the same bytes.
+    #[doc(alias = "barrier")]
     pub fn fence(&mut self) {
-        if !matches!(self.steps.last(), None | Some(Step::Fence)) {
-            self.steps.push(Step::Fence);
+        if !matches!(self.steps.last(), None | Some(Step::Barrier)) {
+            self.steps.push(Step::Barrier);
         }
     }
 
@@ -116,7 +117,7 @@ impl Uploads {
             return Err(Error::Misuse("an upload needs between one and all of its image's levels".into()));
         }
         let levels = levels.iter().map(|bytes| self.staging.push(bytes.as_ref())).collect::<Result<_>>()?;
-        self.steps.push(Step::Picture { image, levels });
+        self.steps.push(Step::Fill { image, levels });
         Ok(())
     }
 
@@ -166,8 +167,9 @@ impl Uploads {
     /// `commands` must be recording, outside rendering. Each copy must fit its target, and `self` and the
     /// targets must live until the commands have run.
     pub unsafe fn record(&self, commands: vk::CommandBuffer) {
-        let fence = [memory_barrier(Access::TRANSFER_WRITE, Access::TRANSFER_READ | Access::TRANSFER_WRITE)];
-        for step in self.steps.iter().chain([&Step::Fence]) {
+        let barrier =
+            [memory_barrier(Access::TRANSFER_WRITE, Access::TRANSFER_READ | Access::TRANSFER_WRITE)];
+        for step in self.steps.iter().chain([&Step::Barrier]) {
             // SAFETY: the caller's promise.
             unsafe {
                 match step {
@@ -177,9 +179,9 @@ impl Uploads {
                         *to,
                         &self.regions[regions.clone()],
                     ),
-                    Step::Picture { image, levels } => {
+                    Step::Fill { image, levels } => {
                         let [width, height, _] = image.desc().extent;
-                        self.record_picture(
+                        self.record_image_upload(
                             commands,
                             image,
                             levels,
@@ -189,7 +191,7 @@ impl Uploads {
                     }
                     Step::Patch { image, corner, size, texels } => {
                         let area = [UVec2::from(*corner), UVec2::from(*corner) + UVec2::from(*size)];
-                        self.record_picture(
+                        self.record_image_upload(
                             commands,
                             image,
                             std::slice::from_ref(texels),
@@ -198,14 +200,14 @@ impl Uploads {
                         )
                     }
                     Step::ImageCopy { from, to } => self.device.record_image_copy(commands, from, to),
-                    Step::Fence => self.device.record_barriers(commands, &fence, &[]),
+                    Step::Barrier => self.device.record_barriers(commands, &barrier, &[]),
                 }
             }
         }
     }
 
     /// Writes the texels between two corners of the first levels, and blits the rest from them.
-    unsafe fn record_picture(
+    unsafe fn record_image_upload(
         &self,
         commands: vk::CommandBuffer,
         image: &Image,

@@ -83,9 +83,9 @@ pub(super) struct Shader {
 #[expect(clippy::large_enum_variant, reason = "a box would be allocated in every frame")]
 pub(super) enum Work {
     /// Only what its closure records.
-    Free,
-    /// Only its barriers, though it writes nothing.
-    Ready,
+    Custom,
+    /// Only its barriers. It is never culled, though it writes nothing.
+    BarriersOnly,
     /// Records the copies gathered for this frame.
     Uploads,
     Dispatch([u32; 3]),

@@ -80,10 +80,11 @@ impl Graph<'_> {
     }
 
     /// Declares passes that belong to the whole frame, though a view is the first to need them.
-    pub(crate) fn outside_views(&mut self, declare: impl FnOnce(&mut Self)) {
+    pub(crate) fn outside_views<T>(&mut self, declare: impl FnOnce(&mut Self) -> T) -> T {
         let view = std::mem::take(&mut self.scope);
-        declare(self);
+        let result = declare(self);
         self.scope = view;
+        result
     }
 
     /// Whether views are to add the passes that count their culling and lamps.

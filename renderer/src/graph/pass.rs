@@ -22,7 +22,7 @@ pub enum Load {
     Discard,
     /// This color.
     Clear([f32; 4]),
-    /// What it held before, to be joined in this way.
+    /// What it held before, to be blended with in this way.
     Keep(Blend),
 }
 
@@ -84,7 +84,7 @@ impl<'a> Graph<'a> {
 
     /// Readies an imported image for later passes that use it without declaring it, as a material's map is used.
     pub fn make_ready(&mut self, image: Image, access: Access) {
-        self.pass("make ready").image(image, access).add(Work::Ready, None);
+        self.pass("make ready").image(image, access).add(Work::BarriersOnly, None);
     }
 
     /// Starts a compute pass.
@@ -124,12 +124,12 @@ impl<'a> Pass<'_, 'a> {
 
     /// Adds the pass. `record` runs later, and only if something uses what the pass writes.
     pub fn record(self, record: impl FnOnce(&mut Recorder) -> Result<()> + 'a) {
-        self.add(Work::Free, Some(Record::new(record)));
+        self.add(Work::Custom, Some(Record::new(record)));
     }
 
     fn add(self, work: Work, record: Option<Record<'a>>) {
         let Self { graph, name, shader } = self;
-        graph.declared.shape.close_pass(matches!(work, Work::Uploads | Work::Ready));
+        graph.declared.shape.close_pass(matches!(work, Work::Uploads | Work::BarriersOnly));
         graph.declared.passes.push(DeclaredPass { name, scope: graph.scope, shader, work });
         graph.records.push(record);
         graph.tell_watcher();
@@ -240,7 +240,7 @@ impl<'a> ComputePass<'_, 'a> {
         if groups
             .iter()
             .zip(self.0.graph.device().limits().max_compute_work_group_count)
-            .any(|(count, most)| *count > most)
+            .any(|(count, max)| *count > max)
         {
             self.0.refuse("its dispatch", "the device cannot run that many workgroups");
         }
@@ -309,7 +309,7 @@ impl<'a> RasterPass<'_, 'a> {
         self
     }
 
-    /// Flattens what lies before the near plane onto it, as shadow casters need. Call it after `depth`.
+    /// Turns on depth clamping, so that shadow casters in front of the near plane are not clipped. Call it after `depth`.
     pub fn clamp_depth(mut self) -> Self {
         self.1.state.depth.iter_mut().for_each(|depth| depth.clamps = true);
         self
@@ -337,7 +337,7 @@ impl<'a> RasterPass<'_, 'a> {
         self.0.shader.as_ref().is_some_and(|shader| shader.program.slots.iter().any(|slot| slot.set == 0))
     }
 
-    /// Names the pipelines that [`record`](Self::record) will bind, so that new ones are built side by side.
+    /// Names the pipelines that [`record`](Self::record) will bind, so that new ones are built in parallel.
     pub fn will_bind(mut self, variants: impl IntoIterator<Item = Variant>) -> Self {
         let all = &mut self.0.graph.declared.variants;
         let first = all.len();

@@ -14,8 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Access, Buffer, Graph, Image, ImageDesc,
-    declared::Declared,
-    declared::{Bound, Scope, Scopes},
+    declared::{Bound, Declared, Scope, Scopes},
     plan::{Kind, Life},
 };
 use crate::{
@@ -50,6 +49,7 @@ pub struct History {
 
 #[derive(Default)]
 pub(super) struct PersistentResources {
+    /// By view, name, and whether it is a history's previous image.
     entries: FxHashMap<(Scope, &'static str, bool), Entry>,
 }
 
@@ -89,7 +89,7 @@ impl PersistentResources {
             {
                 entry.bound = create(device, name, entry.kind, storage)?;
                 let old = std::mem::replace(&mut declared.bound[index], entry.bound.clone());
-                let is_new = matches!(declared.shape.resources[index].life, Life::Outside { entry, .. } if entry == Access::NONE);
+                let is_new = matches!(declared.shape.resources[index].life, Life::External { entry, .. } if entry == Access::NONE);
                 copies.extend((!is_new).then(|| [old, entry.bound.clone()]));
             }
         }
@@ -185,13 +185,13 @@ impl Graph<'_> {
     }
 
     fn blank_of(&mut self, name: &'static str, desc: ImageDesc) -> Image {
-        let view = std::mem::take(&mut self.scope);
-        let Kept { handle, is_stale } = self.kept_image(name, desc, ());
-        if is_stale {
-            self.clear_image("clear blank", handle, [0.0; 4]);
-        }
-        self.scope = view;
-        handle
+        self.outside_views(|graph| {
+            let Kept { handle, is_stale } = graph.kept_image(name, desc, ());
+            if is_stale {
+                graph.clear_image("clear blank", handle, [0.0; 4]);
+            }
+            handle
+        })
     }
 
     /// Returns the resource's index, and whether it is stale. Asking again in one frame gives the same one.
@@ -202,7 +202,7 @@ impl Graph<'_> {
             Kind::Image(desc) => Access::sampled(desc, Access::SAMPLED.stages),
             Kind::Buffer(_) => Access::BUFFER_READ,
         };
-        let life = Life::Outside { entry: if known.is_some() { rest } else { Access::NONE }, exit: rest };
+        let life = Life::External { entry: if known.is_some() { rest } else { Access::NONE }, exit: rest };
         let declared = known.as_ref().filter(|entry| entry.stamp == self.stamp).map(|entry| entry.index);
         let notes = known.as_mut().filter(|_| !is_stale).and_then(|entry| entry.notes.take());
         let made = known.map_or_else(

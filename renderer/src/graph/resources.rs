@@ -61,7 +61,7 @@ impl Graph<'_> {
         });
         let bound = self.or_fail(staged).map_or(Bound::Nothing, Bound::Staged);
         // Submitting makes the host's writes visible, so no barrier is needed.
-        self.add_buffer(name, 0, Life::Outside { entry: Access::BUFFER_READ, exit: Access::NONE }, bound)
+        self.add_buffer(name, 0, Life::External { entry: Access::BUFFER_READ, exit: Access::NONE }, bound)
     }
 
     /// The host's own image. It was last used as `entry`, and is left ready for `exit`.
@@ -73,7 +73,7 @@ impl Graph<'_> {
         exit: Access,
     ) -> Image {
         self.check_device(name, &image.device);
-        self.add_image(name, image.desc(), Life::Outside { entry, exit }, Bound::Image(image.clone()))
+        self.add_image(name, image.desc(), Life::External { entry, exit }, Bound::Image(image.clone()))
     }
 
     /// The host's own buffer. It was last used as `entry`, and is left ready for `exit`.
@@ -85,7 +85,7 @@ impl Graph<'_> {
         exit: Access,
     ) -> Buffer {
         self.check_device(name, buffer.raw.device());
-        self.add_buffer(name, 0, Life::Outside { entry, exit }, Bound::Buffer(buffer.clone()))
+        self.add_buffer(name, 0, Life::External { entry, exit }, Bound::Buffer(buffer.clone()))
     }
 
     fn check_device(&mut self, name: &str, device: &gpu::Device) {

@@ -204,15 +204,15 @@ impl Facts<'_> {
     fn lamps(&self) -> Option<String> {
         let lamps =
             || self.scene.lights().filter(|(_, light)| light.visible && light.kind != LightKind::Directional);
-        let endless = lamps().filter(|(_, light)| light.range.is_none()).count();
+        let unbounded = lamps().filter(|(_, light)| light.range.is_none()).count();
         // Views count only opaque pixels, but a lamp with no range is tried at any.
-        let mean = self.report.views.iter().map(|view| view.lamps_per_pixel).fold(endless as f64, f64::max);
+        let mean = self.report.views.iter().map(|view| view.lamps_per_pixel).fold(unbounded as f64, f64::max);
         let max =
-            self.report.views.iter().map(|view| view.max_lamps_per_pixel).fold(endless as u32, u32::max);
-        let advice = match endless {
+            self.report.views.iter().map(|view| view.max_lamps_per_pixel).fold(unbounded as u32, u32::max);
+        let advice = match unbounded {
             0 => "Shorten their ranges".into(),
             _ => format!(
-                "Of {} lamps, {endless} have no range, and so reach every pixel: give each one",
+                "Of {} lamps, {unbounded} have no range, and so reach every pixel: give each one",
                 lamps().count()
             ),
         };

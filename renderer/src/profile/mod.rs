@@ -35,7 +35,7 @@ pub fn zone(name: &str) -> Zone {
 }
 
 /// Whether a profiler wants each pass's GPU time.
-pub(crate) fn is_watched() -> bool {
+pub(crate) fn is_profiler_connected() -> bool {
     Tracy::is_connected() || host::active().is_some()
 }
 

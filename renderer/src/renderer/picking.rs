@@ -1,4 +1,4 @@
-//! Picking: questions that a host asks before a frame, and that are answered once it has finished.
+//! Picking: queries that a host asks before a frame, and that are answered once it has finished.
 
 use std::{
     sync::{Arc, OnceLock},
@@ -66,33 +66,34 @@ impl Renderer {
     /// The same for the view of this name and number. A pixel outside its viewport shows nothing.
     pub fn pick_in(&mut self, name: &'static str, number: Option<u32>, pixel: [u32; 2]) -> Pick {
         let pick = Pick(Arc::default());
-        self.picks.0.push(Question {
+        self.picks.0.push(Query {
             pick: pick.clone(),
             view: (name, number),
             pixel: pixel.into(),
-            asked: None,
+            readback: None,
         });
         pick
     }
 }
 
 #[derive(Default)]
-pub(super) struct Picks(Vec<Question>);
+pub(super) struct Picks(Vec<Query>);
 
-struct Question {
+struct Query {
     pick: Pick,
     view: ViewKey,
     pixel: UVec2,
-    asked: Option<Asked>,
+    readback: Option<Readback>,
 }
 
-/// A question that a frame has taken.
-struct Asked {
+/// Where the frame that draws a query puts its result.
+struct Readback {
     /// Full of NaN until the frame has run. The frame holds them too, until it ends in any way.
     buffers: [Arc<gpu::Buffer>; 2],
     eye: Vec3,
-    /// An instance of a later generation has only taken over the slot.
+    /// An instance of this generation or later was added after the frame, in the slot of the one that was hit.
     generation: u64,
+    /// If this has grown by the frame's end, a draw may have been skipped for want of its pipeline.
     wait_count: u64,
 }
 
@@ -105,20 +106,20 @@ impl Picks {
         view: &View,
         viewport: Viewport,
     ) {
-        for question in self.0.iter_mut().filter(|it| it.view == key && it.asked.is_none()) {
-            let pixel = question.pixel.wrapping_sub(viewport.corner.into());
+        for query in self.0.iter_mut().filter(|it| it.view == key && it.readback.is_none()) {
+            let pixel = query.pixel.wrapping_sub(viewport.corner.into());
             if pixel.cmpge(viewport.size.into()).any() {
-                question.pick.0.set(None).ok();
+                query.pick.0.set(None).ok();
                 continue;
             }
-            let buffers = match unanswered(graph).and_then(|first| Ok([first, unanswered(graph)?])) {
+            let buffers = match result_buffer(graph).and_then(|first| Ok([first, result_buffer(graph)?])) {
                 Ok(buffers) => buffers,
                 Err(error) => return graph.fail(error),
             };
             let results =
                 buffers.each_ref().map(|it| graph.import_buffer("pick", it, Access::NONE, Access::HOST_READ));
             graph.in_view("pick", None, |graph| pick(graph, scene, view, pixel, results));
-            question.asked = Some(Asked {
+            query.readback = Some(Readback {
                 buffers,
                 eye: view.point.eye,
                 generation: next_generation(),
@@ -129,9 +130,9 @@ impl Picks {
 
     /// Answers those whose frames have finished. One whose frame was lost, or may have left something out, is asked again.
     pub fn answer(&mut self, scene: &Scene, wait_count: u64) {
-        for Question { pick, asked, .. } in &mut self.0 {
+        for Query { pick, readback, .. } in &mut self.0 {
             let Some(mut ended) =
-                asked.take_if(|it| it.buffers.iter().all(|buffer| Arc::strong_count(buffer) == 1))
+                readback.take_if(|it| it.buffers.iter().all(|buffer| Arc::strong_count(buffer) == 1))
             else {
                 continue;
             };
@@ -157,7 +158,8 @@ impl Picks {
     }
 }
 
-fn unanswered(graph: &Graph) -> Result<Arc<gpu::Buffer>> {
+/// A mapped `vec4` of NaNs.
+fn result_buffer(graph: &Graph) -> Result<Arc<gpu::Buffer>> {
     let mut buffer = gpu::Buffer::new(graph.device(), "pick", 16, MemoryLocation::GpuToCpu)?;
     buffer.mapped().into_iter().for_each(|bytes| bytes.fill(0xff));
     Ok(Arc::new(buffer))

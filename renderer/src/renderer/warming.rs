@@ -1,6 +1,7 @@
 //! Pipelines without hitches: building them in the background, and ahead of their use.
 //!
-//! To learn which ones a scene needs, a second renderer declares a few frames of its miniature, and records nothing.
+//! To learn which ones a scene needs, a second renderer declares a few frames of a reduced copy of the scene, and
+//! records nothing.
 
 use std::sync::Arc;
 
@@ -100,7 +101,7 @@ impl Survey {
     /// What the scene needs, and what it would with more in it.
     fn run(mut self) -> Result<[Vec<Recipe>; 2]> {
         let needed = self.play(false)?;
-        // A first light may put out the sky's sun.
+        // A scene's first light may turn the sky's sun off, which takes other pipelines.
         self.renderer
             .scene
             .add_light(Light { casts_shadows: false, ..Light::point(Vec3::Z, Vec3::ONE, 1.0) })?;

@@ -24,7 +24,7 @@ pub(crate) struct BlasBuild {
 
 impl Graph<'_> {
     pub(crate) fn import_tlas(&mut self, name: &'static str, tlas: &Arc<AccelerationStructure>) -> Buffer {
-        let life = Life::Outside { entry: Access::TRACED, exit: Access::TRACED };
+        let life = Life::External { entry: Access::TRACED, exit: Access::TRACED };
         self.add_buffer(name, 0, life, Bound::Acceleration(tlas.clone()))
     }
 

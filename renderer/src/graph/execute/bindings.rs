@@ -1,4 +1,4 @@
-//! A pass's descriptor sets and push constants, which wait for its first pipeline.
+//! A pass's descriptor sets and push constants, whose binding is deferred until its first pipeline is bound.
 //!
 //! So a pass that draws nothing binds nothing. Lavapipe 22 crashes when a query begins after a stage has been given
 //! these and no pipeline, which is also why constants go only to the program's own stages.

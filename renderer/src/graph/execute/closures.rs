@@ -7,12 +7,12 @@ use crate::Result;
 
 type Closure<'a> = dyn FnMut(&mut Recorder) -> Result<()> + 'a;
 /// A closure that captures more goes on the heap.
-type Room = [usize; 48];
+type InlineSpace = [usize; 48];
 
-pub(in crate::graph) struct Record<'a>(SmallBox<Closure<'a>, Room>);
+pub(in crate::graph) struct Record<'a>(SmallBox<Closure<'a>, InlineSpace>);
 
-/// As large as a list's element, but bound to no frame or thread.
-pub(super) type Vacancy = [usize; size_of::<Option<Record>>() / size_of::<usize>()];
+/// The size of an `Option<Record>` without its lifetime, so that the list's allocation can outlive a frame.
+pub(super) type RecordStorage = [usize; size_of::<Option<Record>>() / size_of::<usize>()];
 
 impl<'a> Record<'a> {
     pub fn new(record: impl FnOnce(&mut Recorder) -> Result<()> + 'a) -> Self {

@@ -40,7 +40,8 @@ impl Compiler {
         flags: vk::PipelineCreateFlags,
     ) -> Result<Owned<vk::Pipeline>> {
         let _zone = profile::zone("build pipeline");
-        let (Recipe { program, fragment, state, vertices, .. }, (_, constants, ..)) = (recipe, recipe.key());
+        let Recipe { program, fragment, state, vertices, .. } = recipe;
+        let constants = recipe.key().constants;
         let moves = recipe.aliases.moves(program);
         let map_count = Some(MaterialLayouts::map_count(&self.device))
             .filter(|count| *count < MAP_COUNT && program.has_material && !program.is_bindless);

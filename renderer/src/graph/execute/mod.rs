@@ -33,7 +33,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    gpu::{self, Capabilities, Device, ImageDesc, Retired, Staging, Uploads},
+    gpu::{self, Capabilities, Device, Retired, Staging, Uploads},
     profile::{self, Counting, FrameReport, StatisticsQueries, Timestamps, Timing, Tracy},
 };
 
@@ -153,7 +153,7 @@ pub struct Executor {
     in_flight: VecDeque<InFlight>,
     spare: Vec<InFlight>,
     declared: Declared,
-    records: Vec<closures::Vacancy>,
+    records: Vec<closures::RecordStorage>,
     transients: transients::Transients,
     pub(crate) pipelines: pipelines::Pipelines,
     sets: sets::Sets,
@@ -320,12 +320,4 @@ impl Drop for Executor {
             let _ = unsafe { self.device.raw().queue_wait_idle(*self.device.queue()) };
         }
     }
-}
-
-fn subresources(desc: ImageDesc, mips: [u16; 2], layers: [u16; 2]) -> vk::ImageSubresourceRange {
-    desc.whole()
-        .base_mip_level(mips[0].into())
-        .level_count((mips[1] - mips[0]).into())
-        .base_array_layer(layers[0].into())
-        .layer_count((layers[1] - layers[0]).into())
 }

@@ -29,7 +29,7 @@ pub struct Variant {
     pub(crate) stand_ins: Option<StandIns>,
 }
 
-/// Tells which other pipelines can draw a material meanwhile, by constants 20 and 21.
+/// Chooses a fallback pipeline for a material while its own is built, by constants 20 and 21.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StandIns {
     pub needs: [u32; 2],
@@ -65,6 +65,7 @@ impl Variant {
     }
 }
 
+/// All that is needed to build one pipeline.
 #[derive(Clone, Copy)]
 pub(crate) struct Recipe {
     pub program: &'static Program,
@@ -77,11 +78,18 @@ pub(crate) struct Recipe {
     pub stand_ins: Option<StandIns>,
 }
 
-/// Programs and the vertex layout are compared by address.
-pub(super) type Key = ([usize; 2], [u32; 32], RasterState, Option<usize>, Aliases);
+/// What tells pipelines apart. Programs and the vertex layout are compared by address.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    programs: [usize; 2],
+    pub constants: [u32; 32],
+    state: RasterState,
+    vertices: Option<usize>,
+    aliases: Aliases,
+}
 
 impl Recipe {
-    pub(super) fn to_compute(&Shader { program, aliases, constants, .. }: &Shader) -> Self {
+    pub(super) fn for_dispatch(&Shader { program, aliases, constants, .. }: &Shader) -> Self {
         Self {
             program,
             fragment: program,
@@ -94,7 +102,7 @@ impl Recipe {
     }
 
     /// An error names what the variant's own fragment shader uses and the pass does not bind.
-    pub(super) fn to_draw(
+    pub(super) fn for_draw(
         shader: &Shader,
         targets: &Targets,
         variant: &Variant,
@@ -119,21 +127,23 @@ impl Recipe {
     pub(super) fn key(&self) -> Key {
         let ids = self.program.constant_ids | self.fragment.constant_ids;
         let constants = std::array::from_fn(|id| if ids & 1 << id == 0 { 0 } else { self.constants[id] });
-        (
-            [self.program, self.fragment].map(address),
+        Key {
+            programs: [self.program, self.fragment].map(address),
             constants,
-            self.state,
-            self.vertices.map(address),
-            self.aliases,
-        )
+            state: self.state,
+            vertices: self.vertices.map(address),
+            aliases: self.aliases,
+        }
     }
 
-    /// How well the pipeline of that key can stand in for this one, if it can. Lavis's includes take constants that each
-    /// turn something on, so one that has no more on is safe with the same resources.
+    /// How well the pipeline of that key can stand in for this one, if it can. Higher is better.
+    ///
+    /// The constants of Lavis's includes are feature bits, so a pipeline with a subset of them is safe with the same
+    /// resources. The pass's constants (0 to 7) must match, as must the variant's (20 to 23) outside the scene's draws.
     pub(super) fn rank(&self, other: &Key) -> Option<u32> {
         let own = self.key();
         let has_lavis_constants = self.program.slots.iter().any(|slot| slot.set == 1 && slot.binding > 0);
-        if (own.0, own.2, own.3, own.4) != (other.0, other.2, other.3, other.4) || !has_lavis_constants {
+        if own != (Key { constants: own.constants, ..*other }) || !has_lavis_constants {
             return None;
         }
         let of_constant = |(id, (own, other)): (usize, (u32, u32))| match id {
@@ -141,10 +151,13 @@ impl Recipe {
             0..8 | 20..24 => (own == other).then_some(0),
             _ => (other & !own == 0).then_some(other.count_ones()),
         };
-        let shared: u32 = own.1.into_iter().zip(other.1).enumerate().map(of_constant).sum::<Option<_>>()?;
+        let shared: u32 =
+            own.constants.into_iter().zip(other.constants).enumerate().map(of_constant).sum::<Option<_>>()?;
         let reads_material = (self.program.constant_ids | self.fragment.constant_ids) & 1 << 20 != 0;
         match self.stand_ins.filter(|_| reads_material) {
-            Some(StandIns { needs, rank }) => Some(shared + 4 * rank([other.1[20], other.1[21]], needs)?),
+            Some(StandIns { needs, rank }) => {
+                Some(shared + 4 * rank([other.constants[20], other.constants[21]], needs)?)
+            }
             None => Some(shared),
         }
     }

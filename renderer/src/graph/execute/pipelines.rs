@@ -58,16 +58,17 @@ pub(crate) struct Pipelines {
     pub(super) material_layouts: [Option<vk::DescriptorSetLayout>; 2],
     layouts: FxHashMap<(usize, Aliases), Layout>,
     pipelines: FxHashMap<Key, Owned<vk::Pipeline>>,
-    /// Those in the background, each with whether a frame has gone without it.
-    ordered: FxHashMap<Key, bool>,
+    /// Those being built in the background, each with whether a frame has needed it meanwhile.
+    queued: FxHashMap<Key, bool>,
     /// Those that failed there. Their passes build them again, to report why.
     failed: FxHashSet<Key>,
-    /// How many warm-ups have been asked for, and have been surveyed.
-    warm_ups: [u64; 2],
-    /// What the latest needs, once that is known.
+    warm_ups_started: u64,
+    warm_ups_surveyed: u64,
+    /// The pipelines that the latest warm-up needs, once it has been surveyed.
     warm_keys: Option<Vec<Key>>,
-    /// Whether one that a frame went without has come since this was last cleared.
+    /// Whether a pipeline that a frame had to do without has been built since this was last cleared.
     pub has_new: bool,
+    /// How many draws and passes have so far done without their own pipelines.
     pub wait_count: u64,
     /// How many the frame being recorded has waited for.
     pub(super) built_in_frame: u32,
@@ -85,9 +86,10 @@ impl Pipelines {
             material_layouts: [None; 2],
             layouts: Default::default(),
             pipelines: Default::default(),
-            ordered: Default::default(),
+            queued: Default::default(),
             failed: Default::default(),
-            warm_ups: [0; 2],
+            warm_ups_started: 0,
+            warm_ups_surveyed: 0,
             warm_keys: Some(Vec::new()),
             has_new: false,
             wait_count: 0,
@@ -97,8 +99,8 @@ impl Pipelines {
     }
 
     pub(super) fn replace(&mut self, file: &str, spirv: Vec<u8>, retired: &mut Retired) {
-        (self.background, self.ordered, self.failed) = Default::default();
-        (self.warm_ups, self.warm_keys) = ([0; 2], Some(Vec::new()));
+        (self.background, self.queued, self.failed) = Default::default();
+        (self.warm_ups_started, self.warm_ups_surveyed, self.warm_keys) = (0, 0, Some(Vec::new()));
         Arc::make_mut(&mut self.compiler).replaced.insert(file.into(), spirv);
         retired.push(std::mem::take(&mut self.pipelines));
     }
@@ -158,12 +160,12 @@ impl Pipelines {
         Ok(vacant.insert(Layout { pipeline, sets }))
     }
 
-    /// Builds the new pipelines that these passes are known to need and cannot go without, side by side.
+    /// Builds in parallel the new pipelines that these passes are known to need, and that have no fallback.
     /// One that fails is left for its pass to report.
     pub(super) fn build_for(&mut self, declared: &Declared, passes: impl Iterator<Item = usize>) {
         let mut new = FxHashMap::default();
         for recipe in recipes(declared, passes) {
-            if !self.pipelines.contains_key(&recipe.key()) && self.meanwhile(&recipe).is_none() {
+            if !self.pipelines.contains_key(&recipe.key()) && self.fallback(&recipe).is_none() {
                 new.extend(
                     self.layout(recipe.program, recipe.aliases)
                         .map(|layout| (recipe.key(), (recipe, *layout.pipeline))),
@@ -189,10 +191,10 @@ impl Pipelines {
         if let Some(known) = self.pipelines.get(&key) {
             return Ok(Some(**known));
         }
-        if let Some(stand_in) = self.meanwhile(&recipe) {
+        if let Some(stand_in) = self.fallback(&recipe) {
             self.wait_count += 1;
-            self.order(recipe, true)?;
-            self.ordered.insert(key, true);
+            self.enqueue(recipe, true)?;
+            self.queued.insert(key, true);
             return Ok(stand_in);
         }
         let layout = *self.layout(recipe.program, recipe.aliases)?.pipeline;
@@ -213,8 +215,8 @@ impl Pipelines {
         Ok(all)
     }
 
-    /// If a frame can go without that pipeline, the one that stands in, if any does.
-    fn meanwhile(&self, recipe: &Recipe) -> Option<Option<vk::Pipeline>> {
+    /// `None` if the frame must wait for that pipeline. Otherwise the one that stands in, or `None` to skip the draw.
+    fn fallback(&self, recipe: &Recipe) -> Option<Option<vk::Pipeline>> {
         if self.compiling == Compiling::Wait || self.failed.contains(&recipe.key()) {
             return None;
         }
@@ -224,15 +226,15 @@ impl Pipelines {
         (best.is_some() || recipe.stand_ins.is_some()).then_some(best)
     }
 
-    fn order(&mut self, recipe: Recipe, is_urgent: bool) -> Result<()> {
+    fn enqueue(&mut self, recipe: Recipe, is_urgent: bool) -> Result<()> {
         let key = recipe.key();
         if !(self.pipelines.contains_key(&key)
-            || self.ordered.contains_key(&key)
+            || self.queued.contains_key(&key)
             || self.failed.contains(&key))
         {
             let (layout, compiler) =
                 (*self.layout(recipe.program, recipe.aliases)?.pipeline, self.compiler.clone());
-            self.ordered.insert(key, false);
+            self.queued.insert(key, false);
             self.background.push(&self.workers, is_urgent, move || {
                 Outcome::Built(key.into(), compiler.build(recipe, layout).ok())
             });
@@ -243,8 +245,8 @@ impl Pipelines {
     /// Runs `survey` in the background, and then builds what it finds: all of its first list, and of its second the
     /// passes that nothing could stand in for.
     pub fn warm(&mut self, survey: impl FnOnce() -> [Vec<Recipe>; 2] + Send + 'static) {
-        self.warm_ups[0] += 1;
-        let number = self.warm_ups[0];
+        self.warm_ups_started += 1;
+        let number = self.warm_ups_started;
         self.warm_keys = None;
         self.background.push(&self.workers, true, move || Outcome::Surveyed(number, survey()));
     }
@@ -254,23 +256,23 @@ impl Pipelines {
         for outcome in self.background.take_done() {
             match outcome {
                 Outcome::Built(key, pipeline) => {
-                    self.has_new |= self.ordered.remove(&*key) == Some(true);
+                    self.has_new |= self.queued.remove(&*key) == Some(true);
                     match pipeline {
                         Some(pipeline) => _ = self.pipelines.entry(*key).or_insert(pipeline),
                         None => _ = self.failed.insert(*key),
                     }
                 }
                 Outcome::Surveyed(number, [needed, likely]) => {
-                    self.warm_ups[1] += 1;
+                    self.warm_ups_surveyed += 1;
                     let mut keys: Vec<_> = needed.iter().map(Recipe::key).collect();
-                    if number == self.warm_ups[0] {
+                    if number == self.warm_ups_started {
                         self.warm_keys = Some(keys.clone());
                     }
-                    needed.into_iter().for_each(|recipe| _ = self.order(recipe, true));
+                    needed.into_iter().for_each(|recipe| _ = self.enqueue(recipe, true));
                     for recipe in likely.into_iter().filter(|recipe| recipe.stand_ins.is_none()) {
                         if !keys.iter().chain(self.pipelines.keys()).any(|key| recipe.rank(key).is_some()) {
                             keys.push(recipe.key());
-                            self.order(recipe, false).ok();
+                            self.enqueue(recipe, false).ok();
                         }
                     }
                 }
@@ -280,13 +282,13 @@ impl Pipelines {
 
     /// How many pipelines and surveys are in the background.
     pub fn pending(&self) -> usize {
-        self.ordered.len() + (self.warm_ups[0] - self.warm_ups[1]) as usize
+        self.queued.len() + (self.warm_ups_started - self.warm_ups_surveyed) as usize
     }
 
     /// From 0 to 1, for what the latest warm-up's scene needs.
     pub fn warm_progress(&self) -> f32 {
         let Some(keys) = &self.warm_keys else { return 0.0 };
-        let left = keys.iter().filter(|key| self.ordered.contains_key(*key)).count();
+        let left = keys.iter().filter(|key| self.queued.contains_key(*key)).count();
         1.0 - left as f32 / keys.len().max(1) as f32
     }
 }
@@ -304,9 +306,9 @@ pub(super) fn recipes(
             let draws = targets.into_iter().flat_map(|targets| {
                 declared.variants[targets.variants.clone()]
                     .iter()
-                    .flat_map(|variant| Recipe::to_draw(shader, targets, variant))
+                    .flat_map(|variant| Recipe::for_draw(shader, targets, variant))
             });
-            draws.chain(targets.is_none().then(|| Recipe::to_compute(shader)))
+            draws.chain(targets.is_none().then(|| Recipe::for_dispatch(shader)))
         })
 }
 

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use ash::vk;
 
-use super::{InFlight, Recipe, Recorder, Ticket, closures, explain, pipelines, subresources};
+use super::{InFlight, Recipe, Recorder, Ticket, closures, explain, pipelines};
 use crate::{
     Result,
     gpu::{self, Access, Device, image_barrier, memory_barrier},
@@ -25,17 +25,18 @@ impl Graph<'_> {
         let Self { executor, mut declared, mut records, stamp, mistake, is_explained, .. } = self;
         mistake.map_or(Ok(()), Err)?;
         let device = &executor.device;
-        let (plan, follows_itself) = executor.transients.plan(device, &declared)?;
+        let (plan, repeats_plan) = executor.transients.plan(device, &declared)?;
         let frame = &mut executor.building;
         frame.heaps.clear();
         frame.heaps.extend(executor.transients.bind(device, &plan, &mut declared)?);
         let copies = executor.persistent.grant_storage(device, stamp, &plan.usages, &mut declared)?;
-        if !follows_itself {
+        if !repeats_plan {
             executor.pipelines.build_for(&declared, plan.steps.iter().map(|step| step.pass));
         }
 
         let is_counted = executor.counting != Counting::Off;
-        let is_timed = is_counted || is_explained || executor.timing != Timing::Off || profile::is_watched();
+        let is_timed =
+            is_counted || is_explained || executor.timing != Timing::Off || profile::is_profiler_connected();
         let report = &mut frame.report;
         report.passes.clear();
         report.views.clear();
@@ -63,7 +64,8 @@ impl Graph<'_> {
             frame.statistics = has_queries
                 .then(|| StatisticsQueries::new(device, commands, plan.steps.len() as u32))
                 .transpose()?;
-            if !follows_itself {
+            // A plan's first barriers assume that the last frame had the same plan.
+            if !repeats_plan {
                 wait_for_everything();
             }
             for [old, new] in copies {
@@ -167,7 +169,7 @@ unsafe fn record_barriers(
             if let Some(image) = image {
                 images[count] = image_barrier(
                     image.raw(),
-                    subresources(image.desc(), barrier.mips, barrier.layers),
+                    image.desc().subresources(barrier.mips, barrier.layers),
                     barrier.from,
                     barrier.to,
                 );

@@ -59,7 +59,7 @@ impl<'a> Recorder<'a> {
             (Work::Dispatch([x, y, z]), Some(shader)) => {
                 self.bind_arguments(sets, shader)?;
                 record.map_or(Ok(()), |bind_material| bind_material.run(self))?;
-                let Some(pipeline) = self.pipelines.pipeline(Recipe::to_compute(shader))? else {
+                let Some(pipeline) = self.pipelines.pipeline(Recipe::for_dispatch(shader))? else {
                     return Ok(());
                 };
                 // SAFETY: the shader's sets and constants are bound.
@@ -183,7 +183,7 @@ impl<'a> Recorder<'a> {
                 cause: "the pass does not draw",
             });
         };
-        let recipe = Recipe::to_draw(shader, targets, variant).map_err(|resource| Error::Pass {
+        let recipe = Recipe::for_draw(shader, targets, variant).map_err(|resource| Error::Pass {
             pass: self.pass.name,
             resource,
             cause: "a surface function is not given it",
@@ -352,11 +352,14 @@ impl<'a> Recorder<'a> {
         draws: std::ops::Range<u32>,
     ) -> Result<()> {
         let stride = size_of::<Command>() as u32;
-        let (range, most) = (self.buffer(buffer)?, self.device.limits().max_draw_indirect_count);
-        for first in draws.clone().step_by(most as usize).take(if self.is_waiting { 0 } else { usize::MAX }) {
+        let (range, max_count) = (self.buffer(buffer)?, self.device.limits().max_draw_indirect_count);
+        if self.is_waiting {
+            return Ok(());
+        }
+        for first in draws.clone().step_by(max_count as usize) {
             self.draw_calls += 1;
             let (offset, count) =
-                (range.offset + u64::from(first) * u64::from(stride), most.min(draws.end - first));
+                (range.offset + u64::from(first) * u64::from(stride), max_count.min(draws.end - first));
             // SAFETY: the ranges are the pass's to keep in bounds.
             unsafe { record(self.device.raw(), self.commands, range.buffer, offset, count, stride) };
         }

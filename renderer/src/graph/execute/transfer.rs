@@ -2,8 +2,10 @@
 
 use ash::vk;
 
-use crate::Error;
-use crate::graph::{Access, Buffer, Graph, Image};
+use crate::{
+    Error,
+    graph::{Access, Buffer, Graph, Image},
+};
 
 impl Graph<'_> {
     /// Adds a pass that fills a floating-point or normalized image; a depth image takes `value[0]`.
@@ -11,7 +13,7 @@ impl Graph<'_> {
         self.pass(name).image(image, Access::TRANSFER_WRITE).record(move |recorder| {
             let (target, layout) = (recorder.image(image)?, Access::TRANSFER_WRITE.layout);
             let (device, commands) = (recorder.device().raw(), recorder.raw());
-            let part = super::subresources(target.desc(), image.mips, image.layers);
+            let part = target.desc().subresources(image.mips, image.layers);
             // SAFETY: the graph has put this part of the image in this layout.
             unsafe {
                 if part.aspect_mask == vk::ImageAspectFlags::DEPTH {

@@ -26,7 +26,8 @@ type Place = (&'static str, Kind, vk::ImageUsageFlags, u64, u64);
 pub(super) struct Transients {
     /// The latest first.
     plans: Vec<(Shape, Arc<Plan>)>,
-    follows_itself: bool,
+    /// Whether a frame has run with the latest plan.
+    has_last_frame: bool,
     /// In the order of the latest plan's.
     heaps: Vec<(Heap, Arc<Memory>)>,
     /// Each with the frame that last used it.
@@ -38,7 +39,7 @@ pub(super) struct Transients {
 
 impl Transients {
     pub fn forget_last_frame(&mut self) {
-        self.follows_itself = false;
+        self.has_last_frame = false;
     }
 
     /// The frame's plan, and whether the last frame had the same, as the plan's barriers assume.
@@ -53,8 +54,8 @@ impl Transients {
                 self.plans.insert(0, (declared.shape.clone(), Arc::new(plan)));
             }
         }
-        let follows_itself = std::mem::replace(&mut self.follows_itself, true) && known == Some(0);
-        Ok((self.plans[0].1.clone(), follows_itself))
+        let repeats_plan = std::mem::replace(&mut self.has_last_frame, true) && known == Some(0);
+        Ok((self.plans[0].1.clone(), repeats_plan))
     }
 
     /// Gives each transient resource its Vulkan object, and returns the heaps that they lie in.

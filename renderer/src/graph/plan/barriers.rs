@@ -49,7 +49,7 @@ struct State {
     write: Access,
     writer: Option<usize>,
     /// The stages and access flags, in any combination, to which that write is already visible.
-    seen_by: Access,
+    visible_to: Access,
     read_stages: Stages,
     reader: Option<usize>,
     is_untouched_transient: bool,
@@ -66,7 +66,7 @@ impl State {
             layout: access.layout,
             write,
             writer: pass,
-            seen_by: Access::NONE,
+            visible_to: Access::NONE,
             read_stages,
             reader: pass,
             is_untouched_transient: false,
@@ -84,20 +84,21 @@ impl State {
         if !next.writes() && !changes_layout {
             self.read_stages |= next.stages;
             self.reader = pass;
-            let is_seen = old.seen_by.stages.contains(next.stages) && old.seen_by.flags.contains(next.flags);
+            let is_visible =
+                old.visible_to.stages.contains(next.stages) && old.visible_to.flags.contains(next.flags);
             // Whatever follows the frame waits only for the exit's stages, so other readers are chained to those.
             if pass.is_none() && !next.stages.contains(old.read_stages) {
                 let from =
                     Access { stages: old.write.stages | old.read_stages, layout: old.layout, ..old.write };
                 return Some((from, next, Reason::WriteAfterRead, old.reader));
             }
-            if old.write.stages.is_empty() || is_seen {
+            if old.write.stages.is_empty() || is_visible {
                 return None;
             }
-            self.seen_by = next | old.seen_by;
+            self.visible_to = next | old.visible_to;
             return Some((
                 Access { layout: old.layout, ..old.write },
-                self.seen_by,
+                self.visible_to,
                 Reason::ReadAfterWrite,
                 old.writer,
             ));
@@ -105,7 +106,7 @@ impl State {
 
         *self = Self::after(next, pass);
         if !next.writes() {
-            (self.write, self.seen_by) = (next.only_writes(), next);
+            (self.write, self.visible_to) = (next.only_writes(), next);
         }
         let from =
             Access { stages: old.write.stages | old.read_stages, flags: old.write.flags, layout: old.layout };
@@ -142,7 +143,7 @@ pub(super) fn derive(
     let exits: Vec<_> = (0..)
         .zip(&shape.resources)
         .filter_map(|(resource, described)| match described.life {
-            Life::Outside { exit, .. } if exit != Access::NONE => {
+            Life::External { exit, .. } if exit != Access::NONE => {
                 let [mips, layers] = described.kind.parts().map(|count| [0, count]);
                 Some(Use {
                     resource,
@@ -174,11 +175,11 @@ fn initial_states(shape: &Shape, running: &[usize], placements: &[Option<Placeme
         all_uses[used.resource as usize] = all_uses[used.resource as usize] | used.access;
     }
     let state = |life, kind, placement: &Option<Placement>| match life {
-        Life::Outside { entry, .. } if entry.writes() => State::after(for_kind(entry, kind), None),
+        Life::External { entry, .. } if entry.writes() => State::after(for_kind(entry, kind), None),
         // Its last write was made visible to those readers, and to no others.
-        Life::Outside { entry, .. } => {
+        Life::External { entry, .. } => {
             let entry = for_kind(entry, kind);
-            State { write: entry.only_writes(), seen_by: entry, ..State::after(entry, None) }
+            State { write: entry.only_writes(), visible_to: entry, ..State::after(entry, None) }
         }
         Life::Transient => {
             let aliases = placements.iter().zip(&all_uses).filter(|(other, _)| {

@@ -36,7 +36,7 @@ pub(crate) struct Step {
     pub barriers: Range<usize>,
 }
 
-/// Plans a frame that may follow itself on one queue. `footprint` gives the memory that a resource needs.
+/// Plans a frame whose barriers also hold when it is repeated on one queue. `footprint` gives the memory that a resource needs.
 pub(crate) fn plan<E>(
     shape: &Shape,
     mut footprint: impl FnMut(usize, vk::ImageUsageFlags) -> Result<Footprint, E>,

@@ -39,7 +39,7 @@ pub(crate) enum Life {
     /// Lives within the frame, in aliased memory.
     Transient,
     /// Persistent or imported. An exit of `Access::NONE` asks for nothing.
-    Outside { entry: Access, exit: Access },
+    External { entry: Access, exit: Access },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -54,8 +54,8 @@ fn plan_of(shape: &Shape) -> Plan {
 }
 
 fn random_shape() -> impl Strategy<Value = Shape> {
-    let resource = (0..4u32, 1..3u32, prop::bool::weighted(0.3)).prop_map(|(mips, layers, is_outside)| {
-        let life = if is_outside { Life::Outside { entry: REST, exit: REST } } else { Life::Transient };
+    let resource = (0..4u32, 1..3u32, prop::bool::weighted(0.3)).prop_map(|(mips, layers, is_external)| {
+        let life = if is_external { Life::External { entry: REST, exit: REST } } else { Life::Transient };
         if mips == 0 { ResourceShape { kind: Kind::Buffer(64), life } } else { image(mips, layers, life) }
     });
     let used = (any::<prop::sample::Index>(), any::<[u16; 4]>(), prop::sample::select(&ACCESSES[..]));
@@ -225,7 +225,7 @@ proptest! {
 /// A chain through three images to an output, and one pass whose result nobody reads.
 fn chain() -> Shape {
     let mut resources = vec![image(1, 1, Life::Transient); 4];
-    resources.push(image(1, 1, Life::Outside { entry: REST, exit: REST }));
+    resources.push(image(1, 1, Life::External { entry: REST, exit: REST }));
     let pass = |from, to| vec![whole(from, SAMPLE), whole(to, STORE)];
     shape_of(resources, [vec![whole(0, STORE)], pass(0, 1), pass(1, 3), pass(1, 2), pass(2, 4)])
 }
@@ -259,7 +259,7 @@ fn the_model_misses_no_dropped_barrier() {
 
 #[test]
 fn a_second_reader_needs_no_barrier() {
-    let outside = image(1, 1, Life::Outside { entry: REST, exit: REST });
+    let outside = image(1, 1, Life::External { entry: REST, exit: REST });
     let read_into = |target| vec![whole(0, SAMPLE), whole(target, STORE)];
     let shape = shape_of(
         vec![image(1, 1, Life::Transient), outside, outside],
