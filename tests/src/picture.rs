@@ -37,6 +37,11 @@ impl Picture {
         self.rgb(self.size[0] / 2, self.size[1] / 2)
     }
 
+    /// The mean color.
+    pub fn mean(&self) -> Vec3 {
+        self.pixels.iter().map(|pixel| pixel.truncate()).sum::<Vec3>() / self.pixels.len() as f32
+    }
+
     /// How many pixels pass a test.
     pub fn count(&self, passes: impl Fn(Vec4) -> bool) -> usize {
         self.pixels.iter().filter(|pixel| passes(**pixel)).count()

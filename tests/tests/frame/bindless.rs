@@ -3,7 +3,6 @@
 use lavis::{
     Time,
     glam::Vec3,
-    graph::Switches,
     scene::{Alpha, Filter, Light, Material, Scene, Slot, Texture, Wrap, shapes},
 };
 use lavis_tests::{Studio, at, darkroom, orthographic, place};
@@ -45,9 +44,8 @@ fn shelf() -> Scene {
 fn bindless_takes_fewer_draws_and_gives_the_same_picture_while_textures_change() {
     let camera = orthographic(Vec3::new(1.0, 1.0, 9.0), Vec3::ZERO, 7.0);
     let [(baseline, many, _), (bindless, few, is_offered)] = [false, true].map(|is_wanted| {
-        let (mut studio, mut switches) = (Studio::new(shelf(), [128, 96]), Switches::default());
-        switches.bindless = Some(is_wanted);
-        studio.host.renderer_mut().set_switches(switches);
+        let mut studio = Studio::new(shelf(), [128, 96]);
+        studio.set_switches(|it| it.bindless = Some(is_wanted));
         let first = studio.step(camera, &darkroom(), Time::default());
         for seed in 5..9 {
             let texture = studio.scene().materials().next().unwrap().1.maps[&Slot::BaseColor].texture;

@@ -8,11 +8,10 @@ use std::{
 use lavis::{
     Time,
     glam::{Affine3A, Vec3},
-    graph::Switches,
     scene::{Camera, Instance, Light, Material, Mesh, MeshData, MeshStore, Preparation, Scene},
     settings::{Background, Settings},
 };
-use lavis_tests::{Picture, Studio, at, darkroom, matte};
+use lavis_tests::{Picture, Studio, at, darkroom, edit_instance, matte};
 
 const SIZE: [u32; 2] = [160, 90];
 
@@ -64,9 +63,8 @@ fn levels_meet_without_cracks_and_culling_loses_no_pixel() {
         at(0.0, 0.0, -31.0) * Affine3A::from_scale(Vec3::splat(2.0)),
     ];
     let [mut culled, mut compacted, mut whole] = [0, 1, 2].map(|way| {
-        let (mut studio, mut switches) = (studio(mesh.clone(), &places), Switches::default());
-        (switches.indirect_count, switches.no_culling) = (Some(way == 1), way == 2);
-        studio.host.renderer_mut().set_switches(switches);
+        let mut studio = studio(mesh.clone(), &places);
+        studio.set_switches(|it| (it.indirect_count, it.no_culling) = (Some(way == 1), way == 2));
         studio
     });
     for number in 0..8 {
@@ -138,12 +136,10 @@ fn a_mesh_is_whole_until_it_is_prepared_and_a_store_spares_the_work_unless_it_is
 #[test]
 fn a_turning_sun_draws_only_casters_that_matter_and_the_picture_is_the_same() {
     let [mut culled, mut whole] = [false, true].map(|no_culling| {
-        let (mut studio, mut switches) =
-            (Studio::new(crate::culling_and_lod::yard().0, SIZE), Switches::default());
+        let mut studio = Studio::new(crate::culling_and_lod::yard().0, SIZE);
         let floor = lavis::scene::shapes::cuboid(Vec3::new(60.0, 0.1, 200.0));
         lavis_tests::place(studio.scene(), floor, Material::pbr(Vec3::ONE, 0.0, 1.0), at(0.0, -0.6, 0.0));
-        switches.no_culling = no_culling;
-        studio.host.renderer_mut().set_switches(switches);
+        studio.set_switches(|it| it.no_culling = no_culling);
         studio
     });
     let mut settings = darkroom();
@@ -166,16 +162,13 @@ fn a_turning_sun_draws_only_casters_that_matter_and_the_picture_is_the_same() {
 #[test]
 fn casters_whose_shadows_a_wall_hides_are_not_drawn_and_are_back_when_it_goes() {
     let [mut culled, mut whole] = [false, true].map(|no_culling| {
-        let ((mut scene, wall), mut switches) = (crate::culling_and_lod::yard(), Switches::default());
+        let (mut scene, wall) = crate::culling_and_lod::yard();
         let floor = lavis::scene::shapes::cuboid(Vec3::new(60.0, 0.1, 200.0));
         lavis_tests::place(&mut scene, floor, Material::pbr(Vec3::ONE, 0.0, 1.0), at(0.0, -0.6, 0.0));
         // Its going then changes what is seen, but no shadow map.
-        let mut screen = *scene.instance(wall).unwrap();
-        screen.casts_shadows = false;
-        scene.replace_instance(wall, screen).unwrap();
+        edit_instance(&mut scene, wall, |it| it.casts_shadows = false);
         let mut studio = Studio::new(scene, SIZE);
-        switches.no_culling = no_culling;
-        studio.host.renderer_mut().set_switches(switches);
+        studio.set_switches(|it| it.no_culling = no_culling);
         studio.host.renderer_mut().set_counting(lavis::profile::Counting::All);
         (studio, wall)
     });

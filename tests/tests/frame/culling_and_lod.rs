@@ -5,11 +5,10 @@ use std::f32::consts::PI;
 use lavis::{
     Time,
     glam::{Affine3A, Quat, Vec3},
-    graph::Switches,
     scene::{Camera, Instance, InstanceId, Light, Material, Mesh, MeshData, Scene, shapes},
 };
 use lavis_platform::Pixels;
-use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
+use lavis_tests::{Picture, Studio, at, darkroom, edit_instance, orthographic, place};
 
 /// Rows of balls and boxes, and a wall that can slide in front of them.
 pub fn yard() -> (Scene, InstanceId) {
@@ -40,9 +39,7 @@ fn occlusion_culling_loses_no_pixel_through_moves_and_unannounced_cuts() {
         let (scene, wall) = yard();
         (Studio::new(scene, [131, 77]), wall)
     });
-    let mut switches = Switches::default();
-    switches.no_culling = true;
-    whole.host.renderer_mut().set_switches(switches);
+    whole.set_switches(|it| it.no_culling = true);
     let front = Camera::looking_at(Vec3::new(0.0, 1.5, 9.0), Vec3::Y);
     let behind = Camera::looking_at(Vec3::new(1.0, 1.2, -30.0), Vec3::Y);
     let flat = orthographic(Vec3::new(4.0, 3.0, 20.0), Vec3::Y, 12.0);
@@ -50,9 +47,7 @@ fn occlusion_culling_loses_no_pixel_through_moves_and_unannounced_cuts() {
         (0..).zip([(front, 0.0), (front, 0.0), (front, 5.0), (behind, 5.0), (flat, -3.0), (front, 40.0)])
     {
         let [fast, exact] = [(&mut culled, wall), (&mut whole, other_wall)].map(|(studio, wall)| {
-            let mut moved = *studio.scene().instance(wall).unwrap();
-            moved.transform = at(x, 1.0, 2.0);
-            studio.scene().replace_instance(wall, moved).unwrap();
+            edit_instance(studio.scene(), wall, |it| it.transform = at(x, 1.0, 2.0));
             studio.step(camera, &darkroom(), Time::of_frame(frame, 24.0))
         });
         assert!(exact.count(|pixel| pixel.truncate() != Vec3::ZERO) > 200, "frame {frame}");
@@ -142,9 +137,7 @@ fn all_shortcuts_together_stay_within_a_flip_of_three_hundredths_through_cuts_an
         let shots =
             (0..).zip([(front, 0.0), (front, 3.0), (front, 6.0), (above, 6.0), (above, -2.0), (front, 40.0)]);
         Vec::from_iter(shots.map(|(frame, (camera, x))| {
-            let mut moved = *studio.scene().instance(wall).unwrap();
-            moved.transform = at(x, 1.0, 2.0);
-            studio.scene().replace_instance(wall, moved).unwrap();
+            edit_instance(studio.scene(), wall, |it| it.transform = at(x, 1.0, 2.0));
             studio.step(camera, &settings, Time::of_frame(frame, 24.0))
         }))
     });

@@ -6,20 +6,16 @@ use lavis::{
     scene::{Camera, Light, Material, Scene, shapes},
     settings::{OutlineMethod, Settings},
 };
-use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
+use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place, rough};
 
 const SIZE: [u32; 2] = [128, 96];
-
-fn matte() -> Material {
-    Material::pbr(Vec3::ONE, 0.0, 1.0)
-}
 
 /// A crate on a ground of that side under a low sun, all times `scale`.
 fn yard(ground: f32, scale: f32) -> (Scene, Camera) {
     let mut scene = Scene::new();
-    place(&mut scene, shapes::plane(Vec2::splat(ground * scale)), matte(), Affine3A::IDENTITY);
+    place(&mut scene, shapes::plane(Vec2::splat(ground * scale)), rough(Vec3::ONE), Affine3A::IDENTITY);
     let turned = at(0.0, 0.5 * scale, 0.0) * Affine3A::from_rotation_y(0.5);
-    place(&mut scene, shapes::cuboid(Vec3::splat(scale)), matte(), turned);
+    place(&mut scene, shapes::cuboid(Vec3::splat(scale)), rough(Vec3::ONE), turned);
     scene.add_light(Light::directional(Vec3::new(0.7, -0.7, 0.3), Vec3::ONE, 3.0)).unwrap();
     (scene, Camera::looking_at(Vec3::new(0.5, 1.7, 4.0) * scale, Vec3::Y * 0.5 * scale))
 }
@@ -60,7 +56,7 @@ fn a_distant_speck_or_a_tower_behind_the_camera_changes_no_pixel() {
     let strays =
         [(0.01, -1e3, 3.0), (0.01, -5e3, 3.0), (0.01, -2e4, 3.0), (0.01, 2e4, -500.0), (100.0, 5e3, 50.0)];
     for (side, z, y) in strays {
-        let stray = place(studio.scene(), shapes::cuboid(Vec3::splat(side)), matte(), at(0.0, y, z));
+        let stray = place(studio.scene(), shapes::cuboid(Vec3::splat(side)), rough(Vec3::ONE), at(0.0, y, z));
         assert_eq!(studio.shoot(camera, &settings).differences(&alone, 1e-4), 0, "{side} m at {z} m");
         studio.scene().remove_instance(stray).unwrap();
     }
@@ -69,7 +65,7 @@ fn a_distant_speck_or_a_tower_behind_the_camera_changes_no_pixel() {
 #[test]
 fn a_speck_changes_no_pixel_among_thousands_of_instances_either() {
     let (mut scene, camera) = yard(6.0, 1.0);
-    let pebble = place(&mut scene, shapes::cuboid(Vec3::splat(0.05)), matte(), at(2.0, 0.0, 2.0));
+    let pebble = place(&mut scene, shapes::cuboid(Vec3::splat(0.05)), rough(Vec3::ONE), at(2.0, 0.0, 2.0));
     let mut pebble = *scene.instance(pebble).unwrap();
     let scatter = |number: u32| {
         at((number * 37 % 101) as f32 * 0.05 - 2.5, 0.0, (number * 53 % 97) as f32 * 0.05 - 2.5)
@@ -92,7 +88,7 @@ fn a_speck_that_is_all_there_is_to_see_changes_neither_fog_nor_water() {
     let (mut scene, settings) = (Scene::new(), with_everything(0.0));
     let camera = Camera::looking_at(Vec3::Y, Vec3::new(0.0, 0.0, -4.0));
     let empty = Studio::new(scene.clone(), SIZE).shoot(camera, &settings);
-    place(&mut scene, shapes::cuboid(Vec3::splat(0.01)), matte(), at(0.0, 3.0, -2e4));
+    place(&mut scene, shapes::cuboid(Vec3::splat(0.01)), rough(Vec3::ONE), at(0.0, 3.0, -2e4));
     assert_eq!(Studio::new(scene, SIZE).shoot(camera, &settings).differences(&empty, 1e-4), 0);
 }
 
@@ -148,7 +144,12 @@ fn a_caster_that_is_out_of_sight_keeps_its_shadow() {
     let open = Studio::new(scene.clone(), SIZE).shoot(camera, &settings);
     // A roof 200 m toward the sun.
     let toward_sun = Vec3::new(-0.7, 0.7, -0.3).normalize() * 200.0;
-    place(&mut scene, shapes::cuboid(Vec3::splat(20.0)), matte(), Affine3A::from_translation(toward_sun));
+    place(
+        &mut scene,
+        shapes::cuboid(Vec3::splat(20.0)),
+        rough(Vec3::ONE),
+        Affine3A::from_translation(toward_sun),
+    );
     let is_lit = |pixel: lavis::glam::Vec4| pixel.x > 0.1;
     assert!(open.count(is_lit) > 3000);
     assert_eq!(Studio::new(scene, SIZE).shoot(camera, &settings).count(is_lit), 0);
@@ -160,7 +161,7 @@ fn fog_waves_and_outlines_hold_while_the_camera_looks_round_and_things_come_and_
     let (mut studio, mut settings) = (Studio::new(scene, SIZE), with_everything(-0.3));
     (settings.water.flow, settings.fog.beams, settings.shadows.enabled) = ([0.0; 2], false, false);
     let first = studio.step(camera, &settings, Time::of_frame(0, 60.0));
-    let shed = place(studio.scene(), shapes::cuboid(Vec3::splat(8.0)), matte(), at(0.0, 4.0, 20.0));
+    let shed = place(studio.scene(), shapes::cuboid(Vec3::splat(8.0)), rough(Vec3::ONE), at(0.0, 4.0, 20.0));
     for (frame, target) in
         (1..).zip([Vec3::new(0.0, 2.0, 20.0), Vec3::new(0.0, 50.0, 0.0), Vec3::new(9.0, 0.0, 4.0)])
     {

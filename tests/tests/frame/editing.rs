@@ -28,11 +28,7 @@ fn flat(color: [u8; 3], side: u32) -> Texture {
 
 #[test]
 fn each_edit_shows_in_the_very_next_frame() {
-    let (mut studio, settings) = (Studio::new(Scene::new(), [32, 32]), darkroom());
-    let look = |studio: &mut Studio| {
-        let picture = studio.step(front(), &settings, Time::default());
-        (picture.center(), picture.count(|pixel| pixel.truncate() != Vec3::ZERO))
-    };
+    let mut studio = Studio::new(Scene::new(), [32, 32]);
     let scene = studio.scene();
     let (mesh, texture) = (scene.add_mesh(cube(2.0)), scene.add_texture(flat([255, 0, 0], 4)));
     let material = scene.add_material(Material::unlit(Vec3::ONE).with_map(Slot::BaseColor, texture)).unwrap();

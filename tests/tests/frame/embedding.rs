@@ -41,7 +41,7 @@ fn draw(
         frame.draw_with(&View::new(front(), target), settings, passes).map(drop)
     })?;
     let report = studio.host.finish_oldest()?.unwrap().clone();
-    Ok((Picture::decode(SIZE, Pixels::Linear32, &studio.host.read()?), report))
+    Ok((studio.read(), report))
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_material_shows_what_the_host_drew_into_its_image_in_the_same_frame() {
             frame.draw(&View::new(front(), target), &darkroom()).map(drop)
         });
         drawn.unwrap();
-        assert_eq!(Picture::decode(SIZE, Pixels::Linear32, &studio.host.read().unwrap()).center(), color);
+        assert_eq!(studio.read().center(), color);
     }
 }
 

@@ -9,9 +9,7 @@ use lavis::{
     scene::{Camera, Material, Scene, Texture, TextureFormat, shapes},
     settings::{Background, EnvironmentSource, Picture, Settings},
 };
-use lavis_tests::{Studio, at, darkroom, orthographic, place};
-
-use crate::materials::matte;
+use lavis_tests::{Studio, at, darkroom, matte, orthographic, place};
 
 const PANORAMA: [u32; 2] = [256, 128];
 
@@ -171,10 +169,9 @@ fn a_sun_in_the_picture_casts_a_shadow_and_a_window_does_not() {
     for (angle, radiance, casts) in
         [(0.03f32, Vec3::new(2000.0, 1000.0, 500.0), true), (0.3, Vec3::splat(20.0), false)]
     {
-        let (mut scene, matte) =
-            (Scene::new(), Material::pbr(Vec3::ONE, 0.0, 1.0).with(|it| it.layers.specular = 0.0));
-        place(&mut scene, shapes::plane(Vec2::splat(8.0)), matte.clone(), at(0.0, 0.0, 0.0));
-        place(&mut scene, shapes::cuboid(Vec3::new(1.0, 0.02, 1.0)), matte, at(0.0, 1.5, 1.5));
+        let mut scene = Scene::new();
+        place(&mut scene, shapes::plane(Vec2::splat(8.0)), matte(Vec3::ONE), at(0.0, 0.0, 0.0));
+        place(&mut scene, shapes::cuboid(Vec3::new(1.0, 0.02, 1.0)), matte(Vec3::ONE), at(0.0, 1.5, 1.5));
         let sky = panorama(
             |_, direction| if direction.dot(to_sun) > angle.cos() { radiance } else { Vec3::splat(0.25) },
         );

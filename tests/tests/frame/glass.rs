@@ -9,7 +9,7 @@ use lavis::{
 };
 use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
 
-use crate::materials::{assert_near, fresnel};
+use crate::materials::{assert_relative, fresnel};
 
 const WIDTH: u32 = 128;
 const PIXELS_A_UNIT: f32 = 32.0;
@@ -61,7 +61,7 @@ fn a_tilted_slab_shifts_each_color_by_snells_law() {
     for (channel, ior) in [1.35, 1.5, 1.65].into_iter().enumerate() {
         let lit_pixels = middle(&picture, channel).sum::<f32>() / (1.0 - fresnel(tilt.cos(), 1.5));
         let shift = (tilt - (tilt.sin() / ior).asin()).sin();
-        assert_near(16.0 - lit_pixels, shift * PIXELS_A_UNIT, 0.02);
+        assert_relative(16.0 - lit_pixels, shift * PIXELS_A_UNIT, 0.02);
     }
 }
 

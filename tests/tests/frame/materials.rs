@@ -6,12 +6,7 @@ use lavis::{
     glam::{Affine3A, Vec2, Vec3},
     scene::{InstanceId, Light, LightId, Map, Material, Scene, Slot, Texture, shapes},
 };
-use lavis_tests::{Studio, at, darkroom, orthographic, place};
-
-/// Lambert's surface, which has no reflection on top.
-pub fn matte(color: Vec3) -> Material {
-    Material::pbr(color, 0.0, 1.0).with(|it| it.layers.specular = 0.0)
-}
+use lavis_tests::{Studio, at, darkroom, matte, orthographic, place};
 
 /// From the zenith, and from +X toward +Z, in degrees.
 fn direction(tilt: f32, bearing: f32) -> Vec3 {
@@ -82,7 +77,7 @@ fn reflection(to_eye: Vec3, to_light: Vec3, roughness: f32, reflectance: impl Fn
 }
 
 #[track_caller]
-pub fn assert_near(measured: f32, expected: f32, fraction: f32) {
+pub fn assert_relative(measured: f32, expected: f32, fraction: f32) {
     assert!((measured / expected - 1.0).abs() <= fraction, "{measured} is not {expected}");
 }
 
@@ -101,7 +96,7 @@ fn the_brdf_equals_a_plain_version_of_it() {
             let plastic = gloss + (1.0 - albedo) * 0.5 / PI;
             for (metallic, expected) in [(1.0, metal), (0.0, plastic), (0.4, 0.4 * metal + 0.6 * plastic)] {
                 let material = Material::pbr(Vec3::splat(0.5), metallic, roughness);
-                assert_near(meter.brdf(&material, to_eye, to_light).x, expected, 0.02);
+                assert_relative(meter.brdf(&material, to_eye, to_light).x, expected, 0.02);
             }
         }
     }
@@ -110,11 +105,15 @@ fn the_brdf_equals_a_plain_version_of_it() {
 #[test]
 fn radiance_follows_lux_candelas_and_the_inverse_square() {
     let (mut meter, white, to_eye) = (Goniometer::new(), matte(Vec3::ONE), direction(20.0, 0.0));
-    assert_near(meter.radiance(&white, to_eye, Light::directional(Vec3::NEG_Y, Vec3::ONE, PI)).x, 1.0, 0.002);
+    assert_relative(
+        meter.radiance(&white, to_eye, Light::directional(Vec3::NEG_Y, Vec3::ONE, PI)).x,
+        1.0,
+        0.002,
+    );
     for (distance, tilt) in [(1.0, 0.0), (2.0, 0.0), (8.0, 0.0), (3.0, 60.0)] {
         let to_light = direction(tilt, 90.0);
         let radiance = meter.radiance(&white, to_eye, Light::point(to_light * distance, Vec3::ONE, 10.0));
-        assert_near(radiance.x, 10.0 * to_light.y / (distance * distance) / PI, 0.005);
+        assert_relative(radiance.x, 10.0 * to_light.y / (distance * distance) / PI, 0.005);
     }
 }
 
@@ -124,13 +123,13 @@ fn ior_specular_and_a_coat_reflect_as_much_as_fresnel_says() {
     let black = Material::pbr(Vec3::ZERO, 0.0, 0.4);
     let usual = meter.brdf(&black, to_eye, to_light).x / fresnel(1.0, 1.5);
     let diamond = black.clone().with(|it| it.layers.ior = 2.4);
-    assert_near(meter.brdf(&diamond, to_eye, to_light).x, usual * fresnel(1.0, 2.4), 0.02);
+    assert_relative(meter.brdf(&diamond, to_eye, to_light).x, usual * fresnel(1.0, 2.4), 0.02);
 
     let tinted =
         black.with(|it| (it.layers.specular, it.layers.specular_color) = (0.5, Vec3::new(1.0, 0.5, 1.0)));
     let seen = meter.brdf(&tinted, to_eye, to_light);
-    assert_near(seen.x, usual * 0.02, 0.02);
-    assert_near(seen.y, usual * 0.01, 0.02);
+    assert_relative(seen.x, usual * 0.02, 0.02);
+    assert_relative(seen.y, usual * 0.01, 0.02);
 
     // The coat's strength is a map's red, and its roughness the green.
     let map = meter.studio.scene().add_texture(Texture::from_fn("coat", [1, 1], |_, _| [153, 102, 0, 255]));
@@ -140,8 +139,8 @@ fn ior_specular_and_a_coat_reflect_as_much_as_fresnel_says() {
         to_eye,
         to_light,
     );
-    assert_near(seen.y, usual * 0.04 * 0.6, 0.02);
-    assert_near(seen.x - seen.y, (1.0 - 0.04 * 0.6) / PI, 0.005);
+    assert_relative(seen.y, usual * 0.04 * 0.6, 0.02);
+    assert_relative(seen.x - seen.y, (1.0 - 0.04 * 0.6) / PI, 0.005);
 }
 
 #[test]
@@ -153,7 +152,7 @@ fn anisotropy_stretches_the_highlight_along_its_rotation() {
         let brushed = Material::pbr(Vec3::ONE, 1.0, 0.3)
             .with(|it| (it.layers.anisotropy, it.layers.anisotropy_rotation) = (0.6, rotation));
         let measured = meter.brdf(&brushed, to_eye, along_x).x / meter.brdf(&brushed, to_eye, along_z).x;
-        assert_near(
+        assert_relative(
             measured,
             microfacets(to_eye, along_x, alpha) / microfacets(to_eye, along_z, alpha),
             0.03,
@@ -198,7 +197,7 @@ fn a_small_polished_ball_does_not_sparkle() {
         studio.scene().set_transform(ball, at(shift, shift, 0.0)).unwrap();
         let picture = studio.shoot(orthographic(Vec3::Z * 20.0, Vec3::ZERO, 32.0), &darkroom());
         // A mirror ball spreads what it catches evenly: its intensity is a quarter of its radius squared for each lux.
-        assert_near(picture.pixels.iter().map(|pixel| pixel.x).sum(), 16.0, 0.25);
+        assert_relative(picture.pixels.iter().map(|pixel| pixel.x).sum(), 16.0, 0.25);
     }
 }
 

@@ -5,13 +5,9 @@ use lavis::{
     scene::{Camera, Light, Material, Scene, shapes},
     settings::{Background, EnvironmentSource, Settings},
 };
-use lavis_tests::{Studio, at, darkroom, orthographic, place};
+use lavis_tests::{Studio, at, darkroom, matte, orthographic, place, rough};
 
 const SIDE: u32 = 96;
-
-fn matte(color: Vec3) -> Material {
-    Material::pbr(color, 0.0, 1.0)
-}
 
 fn floor(material: Material) -> Scene {
     let mut scene = Scene::new();
@@ -46,7 +42,7 @@ fn open_fraction(studio: &mut Studio, camera: Camera, settings: &Settings) -> f3
 #[test]
 fn nothing_occludes_or_lights_an_open_floor_or_a_lone_ball() {
     let mut ball = Scene::new();
-    place(&mut ball, shapes::sphere(1.0), matte(Vec3::splat(0.5)), Affine3A::IDENTITY);
+    place(&mut ball, shapes::sphere(1.0), rough(Vec3::splat(0.5)), Affine3A::IDENTITY);
     for scene in [floor(Material::pbr(Vec3::splat(0.5), 0.0, 0.3)), ball] {
         let (mut studio, camera) =
             (Studio::new(scene, [SIDE; 2]), Camera::looking_at(Vec3::new(0.0, 0.8, 4.0), Vec3::ZERO));
@@ -57,7 +53,7 @@ fn nothing_occludes_or_lights_an_open_floor_or_a_lone_ball() {
 
 #[test]
 fn ssao_hides_half_of_the_sky_at_the_foot_of_a_wall() {
-    let mut studio = corner(matte(Vec3::splat(0.1)), matte(Vec3::ZERO));
+    let mut studio = corner(rough(Vec3::splat(0.1)), rough(Vec3::ZERO));
     let [foot, away] =
         [0.1, 3.0].map(|x| open_fraction(&mut studio, facing_the_floor_at(x), &overcast(&["ao"])));
     assert!((0.47..0.65).contains(&foot) && away > 0.85, "{foot}, {away}");
@@ -65,8 +61,8 @@ fn ssao_hides_half_of_the_sky_at_the_foot_of_a_wall() {
 
 #[test]
 fn a_ball_off_screen_hides_its_true_fraction_of_the_sky() {
-    let mut scene = floor(matte(Vec3::splat(0.1)));
-    place(&mut scene, shapes::sphere(1.0), matte(Vec3::ZERO), at(0.0, 1.5, 0.0));
+    let mut scene = floor(rough(Vec3::splat(0.1)));
+    place(&mut scene, shapes::sphere(1.0), rough(Vec3::ZERO), at(0.0, 1.5, 0.0));
     let mut studio = Studio::new(scene, [17; 2]);
     let mut settings = overcast(&["gi", "ao"]);
     for x in [0.0, 1.5] {
@@ -85,7 +81,7 @@ fn a_ball_off_screen_hides_its_true_fraction_of_the_sky() {
 
 #[test]
 fn gi_tints_a_white_floor_beside_a_red_wall() {
-    let mut studio = corner(matte(Vec3::ONE), Material::unlit(Vec3::X));
+    let mut studio = corner(rough(Vec3::ONE), Material::unlit(Vec3::X));
     let mut settings = darkroom();
     assert_eq!(studio.shoot(facing_the_floor_at(0.3), &settings).center(), Vec3::ZERO);
     settings.gi.enabled = true;
@@ -95,7 +91,7 @@ fn gi_tints_a_white_floor_beside_a_red_wall() {
     assert!(studio.shoot(facing_the_floor_at(3.0), &settings).center().x < near.x / 2.0);
 
     // A wall that is only lit gives back 0.9 of the sun and of the floor's own light: about 0.98, to the sun's 0.68.
-    let mut studio = corner(matte(Vec3::ONE), matte(Vec3::new(0.9, 0.0, 0.0)));
+    let mut studio = corner(rough(Vec3::ONE), rough(Vec3::new(0.9, 0.0, 0.0)));
     studio.scene().add_light(Light::directional(Vec3::new(-1.0, -1.0, 0.0), Vec3::ONE, 3.0)).unwrap();
     let tinted = studio.shoot(facing_the_floor_at(0.3), &settings).center();
     assert!((1.5..1.7).contains(&(tinted.x / tinted.y)), "{tinted}");
@@ -119,8 +115,8 @@ fn a_polished_floor_reflects_as_a_planar_mirror_does() {
 
 #[test]
 fn a_floating_sign_hides_only_its_own_fraction_of_the_sky() {
-    let mut scene = floor(matte(Vec3::splat(0.1)));
-    place(&mut scene, shapes::cuboid(Vec3::new(0.3, 0.01, 8.0)), matte(Vec3::ZERO), at(0.35, 1.0, 0.0));
+    let mut scene = floor(rough(Vec3::splat(0.1)));
+    place(&mut scene, shapes::cuboid(Vec3::new(0.3, 0.01, 8.0)), rough(Vec3::ZERO), at(0.35, 1.0, 0.0));
     let mut settings = overcast(&["ao"]);
     settings.ao.radius = Some(2.5);
     let camera = orthographic(Vec3::new(0.0, 4.0, 0.001), Vec3::ZERO, 4.0);
@@ -131,7 +127,7 @@ fn a_floating_sign_hides_only_its_own_fraction_of_the_sky() {
 
 #[test]
 fn a_dome_of_red_glass_leaves_the_floor_red_light() {
-    let mut scene = floor(matte(Vec3::splat(0.1)).with(|it| it.layers.specular = 0.0));
+    let mut scene = floor(matte(Vec3::splat(0.1)));
     let red = Material::pbr(Vec3::new(1.0, 0.5, 0.0), 0.0, 0.0).with(|it| it.layers.transmission = 1.0);
     place(&mut scene, shapes::sphere(2.0), red, Affine3A::IDENTITY);
     let mut studio = Studio::new(scene, [17; 2]);

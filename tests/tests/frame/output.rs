@@ -2,15 +2,11 @@
 
 use lavis::{
     glam::{Affine3A, Vec3, Vec4},
-    scene::{Alpha, Camera, Material, Scene, shapes},
+    scene::{Alpha, Material, Scene, shapes},
     settings::{Antialiasing, Background, Exposure, Show, Tonemap},
 };
 use lavis_platform::Pixels;
-use lavis_tests::{Studio, at, darkroom, orthographic, place};
-
-fn front() -> Camera {
-    orthographic(Vec3::Z * 5.0, Vec3::ZERO, 4.0)
-}
+use lavis_tests::{Studio, at, darkroom, front, orthographic, place};
 
 fn srgb(linear: f32) -> f32 {
     if linear < 0.0031308 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }

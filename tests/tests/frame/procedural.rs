@@ -4,10 +4,10 @@ use std::f32::consts::PI;
 
 use lavis::{
     glam::{Affine3A, Vec2, Vec3},
-    scene::{Alpha, Camera, Light, Material, MaterialId, Procedural, Scene, Slot, Texture, shapes},
+    scene::{Alpha, Camera, Light, Material, MaterialId, Procedural, Scene, Slot, Texture},
     settings::Show,
 };
-use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
+use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place, square};
 
 const SIDE: u32 = 64;
 
@@ -35,8 +35,7 @@ struct Wall(Studio, MaterialId);
 impl Wall {
     fn new() -> Self {
         let mut scene = Scene::new();
-        let wall = shapes::plane(Vec2::splat(200.0)).transformed(&Affine3A::from_rotation_x(PI / 2.0));
-        let id = place(&mut scene, wall, Material::default(), Affine3A::IDENTITY);
+        let id = place(&mut scene, square(200.0), Material::default(), Affine3A::IDENTITY);
         let material = scene.instance(id).unwrap().material;
         Self(Studio::new(scene, [SIDE; 2]), material)
     }
@@ -62,10 +61,6 @@ impl Wall {
     }
 }
 
-fn mean(picture: &Picture) -> Vec3 {
-    picture.pixels.iter().map(|pixel| pixel.truncate()).sum::<Vec3>() / picture.pixels.len() as f32
-}
-
 /// The root mean square of the difference.
 fn distance(picture: &Picture, from: impl Fn(usize) -> Vec3) -> f32 {
     let squares =
@@ -74,10 +69,11 @@ fn distance(picture: &Picture, from: impl Fn(usize) -> Vec3) -> f32 {
 }
 
 fn spread(picture: &Picture) -> f32 {
-    let mean = mean(picture);
+    let mean = picture.mean();
     distance(picture, |_| mean)
 }
 
+#[track_caller]
 fn assert_near(found: Vec3, expected: Vec3, what: impl std::fmt::Debug) {
     assert!(found.abs_diff_eq(expected, 0.012), "{what:?}: {found}, not {expected}");
 }
@@ -124,9 +120,9 @@ fn the_built_in_materials_have_detail_up_close_and_keep_only_their_mean_far_off(
         assert!(closest > 0.004, "{name} is flat from 2 cm: {closest}");
 
         let (near, far) =
-            (near.iter().map(mean).sum::<Vec3>() / 8.0, wall.look(Show::Albedo, [0.0; 2], 90.0));
+            (near.iter().map(Picture::mean).sum::<Vec3>() / 8.0, wall.look(Show::Albedo, [0.0; 2], 90.0));
         assert!(spread(&far) < 0.01, "{name} is speckled far off: {}", spread(&far));
-        assert!(mean(&far).abs_diff_eq(near, 0.06), "{name} goes from {near} to {}", mean(&far));
+        assert!(far.mean().abs_diff_eq(near, 0.06), "{name} goes from {near} to {}", far.mean());
     }
 }
 
@@ -164,8 +160,8 @@ fn bumps_too_fine_to_show_become_roughness() {
     let squares = near.pixels.iter().map(|pixel| slope(pixel.truncate() * 2.0 - 1.0).length_squared());
     let alpha_squared = 0.1f32.powi(4) + squares.sum::<f32>() / near.pixels.len() as f32;
     // So close that the normal hardly turns within a pixel.
-    assert_near(mean(&wall.look(Show::Roughness, [0.0; 2], 0.004)), Vec3::splat(0.1), "near");
-    let far = mean(&wall.look(Show::Roughness, [0.0; 2], 20.0)).x;
+    assert_near(wall.look(Show::Roughness, [0.0; 2], 0.004).mean(), Vec3::splat(0.1), "near");
+    let far = wall.look(Show::Roughness, [0.0; 2], 20.0).mean().x;
     assert!((far - alpha_squared.powf(0.25)).abs() < 0.03, "{far} for slopes of {alpha_squared}");
     assert!(spread(&wall.look(Show::Normal, [0.0; 2], 20.0)) < 1e-3);
 }
@@ -194,7 +190,7 @@ fn cells_have_the_means_that_they_fade_to() {
         let (near, far) =
             (wall.look(Show::Metallic, [0.0; 2], 10.0), wall.look(Show::Metallic, [0.0; 2], 150.0));
         assert!(spread(&near) > 0.15 && spread(&far) < 0.01, "{output}");
-        assert!(mean(&near).abs_diff_eq(mean(&far), 0.05), "{output}: {} and {}", mean(&near), mean(&far));
+        assert!(near.mean().abs_diff_eq(far.mean(), 0.05), "{output}: {} and {}", near.mean(), far.mean());
     }
 }
 

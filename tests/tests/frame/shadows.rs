@@ -298,7 +298,7 @@ fn step(studio: &mut Studio, settings: &Settings) -> (Picture, Vec<String>) {
     let passes = &studio.host.finish_oldest().unwrap().unwrap().passes;
     let views =
         passes.iter().filter(|pass| pass.name == "shadow").map(|pass| pass.view.to_string()).collect();
-    (Picture::decode([SIDE; 2], lavis_platform::Pixels::Linear32, &studio.host.read().unwrap()), views)
+    (studio.read(), views)
 }
 
 #[test]

@@ -3,16 +3,12 @@
 use lavis::{
     Time,
     glam::{Affine3A, Vec2, Vec3},
-    scene::{Camera, Light, Material, MorphTarget, Pose, Scene, shapes},
+    scene::{Light, Material, MorphTarget, Pose, Scene, shapes},
     settings::{Antialiasing, Background, EnvironmentSource, Exposure, OutlineMethod, Settings},
 };
-use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
+use lavis_tests::{Picture, Studio, at, darkroom, front, matte, orthographic, place};
 
 const SIDE: u32 = 64;
-
-fn front() -> Camera {
-    orthographic(Vec3::Z * 5.0, Vec3::ZERO, 4.0)
-}
 
 fn with(aa: Antialiasing) -> Settings {
     let mut settings = darkroom();
@@ -180,8 +176,7 @@ fn auto_exposure_keeps_color_under_a_distant_lamp_a_tiny_pool_of_light_and_a_bri
     let color = Vec3::new(0.8, 0.4, 0.1);
     let assert_color = |side: f32, lights: &[Light], sky: f32| {
         let mut scene = Scene::new();
-        let matte = Material::pbr(color, 0.0, 1.0).with(|it| it.layers.specular = 0.0);
-        place(&mut scene, shapes::cuboid(Vec3::splat(side)), matte, at(0.0, 0.0, 0.0));
+        place(&mut scene, shapes::cuboid(Vec3::splat(side)), matte(color), at(0.0, 0.0, 0.0));
         for light in lights {
             scene.add_light(*light).unwrap();
         }

@@ -74,9 +74,7 @@ fn skipping_empty_layers_spares_triangles_and_changes_no_pixel() {
     for (x, is_last_layer_empty) in [(9.0, true), (0.3, false)] {
         studio.scene().set_transform(speck, at(x, 0.0, 2.0)).unwrap();
         let [(skipped, fewer), (whole, all)] = [false, true].map(|no_culling| {
-            let mut switches = lavis::graph::Switches::default();
-            switches.no_culling = no_culling;
-            studio.host.renderer_mut().set_switches(switches);
+            studio.set_switches(|it| it.no_culling = no_culling);
             studio
                 .host
                 .draw(orthographic(Vec3::Z * 20.0, Vec3::ZERO, 2.0), &settings, Time::default())
@@ -186,8 +184,7 @@ fn far_foliage_keeps_its_coverage_and_its_color() {
     let leaves =
         Material::unlit(Vec3::ONE).with_map(Slot::BaseColor, map).with(|it| it.alpha = Alpha::Mask(0.5));
     place(&mut scene, square(2.0), leaves, HERE);
-    let mean =
-        shoot(scene, &darkroom()).pixels.iter().map(|it| it.truncate()).sum::<Vec3>() / (SIDE * SIDE) as f32;
+    let mean = shoot(scene, &darkroom()).mean();
     assert_close(mean, Vec3::Y * 0.3, 0.05);
     assert!(mean.x < 0.005, "{mean}");
 }

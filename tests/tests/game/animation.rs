@@ -7,9 +7,9 @@ use lavis::{
         animation::{Animator, Binding, Channel, Clip, Interpolation, Layer, Node, Property, Skin, Target},
     },
 };
-use lavis_tests::{Studio, assert_close, at, darkroom, place, square};
+use lavis_tests::{Studio, assert_close, at, darkroom, front, place, square};
 
-use crate::{SIZE, front};
+use crate::SIZE;
 
 /// A shoulder, an elbow one along X, and a hand one further, which carries a small red square.
 fn parts() -> (Scene, Rig) {

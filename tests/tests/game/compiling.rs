@@ -8,9 +8,9 @@ use lavis::{
     scene::{Alpha, Camera, Decal, Highlight, Light, Material, Scene, Slot, Texture, shapes},
     settings::{Quality, Settings},
 };
-use lavis_tests::{Studio, at, darkroom, place, square};
+use lavis_tests::{Studio, at, darkroom, front, place, square};
 
-use crate::{SIZE, front};
+use crate::SIZE;
 
 /// Draws frames that move, and returns how many pipelines they waited for.
 fn hitches(studio: &mut Studio, settings: &Settings) -> u32 {

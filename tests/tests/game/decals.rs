@@ -2,9 +2,9 @@ use lavis::{
     glam::{Affine3A, Vec2, Vec3},
     scene::{Decal, Light, Material, Scene, Slot, Texture},
 };
-use lavis_tests::{Studio, assert_close, at, darkroom, matte, place, square};
+use lavis_tests::{Studio, assert_close, at, darkroom, edit_instance, front, matte, place, square};
 
-use crate::{SIZE, front};
+use crate::SIZE;
 
 #[test]
 fn a_decal_is_lit_as_a_surface_of_its_material_would_be() {
@@ -37,9 +37,7 @@ fn decals_are_upright_lie_in_order_keep_to_their_receivers_and_glow() {
     let mut scene = Scene::new();
     let wall = place(&mut scene, square(4.0), Material::unlit(Vec3::ZERO), Affine3A::IDENTITY);
     let passer = place(&mut scene, square(0.25), Material::unlit(Vec3::ZERO), at(-0.25, 0.75, 0.1));
-    let mut instance = *scene.instance(passer).unwrap();
-    instance.layers = 2;
-    scene.replace_instance(passer, instance).unwrap();
+    edit_instance(&mut scene, passer, |it| it.layers = 2);
     let corner = scene.add_texture(Texture::from_fn("top left", [16; 2], |x, y| {
         [255, 255, 255, 255 * u8::from(x < 8 && y < 8)]
     }));

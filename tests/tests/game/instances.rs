@@ -6,9 +6,9 @@ use lavis::{
     scene::{Camera, Custom, Facing, Highlight, Instance, Material, Mesh, Scene, Slot, Texture},
     settings::{Antialiasing, Quality, Settings},
 };
-use lavis_tests::{Picture, Studio, assert_close, at, darkroom, orthographic, place, square};
+use lavis_tests::{Picture, Studio, assert_close, at, darkroom, front, orthographic, place, square};
 
-use crate::{SIZE, front, shaders};
+use crate::{SIZE, shaders};
 
 #[test]
 fn a_tint_and_parameters_need_no_material_of_their_own() {

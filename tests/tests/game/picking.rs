@@ -6,9 +6,9 @@ use lavis::{
     scene::{Alpha, Camera, Material, Scene, Slot, Texture, shapes},
     settings::Antialiasing,
 };
-use lavis_tests::{Studio, assert_close, at, darkroom, place, square};
+use lavis_tests::{Studio, assert_close, at, darkroom, front, place, square};
 
-use crate::{SIZE, front};
+use crate::SIZE;
 
 #[test]
 fn a_pick_finds_the_instance_position_and_normal_once_its_frame_has_finished() {

@@ -8,9 +8,9 @@ use lavis::{
     },
     serde_json::json,
 };
-use lavis_tests::{Studio, assert_close, at, darkroom, place, square};
+use lavis_tests::{Studio, assert_close, at, darkroom, front, place, square};
 
-use crate::{SIZE, front};
+use crate::SIZE;
 
 /// A red unit square, a node `tip` one above it, and a lamp.
 pub fn tile() -> Prefab {

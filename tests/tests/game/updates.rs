@@ -3,9 +3,9 @@ use lavis::{
     glam::{Affine3A, Vec3, Vec4},
     scene::{Instance, Material, Mesh, Scene, Slot, Texture, VertexUpdate},
 };
-use lavis_tests::{Studio, assert_close, at, darkroom, place, square};
+use lavis_tests::{Studio, assert_close, at, darkroom, front, place, square};
 
-use crate::{SIZE, front};
+use crate::SIZE;
 
 #[test]
 fn a_range_of_vertices_moves_and_blurs_as_an_instance_would() {

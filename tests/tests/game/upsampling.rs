@@ -5,9 +5,9 @@ use lavis::{
     scene::{Camera, Material, Scene, Slot, Texture, shapes},
     settings::{Antialiasing, Quality, Settings},
 };
-use lavis_tests::{Picture, Studio, at, darkroom, place, square};
+use lavis_tests::{Picture, Studio, at, darkroom, front, place, square};
 
-use crate::{SIZE, front, shaders};
+use crate::{SIZE, shaders};
 
 /// A wall of stripes three pixels wide, at 96 pixels.
 fn stripes() -> Studio {

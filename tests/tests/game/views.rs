@@ -4,18 +4,12 @@ use lavis::{
     EguiPainter, Time, View, egui,
     glam::{Affine3A, Mat4, Vec2, Vec3, Vec4},
     profile::Timing,
-    scene::{Camera, Instance, InstanceId, Light, Material, Projection, Scene, shapes},
+    scene::{Camera, Light, Material, Projection, Scene, shapes},
     settings::{Antialiasing, Quality, Settings},
 };
-use lavis_tests::{Picture, Studio, assert_close, at, darkroom, matte, place, square};
+use lavis_tests::{Picture, Studio, assert_close, at, darkroom, edit_instance, front, matte, place, square};
 
-use crate::{SIZE, front};
-
-fn edit(scene: &mut Scene, id: InstanceId, edit: impl FnOnce(&mut Instance)) {
-    let mut instance = *scene.instance(id).unwrap();
-    edit(&mut instance);
-    scene.replace_instance(id, instance).unwrap();
-}
+use crate::SIZE;
 
 fn settled(studio: &mut Studio, settings: &Settings, views: impl Fn(View) -> Vec<View>) -> Picture {
     let (mut is_settled, mut is_cut) = (false, true);
@@ -38,7 +32,7 @@ fn layers_choose_what_is_seen_what_casts_and_what_a_light_shines_on() {
     place(&mut scene, square(4.0), matte(Vec3::ONE), Affine3A::IDENTITY);
     // Its shadow falls one to its right.
     let body = place(&mut scene, square(0.5), matte(Vec3::X), at(-1.0, 0.0, 1.0));
-    edit(&mut scene, body, |it| it.layers = 2);
+    edit_instance(&mut scene, body, |it| it.layers = 2);
     let sun = Light::directional(Vec3::new(1.0, 0.0, -1.0), Vec3::ONE, std::f32::consts::PI * 2f32.sqrt());
     let sun_id = scene.add_light(sun).unwrap();
     let (mut studio, mut mapped) = (Studio::new(scene, SIZE), darkroom());
@@ -57,9 +51,9 @@ fn layers_choose_what_is_seen_what_casts_and_what_a_light_shines_on() {
         assert_eq!(see(&mut studio, 1, None), [Vec3::ONE; 2]);
         assert_eq!(see(&mut studio, 1, Some(3)), [Vec3::ONE, Vec3::ZERO]);
         assert_eq!(see(&mut studio, 2, None), [Vec3::X, Vec3::ZERO]);
-        edit(studio.scene(), body, |it| it.shadow_only = true);
+        edit_instance(studio.scene(), body, |it| it.shadow_only = true);
         assert_eq!(see(&mut studio, 3, None), [Vec3::ONE, Vec3::ZERO]);
-        edit(studio.scene(), body, |it| it.shadow_only = false);
+        edit_instance(studio.scene(), body, |it| it.shadow_only = false);
         let mut of_wall = sun;
         of_wall.layers = 1;
         studio.scene().replace_light(sun_id, of_wall).unwrap();
@@ -73,7 +67,7 @@ fn a_lamp_and_an_emitter_outside_a_views_layers_give_it_no_light() {
     let mut scene = Scene::new();
     place(&mut scene, square(4.0), Material::pbr(Vec3::ONE, 0.0, 1.0), Affine3A::IDENTITY);
     let icon = place(&mut scene, shapes::sphere(0.5), Material::unlit(Vec3::Y), at(1.0, 0.0, 0.8));
-    edit(&mut scene, icon, |it| it.layers = 2);
+    edit_instance(&mut scene, icon, |it| it.layers = 2);
     let mut lamp = Light::point(Vec3::Z, Vec3::X, 1.0);
     lamp.layers = 5;
     scene.add_light(lamp).unwrap();
@@ -195,7 +189,7 @@ fn a_weapon_is_drawn_over_the_wall_that_it_pokes_into_and_lies_in_the_worlds_sha
     let mut scene = Scene::new();
     place(&mut scene, square(4.0), Material::unlit(Vec3::Z), at(0.0, 0.0, 4.0));
     let weapon = place(&mut scene, square(2.0), matte(Vec3::X), at(1.5, 0.0, 3.0));
-    edit(&mut scene, weapon, |it| it.layers = 2);
+    edit_instance(&mut scene, weapon, |it| it.layers = 2);
     scene.add_light(Light::directional(Vec3::NEG_Z, Vec3::ONE, std::f32::consts::PI)).unwrap();
     let (mut studio, mut settings) = (Studio::new(scene, SIZE), darkroom());
     let frame = |view: View| vec![view.showing(1), view.named("weapon").showing(2).overlay()];

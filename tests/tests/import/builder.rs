@@ -4,6 +4,7 @@ use bytemuck::Pod;
 use lavis::glam::Vec3;
 use lavis::import::{self, Model, Options};
 use lavis::scene::{Material, animation::Playback};
+use lavis_tests::assert_close;
 use serde_json::{Value, json};
 
 pub const I8: u32 = 5120;
@@ -159,7 +160,7 @@ pub fn material(model: &Model) -> &Material {
 
 #[track_caller]
 pub fn assert_near(found: Vec3, expected: [f32; 3]) {
-    assert!(found.abs_diff_eq(expected.into(), 1e-4), "{found} is not {expected:?}");
+    assert_close(found, expected, 1e-4);
 }
 
 #[track_caller]

@@ -80,10 +80,8 @@ fn a_variant_swaps_the_materials_that_it_maps() {
 
 #[test]
 fn a_map_that_lacks_its_coordinates_or_its_texture_is_named() {
-    let mut png = std::io::Cursor::new(Vec::new());
-    image::RgbaImage::new(1, 1).write_to(&mut png, image::ImageFormat::Png).unwrap();
-    let with_map =
-        |map| Gltf::triangle().painted(png.get_ref()).with("materials", json!([{"emissiveTexture": map}]));
+    let png = specimens::encoded(image::RgbaImage::new(1, 1), image::ImageFormat::Png);
+    let with_map = |map| Gltf::triangle().painted(&png).with("materials", json!([{"emissiveTexture": map}]));
     assert_warned(
         &with_map(json!({"index": 0, "texCoord": 1})).load(),
         "primitives[0]: it has no TEXCOORD_1",

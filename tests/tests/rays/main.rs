@@ -9,14 +9,11 @@ mod shaders {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 }
 
-use std::f32::consts::FRAC_PI_2;
-
 use lavis::{
-    glam::{Affine3A, Vec2, Vec3},
-    graph::Switches,
-    scene::{Material, MeshData, Scene, shapes},
+    glam::Vec3,
+    scene::{Material, Scene},
 };
-use lavis_tests::Studio;
+use lavis_tests::{Studio, matte};
 
 /// Runs `test` with the software BVH, and again with ray queries if the device has them.
 fn on_each_back_end(size: [u32; 2], mut test: impl FnMut(&mut Studio)) {
@@ -24,20 +21,13 @@ fn on_each_back_end(size: [u32; 2], mut test: impl FnMut(&mut Studio)) {
     let has_ray_query = studio.device.0.capabilities().ray_query.is_available();
     for ray_query in [false].into_iter().chain(has_ray_query.then_some(true)) {
         println!("ray_query: {ray_query}");
-        let mut switches = Switches::default();
-        switches.ray_query = Some(ray_query);
-        studio.host.renderer_mut().set_switches(switches);
+        studio.set_switches(|it| it.ray_query = Some(ray_query));
         studio.host.renderer_mut().set_scene(Scene::new()).unwrap();
         test(&mut studio);
     }
 }
 
-/// A square that faces +Z.
-fn square(side: f32) -> MeshData {
-    shapes::plane(Vec2::splat(side)).transformed(&Affine3A::from_rotation_x(FRAC_PI_2))
-}
-
 /// A purely diffuse material.
 fn lambert(albedo: f32) -> Material {
-    Material::pbr(Vec3::splat(albedo), 0.0, 1.0).with(|it| it.layers.specular = 0.0)
+    matte(Vec3::splat(albedo))
 }

@@ -9,9 +9,9 @@ use lavis::{
     settings::{Antialiasing, EnvironmentSource, Exposure, Quality, Settings, Tonemap},
 };
 use lavis_platform::Pixels;
-use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
+use lavis_tests::{Studio, at, darkroom, orthographic, place, square};
 
-use crate::{lambert, on_each_back_end, square};
+use crate::{lambert, on_each_back_end};
 
 const SIZE: [u32; 2] = [48, 32];
 
@@ -20,10 +20,6 @@ fn with_gi() -> Settings {
     (settings.gi.enabled, settings.shadows.enabled, settings.aa) = (true, true, Antialiasing::Taa);
     (settings.shadows.size, settings.shadows.lamp_size) = (256, 128);
     settings
-}
-
-fn mean(picture: &Picture) -> Vec3 {
-    picture.pixels.iter().sum::<Vec4>().truncate() / picture.pixels.len() as f32
 }
 
 #[track_caller]
@@ -61,7 +57,7 @@ fn turning(frame: u64) -> Camera {
 fn a_glowing_room_sums_the_series_of_its_bounces() {
     on_each_back_end(SIZE, |studio| {
         room(studio.scene(), &lambert(0.75).with(|it| it.emissive = Vec3::ONE));
-        assert_within(mean(&studio.shoot(inside(), &with_gi())), Vec3::splat(4.0), 0.04);
+        assert_within(studio.shoot(inside(), &with_gi()).mean(), Vec3::splat(4.0), 0.04);
     });
 }
 
@@ -74,11 +70,11 @@ fn a_lamp_lights_a_room_as_it_does_in_the_path_tracer_whether_the_camera_moves_o
     let (mut studio, mut settings) = (Studio::new(scene, SIZE), with_gi());
     (0..30)
         .for_each(|frame| studio.host.draw(turning(frame), &settings, Time::of_frame(frame, 60.0)).unwrap());
-    let moving = mean(&studio.read());
+    let moving = studio.read().mean();
     (30..60).for_each(|frame| studio.host.draw(turning(29), &settings, Time::of_frame(frame, 60.0)).unwrap());
-    let resting = mean(&studio.read());
+    let resting = studio.read().mean();
     (settings.reference.active, settings.reference.samples) = (true, 32);
-    let truth = mean(&studio.shoot(turning(29), &settings));
+    let truth = studio.shoot(turning(29), &settings).mean();
     assert_within(moving, truth, 0.05);
     assert_within(resting, truth, 0.05);
 }
@@ -92,7 +88,7 @@ fn no_light_passes_a_wall_of_ten_centimetres() {
     let picture =
         studio.shoot(Camera::looking_at(Vec3::new(-1.0, -1.0, 0.0), Vec3::new(-1.1, -2.0, -0.1)), &settings);
     assert_eq!(picture.count(|pixel| pixel.x + pixel.y > 1e-4), 0);
-    assert_within(mean(&picture), Vec3::Z * 0.04, 0.05);
+    assert_within(picture.mean(), Vec3::Z * 0.04, 0.05);
 }
 
 #[test]
@@ -109,7 +105,7 @@ fn half_a_second_after_a_lamp_goes_out_under_a_tenth_of_its_light_is_left() {
                 let camera = turning(if moves { frame } else { 0 });
                 studio.host.draw(camera, &settings, Time::of_frame(frame, rate as f32)).unwrap();
             }
-            mean(&studio.read()).x
+            studio.read().mean().x
         };
         let lit = red_after(&mut studio, 0..40);
         studio.scene().remove_light(lamp).unwrap();
@@ -139,7 +135,7 @@ fn blended_surfaces_fog_and_particles_get_the_rooms_light_and_not_the_skys() {
 
     // White fog vanishes in even light, and would be black or green in any other.
     (settings.fog.enabled, settings.fog.density, settings.fog.color) = (true, Some(2.0), [1.0; 3]);
-    assert_within(mean(&studio.shoot(camera, &settings)), expected * settings.fog.ambient, 0.1);
+    assert_within(studio.shoot(camera, &settings).mean(), expected * settings.fog.ambient, 0.1);
 }
 
 #[test]
@@ -246,8 +242,8 @@ fn indoor_exposure_brightens_a_room_and_leaves_the_open_air_alone() {
     let outside = Camera::looking_at(Vec3::new(5.0, 3.0, 6.0), Vec3::ZERO);
     let [dark, as_it_was] = [inside(), outside].map(|camera| studio.shoot(camera, &settings));
     settings.exposure = Exposure::Indoors;
-    let bright = mean(&studio.shoot(inside(), &settings)).x;
-    assert!(mean(&dark).x < 0.06 && (0.33..0.43).contains(&bright), "{bright}");
+    let bright = studio.shoot(inside(), &settings).mean().x;
+    assert!(dark.mean().x < 0.06 && (0.33..0.43).contains(&bright), "{bright}");
     assert!(studio.shoot(outside, &settings) == as_it_was);
 }
 

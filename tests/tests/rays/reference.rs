@@ -8,9 +8,9 @@ use lavis::{
     scene::{Alpha, Camera, Light, Material, Texture, TextureFormat, shapes},
     settings::{Background, EnvironmentSource, Picture as Named, Settings},
 };
-use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
+use lavis_tests::{Studio, at, darkroom, orthographic, place, square};
 
-use crate::{lambert, on_each_back_end, square};
+use crate::{lambert, on_each_back_end};
 
 const SIZE: [u32; 2] = [8, 8];
 
@@ -25,13 +25,9 @@ fn close_up(z: f32) -> Camera {
     orthographic(Vec3::Z * z, Vec3::ZERO, 0.01)
 }
 
-fn mean(picture: &Picture) -> Vec3 {
-    (0..64).map(|index| picture.rgb(index % 8, index / 8)).sum::<Vec3>() / 64.0
-}
-
 #[track_caller]
 fn assert_shows(studio: &mut Studio, camera: Camera, settings: &Settings, expected: Vec3) {
-    let found = mean(&studio.shoot(camera, settings));
+    let found = studio.shoot(camera, settings).mean();
     assert!(found.abs_diff_eq(expected, 0.015 * expected.max_element() + 1e-4), "{found} is not {expected}");
 }
 
@@ -162,7 +158,7 @@ fn a_lone_convex_object_under_an_even_sky_is_lit_as_in_real_time() {
         for material in &materials {
             studio.scene().replace_material(slot, material.clone()).unwrap();
             settings.reference.active = false;
-            let real_time = mean(&studio.shoot(close_up(5.0), &settings));
+            let real_time = studio.shoot(close_up(5.0), &settings).mean();
             settings.reference.active = true;
             assert_shows(studio, close_up(5.0), &settings, real_time);
         }

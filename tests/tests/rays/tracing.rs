@@ -10,9 +10,9 @@ use lavis::{
     scene::{Alpha, Instance, Material, Mesh, MorphTarget, Pose, Slot, Texture, shapes},
     settings::Quality,
 };
-use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
+use lavis_tests::{Picture, Studio, at, darkroom, edit_instance, orthographic, place, square};
 
-use crate::{on_each_back_end, shaders, square};
+use crate::{on_each_back_end, shaders};
 
 const SIZE: [u32; 2] = [64, 64];
 
@@ -86,9 +86,7 @@ fn backs_and_shadowless_instances_are_hit_only_by_rays_that_ask() {
             at(1.0, 1.0, 0.0) * turned,
         );
         let shadowless = place(studio.scene(), square(1.0), paint(0.3), at(-1.0, -1.0, 0.0));
-        let mut instance = *studio.scene().instance(shadowless).unwrap();
-        instance.casts_shadows = false;
-        studio.scene().replace_instance(shadowless, instance).unwrap();
+        edit_instance(studio.scene(), shadowless, |it| it.casts_shadows = false);
         place(
             studio.scene(),
             square(1.0),

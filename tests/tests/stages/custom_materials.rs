@@ -5,9 +5,9 @@ use lavis::{
     scene::{Alpha, Custom, Instance, Material, Mesh, Scene, shapes},
     settings::{Background, EnvironmentSource, Settings},
 };
-use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
+use lavis_tests::{Picture, Studio, assert_close, at, darkroom, front, orthographic, place, rough, square};
 
-use crate::{SIZE, assert_near, camera, matte, seen, shaders, square, wall};
+use crate::{SIZE, seen, shaders, wall};
 
 /// `paint.surface` on a material.
 fn painted(material: Material, color: Vec4, emission: Vec3, metallic: f32) -> Material {
@@ -21,7 +21,7 @@ fn card(studio: &mut Studio, material: Material, settings: &Settings) -> Picture
     let (mut scene, _) = wall(Material::unlit(Vec3::ONE));
     place(&mut scene, square(1.0), material, at(0.0, 0.0, 1.0));
     studio.host.renderer_mut().set_scene(scene).unwrap();
-    studio.shoot(camera(), settings)
+    studio.shoot(front(), settings)
 }
 
 #[test]
@@ -30,16 +30,16 @@ fn a_surface_function_reaches_layers_glass_and_the_glow() {
     let amber = Vec4::new(1.0, 0.5, 0.0, 1.0);
     let glass = Material::pbr(Vec3::ONE, 0.0, 0.0).with(|it| it.layers.transmission = 1.0);
     let picture = card(&mut studio, painted(glass, amber, Vec3::ZERO, 0.0), &settings);
-    assert_near(picture.center(), [0.96, 0.48, 0.0], 0.01);
+    assert_close(picture.center(), [0.96, 0.48, 0.0], 0.01);
 
     // The coat reflects 4% of the surroundings, and passes the rest.
     settings.env.source = EnvironmentSource::Uniform([1.0; 3]);
-    let coated = matte().with(|it| (it.layers.clearcoat, it.layers.specular) = (1.0, 0.0));
+    let coated = rough(Vec3::ONE).with(|it| (it.layers.clearcoat, it.layers.specular) = (1.0, 0.0));
     let picture = card(&mut studio, painted(coated, amber, Vec3::ZERO, 0.0), &settings);
-    assert_near(picture.center(), [1.0, 0.52, 0.04], 0.01);
+    assert_close(picture.center(), [1.0, 0.52, 0.04], 0.01);
 
     settings.glow.enabled = true;
-    let neon = matte().with(|it| (it.emissive, it.glow) = (Vec3::X, 1.0));
+    let neon = rough(Vec3::ONE).with(|it| (it.emissive, it.glow) = (Vec3::X, 1.0));
     let halo = seen(&card(&mut studio, painted(neon, amber, Vec3::Z * 4.0, 0.0), &settings), 0.625, 0.0);
     assert!(halo.z > 1.05 && (halo.x - 1.0).abs() < 1e-3, "{halo}");
 }
@@ -60,12 +60,12 @@ fn a_surface_function_colors_lights_silvers_fades_and_cuts_water() {
     };
     let water = || Material::water(|_| {}).with(|it| it.emissive = Vec3::ONE);
     let (green, black) = (Vec4::new(0.0, 0.5, 0.0, 1.0), Vec4::W);
-    assert_near(shoot(painted(water(), green, Vec3::ZERO, 0.0)), [0.0, 0.49, 0.02], 0.01);
-    assert_near(shoot(painted(water(), black, Vec3::Y, 0.0)), [0.0, 1.0, 0.02], 0.025);
-    assert_near(shoot(painted(water(), black, Vec3::ZERO, 1.0)), [0.0, 0.0, 1.0], 0.01);
-    assert_near(shoot(painted(water(), green.with_w(0.5), Vec3::ZERO, 0.0)), [0.5, 0.245, 0.01], 0.01);
+    assert_close(shoot(painted(water(), green, Vec3::ZERO, 0.0)), [0.0, 0.49, 0.02], 0.01);
+    assert_close(shoot(painted(water(), black, Vec3::Y, 0.0)), [0.0, 1.0, 0.02], 0.025);
+    assert_close(shoot(painted(water(), black, Vec3::ZERO, 1.0)), [0.0, 0.0, 1.0], 0.01);
+    assert_close(shoot(painted(water(), green.with_w(0.5), Vec3::ZERO, 0.0)), [0.5, 0.245, 0.01], 0.01);
     let masked = water().with(|it| it.alpha = Alpha::Mask(0.6));
-    assert_near(shoot(painted(masked, green.with_w(0.5), Vec3::ZERO, 0.0)), [1.0, 0.0, 0.0], 0.01);
+    assert_close(shoot(painted(masked, green.with_w(0.5), Vec3::ZERO, 0.0)), [1.0, 0.0, 0.0], 0.01);
 }
 
 #[test]
@@ -77,8 +77,8 @@ fn functions_of_the_first_release_keep_their_own_names() {
     let material = scene.add_material(material).unwrap();
     scene.add_instance(Instance::new(mesh, material, at(0.0, 0.0, 0.0))).unwrap();
     // The vertex function lifts it by 1.
-    let picture = Studio::new(scene, SIZE).shoot(camera(), &darkroom());
-    assert_near(seen(&picture, -0.25, 1.0), [0.0, 0.25, 0.125], 0.005);
-    assert_near(seen(&picture, 0.25, 1.0), [0.5, 0.25, 0.125], 0.005);
-    assert_near(picture.center(), [0.0; 3], 0.0);
+    let picture = Studio::new(scene, SIZE).shoot(front(), &darkroom());
+    assert_close(seen(&picture, -0.25, 1.0), [0.0, 0.25, 0.125], 0.005);
+    assert_close(seen(&picture, 0.25, 1.0), [0.5, 0.25, 0.125], 0.005);
+    assert_close(picture.center(), [0.0; 3], 0.0);
 }

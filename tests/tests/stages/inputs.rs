@@ -8,12 +8,9 @@ use lavis::{
     scene::{Material, Scene},
     settings::Antialiasing,
 };
-use lavis_tests::{Studio, at, darkroom, orthographic, place};
+use lavis_tests::{Studio, assert_close, at, darkroom, front, orthographic, place, rough, square};
 
-use crate::{
-    SIZE, after_frame, assert_near, camera, draw, matte, scale, seen, shaders::*, shadowed, square, sunlit,
-    wall,
-};
+use crate::{SIZE, after_frame, draw, scale, seen, shaders::*, shadowed, sunlit, wall};
 
 fn probe(graph: &mut Graph, inputs: &StageInputs, what: u32, is_compute: bool) -> Image {
     let StageInputs { view, scene, gbuffer, velocity, .. } = *inputs;
@@ -31,7 +28,7 @@ fn probe(graph: &mut Graph, inputs: &StageInputs, what: u32, is_compute: bool) -
 #[test]
 fn fragment_and_compute_shaders_read_the_surface_and_the_instance_under_a_pixel() {
     let mut scene = Scene::new();
-    let removed = place(&mut scene, square(1.0), matte(), at(0.0, 0.0, 0.0));
+    let removed = place(&mut scene, square(1.0), rough(Vec3::ONE), at(0.0, 0.0, 0.0));
     let toon = place(&mut scene, square(1.0), Material::toon(Vec3::ONE), at(-1.0, -1.0, 0.0));
     let (paint, slant) = (Material::pbr(Vec3::new(0.8, 0.4, 0.1), 0.25, 0.6), 0.6f32.asin());
     let slanted = place(&mut scene, square(1.5), paint, at(1.0, 1.0, 0.5) * Affine3A::from_rotation_y(slant));
@@ -51,7 +48,7 @@ fn fragment_and_compute_shaders_read_the_surface_and_the_instance_under_a_pixel(
             (PROBE_POSITION, [1.0625, 0.9375, 0.453]),
             (PROBE_ORIGIN, [1.0, 1.0, 0.5]),
         ] {
-            assert_near(seen(&read(what), 1.0, 1.0), expected, 0.005);
+            assert_close(seen(&read(what), 1.0, 1.0), expected, 0.005);
         }
         let instances = read(PROBE_INSTANCE);
         assert_eq!(seen(&instances, 1.0, 1.0), Vec3::new(slanted.index() as f32, 1.0, 0.0));
@@ -63,8 +60,8 @@ fn fragment_and_compute_shaders_read_the_surface_and_the_instance_under_a_pixel(
 
 #[test]
 fn velocity_and_the_last_matrices_follow_an_object_and_the_camera_wherever_they_are_read() {
-    let (mut scene, _) = wall(matte());
-    let card = place(&mut scene, square(1.0), matte(), at(0.0, 0.0, 1.0));
+    let (mut scene, _) = wall(rough(Vec3::ONE));
+    let card = place(&mut scene, square(1.0), rough(Vec3::ONE), at(0.0, 0.0, 1.0));
     let (mut studio, mut settings, mut frames) = (Studio::new(scene, SIZE), darkroom(), 0..);
     settings.aa = Antialiasing::Taa;
     for place in ["before lighting", "canvas", "drawn"] {
@@ -94,8 +91,8 @@ fn velocity_and_the_last_matrices_follow_an_object_and_the_camera_wherever_they_
                     if step == 1.0 && !is_cut {
                         let last = inputs.previous_matrices;
                         let clip = (last.clip_from_view * last.view_from_world).project_point3(Vec3::ONE);
-                        assert_near(clip.with_z(0.0), [0.5, -0.5, 0.0], 1e-4);
-                        assert_near(
+                        assert_close(clip.with_z(0.0), [0.5, -0.5, 0.0], 1e-4);
+                        assert_close(
                             inputs.matrices.view_from_world.w_axis.truncate(),
                             [0.0, -0.25, -5.0],
                             1e-4,
@@ -108,11 +105,11 @@ fn velocity_and_the_last_matrices_follow_an_object_and_the_camera_wherever_they_
             studio.read()
         };
         let velocity = read(PROBE_VELOCITY, false);
-        assert_near(seen(&velocity, 0.5, -0.25), [0.125, 0.0625, 0.0], 1e-3);
-        assert_near(seen(&velocity, -1.5, 1.5), [0.0, 0.0625, 0.0], 1e-3);
+        assert_close(seen(&velocity, 0.5, -0.25), [0.125, 0.0625, 0.0], 1e-3);
+        assert_close(seen(&velocity, -1.5, 1.5), [0.0, 0.0625, 0.0], 1e-3);
         // Jitter moves the point that the pixel sees by up to half of a pixel.
-        assert_near(seen(&read(PROBE_PREVIOUS_CLIP, false), -1.5, 1.5), [-0.719, -0.844, 0.0], 0.033);
-        assert_near(seen(&read(PROBE_VELOCITY, true), 0.5, -0.25), [0.0; 3], 1e-3);
+        assert_close(seen(&read(PROBE_PREVIOUS_CLIP, false), -1.5, 1.5), [-0.719, -0.844, 0.0], 0.033);
+        assert_close(seen(&read(PROBE_VELOCITY, true), 0.5, -0.25), [0.0; 3], 1e-3);
     }
 }
 
@@ -120,15 +117,15 @@ fn velocity_and_the_last_matrices_follow_an_object_and_the_camera_wherever_they_
 fn a_decal_is_lit_and_shadowed_and_keeps_the_instance_and_the_ink() {
     let (mut studio, mut settings) = (sunlit(), shadowed());
     (settings.outline.enabled, settings.outline.color) = (true, [0.0, 0.0, 1.0, 1.0]);
-    let plain = studio.shoot(camera(), &settings);
+    let plain = studio.shoot(front(), &settings);
     let stages = |graph: &mut Graph, inputs: &StageInputs| {
         let bindings = decal::Bindings { view: inputs.view, gbuffer: inputs.copy_gbuffer(graph) };
         inputs.write_gbuffer(graph.raster("decal", bindings)).fullscreen();
     };
-    let picture = draw!(studio, camera(), &settings, Stages::default().before_lighting(stages)).unwrap();
-    assert_near(seen(&picture, -1.5, 0.5), [1.0, 0.0, 0.0], 0.05);
-    assert_near(seen(&picture, -1.5, -0.5), [1.0; 3], 0.05);
-    assert_near(seen(&picture, 0.0, 0.25), [0.0; 3], 0.01);
+    let picture = draw!(studio, front(), &settings, Stages::default().before_lighting(stages)).unwrap();
+    assert_close(seen(&picture, -1.5, 0.5), [1.0, 0.0, 0.0], 0.05);
+    assert_close(seen(&picture, -1.5, -0.5), [1.0; 3], 0.05);
+    assert_close(seen(&picture, 0.0, 0.25), [0.0; 3], 0.01);
     let is_ink = |pixel: Vec4| pixel.z > pixel.x + 0.9;
     assert!(plain.count(is_ink) > 20);
     assert_eq!(picture.count(is_ink), plain.count(is_ink));
@@ -145,21 +142,22 @@ fn new_geometry_is_hidden_lit_shadowed_and_inked() {
             Ok(())
         });
     };
-    let picture = draw!(studio, camera(), &settings, Stages::default().before_lighting(panel)).unwrap();
-    assert_near(seen(&picture, -1.0, 0.25), [0.0, 1.0, 0.0], 0.05);
+    let picture = draw!(studio, front(), &settings, Stages::default().before_lighting(panel)).unwrap();
+    assert_close(seen(&picture, -1.0, 0.25), [0.0, 1.0, 0.0], 0.05);
     // The card hides it, and shades it from x = 0 to 1.
-    assert_near(seen(&picture, 1.0, 0.25), [1.0; 3], 0.05);
-    assert_near(seen(&picture, 0.25, 0.25), [0.0; 3], 0.01);
-    assert_near(seen(&picture, -0.375, 0.25), [0.0, 1.0, 0.0], 0.05);
+    assert_close(seen(&picture, 1.0, 0.25), [1.0; 3], 0.05);
+    assert_close(seen(&picture, 0.25, 0.25), [0.0; 3], 0.01);
+    assert_close(seen(&picture, -0.375, 0.25), [0.0, 1.0, 0.0], 0.05);
 
     (settings.outline.enabled, settings.outline.color) = (true, [0.0, 0.0, 1.0, 1.0]);
-    let picture = draw!(studio, camera(), &settings, Stages::default().before_lighting(panel)).unwrap();
-    assert_near(seen(&picture, -1.5, 0.25), [0.0, 0.0, 1.0], 0.05);
+    let picture = draw!(studio, front(), &settings, Stages::default().before_lighting(panel)).unwrap();
+    assert_close(seen(&picture, -1.5, 0.25), [0.0, 0.0, 1.0], 0.05);
 }
 
 #[test]
 fn a_shader_of_the_first_release_keeps_its_includes_its_set_and_its_constant_ids() {
-    let picture = after_frame(&mut Studio::new(wall(matte()).0, SIZE), &darkroom(), |frame, inputs| {
+    let mut studio = Studio::new(wall(rough(Vec3::ONE)).0, SIZE);
+    let picture = after_frame(&mut studio, &darkroom(), |frame, inputs| {
         let graph = frame.graph();
         let (source, copied) =
             (probe(graph, inputs, PROBE_NORMAL, false), inputs.color_image(graph, "copied"));
@@ -172,5 +170,5 @@ fn a_shader_of_the_first_release_keeps_its_includes_its_set_and_its_constant_ids
         graph.raster("released", bindings).color(copied, Load::Discard).fullscreen();
         Ok(copied)
     });
-    assert_near(picture.unwrap().center(), [0.0, 0.0, 1.0], 1e-3);
+    assert_close(picture.unwrap().center(), [0.0, 0.0, 1.0], 1e-3);
 }

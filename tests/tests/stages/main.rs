@@ -11,41 +11,23 @@ mod shaders {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 }
 
-use std::f32::consts::{FRAC_PI_2, PI, SQRT_2};
+use std::f32::consts::{PI, SQRT_2};
 
 use lavis::{
     Frame, Illumination, Result, StageInputs, Stages, Time, View,
-    glam::{Affine3A, Vec2, Vec3, Vec4},
+    glam::{Affine3A, Vec3, Vec4},
     graph::{Graph, Image, Load},
-    scene::{Camera, InstanceId, Light, Material, MeshData, Scene, shapes},
+    scene::{InstanceId, Light, Material, Scene, shapes},
     settings::Settings,
 };
-use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
+use lavis_tests::{Picture, Studio, at, darkroom, front, place, rough, square};
 
+/// Through `front`, a unit is 8 pixels.
 const SIZE: [u32; 2] = [32, 32];
-
-/// It sees x and y from -2 to 2, in pixels of 1/8.
-fn camera() -> Camera {
-    orthographic(Vec3::Z * 5.0, Vec3::ZERO, 4.0)
-}
 
 /// The pixel whose top left corner is at that point.
 fn seen(picture: &Picture, x: f32, y: f32) -> Vec3 {
     picture.rgb(((2.0 + x) * 8.0) as u32, ((2.0 - y) * 8.0) as u32)
-}
-
-#[track_caller]
-fn assert_near(found: Vec3, expected: [f32; 3], tolerance: f32) {
-    assert!(found.abs_diff_eq(expected.into(), tolerance), "{found} is not {expected:?}");
-}
-
-/// A square that faces +Z.
-fn square(side: f32) -> MeshData {
-    shapes::plane(Vec2::splat(side)).transformed(&Affine3A::from_rotation_x(FRAC_PI_2))
-}
-
-fn matte() -> Material {
-    Material::pbr(Vec3::ONE, 0.0, 1.0)
 }
 
 /// A wall of side 8 at z = 0.
@@ -55,15 +37,15 @@ fn wall(material: Material) -> (Scene, InstanceId) {
     (scene, wall)
 }
 
-/// At 45°, it gives a white matte wall a radiance of 1.
+/// At 45°, it gives a rough white wall a radiance of 1.
 fn sun() -> Light {
     Light::directional(Vec3::new(-1.0, 0.0, -1.0), Vec3::ONE, PI * SQRT_2)
 }
 
 /// A white wall in the sun, and a card of side 1 at (1, 0, 1), whose shadow falls on the origin.
 fn sunlit() -> Studio {
-    let (mut scene, _) = wall(matte());
-    place(&mut scene, shapes::cuboid(Vec3::new(1.0, 1.0, 0.02)), matte(), at(1.0, 0.0, 1.0));
+    let (mut scene, _) = wall(rough(Vec3::ONE));
+    place(&mut scene, shapes::cuboid(Vec3::new(1.0, 1.0, 0.02)), rough(Vec3::ONE), at(1.0, 0.0, 1.0));
     scene.add_light(sun()).unwrap();
     Studio::new(scene, SIZE)
 }
@@ -101,7 +83,7 @@ fn after_frame(
     passes: impl FnOnce(&mut Frame, &StageInputs) -> Result<Image>,
 ) -> Result<Picture> {
     studio.frame(Time::default(), |frame, target| {
-        let drawn = frame.draw_stages(&View::new(camera(), target), settings, Stages::default())?;
+        let drawn = frame.draw_stages(&View::new(front(), target), settings, Stages::default())?;
         let made = passes(frame, &drawn.inputs)?;
         scale(frame.graph(), made, Vec4::ONE, target);
         Ok(())

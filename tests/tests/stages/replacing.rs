@@ -12,11 +12,9 @@ use lavis::{
     settings::{Antialiasing, Background, EnvironmentSource, Exposure, Settings},
 };
 use lavis_platform::Pixels;
-use lavis_tests::{Studio, at, darkroom, orthographic, place};
+use lavis_tests::{Studio, assert_close, at, darkroom, front, orthographic, place, rough, square};
 
-use crate::{
-    SIZE, assert_near, camera, draw, lambert, matte, scale, seen, shadowed, square, sun, sunlit, wall,
-};
+use crate::{SIZE, draw, lambert, scale, seen, shadowed, sun, sunlit, wall};
 
 fn filled(graph: &mut Graph, inputs: &StageInputs, color: Vec3) -> Image {
     let image = inputs.color_image(graph, "filled");
@@ -59,7 +57,7 @@ fn passes(studio: &mut Studio, settings: &Settings, stage: &str) -> BTreeSet<&'s
     let drawn = studio.frame(Time::default(), |frame, target| {
         let stages =
             replaced(stage, |graph, inputs, given| given.unwrap_or_else(|| filled(graph, inputs, Vec3::ONE)));
-        frame.draw_stages(&View::new(camera(), target), settings, stages).map(drop)
+        frame.draw_stages(&View::new(front(), target), settings, stages).map(drop)
     });
     drawn.unwrap();
     studio.host.finish_oldest().unwrap().unwrap().passes.iter().map(|pass| pass.name).collect()
@@ -121,20 +119,22 @@ fn masks_take_the_place_of_shadow_maps_for_the_lights_that_have_one() {
             let masks = ShadowMasks::default().lamps(layers, lamps.iter().copied());
             if has_sun { masks.sun(filled(graph, inputs, Vec3::splat(0.5))) } else { masks }
         };
-        draw!(studio, camera(), settings, Stages::default().shadows(stages)).unwrap()
+        draw!(studio, front(), settings, Stages::default().shadows(stages)).unwrap()
     };
-    assert_near(masked(&settings, true, &[blue]).center(), [0.5, 0.0, 0.2], 0.03);
-    assert_near(masked(&settings, false, &[blue, green]).center(), [0.0, 0.8, 0.2], 0.03);
+    assert_close(masked(&settings, true, &[blue]).center(), [0.5, 0.0, 0.2], 0.03);
+    assert_close(masked(&settings, false, &[blue, green]).center(), [0.0, 0.8, 0.2], 0.03);
     settings.shadows.enabled = false;
-    assert_near(masked(&settings, true, &[blue]).center(), [0.5, 1.0, 0.2], 0.04);
+    assert_close(masked(&settings, true, &[blue]).center(), [0.5, 1.0, 0.2], 0.04);
 }
 
 #[test]
 fn indirect_light_reaches_matte_glossy_and_toon_surfaces() {
     let mut scene = Scene::new();
-    for (x, material) in
-        [(-1.25, matte()), (0.0, Material::pbr(Vec3::ONE, 1.0, 0.2)), (1.25, Material::toon(Vec3::ONE))]
-    {
+    for (x, material) in [
+        (-1.25, rough(Vec3::ONE)),
+        (0.0, Material::pbr(Vec3::ONE, 1.0, 0.2)),
+        (1.25, Material::toon(Vec3::ONE)),
+    ] {
         place(&mut scene, square(1.0), material, at(x, 0.0, 0.0));
     }
     let (mut studio, mut settings) = (Studio::new(scene, SIZE), darkroom());
@@ -147,11 +147,11 @@ fn indirect_light_reaches_matte_glossy_and_toon_surfaces() {
                 if has_diffuse { IndirectImages::default().diffuse(red) } else { IndirectImages::default() };
             if has_specular { images.specular(green) } else { images }
         };
-        let picture = draw!(studio, camera(), &settings, Stages::default().indirect_light(stages)).unwrap();
+        let picture = draw!(studio, front(), &settings, Stages::default().indirect_light(stages)).unwrap();
         let diffuse = if has_diffuse { Vec3::X } else { Vec3::Z };
-        assert_near(seen(&picture, -1.25, 0.0), diffuse.into(), 0.05);
-        assert_near(seen(&picture, 0.0, 0.0), if has_specular { Vec3::Y } else { Vec3::Z }.into(), 0.01);
-        assert_near(seen(&picture, 1.25, 0.0), diffuse.into(), 0.01);
+        assert_close(seen(&picture, -1.25, 0.0), diffuse, 0.05);
+        assert_close(seen(&picture, 0.0, 0.0), if has_specular { Vec3::Y } else { Vec3::Z }, 0.01);
+        assert_close(seen(&picture, 1.25, 0.0), diffuse, 0.01);
     }
 }
 
@@ -173,14 +173,14 @@ fn a_lighting_pass_keeps_the_background_the_emission_and_the_mirror() {
         (Background::Transparent, Vec4::ZERO),
     ] {
         settings.background = background;
-        let picture = shoot(camera(), &settings);
+        let picture = shoot(front(), &settings);
         assert_eq!(picture.rgba(2, 2), expected);
-        assert_near(seen(&picture, 0.0, 1.25), [0.5, 0.25, 0.125], 0.005);
+        assert_close(seen(&picture, 0.0, 1.25), [0.5, 0.25, 0.125], 0.005);
     }
     settings.reflections.mirror = Some(0.0);
     let picture = shoot(orthographic(Vec3::new(0.0, 3.0, 4.0), Vec3::ZERO, 4.0), &settings);
     for y in [1.0, -1.0] {
-        assert_near(seen(&picture, 0.0, y), [0.5, 0.25, 0.125], 0.005);
+        assert_close(seen(&picture, 0.0, y), [0.5, 0.25, 0.125], 0.005);
     }
 }
 
@@ -195,9 +195,8 @@ fn anti_aliasing_gets_the_scene_color_which_is_jittered_only_for_taa() {
                 is_jittered |= inputs.matrices.jitter.length() > 0.0;
                 scaled(graph, color, 0.25)
             };
-            let picture =
-                draw!(studio, camera(), &settings, Stages::default().anti_aliasing(stages)).unwrap();
-            assert_near(picture.center(), [0.25; 3], 1e-3);
+            let picture = draw!(studio, front(), &settings, Stages::default().anti_aliasing(stages)).unwrap();
+            assert_close(picture.center(), [0.25; 3], 1e-3);
         }
         assert_eq!(is_jittered, aa == Antialiasing::Taa);
     }
@@ -216,12 +215,12 @@ fn a_tone_curve_gets_exposed_radiance_with_its_bloom_and_is_encoded_for_the_targ
     settings.exposure = Exposure::Fixed(8.0);
     let mut shoot = |settings: &Settings| {
         let curve = |graph: &mut Graph, _: &StageInputs, hdr| scaled(graph, hdr, 1.0 / 16.0);
-        draw!(studio, camera(), settings, Stages::default().tone_mapping(curve)).unwrap()
+        draw!(studio, front(), settings, Stages::default().tone_mapping(curve)).unwrap()
     };
     for aa in [Antialiasing::None, Antialiasing::Fxaa, Antialiasing::Ssaa] {
         settings.aa = aa;
         // 0.5 and 0.05 in sRGB.
-        assert_near(shoot(&settings).center(), [0.735, 0.248, 0.0], 0.005);
+        assert_close(shoot(&settings).center(), [0.735, 0.248, 0.0], 0.005);
     }
     assert_eq!(seen(&shoot(&settings), 0.625, 0.0).x, 0.0);
     settings.bloom.enabled = true;
@@ -230,7 +229,7 @@ fn a_tone_curve_gets_exposed_radiance_with_its_bloom_and_is_encoded_for_the_targ
 
 #[test]
 fn a_wrong_image_fails_the_frame_by_the_stages_name_and_the_next_is_sound() {
-    let (mut scene, _) = wall(matte());
+    let (mut scene, _) = wall(rough(Vec3::ONE));
     scene.add_light(Light::directional(Vec3::NEG_Z, Vec3::ONE, PI)).unwrap();
     let mut studio = Studio::new(scene, SIZE);
     fn cleared(graph: &mut Graph, desc: ImageDesc) -> Image {
@@ -246,7 +245,7 @@ fn a_wrong_image_fails_the_frame_by_the_stages_name_and_the_next_is_sound() {
     for stage in ["shadows", "indirect_light", "lighting", "anti_aliasing", "tone_mapping"] {
         for (number, mistake) in mistakes.into_iter().enumerate() {
             let error =
-                draw!(studio, camera(), &darkroom(), replaced(stage, mistake)).err().map(|it| it.to_string());
+                draw!(studio, front(), &darkroom(), replaced(stage, mistake)).err().map(|it| it.to_string());
             assert!(
                 error.as_ref().is_some_and(|it| it.contains(&format!("`{stage}`"))),
                 "{stage} {number}: {error:?}"
@@ -254,8 +253,8 @@ fn a_wrong_image_fails_the_frame_by_the_stages_name_and_the_next_is_sound() {
         }
         let layers: Make =
             |graph, _, _| cleared(graph, ImageDesc::new(Format::R16G16B16A16_SFLOAT, SIZE).with_layers(2));
-        let error = draw!(studio, camera(), &darkroom(), replaced(stage, layers)).err().unwrap().to_string();
+        let error = draw!(studio, front(), &darkroom(), replaced(stage, layers)).err().unwrap().to_string();
         assert!(error.contains(stage) || error.contains("takes one layer"), "{error}");
-        assert_near(studio.shoot(camera(), &darkroom()).center(), [1.0; 3], 0.05);
+        assert_close(studio.shoot(front(), &darkroom()).center(), [1.0; 3], 0.05);
     }
 }

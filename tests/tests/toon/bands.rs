@@ -1,15 +1,14 @@
 use std::f32::consts::PI;
 
 use lavis::{
-    Time,
     glam::{Affine3A, Vec2, Vec3},
     scene::{Light, Material, Scene, Slot, Texture, shapes},
     settings::Quality,
 };
 use lavis_platform::Pixels;
-use lavis_tests::{Picture, Studio, at, orthographic, place};
+use lavis_tests::{Picture, Studio, at, front, orthographic, place};
 
-use crate::{assert_color, assert_near, front, settings};
+use crate::{assert_color, assert_near, settings};
 
 const SIZE: u32 = 160;
 
@@ -72,14 +71,13 @@ fn a_sphere_shows_only_its_bands_at_every_quality() {
     // On a floor and under ambient light, so that occlusion and reflections have something to add.
     let mut studio = side_lit(Material::toon(Vec3::splat(0.6)));
     place(studio.scene(), shapes::cuboid(Vec3::new(9.0, 1.0, 9.0)), Material::default(), at(0.0, -2.5, 0.0));
-    studio.host.resize([64; 2], Pixels::Linear32).unwrap();
+    studio.resize([64; 2], Pixels::Linear32);
     for quality in [Quality::Low, Quality::Medium, Quality::High] {
         let mut settings = settings(&[("env.source", "0.25,0.25,0.25")]);
         settings.set_quality(quality);
         // It adds bands of its own.
         settings.gi.enabled = false;
-        let bytes = studio.host.render(front(), &settings, Time::default()).unwrap();
-        let picture = Picture::decode([64; 2], Pixels::Linear32, &bytes);
+        let picture = studio.shoot(front(), &settings);
         for (column, fraction) in
             [(12, 0.0), (30, 0.0), (36, 0.0), (41, 0.2), (46, 0.4), (50, 1.0), (58, 1.0)]
         {

@@ -8,9 +8,9 @@ use lavis::{
         Alpha, HairBand, InstanceId, Light, Material, MeshData, Pose, Scene, Slot, Texture, Wrap, shapes,
     },
 };
-use lavis_tests::{Picture, Studio, at, place};
+use lavis_tests::{Picture, Studio, at, front, place};
 
-use crate::{assert_color, assert_near, front, settings};
+use crate::{assert_color, assert_near, settings};
 
 /// 40 pixels to a unit.
 const SIZE: u32 = 160;

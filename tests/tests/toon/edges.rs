@@ -2,9 +2,9 @@ use lavis::{
     glam::{Affine3A, Vec2, Vec3, Vec4},
     scene::{Camera, Inking, Material, Scene, shapes},
 };
-use lavis_tests::{Studio, at, place};
+use lavis_tests::{Studio, at, edit_instance, front, place};
 
-use crate::{assert_color, assert_near, front, ink_across, inked};
+use crate::{assert_color, assert_near, ink_across, inked};
 
 const KERNELS: [&str; 4] = ["sobel3", "sobel5", "prewitt3", "prewitt5"];
 
@@ -108,9 +108,7 @@ fn objects_have_their_own_ink_or_opt_out() {
     let ids: Vec<_> = ([-1.5, -0.5, 0.5, 1.5].into_iter().zip(materials))
         .map(|(x, material)| place(&mut scene, shapes::cuboid(Vec3::splat(0.5)), material, at(x, 0.0, 0.0)))
         .collect();
-    let mut last = *scene.instance(ids[3]).unwrap();
-    last.inked = false;
-    scene.replace_instance(ids[3], last).unwrap();
+    edit_instance(&mut scene, ids[3], |it| it.inked = false);
     let picture = Studio::new(scene, [128; 2]).shoot(front(), &inked(&[]));
     for (quarter, amount) in (0..).zip([4.0, 6.0, 0.0, 0.0]) {
         assert_near(ink_across(&picture, quarter * 32..quarter * 32 + 32), amount, 0.05);

@@ -4,9 +4,9 @@ use lavis::{
     glam::{Affine3A, Vec3, Vec4},
     scene::{Material, MeshData, Scene, Slot, Texture, shapes},
 };
-use lavis_tests::{Picture, Studio, at, place};
+use lavis_tests::{Picture, Studio, at, front, place};
 
-use crate::{assert_color, front, inked};
+use crate::{assert_color, inked};
 
 /// White ink, 12 pixels thick, on a white ground.
 fn shoot(mut scene: Scene, shape: MeshData, material: Material) -> Picture {

@@ -6,9 +6,9 @@ use lavis::{
     scene::{Camera, InstanceId, Light, Material, Pose, Scene, Shading, shapes},
     settings::{Background, Settings},
 };
-use lavis_tests::{Picture, Studio, at, place, square};
+use lavis_tests::{Picture, Studio, at, front, place, square};
 
-use crate::{assert_color, assert_near, front, settings};
+use crate::{assert_color, assert_near, settings};
 
 const SIZE: u32 = 128;
 /// One pixel of `front`, in the world.

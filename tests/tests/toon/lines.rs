@@ -6,9 +6,9 @@ use lavis::{
     scene::{Alpha, Inking, Instance, Material, Mesh, Scene, Slot, Texture, shapes},
     settings::Settings,
 };
-use lavis_tests::{Picture, Studio, at, place, square};
+use lavis_tests::{Picture, Studio, at, front, place, square};
 
-use crate::{assert_color, assert_near, front, ink_across, inked};
+use crate::{assert_color, assert_near, ink_across, inked};
 
 fn white() -> Material {
     Material::unlit(Vec3::ONE)

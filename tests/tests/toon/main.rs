@@ -15,15 +15,9 @@ mod mtoon;
 
 use lavis::{
     glam::Vec3,
-    scene::Camera,
     settings::{Background, Settings},
 };
-use lavis_tests::{Picture, darkroom, orthographic};
-
-/// Sees from -2 to 2, from +Z.
-fn front() -> Camera {
-    orthographic(Vec3::Z * 5.0, Vec3::ZERO, 4.0)
-}
+use lavis_tests::{Picture, assert_close, darkroom};
 
 /// A darkroom with these changes.
 fn settings(changes: &[(&str, &str)]) -> Settings {
@@ -52,5 +46,5 @@ fn assert_near(found: f32, expected: f32, tolerance: f32) {
 
 #[track_caller]
 fn assert_color(found: Vec3, expected: [f32; 3]) {
-    assert!(found.abs_diff_eq(expected.into(), 0.01), "{found} is not {expected:?}");
+    assert_close(found, expected, 0.01);
 }

@@ -6,9 +6,9 @@ use lavis::{
     scene::{Camera, Inking, Material, MeshData, Pose, Scene, shapes},
     settings::Background,
 };
-use lavis_tests::{Picture, Studio, at, place};
+use lavis_tests::{Picture, Studio, at, edit_instance, front, place};
 
-use crate::{assert_color, assert_near, front, ink_across, inked};
+use crate::{assert_color, assert_near, ink_across, inked};
 
 const METHODS: [&str; 3] = ["edges", "hull", "wire"];
 
@@ -121,9 +121,7 @@ fn see_through_ink_is_blended_once_and_adds_coverage() {
 fn a_modelled_hull_stands_in_and_is_drawn_only_as_ink() {
     let mut scene = Scene::new();
     let id = place(&mut scene, shapes::sphere(1.0), Material::unlit(Vec3::Y), Affine3A::IDENTITY);
-    let mut ball = *scene.instance(id).unwrap();
-    ball.inked = false;
-    scene.replace_instance(id, ball).unwrap();
+    edit_instance(&mut scene, id, |it| it.inked = false);
     let hull = Material::default().with(|it| it.ink.method = Inking::HullMesh);
     place(&mut scene, shapes::cuboid(Vec3::splat(2.5)), hull, Affine3A::IDENTITY);
     let mut studio = Studio::new(scene, [64; 2]);

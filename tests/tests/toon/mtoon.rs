@@ -7,13 +7,13 @@ use lavis::{
     scene::{Light, shapes},
     settings::{Background, Settings},
 };
-use lavis_tests::{Picture, Studio};
+use lavis_tests::{Picture, Studio, front};
 use serde_json::{Value, json};
 
 use crate::{
     assert_color,
     builder::{Gltf, U16},
-    front, settings,
+    settings,
 };
 
 const LIT: Vec3 = Vec3::new(0.8, 0.6, 0.4);

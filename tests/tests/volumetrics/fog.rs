@@ -9,7 +9,7 @@ use lavis::{
 };
 use lavis_tests::{Studio, at, darkroom, orthographic, place};
 
-use super::{assert_close, wall};
+use super::{assert_relative, wall};
 
 /// Odd, so that the middle pixel lies on the camera's axis.
 const SIZE: [u32; 2] = [33; 2];
@@ -45,16 +45,16 @@ fn fog_follows_beer_and_lambert() {
         let (eye, mut settings) = (Vec3::Z * distance, foggy(density));
         let through = (-density * distance).exp();
         for camera in [facing(eye), orthographic(eye, Vec3::ZERO, 4.0)] {
-            assert_close(studio.shoot(camera, &settings).center(), paint * through, 0.005);
+            assert_relative(studio.shoot(camera, &settings).center(), paint * through, 0.005);
         }
         // Off the axis the way is longer.
         let corner = studio.shoot(facing(eye).with_fov(PI / 3.0), &settings).rgb(0, 0);
         let slant = Vec2::splat((PI / 6.0).tan() * 32.0 / 33.0).extend(1.0).length();
-        assert_close(corner, paint * through.powf(slant), 0.005);
+        assert_relative(corner, paint * through.powf(slant), 0.005);
         // What the fog takes from the wall it gives from the sky.
         (settings.env.source, settings.fog.color) = (EnvironmentSource::Uniform([2.0; 3]), [0.2, 0.6, 1.0]);
         let expected = (2.0 * Vec3::from(settings.fog.color)).lerp(paint, through);
-        assert_close(studio.shoot(facing(eye), &settings).center(), expected, 0.01);
+        assert_relative(studio.shoot(facing(eye), &settings).center(), expected, 0.01);
     }
 
     let mut settings = foggy(0.02);
@@ -64,7 +64,7 @@ fn fog_follows_beer_and_lambert() {
         let height = |along: f32| eye.y * along / eye.length();
         let depth =
             integral(eye.length(), |along| 0.02 + 0.2 * (-(height(along) + 1.0).max(0.0) / 2.0).exp());
-        assert_close(studio.shoot(facing(eye), &settings).center(), paint * (-depth).exp(), 0.005);
+        assert_relative(studio.shoot(facing(eye), &settings).center(), paint * (-depth).exp(), 0.005);
     }
 }
 
@@ -73,9 +73,9 @@ fn fog_hides_the_background_up_to_its_end_unless_that_is_transparent() {
     let mut studio = Studio::new(wall(PAINT), SIZE);
     let (away, mut settings) = (Camera::looking_at(Vec3::Z, Vec3::Z * 2.0), foggy(0.1));
     settings.background = Background::Color([1.0; 3]);
-    assert_close(studio.shoot(away, &settings).center(), Vec3::ZERO, 0.0);
+    assert_relative(studio.shoot(away, &settings).center(), Vec3::ZERO, 0.0);
     settings.fog.end = Some(10.0);
-    assert_close(studio.shoot(away, &settings).center(), Vec3::splat((-1.0f32).exp()), 0.005);
+    assert_relative(studio.shoot(away, &settings).center(), Vec3::splat((-1.0f32).exp()), 0.005);
     settings.background = Background::Transparent;
     assert_eq!(studio.shoot(away, &settings).count(|pixel| pixel.w > 0.0), 0);
 }
@@ -88,12 +88,12 @@ fn a_blended_surface_and_a_reflection_are_fogged_over_their_own_way() {
     let (mut studio, mut settings) = (Studio::new(scene, SIZE), foggy(0.1));
     settings.env.source = EnvironmentSource::Uniform([0.3; 3]);
     let expected = seen_from(PAINT, 10.0).lerp(seen_from(Vec3::Z, 4.0), 0.5);
-    assert_close(studio.shoot(facing(Vec3::Z * 10.0), &settings).center(), expected, 0.01);
+    assert_relative(studio.shoot(facing(Vec3::Z * 10.0), &settings).center(), expected, 0.01);
 
     studio.scene().remove_instance(pane).unwrap();
     settings.reflections.mirror = Some(0.0);
     let camera = Camera::looking_at(Vec3::new(0.0, 3.0, 8.0), Vec3::Z * 4.0);
-    assert_close(studio.shoot(camera, &settings).center(), seen_from(PAINT, 10.0), 0.01);
+    assert_relative(studio.shoot(camera, &settings).center(), seen_from(PAINT, 10.0), 0.01);
 }
 
 #[test]
@@ -104,7 +104,11 @@ fn glass_tints_only_the_fog_behind_it() {
     let mut settings = foggy(0.1);
     settings.env.source = EnvironmentSource::Uniform([0.3; 3]);
     let expected = seen_from(tint * seen_from(PAINT, 6.0), 4.0);
-    assert_close(Studio::new(scene, SIZE).shoot(facing(Vec3::Z * 10.0), &settings).center(), expected, 0.02);
+    assert_relative(
+        Studio::new(scene, SIZE).shoot(facing(Vec3::Z * 10.0), &settings).center(),
+        expected,
+        0.02,
+    );
 }
 
 #[test]
@@ -124,12 +128,12 @@ fn water_and_its_reflection_are_fogged_and_its_bed_is_not() {
     (water.level, water.scale, water.waves, water.distortion) = (Some(0.0), Some(1.0), 0.0, 0.0);
     (water.reflectance, water.tint) = (1.0, [0.9; 3]);
     let camera = Camera::looking_at(Vec3::new(0.0, 3.0, 8.0), Vec3::Z * 4.0);
-    assert_close(studio.shoot(camera, &settings).center(), seen_from(PAINT, 10.0), 0.02);
+    assert_relative(studio.shoot(camera, &settings).center(), seen_from(PAINT, 10.0), 0.02);
 
     settings.water.reflectance = 0.0;
     let on_screen = studio.shoot(camera, &settings).center();
     settings.water.refraction = Refraction::View;
-    assert_close(studio.shoot(camera, &settings).center(), on_screen, 0.01);
+    assert_relative(studio.shoot(camera, &settings).center(), on_screen, 0.01);
 }
 
 #[test]
@@ -148,8 +152,12 @@ fn the_sun_lights_the_air_only_where_it_reaches() {
     let picture = studio.shoot(orthographic(Vec3::Z * 10.0, Vec3::ZERO, 4.0), &settings);
     let scattered = 20.0 * (1.0 - 0.09) / (4.0 * PI * 1.09f32.powf(1.5));
     let stopped = |from: f32, to: f32| (-0.1 * from).exp() - (-0.1 * to).exp();
-    assert_close(picture.rgb(26, 16), Vec3::splat(scattered * stopped(0.0, 10.0)), 0.02);
-    assert_close(picture.rgb(6, 16), Vec3::splat(scattered * (stopped(0.0, 4.0) + stopped(8.0, 10.0))), 0.06);
+    assert_relative(picture.rgb(26, 16), Vec3::splat(scattered * stopped(0.0, 10.0)), 0.02);
+    assert_relative(
+        picture.rgb(6, 16),
+        Vec3::splat(scattered * (stopped(0.0, 4.0) + stopped(8.0, 10.0))),
+        0.06,
+    );
 }
 
 #[test]
@@ -169,8 +177,8 @@ fn a_lamps_shadow_shows_in_the_air() {
     settings.shadows.enabled = true;
     let shadowed = studio.shoot(camera, &settings);
     assert!(open.rgb(26, 16).x > 0.05);
-    assert_close(shadowed.rgb(26, 16), Vec3::ZERO, 0.0);
-    assert_close(shadowed.rgb(6, 16), open.rgb(6, 16), 0.02);
+    assert_relative(shadowed.rgb(26, 16), Vec3::ZERO, 0.0);
+    assert_relative(shadowed.rgb(6, 16), open.rgb(6, 16), 0.02);
 }
 
 #[test]
@@ -186,7 +194,7 @@ fn a_lamps_halo_is_the_sum_of_its_light_along_the_way_at_any_resolution() {
             let lux = |along: f32| 30.0 / (miss * miss + (along - 5.0).powi(2));
             let expected = integral(10.0, |along| 0.05 * (-0.05 * along).exp() * lux(along) / (4.0 * PI));
             let column = side / 2 + (miss / 6.6 * side as f32).round() as u32;
-            assert_close(picture.rgb(column, side / 2), PAINT * expected, 0.05);
+            assert_relative(picture.rgb(column, side / 2), PAINT * expected, 0.05);
         }
     }
 }

@@ -19,6 +19,6 @@ fn wall(color: Vec3) -> Scene {
 
 /// Fails unless each channel is within a fraction of what is expected.
 #[track_caller]
-fn assert_close(seen: Vec3, expected: Vec3, fraction: f32) {
+fn assert_relative(seen: Vec3, expected: Vec3, fraction: f32) {
     assert!((seen - expected).abs().cmple(expected * fraction + 1e-4).all(), "{seen} is not {expected}");
 }

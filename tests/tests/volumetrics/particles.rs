@@ -11,7 +11,7 @@ use lavis::{
 };
 use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place};
 
-use super::{assert_close, wall};
+use super::{assert_relative, wall};
 
 /// Odd, so that the middle pixel lies on the camera's axis.
 const SIDE: u32 = 65;
@@ -121,7 +121,11 @@ fn a_speck_gives_the_same_light_at_any_resolution() {
         scene.add_emitter(single(Vec3::new(0.3, 0.2, 5.0)).with(|it| it.radii = [0.3; 2])).unwrap();
         let light = total(&Studio::new(scene, [side; 2]).shoot(camera(), &darkroom()));
         // The integral of (1 - r²)² over a disc is a third of its area.
-        assert_close(Vec3::splat(light * (HEIGHT / side as f32).powi(2)), Vec3::splat(PI * 0.09 / 3.0), 0.05);
+        assert_relative(
+            Vec3::splat(light * (HEIGHT / side as f32).powi(2)),
+            Vec3::splat(PI * 0.09 / 3.0),
+            0.05,
+        );
     }
 }
 
@@ -156,7 +160,11 @@ fn sorted_particles_cover_each_other_from_far_to_near() {
     let seen = stage(wall(Vec3::ZERO), emitters).shoot(camera(), &darkroom()).center();
     let mut in_order = veils.clone();
     in_order.sort_by(|a, b| a.0.total_cmp(&b.0));
-    assert_close(seen, in_order.iter().fold(Vec3::ZERO, |behind, (_, color)| behind.lerp(*color, 0.2)), 0.01);
+    assert_relative(
+        seen,
+        in_order.iter().fold(Vec3::ZERO, |behind, (_, color)| behind.lerp(*color, 0.2)),
+        0.01,
+    );
 }
 
 #[test]
@@ -167,15 +175,15 @@ fn a_particle_fades_into_a_surface_and_into_fog() {
         stage(wall(Vec3::ZERO), [emitter]).shoot(camera(), settings).center()
     };
     for (z, fraction) in [(-0.1, 0.0), (0.3, 0.25), (0.9, 0.75), (2.0, 1.0)] {
-        assert_close(seen(z, ParticleBlend::Additive, &darkroom()), Vec3::splat(0.5 * fraction), 0.01);
+        assert_relative(seen(z, ParticleBlend::Additive, &darkroom()), Vec3::splat(0.5 * fraction), 0.01);
     }
     let mut foggy = darkroom();
     (foggy.fog.enabled, foggy.fog.density) = (true, Some(0.1));
     foggy.env.source = EnvironmentSource::Uniform([0.4; 3]);
     let through_fog = |color: f32, way: f32| Vec3::splat(0.4 + (color - 0.4) * (-0.1 * way).exp());
     let behind = through_fog(0.0, 20.0);
-    assert_close(seen(15.0, ParticleBlend::Additive, &foggy), behind + 0.5 * (-0.5f32).exp(), 0.01);
-    assert_close(seen(15.0, ParticleBlend::Sorted, &foggy), behind.lerp(through_fog(1.0, 5.0), 0.5), 0.01);
+    assert_relative(seen(15.0, ParticleBlend::Additive, &foggy), behind + 0.5 * (-0.5f32).exp(), 0.01);
+    assert_relative(seen(15.0, ParticleBlend::Sorted, &foggy), behind.lerp(through_fog(1.0, 5.0), 0.5), 0.01);
 }
 
 #[test]
@@ -198,11 +206,11 @@ fn lit_and_toon_particles_take_the_sun_and_its_shadow() {
     let (lit, toon) = (ParticleShading::Lit, ParticleShading::Toon);
     let puffs = [puff(-4.0, 4.0, lit), puff(4.0, 4.0, lit), puff(0.0, 0.0, toon)];
     let picture = stage(scene, puffs).shoot(camera(), &settings);
-    assert_close(picture.rgb(12, 12), paint, 0.01);
-    assert_close(picture.rgb(52, 12), Vec3::ZERO, 0.0);
+    assert_relative(picture.rgb(12, 12), paint, 0.01);
+    assert_relative(picture.rgb(52, 12), Vec3::ZERO, 0.0);
     // On a ball of 10 pixels, N·L is 0.7 at 7.1 from its middle.
     for (outward, fraction) in [(0, 1.0), (6, 1.0), (8, 0.4), (11, 0.0)] {
-        assert_close(picture.rgb(32 + outward, 32), paint * fraction, 0.01);
+        assert_relative(picture.rgb(32 + outward, 32), paint * fraction, 0.01);
     }
 }
 
@@ -214,7 +222,7 @@ fn a_mirror_shows_particles_above_it_and_none_below() {
     let light = |y, settings: &Settings| {
         total(&stage(wall(Vec3::ZERO), [single(Vec3::new(0.0, y, 8.0))]).shoot(camera, settings))
     };
-    assert_close(Vec3::splat(light(2.0, &settings)), Vec3::splat(2.0 * light(2.0, &darkroom())), 0.02);
+    assert_relative(Vec3::splat(light(2.0, &settings)), Vec3::splat(2.0 * light(2.0, &darkroom())), 0.02);
     assert_eq!(light(-2.0, &settings), 0.0);
 }
 
@@ -229,7 +237,7 @@ fn a_fast_spark_keeps_its_light_under_temporal_anti_aliasing() {
             (0..10).map(|n| studio.step(camera(), &settings, Time::of_frame(n, 24.0))).collect();
         total(&film[9])
     });
-    assert_close(Vec3::splat(temporal), Vec3::splat(plain), 0.2);
+    assert_relative(Vec3::splat(temporal), Vec3::splat(plain), 0.2);
 }
 
 #[test]
