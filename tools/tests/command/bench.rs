@@ -1,21 +1,16 @@
 use serde_json::Value;
 
 use crate::{
-    model::{PLAIN, RED, extent, write_square},
+    model::{PLAIN, RED, extent},
     support::Folder,
 };
 
-pub fn report(folder: &Folder) -> Value {
-    serde_json::from_slice(&std::fs::read(folder.path("bench.json")).unwrap()).unwrap()
-}
-
 #[test]
 fn a_bench_reports_each_frame_of_each_pass() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     let options = "--size 128x64 --frames 5 --warmup 1 --turn 4 --isolate --json bench.json -o last.png";
     let table = folder.succeed(&format!("bench square.gltf {PLAIN} {options}"));
-    let report = report(&folder);
+    let report = folder.json("bench.json");
     assert_eq!((&report["timing"], &report["settings"]["aa"]), (&"isolated".into(), &"none".into()));
     for field in [
         "/frame_ms/mean",
@@ -42,13 +37,12 @@ fn a_bench_reports_each_frame_of_each_pass() {
 
 #[test]
 fn a_walk_is_recorded_with_its_work_and_its_worst_frames() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     let options = "--size 128x64 --frames 6 --warmup 0 --walk -20 --json bench.json -o last.png";
     let table = folder.succeed(&format!("bench square.gltf {PLAIN} {options}"));
     // A tenth of a second takes the camera from 2 away to 4.
     assert_eq!(extent(&folder.picture("last.png"), RED), Some([56, 24, 72, 40]));
-    let report = report(&folder);
+    let report = folder.json("bench.json");
     assert_eq!(
         (report["motion"]["walk"].as_f64(), report["views"][0]["instances"]["tested"].as_u64()),
         (Some(-20.0), Some(1))
@@ -64,9 +58,14 @@ fn a_walk_is_recorded_with_its_work_and_its_worst_frames() {
 
 #[test]
 fn a_scene_with_nothing_to_draw_is_counted_and_an_animation_has_no_hitch_of_the_benchs_making() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     folder.succeed(&format!("bench square.gltf {PLAIN} --scene empty --size 16x9 --frames 1"));
     folder.succeed(&format!("bench square.gltf {PLAIN} --time 0 --size 16x9 --frames 3 --json bench.json"));
-    assert!(report(&folder)["worst_frames"].as_array().unwrap().iter().all(|frame| frame["plans_made"] == 0));
+    assert!(
+        folder.json("bench.json")["worst_frames"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|frame| frame["plans_made"] == 0)
+    );
 }

@@ -1,11 +1,6 @@
 //! The optional paths, as `devices`, `bench` and `inspect` name them.
 
-use serde_json::Value;
-
-use crate::{
-    model::{PLAIN, write_square},
-    support::Folder,
-};
+use crate::{model::PLAIN, support::Folder};
 
 const NAMES: [&str; 7] = [
     "bindless",
@@ -19,8 +14,7 @@ const NAMES: [&str; 7] = [
 
 #[test]
 fn reports_name_every_path_and_what_a_switch_forces_off() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     let devices = folder.succeed("devices");
     let listed = |name: &str| {
         let mut lines = devices.lines().skip_while(|line| !line.ends_with("the default"));
@@ -28,7 +22,7 @@ fn reports_name_every_path_and_what_a_switch_forces_off() {
     };
     let reported = |command: &str| {
         folder.succeed(&format!("{command} out.json square.gltf {PLAIN} --size 16x9"));
-        let report: Value = serde_json::from_slice(&std::fs::read(folder.path("out.json")).unwrap()).unwrap();
+        let report = folder.json("out.json");
         report["capabilities"].clone()
     };
     let usual = reported("bench --frames 1 --warmup 0 --json");

@@ -71,7 +71,7 @@ impl<'a> Desktop<'a> {
     }
 
     pub fn log(&self) -> String {
-        std::fs::read_to_string(self.folder.path("log")).unwrap()
+        self.folder.text("log")
     }
 
     /// Quits as a user does. Status 0 means that validation, if it was on, stayed silent.

@@ -4,15 +4,9 @@ use image::RgbaImage;
 
 use crate::{
     desktop::Desktop,
-    model::{BLUE, PLAIN, RED, extent, write_square},
+    model::{BLUE, PLAIN, RED, extent},
     support::{Folder, eventually},
 };
-
-fn folder() -> Folder {
-    let folder = Folder::new();
-    write_square(&folder);
-    folder
-}
 
 fn has_outline(seen: &RgbaImage) -> bool {
     seen.pixels().any(|pixel| pixel[0] > 240 && (140..180).contains(&pixel[1]) && pixel[2] < 60)
@@ -20,7 +14,7 @@ fn has_outline(seen: &RgbaImage) -> bool {
 
 #[test]
 fn the_keys_fly_and_the_view_found_by_hand_renders_again() {
-    let (folder, size) = (folder(), [200, 80]);
+    let (folder, size) = (Folder::with_square(), [200, 80]);
     let shot = format!("square.gltf {PLAIN} --size 200x80 --time 0");
     let desktop = Desktop::open(&folder, &shot);
     desktop.see("the square shows", size, |seen| extent(seen, RED) == Some([80, 20, 120, 60]));
@@ -58,7 +52,7 @@ fn the_keys_fly_and_the_view_found_by_hand_renders_again() {
 
 #[test]
 fn a_click_selects_a_key_hides_and_the_wheel_passes_a_double_clicked_pivot() {
-    let (folder, size) = (folder(), [200, 80]);
+    let (folder, size) = (Folder::with_square(), [200, 80]);
     let desktop = Desktop::open(&folder, &format!("square.gltf {PLAIN} --size 200x80 --time 0"));
     let is_empty = |seen: &RgbaImage| seen.pixels().all(|pixel| pixel.0 == BLUE);
     desktop.see("the square shows", size, |seen| extent(seen, RED).is_some() && !has_outline(seen));
@@ -80,7 +74,7 @@ fn a_click_selects_a_key_hides_and_the_wheel_passes_a_double_clicked_pivot() {
 
 #[test]
 fn the_panel_edits_a_material_and_adds_a_lamp() {
-    let (folder, size) = (folder(), [800, 400]);
+    let (folder, size) = (Folder::with_square(), [800, 400]);
     let desktop = Desktop::open(&folder, &format!("square.gltf {PLAIN} --size 800x400 --time 0 --env 0,0,0"));
     let see = |what, test: &dyn Fn([u8; 4]) -> bool| desktop.see(what, size, |seen| test(seen[(410, 200)].0));
     see("the square shows", &|pixel| pixel == RED);
@@ -104,7 +98,7 @@ fn the_panel_edits_a_material_and_adds_a_lamp() {
 
 #[test]
 fn a_file_of_version_1_applies_whole_and_a_mistake_is_named() {
-    let folder = folder();
+    let folder = Folder::with_square();
     folder.write("edits.json", include_str!("../data/edits-1.json"));
     let render =
         format!("render square.gltf {PLAIN} --size 200x80 --env 0,0,0 --edits edits.json -o out.png");

@@ -2,12 +2,7 @@
 
 use std::{path::Path, process::Command};
 
-use crate::{
-    bench::report,
-    desktop::Desktop,
-    model::{PLAIN, write_square},
-    support::Folder,
-};
+use crate::{desktop::Desktop, model::PLAIN, support::Folder};
 
 /// `lavis`, with a loader that has that fault.
 #[allow(unsafe_code)]
@@ -32,8 +27,7 @@ pub fn faulty(folder: &Folder, arguments: &str, fault: &str) -> Command {
 /// Validation is on, so an object that was left, or freed while in use, would make the status 3.
 #[test]
 fn a_lost_device_ends_in_one_message_and_no_file() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     let render = format!("render square.gltf {PLAIN} --size 8x8 -o out.png");
     let bench = format!("bench square.gltf {PLAIN} --size 8x8 --json out.json");
     let stops =
@@ -45,8 +39,7 @@ fn a_lost_device_ends_in_one_message_and_no_file() {
 
 #[test]
 fn a_window_whose_device_is_lost_closes_with_one_message() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     for fault in ["submit=4", "wait=4"] {
         let viewer = faulty(&folder, &format!("square.gltf {PLAIN} --size 32x32 --time 0"), fault);
         let mut desktop = Desktop::start(&folder, viewer);
@@ -59,8 +52,7 @@ fn a_window_whose_device_is_lost_closes_with_one_message() {
 
 #[test]
 fn a_portability_driver_and_incoherent_memory_give_the_same_picture() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     let render = format!("render square.gltf {PLAIN} --size 16x16 --time 0.25 -o");
     folder.succeed(&format!("{render} usual.png"));
     for fault in ["portable", "incoherent"] {
@@ -74,18 +66,17 @@ fn a_portability_driver_and_incoherent_memory_give_the_same_picture() {
 
 #[test]
 fn passes_are_timed_across_a_wrap_and_not_at_all_without_timestamps() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     let bench = format!("bench square.gltf {PLAIN} --size 64x64 --frames 3 --isolate --json bench.json");
     let pass_times = |fault| {
         assert!(faulty(&folder, &bench, fault).output().unwrap().status.success(), "{fault}");
-        let report = report(&folder);
+        let report = folder.json("bench.json");
         let passes = report["passes"].as_array().unwrap();
         assert!(passes.iter().all(|pass| pass["cpu_ms"]["mean"].is_number()));
         passes.iter().map(|pass| pass["gpu_ms"]["mean"].as_f64()).collect::<Vec<_>>()
     };
     assert!(pass_times("no-timestamps").iter().all(Option::is_none));
-    assert_eq!(report(&folder)["capabilities"]["timestamps"], "unsupported");
+    assert_eq!(folder.json("bench.json")["capabilities"]["timestamps"], "unsupported");
     // A wrap that is missed makes one pass last for the counter's whole period, 69 s, or the later ones for no time.
     let times = pass_times("36-bits");
     assert!(times.iter().all(|ms| ms.is_some_and(|ms| ms > 0.0 && ms < 60_000.0)), "{times:?}");
@@ -93,8 +84,7 @@ fn passes_are_timed_across_a_wrap_and_not_at_all_without_timestamps() {
 
 #[test]
 fn a_damaged_pipeline_cache_is_replaced() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     let starts_empty = || {
         let mut render = folder.lavis(&format!("render square.gltf {PLAIN} --size 8x8 -o out.png"));
         let run = render.env("LAVIS_CACHE", "cache").env("LAVIS_LOG", "lavis=debug").output().unwrap();
@@ -123,7 +113,7 @@ fn the_report_on_a_driver_tells_its_kinds_of_failure_apart() {
         ("no-clamp", "<skipped", "lacks depthClamp"),
     ] {
         let status = faulty(&folder, arguments, fault).output().unwrap().status;
-        let junit = std::fs::read_to_string(folder.path("report/junit.xml")).unwrap();
+        let junit = folder.text("report/junit.xml");
         assert!(junit.contains(verdict) && junit.contains(detail), "{fault}: {junit}");
         assert_eq!(status.success(), fault == "no-clamp");
     }

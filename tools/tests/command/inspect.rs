@@ -11,7 +11,7 @@ const TOWN: &str = "--size 64x36 --set shadows.size=64 --validate";
 
 fn inspect(folder: &Folder, options: &str) -> Value {
     folder.succeed(&format!("inspect -o frame.json {options}"));
-    serde_json::from_slice(&std::fs::read(folder.path("frame.json")).unwrap()).unwrap()
+    folder.json("frame.json")
 }
 
 fn list(value: &Value) -> &Vec<Value> {
@@ -59,8 +59,7 @@ fn a_frame_gives_its_passes_barriers_and_memory() {
 #[test]
 fn the_switches_change_the_plan_and_never_the_picture() {
     const SWITCHES: &str = "--no-sharing --full-barriers --no-culling --one-frame-in-flight";
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     assert!(!shares_memory(&inspect(&folder, "square.gltf --size 64x36 --validate --no-sharing")));
     folder.succeed(&format!("render -o usual.png {TOWN} --aa fxaa"));
     folder.succeed(&format!("render -o switched.png {TOWN} --aa fxaa {SWITCHES}"));
@@ -73,7 +72,7 @@ fn odd_page(folder: &Folder) -> String {
     write_square(folder);
     std::fs::rename(folder.path("square.gltf"), folder.path(ODD_NAME)).unwrap();
     folder.succeed(&format!("inspect {ODD_NAME} -o frame.html --size 32x32 {PLAIN}"));
-    std::fs::read_to_string(folder.path("frame.html")).unwrap()
+    folder.text("frame.html")
 }
 
 #[test]
@@ -126,8 +125,7 @@ fn a_browser_builds_the_page() {
 
 #[test]
 fn an_animation_is_inspected_in_motion() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     for (options, moves) in [("", false), ("--time 0.2", true)] {
         let frame = inspect(&folder, &format!("square.gltf {PLAIN} --size 16x9 {options}"));
         assert_eq!(list(&frame["passes"]).iter().any(|pass| pass["name"] == "bound chunks"), moves);

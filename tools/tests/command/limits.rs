@@ -49,8 +49,7 @@ fn wires_in_motion_fit() {
 fn write_layers(folder: &Folder, diffuse_transmission: Value) {
     write_square(folder);
     folder.save("grey.png", image::RgbaImage::from_pixel(2, 2, [150, 150, 150, 150].into()));
-    let mut file: Value =
-        serde_json::from_slice(&std::fs::read(folder.path("square.gltf")).unwrap()).unwrap();
+    let mut file = folder.json("square.gltf");
     let (map, sheen) = (json!({"index": 0}), json!({"sheenColorFactor": [0.5, 0.5, 0.5]}));
     let base = |alpha: f32| json!({"baseColorFactor": [1, 0.5, 0.2, alpha], "metallicFactor": 0, "roughnessFactor": 0.3});
     let blended = json!({"alphaMode": "BLEND", "pbrMetallicRoughness": base(0.2)});

@@ -4,7 +4,7 @@ use image::RgbaImage;
 
 use crate::{
     desktop::Desktop,
-    model::{GREEN, PLAIN, RED, extent, write_square},
+    model::{GREEN, PLAIN, RED, extent},
     support::{Folder, eventually},
 };
 
@@ -17,8 +17,7 @@ const PAINT: &str = r##"{
 
 #[test]
 fn a_file_takes_the_place_of_a_models_material() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     folder.write("a=b.json", PAINT);
     let render =
         |options| format!("render square.gltf {PLAIN} --size 16x16 --show albedo -o out.png {options}");
@@ -34,8 +33,7 @@ fn a_file_takes_the_place_of_a_models_material() {
 
 #[test]
 fn a_material_file_of_the_first_version_opens() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     folder.write("brick.json", include_str!("../data/material-1.json"));
     folder.succeed(&format!(
         "render square.gltf {PLAIN} --size 64x64 --show albedo --material brick.json -o out.png"
@@ -61,7 +59,7 @@ fn the_lab_applies_what_is_typed_and_its_sliders_write_back() {
     eventually("a slider changes the text that is saved", || {
         desktop.xdotool("mousemove 690 122 sleep 0.3 mousedown 1 sleep 1 mouseup 1 sleep 0.3");
         desktop.xdotool("mousemove 28 201 sleep 0.3 click 1 sleep 0.3");
-        let saved = std::fs::read_to_string(folder.path("paint.json")).unwrap();
+        let saved = folder.text("paint.json");
         let (before, rest) = saved.split_once("\"value\": ")?;
         let (value, after) = rest.split_once(',')?;
         assert_eq!(format!("{before}\"value\": 0,{after}"), PAINT);

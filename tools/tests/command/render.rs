@@ -1,11 +1,10 @@
 use crate::{
-    model::{BLUE, GREEN, PLAIN, RED, extent, write_square},
+    model::{BLUE, GREEN, PLAIN, RED, extent},
     support::Folder,
 };
 
 fn square(options: &str) -> image::RgbaImage {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     folder.succeed(&format!("render square.gltf -o out.png --size 128x64 {PLAIN} {options}"));
     folder.picture("out.png")
 }
@@ -19,8 +18,7 @@ fn cameras_are_the_files_or_the_options() {
 
 #[test]
 fn a_lut_grades_the_picture_in_each_style_and_a_damaged_one_is_refused() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     let render = format!("render square.gltf -o out.png --size 128x64 {PLAIN} --lut look.cube");
     folder.write("look.cube", "LUT_1D_SIZE 2\n0 1 0\n0 one 1\n");
     folder.refuse(&render, "look.cube: line 3: `one` is not a finite number");
@@ -47,17 +45,14 @@ fn an_expression_is_set_by_name_at_rest_and_over_an_animation() {
     let halfway = square("--expression sick=0.5 --time 0.5");
     // A half lies between two bytes of sRGB.
     assert!(matches!(halfway[(90, 32)].0, [187 | 188, 187 | 188, 0, 255]) && halfway[(56, 32)].0 == BLUE);
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     folder.refuse("render square.gltf -o out.png --expression smug", "the choices are: 0 \"sick\"");
-    let usage = folder.lavis("render square.gltf -o out.png --expression sick=2").output().unwrap();
-    assert!(usage.status.code() == Some(2) && String::from_utf8_lossy(&usage.stderr).contains("from 0 to 1"));
+    folder.refuse_usage("render square.gltf -o out.png --expression sick=2", "from 0 to 1");
 }
 
 #[test]
 fn an_exr_holds_radiance_and_options_win_over_a_file() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     folder.write("look.json", "\u{feff}{\r\n\"background\": [3, 0.25, 0],\r\n\"exposure\": 9\r\n}");
     folder
         .succeed("render square.gltf -o OUT.EXR --size 64x64 --settings look.json --exposure 1 --only none");
@@ -87,8 +82,7 @@ fn an_environment_file_keeps_a_sun_that_is_too_bright_for_half_floats() {
 
 #[test]
 fn what_cannot_be_done_gets_one_message_and_harms_no_file() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     folder.write("out.png", "precious");
     folder.write("broken.glb", "glTF");
     folder.write("look.json", "{\n\"shadows\": {\"sise\": 1}}");
@@ -124,9 +118,7 @@ fn wrong_usage_exits_with_2() {
         ("--set shadow.size=64", "the nearest is `shadows.size`"),
         ("--exposure -1", "`exposure` must be"),
     ] {
-        let output = folder.lavis(&format!("render -o out.png {options}")).output().unwrap();
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && message.contains(cause), "{options}: {message}");
+        folder.refuse_usage(&format!("render -o out.png {options}"), cause);
     }
 }
 

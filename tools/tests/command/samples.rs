@@ -2,15 +2,11 @@ use crate::support::Folder;
 
 const ALL: &str = "samples town --all --size 48x27 --set shadows.size=64 --device 0";
 
-fn read(folder: &Folder, name: &str) -> String {
-    std::fs::read_to_string(folder.path(name)).unwrap()
-}
-
 #[test]
 fn every_sample_matches_its_reference() {
     let folder = Folder::new();
     folder.succeed("samples --all --device 0 -o report");
-    assert!(read(&folder, "report/junit.xml").contains("failures=\"0\""));
+    assert!(folder.text("report/junit.xml").contains("failures=\"0\""));
     folder.refuse(
         "samples --all --device 0 -o report --references report/device-0",
         "overwrite the references",
@@ -29,7 +25,7 @@ fn swiftshader_draws_the_same_pictures() {
         String::from_utf8_lossy(&run.stdout),
         String::from_utf8_lossy(&run.stderr)
     );
-    let report = read(&folder, "report/junit.xml");
+    let report = folder.text("report/junit.xml");
     let is_explained = report.matches("<skipped").count() == report.matches("the lesson needs").count();
     assert!(report.contains("SwiftShader") && is_explained, "{report}");
 }
@@ -51,13 +47,13 @@ fn a_sample_fails_against_its_reference_without_its_effects() {
         let mut trial =
             folder.lavis(&format!("samples {sample} --all --device 0 -o=report --without {effects}"));
         assert_eq!(trial.output().unwrap().status.code(), Some(1), "{sample} passes without {effects}");
-        let page = read(&folder, "report/index.html");
+        let page = folder.text("report/index.html");
         assert!(
             page.contains(&format!("{sample}: wrong picture"))
                 && page.contains(&format!("{sample}-error.png")),
             "{page}"
         );
-        assert!(read(&folder, &format!("report/device-0/{sample}.html")).contains("G-buffer"));
+        assert!(folder.text(&format!("report/device-0/{sample}.html")).contains("G-buffer"));
     }
 }
 
@@ -68,11 +64,12 @@ fn a_failure_is_reported_as_text_with_the_command_that_repeats_it() {
         let run = folder.lavis(&format!("{ALL} -o report {options}")).output().unwrap();
         assert_eq!(run.status.code(), Some(1));
         assert!(
-            read(&folder, "report/junit.xml")
+            folder
+                .text("report/junit.xml")
                 .contains(&format!("<failure message=\"{verdict}\">lavis samples town"))
         );
     }
-    let page = read(&folder, "report/index.html");
+    let page = folder.text("report/index.html");
     assert!(page.contains("'--settings=&lt;b&gt;.json'") && !page.contains("<b>"), "{page}");
 }
 
@@ -91,10 +88,10 @@ fn a_wrong_picture_comes_with_its_reference_and_a_command_that_fails_again() {
     let fails = |arguments: &str| folder.lavis(arguments).output().unwrap().status.code() == Some(1);
     assert!(fails(&format!("{triangle} -o report --references .")));
     assert!(folder.picture("report/device-0/triangle-reference.png") == white);
-    let junit = read(&folder, "report/junit.xml");
+    let junit = folder.text("report/junit.xml");
     assert!(fails(junit.split_once("wrong picture\">lavis ").unwrap().1.lines().next().unwrap()));
-    assert!(read(&folder, "again/junit.xml").contains("wrong picture"));
-    assert!(read(&folder, "report/device-0/triangle.html").contains("data:image/png"));
+    assert!(folder.text("again/junit.xml").contains("wrong picture"));
+    assert!(folder.text("report/device-0/triangle.html").contains("data:image/png"));
 }
 
 #[test]
@@ -158,10 +155,6 @@ fn every_sample_has_a_reference_and_a_lesson_refuses_what_it_would_ignore() {
         ("samples --all -o report --set nokey=1", "nokey"),
         ("rendr", "neither a file nor one of view, render"),
     ] {
-        let run = folder.lavis(arguments).output().unwrap();
-        assert!(
-            run.status.code() == Some(2) && String::from_utf8_lossy(&run.stderr).contains(cause),
-            "{arguments}"
-        );
+        folder.refuse_usage(arguments, cause);
     }
 }

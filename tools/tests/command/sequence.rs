@@ -1,15 +1,9 @@
 use lavis::settings::Settings;
 
 use crate::{
-    model::{BLUE, PLAIN, RED, extent, write_square},
+    model::{BLUE, PLAIN, RED, extent},
     support::{Folder, Running, eventually},
 };
-
-fn folder() -> Folder {
-    let folder = Folder::new();
-    write_square(&folder);
-    folder
-}
 
 fn names(folder: &Folder, inner: &str) -> Vec<String> {
     let entries = std::fs::read_dir(folder.path(inner)).unwrap();
@@ -20,7 +14,7 @@ fn names(folder: &Folder, inner: &str) -> Vec<String> {
 
 #[test]
 fn frame_n_is_at_n_over_fps() {
-    let folder = folder();
+    let folder = Folder::with_square();
     folder.succeed(&format!(
         "render square.gltf {PLAIN} --size 128x64 --range 8-10 --fps 16 -o new/take#1/#a##.png"
     ));
@@ -35,7 +29,7 @@ fn frame_n_is_at_n_over_fps() {
 
 #[test]
 fn a_turntable_goes_round_in_its_period_whatever_the_range() {
-    let folder = folder();
+    let folder = Folder::with_square();
     // At whole seconds past the first, the square is back at its start.
     folder.succeed(&format!(
         "render square.gltf {PLAIN} --size 128x64 --range 1-4 --fps 0.5 --turntable=8 -o #.png"
@@ -51,7 +45,7 @@ fn a_turntable_goes_round_in_its_period_whatever_the_range() {
 
 #[test]
 fn resuming_redraws_a_truncated_frame_and_clears_dead_drafts() {
-    let folder = folder();
+    let folder = Folder::with_square();
     let render = format!("render square.gltf {PLAIN} --size 64x64 --range 0-1 -o out/#.png");
     folder.succeed(&render);
     let whole = std::fs::read(folder.path("out/1.png")).unwrap();
@@ -66,7 +60,7 @@ fn resuming_redraws_a_truncated_frame_and_clears_dead_drafts() {
 
 #[test]
 fn an_interrupted_run_leaves_whole_files_and_resumes() {
-    let folder = folder();
+    let folder = Folder::with_square();
     let render = format!("render square.gltf {PLAIN} --size 32x16 -o #####.png");
     let running = Running::start(&mut folder.lavis(&format!("{render} --range 0-99999")));
     eventually("three frames are written", || folder.path("00002.png").exists().then_some(()));
@@ -116,7 +110,7 @@ fn while_refining_a_frame_alone_equals_the_same_frame_in_a_range() {
 
 #[test]
 fn a_sequence_that_cannot_be_made_leaves_nothing() {
-    let folder = folder();
+    let folder = Folder::with_square();
     folder.refuse("render missing.glb --range 0-1 -o new/#.png", "missing.glb");
     folder.refuse("render square.gltf --range 0-1 -o new/#.jpg", "must end in .png or .exr");
     folder.refuse("render square.gltf --range 0-1 -o square.bin/#.png", "cannot make the folder square.bin");
@@ -128,15 +122,13 @@ fn a_sequence_that_cannot_be_made_leaves_nothing() {
         ("--resume -o a.png", "--range"),
         ("--turntable -o a.png", "--range"),
     ] {
-        let output = folder.lavis(&format!("render square.gltf {options}")).output().unwrap();
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && message.contains(cause), "{options}: {message}");
+        folder.refuse_usage(&format!("render square.gltf {options}"), cause);
     }
 }
 
 #[test]
 fn both_motion_blurs_reach_half_a_shutter_each_way() {
-    let folder = folder();
+    let folder = Folder::with_square();
     // At 2 frames a second the square moves 16 pixels in each.
     for (method, objects, reach) in [("gather", true, 4), ("accumulate", true, 4), ("accumulate", false, 0)] {
         folder.succeed(&format!(
@@ -157,12 +149,11 @@ fn both_motion_blurs_reach_half_a_shutter_each_way() {
 
 #[test]
 fn a_camera_with_another_angle_still_follows_its_animation() {
-    let folder = Folder::new();
-    crate::model::write_square(&folder);
-    let file = std::fs::read_to_string(folder.path("square.gltf")).unwrap();
+    let folder = Folder::with_square();
+    let file = folder.text("square.gltf");
     folder.write("square.gltf", file.replace(r#""node":0"#, r#""node":2"#));
     // The camera `far` slides from the square's middle to its right.
-    let shot = format!("render square.gltf {} --size 64x64 --camera far", crate::model::PLAIN);
+    let shot = format!("render square.gltf {PLAIN} --size 64x64 --camera far");
     folder.write("square.bin", {
         let mut floats: Vec<f32> =
             bytemuck::pod_collect_to_vec(&std::fs::read(folder.path("square.bin")).unwrap());
@@ -170,6 +161,6 @@ fn a_camera_with_another_angle_still_follows_its_animation() {
         bytemuck::pod_collect_to_vec::<_, u8>(&floats)
     });
     folder.succeed(&format!("{shot} --fov 53.130102 --range 0-1 --fps 2 -o #.png"));
-    let edges = ["0.png", "1.png"].map(|name| crate::model::extent(&folder.picture(name), crate::model::RED));
+    let edges = ["0.png", "1.png"].map(|name| extent(&folder.picture(name), RED));
     assert_eq!(edges, [Some([16, 16, 48, 48]), Some([0, 16, 32, 48])]);
 }

@@ -6,11 +6,20 @@ use std::time::{Duration, Instant};
 
 use image::{DynamicImage, RgbaImage};
 
+use crate::model::write_square;
+
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    /// One that holds `square.gltf`, as [`write_square`] describes it.
+    pub fn with_square() -> Self {
+        let folder = Self::new();
+        write_square(&folder);
+        folder
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -45,6 +54,21 @@ impl Folder {
         assert_eq!(output.status.code(), Some(1), "{command:?}: {message}");
         assert!(message.contains(cause) && message.lines().count() == 1, "{command:?}: {message}");
         assert_eq!(count_files(), before, "{command:?} left a file");
+    }
+
+    /// Expects exit status 2, for wrong usage, and a message that holds `cause`.
+    pub fn refuse_usage(&self, arguments: &str, cause: &str) {
+        let output = self.lavis(arguments).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && message.contains(cause), "lavis {arguments}: {message}");
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn json(&self, name: &str) -> serde_json::Value {
+        serde_json::from_str(&self.text(name)).unwrap()
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {

@@ -1,9 +1,6 @@
 //! Text as people save it, and as it comes back to them.
 
-use crate::{
-    model::{PLAIN, write_square},
-    support::Folder,
-};
+use crate::{model::PLAIN, support::Folder};
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
@@ -11,8 +8,7 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 #[test]
 fn utf_16_settings_and_materials_are_read() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     let (settings, material) = (r#"{"background": [0, 1, 0]}"#, r#"{"version": 1, "base_color": [0, 0, 1]}"#);
     let render = || {
         folder.succeed(
@@ -57,8 +53,7 @@ fn an_unwritable_standard_error_changes_no_status() {
 
 #[test]
 fn an_empty_cache_variable_is_unset() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     let mut render = folder.lavis(&format!("render square.gltf {PLAIN} --size 8x8 -o out.png"));
     assert!(
         render.env("LAVIS_CACHE", "").env("XDG_CACHE_HOME", folder.path("home")).status().unwrap().success()

@@ -97,8 +97,7 @@ fn one_pixel_is_enough_and_bad_files_are_refused() {
 
 #[test]
 fn the_results_load_as_the_waters_maps() {
-    let folder = Folder::new();
-    crate::model::write_square(&folder);
+    let folder = Folder::with_square();
     let ripples = |x, y| 30_000.0 + 25_000.0 * (x as f32 * 0.3).sin() * (y as f32 * 0.2).cos();
     folder.save("photo.png", ImageBuffer::from_fn(90, 70, |x, y| Luma([ripples(x, y) as u16])));
     folder.succeed("texture seamless photo.png -o tile.png --size 48x40");

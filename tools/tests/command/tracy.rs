@@ -5,8 +5,6 @@ use std::{
 };
 
 use crate::{
-    bench::report,
-    model::write_square,
     support::{Folder, Running},
     tracy_file::{assert_names, gpu_zones, unpacked},
 };
@@ -39,7 +37,7 @@ fn a_real_capture_holds_every_pass() {
     let capture = capture(&folder, &port, &[]);
     assert_eq!(lavis.finish(), Some(0));
 
-    let report = report(&folder);
+    let report = folder.json("bench.json");
     let passes = report["passes"].as_array().unwrap();
     assert_names(
         &capture,
@@ -64,8 +62,7 @@ fn an_engines_own_zones_and_passes_are_in_the_same_capture() {
 #[test]
 #[ignore = "slow"]
 fn a_viewer_may_come_late_leave_and_come_again() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     let (mut lavis, port) =
         start(&folder, "bench square.gltf --only none --aa none --size 256x256 --frames 1000000");
     for _ in 0..3 {
@@ -80,11 +77,10 @@ fn a_viewer_may_come_late_leave_and_come_again() {
 #[test]
 #[ignore = "slow"]
 fn nothing_piles_up_while_no_viewer_is_connected() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     let peak = |frames: u32| {
         folder.succeed(&format!("bench square.gltf --only none --aa none --size 8x8 --frames 1 --warmup {frames} --json bench.json"));
-        report(&folder)["peak_rss_mib"].as_f64().unwrap()
+        folder.json("bench.json")["peak_rss_mib"].as_f64().unwrap()
     };
     // Filling the driver's cache takes more memory, and so may the order in which threads start. A leak shows in each run.
     let [few, many] = [50, 5000].map(|frames| [frames; 3].map(peak).into_iter().fold(f64::MAX, f64::min));

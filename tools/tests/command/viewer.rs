@@ -3,19 +3,13 @@ use image::{Rgba, RgbaImage};
 use crate::{
     desktop::Desktop,
     faults::faulty,
-    model::{BLUE, GREEN, PLAIN, RED, extent, write_square},
+    model::{BLUE, GREEN, PLAIN, RED, extent},
     support::{Folder, eventually},
 };
 
-fn folder() -> Folder {
-    let folder = Folder::new();
-    write_square(&folder);
-    folder
-}
-
 #[test]
 fn a_window_shows_what_render_writes_at_every_size_though_its_swapchain_keeps_failing() {
-    let folder = folder();
+    let folder = Folder::with_square();
     let options = format!("square.gltf {PLAIN} --time 0.25");
     let desktop = Desktop::run(&folder, faulty(&folder, &format!("{options} --size 128x64"), "swapchain"));
     let resize = |width, height| desktop.xdotool(&format!("windowsize {} {width} {height}", desktop.window));
@@ -61,7 +55,7 @@ fn a_window_shows_what_render_writes_at_every_size_though_its_swapchain_keeps_fa
 
 #[test]
 fn the_mouse_steers_and_the_keys_scrub() {
-    let folder = folder();
+    let folder = Folder::with_square();
     let desktop = Desktop::open(&folder, &format!("view square.gltf {PLAIN} --size 200x80 --time 0"));
     let expect = |what, edges| desktop.see(what, [200, 80], |seen| extent(seen, RED) == Some(edges));
     expect("the square shows", [80, 20, 120, 60]);
@@ -78,7 +72,7 @@ fn the_mouse_steers_and_the_keys_scrub() {
 
 #[test]
 fn a_settings_file_reloads_and_a_mistake_keeps_the_last_look() {
-    let folder = folder();
+    let folder = Folder::with_square();
     folder.write("look.json", r#"{"background": [0, 0, 1]}"#);
     let desktop =
         Desktop::open(&folder, "square.gltf --size 200x200 --tonemap none --only none --settings look.json");
@@ -95,7 +89,7 @@ fn a_settings_file_reloads_and_a_mistake_keeps_the_last_look() {
 #[test]
 fn a_slider_changes_the_picture_and_the_saved_file_renders_it_again() {
     const PANEL_WIDTH: u32 = 340;
-    let folder = folder();
+    let folder = Folder::with_square();
     let shot = "square.gltf --size 720x160 --time 0";
     let desktop = Desktop::open(&folder, &format!("{shot} {PLAIN}"));
     let see = |what, test: &dyn Fn(&RgbaImage) -> bool| desktop.see(what, [720, 160], test);
@@ -129,7 +123,7 @@ fn a_slider_changes_the_picture_and_the_saved_file_renders_it_again() {
 #[test]
 #[cfg(feature = "reload")]
 fn an_edited_shader_reloads_and_a_broken_one_leaves_the_last() {
-    let folder = folder();
+    let folder = Folder::with_square();
     let mut copy = std::process::Command::new("cp");
     copy.args(["-r", concat!(env!("CARGO_MANIFEST_DIR"), "/../shaders/glsl")]).arg(folder.path("glsl"));
     assert!(copy.status().unwrap().success());
@@ -146,7 +140,7 @@ fn an_edited_shader_reloads_and_a_broken_one_leaves_the_last() {
     shows(RED);
     eventually("the shaders are watched", || desktop.log().contains("watching").then_some(()));
 
-    let source = std::fs::read_to_string(folder.path("glsl/lib/material.glsl")).unwrap();
+    let source = folder.text("glsl/lib/material.glsl");
     let edit = |color| folder.write("glsl/lib/material.glsl", source.replace("= color.rgb;", color));
     edit("= color.grb;");
     shows(GREEN);

@@ -6,15 +6,14 @@ use std::{
 };
 
 use crate::{
-    model::{BLUE, PLAIN, extent, write_square},
+    model::{BLUE, PLAIN, extent},
     support::{Folder, Running, eventually},
 };
 
 #[test]
 #[ignore = "slow, and conda-forge's lavapipe lacks Wayland"]
 fn a_window_on_wayland_shows_what_render_writes() {
-    let folder = Folder::new();
-    write_square(&folder);
+    let folder = Folder::with_square();
     let options = format!("square.gltf {PLAIN} --time 0.25");
     folder.succeed(&format!("render {options} --size 128x64 -o expected.png"));
     let on_screen = |mut command: Command| {
@@ -31,7 +30,7 @@ fn a_window_on_wayland_shows_what_render_writes() {
 
     let mut viewer = on_screen(folder.lavis(&format!("{options} --size 128x64")));
     let mut viewer = Running::start(viewer.stderr(File::create(folder.path("log")).unwrap()));
-    let log = || std::fs::read_to_string(folder.path("log")).unwrap();
+    let log = || folder.text("log");
     eventually("the screen shows the picture", || {
         assert!(viewer.0.try_wait().unwrap().is_none(), "{}", log());
         on_screen(Command::new("weston-screenshooter")).status().unwrap();
