@@ -10,7 +10,7 @@ layout(push_constant) uniform Contours {
 };
 
 layout(location = 0) in vec2 uv;
-layout(location = 0) out vec4 painted;
+layout(location = 0) out vec4 out_color;
 
 void main() {
     float stored = texelFetch(depth, ivec2(gl_FragCoord.xy), 0).r;
@@ -18,5 +18,5 @@ void main() {
     float steepness = fwidth(level);
     // Lines that crowd closer than a pixel, as at a silhouette, fade out.
     float line = clamp(1.2 - abs(fract(level) - 0.5) / max(steepness, 1e-5), 0.0, 1.0) * smoothstep(0.5, 0.3, steepness);
-    painted = stored > 0.0 ? vec4(color, 1.0) * line : vec4(0.0);
+    out_color = stored > 0.0 ? vec4(color, 1.0) * line : vec4(0.0);
 }

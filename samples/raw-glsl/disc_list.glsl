@@ -11,4 +11,4 @@ layout(set = 0, binding = 0) LIST_ACCESS buffer List {
     Disc discs[];
 };
 
-Disc disc_at(vec2 center, float radius, uint number) { return Disc(vec4(ink(number), 1.0), center * squeeze, radius * squeeze); }
+Disc disc_at(vec2 center, float radius, uint number) { return Disc(vec4(palette(number), 1.0), center * aspect_scale, radius * aspect_scale); }

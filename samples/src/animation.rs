@@ -1,4 +1,4 @@
-//! A penguin that waddles and waves. It is skinned once a frame, and its ink, shadow and reflection follow.
+//! A penguin that waddles and waves. It is skinned once a frame, and its outline, shadow and reflection follow.
 
 use std::f32::consts::TAU;
 
@@ -124,10 +124,11 @@ fn penguin() -> MeshData {
     penguin
 }
 
-/// Ties each vertex to two joints; `pull` is the second one's fraction.
-fn skinned(mut part: MeshData, [first, second]: [u16; 2], pull: fn(Vec3) -> f32) -> MeshData {
-    let pulls = part.positions.iter().map(|point| pull(*point).clamp(0.0, 1.0));
-    part.influences =
-        vec![pulls.map(|pull| ([first, second, 0, 0], Vec4::new(1.0 - pull, pull, 0.0, 0.0))).collect()];
+/// Ties each vertex to two joints; `weight` is the second one's.
+fn skinned(mut part: MeshData, [first, second]: [u16; 2], weight: fn(Vec3) -> f32) -> MeshData {
+    let weights = part.positions.iter().map(|point| weight(*point).clamp(0.0, 1.0));
+    part.influences = vec![
+        weights.map(|weight| ([first, second, 0, 0], Vec4::new(1.0 - weight, weight, 0.0, 0.0))).collect(),
+    ];
     part
 }

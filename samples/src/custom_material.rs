@@ -33,7 +33,7 @@ pub fn make() -> Result<Made> {
     let mut cloth = Material::pbr(Vec3::ONE, 0.0, 0.7).with_map(Slot::BaseColor, undyed);
     (cloth.custom, cloth.alpha, cloth.double_sided) = (Some(custom), Alpha::Mask(0.5), true);
     cloth.emissive = srgb(0xffb040) * 2.0;
-    let (mesh, cloth) = (scene.add_mesh(Mesh::new(sheet())?.deformable()), scene.add_material(cloth)?);
+    let (mesh, cloth) = (scene.add_mesh(Mesh::new(cloth_grid())?.deformable()), scene.add_material(cloth)?);
     scene.add_instance(Instance::new(mesh, cloth, at(0.0, 0.8, 0.0)))?;
 
     let brass = Material::pbr(srgb(0xd9b26a), 1.0, 0.3);
@@ -67,7 +67,7 @@ pub fn lend_dye(renderer: &mut Renderer) -> Result<()> {
 }
 
 /// 2 m by 1 m in X and Y, with enough vertices to bend.
-fn sheet() -> MeshData {
+fn cloth_grid() -> MeshData {
     const COLUMNS: u32 = 64;
     const ROWS: u32 = 24;
     let grid = |columns, rows| (0..rows).flat_map(move |y| (0..columns).map(move |x| (x, y)));
@@ -78,7 +78,7 @@ fn sheet() -> MeshData {
         [top, bottom, bottom + 1, top, bottom + 1, top + 1]
     });
     let positions = uvs.iter().map(|uv| Vec3::new(2.0 * uv.x, 1.0 - uv.y, 0.0));
-    let mut sheet = MeshData::new(positions.collect(), indices.collect());
-    (sheet.normals, sheet.uvs[0]) = (vec![Vec3::Z; uvs.len()], uvs);
-    sheet
+    let mut mesh = MeshData::new(positions.collect(), indices.collect());
+    (mesh.normals, mesh.uvs[0]) = (vec![Vec3::Z; uvs.len()], uvs);
+    mesh
 }

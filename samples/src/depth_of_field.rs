@@ -11,7 +11,7 @@ use lavis::{
 
 use crate::{
     Made,
-    kit::{Model, at, ball, chance, place, place_backdrop, scaled, spline, srgb},
+    kit::{Model, at, ball, emissive, place, place_backdrop, random, scaled, spline, srgb},
 };
 
 /// A square's side, in metres.
@@ -97,11 +97,10 @@ fn board(scene: &mut Scene) -> Result<()> {
 fn string_lights(scene: &mut Scene) -> Result<()> {
     let bulb = scene.add_mesh(Mesh::new(ball().transformed(&scaled(0.007, 0.007, 0.007)))?);
     for (string, color) in (0..).zip([0xffb45a, 0xff8a4a, 0x6ac8e8, 0xffd9a0]) {
-        let lit = scene
-            .add_material(Material::pbr(Vec3::ZERO, 0.0, 1.0).with(|it| it.emissive = 22.0 * srgb(color)))?;
+        let lit = scene.add_material(emissive(22.0 * srgb(color)))?;
         for index in 0..14 {
             let (along, luck) =
-                ((index as f32 + chance(index + 50 * string)) / 7.0 - 1.0, chance(index * 7 + string));
+                ((index as f32 + random(index + 50 * string)) / 7.0 - 1.0, random(index * 7 + string));
             let sag = 0.1 * (along * 3.0 + 1.9 * string as f32).sin();
             let place = at(1.1 * along - 0.55, 0.045 * string as f32 + sag + 0.04, -1.5 - 0.9 * luck);
             let mut instance =

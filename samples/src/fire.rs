@@ -6,7 +6,7 @@ use lavis::{
     scene::{Emitter, Heat, Light, LightId, ParticleBlend, ParticleShading, Scene},
 };
 
-use crate::kit::{Model, at, ball, chance, faceted, scaled, srgb, tilted, turned};
+use crate::kit::{Model, at, ball, faceted, random, scaled, srgb, tilted, turned};
 
 /// Lights a fire whose flames are about `size` wide, and returns its lamp.
 pub fn light_fire(scene: &mut Scene, foot: Vec3, size: f32) -> Result<LightId> {
@@ -57,7 +57,7 @@ pub fn cooling(radiance: f32) -> [Vec4; 4] {
 fn hearth() -> Model {
     let mut hearth = Model::default();
     for stone in 0..11 {
-        let girth = 0.15 + 0.07 * chance(stone);
+        let girth = 0.15 + 0.07 * random(stone);
         let spot = turned(stone as f32 * 360.0 / 11.0) * at(0.78, 0.05, 0.0);
         hearth.add(faceted(ball()), 0x8a8690, spot * scaled(girth, 0.8 * girth, 1.2 * girth));
     }

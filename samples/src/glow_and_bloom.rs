@@ -15,7 +15,7 @@ use lavis::{
 
 use crate::{
     Made,
-    kit::{Model, at, ball, chance, place, place_backdrop, scaled, spline, srgb},
+    kit::{Model, at, ball, emissive, place, place_backdrop, random, scaled, spline, srgb},
 };
 
 #[rustfmt::skip]
@@ -74,7 +74,7 @@ fn bricks() -> MeshData {
     wall.block([12.0, 3.4, 0.1], 0x38343c, at(0.0, 0.0, -0.07));
     wall.block([12.0, 0.1, 0.3], 0x9a94a0, Affine3A::IDENTITY);
     for (row, column) in (0..25).flat_map(|row| (0..34).map(move |column| (row, column))) {
-        let luck = chance(row * 34 + column);
+        let luck = random(row * 34 + column);
         let x = (column as f32 + 0.5 * (row % 2) as f32) * 0.34 - 6.0;
         let color = [0x6e6068, 0x625866, 0x7a686c, 0x5a5260][(luck * 4.0) as usize];
         wall.block([0.32, 0.115, 0.05 + 0.015 * luck], color, at(x, row as f32 * 0.135, -0.025));
@@ -102,11 +102,7 @@ fn neon<const N: usize>(scene: &mut Scene, strokes: [Vec<Vec2>; N], color: Vec3)
             scene.add_light(lamp)?;
         }
     }
-    place(scene, tubes, emitter(color * 7.0 + 0.25), hung).map(drop)
-}
-
-fn emitter(radiance: Vec3) -> Material {
-    Material::pbr(Vec3::ZERO, 0.0, 1.0).with(|it| it.emissive = radiance)
+    place(scene, tubes, emissive(color * 7.0 + 0.25), hung).map(drop)
 }
 
 fn candles(Made { scene, rig, .. }: &mut Made) -> Result<()> {
@@ -129,13 +125,13 @@ fn candles(Made { scene, rig, .. }: &mut Made) -> Result<()> {
         let flame = place(
             scene,
             shape,
-            emitter(fire * 22.0).with(|it| it.glow = 3.0),
+            emissive(fire * 22.0).with(|it| it.glow = 3.0),
             Affine3A::from_translation(wick),
         )?;
         rig.nodes.push(Node::new(None, wick));
         rig.bindings.push(Binding::new(node, Target::Instance(flame)));
         let stretch = |key: u32| {
-            0.7 + 0.45 * chance(key % KEYS + 100 * node as u32) + 0.15 * (TAU * key as f32 / 8.0).sin()
+            0.7 + 0.45 * random(key % KEYS + 100 * node as u32) + 0.15 * (TAU * key as f32 / 8.0).sin()
         };
         let times = (0..=KEYS).map(|key| key as f32 / 12.0).collect();
         let scales = (0..=KEYS).flat_map(|key| [1.0, stretch(key), 1.0]).collect();

@@ -30,6 +30,11 @@ pub fn place_backdrop(
     Ok(scene.replace_instance(id, instance)?)
 }
 
+/// A black material that only emits light.
+pub fn emissive(radiance: Vec3) -> Material {
+    Material::pbr(Vec3::ZERO, 0.0, 1.0).with(|it| it.emissive = radiance)
+}
+
 /// A translation.
 pub fn at(x: f32, y: f32, z: f32) -> Affine3A {
     Affine3A::from_translation(Vec3::new(x, y, z))
@@ -50,14 +55,18 @@ pub fn scaled(x: f32, y: f32, z: f32) -> Affine3A {
     Affine3A::from_scale(Vec3::new(x, y, z))
 }
 
-/// The linear color of `0xRRGGBB` as a paint program shows it (IEC 61966-2-1).
-pub fn srgb(hex: u32) -> Vec3 {
-    let encoded = Vec3::from([16, 8, 0].map(|shift| (hex >> shift & 0xff) as f32 / 255.0));
-    encoded.map(|v| if v < 0.04045 { v / 12.92 } else { ((v + 0.055) / 1.055).powf(2.4) })
+/// The channels of `0xRRGGBB` from 0 to 1, still encoded.
+pub fn rgb(hex: u32) -> Vec3 {
+    Vec3::from([16, 8, 0].map(|shift| (hex >> shift & 0xff) as f32 / 255.0))
 }
 
-/// A number from 0 to 1 that looks random, and is the same for the same seed.
-pub fn chance(seed: u32) -> f32 {
+/// The linear color of `0xRRGGBB` as a paint program shows it (IEC 61966-2-1).
+pub fn srgb(hex: u32) -> Vec3 {
+    rgb(hex).map(|v| if v < 0.04045 { v / 12.92 } else { ((v + 0.055) / 1.055).powf(2.4) })
+}
+
+/// A hash of the seed, from 0 up to 1, so that every run builds the same scene.
+pub fn random(seed: u32) -> f32 {
     let stir = |bits: u32| (bits ^ bits >> 15).wrapping_add(1).wrapping_mul(0x9e37_79b1);
     (stir(stir(stir(seed))) >> 8) as f32 / (1 << 24) as f32
 }
@@ -82,7 +91,7 @@ pub fn prism(outline: &[[f32; 2]], depth: f32) -> MeshData {
     faceted(MeshData::new(ends.into_iter().flatten().collect(), faces.chain(sides).collect()))
 }
 
-/// Shapes of many colors, joined into one mesh. Ink takes it for one object.
+/// Shapes of many colors, joined into one mesh. Outlines treat it as one object.
 #[derive(Clone, Default)]
 pub struct Model(pub MeshData);
 

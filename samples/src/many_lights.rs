@@ -9,7 +9,7 @@ use lavis::{
 
 use crate::{
     Made,
-    kit::{at, chance, place_backdrop, scaled, srgb, turned},
+    kit::{at, emissive, place_backdrop, random, scaled, srgb, turned},
 };
 
 const LAMPS: u32 = 10_000;
@@ -27,7 +27,7 @@ pub fn make() -> Result<Made> {
     let block = scene.add_mesh(Mesh::new(shapes::cuboid(Vec3::ONE))?);
     let stone = scene.add_material(Material::pbr(Vec3::splat(0.7), 0.0, 0.6))?;
     for number in 0..STONES {
-        let (spot, height) = (sunflower(number, STONES), 0.5 + 2.0 * chance(number).powi(3));
+        let (spot, height) = (sunflower(number, STONES), 0.5 + 2.0 * random(number).powi(3));
         let transform =
             at(spot.x, height / 2.0, spot.y) * turned(137.5 * number as f32) * scaled(0.6, height, 0.6);
         scene.add_instance(Instance::new(block, stone, transform))?;
@@ -35,15 +35,15 @@ pub fn make() -> Result<Made> {
 
     let mut bulbs = Vec::new();
     for color in COLORS.map(srgb) {
-        let glowing = Material::pbr(Vec3::ZERO, 0.0, 1.0).with(|bulb| bulb.emissive = color * 6.0);
+        let glowing = emissive(color * 6.0);
         bulbs.push((color, scene.add_material(glowing)?));
     }
     for number in 0..LAMPS {
         // The colors wind outward in a spiral.
         let spot = sunflower(number, LAMPS);
-        let turns = spot.length() / 22.0 + spot.to_angle() / std::f32::consts::PI + 0.15 * chance(number);
+        let turns = spot.length() / 22.0 + spot.to_angle() / std::f32::consts::PI + 0.15 * random(number);
         let (color, bulb) = bulbs[(turns.rem_euclid(1.0) * 6.0) as usize % 6];
-        let position = at(spot.x, 0.2 + 0.4 * chance(number + LAMPS), spot.y);
+        let position = at(spot.x, 0.2 + 0.4 * random(number + LAMPS), spot.y);
         let mut bulb = Instance::new(block, bulb, position * scaled(0.04, 0.04, 0.04));
         bulb.casts_shadows = false;
         scene.add_instance(bulb)?;

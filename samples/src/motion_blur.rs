@@ -15,7 +15,7 @@ use lavis::{
 
 use crate::{
     Made,
-    kit::{Model, at, ball, chance, prism, scaled, srgb, tilted, turned},
+    kit::{Model, at, ball, prism, random, scaled, srgb, tilted, turned},
     town::palette::*,
 };
 
@@ -117,13 +117,13 @@ fn garden() -> Model {
         garden.post(0.03, height, WHITE, at(x, 0.0, z));
     }
     for number in 0..40 {
-        let (size, round) = (0.45 + 0.6 * chance(number), turned(100.0 + 4.0 * number as f32));
-        let spot = round * at(0.0, 0.1, 7.0 + 1.5 * chance(number + 40)) * scaled(size, size, size);
+        let (size, round) = (0.45 + 0.6 * random(number), turned(100.0 + 4.0 * number as f32));
+        let spot = round * at(0.0, 0.1, 7.0 + 1.5 * random(number + 40)) * scaled(size, size, size);
         garden.add(ball(), [LEAF, CYPRESS, LIME, BLOSSOM, LEAF][number as usize % 5], spot);
     }
     for number in 0..36 {
-        let (x, z) = (7.0 * chance(number + 100) - 3.5, 4.0 + 0.9 * chance(number + 200));
-        let height = 0.1 + 0.16 * chance(number + 300);
+        let (x, z) = (7.0 * random(number + 100) - 3.5, 4.0 + 0.9 * random(number + 200));
+        let height = 0.1 + 0.16 * random(number + 300);
         garden.post(0.008, height, CYPRESS, at(x, 0.0, z));
         garden.add(ball(), OCHRE, at(x, height, z + 0.02) * scaled(0.022, 0.022, 0.022));
         for petal in 0..5 {

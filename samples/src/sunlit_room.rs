@@ -1,5 +1,5 @@
 //! Global illumination: a furnished room whose light all comes in by two windows, under a sun that moves.
-//! Add `--quality reference` for its path-traced twin.
+//! Add `--quality reference` to path trace it.
 
 use lavis::{
     Result,
@@ -14,7 +14,7 @@ use lavis::{
 
 use crate::{
     Made,
-    kit::{Model, at, chance, place, scaled, srgb, tilted, turned},
+    kit::{Model, at, place, random, scaled, srgb, tilted, turned},
 };
 
 const PLASTER: u32 = 0xe9e2d6;
@@ -100,7 +100,7 @@ fn cushion(size: [f32; 3], softness: f32) -> MeshData {
 impl Room {
     fn shell(&mut self) {
         for board in 0..30 {
-            let color = [0xb9966e, 0xad8a64, 0xc2a17b, 0xb4916a][(chance(board) * 4.0) as usize % 4];
+            let color = [0xb9966e, 0xad8a64, 0xc2a17b, 0xb4916a][(random(board) * 4.0) as usize % 4];
             self.satin.block([0.196, 0.1, 5.9], color, at(0.2 * board as f32 - 2.9, -0.1, 0.35));
         }
         self.matte.block([6.4, 0.2, 6.2], 0x4a3423, at(0.0, -0.205, 0.35));
@@ -198,9 +198,9 @@ impl Room {
             self.satin.block([1.2, 0.03, 0.33], TRIM, board);
             let (first, count) = (if shelf % 2 == 0 { -0.56 } else { -0.1 }, if shelf < 5 { 13 } else { 0 });
             for book in 0..count {
-                let random = |salt: u32| chance(100 * salt + 16 * shelf + book);
-                let size = [0.046, 0.22 + 0.09 * random(1), 0.18 + 0.05 * random(2)];
-                let cover = COVERS[(random(3) * 6.0) as usize % 6];
+                let roll = |salt: u32| random(100 * salt + 16 * shelf + book);
+                let size = [0.046, 0.22 + 0.09 * roll(1), 0.18 + 0.05 * roll(2)];
+                let cover = COVERS[(roll(3) * 6.0) as usize % 6];
                 self.matte.block(size, cover, board * at(first + 0.052 * book as f32, 0.03, 0.02));
             }
             let (pot, color) =
@@ -214,7 +214,7 @@ impl Room {
         self.satin.post(0.014, 1.45, WALNUT, foot);
         for leaf in 0..26 {
             let stalk = foot * at(0.0, 0.62 + 0.033 * leaf as f32, 0.0) * turned(137.5 * leaf as f32);
-            let blade = tilted(5.0 + 1.8 * leaf as f32 + 15.0 * chance(leaf))
+            let blade = tilted(5.0 + 1.8 * leaf as f32 + 15.0 * random(leaf))
                 * at(0.21, 0.0, 0.0)
                 * scaled(0.2, 0.008, 0.085);
             self.satin.add(shapes::sphere(1.0), [0x3f7a3a, 0x54913f][leaf as usize % 2], stalk * blade);

@@ -8,7 +8,7 @@ use lavis::{
 
 use crate::{
     Made,
-    kit::{Model, at, ball, chance, faceted, place, place_backdrop, scaled, srgb, tilted, turned},
+    kit::{Model, at, ball, faceted, place, place_backdrop, random, scaled, srgb, tilted, turned},
 };
 
 pub fn make() -> Result<Made> {
@@ -52,7 +52,7 @@ fn beach() -> MeshData {
 /// A few that stand out of the water, and pebbles under it.
 fn rocks() -> Model {
     let pebbles =
-        (0..40).map(|n| (12.0 * chance(n) - 5.0, 9.0 * chance(n + 50), 0.08 + 0.3 * chance(n + 99).powi(3)));
+        (0..40).map(|n| (12.0 * random(n) - 5.0, 9.0 * random(n + 50), 0.08 + 0.3 * random(n + 99).powi(3)));
     let boulders =
         [(-6.5, -7.0, 2.6), (-3.6, -8.0, 1.7), (-1.6, 4.6, 0.75), (-2.6, 5.3, 0.45), (7.5, -4.0, 3.0)];
     let mut rocks = Model::default();
@@ -60,7 +60,7 @@ fn rocks() -> Model {
         let mut rock = ball();
         // Each cut planes off one side.
         for cut in (0..24)
-            .map(|n| Vec3::from([0, 1, 2].map(|axis| chance(seed * 99 + n * 3 + axis) - 0.5)).normalize())
+            .map(|n| Vec3::from([0, 1, 2].map(|axis| random(seed * 99 + n * 3 + axis) - 0.5)).normalize())
         {
             rock.positions.iter_mut().for_each(|point| *point -= cut * (point.dot(cut) - 0.75).max(0.0));
         }
@@ -77,7 +77,7 @@ fn pier() -> Model {
         pier.block([0.36, 0.07, 1.7], color, at(0.42 * plank as f32, 1.1, 0.0));
     }
     for (bent, z) in (0..4).flat_map(|bent| [(bent, -0.85), (bent, 0.85)]) {
-        let foot = at(0.3 + 2.8 * bent as f32, -3.0, z) * tilted(chance(bent) - 0.5);
+        let foot = at(0.3 + 2.8 * bent as f32, -3.0, z) * tilted(random(bent) - 0.5);
         pier.post(0.11, 4.6, 0x7a5a40, foot);
     }
     pier

@@ -7,29 +7,29 @@ use lavis::{
     scene::{MeshData, shapes},
 };
 
-use crate::kit::{at, chance, scaled};
+use crate::kit::{at, random, scaled};
 
 /// The face's pictures are laid on from the front, over this much of X and Y, with their middle this high.
 pub const FACE_SPAN: f32 = 2.0;
 pub const FACE_MIDDLE: f32 = -0.2;
 
-/// A smooth skin over `point(angle, down)`, for a whole turn and `down` from 0 to 1.
-fn skin([columns, rows]: [u32; 2], point: impl Fn(f32, f32) -> Vec3) -> MeshData {
+/// A parametric surface over `point(angle, down)`, for a whole turn and `down` from 0 to 1.
+fn surface([columns, rows]: [u32; 2], point: impl Fn(f32, f32) -> Vec3) -> MeshData {
     const STEP: f32 = 1e-3;
-    let mut skin = MeshData::default();
+    let mut mesh = MeshData::default();
     for (row, column) in (0..=rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
         let (angle, down) = (column as f32 / columns as f32 * TAU, row as f32 / rows as f32);
-        skin.positions.push(point(angle, down));
+        mesh.positions.push(point(angle, down));
         let down = down.clamp(4.0 * STEP, 1.0 - 4.0 * STEP);
         let along = point(angle, down + STEP) - point(angle, down - STEP);
         let around = point(angle + STEP, down) - point(angle - STEP, down);
-        skin.normals.push(along.normalize().cross(around.normalize()).normalize_or(Vec3::Y));
+        mesh.normals.push(along.normalize().cross(around.normalize()).normalize_or(Vec3::Y));
         let [left, right] = [column, (column + 1) % columns].map(|column| row * columns + column);
         if row < rows {
-            skin.indices.extend([left, left + columns, right + columns, left, right + columns, right]);
+            mesh.indices.extend([left, left + columns, right + columns, left, right + columns, right]);
         }
     }
-    skin
+    mesh
 }
 
 fn outward(angle: f32) -> Vec3 {
@@ -37,7 +37,7 @@ fn outward(angle: f32) -> Vec3 {
 }
 
 pub fn head() -> MeshData {
-    let mut head = skin([96, 64], |angle, down| {
+    let mut head = surface([96, 64], |angle, down| {
         let (radius, height) = (down * PI).sin_cos();
         let (ball, jaw) = (outward(angle) * radius, (-height).max(0.0));
         let narrowing = 1.0 - 0.42 * jaw.powi(4);
@@ -72,7 +72,7 @@ pub fn hair() -> MeshData {
     }
     for index in 0..13 {
         let angle = 1.14 + (TAU - 2.28) * index as f32 / 12.0;
-        let length = 2.75 + 0.25 * chance(index);
+        let length = 2.75 + 0.25 * random(index);
         hair.append(lock(angle, length, 0.22 * (angle / PI - 1.0), 1.08 + 0.04 * (index % 2) as f32));
     }
     let thickness = |point: &Vec3| ((0.95 - point.y) * 1.6).max(0.6 - 5.0 * point.z).clamp(0.0, 1.0);
@@ -82,7 +82,7 @@ pub fn hair() -> MeshData {
 
 /// It follows a ball from the crown, hangs from the ball's equator, and comes to a point.
 fn lock(angle: f32, length: f32, curl: f32, radius: f32) -> MeshData {
-    skin([12, 32], |around, down| {
+    surface([12, 32], |around, down| {
         let (arc, out) = (down * length, outward(angle + curl * down.powi(3)));
         let ((sine, cosine), hang) = (arc.min(FRAC_PI_2).sin_cos(), (arc - FRAC_PI_2).max(0.0));
         let middle = out * (radius * sine + 0.16 * hang - 0.16 * hang.powi(3))
@@ -95,7 +95,7 @@ fn lock(angle: f32, length: f32, curl: f32, radius: f32) -> MeshData {
 }
 
 pub fn neck() -> MeshData {
-    skin([32, 12], |angle, down| {
+    surface([32, 12], |angle, down| {
         outward(angle) * (0.22 + 0.16 * down.powi(4)) + Vec3::Y * (-0.7 - 0.9 * down)
     })
 }
@@ -107,12 +107,12 @@ fn torso(angle: f32, down: f32) -> Vec3 {
 }
 
 pub fn blouse() -> MeshData {
-    skin([64, 40], torso)
+    surface([64, 40], torso)
 }
 
 /// A sailor's, which comes to a point in front.
 pub fn collar() -> MeshData {
-    skin([64, 16], |angle, down| {
+    surface([64, 16], |angle, down| {
         let length = 0.2 + 0.26 * (1.0 - angle.sin().abs()) * angle.cos().max(0.0);
         let lift = 0.05 * (12.0 * (1.0 - down)).tanh();
         torso(angle, down * length) + (outward(angle) + Vec3::Y) * lift

@@ -1,7 +1,7 @@
 //! One bust three times under one sun: plain cel shading, then a character's materials, then with a light of its own.
 
 mod bust;
-mod paint;
+mod textures;
 
 use lavis::{
     Result,
@@ -19,8 +19,8 @@ pub fn make() -> Result<Made> {
     let camera = Camera::looking_at(Vec3::new(0.0, 0.6, 18.0), Vec3::new(0.0, -0.45, 0.0));
     let mut made = Made { camera: camera.with_fov(15.5f32.to_radians()), ..Made::default() };
     let (scene, settings) = (&mut made.scene, &mut made.settings);
-    let face_shadow = scene.add_texture(paint::face_shadow());
-    let jewel = scene.add_texture(paint::jewel());
+    let face_shadow = scene.add_texture(textures::face_shadow());
+    let jewel = scene.add_texture(textures::jewel());
 
     // The colors of hair, its shade and the eyes, and whether it has a character's materials and its own light.
     let cast = [
@@ -42,7 +42,7 @@ pub fn make() -> Result<Made> {
         };
         let skin = inked(0xffe9d8, 0xf0b4b8);
         let mut face =
-            inked(0xffffff, 0xf0b4b8).with_map(Slot::BaseColor, scene.add_texture(paint::face(eyes)));
+            inked(0xffffff, 0xf0b4b8).with_map(Slot::BaseColor, scene.add_texture(textures::face(eyes)));
         let mut hair = inked(hair, hair_shade).with(|it| it.ink.from_vertex_colors = true);
         let mut brooch = inked(0xb01838, 0xb080b0);
         let mut locks = bust::hair();

@@ -8,7 +8,7 @@ use lavis::{
 };
 
 use super::{
-    Desk,
+    LessonContext,
     computed_discs::{COMPUTED, ComputedDiscs},
     offscreen::Offscreen,
     own_device::{Queue, Timeline, with_device},
@@ -23,12 +23,12 @@ const READ: Access = Access {
     ..Access::NONE
 };
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
-    with_device(desk, vk::QueueFlags::COMPUTE, None, overlap)
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
+    with_device(context, vk::QueueFlags::COMPUTE, None, overlap)
 }
 
-fn overlap(desk: &Desk, [graphics, compute]: [&Queue; 2]) -> Result<Vec<u8>> {
-    let (device, vulkan, mut offscreen) = (&desk.device, desk.device.raw(), Offscreen::new(desk)?);
+fn overlap(context: &LessonContext, [graphics, compute]: [&Queue; 2]) -> Result<Vec<u8>> {
+    let (device, vulkan, mut offscreen) = (&context.device, context.device.raw(), Offscreen::new(context)?);
     // SAFETY: the shader fits the layout, the timelines order every use of a list, and all is kept until they have waited.
     unsafe {
         let discs = ComputedDiscs::new(device, &offscreen, spirv!("ring.comp"))?;
@@ -40,11 +40,11 @@ fn overlap(desk: &Desk, [graphics, compute]: [&Queue; 2]) -> Result<Vec<u8>> {
             compute.submit((&drawn, step.saturating_sub(2)), (&computed, step), |raw| {
                 discs.bind(raw, PipelineBindPoint::COMPUTE, list, step as u32);
                 vulkan.cmd_dispatch(raw, 1, 1, 1);
-                compute.hand_over(graphics, raw, &list.buffer, [COMPUTED, Access::NONE]);
+                compute.transfer_ownership(graphics, raw, &list.buffer, [COMPUTED, Access::NONE]);
                 Ok(())
             })?;
             graphics.submit((&computed, step), (&drawn, step), |raw| {
-                compute.hand_over(graphics, raw, &list.buffer, [Access::NONE, READ]);
+                compute.transfer_ownership(graphics, raw, &list.buffer, [Access::NONE, READ]);
                 offscreen.begin(raw)?;
                 discs.bind(raw, PipelineBindPoint::GRAPHICS, list, 0);
                 vulkan.cmd_draw(raw, 4, DISCS, 0, 0);

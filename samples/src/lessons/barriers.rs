@@ -10,8 +10,9 @@ use lavis::{
 };
 
 use super::{
-    Desk,
-    offscreen::{Offscreen, corners, flat_view, level},
+    LessonContext,
+    helpers::{corners, level, view_2d},
+    offscreen::Offscreen,
 };
 use crate::shaders::automaton::PROGRAM;
 
@@ -22,16 +23,16 @@ const COMPUTE: Access = Access {
     layout: vk::ImageLayout::GENERAL,
 };
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
     use vk::ImageUsageFlags as Usage;
-    let (device, vulkan, mut offscreen) = (&desk.device, desk.device.raw(), Offscreen::new(desk)?);
+    let (device, vulkan, mut offscreen) = (&context.device, context.device.raw(), Offscreen::new(context)?);
     let desc = ImageDesc::new(vk::Format::R8G8B8A8_UNORM, CELLS);
     let cells = Image::new(device, "cells", desc, Usage::STORAGE | Usage::TRANSFER_SRC)?;
     let binding = vk::DescriptorSetLayoutBinding::default()
         .descriptor_type(DescriptorType::STORAGE_IMAGE)
         .descriptor_count(1)
         .stage_flags(ShaderStageFlags::COMPUTE);
-    let descriptor = Descriptor::image(0, DescriptorType::STORAGE_IMAGE, flat_view(&cells)?, COMPUTE.layout);
+    let descriptor = Descriptor::image(0, DescriptorType::STORAGE_IMAGE, view_2d(&cells)?, COMPUTE.layout);
     // SAFETY: the layouts are the shader's, the barriers order every use, and `finish` waits.
     unsafe {
         let set_layout = device.descriptor_set_layout("cells", &[binding])?;

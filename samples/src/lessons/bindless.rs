@@ -10,46 +10,40 @@ use lavis::{
 };
 
 use super::{
-    Desk,
-    offscreen::{INKS, Offscreen, binding, flat_view},
+    LessonContext,
+    helpers::{binding, view_2d},
+    offscreen::{Offscreen, PALETTE},
     require,
 };
-use crate::kit::chance;
+use crate::kit::random;
 
 /// As in `tiles.frag`: 8 across and 4 down.
 const COUNT: u32 = 32;
 
 /// A random pattern that is the same from left and right.
 fn emblem(number: u32, side: u32) -> Vec<u8> {
-    let is_inked = |x: u32, y: u32| chance(number * 1000 + y * side + x.min(side - 1 - x)) > 0.45;
-    let ink = INKS[number as usize % 3].map(|value| (value * 255.0) as u8);
+    let is_filled = |x: u32, y: u32| random(number * 1000 + y * side + x.min(side - 1 - x)) > 0.45;
+    let color = PALETTE[number as usize % 3].map(|value| (value * 255.0) as u8);
     (0..side * side)
-        .flat_map(|index| if is_inked(index % side, index / side) { ink } else { [0; 4] })
+        .flat_map(|index| if is_filled(index % side, index / side) { color } else { [0; 4] })
         .collect()
 }
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
-    let (device, vulkan, mut offscreen) = (&desk.device, desk.device.raw(), Offscreen::new(desk)?);
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
+    use vk::ImageUsageFlags as Usage;
+    let (device, vulkan, mut offscreen) = (&context.device, context.device.raw(), Offscreen::new(context)?);
     let has_room = device.limits().max_per_stage_descriptor_sampled_images >= COUNT;
     require(device.capabilities().bindless.is_available() && has_room, "descriptor indexing")?;
 
     let (mut uploads, mut textures, mut descriptors) = (Uploads::new(device), Vec::new(), Vec::new());
     for element in 0..COUNT {
-        let (side, usage) = (
-            [4, 8, 16, 8][element as usize / 8],
-            vk::ImageUsageFlags::SAMPLED
-                | vk::ImageUsageFlags::TRANSFER_DST
-                | vk::ImageUsageFlags::TRANSFER_SRC,
-        );
-        let texture = Arc::new(Image::new(
-            device,
-            "emblem",
-            ImageDesc::new(vk::Format::R8G8B8A8_UNORM, [side; 2]),
-            usage,
-        )?);
+        let side = [4, 8, 16, 8][element as usize / 8];
+        let desc = ImageDesc::new(vk::Format::R8G8B8A8_UNORM, [side; 2]);
+        let usage = Usage::SAMPLED | Usage::TRANSFER_DST | Usage::TRANSFER_SRC;
+        let texture = Arc::new(Image::new(device, "emblem", desc, usage)?);
         uploads.fill_image(texture.clone(), &[emblem(element, side)])?;
         let descriptor =
-            Descriptor::image(0, DescriptorType::SAMPLED_IMAGE, flat_view(&texture)?, Access::SAMPLED.layout);
+            Descriptor::image(0, DescriptorType::SAMPLED_IMAGE, view_2d(&texture)?, Access::SAMPLED.layout);
         descriptors.push(Descriptor { element, ..descriptor });
         textures.push(texture);
     }
@@ -72,7 +66,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
             *layout,
             vk::ShaderStageFlags::ALL,
             0,
-            bytemuck::bytes_of(&offscreen.squeeze()),
+            bytemuck::bytes_of(&offscreen.aspect_scale()),
         );
         vulkan.cmd_draw(raw, 4, 1, 0, 0);
         vulkan.cmd_end_rendering(raw);

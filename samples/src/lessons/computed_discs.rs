@@ -9,7 +9,10 @@ use lavis::{
     gpu::{Access, Buffer, Descriptor, DescriptorAllocator, DescriptorSet, Device, MemoryLocation, Owned},
 };
 
-use super::offscreen::{Offscreen, binding, stages, whole};
+use super::{
+    helpers::{binding, stages, whole},
+    offscreen::Offscreen,
+};
 use crate::shaders::{Disc, disc};
 
 pub const COMPUTED: Access = Access {
@@ -31,7 +34,7 @@ pub struct ComputedDiscs {
     graphics: Owned<vk::Pipeline>,
     layout: Owned<vk::PipelineLayout>,
     set_layout: Owned<vk::DescriptorSetLayout>,
-    squeeze: Vec2,
+    aspect_scale: Vec2,
 }
 
 impl ComputedDiscs {
@@ -45,15 +48,13 @@ impl ComputedDiscs {
             let layout = device.pipeline_layout("discs", &[*set_layout])?;
             let compute = device.compute_pipeline("list discs", *layout, shader, &[])?;
             let graphics = offscreen.pipeline("discs", shaders, *layout)?;
-            Ok(Self { compute, graphics, layout, set_layout, squeeze: offscreen.squeeze() })
+            Ok(Self { compute, graphics, layout, set_layout, aspect_scale: offscreen.aspect_scale() })
         }
     }
 
     pub fn list(&self, capacity: u32) -> Result<DiscList> {
-        let (device, size) = (
-            self.layout.device(),
-            size_of::<vk::DrawIndirectCommand>() + capacity as usize * size_of::<Disc>(),
-        );
+        let device = self.layout.device();
+        let size = size_of::<vk::DrawIndirectCommand>() + capacity as usize * size_of::<Disc>();
         let buffer = Buffer::new(device, "discs", size as u64, MemoryLocation::GpuOnly)?;
         let descriptor = Descriptor::buffer(0, DescriptorType::STORAGE_BUFFER, whole(&buffer));
         // SAFETY: it fits the layout's only binding.
@@ -72,7 +73,7 @@ impl ComputedDiscs {
     ) {
         let vulkan = self.layout.device().raw();
         let pipeline = if point == PipelineBindPoint::COMPUTE { &self.compute } else { &self.graphics };
-        let pushed = [self.squeeze.x.to_bits(), self.squeeze.y.to_bits(), step];
+        let pushed = [self.aspect_scale.x.to_bits(), self.aspect_scale.y.to_bits(), step];
         // SAFETY: the caller is recording, for a queue that has that bind point.
         unsafe {
             vulkan.cmd_bind_pipeline(commands, point, **pipeline);

@@ -1,5 +1,5 @@
 //! A lighting model of your own: `warm_to_cool.frag` takes the place of the deferred lighting pass. The shadows,
-//! the lamps, the sky, the water and the ink stay Lavis's.
+//! the lamps, the sky, the water and the outlines stay Lavis's.
 
 use anyhow::Result;
 use lavis::{
@@ -8,7 +8,7 @@ use lavis::{
 };
 use lavis_platform::{Headless, Pixels};
 
-use super::{Desk, islet};
+use super::{LessonContext, islet};
 use crate::shaders::warm_to_cool::Bindings;
 
 fn warm_to_cool(graph: &mut Graph, inputs: &StageInputs, light: Illumination) -> Image {
@@ -19,18 +19,18 @@ fn warm_to_cool(graph: &mut Graph, inputs: &StageInputs, light: Illumination) ->
     lit
 }
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
     let (scene, camera, settings) = islet::make()?;
-    let mut host = Headless::new(&desk.device, desk.size, Pixels::Srgb8)?;
+    let mut host = Headless::new(&context.device, context.size, Pixels::Srgb8)?;
     host.renderer_mut().set_scene(scene)?;
     host.upload()?;
     // SAFETY: the pass reads only what it declares, and stays in bounds.
     unsafe {
         host.frame(Time::default(), |frame, target| {
-            desk.watch(frame.graph());
+            context.watch(frame.graph());
             let stages = Stages::default().lighting(warm_to_cool);
             frame.draw_stages(&View::new(camera, target), &settings, stages).map(drop)
         })
     }?;
-    desk.read(host)
+    context.read(host)
 }

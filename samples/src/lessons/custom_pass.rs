@@ -9,7 +9,7 @@ use lavis::{
 };
 use lavis_platform::{Headless, Pixels};
 
-use super::{Desk, still_life};
+use super::{LessonContext, still_life};
 use crate::shaders::contours::Bindings;
 
 fn contours(graph: &mut Graph, canvas: &mut Canvas) {
@@ -24,17 +24,17 @@ fn contours(graph: &mut Graph, canvas: &mut Canvas) {
     }
 }
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
     let (scene, camera, settings) = still_life::make()?;
-    let mut host = Headless::new(&desk.device, desk.size, Pixels::Srgb8)?;
+    let mut host = Headless::new(&context.device, context.size, Pixels::Srgb8)?;
     host.renderer_mut().set_scene(scene)?;
     host.upload()?;
     // SAFETY: the passes read only what they declare, and stay in bounds.
     unsafe {
         host.frame(Time::default(), |frame, target| {
-            desk.watch(frame.graph());
+            context.watch(frame.graph());
             frame.draw_with(&View::new(camera, target), &settings, contours).map(drop)
         })
     }?;
-    desk.read(host)
+    context.read(host)
 }

@@ -11,50 +11,54 @@ use lavis::{
 };
 
 use super::{
-    Desk,
-    offscreen::{INKS, Offscreen, stages},
+    LessonContext,
+    helpers::stages,
+    offscreen::{Offscreen, PALETTE},
 };
 use crate::shaders::{Disc, disc};
 
 const COUNT: u32 = 89;
-/// In radians: a sunflower's.
+/// In radians. It spreads the discs evenly, like a sunflower's seeds.
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
-    let mut offscreen = Offscreen::new(desk)?;
-    let mut pen = DiscPen::new(&desk.device, &offscreen)?;
-    let mut staging = Staging::new(&desk.device);
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
+    let mut offscreen = Offscreen::new(context)?;
+    let mut pipeline = DiscPipeline::new(&context.device, &offscreen)?;
+    let mut staging = Staging::new(&context.device);
     let set_for = |number: u32| {
         let reach = ((number as f32 + 0.5) / COUNT as f32).sqrt();
         let center = Vec2::from_angle(number as f32 * GOLDEN_ANGLE) * reach * 0.85;
-        let disc = pen.disc(center, 0.035 + 0.035 * reach, INKS[number as usize % 3]);
+        let disc = pipeline.disc(center, 0.035 + 0.035 * reach, PALETTE[number as usize % 3]);
         let staged = staging.push(bytemuck::bytes_of(&disc))?;
-        pen.set(vk::DescriptorBufferInfo { buffer: staged.buffer, offset: staged.offset, range: staged.size })
+        pipeline.set(vk::DescriptorBufferInfo {
+            buffer: staged.buffer,
+            offset: staged.offset,
+            range: staged.size,
+        })
     };
     let sets = (0..COUNT).map(set_for).collect::<Result<Vec<_>>>()?;
 
-    let mut commands = Commands::new(&desk.device, "descriptors")?;
+    let mut commands = Commands::new(&context.device, "descriptors")?;
     let raw = commands.begin()?;
     // SAFETY: the sets and what they point to live until `finish` has waited.
     unsafe {
         offscreen.begin(raw)?;
-        sets.iter().for_each(|set| pen.draw(raw, set));
-        desk.device.raw().cmd_end_rendering(raw);
+        sets.iter().for_each(|set| pipeline.draw(raw, set));
+        context.device.raw().cmd_end_rendering(raw);
         offscreen.finish(&mut commands, raw)
     }
 }
 
 /// The pipeline that draws a disc, and its sets.
-pub struct DiscPen {
+pub struct DiscPipeline {
     pipeline: Owned<vk::Pipeline>,
     layout: Owned<vk::PipelineLayout>,
     set_layout: Owned<vk::DescriptorSetLayout>,
     sets: DescriptorAllocator,
-    /// From a square's coordinates to clip space.
-    squeeze: Vec2,
+    aspect_scale: Vec2,
 }
 
-impl DiscPen {
+impl DiscPipeline {
     pub fn new(device: &Arc<Device>, offscreen: &Offscreen) -> Result<Self> {
         let binding = vk::DescriptorSetLayoutBinding::default()
             .descriptor_type(DescriptorType::UNIFORM_BUFFER)
@@ -65,16 +69,14 @@ impl DiscPen {
         unsafe {
             let set_layout = device.descriptor_set_layout("disc", &[binding])?;
             let layout = device.pipeline_layout("disc", &[*set_layout])?;
-            let (pipeline, sets) = (
-                offscreen.pipeline("disc", stages(&disc::PROGRAM)?, *layout)?,
-                DescriptorAllocator::new(device),
-            );
-            Ok(Self { pipeline, layout, set_layout, sets, squeeze: offscreen.squeeze() })
+            let pipeline = offscreen.pipeline("disc", stages(&disc::PROGRAM)?, *layout)?;
+            let sets = DescriptorAllocator::new(device);
+            Ok(Self { pipeline, layout, set_layout, sets, aspect_scale: offscreen.aspect_scale() })
         }
     }
 
     pub fn disc(&self, center: Vec2, radius: f32, color: [f32; 4]) -> Disc {
-        Disc { color: color.into(), center: center * self.squeeze, radii: radius * self.squeeze }
+        Disc { color: color.into(), center: center * self.aspect_scale, radii: radius * self.aspect_scale }
     }
 
     /// A set that points to a range which holds a `Disc`.

@@ -9,9 +9,10 @@ use lavis::{
 };
 
 use super::{
-    Desk,
-    descriptors::DiscPen,
-    offscreen::{INKS, Offscreen, whole},
+    LessonContext,
+    descriptors::DiscPipeline,
+    helpers::whole,
+    offscreen::{Offscreen, PALETTE},
 };
 use crate::shaders::Disc;
 
@@ -24,27 +25,27 @@ struct Slot {
     uniform: Buffer,
 }
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
-    let (device, mut offscreen) = (&desk.device, Offscreen::new(desk)?);
-    let mut pen = DiscPen::new(device, &offscreen)?;
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
+    let (device, mut offscreen) = (&context.device, Offscreen::new(context)?);
+    let mut pipeline = DiscPipeline::new(device, &offscreen)?;
     let new_slot = |_| {
         let uniform = Buffer::new(device, "disc", size_of::<Disc>() as u64, MemoryLocation::CpuToGpu)?;
-        let set = pen.set(whole(&uniform))?;
+        let set = pipeline.set(whole(&uniform))?;
         Ok(Slot { commands: Commands::new(device, "frame")?, set, uniform })
     };
-    let mut slots = INKS.iter().map(new_slot).collect::<Result<Vec<_>>>()?;
+    let mut slots = PALETTE.iter().map(new_slot).collect::<Result<Vec<_>>>()?;
 
     for frame in 0..FRAMES {
-        let (slot, ink) = (&mut slots[frame % INKS.len()], INKS[frame % INKS.len()]);
+        let (slot, color) = (&mut slots[frame % PALETTE.len()], PALETTE[frame % PALETTE.len()]);
         // This waits for the frame that last used the slot, and for no later one.
         let raw = slot.commands.begin()?;
         let along = (frame as f32 / FRAMES as f32).sqrt();
-        let disc = pen.disc(Vec2::from_angle(along * 20.0) * (0.1 + 0.78 * along), 0.06, ink);
+        let disc = pipeline.disc(Vec2::from_angle(along * 20.0) * (0.1 + 0.78 * along), 0.06, color);
         slot.uniform.mapped().context("the buffer is not mapped")?.copy_from_slice(bytemuck::bytes_of(&disc));
         // SAFETY: the slot's last frame has finished, and the target's barrier orders this frame after the others.
         unsafe {
             offscreen.begin(raw)?;
-            pen.draw(raw, &slot.set);
+            pipeline.draw(raw, &slot.set);
             device.raw().cmd_end_rendering(raw);
             if frame % 10 == 0 {
                 offscreen.show_target(raw, &format!("frame {frame}"))?;

@@ -8,7 +8,7 @@ use lavis::{
 };
 
 use super::{
-    Desk,
+    LessonContext,
     computed_discs::{COMPUTED, ComputedDiscs},
     offscreen::Offscreen,
 };
@@ -16,8 +16,8 @@ use super::{
 /// The workgroups of `cull_discs.comp`, which each take 8 by 8 discs.
 const GROUPS: [u32; 2] = [6, 3];
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
-    let (device, vulkan, mut offscreen) = (&desk.device, desk.device.raw(), Offscreen::new(desk)?);
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
+    let (device, vulkan, mut offscreen) = (&context.device, context.device.raw(), Offscreen::new(context)?);
     // SAFETY: the shader fits the layout, the list has room for every disc, and `finish` waits.
     unsafe {
         let discs = ComputedDiscs::new(device, &offscreen, spirv!("cull_discs.comp"))?;

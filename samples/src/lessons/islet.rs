@@ -7,7 +7,7 @@ use lavis::{
     settings::{Antialiasing, Settings, SkySun},
 };
 
-use crate::kit::{at, place, place_backdrop, srgb, turned};
+use crate::kit::{at, emissive, place, place_backdrop, srgb, turned};
 
 pub fn make() -> Result<(Scene, Camera, Settings)> {
     let mut scene = Scene::new();
@@ -27,7 +27,7 @@ pub fn make() -> Result<(Scene, Camera, Settings)> {
         place(&mut scene, shape, Material::pbr(srgb(color), 0.0, roughness), transform)?;
     }
     for (x, z, color) in [(1.5, 2.3, 0xff3080), (-2.1, 1.4, 0x0090ff)] {
-        let bulb = Material::pbr(Vec3::ZERO, 0.0, 1.0).with(|it| it.emissive = srgb(color) * 3.0);
+        let bulb = emissive(srgb(color) * 3.0);
         place_backdrop(&mut scene, shapes::sphere(0.14), bulb, at(x, 0.8, z))?;
         scene.add_light(Light::point(Vec3::new(x, 0.8, z), srgb(color), 2.6).with_range(3.0))?;
     }

@@ -8,26 +8,26 @@ use lavis::{
 };
 
 use super::{
-    Desk,
-    offscreen::{INKS, Offscreen},
+    LessonContext,
+    offscreen::{Offscreen, PALETTE},
 };
-use crate::kit::chance;
+use crate::kit::random;
 
 const STEPS: u32 = 12;
-/// Fine enough that no two holes are equal, since the allocator chooses among equals by chance.
+/// In bytes. It is small so that no two holes have the same size: the allocator's choice between those would vary.
 const UNIT: u64 = 256;
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
-    let device = &desk.device;
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
+    let device = &context.device;
     // Each with the step that made it.
     let mut live: Vec<(Memory, u32)> = Vec::new();
     let mut maps = Vec::new();
     for step in 0..STEPS {
         // Dropping a range gives it back.
         let mut turns = step * 100..;
-        live.retain(|_| turns.next().is_some_and(|turn| chance(turn) > 0.3));
+        live.retain(|_| turns.next().is_some_and(|turn| random(turn) > 0.3));
         while live.len() < 16 {
-            let size = UNIT * (64.0 + 576.0 * chance(7000 + step * 100 + live.len() as u32)) as u64;
+            let size = UNIT * (64.0 + 576.0 * random(7000 + step * 100 + live.len() as u32)) as u64;
             let needs =
                 vk::MemoryRequirements { size, alignment: UNIT, ..Buffer::requirements(device, size) };
             live.push((Memory::new(device, "range", needs, MemoryLocation::GpuOnly, true)?, step));
@@ -35,7 +35,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
         maps.extend(live.iter().map(|(memory, born)| (step, memory.place().1, memory.size(), *born)));
     }
 
-    let (vulkan, mut offscreen) = (device.raw(), Offscreen::new(desk)?);
+    let (vulkan, mut offscreen) = (device.raw(), Offscreen::new(context)?);
     let [width, height] = offscreen.size.map(u64::from);
     let end = maps.iter().map(|(_, offset, size, _)| offset + size).max().unwrap_or(1);
     let mut commands = Commands::new(device, "memory")?;
@@ -53,7 +53,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
                 width: (size * width / end).saturating_sub(1) as u32,
                 height: (row * 3 / 4) as u32,
             };
-            let color = vk::ClearValue { color: vk::ClearColorValue { float32: INKS[born as usize % 3] } };
+            let color = vk::ClearValue { color: vk::ClearColorValue { float32: PALETTE[born as usize % 3] } };
             let bar =
                 vk::ClearAttachment::default().aspect_mask(vk::ImageAspectFlags::COLOR).clear_value(color);
             if extent.width * extent.height > 0 {

@@ -10,8 +10,9 @@ use lavis::{
 };
 
 use super::{
-    Desk,
-    offscreen::{FORMAT, Offscreen, stages},
+    LessonContext,
+    helpers::stages,
+    offscreen::{FORMAT, Offscreen},
     own_device::{offers, with_device},
     require,
 };
@@ -19,24 +20,31 @@ use crate::shaders::triangle;
 
 const PETALS: u32 = 21;
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
     let mut offered = vk::PhysicalDeviceMeshShaderFeaturesEXT::default();
-    if offers(desk, ext::mesh_shader::NAME) {
+    if offers(context, ext::mesh_shader::NAME) {
         let mut all = vk::PhysicalDeviceFeatures2::default().push_next(&mut offered);
         // SAFETY: the device has the structure's extension, and the call only reads.
         unsafe {
-            desk.device.instance().raw().get_physical_device_features2(desk.device.adapter().raw, &mut all)
+            context
+                .device
+                .instance()
+                .raw()
+                .get_physical_device_features2(context.device.adapter().raw, &mut all)
         };
     }
     require(offered.mesh_shader != 0, "VK_EXT_mesh_shader")?;
     let mut wanted = vk::PhysicalDeviceMeshShaderFeaturesEXT::default().mesh_shader(true);
-    with_device(desk, vk::QueueFlags::GRAPHICS, Some((ext::mesh_shader::NAME, &mut wanted)), |desk, _| {
-        flower(desk)
-    })
+    with_device(
+        context,
+        vk::QueueFlags::GRAPHICS,
+        Some((ext::mesh_shader::NAME, &mut wanted)),
+        |context, _| flower(context),
+    )
 }
 
-fn flower(desk: &Desk) -> Result<Vec<u8>> {
-    let (device, vulkan, mut offscreen) = (&desk.device, desk.device.raw(), Offscreen::new(desk)?);
+fn flower(context: &LessonContext) -> Result<Vec<u8>> {
+    let (device, vulkan, mut offscreen) = (&context.device, context.device.raw(), Offscreen::new(context)?);
     // SAFETY: the feature is on, the shaders use no descriptor, and `finish` waits.
     unsafe {
         let layout = device.pipeline_layout("petals", &[])?;
@@ -50,7 +58,7 @@ fn flower(desk: &Desk) -> Result<Vec<u8>> {
             *layout,
             vk::ShaderStageFlags::ALL,
             0,
-            bytemuck::bytes_of(&offscreen.squeeze()),
+            bytemuck::bytes_of(&offscreen.aspect_scale()),
         );
         ext::mesh_shader::Device::new(device.instance().raw(), vulkan).cmd_draw_mesh_tasks(raw, PETALS, 1, 1);
         vulkan.cmd_end_rendering(raw);

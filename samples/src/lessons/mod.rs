@@ -18,6 +18,7 @@ mod custom_pass;
 mod descriptors;
 mod frames_in_flight;
 mod game;
+mod helpers;
 mod indirect_draws;
 mod islet;
 mod memory;
@@ -90,7 +91,7 @@ pub const LESSONS: &[Lesson] = &[
 ];
 
 /// Opens a window, and returns once it is closed.
-pub type RunWindow = fn(&Desk, EventLoop<()>) -> Result<()>;
+pub type RunWindow = fn(&LessonContext, EventLoop<()>) -> Result<()>;
 
 /// A sample that records its own commands.
 #[derive(Clone, Copy, Debug)]
@@ -101,20 +102,24 @@ pub struct Lesson {
     /// One line on what it shows.
     pub about: &'static str,
     /// Draws it, and returns four bytes of sRGB for each pixel.
-    pub draw: fn(&Desk) -> Result<Vec<u8>>,
+    pub draw: fn(&LessonContext) -> Result<Vec<u8>>,
     /// Runs it in a window of its own, if it moves.
     pub run_window: Option<RunWindow>,
 }
 
 impl Lesson {
-    const fn new(name: &'static str, about: &'static str, draw: fn(&Desk) -> Result<Vec<u8>>) -> Self {
+    const fn new(
+        name: &'static str,
+        about: &'static str,
+        draw: fn(&LessonContext) -> Result<Vec<u8>>,
+    ) -> Self {
         Self { name, about, draw, run_window: None }
     }
 }
 
-/// What a lesson works with.
+/// What a lesson is given by the program that runs it.
 #[non_exhaustive]
-pub struct Desk {
+pub struct LessonContext {
     /// A lesson that creates its own device takes only the choice of adapter from this one.
     pub device: Arc<Device>,
     /// The picture's width and height.
@@ -125,6 +130,9 @@ pub struct Desk {
     #[doc(hidden)]
     pub observer: Option<Arc<dyn Observer>>,
 }
+
+#[doc(hidden)]
+pub use LessonContext as Desk;
 
 /// Gathers what each of a lesson's passes wrote.
 #[doc(hidden)]
@@ -137,14 +145,16 @@ pub trait Observer: Send + Sync {
     fn add(&self, pass: &str, size: [u32; 2], bytes: &[u8]) -> Result<()>;
 }
 
-impl Desk {
+impl LessonContext {
     /// `validate` matters only to a lesson that creates its own instance.
     pub fn new(device: &Arc<Device>, size: [u32; 2], validate: bool) -> Self {
         Self { device: device.clone(), size, complaints: validate.then(Mutex::default), observer: None }
     }
 
     fn watch(&self, graph: &mut Graph) {
-        self.observer.iter().for_each(|observer| observer.watch(graph));
+        if let Some(observer) = &self.observer {
+            observer.watch(graph);
+        }
     }
 
     /// The host's picture, once its frames have finished.
@@ -154,11 +164,11 @@ impl Desk {
     }
 
     fn collect(&self) -> Result<()> {
-        self.observer.iter().try_for_each(|observer| observer.collect())
+        self.observer.as_ref().map_or(Ok(()), |observer| observer.collect())
     }
 }
 
-/// A driver test then calls the lesson unsupported, and not failed.
+/// Fails with `Unsupported`, so that a driver test reports a missing feature and not a wrong driver.
 fn require(is_met: bool, what: &str) -> lavis::Result<()> {
     if is_met { Ok(()) } else { Err(lavis::Error::Unsupported(format!("the lesson needs {what}"))) }
 }

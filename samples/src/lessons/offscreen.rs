@@ -8,17 +8,19 @@ use lavis::{
     glam::Vec2,
     gpu::{
         Access, Blend, Buffer, Commands, Device, Image, ImageDesc, MemoryLocation, Owned, RasterState,
-        ViewDesc, image_barrier, memory_barrier,
+        image_barrier, memory_barrier,
     },
-    shaders::Program,
 };
 
-use super::{Desk, Observer};
+use super::{
+    LessonContext, Observer,
+    helpers::{corners, level, view_2d},
+};
 
 pub const FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
-pub const NIGHT: [f32; 4] = [0.012, 0.016, 0.03, 1.0];
-/// Linear.
-pub const INKS: [[f32; 4]; 3] = [[0.95, 0.22, 0.1, 1.0], [0.95, 0.65, 0.12, 1.0], [0.08, 0.45, 0.7, 1.0]];
+pub const CLEAR_COLOR: [f32; 4] = [0.012, 0.016, 0.03, 1.0];
+/// Linear, and the same as `palette` in `common.glsl`.
+pub const PALETTE: [[f32; 4]; 3] = [[0.95, 0.22, 0.1, 1.0], [0.95, 0.65, 0.12, 1.0], [0.08, 0.45, 0.7, 1.0]];
 
 pub struct Offscreen {
     pub image: Image,
@@ -32,7 +34,7 @@ pub struct Offscreen {
 }
 
 impl Offscreen {
-    pub fn new(Desk { device, size, observer, .. }: &Desk) -> Result<Self> {
+    pub fn new(LessonContext { device, size, observer, .. }: &LessonContext) -> Result<Self> {
         use vk::ImageUsageFlags as Usage;
         let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let image = Image::new(device, "sheet", ImageDesc::new(FORMAT, *size), usage)?;
@@ -46,7 +48,7 @@ impl Offscreen {
         })
     }
 
-    /// A pipeline that draws strips of triangles on it, from shaders that take no vertex buffer.
+    /// A pipeline that draws triangle strips into the target, from shaders that take no vertex buffer.
     pub unsafe fn pipeline(
         &self,
         name: &str,
@@ -69,7 +71,7 @@ impl Offscreen {
         }?)
     }
 
-    /// Records the barrier that makes it ready for `next`.
+    /// Records the barrier that makes the target ready for `next`.
     pub unsafe fn prepare(&mut self, commands: vk::CommandBuffer, next: Access) {
         let barrier = image_barrier(self.image.raw(), self.image.desc().whole(), self.state, next);
         // SAFETY: the caller is recording, outside rendering.
@@ -84,11 +86,11 @@ impl Offscreen {
         let [width, height] = self.size;
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
         let target = [vk::RenderingAttachmentInfo::default()
-            .image_view(flat_view(&self.image)?)
+            .image_view(view_2d(&self.image)?)
             .image_layout(Access::COLOR_TARGET.layout)
             .load_op(load)
             .store_op(vk::AttachmentStoreOp::STORE)
-            .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32: NIGHT } })];
+            .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32: CLEAR_COLOR } })];
         let rendering =
             vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&target);
         let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
@@ -105,7 +107,7 @@ impl Offscreen {
         Ok(())
     }
 
-    /// Shows a level of an image on the page of passes, if one is wanted. It must be ready for `TRANSFER_READ`.
+    /// Copies a mip level for the observer, if there is one. The image must be ready for `TRANSFER_READ`.
     pub unsafe fn show(
         &mut self,
         commands: vk::CommandBuffer,
@@ -116,8 +118,8 @@ impl Offscreen {
         if self.observer.is_none() {
             return Ok(());
         }
-        let (read, write, [width, height, _]) =
-            (Access::TRANSFER_READ, Access::TRANSFER_WRITE, image.desc().extent);
+        let (read, write) = (Access::TRANSFER_READ, Access::TRANSFER_WRITE);
+        let [width, height, _] = image.desc().extent;
         let usage = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
         let copy = Image::new(&self.device, "shown", ImageDesc::new(FORMAT, self.size), usage)?;
         let region = vk::ImageBlit::default()
@@ -175,8 +177,10 @@ impl Offscreen {
             pixels
         };
         commands.wait()?;
-        for ((pass, _, shown), observer) in self.shown.iter_mut().zip(self.observer.iter().cycle()) {
-            observer.add(pass, self.size, shown.mapped().context("the pixels are not mapped")?)?;
+        if let Some(observer) = &self.observer {
+            for (pass, _, shown) in &mut self.shown {
+                observer.add(pass, self.size, shown.mapped().context("the pixels are not mapped")?)?;
+            }
         }
         Ok(pixels.mapped().context("the pixels are not mapped")?.to_vec())
     }
@@ -211,47 +215,9 @@ impl Offscreen {
         Ok(pixels)
     }
 
-    /// From a square's coordinates to clip space.
-    pub fn squeeze(&self) -> Vec2 {
+    /// Corrects the aspect ratio: it scales to clip space from units in which the shorter side runs from -1 to 1.
+    pub fn aspect_scale(&self) -> Vec2 {
         let size = Vec2::from(self.size.map(|side| side as f32));
         size.min_element() / size
     }
-}
-
-/// A program's vertex and fragment shaders.
-pub fn stages(program: &Program) -> Result<(&[u8], &[u8])> {
-    program.vertex.zip(program.fragment).context("a shader is missing")
-}
-
-/// Binding 0 of a set.
-pub fn binding(
-    kind: vk::DescriptorType,
-    stages: vk::ShaderStageFlags,
-) -> vk::DescriptorSetLayoutBinding<'static> {
-    vk::DescriptorSetLayoutBinding::default().descriptor_type(kind).descriptor_count(1).stage_flags(stages)
-}
-
-pub fn whole(buffer: &Buffer) -> vk::DescriptorBufferInfo {
-    vk::DescriptorBufferInfo::default().buffer(buffer.raw()).range(buffer.size())
-}
-
-pub fn flat_view(image: &Image) -> Result<vk::ImageView> {
-    let format = image.desc().format;
-    Ok(image.view(ViewDesc { kind: vk::ImageViewType::TYPE_2D, format, mips: [0, 1], layers: [0, 1] })?)
-}
-
-pub fn level(mip: u32) -> vk::ImageSubresourceLayers {
-    vk::ImageSubresourceLayers::default()
-        .aspect_mask(vk::ImageAspectFlags::COLOR)
-        .mip_level(mip)
-        .layer_count(1)
-}
-
-/// The corners of a rectangle, as a blit takes them.
-pub fn corners([x, y]: [u32; 2], [width, height]: [u32; 2]) -> [vk::Offset3D; 2] {
-    [[x, y, 0], [x + width, y + height, 1]].map(|[x, y, z]| vk::Offset3D {
-        x: x as i32,
-        y: y as i32,
-        z: z as i32,
-    })
 }

@@ -8,19 +8,19 @@ use lavis::{
     gpu::{Access, Adapter, Buffer, Device, HostDevice, Owned},
 };
 
-use super::Desk;
+use super::LessonContext;
 
-/// Runs `work` at a desk whose device also has timeline semaphores, and perhaps an extension with its features.
-/// It is given the graphics queue, and the queue that does `side_work` and the least else. A device with one queue gives
-/// it twice.
+/// Runs `work` on a new device that also has timeline semaphores, and perhaps an extension with its features.
+/// It is given the graphics queue, and a second queue from the most specialized family that has `side_work`. On a
+/// device with one queue, both are that queue.
 pub fn with_device<T>(
-    desk: &Desk,
+    context: &LessonContext,
     side_work: vk::QueueFlags,
     extension: Option<(&CStr, &mut dyn vk::ExtendsDeviceCreateInfo)>,
-    work: impl FnOnce(&Desk, [&Queue; 2]) -> Result<T>,
+    work: impl FnOnce(&LessonContext, [&Queue; 2]) -> Result<T>,
 ) -> Result<T> {
     let (instance, adapter, main) =
-        (desk.device.instance(), desk.device.adapter(), desk.device.queue_family());
+        (context.device.instance(), context.device.adapter(), context.device.queue_family());
     let able =
         (0..).zip(&adapter.queue_families).filter(|(_, family)| family.queue_flags.contains(side_work));
     let side = able
@@ -35,15 +35,17 @@ pub fn with_device<T>(
     let queues = [queue(main, 1 + side_index), queue(side, 1)];
     let (features, mut features_1_3) = (adapter.wanted_features(), Adapter::required_features_1_3());
     let mut features_1_2 = vk::PhysicalDeviceVulkan12Features::default().timeline_semaphore(true);
-    let subset = Some(khr::portability_subset::NAME).filter(|name| offers(desk, name));
+    let subset = Some(khr::portability_subset::NAME).filter(|name| offers(context, name));
     let names: Vec<_> = extension.iter().map(|(name, _)| *name).chain(subset).map(CStr::as_ptr).collect();
-    let info = vk::DeviceCreateInfo::default()
+    let mut info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues[..if side == main { 1 } else { 2 }])
         .enabled_extension_names(&names)
         .enabled_features(&features)
         .push_next(&mut features_1_2)
         .push_next(&mut features_1_3);
-    let info = extension.into_iter().fold(info, |info, (_, features)| info.push_next(features));
+    if let Some((_, extension_features)) = extension {
+        info = info.push_next(extension_features);
+    }
     // SAFETY: the caller has checked its extension, and all that is made on the device is dropped before it is destroyed.
     unsafe {
         let raw = instance.raw().create_device(adapter.raw, &info, None)?;
@@ -53,7 +55,10 @@ pub fn with_device<T>(
             let device = Device::borrowed(instance.clone(), lent)?;
             let queues = [Queue::new(&device, main, 0)?, Queue::new(&device, side, side_index)?];
             work(
-                &Desk { observer: desk.observer.clone(), ..Desk::new(&device, desk.size, false) },
+                &LessonContext {
+                    observer: context.observer.clone(),
+                    ..LessonContext::new(&device, context.size, false)
+                },
                 queues.each_ref(),
             )
         };
@@ -63,10 +68,10 @@ pub fn with_device<T>(
     }
 }
 
-pub fn offers(desk: &Desk, extension: &CStr) -> bool {
+pub fn offers(context: &LessonContext, extension: &CStr) -> bool {
     // SAFETY: the adapter came from this instance, and the call only reads.
     let all = unsafe {
-        desk.device.instance().raw().enumerate_device_extension_properties(desk.device.adapter().raw)
+        context.device.instance().raw().enumerate_device_extension_properties(context.device.adapter().raw)
     };
     all.is_ok_and(|all| all.iter().any(|offered| offered.extension_name_as_c_str() == Ok(extension)))
 }
@@ -88,7 +93,7 @@ impl Queue {
         }
     }
 
-    /// Submits commands that start once one timeline has reached a value, and then bring another to one.
+    /// Submits commands that wait for one timeline's value, and signal another's when they have run.
     pub unsafe fn submit(
         &self,
         wait: (&Timeline, u64),
@@ -118,11 +123,11 @@ impl Queue {
         }
     }
 
-    /// One half of handing a buffer's contents to another family. The giver records it with only `before`, and then the
-    /// taker with only `after`. Within one family, the semaphore is enough.
-    pub unsafe fn hand_over(
+    /// One half of a queue family ownership transfer. This queue records the release, with only `before`, and then
+    /// `destination` records the acquire, with only `after`. Within one family, the semaphore is enough.
+    pub unsafe fn transfer_ownership(
         &self,
-        taker: &Self,
+        destination: &Self,
         commands: vk::CommandBuffer,
         buffer: &Buffer,
         [before, after]: [Access; 2],
@@ -133,10 +138,10 @@ impl Queue {
             .dst_stage_mask(after.stages)
             .dst_access_mask(after.flags)
             .src_queue_family_index(self.family)
-            .dst_queue_family_index(taker.family)
+            .dst_queue_family_index(destination.family)
             .buffer(buffer.raw())
             .size(vk::WHOLE_SIZE)];
-        if self.family != taker.family {
+        if self.family != destination.family {
             let info = vk::DependencyInfo::default().buffer_memory_barriers(&barrier);
             // SAFETY: the caller is recording, outside rendering, for one of the two queues.
             unsafe { self.pool.device().raw().cmd_pipeline_barrier2(commands, &info) };

@@ -12,11 +12,7 @@ use lavis::{
 };
 use vk::{AccelerationStructureTypeKHR as Level, AccessFlags2 as Flags, PipelineStageFlags2 as Stages};
 
-use super::{
-    Desk,
-    offscreen::{Offscreen, binding},
-    require,
-};
+use super::{LessonContext, helpers::binding, offscreen::Offscreen, require};
 
 const BUILT: Access = Access {
     stages: Stages::ACCELERATION_STRUCTURE_BUILD_KHR,
@@ -26,11 +22,11 @@ const BUILT: Access = Access {
 /// By the next build, or by the shader.
 const READ: Access =
     Access { stages: Stages::ALL_COMMANDS, flags: Flags::ACCELERATION_STRUCTURE_READ_KHR, ..Access::NONE };
-/// No device asks more of scratch memory, or of a build's inputs.
+/// The largest alignment that Vulkan lets a device ask for scratch memory. It suits a build's inputs too.
 const ALIGNMENT: u64 = 256;
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
-    let (device, vulkan, mut offscreen) = (&desk.device, desk.device.raw(), Offscreen::new(desk)?);
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
+    let (device, vulkan, mut offscreen) = (&context.device, context.device.raw(), Offscreen::new(context)?);
     require(device.capabilities().ray_query.is_available(), "VK_KHR_ray_query")?;
     let (cube, kind) = (shapes::cuboid(Vec3::ONE), vk::DescriptorType::ACCELERATION_STRUCTURE_KHR);
     let corners: Vec<Vec3> = cube.indices.iter().map(|index| cube.positions[*index as usize]).collect();
@@ -80,7 +76,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
             *layout,
             vk::ShaderStageFlags::ALL,
             0,
-            bytemuck::bytes_of(&offscreen.squeeze()),
+            bytemuck::bytes_of(&offscreen.aspect_scale()),
         );
         vulkan.cmd_draw(raw, 4, 1, 0, 0);
         vulkan.cmd_end_rendering(raw);
@@ -122,7 +118,7 @@ impl Builder {
         Self { functions, structures: Vec::new(), buffers: Vec::new(), device: device.clone() }
     }
 
-    /// A build takes addresses, not descriptors. This returns one that is aligned, and the buffer's bytes before it.
+    /// A build takes addresses, not descriptors. This returns an aligned address, its buffer, and its offset there.
     fn reserve(&mut self, size: u64, location: MemoryLocation) -> Result<(u64, &mut Buffer, usize)> {
         let buffer = self.buffers.push_mut(Buffer::new(&self.device, "rays", size + ALIGNMENT, location)?);
         let info = vk::BufferDeviceAddressInfo::default().buffer(buffer.raw());

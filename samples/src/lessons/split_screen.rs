@@ -15,13 +15,13 @@ use lavis::{
 };
 use lavis_platform::{Headless, Pixels};
 
-use super::{Desk, still_life};
+use super::{LessonContext, still_life};
 use crate::{
     kit::{at, place},
     shaders::inset,
 };
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
     let (mut scene, camera, mut settings) = still_life::make()?;
     let feed = scene.add_texture(Texture::from_fn("feed", [1, 1], |_, _| [0, 0, 0, 255]));
     let screen = Material::unlit(Vec3::ONE).with_map(Slot::BaseColor, feed);
@@ -32,22 +32,21 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
         at(-1.3, 2.7, -2.2) * Affine3A::from_rotation_x(FRAC_PI_2),
     )?;
     let desc = ImageDesc::new(Format::R8G8B8A8_SRGB, [256, 192]);
-    let lent = Arc::new(gpu::Image::new(&desk.device, "feed", desc, Usage::SAMPLED | Usage::TRANSFER_DST)?);
+    let lent =
+        Arc::new(gpu::Image::new(&context.device, "feed", desc, Usage::SAMPLED | Usage::TRANSFER_DST)?);
 
-    let mut host = Headless::new(&desk.device, desk.size, Pixels::Srgb8)?;
+    let mut host = Headless::new(&context.device, context.size, Pixels::Srgb8)?;
     host.renderer_mut().set_scene(scene)?;
     host.upload()?;
     host.renderer_mut().lend_image(feed, lent.clone())?;
     // SAFETY: the passes read only what they declare, and stay in bounds.
     unsafe {
         host.frame(Time::default(), |frame, target| {
-            desk.watch(frame.graph());
+            context.watch(frame.graph());
             // Every view's materials may read the lent image, so no view draws straight into it.
             let graph = frame.graph();
-            let (lent, fresh) = (
-                graph.import_image("feed", &lent, Access::NONE, Access::SAMPLED),
-                graph.image("fresh", desc),
-            );
+            let lent = graph.import_image("feed", &lent, Access::NONE, Access::SAMPLED);
+            let fresh = graph.image("fresh", desc);
             graph.clear_image("blank the feed", lent, [0.0; 4]);
             graph.make_ready(lent, Access::SAMPLED);
             let overhead = Camera::looking_at(Vec3::new(0.0, 5.0, -1.5), Vec3::new(0.0, 0.6, 0.0));
@@ -55,8 +54,10 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
             frame.graph().copy_image("fill the feed", fresh, lent);
             frame.graph().make_ready(lent, Access::SAMPLED);
 
-            let half = ImageDesc::new(frame.graph().format(target), [desk.size[0].div_ceil(2), desk.size[1]]);
-            for (name, style, left) in [("left", Style::Pbr, 0), ("right", Style::Toon, desk.size[0] / 2)] {
+            let half =
+                ImageDesc::new(frame.graph().format(target), [context.size[0].div_ceil(2), context.size[1]]);
+            for (name, style, left) in [("left", Style::Pbr, 0), ("right", Style::Toon, context.size[0] / 2)]
+            {
                 (settings.style, settings.outline.enabled) = (Some(style), style == Style::Toon);
                 let source = frame.graph().image(name, half);
                 frame.draw(&View::new(camera, source).named(name), &settings)?;
@@ -70,5 +71,5 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
             Ok(())
         })
     }?;
-    desk.read(host)
+    context.read(host)
 }

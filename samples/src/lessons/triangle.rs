@@ -4,14 +4,11 @@
 use anyhow::Result;
 use lavis::{ash::vk, gpu::Commands};
 
-use super::{
-    Desk,
-    offscreen::{Offscreen, stages},
-};
+use super::{LessonContext, helpers::stages, offscreen::Offscreen};
 use crate::shaders::triangle;
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
-    let (device, vulkan, mut offscreen) = (&desk.device, desk.device.raw(), Offscreen::new(desk)?);
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
+    let (device, vulkan, mut offscreen) = (&context.device, context.device.raw(), Offscreen::new(context)?);
     // SAFETY: the shaders use no descriptor, and `finish` waits before anything here is dropped.
     unsafe {
         let layout = device.pipeline_layout("triangle", &[])?;

@@ -9,8 +9,9 @@ use lavis::{
 };
 
 use super::{
-    Desk,
-    offscreen::{Offscreen, corners, level},
+    LessonContext,
+    helpers::{corners, level},
+    offscreen::Offscreen,
 };
 
 const SIDE: u32 = 128;
@@ -23,9 +24,9 @@ fn rings(index: u32) -> [f16; 4] {
     if is_bright { [0.96, 0.64, 0.13, 1.0] } else { [0.013, 0.045, 0.16, 1.0] }.map(f16::from_f32)
 }
 
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
     use vk::ImageUsageFlags as Usage;
-    let (device, vulkan, mut offscreen) = (&desk.device, desk.device.raw(), Offscreen::new(desk)?);
+    let (device, vulkan, mut offscreen) = (&context.device, context.device.raw(), Offscreen::new(context)?);
     // Floats, because drivers round sRGB differently, and the error would grow with each mip level.
     let desc = ImageDesc::new(vk::Format::R16G16B16A16_SFLOAT, [SIDE; 2]).with_mips(LEVELS);
     let texture = Image::new(device, "rings", desc, Usage::TRANSFER_SRC | Usage::TRANSFER_DST)?;

@@ -7,7 +7,7 @@ use lavis::{
 };
 
 use super::palette::*;
-use crate::kit::{Model, at, ball, chance, faceted, place, prism, tilted, turned};
+use crate::kit::{Model, at, ball, faceted, place, prism, random, tilted, turned};
 
 const STOREY: f32 = 2.0;
 const DEPTH: f32 = 5.0;
@@ -104,7 +104,7 @@ pub fn house(width: f32, storeys: u32, [wall, tiles]: [u32; 2], front: Front) ->
                 continue;
             }
             house.window(facade * at(x, y, 0.0));
-            if storey > 0 && chance(wall + storey * 7 + bay) < 0.4 {
+            if storey > 0 && random(wall + storey * 7 + bay) < 0.4 {
                 house.flower_box(facade * at(x, y, 0.0));
             }
         }

@@ -7,7 +7,7 @@ use lavis::{
 };
 
 use super::palette::*;
-use crate::kit::{Model, at, chance, faceted, place_backdrop, scaled, turned};
+use crate::kit::{Model, at, faceted, place_backdrop, random, scaled, turned};
 
 /// The height of the street above the water.
 pub const QUAY: f32 = 1.3;
@@ -34,9 +34,9 @@ fn quay() -> Model {
     quay.block([26.3, 0.25, 19.3], PALE_STONE, at(-9.0, QUAY - 0.25, -6.5));
     quay.block([22.0, TERRACE, 9.0], STONE, at(-10.0, 0.0, -11.4));
     for stone in 0..44 {
-        let spot = at(-21.3 + 24.6 * chance(stone), 0.1 + 0.3 * (stone % 3) as f32, 3.0);
+        let spot = at(-21.3 + 24.6 * random(stone), 0.1 + 0.3 * (stone % 3) as f32, 3.0);
         quay.block(
-            [0.5 + 0.4 * chance(stone + 99), 0.24, 0.03],
+            [0.5 + 0.4 * random(stone + 99), 0.24, 0.03],
             [DARK_STONE, PALE_STONE][stone as usize % 2],
             spot,
         );
@@ -69,7 +69,7 @@ fn island([x, height, z]: [f32; 3], seed: u32) -> Model {
         at(0.0, -1.3, 0.0) * scaled(x + 7.0, 3.4 + 0.36 * x, z + 7.0),
     );
     for rock in 0..14 {
-        let [bearing, girth] = [0, 1].map(|n| chance(seed * 64 + rock * 2 + n));
+        let [bearing, girth] = [0, 1].map(|n| random(seed * 64 + rock * 2 + n));
         let (shore, size) =
             (Vec2::from_angle(bearing * std::f32::consts::TAU) * Vec2::new(x, z), 0.3 + 0.6 * girth * girth);
         let shape = at(shore.x, 0.1, shore.y) * turned(girth * 900.0) * scaled(size * 1.3, size, size);
@@ -93,7 +93,7 @@ fn hills() -> impl Iterator<Item = Model> {
         let (reach, tallest) = (190.0 + 80.0 * range as f32, [5.0, 15.0, 32.0, 58.0][range as usize]);
         let corners = (0..=STEPS).flat_map(|step| {
             let bearing = step as f32 / STEPS as f32 * std::f32::consts::TAU;
-            let wave = |crests: u32| (crests as f32 * bearing + 6.3 * chance(range * 64 + crests)).sin();
+            let wave = |crests: u32| (crests as f32 * bearing + 6.3 * random(range * 64 + crests)).sin();
             // The far ranges come to points.
             let peaks = if range < 2 { 0.5 * wave(17 - 4 * range) } else { 0.6 - wave(8 - range).abs() };
             let height = tallest * (0.62 + 0.4 * peaks + 0.14 * wave(5) + 0.05 * wave(37) + 0.02 * wave(71));

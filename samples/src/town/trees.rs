@@ -6,7 +6,7 @@ use lavis::{
 };
 
 use super::palette::*;
-use crate::kit::{Model, at, ball, chance, scaled, tilted, turned};
+use crate::kit::{Model, at, ball, random, scaled, tilted, turned};
 
 /// A forked trunk under a crown of puffs.
 pub fn tree(height: f32, color: u32, seed: u32) -> Model {
@@ -17,7 +17,7 @@ pub fn tree(height: f32, color: u32, seed: u32) -> Model {
     }
     tree.add(ball(), color, size * at(0.0, 0.72, 0.0) * scaled(0.3, 0.28, 0.3));
     for puff in 0..11 {
-        let [up, girth] = [0, 1].map(|n| chance(seed * 64 + puff * 2 + n));
+        let [up, girth] = [0, 1].map(|n| random(seed * 64 + puff * 2 + n));
         let (radius, out) = (0.13 + 0.06 * girth, 0.29 - 0.13 * up * up);
         let spot = turned((seed * 50 + puff * 137) as f32) * at(out, 0.54 + 0.3 * up, 0.0);
         tree.add(ball(), color, size * spot * scaled(radius, radius * 0.85, radius));
@@ -56,7 +56,7 @@ pub fn bush(radius: f32, color: u32) -> Model {
 pub fn reeds(count: u32) -> Model {
     let mut reeds = Model::default();
     for reed in 0..count {
-        let (out, height) = (0.2 * (reed as f32).sqrt(), 1.0 + 0.9 * chance(reed + 7));
+        let (out, height) = (0.2 * (reed as f32).sqrt(), 1.0 + 0.9 * random(reed + 7));
         let foot = turned(reed as f32 * 137.5) * at(out, 0.0, 0.0) * tilted(-28.0 * out);
         reeds.add(
             shapes::cone(0.08, height, 6),
@@ -74,9 +74,9 @@ pub fn reeds(count: u32) -> Model {
 pub fn lilies(count: u32) -> Model {
     let mut lilies = Model::default();
     for pad in 0..count {
-        let spot = turned(pad as f32 * 137.5) * at(0.62 * (pad as f32).sqrt() + 0.3 * chance(pad), 0.0, 0.0);
+        let spot = turned(pad as f32 * 137.5) * at(0.62 * (pad as f32).sqrt() + 0.3 * random(pad), 0.0, 0.0);
         lilies.add(
-            shapes::cylinder(0.25 + 0.2 * chance(pad + 40), 0.04, 16),
+            shapes::cylinder(0.25 + 0.2 * random(pad + 40), 0.04, 16),
             [LEAF, LIME][pad as usize % 2],
             spot,
         );

@@ -18,7 +18,7 @@ use lavis::{
 };
 use tracy_client::{Client, span_location};
 
-use super::{Desk, still_life};
+use super::{LessonContext, helpers::level, still_life};
 use ribbon::Ribbon;
 use vulkan::Vulkan;
 pub use window::run_window;
@@ -30,18 +30,18 @@ struct Engine<'a> {
     settings: Settings,
     ribbon: Ribbon<'a>,
     vulkan: &'a Vulkan<'a>,
-    desk: &'a Desk,
+    context: &'a LessonContext,
 }
 
-fn open_vulkan<'a>(desk: &'a Desk, extensions: &[*const std::ffi::c_char]) -> Result<Vulkan<'a>> {
-    let features = (desk.device.adapter().wanted_features(), Adapter::required_features_1_3());
-    Vulkan::new(desk.device.adapter().index, features, extensions, desk.complaints.as_ref())
+fn open_vulkan<'a>(context: &'a LessonContext, extensions: &[*const std::ffi::c_char]) -> Result<Vulkan<'a>> {
+    let features = (context.device.adapter().wanted_features(), Adapter::required_features_1_3());
+    Vulkan::new(context.device.adapter().index, features, extensions, context.complaints.as_ref())
 }
 
 impl<'a> Engine<'a> {
-    fn new(desk: &'a Desk, vulkan: &'a Vulkan<'a>, format: vk::Format) -> Result<Self> {
+    fn new(context: &'a LessonContext, vulkan: &'a Vulkan<'a>, format: vk::Format) -> Result<Self> {
         let mut lent = HostDevice::new(vulkan.device.clone(), vulkan.physical, vulkan.queue, vulkan.family);
-        lent.features = desk.device.adapter().wanted_features();
+        lent.features = context.device.adapter().wanted_features();
         lent.allocator = vulkan.allocator.clone().map(|allocator| allocator as _);
         // SAFETY: the device has the features that Lavis asks for, and outlives the renderer.
         let device = unsafe {
@@ -50,7 +50,7 @@ impl<'a> Engine<'a> {
         }?;
         let (mut renderer, (scene, camera, settings)) = (Renderer::new(&device)?, still_life::make()?);
         renderer.set_scene(scene)?;
-        Ok(Self { renderer, camera, settings, ribbon: Ribbon::new(&vulkan.device, format)?, vulkan, desk })
+        Ok(Self { renderer, camera, settings, ribbon: Ribbon::new(&vulkan.device, format)?, vulkan, context })
     }
 
     /// Draws one frame into `image`, leaves it ready for `exit`, and waits for it.
@@ -65,7 +65,7 @@ impl<'a> Engine<'a> {
         let _zone = Client::running().map(|client| client.span(span_location!("engine frame"), 0));
         let commands = self.vulkan.begin()?;
         let mut frame = self.renderer.begin_frame(time)?;
-        self.desk.watch(frame.graph());
+        self.context.watch(frame.graph());
         let target = frame.graph().import_image("target", image, Access::DISCARD, exit);
         let scene = frame.draw(&View::new(self.camera, target), &self.settings)?;
 
@@ -91,21 +91,22 @@ impl<'a> Engine<'a> {
             self.vulkan.submit_and_wait(drawn)?;
             self.renderer.finish(ticket)?;
         }
-        self.desk.collect()
+        self.context.collect()
     }
 }
 
 /// With no window, the frame goes into an image that is read back.
-pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
+pub fn draw(context: &LessonContext) -> Result<Vec<u8>> {
     use vk::ImageUsageFlags as Usage;
-    let (vulkan, desc) = (open_vulkan(desk, &[])?, ImageDesc::new(vk::Format::R8G8B8A8_SRGB, desk.size));
-    let mut engine = Engine::new(desk, &vulkan, desc.format)?;
+    let (vulkan, desc) =
+        (open_vulkan(context, &[])?, ImageDesc::new(vk::Format::R8G8B8A8_SRGB, context.size));
+    let mut engine = Engine::new(context, &vulkan, desc.format)?;
     let device = engine.renderer.device().clone();
     let image =
         Arc::new(gpu::Image::new(&device, "target", desc, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC)?);
     engine.frame(Time::default(), &image, Access::TRANSFER_READ, None)?;
 
-    let [width, height] = desk.size;
+    let [width, height] = context.size;
     let mut pixels = gpu::Buffer::new(
         &device,
         "pixels",
@@ -113,7 +114,7 @@ pub fn draw(desk: &Desk) -> Result<Vec<u8>> {
         MemoryLocation::GpuToCpu,
     )?;
     let region = vk::BufferImageCopy::default()
-        .image_subresource(super::offscreen::level(0))
+        .image_subresource(level(0))
         .image_extent(vk::Extent2D { width, height }.into());
     let commands = vulkan.begin()?;
     // SAFETY: the frame left the image ready for this copy, and the buffer has room.

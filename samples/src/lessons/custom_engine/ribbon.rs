@@ -25,11 +25,10 @@ impl<'a> Ribbon<'a> {
         let mut targets = vk::PipelineRenderingCreateInfo::default()
             .color_attachment_formats(&formats)
             .depth_attachment_format(vk::Format::D32_SFLOAT);
-        let (vertices, blends) = (
-            Default::default(),
+        let vertices = vk::PipelineVertexInputStateCreateInfo::default();
+        let blends =
             [vk::PipelineColorBlendAttachmentState::default()
-                .color_write_mask(vk::ColorComponentFlags::RGBA)],
-        );
+                .color_write_mask(vk::ColorComponentFlags::RGBA)];
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
             .topology(vk::PrimitiveTopology::TRIANGLE_STRIP);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
@@ -43,6 +42,7 @@ impl<'a> Ribbon<'a> {
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+        // A matrix and a float, as in `ribbon.vert`.
         let pushed = [vk::PushConstantRange::default().stage_flags(Stage::VERTEX).size(68)];
         // SAFETY: the shaders were compiled at build time, and take only those push constants.
         unsafe {

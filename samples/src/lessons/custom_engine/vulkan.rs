@@ -12,7 +12,7 @@ use lavis::{
     gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc},
 };
 
-type Complaints = Mutex<Vec<String>>;
+type ValidationMessages = Mutex<Vec<String>>;
 
 pub struct Vulkan<'a> {
     pub entry: ash::Entry,
@@ -26,7 +26,7 @@ pub struct Vulkan<'a> {
     pool: vk::CommandPool,
     commands: vk::CommandBuffer,
     messenger: vk::DebugUtilsMessengerEXT,
-    complaints: PhantomData<&'a Complaints>,
+    messages: PhantomData<&'a ValidationMessages>,
 }
 
 impl<'a> Vulkan<'a> {
@@ -35,12 +35,12 @@ impl<'a> Vulkan<'a> {
         adapter: usize,
         (features, mut features_1_3): (vk::PhysicalDeviceFeatures, vk::PhysicalDeviceVulkan13Features),
         surface_extensions: &[*const c_char],
-        complaints: Option<&'a Complaints>,
+        messages: Option<&'a ValidationMessages>,
     ) -> Result<Self> {
-        // SAFETY: each description is valid and outlives its call, and `complaints` outlives the messenger.
+        // SAFETY: each description is valid and outlives its call, and `messages` outlives the messenger.
         unsafe {
             let entry = lavis::gpu::load_vulkan()?;
-            let (instance, messenger) = create_instance(&entry, surface_extensions, complaints)?;
+            let (instance, messenger) = create_instance(&entry, surface_extensions, messages)?;
             let physical =
                 *instance.enumerate_physical_devices()?.get(adapter).context("the device is gone")?;
             let families = instance.get_physical_device_queue_family_properties(physical);
@@ -94,7 +94,7 @@ impl<'a> Vulkan<'a> {
                 family,
                 pool,
                 messenger,
-                complaints: PhantomData,
+                messages: PhantomData,
             })
         }
     }
@@ -142,7 +142,7 @@ fn lists(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
 unsafe fn create_instance(
     entry: &ash::Entry,
     surface_extensions: &[*const c_char],
-    complaints: Option<&Complaints>,
+    messages: Option<&ValidationMessages>,
 ) -> Result<(ash::Instance, vk::DebugUtilsMessengerEXT)> {
     use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
     let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
@@ -151,11 +151,11 @@ unsafe fn create_instance(
     let mut checks = vk::ValidationFeaturesEXT::default()
         .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION]);
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
-    if complaints.is_some() {
+    if messages.is_some() {
         extensions.push(ext::validation_features::NAME.as_ptr());
         info = info.enabled_layer_names(&layers).push_next(&mut checks);
     }
-    // SAFETY: the descriptions outlive the calls, and the caller keeps `complaints` alive.
+    // SAFETY: the descriptions outlive the calls, and the caller keeps `messages` alive.
     unsafe {
         // Without this, the loader hides portability drivers such as MoltenVK.
         if lists(&entry.enumerate_instance_extension_properties(None)?, khr::portability_enumeration::NAME) {
@@ -163,28 +163,28 @@ unsafe fn create_instance(
             info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
         }
         let instance = entry.create_instance(&info.enabled_extension_names(&extensions), None)?;
-        let Some(complaints) = complaints else { return Ok((instance, Default::default())) };
+        let Some(messages) = messages else { return Ok((instance, Default::default())) };
         let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
             .message_severity(Severity::WARNING | Severity::ERROR)
             .message_type(Kind::VALIDATION)
-            .pfn_user_callback(Some(complain))
-            .user_data(std::ptr::from_ref(complaints).cast_mut().cast());
+            .pfn_user_callback(Some(keep_message))
+            .user_data(std::ptr::from_ref(messages).cast_mut().cast());
         let messenger =
             ext::debug_utils::Instance::new(entry, &instance).create_debug_utils_messenger(&info, None)?;
         Ok((instance, messenger))
     }
 }
 
-unsafe extern "system" fn complain(
+unsafe extern "system" fn keep_message(
     _: vk::DebugUtilsMessageSeverityFlagsEXT,
     _: vk::DebugUtilsMessageTypeFlagsEXT,
     data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
-    complaints: *mut c_void,
+    messages: *mut c_void,
 ) -> vk::Bool32 {
     // SAFETY: the layer passes valid data, and the pointer given in `create_instance`.
-    let (text, complaints) = unsafe { ((*data).message_as_c_str(), &*complaints.cast::<Complaints>()) };
-    if let Ok(mut complaints) = complaints.lock() {
-        complaints.push(text.unwrap_or_default().to_string_lossy().into_owned());
+    let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<ValidationMessages>()) };
+    if let Ok(mut messages) = messages.lock() {
+        messages.push(text.unwrap_or_default().to_string_lossy().into_owned());
     }
     vk::FALSE
 }

@@ -18,15 +18,15 @@ use winit::{
 };
 
 use super::{
-    Desk, Engine, Vulkan, open_vulkan,
+    Engine, LessonContext, Vulkan, open_vulkan,
     swapchain::{Swapchain, USAGE},
 };
 
-pub fn run_window(desk: &Desk, events: EventLoop<()>) -> Result<()> {
+pub fn run_window(context: &LessonContext, events: EventLoop<()>) -> Result<()> {
     let extensions = ash_window::enumerate_required_extensions(events.display_handle()?.as_raw())?;
-    let vulkan = &open_vulkan(desk, extensions)?;
+    let vulkan = &open_vulkan(context, extensions)?;
     let start = Instant::now();
-    let mut app = App { engine: None, swapchain: None, window: None, vulkan, desk, start, result: Ok(()) };
+    let mut app = App { engine: None, swapchain: None, window: None, vulkan, context, start, result: Ok(()) };
     events.run_app(&mut app)?;
     app.result
 }
@@ -36,7 +36,7 @@ struct App<'a> {
     swapchain: Option<Swapchain<'a>>,
     window: Option<Window>,
     vulkan: &'a Vulkan<'a>,
-    desk: &'a Desk,
+    context: &'a LessonContext,
     start: Instant,
     result: Result<()>,
 }
@@ -52,7 +52,7 @@ impl App<'_> {
         };
         let engine = match &mut self.engine {
             Some(engine) => engine,
-            none => none.insert(Engine::new(self.desk, self.vulkan, swapchain.format)?),
+            none => none.insert(Engine::new(self.context, self.vulkan, swapchain.format)?),
         };
         let mut time = Time::default();
         time.seconds = self.start.elapsed().as_secs_f64();
@@ -63,7 +63,9 @@ impl App<'_> {
             let image = unsafe { gpu::Image::borrowed(engine.renderer.device(), "window", raw, desc, USAGE) };
             engine.frame(time, &Arc::new(image), Access::PRESENT, Some(drawn))
         })?;
-        self.swapchain.take_if(|_| !still_fits);
+        if !still_fits {
+            self.swapchain = None;
+        }
         window.request_redraw();
         Ok(())
     }
@@ -80,7 +82,7 @@ impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let attributes = Window::default_attributes()
             .with_title("custom-engine - Lavis")
-            .with_inner_size(PhysicalSize::<u32>::from(self.desk.size));
+            .with_inner_size(PhysicalSize::<u32>::from(self.context.size));
         self.swapchain = None;
         let opened = events.create_window(attributes).map(|window| self.window = Some(window));
         self.stop_on_error(events, opened.map_err(Into::into));

@@ -12,7 +12,7 @@ use lavis::{
     },
 };
 
-use crate::kit::{Model, at, ball, chance, place, scaled, srgb, turned};
+use crate::kit::{Model, at, ball, place, random, scaled, srgb, turned};
 
 /// The yard reaches this far from its middle.
 pub const YARD: f32 = 11.0;
@@ -44,7 +44,7 @@ pub fn level() -> Result<Prefab> {
     let mut ground = Model::default();
     ground.block([80.0, 0.2, 80.0], 0x7fb069, at(0.0, -0.25, 0.0));
     for (x, z) in (0..11).flat_map(|x| (0..11).map(move |z| (x, z))) {
-        let color = [0xd9c7a3, 0xcfbb95, 0xe0d0ae][(3.0 * chance(11 * x + z)) as usize];
+        let color = [0xd9c7a3, 0xcfbb95, 0xe0d0ae][(3.0 * random(11 * x + z)) as usize];
         ground.block([2.0, 0.1, 2.0], color, at(2.0 * x as f32 - 10.0, -0.1, 2.0 * z as f32 - 10.0));
     }
     ground.place(&mut scene, Affine3A::IDENTITY)?;
@@ -137,10 +137,11 @@ pub fn figure() -> Result<Prefab> {
 fn limb(color: u32, center: [f32; 3], radii: [f32; 3], [top, bottom]: [u16; 2]) -> MeshData {
     let mut model = Model::default();
     model.add(ball(), color, Affine3A::from_translation(center.into()) * Affine3A::from_scale(radii.into()));
-    let shares =
+    let weights =
         model.0.positions.iter().map(|point| (0.5 + 1.5 * (point.y - center[1]) / radii[1]).clamp(0.0, 1.0));
-    model.0.influences =
-        vec![shares.map(|share| ([top, bottom, 0, 0], Vec4::new(share, 1.0 - share, 0.0, 0.0))).collect()];
+    model.0.influences = vec![
+        weights.map(|weight| ([top, bottom, 0, 0], Vec4::new(weight, 1.0 - weight, 0.0, 0.0))).collect(),
+    ];
     model.0
 }
 
@@ -153,10 +154,8 @@ fn clip(name: &str, seconds: f32, swings: &[(usize, Vec3, [f32; 3])]) -> Result<
                 (mean + amplitude * (at * TAU + phase.to_radians()).sin()).to_radians(),
             )
         };
-        let (times, turns) = (
-            phases().map(|at| at * seconds).collect(),
-            phases().flat_map(|at| turn(at).to_array()).collect(),
-        );
+        let times = phases().map(|at| at * seconds).collect();
+        let turns = phases().flat_map(|at| turn(at).to_array()).collect();
         Channel::new(joint, Property::Rotation, Interpolation::Linear, times, turns)
     };
     Ok(Clip::new(name, swings.iter().map(channel).collect::<Result<_, _>>()?))

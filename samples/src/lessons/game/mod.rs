@@ -16,10 +16,10 @@ use lavis::{
 };
 use lavis_platform::{Headless, Pixels};
 
-use super::Desk;
+use super::LessonContext;
 use world::World;
 
-/// The layers.
+/// Layer masks, which choose what each view shows.
 const LEVEL: u32 = 1;
 const FIGURES: u32 = 2;
 const MAP_ONLY: u32 = 4;
@@ -75,11 +75,11 @@ impl Game {
         frame.draw(&map.within([width - side - margin, margin], [side; 2]), &self.settings[1])?;
 
         let (score, crowd) = (self.world.score, self.world.crowd_size());
-        self.paint(frame, target, &format!("Tagged {score}, with {crowd} in the yard"), false);
+        self.draw_hud(frame, target, &format!("Tagged {score}, with {crowd} in the yard"), false);
         Ok(())
     }
 
-    fn paint(&mut self, frame: &mut Frame, target: Image, headline: &str, is_loading: bool) {
+    fn draw_hud(&mut self, frame: &mut Frame, target: Image, headline: &str, is_loading: bool) {
         let size = egui::Vec2::from(target.size().map(|side| side as f32));
         let (scale, mut input) = ((size.y / 400.0).max(0.6), egui::RawInput::default());
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size / scale));
@@ -99,12 +99,15 @@ impl Game {
 }
 
 /// Plays for a moment: runs, paints the ground twice, and tags the nearest of the crowd.
-pub fn draw(desk: &Desk) -> anyhow::Result<Vec<u8>> {
-    let mut host = Headless::new(&desk.device, desk.size, Pixels::Srgb8)?;
-    let (mut game, size) = (Game::new(host.renderer_mut())?, Vec2::from(desk.size.map(|side| side as f32)));
+pub fn draw(context: &LessonContext) -> anyhow::Result<Vec<u8>> {
+    let mut host = Headless::new(&context.device, context.size, Pixels::Srgb8)?;
+    let (mut game, size) =
+        (Game::new(host.renderer_mut())?, Vec2::from(context.size.map(|side| side as f32)));
+    // Drivers may filter anisotropically as they like, and this picture tests them.
     game.settings.iter_mut().for_each(|settings| settings.anisotropy = Some(1));
     for number in 0..3 {
         for _ in 0..20 {
+            // Only a frame clears the debug lines, and each of these steps adds a circle.
             *host.renderer_mut().scene_mut().gizmos() = Default::default();
             game.advance(host.renderer_mut(), Vec2::new(0.4, -1.0), 1.0 / 80.0)?;
         }
@@ -128,12 +131,12 @@ pub fn draw(desk: &Desk) -> anyhow::Result<Vec<u8>> {
         unsafe {
             host.frame(Time::of_frame(number, 4.0), |frame, target| {
                 if number == 2 {
-                    desk.watch(frame.graph());
+                    context.watch(frame.graph());
                 }
                 game.draw(frame, target)
             })
         }?;
         host.finish_all()?;
     }
-    desk.read(host)
+    context.read(host)
 }

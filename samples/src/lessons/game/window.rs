@@ -14,25 +14,25 @@ use winit::{
     window::WindowId,
 };
 
-use super::{Desk, Game};
+use super::{Game, LessonContext};
 
-const WAYS: [(KeyCode, Vec2); 4] = [
+const KEY_DIRECTIONS: [(KeyCode, Vec2); 4] = [
     (KeyCode::KeyW, Vec2::NEG_Y),
     (KeyCode::KeyA, Vec2::NEG_X),
     (KeyCode::KeyS, Vec2::Y),
     (KeyCode::KeyD, Vec2::X),
 ];
 const GUESTS: usize = 10;
-const LONGEST_STEP: f32 = 0.25;
+const MAX_STEP: f32 = 0.25;
 
-pub fn run_window(desk: &Desk, events: EventLoop<()>) -> Result<()> {
-    let mut app = App { desk, running: None, result: Ok(()) };
+pub fn run_window(context: &LessonContext, events: EventLoop<()>) -> Result<()> {
+    let mut app = App { context, running: None, result: Ok(()) };
     events.run_app(&mut app)?;
     app.result
 }
 
 struct App<'a> {
-    desk: &'a Desk,
+    context: &'a LessonContext,
     running: Option<Running>,
     result: Result<()>,
 }
@@ -47,14 +47,14 @@ struct Running {
 }
 
 impl Running {
-    fn open(events: &ActiveEventLoop, desk: &Desk) -> Result<Self> {
+    fn open(events: &ActiveEventLoop, context: &LessonContext) -> Result<Self> {
         let attributes = winit::window::Window::default_attributes()
             .with_title("game - Lavis")
-            .with_inner_size(PhysicalSize::<u32>::from(desk.size));
+            .with_inner_size(PhysicalSize::<u32>::from(context.size));
         let mut window = Window::new(
             events.create_window(attributes)?,
-            Some(&desk.device.adapter().name),
-            desk.complaints.is_some(),
+            Some(&context.device.adapter().name),
+            context.complaints.is_some(),
         )?;
         let (format, renderer) = (window.format()?, window.renderer_mut());
         let game = Game::new(renderer)?;
@@ -98,12 +98,12 @@ impl Running {
     fn redraw(&mut self) -> Result<()> {
         let Self { game, window, keys, time, .. } = self;
         let step =
-            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32().min(LONGEST_STEP);
+            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32().min(MAX_STEP);
         let progress = window.renderer_mut().warm_progress();
         if progress == 1.0 {
             (time.seconds, time.step, time.frame) = (time.seconds + f64::from(step), step, time.frame + 1);
-            let held = WAYS.iter().filter(|(key, _)| keys.contains(&PhysicalKey::Code(*key)));
-            game.advance(window.renderer_mut(), held.map(|(_, way)| *way).sum(), step)?;
+            let held = KEY_DIRECTIONS.iter().filter(|(key, _)| keys.contains(&PhysicalKey::Code(*key)));
+            game.advance(window.renderer_mut(), held.map(|(_, direction)| *direction).sum(), step)?;
         }
         // SAFETY: the passes are Lavis's own.
         let is_seen = unsafe {
@@ -111,11 +111,13 @@ impl Running {
                 if progress == 1.0 {
                     return game.draw(frame, target);
                 }
-                game.paint(frame, target, &format!("Loading: {:.0}%", 100.0 * progress), true);
+                game.draw_hud(frame, target, &format!("Loading: {:.0}%", 100.0 * progress), true);
                 Ok(())
             })
         }?;
-        is_seen.then(|| window.native().request_redraw());
+        if is_seen {
+            window.native().request_redraw();
+        }
         Ok(())
     }
 }
@@ -132,7 +134,7 @@ impl App<'_> {
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.running.is_none() {
-            let opened = Running::open(events, self.desk).map(|running| self.running = Some(running));
+            let opened = Running::open(events, self.context).map(|running| self.running = Some(running));
             self.stop_on_error(events, opened);
         }
     }
@@ -146,7 +148,7 @@ impl ApplicationHandler for App<'_> {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         let instance = self.running.take().map(|running| running.window.device().instance().clone());
         if let Some((instance, Ok(mut complaints))) =
-            instance.zip(self.desk.complaints.as_ref().map(|it| it.lock()))
+            instance.zip(self.context.complaints.as_ref().map(|it| it.lock()))
         {
             complaints.extend(instance.take_validation_messages());
         }

@@ -12,7 +12,7 @@ use lavis::{
 };
 
 use super::{FIGURES, assets};
-use crate::kit::{chance, srgb};
+use crate::kit::{random, srgb};
 
 const CROWD: usize = 24;
 const MAX_CROWD: usize = 500;
@@ -104,7 +104,7 @@ impl World {
         self.player.walk(scene, &self.kit, steering.normalize_or_zero() * RUNNING, seconds)?;
         for figure in &mut self.crowd {
             let to_player = self.player.place - figure.place;
-            if figure.goal.distance(figure.place) < 1.0 || chance(self.seed) < 0.1 * seconds {
+            if figure.goal.distance(figure.place) < 1.0 || random(self.seed) < 0.1 * seconds {
                 figure.goal = somewhere(&mut self.seed);
             }
             self.seed = self.seed.wrapping_add(1);
@@ -141,7 +141,7 @@ impl World {
             return Ok(());
         }
         let mut decal = Decal::on_surface(self.kit.splash, hit.position, hit.normal, Vec2::splat(1.8));
-        decal.transform *= Affine3A::from_rotation_z(6.0 * chance(self.seed));
+        decal.transform *= Affine3A::from_rotation_z(6.0 * random(self.seed));
         (decal.tint, decal.layers) = (srgb(PAINT).extend(1.0), !FIGURES);
         self.splashes.push_back(scene.add_decal(decal)?);
         let excess = self.splashes.len().saturating_sub(MAX_SPLASHES);
@@ -159,10 +159,8 @@ impl World {
 
 impl Figure {
     fn spawn(scene: &mut Scene, kit: &Kit, place: Vec2, color: u32) -> Result<Self> {
-        let (spawn, tint) = (
-            scene.spawn(kit.figure, Affine3A::from_translation(place.extend(0.0).xzy()))?,
-            srgb(color).extend(1.0),
-        );
+        let spawn = scene.spawn(kit.figure, Affine3A::from_translation(place.extend(0.0).xzy()))?;
+        let tint = srgb(color).extend(1.0);
         scene.spawned_mut(spawn)?.set_layers(FIGURES)?;
         let tunic: Vec<_> = scene.spawned(spawn)?.instances_at(kit.tunic)?.collect();
         tunic.into_iter().try_for_each(|instance| scene.set_tint(instance, tint))?;
@@ -171,6 +169,7 @@ impl Figure {
         marker.attach(spawn, kit.hips)?;
         marker.set_tint(tint)?;
         let mut animator = Animator::playing(kit.idle);
+        // So that the crowd does not move in step.
         animator.advance(place.x.abs());
         Ok(Self {
             place,
@@ -208,5 +207,5 @@ impl Figure {
 
 fn somewhere(seed: &mut u32) -> Vec2 {
     *seed = seed.wrapping_add(2);
-    (Vec2::new(chance(*seed), chance(seed.wrapping_sub(1))) * 2.0 - 1.0) * (assets::YARD - 1.5)
+    (Vec2::new(random(*seed), random(seed.wrapping_sub(1))) * 2.0 - 1.0) * (assets::YARD - 1.5)
 }

@@ -6,6 +6,7 @@ use lavis::{
 };
 
 use super::bust::{FACE_MIDDLE, FACE_SPAN};
+use crate::kit::rgb;
 
 const SIDE: u32 = 384;
 
@@ -19,11 +20,6 @@ fn over_face(name: &str, color: impl Fn(Vec2) -> Vec3) -> Texture {
 
 fn texel(color: Vec3) -> [u8; 4] {
     (color.extend(1.0) * 255.0).round().as_u8vec4().into()
-}
-
-/// `0xRRGGBB`, still encoded.
-fn paint(hex: u32) -> Vec3 {
-    Vec3::from([16, 8, 0].map(|shift| (hex >> shift & 0xff) as f32 / 255.0))
 }
 
 /// The coverage of a texel that lies this far inside a shape.
@@ -42,7 +38,7 @@ fn stroke(point: Vec2, center: [f32; 2], half_length: f32, sag: f32, half_width:
 }
 
 pub fn face(eyes: u32) -> Texture {
-    let (iris, lash) = (paint(eyes), paint(0x4a2434));
+    let (iris, lash) = (rgb(eyes), rgb(0x4a2434));
     over_face("face", |point| {
         let half = Vec2::new(point.x.abs(), point.y);
         let under_lid = inside(-0.13 - 0.1 * ((half.x - 0.4) / 0.25).powi(2) - half.y);
@@ -51,7 +47,7 @@ pub fn face(eyes: u32) -> Texture {
         let blush = 1.0 - ((half - Vec2::new(0.5, -0.58)) / Vec2::new(0.2, 0.1)).length_squared();
         let eye_x = 0.37f32.copysign(point.x);
         let layers = [
-            (paint(0xffa0a8), 0.6 * blush.max(0.0).powi(2)),
+            (rgb(0xffa0a8), 0.6 * blush.max(0.0).powi(2)),
             (Vec3::ONE, in_eye),
             (iris * 0.4, ellipse(half, [0.37, -0.29], [0.135, 0.19]) * in_eye),
             (
@@ -64,10 +60,10 @@ pub fn face(eyes: u32) -> Texture {
             (lash, stroke(half, [0.4, -0.125], 0.25, 0.11, 0.036)),
             (lash, 0.6 * stroke(half, [0.41, -0.487], 0.1, -0.02, 0.008)),
             (lash, 0.7 * stroke(half, [0.4, 0.07], 0.2, 0.04, 0.012)),
-            (paint(0xd08878), ellipse(point, [0.0, -0.57], [0.012, 0.016])),
-            (paint(0xa04850), stroke(point, [0.0, -0.79], 0.12, -0.04, 0.012)),
+            (rgb(0xd08878), ellipse(point, [0.0, -0.57], [0.012, 0.016])),
+            (rgb(0xa04850), stroke(point, [0.0, -0.79], 0.12, -0.04, 0.012)),
         ];
-        layers.into_iter().fold(paint(0xffe9d8), |below, (color, coverage)| below.lerp(color, coverage))
+        layers.into_iter().fold(rgb(0xffe9d8), |below, (color, coverage)| below.lerp(color, coverage))
     })
 }
 
@@ -87,6 +83,6 @@ pub fn jewel() -> Texture {
         let point = point - Vec2::Y * FACE_MIDDLE;
         let glow =
             ellipse(point, [0.0, 0.0], [0.85, 0.85]) * (1.0 - ellipse(point, [0.15, 0.3], [0.85, 0.85]));
-        (paint(0xff7060) * glow).lerp(Vec3::ONE, ellipse(point, [0.35, 0.42], [0.24, 0.2]))
+        (rgb(0xff7060) * glow).lerp(Vec3::ONE, ellipse(point, [0.35, 0.42], [0.24, 0.2]))
     })
 }
