@@ -10,7 +10,10 @@ use std::{
 
 use lavis::glam::{Affine3A, Mat4, Quat, Vec4};
 
-use crate::result::{LavisResult, Result, invalid, require};
+use crate::{
+    result::{LavisResult, Result, invalid, require},
+    vulkan::VkRect2D,
+};
 
 /// No struct will grow this far, so a larger size was never set.
 const MAX_STRUCT_SIZE: usize = 4096;
@@ -146,6 +149,11 @@ pub fn rotation(xyzw: [f32; 4], name: &str) -> Result<Quat> {
     Ok(if unit.is_finite() { unit } else { Quat::IDENTITY })
 }
 
+pub fn corner_and_size(area: VkRect2D, name: &str) -> Result<([u32; 2], [u32; 2])> {
+    require(area.offset.x >= 0 && area.offset.y >= 0, format_args!("`{name}` has a negative offset"))?;
+    Ok(([area.offset.x as u32, area.offset.y as u32], [area.extent.width, area.extent.height]))
+}
+
 pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
     check_pointer(pointer, name)?;
     CStr::from_ptr(pointer).to_str().map_err(|_| invalid(format_args!("`{name}` is not UTF-8")))
@@ -192,6 +200,11 @@ pub fn name_of<E: Copy, T: PartialEq>(meaning: T, table: &[(E, T)]) -> MaybeUnin
 /// Refuses any bit above `highest`.
 pub fn check_flags(flags: u32, highest: u32, name: &str) -> Result<()> {
     require(flags < 2 * highest, format_args!("`{name}` has an unknown bit: {flags:#x}"))
+}
+
+/// The mask of the bits that are on.
+pub fn pack_flags(bits: impl IntoIterator<Item = (u32, bool)>) -> u32 {
+    bits.into_iter().filter(|(_, is_on)| *is_on).fold(0, |mask, (bit, _)| mask | bit)
 }
 
 /// Where a result goes. It is checked before anything changes, and written last.

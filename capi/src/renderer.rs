@@ -49,6 +49,7 @@ pub(crate) struct Idle {
 
 pub(crate) enum Host {
     Engine(Renderer),
+    /// With the size and format that its target has now.
     Headless(Headless, ([u32; 2], Pixels)),
 }
 
@@ -161,7 +162,9 @@ pub unsafe extern "C" fn lavisCreateRenderer(
             .thread_name(|index| format!("lavis worker {index}"));
         let pool = (info.worker_count > 0).then(|| workers.build().map(Arc::new)).transpose();
         let pool = pool.map_err(|error| LavisResult::ErrorOutOfMemory.because(error))?;
-        pool.iter().for_each(|pool| host.renderer().set_thread_pool(pool.clone()));
+        if let Some(pool) = &pool {
+            host.renderer().set_thread_pool(pool.clone());
+        }
         if info.compiles_in_background != 0 {
             host.renderer().set_compiling(lavis::graph::Compiling::Background);
         }

@@ -211,7 +211,7 @@ pub unsafe extern "C" fn lavisGetDeviceProperties(
         ];
         properties.put(LavisDeviceProperties {
             struct_size: 0,
-            capabilities: paths.iter().filter(|path| path.1.is_available()).map(|path| path.0 as u32).sum(),
+            capabilities: pack_flags(paths.map(|(bit, path)| (bit as u32, path.is_available()))),
             allocated_bytes: device.allocated_bytes(),
             name: device.adapter().properties.device_name,
         })

@@ -210,7 +210,7 @@ pub extern "C" fn lavisDiscardFrame(frame: LavisFrame) -> LavisResult {
     })
 }
 
-/// Returns its place among those that are left.
+/// Also returns how many older tickets there are.
 fn take_ticket(idle: &mut Idle, handle: LavisTicket) -> Result<(usize, Ticket, [u32; 2])> {
     let place = idle.tickets.iter().position(|known| known.0 == handle);
     let taken = place.and_then(|place| Some((place, idle.tickets.remove(place)?)));

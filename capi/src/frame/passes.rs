@@ -202,9 +202,15 @@ pub unsafe extern "C" fn lavisAddGraphicsPass(
             bound.swap(inputs.gbuffer, inputs.copy_gbuffer(graph));
         }
         let mut pass = graph.raster(name, bound).will_bind([variant]);
-        pass = gbuffer.iter().fold(pass, |pass, inputs| inputs.write_gbuffer(pass));
-        pass = colors.into_iter().fold(pass, |pass, (image, load)| pass.color(image, load));
-        pass = depth.into_iter().fold(pass, |pass, image| pass.depth(image, depth_mode));
+        if let Some(inputs) = &gbuffer {
+            pass = inputs.write_gbuffer(pass);
+        }
+        for (image, load) in colors {
+            pass = pass.color(image, load);
+        }
+        if let Some(image) = depth {
+            pass = pass.depth(image, depth_mode);
+        }
         for (used, (_, buffer)) in std::iter::zip(uses, &declared.buffers) {
             pass = pass.buffer(*buffer, used.access.of_buffer());
         }

@@ -29,7 +29,7 @@ pub(crate) struct Resources {
     imported: FxHashSet<u64>,
     /// The usage of each of those images, by its index in the graph.
     usages: FxHashMap<u32, VkImageUsageFlags>,
-    /// The first of a callback's, which the graph can carry only as text.
+    /// The first failure of a callback. It is kept here because the graph carries only its message, not its code.
     pub failed_callback: Arc<OnceLock<Failure>>,
 }
 
@@ -49,7 +49,7 @@ impl Default for Resources {
 }
 
 impl Resources {
-    /// The graph would take a second import for another resource, and put no barrier between the two.
+    /// Refuses a second import, which the graph would treat as another resource, with no barrier between the two.
     fn note_import(&mut self, graph: &Graph, name: &str, handle: u64, device: VkDevice) -> Result<()> {
         let is_own = device == graph.device().raw().handle();
         require(is_own, format_args!("\"{name}\" belongs to another device"))?;

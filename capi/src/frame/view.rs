@@ -18,8 +18,7 @@ use super::{
     with_open_frame,
 };
 use crate::{
-    arguments::*, camera::LavisCamera, handles::*, result::*, scene::corner_and_size,
-    settings::settings_or_default, vulkan::*,
+    arguments::*, camera::LavisCamera, handles::*, result::*, settings::settings_or_default, vulkan::*,
 };
 
 /// cbindgen:ignore

@@ -165,7 +165,7 @@ pub unsafe extern "C" fn lavisGetInstance(
         ];
         out_struct(info, "info")?.put(LavisInstanceInfo {
             struct_size: 0,
-            flags: flags.into_iter().map(|(bit, is_on)| bit as u32 * u32::from(is_on)).sum(),
+            flags: pack_flags(flags.map(|(bit, is_on)| (bit as u32, is_on))),
             mesh: handles.meshes.handle_of(scene, it.mesh),
             material: handles.materials.handle_of(scene, it.material),
             transform: Mat4::from(it.transform).to_cols_array(),

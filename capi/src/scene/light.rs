@@ -129,7 +129,7 @@ pub unsafe extern "C" fn lavisGetLight(
         ];
         out_struct(info, "info")?.put(LavisLightInfo {
             struct_size: 0,
-            flags: flags.into_iter().map(|(bit, is_on)| bit as u32 * u32::from(is_on)).sum(),
+            flags: pack_flags(flags.map(|(bit, is_on)| (bit as u32, is_on))),
             light_type: name_of(light.kind, &light_types(inner, outer)),
             color: light.color.into(),
             intensity: light.intensity,

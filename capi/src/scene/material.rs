@@ -206,8 +206,10 @@ pub unsafe extern "C" fn lavisGetMaterial(
         let alpha_cutoff = if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 };
         out_struct(info, "info")?.put(LavisMaterialInfo {
             struct_size: 0,
-            flags: u32::from(material.double_sided) * DoubleSidedBit as u32
-                + u32::from(material.mirror) * MirrorBit as u32,
+            flags: pack_flags([
+                (DoubleSidedBit as u32, material.double_sided),
+                (MirrorBit as u32, material.mirror),
+            ]),
             name: std::ptr::null(),
             shading_model: name_of(material.shading, SHADING_MODELS),
             base_color: material.base_color.into(),

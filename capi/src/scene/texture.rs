@@ -156,11 +156,6 @@ pub unsafe extern "C" fn lavisUpdateTexture(
     })
 }
 
-pub(crate) fn corner_and_size(area: VkRect2D, name: &str) -> Result<([u32; 2], [u32; 2])> {
-    require(area.offset.x >= 0 && area.offset.y >= 0, format_args!("`{name}` has a negative offset"))?;
-    Ok(([area.offset.x as u32, area.offset.y as u32], [area.extent.width, area.extent.height]))
-}
-
 /// Makes a texture show an image of the engine's, until it is replaced or destroyed. Whenever a view is drawn, the
 /// image must be in `SHADER_READ_ONLY_OPTIMAL`; see `lavisPrepareTextureImage`.
 ///

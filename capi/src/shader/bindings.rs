@@ -11,7 +11,8 @@ use lavis_shaders::Member;
 use super::SHADERS;
 use crate::{arguments::*, frame::Resources, handles::*, result::*, vulkan::*};
 
-/// As `lib/samplers.glsl` has them, from binding 28 of set 2 on.
+const FIRST_SAMPLER_BINDING: u32 = 28;
+/// As `lib/samplers.glsl` has them in set 2, from that binding on.
 const SAMPLERS: [(&str, Sampler); 4] = [
     ("nearest_clamp", Sampler::NearestClamp),
     ("linear_clamp", Sampler::LinearClamp),
@@ -148,7 +149,8 @@ impl Bind for Bound {
 
 /// By its name, or by its binding if the SPIR-V has lost its names.
 fn sampler(slot: &Slot) -> Option<Sampler> {
-    let by_binding = || SAMPLERS.get(slot.binding.checked_sub(28)? as usize).filter(|_| slot.set == 2);
+    let by_binding =
+        || SAMPLERS.get(slot.binding.checked_sub(FIRST_SAMPLER_BINDING)? as usize).filter(|_| slot.set == 2);
     SAMPLERS.iter().find(|known| known.0 == slot.name).or_else(by_binding).map(|known| known.1)
 }
 

@@ -167,7 +167,7 @@ fn slot_kind(descriptor: &DescriptorType, ty: &Type) -> Option<SlotKind> {
     })
 }
 
-/// What reflection does not offer.
+/// Raw SPIR-V, for what spirq does not tell: the workgroup size, and the defaults of specialization constants.
 struct Module<'w> {
     header: &'w [u32],
     instructions: Vec<(Option<Op>, &'w [u32])>,
