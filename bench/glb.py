@@ -42,6 +42,7 @@ class Scene:
         self._triangles = 0
         self._children: set[int] = set()
         self._animation: dict[str, list[Json]] = {"channels": [], "samplers": []}
+        self._swing_times: int | None = None
 
     def _add(self, kind: str, item: Json) -> int:
         items = self._lists.setdefault(kind, [])
@@ -59,7 +60,7 @@ class Scene:
             "bufferView": self._view(data.tobytes(), **view),
             "componentType": FLOAT,
             "count": len(data),
-            "type": f"VEC{data.shape[1]}" if data.shape[1] > 1 else "SCALAR",
+            "type": f"VEC{data.shape[1]}",
             "min": data.min(axis=0).tolist(),
             "max": data.max(axis=0).tolist(),
         }
@@ -83,14 +84,14 @@ class Scene:
 
     def material(
         self,
-        colour: Vector,
+        color: Vector,
         roughness: float,
         metal: float = 0,
         maps: Sequence[int] = (),
         alpha: float = 1,
     ) -> int:
         surface: Json = {
-            "baseColorFactor": [*rounded(colour), alpha],
+            "baseColorFactor": [*rounded(color), alpha],
             "roughnessFactor": round(roughness, 4),
             "metallicFactor": metal,
         }
@@ -140,16 +141,25 @@ class Scene:
 
     def move(self, node: int, path: str, keys: Sequence[Vector]) -> None:
         """Animates a node through keys that are evenly spread over the loop."""
-        sampler = {
-            "input": self._floats(np.linspace(0, LOOP_SECONDS, len(keys)), "SCALAR"),
-            "output": self._floats(np.array(keys, dtype=float), f"VEC{len(keys[0])}"),
-        }
-        self._animation["channels"].append(
-            {"sampler": len(self._animation["samplers"]), "target": {"node": node, "path": path}}
-        )
-        self._animation["samplers"].append(sampler)
+        times = self._floats(np.linspace(0, LOOP_SECONDS, len(keys)), "SCALAR")
+        values = self._floats(np.array(keys, dtype=float), f"VEC{len(keys[0])}")
+        self._channel(node, path, times, values)
 
-    def bendable(self, shape: Shape, materials: Sequence[int]) -> list[int]:
+    def swing(self, path: str, there: Vector) -> None:
+        """Moves the last node's translation or rotation there in a second, and back in another."""
+        if self._swing_times is None:
+            self._swing_times = self._floats(np.array([0.0, 1.0, 2.0]), "SCALAR")
+        node = self.last_node()
+        here = self._lists["nodes"][node][path]
+        values = self._attribute(np.array([here, there, here], dtype=float))
+        self._channel(node, path, self._swing_times, values)
+
+    def _channel(self, node: int, path: str, times: int, values: int) -> None:
+        channels, samplers = self._animation["channels"], self._animation["samplers"]
+        channels.append({"sampler": len(samplers), "target": {"node": node, "path": path}})
+        samplers.append({"input": times, "output": values})
+
+    def skinned(self, shape: Shape, materials: Sequence[int]) -> list[int]:
         """Meshes whose vertices follow a chain of joints that runs up their unit height."""
         along = shape.vertices[:, 1].clip(0, 0.999) * (JOINTS - 1)
         lower, fraction, zero = along.astype(int), along % 1, np.zeros(len(along))
@@ -169,15 +179,15 @@ class Scene:
         return meshes
 
     def rig(self, mesh: int, size: Vector) -> tuple[int, list[int]]:
-        """Places a bendable mesh with a skeleton of its own; gives its root and its joints."""
+        """Places a skinned mesh with a skeleton of its own; gives its root and its joints."""
         step, first = 1 / (JOINTS - 1), self.last_node() + 1
         joints = list(range(first, first + JOINTS))
         for joint in joints:
             node: Json = {"translation": [0, step * (joint > first), 0]}
             self._add("nodes", node | ({"children": [joint + 1]} if joint < joints[-1] else {}))
-        unbind = np.tile(np.eye(4).ravel(), (JOINTS, 1))
-        unbind[:, 13] = -step * np.arange(JOINTS)
-        skin = {"joints": joints, "inverseBindMatrices": self._floats(unbind, "MAT4")}
+        inverse_binds = np.tile(np.eye(4).ravel(), (JOINTS, 1))
+        inverse_binds[:, 13] = -step * np.arange(JOINTS)
+        skin = {"joints": joints, "inverseBindMatrices": self._floats(inverse_binds, "MAT4")}
         body = self._add("nodes", {"mesh": mesh, "skin": self._add("skins", skin)})
         self._triangles += self._mesh_triangles[mesh]
         self._children |= {*joints, body}
@@ -193,11 +203,11 @@ class Scene:
         light = {"type": "directional", "color": [1, 0.95, 0.85], "intensity": lux}
         self._light(light, {"rotation": aim(yaw, pitch)})
 
-    def lamp(self, at: Vector, colour: Vector, candela: float, reach: float) -> None:
+    def lamp(self, at: Vector, color: Vector, candela: float, reach: float) -> None:
         intensity, distance = rounded([candela, reach])
         light = {
             "type": "point",
-            "color": rounded(colour),
+            "color": rounded(color),
             "intensity": intensity,
             "range": distance,
         }
@@ -209,18 +219,6 @@ class Scene:
         self._add(
             "nodes", {"camera": camera, "translation": rounded(at), "rotation": aim(yaw, pitch)}
         )
-
-    def swing(self, path: str, there: Vector) -> None:
-        """Moves the last node's translation or rotation there in a second, and back in another."""
-        if "animations" not in self._lists:
-            self._add("animations", {"samplers": [], "channels": []})
-            self._times = self._attribute(np.array([[0.0], [1.0], [2.0]]))
-        [animation], node = self._lists["animations"], len(self._lists["nodes"]) - 1
-        here, samplers = self._lists["nodes"][node][path], animation["samplers"]
-        target = {"node": node, "path": path}
-        animation["channels"].append({"sampler": len(samplers), "target": target})
-        output = self._attribute(np.array([here, there, here], dtype=float))
-        samplers.append({"input": self._times, "output": output})
 
     def glb(self) -> bytes:
         roots = [n for n in range(len(self._lists["nodes"])) if n not in self._children]

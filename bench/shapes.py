@@ -21,12 +21,12 @@ class Shape:
     triangles: NDArray[np.int64]
 
 
-def normalised(vectors: Floats) -> Floats:
+def normalized(vectors: Floats) -> Floats:
     unit: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
     return unit
 
 
-def sheet(points: Floats, normals: Floats, tangents: Floats, repeat: Vector) -> Shape:
+def grid_mesh(points: Floats, normals: Floats, tangents: Floats, repeat: Vector) -> Shape:
     """Triangulate a grid whose columns run right and rows run up, seen from the front."""
     rows, columns, _ = points.shape
     u, v = np.meshgrid(np.linspace(0, repeat[0], columns), np.linspace(repeat[1], 0, rows))
@@ -46,7 +46,7 @@ def panel(centre: Vector, right: Vector, up: Vector, cells: int, repeat: Vector)
     steps = np.linspace(-0.5, 0.5, cells + 1)
     across, upward = np.array(right, dtype=float), np.array(up, dtype=float)
     points = np.array(centre) + steps[None, :, None] * across + steps[:, None, None] * upward
-    return sheet(points, np.cross(across, upward), across, repeat)
+    return grid_mesh(points, np.cross(across, upward), across, repeat)
 
 
 def floor(cells: int, repeat: float) -> Shape:
@@ -76,7 +76,7 @@ def lathe(radii: Vector, heights: Vector, sides: int) -> Shape:
     up = np.array([0.0, 1.0, 0.0])
     normals = np.gradient(height, axis=0) * outward - np.gradient(radius, axis=0) * up
     points = radius * outward + height * up
-    return sheet(points, normalised(normals), np.cross(up, outward), (2, 2))
+    return grid_mesh(points, normalized(normals), np.cross(up, outward), (2, 2))
 
 
 def ball(sides: int, rings: int) -> Shape:

@@ -9,12 +9,12 @@ import zlib
 from collections.abc import Sequence
 
 import numpy as np
-from shapes import Floats, Vector, normalised
+from shapes import Floats, Vector, normalized
 
 TEXTURE_SIZE = 256
 
 
-class Dice:
+class Rng:
     """Random numbers built only on random(), the one call whose sequence Python guarantees."""
 
     def __init__(self, seed: int) -> None:
@@ -26,7 +26,7 @@ class Dice:
     def pick(self, choices: Sequence[int]) -> int:
         return choices[int(self._next() * len(choices))]
 
-    def colour(self, saturation: float, value: float) -> Vector:
+    def color(self, saturation: float, value: float) -> Vector:
         return colorsys.hsv_to_rgb(self._next(), saturation, value)
 
 
@@ -49,17 +49,17 @@ def png(pixels: Floats) -> bytes:
     )
 
 
-def tile_maps(columns: int, rows: int, gap: float, face: float, dice: Dice) -> list[bytes]:
-    """Base colour, normal and metal-rough maps of glossy sunken tiles in a rough frame."""
+def tile_maps(columns: int, rows: int, gap: float, face: float, rng: Rng) -> list[bytes]:
+    """Base color, normal and metal-rough maps of glossy sunken tiles in a rough frame."""
     steps = (np.arange(TEXTURE_SIZE) + 0.5) / TEXTURE_SIZE
     u, v = np.meshgrid(steps * columns, steps * rows)
     to_edge = 0.5 - np.maximum(np.abs(u % 1 - 0.5), np.abs(v % 1 - 0.5))
     inside = ((to_edge - gap) / 0.04).clip(0, 1)
-    shades = np.array([[dice.between(0.7, 1) for _ in range(columns)] for _ in range(rows)])
+    shades = np.array([[rng.between(0.7, 1) for _ in range(columns)] for _ in range(rows)])
     grey = 0.85 + inside * (face * shades[v.astype(int), u.astype(int)] - 0.85)
     down, right = np.gradient(-2 * inside)
     one = np.ones_like(grey)
-    normal = normalised(np.dstack([-right, down, one]))
+    normal = normalized(np.dstack([-right, down, one]))
     return [
         png(np.dstack([grey, grey, grey])),
         png(normal / 2 + 0.5),

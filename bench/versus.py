@@ -18,7 +18,7 @@ from pathlib import Path
 FIGURES = ("frame_ms", "cpu_ms", "first_frame_ms", "peak_rss_mib")
 STILL_GOALS = (3.0, 20.0, 2.0, 2.0)
 GOALS = {"parade": (3.0, 10.0, 2.0, 2.5), "canyon": (6.0, 20.0, 1.2, 2.0)}
-MOST_FLIP = 0.03
+MAX_FLIP = 0.03
 RUN = ("--frames", "12", "--warmup", "2")
 TURN = ("--turn", "0.5")
 # Frames with no shortcuts can take a minute, so these come to the same view in one step.
@@ -123,7 +123,7 @@ class Contest:
             "compare",
             self.picture("exact"),
             self.picture("lavis"),
-            f"--tolerance={MOST_FLIP}",
+            f"--tolerance={MAX_FLIP}",
         ]
         return subprocess.run(compare, check=False).returncode == 0 and all(met)
 
