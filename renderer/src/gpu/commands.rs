@@ -14,8 +14,7 @@ impl Device {
     /// `commands` must be recording, and regions must nest.
     pub(crate) unsafe fn label(&self, commands: vk::CommandBuffer, name: Option<&str>) {
         let Some(debug) = &self.debug_utils else { return };
-        let mut text = [0; 64];
-        text.iter_mut().take(63).zip(name.unwrap_or_default().bytes()).for_each(|(to, from)| *to = from);
+        let text = label_text(name.unwrap_or_default());
         let label = vk::DebugUtilsLabelEXT::default()
             .label_name(std::ffi::CStr::from_bytes_until_nul(&text).unwrap_or_default());
         // SAFETY: the caller's promise.
@@ -26,6 +25,14 @@ impl Device {
             }
         }
     }
+}
+
+/// As much of `name` as fits, ending in a nul. Vulkan needs valid UTF-8, so no character is split.
+fn label_text(name: &str) -> [u8; 64] {
+    let mut text = [0; 64];
+    let length = name.floor_char_boundary(text.len() - 1);
+    text[..length].copy_from_slice(&name.as_bytes()[..length]);
+    text
 }
 
 /// A command buffer and the fence that tells when it has run: what a host keeps for each frame in flight.
@@ -110,5 +117,14 @@ impl Drop for Commands {
     fn drop(&mut self) {
         // On a lost device nothing is running any more.
         let _ = self.wait();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_long_label_is_cut_between_characters() {
+        let text = super::label_text(&"é".repeat(40));
+        assert_eq!(std::ffi::CStr::from_bytes_until_nul(&text).unwrap().to_str().unwrap(), "é".repeat(31));
     }
 }
