@@ -65,6 +65,9 @@ impl Graph<'_> {
     }
 
     /// The host's own image. It was last used as `entry`, and is left ready for `exit`.
+    ///
+    /// It must have the usage flags that its passes need. If a pass writes it, import it only once in a frame: each
+    /// import is a resource of its own, and no barrier is put between two.
     pub fn import_image(
         &mut self,
         name: &'static str,

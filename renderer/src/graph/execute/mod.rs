@@ -13,8 +13,11 @@ mod readbacks;
 mod record;
 mod recorder;
 mod sets;
+#[cfg(test)]
+mod tests;
 mod transfer;
 mod transients;
+mod usage;
 
 use std::{collections::VecDeque, sync::Arc};
 

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use ash::vk;
 
-use super::{InFlight, Recipe, Recorder, Ticket, closures, explain, pipelines};
+use super::{InFlight, Recipe, Recorder, Ticket, closures, explain, pipelines, usage::check_usage};
 use crate::{
     Result,
     gpu::{self, Access, Device, image_barrier, memory_barrier},
@@ -30,6 +30,7 @@ impl Graph<'_> {
         frame.heaps.clear();
         frame.heaps.extend(executor.transients.bind(device, &plan, &mut declared)?);
         let copies = executor.persistent.grant_storage(device, stamp, &plan.usages, &mut declared)?;
+        check_usage(&plan, &declared)?;
         if !repeats_plan {
             executor.pipelines.build_for(&declared, plan.steps.iter().map(|step| step.pass));
         }

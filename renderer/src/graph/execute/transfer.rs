@@ -8,7 +8,7 @@ use crate::{
 };
 
 impl Graph<'_> {
-    /// Adds a pass that fills a floating-point or normalized image; a depth image takes `value[0]`.
+    /// Adds a pass that fills a floating-point or normalized image; a depth image takes `value[0]`, and its stencil 0.
     pub fn clear_image(&mut self, name: &'static str, image: Image, value: [f32; 4]) {
         self.pass(name).image(image, Access::TRANSFER_WRITE).record(move |recorder| {
             let (target, layout) = (recorder.image(image)?, Access::TRANSFER_WRITE.layout);
@@ -16,7 +16,7 @@ impl Graph<'_> {
             let part = target.desc().subresources(image.mips, image.layers);
             // SAFETY: the graph has put this part of the image in this layout.
             unsafe {
-                if part.aspect_mask == vk::ImageAspectFlags::DEPTH {
+                if part.aspect_mask != vk::ImageAspectFlags::COLOR {
                     let value = vk::ClearDepthStencilValue { depth: value[0], stencil: 0 };
                     device.cmd_clear_depth_stencil_image(commands, target.raw(), layout, &value, &[part]);
                 } else {
