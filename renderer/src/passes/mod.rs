@@ -13,6 +13,7 @@ pub mod overlay;
 pub mod post;
 pub mod reference;
 pub mod reflections;
+pub mod screen_rect;
 pub mod shadows;
 pub mod temporal;
 pub mod transparency;

@@ -15,7 +15,7 @@ use crate::{
     passes::{
         common::RADIANCE_FORMAT,
         frame_scene::FrameScene,
-        reflections::screen_rect::ScreenRect,
+        screen_rect::ScreenRect,
         view::{View, Viewpoint},
     },
     scene::{Bounds, Decal},

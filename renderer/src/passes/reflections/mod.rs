@@ -3,4 +3,3 @@
 pub mod mirror;
 pub mod planar;
 pub mod planes;
-pub mod screen_rect;

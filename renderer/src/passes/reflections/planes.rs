@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use glam::{Vec3, Vec4, Vec4Swizzles};
 use lavis_shaders::{self as shaders, FEATURE_MIRROR};
 
-use super::screen_rect::ScreenRect;
 use crate::{
     gpu_scene::{DrawState, Layer},
     graph::{Buffer, Graph},
     passes::{
         common::SceneColor,
         frame_scene::FrameScene,
+        screen_rect::ScreenRect,
         view::{View, ViewKind, Viewpoint},
         visibility::draw_list::{Draw, draws_of},
     },

@@ -1,4 +1,4 @@
-//! The part of the screen that a plane covers.
+//! The part of the screen that a plane or a box covers.
 
 use ash::vk;
 use glam::{Affine3A, UVec2, Vec2, Vec4, Vec4Swizzles};
