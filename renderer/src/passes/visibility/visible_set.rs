@@ -72,7 +72,7 @@ impl<'t> VisibleSet<'t> {
     /// Whether a sphere is in the frustum, and large enough to matter.
     pub fn sees_sphere(&self, center: Vec3, radius: f32) -> bool {
         let bounds = Bounds { min: center - radius, max: center + radius };
-        self.is_in_frustum(bounds, Vec3::ZERO) && self.is_significant(bounds, radius)
+        self.is_in_frustum(bounds) && self.is_significant(bounds, radius)
     }
 
     /// The median distance at which rays through the picture meet a box, or else the distance to the subject.
@@ -116,27 +116,26 @@ impl<'t> VisibleSet<'t> {
                 && self.is_significant(proxy.bounds, proxy.max_radius)
                 && shadow.min.cmple(receivers.max).all()
                 && shadow.max.cmpge(receivers.min).all()
-                && self.is_in_frustum(proxy.bounds, sweep)
+                && self.sweeps_into_frustum(proxy.bounds, sweep)
         });
         casters.fold(Bounds::EMPTY, |all, proxy| all.union(proxy.bounds))
     }
 
     fn in_frustum(&self) -> impl Iterator<Item = &Proxy> {
         let is_seen = |proxy: &&Proxy| {
-            proxy.is_seen
-                && proxy.layers & self.point.layers != 0
-                && self.is_in_frustum(proxy.bounds, Vec3::ZERO)
+            proxy.is_seen && proxy.layers & self.point.layers != 0 && self.is_in_frustum(proxy.bounds)
         };
         self.tree.proxies().filter(is_seen)
     }
 
+    fn is_in_frustum(&self, bounds: Bounds) -> bool {
+        bounds.reaches(&self.planes, self.point.eye)
+    }
+
     /// Whether a box may enter the frustum as it is moved by `sweep`.
-    fn is_in_frustum(&self, bounds: Bounds, sweep: Vec3) -> bool {
-        let (center, half_size) = ((bounds.center() - self.point.eye).extend(1.0), bounds.half_size());
-        let reaches = |plane: &Vec4| {
-            plane.dot(center) + plane.xyz().abs().dot(half_size) + plane.xyz().dot(sweep).max(0.0)
-        };
-        self.planes.iter().all(|plane| reaches(plane) >= 0.0)
+    fn sweeps_into_frustum(&self, bounds: Bounds, sweep: Vec3) -> bool {
+        let planes = self.planes.map(|plane| plane.with_w(plane.w + plane.xyz().dot(sweep).max(0.0)));
+        bounds.reaches(&planes, self.point.eye)
     }
 
     fn is_significant(&self, bounds: Bounds, radius: f32) -> bool {
