@@ -4,10 +4,7 @@ use lavis_shaders::RayScene;
 
 use super::{
     distances::{Distances, ViewScale},
-    frame::{
-        Pipeline,
-        sharing::{Lender, Neighbor},
-    },
+    frame::{Pipeline, sharing::Neighbor},
     history::{CurrentFrame, LastFrame, samples_at_rest},
     stages::{StageInputs, Stages},
 };
@@ -33,7 +30,7 @@ use crate::{
 pub struct ViewState {
     pub last: Option<LastFrame>,
     pub scale: Option<ViewScale>,
-    /// Whether it stood near enough to another view to borrow its light.
+    /// Whether it stood near enough to another view to share its light.
     pub has_borrowed: bool,
     changed_in_at_cut: u32,
 }
@@ -66,7 +63,7 @@ pub struct Outcome {
     pub inputs: StageInputs,
     pub scale: ViewScale,
     pub temporal: TemporalState,
-    /// What later views of the frame can borrow.
+    /// What later views of the frame can reuse.
     pub neighbor: Neighbor,
 }
 
@@ -86,23 +83,22 @@ impl ViewState {
             is_overlay,
             is_alone,
             is_first,
-            lender,
+            lender: primary,
             path_rays,
             live_rays,
         }: Request,
         stages: Stages<'a, '_>,
     ) -> Outcome {
-        self.has_borrowed = lender.is_some();
-        let lender = lender.map(|neighbor| Lender { neighbor, lies_below: is_overlay });
+        self.has_borrowed = primary.is_some();
         let path_traced = path_rays.map(|_| for_path_tracing(settings));
         let settings = path_traced.as_ref().unwrap_or(settings);
         let (gpu, size) = (scene.gpu, target.size().map(|side| side * settings.aa_in_use().scale()));
         let mut distances =
             Distances::new(gpu, !is_uploaded(scene.source), &camera, size, layers, self.scale);
-        let exposure = match (settings.exposure, lender) {
+        let exposure = match (settings.exposure, primary) {
             // A debug view shows its values as they are.
             _ if settings.show.is_some() => 1.0,
-            (_, Some(lender)) if lender.lies_below => lender.neighbor.view.options.exposure,
+            (_, Some(primary)) if is_overlay => primary.view.options.exposure,
             (Exposure::Fixed(exposure), _) => exposure,
             (Exposure::Indoors, _) => 1.0,
             (Exposure::Auto, _) => auto_pre_exposure(scene, &settings.env, distances.held_subject()),
@@ -177,7 +173,8 @@ impl ViewState {
             background: if is_overlay { Background::Transparent } else { settings.background },
             is_alone,
             is_first,
-            lender,
+            primary,
+            is_overlay,
         };
         let (inputs, neighbor) = pipeline.draw_camera(graph, exposure, target);
         last_drawn.into_iter().for_each(|last_drawn| last_drawn.store(graph, gpu.changed_in > last_update));

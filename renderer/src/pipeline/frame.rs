@@ -64,7 +64,7 @@ use crate::{
     settings::{Antialiasing, Background, Settings, Show},
 };
 use npr::NprLayers;
-use sharing::{Lender, Neighbor, Shared};
+use sharing::{Neighbor, Shared};
 
 /// One camera's frame. Only this module sees all of it; each pass is handed the values that it reads.
 pub struct Pipeline<'a, 's, 'h> {
@@ -82,7 +82,10 @@ pub struct Pipeline<'a, 's, 'h> {
     pub rays: Option<LiveRays>,
     /// An overlay's is transparent, whatever the settings say.
     pub background: Background,
-    pub lender: Option<Lender<'s>>,
+    /// An earlier view nearby, lit by the same settings, whose shadow maps and irradiance cache it reuses if they suit.
+    pub primary: Option<&'s Neighbor>,
+    /// An overlay takes all of its primary view's light, and its exposure too.
+    pub is_overlay: bool,
     pub is_alone: bool,
     /// Whether no view of the frame came before it.
     pub is_first: bool,
@@ -111,7 +114,10 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         let view = self.sampled_view(graph, point, lens.as_ref(), exposure, target.size());
 
         let mut planes = if self.reference.is_some() { Vec::new() } else { self.planes(&point) };
-        let (shared, opaque) = self.shared(graph, &view, &planes);
+        let setup = self.set_up_light(graph, &view, &planes);
+        let opaque = setup.wants_depth().then(|| fill_gbuffer(graph, scene, &view, temporal.is_cut()));
+        let hi_z = opaque.as_ref().and_then(|(_, drawn)| drawn.hi_z);
+        let shared = self.shared(graph, setup, hi_z, &planes);
         let last_gain = (settings.style.is_none() && is_illustrated(scene, None) && !planes.is_empty())
             .then(|| exposure::last_gain(graph, settings.exposure));
         draw_planar_views(

@@ -128,7 +128,7 @@ impl Tracer {
     }
 
     /// For a view beside this one's, which reads and fills the same cache.
-    pub fn lent_to(self, graph: &mut Graph, temporal: &TemporalState) -> Self {
+    pub fn shared_with(self, graph: &mut Graph, temporal: &TemporalState) -> Self {
         Self { counter: ray_counter(graph), temporal: *temporal, ..self }
     }
 

@@ -37,9 +37,18 @@ struct Contents {
 enum Coverage {
     All,
     /// Those that can shadow this camera's frustum, and with particles a little beyond.
-    Frustum(Viewpoint, bool),
+    Frustum {
+        camera: Viewpoint,
+        has_particles: bool,
+    },
     /// Those that could shadow what one frame's depth showed. It serves no other frame.
     Depth,
+}
+
+impl Coverage {
+    fn frustum_of(receivers: &Receivers) -> Self {
+        Self::Frustum { camera: receivers.reader.camera, has_particles: receivers.has_particles }
+    }
 }
 
 /// By layer.
@@ -127,8 +136,7 @@ pub fn shadow_maps<'a>(
             ..static_contents
         };
         let held = replace_contents(graph, MAPS, layer, wanted);
-        let for_frustum = receivers
-            .map(|it| Contents { coverage: Coverage::Frustum(it.camera, it.has_particles), ..wanted });
+        let for_frustum = receivers.map(|it| Contents { coverage: Coverage::frustum_of(it), ..wanted });
         if let Some(held) = held.filter(|held| *held == wanted || Some(*held) == for_frustum) {
             replace_contents(graph, MAPS, layer, held);
             maps.is_partial |= held.coverage != Coverage::All;
@@ -143,7 +151,7 @@ pub fn shadow_maps<'a>(
             && (has_turned || (is_steady && sees_dynamic && casters.dynamic_changed_in == scene.gpu.update));
         let coverage = match receivers.filter(|_| is_partial) {
             None => Coverage::All,
-            Some(it @ Receivers { depth: None, .. }) => Coverage::Frustum(it.camera, it.has_particles),
+            Some(it) if it.reader.depth.is_none() => Coverage::frustum_of(it),
             Some(_) => Coverage::Depth,
         };
         replace_contents(graph, MAPS, layer, Contents { coverage, ..wanted });

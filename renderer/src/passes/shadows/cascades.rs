@@ -17,9 +17,11 @@ use crate::{
 const STEP: f32 = 0.125;
 /// A cube round the eye needs no new map when the camera turns. It may be this much larger than the slice's.
 const MAX_CENTERING_GROWTH: f32 = 1.4;
-/// A view that borrows cascades may have wanted them to reach this many times as far, or be this many times as fine.
+/// A view that reuses another's cascades may have wanted them to reach this many times as far, or be this many times as fine.
 const MAX_OVERHANG: f32 = 1.3;
 const MAX_COARSENING: f32 = 2.1;
+/// The fraction of a cascade's extent within which it does not blend into the next.
+pub(super) const UNBLENDED_FRACTION: f32 = 1.0 - 1.0 / CASCADE_BLEND_PARTS as f32;
 
 #[derive(Clone, Copy)]
 pub struct Cascade {
@@ -85,7 +87,7 @@ impl Cascades {
 impl Cascade {
     /// One that serves all within `radius` of `center` in full, and fades out beyond.
     pub(super) fn new(center: Vec3, radius: f32, holds_all: bool, axes: Mat3, side: u32) -> Self {
-        let covered = radius / (1.0 - 1.0 / CASCADE_BLEND_PARTS as f32);
+        let covered = radius / UNBLENDED_FRACTION;
         let half_side = covered * (1.0 + STEP / 2.0) * margin(side);
         let texel = f64::from(2.0 * half_side) / f64::from(side);
         let (step, exact) = ((f64::from(covered * STEP) / texel).floor().max(1.0) * texel, axes.as_dmat3());

@@ -2,9 +2,12 @@
 //! not hidden behind its depth.
 
 use glam::{Vec2, Vec3, Vec4};
-use lavis_shaders::{CASCADE_BLEND_PARTS, HiZTest};
+use lavis_shaders::HiZTest;
 
-use super::{cascades::Cascades, caster_culling::CasterCulling};
+use super::{
+    cascades::{Cascades, UNBLENDED_FRACTION},
+    caster_culling::CasterCulling,
+};
 use crate::{
     passes::{view::Viewpoint, visibility::hi_z::HiZ},
     scene::Bounds,
@@ -15,13 +18,27 @@ const MARGIN_TEXELS: f32 = 40.0;
 /// Room for jitter, in a picture of any size.
 const MARGIN_PIXELS: f32 = 2.0;
 
+/// The only camera that reads a sun's maps.
+#[derive(Clone, Copy)]
+pub struct OnlyReader {
+    /// Without jitter.
+    pub camera: Viewpoint,
+    /// `None` if something behind that depth, or in the open air, is lit.
+    pub depth: Option<CameraDepth>,
+}
+
+/// A camera's depth, which hides the shadows behind it.
+#[derive(Clone, Copy)]
+pub struct CameraDepth {
+    pub hi_z: HiZ,
+    /// Of all that is in the camera's frustum.
+    pub bounds: Bounds,
+}
+
 /// What the only camera that reads a sun's maps can see.
 #[derive(Clone, Copy)]
 pub struct Receivers {
-    /// Without jitter.
-    pub camera: Viewpoint,
-    /// Its depth and the box round all in its frustum, unless something behind that depth or in the open air is lit.
-    pub depth: Option<(HiZ, Bounds)>,
+    pub reader: OnlyReader,
     pub cascades: Cascades,
     /// How far from a receiver the filter reads, in texels.
     pub filter_reach: f32,
@@ -35,22 +52,21 @@ impl Receivers {
         let margin = self.filter_reach * 2.0 * map.lens.half_extent.x / map.size[0] as f32;
         let finer =
             index.checked_sub(1).and_then(|finer| self.cascades.list[finer]).filter(|it| it.fade == 1.0);
-        let test = |(hi_z, bounds): (HiZ, Bounds)| {
+        let test = |CameraDepth { hi_z, bounds }| {
             let test = HiZTest {
                 receivers_low: bounds.min - map.eye - margin,
                 receivers_high: bounds.max - map.eye + margin,
                 margin,
                 finer_center: finer.map_or(Vec3::ZERO, |it| map.axes.transpose() * (it.center - map.eye)),
-                finer_half_side: finer
-                    .map_or(0.0, |it| it.half_side * (1.0 - 1.0 / CASCADE_BLEND_PARTS as f32)),
+                finer_half_side: finer.map_or(0.0, |it| it.half_side * UNBLENDED_FRACTION),
                 ..hi_z.test_from(map.eye)
             };
             (hi_z, test)
         };
         CasterCulling {
-            planes: swept_frustum(&self.camera, map),
+            planes: swept_frustum(&self.reader.camera, map),
             scissors: !self.has_particles,
-            hi_z: self.depth.map(test),
+            hi_z: self.reader.depth.map(test),
         }
     }
 }

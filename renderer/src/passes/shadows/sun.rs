@@ -8,16 +8,14 @@ use super::{
     cache::{Maps, shadow_maps},
     cascades::{Cascade, Cascades},
     pcf,
-    receivers::Receivers,
+    receivers::{OnlyReader, Receivers},
 };
 use crate::{
     graph::{Graph, ImageDesc},
     passes::{
         frame_scene::FrameScene,
-        view::{View, ViewOptions, Viewpoint},
-        visibility::hi_z::HiZ,
+        view::{View, ViewOptions},
     },
-    scene::Bounds,
     settings::Shadows,
 };
 
@@ -29,7 +27,7 @@ pub struct SunShadows {
     spread: f32,
 }
 
-/// `only_reader` is the camera, if no other reads them, with its depth as [`Receivers`] takes it.
+/// Given their `only_reader`, the maps may leave out the casters whose shadows it cannot see.
 pub fn sun_shadows<'a>(
     graph: &mut Graph<'a>,
     scene: &FrameScene<'a>,
@@ -37,11 +35,10 @@ pub fn sun_shadows<'a>(
     settings: &Shadows,
     cascades: Cascades,
     layers: u32,
-    only_reader: Option<(Viewpoint, Option<(HiZ, Bounds)>)>,
+    only_reader: Option<OnlyReader>,
 ) -> SunShadows {
     let (filter_reach, has_particles) = (pcf::reach(settings), scene.source.emitters().next().is_some());
-    let receivers =
-        only_reader.map(|(camera, depth)| Receivers { camera, depth, cascades, filter_reach, has_particles });
+    let receivers = only_reader.map(|reader| Receivers { reader, cascades, filter_reach, has_particles });
     let views = cascades.list.iter().flatten().map(|cascade| cascade.view.of_layers(layers));
     let desc =
         ImageDesc::new(Format::D16_UNORM, [settings.size; 2]).with_layers(views.clone().count() as u32);

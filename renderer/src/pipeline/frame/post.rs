@@ -54,8 +54,7 @@ impl<'a> Pipeline<'a, '_, '_> {
         let mut color = self.anti_alias(graph, &inputs, SceneColor { color, ..picture });
 
         // Hatching and watercolor, which follow the exposure, and outlines
-        let mut metered =
-            self.lender.filter(|lender| lender.lies_below).map(|lender| lender.neighbor.metered);
+        let mut metered = self.primary.filter(|_| self.is_overlay).map(|primary| primary.metered);
         if let Some(illustration) = npr.illustration {
             let gain =
                 *metered.get_or_insert_with(|| self.meter(graph, view, SceneColor { color, ..picture }));

@@ -1,31 +1,52 @@
-//! What a camera's view shares with its reflections, and lends to later views of the frame that stand near it.
+//! What a camera's view shares with its reflections, and with later views of the frame that stand near it.
 
 use glam::Vec3;
-use lavis_shaders::{GBuffer, Ibl};
+use lavis_shaders::Ibl;
 
 use super::Pipeline;
 use crate::{
     graph::{Buffer, Graph},
     passes::{
-        gbuffer::fill::fill_gbuffer,
         indirect::tracer::Tracer,
         lighting::ibl::{ibl, panorama_light, panorama_sun, sky_light},
         reflections::planes::Plane,
         shadows::{
+            cascades::Cascades,
             lamps::{LampShadows, lamp_shadows},
-            receivers::CullingVolume,
+            receivers::{CameraDepth, CullingVolume, OnlyReader},
             sun::{SunShadows, sun_shadows},
         },
         transparency::particles::{self, ParticlePool},
         view::View,
-        visibility::{draw_list::Rasterized, frustum_culling::is_culling_on, skinning::skin_and_morph},
+        visibility::{frustum_culling::is_culling_on, hi_z::HiZ, skinning::skin_and_morph},
     },
     scene::{Light, panorama_sun::PanoramaSun},
     settings::{EnvironmentSource, SkySun},
 };
 
-/// A view starts to borrow within the first of these parts of the lender's scale, and stops past the second.
+/// A view starts to share another's light within the first of these fractions of that one's scale, and stops past the
+/// second.
 const NEARNESS: [f32; 2] = [0.1, 0.15];
+
+/// What is settled about a camera's light before any shadow map is drawn.
+pub(super) struct LightSetup {
+    /// Without jitter, so that cached maps stay valid.
+    view: View,
+    ibl: Ibl,
+    sun: Option<Light>,
+    cascades: Option<Cascades>,
+    has_shadow_maps: bool,
+    is_air_lit: bool,
+    /// Whether only this view's frustum reads the maps, so that they may be culled for it.
+    is_only_reader: bool,
+}
+
+impl LightSetup {
+    /// Whether the camera's depth can cull the sun's casters, so that its G-buffer should be filled first.
+    pub fn wants_depth(&self) -> bool {
+        self.is_only_reader && self.cascades.is_some() && !self.is_air_lit
+    }
+}
 
 pub(super) struct Shared {
     pub ibl: Ibl,
@@ -45,75 +66,71 @@ pub struct Neighbor {
     pub(super) metered: Buffer,
 }
 
-/// The near view, lit by the same settings, from which a view borrows what suits it.
-#[derive(Clone, Copy)]
-pub struct Lender<'n> {
-    pub neighbor: &'n Neighbor,
-    /// Whether the borrower is an overlay, which takes all of its light, and its exposure too.
-    pub lies_below: bool,
-}
-
 impl Neighbor {
-    pub fn is_near(&self, eye: Vec3, has_borrowed: bool) -> bool {
-        self.view.point.eye.distance(eye) <= NEARNESS[usize::from(has_borrowed)] * self.scale
+    pub fn is_near(&self, eye: Vec3, was_near: bool) -> bool {
+        self.view.point.eye.distance(eye) <= NEARNESS[usize::from(was_near)] * self.scale
     }
 }
 
 impl<'a> Pipeline<'a, '_, '_> {
-    /// IBL, shadow maps, particles and the irradiance cache. Where its depth can cull the sun's casters, it also
-    /// fills the camera's G-buffer.
-    pub(super) fn shared(
+    /// Prefilters the IBL, chooses the sun and its cascades, and poses the meshes that can change the picture.
+    pub(super) fn set_up_light(
         &mut self,
         graph: &mut Graph<'a>,
         jittered: &View,
         planes: &[Plane],
-    ) -> (Shared, Option<(GBuffer, Rasterized<'a>)>) {
-        let Self { scene, settings, temporal, .. } = *self;
-        // Without jitter, cached maps stay valid.
-        let view = &View { point: self.distances.point, ..*jittered };
+    ) -> LightSetup {
+        let Self { scene, settings, .. } = *self;
+        let view = View { point: self.distances.point, ..*jittered };
         let point = &view.point;
         let in_panorama = self.panorama_sun();
         let ibl = ibl(graph, scene, &settings.env, in_panorama);
         let sun = in_panorama.map(|sun| panorama_light(sun, &settings.env)).or_else(|| self.sun());
         let sun = sun.filter(|sun| sun.layers & (point.layers | point.shadow_layers) != 0);
-        let lender = self.lender.filter(|lender| lender.neighbor.shared.sun == sun);
-        let (lent, takes_all) =
-            (lender.map(|it| &it.neighbor.shared), lender.is_some_and(|it| it.lies_below));
 
         let (distances, lamps) = (&mut self.distances, &scene.gpu.lights.lamps);
         if settings.fog.enabled {
             distances.fit_froxels(lamps);
         }
-        let are_cast = settings.shadows.enabled && self.reference.is_none() && distances.has_casters();
+        let has_shadow_maps = settings.shadows.enabled && self.reference.is_none() && distances.has_casters();
         let is_air_lit = settings.fog.enabled || scene.source.emitters().next().is_some();
         let cascades = sun
-            .filter(|sun| are_cast && sun.casts_shadows)
+            .filter(|sun| has_shadow_maps && sun.casts_shadows)
             .map(|sun| distances.cascades(&settings.shadows, sun.direction, planes, is_air_lit));
         let is_one_frustum = planes.is_empty()
             && point.lens.orthographic_far.is_none()
             && settings.dof.samples_to_average() <= 1;
-        let only_reader =
-            Some(point).filter(|_| self.is_alone && is_one_frustum && is_culling_on(graph, view));
-        match only_reader.filter(|_| !scene.gpu.poses.dispatches.is_empty()) {
-            Some(camera) => {
-                let lamps_cast =
-                    are_cast && settings.shadows.lamps > 0 && lamps.iter().any(|lamp| lamp.casts_shadows);
-                let volume = CullingVolume::new(camera, cascades.as_ref(), lamps_cast);
-                skin_and_morph(graph, scene, |job| volume.needs(job.world_bounds, job.casts_shadows));
-            }
-            None => skin_and_morph(graph, scene, |_| true),
+        let is_only_reader = self.is_alone && is_one_frustum && is_culling_on(graph, &view);
+        if is_only_reader && !scene.gpu.poses.dispatches.is_empty() {
+            let lamps_cast =
+                has_shadow_maps && settings.shadows.lamps > 0 && lamps.iter().any(|lamp| lamp.casts_shadows);
+            let volume = CullingVolume::new(point, cascades.as_ref(), lamps_cast);
+            skin_and_morph(graph, scene, |job| volume.needs(job.world_bounds, job.casts_shadows));
+        } else {
+            skin_and_morph(graph, scene, |_| true);
         }
-        let opaque = (only_reader.is_some() && cascades.is_some() && !is_air_lit)
-            .then(|| fill_gbuffer(graph, scene, jittered, temporal.is_cut()));
-        let depth = opaque
-            .as_ref()
-            .and_then(|(_, drawn)| drawn.hi_z)
-            .zip(Some(distances.seen().bounds_with_specks()));
+        LightSetup { view, ibl, sun, cascades, has_shadow_maps, is_air_lit, is_only_reader }
+    }
+
+    /// Shadow maps, particles and the irradiance cache. `hi_z` is the camera's, if the setup wants its depth.
+    pub(super) fn shared(
+        &mut self,
+        graph: &mut Graph<'a>,
+        setup: LightSetup,
+        hi_z: Option<HiZ>,
+        planes: &[Plane],
+    ) -> Shared {
+        let Self { scene, settings, temporal, is_overlay, .. } = *self;
+        let LightSetup { ref view, ibl, sun, cascades, has_shadow_maps, is_air_lit, is_only_reader } = setup;
+        let (point, distances, lamps) = (&view.point, &mut self.distances, &scene.gpu.lights.lamps);
+        let primary = self.primary.filter(|primary| primary.shared.sun == sun);
+
+        let depth = hi_z.map(|hi_z| CameraDepth { hi_z, bounds: distances.seen().bounds_with_specks() });
         let sun_shadows = sun.zip(cascades).map(|(sun, cascades)| {
-            let lent = lent.and_then(|lent| lent.sun_shadows).filter(|lent| {
-                !lent.maps.is_partial && (takes_all || lent.cascades.can_stand_in_for(&cascades))
+            let reused = primary.and_then(|primary| primary.shared.sun_shadows).filter(|theirs| {
+                !theirs.maps.is_partial && (is_overlay || theirs.cascades.can_stand_in_for(&cascades))
             });
-            lent.unwrap_or_else(|| {
+            reused.unwrap_or_else(|| {
                 sun_shadows(
                     graph,
                     scene,
@@ -121,28 +138,26 @@ impl<'a> Pipeline<'a, '_, '_> {
                     &settings.shadows,
                     cascades,
                     sun.layers & point.shadow_layers,
-                    only_reader.map(|camera| (*camera, depth)),
+                    is_only_reader.then_some(OnlyReader { camera: *point, depth }),
                 )
             })
         });
         let scale = distances.first_radius();
         let lamp_map = |lamp: usize| distances.lamp_map(lamps[lamp].direction, planes, is_air_lit);
-        let lamp_shadows = match lent.map(|lent| &lent.lamp_shadows) {
-            _ if !are_cast => LampShadows::none(),
-            Some(lent) if takes_all || lent.can_serve(lamps, point, &settings.shadows) => lent.clone(),
+        let lamp_shadows = match primary.map(|primary| &primary.shared.lamp_shadows) {
+            _ if !has_shadow_maps => LampShadows::none(),
+            Some(theirs) if is_overlay || theirs.can_serve(lamps, point, &settings.shadows) => theirs.clone(),
             _ => lamp_shadows(graph, scene, view, &settings.shadows, (scale, temporal.is_cut()), lamp_map),
         };
         let particles =
             particles::simulate(graph, scene.source, &settings.particles, self.time, temporal.is_cut());
         // The cache holds exposed radiance.
-        let is_exposed_alike =
-            lender.is_some_and(|it| it.neighbor.view.options.exposure == view.options.exposure);
-        let tracer =
-            self.rays.map(|rays| match lent.and_then(|lent| lent.tracer).filter(|_| is_exposed_alike) {
-                Some(lent) => lent.lent_to(graph, temporal),
-                None => Tracer::new(graph, scene, rays, (point, scale), (sun, ibl), settings, temporal),
-            });
-        (Shared { ibl, sun, sun_shadows, lamp_shadows, particles, tracer }, opaque)
+        let exposed_alike = primary.filter(|primary| primary.view.options.exposure == view.options.exposure);
+        let tracer = self.rays.map(|rays| match exposed_alike.and_then(|primary| primary.shared.tracer) {
+            Some(theirs) => theirs.shared_with(graph, temporal),
+            None => Tracer::new(graph, scene, rays, (point, scale), (sun, ibl), settings, temporal),
+        });
+        Shared { ibl, sun, sun_shadows, lamp_shadows, particles, tracer }
     }
 
     /// An environment map's sun becomes a light only to cast shadows. The path tracer needs no such help.
