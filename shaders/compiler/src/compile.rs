@@ -91,7 +91,7 @@ pub fn compile(
         shaderc::Error::CompilationError(_, messages) => Error::Glsl(messages),
         other => Error::Glsl(format!("{}: {other}", path.display())),
     };
-    let users = if let Variant::Custom(file) = variant { Some(file) } else { None };
+    let user_file = if let Variant::Custom(file) = variant { Some(file) } else { None };
     let included = RefCell::new(HashSet::new());
     // What goes before the user's file; `None` leaves that file out.
     let prelude = RefCell::new(None::<String>);
@@ -107,7 +107,7 @@ pub fn compile(
     if variant == Variant::RayQuery {
         options.add_macro_definition("LAVIS_RAY_QUERY", None);
     }
-    if users.is_some() {
+    if user_file.is_some() {
         options.add_macro_definition("CUSTOM", None);
     }
     options.set_include_callback(|name, _, from, _| {
@@ -121,8 +121,8 @@ pub fn compile(
                 content: content.unwrap_or_default() + "\n",
             });
         }
-        let users = users.filter(|_| name == "its text").map(Path::to_path_buf);
-        let found = users
+        let user_text = user_file.filter(|_| name == "its text").map(Path::to_path_buf);
+        let found = user_text
             .or_else(|| candidates.find(|path| path.is_file()))
             .ok_or_else(|| format!("no file {name}"))?;
         let is_first = included.borrow_mut().insert(found.canonicalize().map_err(|error| error.to_string())?);
@@ -137,7 +137,7 @@ pub fn compile(
         included.borrow_mut().clear();
         compiler.preprocess(source, &name, "main", Some(&options)).map(|text| text.as_text()).map_err(glsl)
     };
-    if users.is_some() {
+    if user_file.is_some() {
         let function = if stage == Stage::Compute { "vertex" } else { "surface" };
         source += &format!("\n#include \"lib/material/custom_{function}.glsl\"\n");
         let lavis_alone = preprocess(&source)?;
@@ -149,7 +149,8 @@ pub fn compile(
         prelude.replace(Some(undefines + &clashes::renames(&lavis_alone, &preprocess(&source)?)));
     }
     let expanded = preprocess(&source)?;
-    let names = users.into_iter().chain([path]).map(|path| path.file_name().unwrap_or_default().display());
+    let names =
+        user_file.into_iter().chain([path]).map(|path| path.file_name().unwrap_or_default().display());
     let file_name = names.map(|name| format!("{name}.")).collect::<String>() + "spv";
     let file_name =
         if variant == Variant::RayQuery { file_name.replacen('.', "_ray_query.", 1) } else { file_name };

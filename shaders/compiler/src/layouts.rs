@@ -104,7 +104,7 @@ impl Layouts {
 }
 
 /// Rust's name, and glam's prefix.
-pub fn scalar_names(scalar: &ScalarType) -> Result<(&'static str, &'static str), String> {
+fn scalar_names(scalar: &ScalarType) -> Result<(&'static str, &'static str), String> {
     match scalar {
         ScalarType::Boolean => Ok(("bool", "B")),
         ScalarType::Float { bits: 32 } => Ok(("f32", "")),

@@ -107,6 +107,7 @@ impl Shaders {
         let mut files = Vec::new();
         list_files(&self.folders[0], &mut files)?;
         files.sort();
+        check_names(&files)?;
 
         // By name: a program's modules, and the same with ray queries if any of them traces.
         let mut programs = BTreeMap::<String, [Vec<Module>; 2]>::new();
@@ -141,6 +142,21 @@ impl Shaders {
         }
         Ok(fs::write(out.join("shaders.rs"), code)?)
     }
+}
+
+/// A shader's module and its SPIR-V are named after its file alone, so a namesake in another folder would overwrite them.
+fn check_names(files: &[PathBuf]) -> Result<(), Error> {
+    let is_material = |path: &Path| path.extension().is_some_and(|end| end == "vertex" || end == "surface");
+    let mut by_name = BTreeMap::new();
+    for path in files.iter().filter(|path| Stage::of(path).is_some() || is_material(path)) {
+        if let Some(other) = by_name.insert(path.file_name(), path) {
+            return Err(Error::Interface {
+                program: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+                cause: format!("{} and {} have the same name; rename one", other.display(), path.display()),
+            });
+        }
+    }
+    Ok(())
 }
 
 fn list_files(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {

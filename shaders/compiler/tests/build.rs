@@ -7,7 +7,9 @@ use lavis_shader_build::{Error, Shaders};
 fn build(files: &[(&str, &str)]) -> Result<String, Error> {
     let (source, out) = (tempfile::tempdir()?, tempfile::tempdir()?);
     for (name, text) in files {
-        fs::write(source.path().join(name), text)?;
+        let path = source.path().join(name);
+        fs::create_dir_all(path.with_file_name(""))?;
+        fs::write(path, text)?;
     }
     Shaders::new(source.path()).build_into(out.path())?;
     Ok(fs::read_to_string(out.path().join("shaders.rs"))?)
@@ -43,4 +45,11 @@ fn one_name_with_two_layouts_is_refused() {
     let message =
         build(&[("a.comp", &shader("uint")), ("b.comp", &shader("float"))]).unwrap_err().to_string();
     assert!(message.contains("`Tally` has another layout"), "{message}");
+}
+
+#[test]
+fn two_shaders_of_one_name_are_refused() {
+    let shader = "#version 460\nvoid main() {}";
+    let message = build(&[("a/blur.comp", shader), ("b/blur.comp", shader)]).unwrap_err().to_string();
+    assert!(message.contains("shader `blur`") && message.contains("the same name"), "{message}");
 }
