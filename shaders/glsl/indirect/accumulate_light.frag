@@ -69,8 +69,8 @@ void main() {
     float frames = min(old.shape.w + 1.0, max(max_frames, 1.0));
     if (IS_SPECULAR) frames = min(frames, reflection_frames(here, old.shape.x, moved));
     // The noise that the control variate will cancel does not count.
-    float share = control_weight(old.light.w / max(luminance(old.open.rgb), 1e-10));
-    float deviation = luminance(new.light.rgb - old.light.rgb - share * (new.open.rgb - old.open.rgb));
+    float fraction = control_weight(old.light.w / max(luminance(old.open.rgb), 1e-10));
+    float deviation = luminance(new.light.rgb - old.light.rgb - fraction * (new.open.rgb - old.open.rgb));
     float weight = 1.0 / frames, error = length(vec2(old.open.w * (1.0 - weight), deviation * weight));
     light = min(mix(old.light, new.light, weight), BRIGHTEST);
     open = min(vec4(mix(old.open.rgb, new.open.rgb, weight), error), BRIGHTEST);

@@ -11,7 +11,7 @@ layout(push_constant) uniform Push {
     int spacing;
     // Whether it is one of the first two steps.
     uint is_early;
-    // The last step takes IBL's share out of the light, and leaves that share in alpha.
+    // The last step takes a fraction of IBL out of the light, and leaves that fraction in alpha.
     uint is_last;
 };
 layout(set = 2, binding = 0) uniform texture2D noisy_light;
@@ -24,14 +24,14 @@ layout(location = 2) out vec4 shape;
 
 // A difference of this many standard errors is taken to be real.
 const float SIGNIFICANCE = 3.0;
-// So slight a difference is smoothed while history is short. The errors come out too small once the taps overlap.
+// A relative difference this small is smoothed while history is short. The errors come out too small once the taps overlap.
 const float SLIGHT = 0.04;
 // A standard error of this fraction of the light shows as blotches.
 const float NOISY = 0.12;
 // One of this fraction does not, and more blur would only wash out shadows.
 const float CLEAN = 0.012;
 
-float ibl_share(Gathered a, Gathered b) { return control_weight((a.light.w + b.light.w) / max(luminance(a.open.rgb + b.open.rgb), 1e-10)); }
+float ibl_fraction(Gathered a, Gathered b) { return control_weight((a.light.w + b.light.w) / max(luminance(a.open.rgb + b.open.rgb), 1e-10)); }
 
 void main() {
     ivec2 texel = ivec2(gl_FragCoord), size = textureSize(guides, 0);
@@ -58,10 +58,10 @@ void main() {
         Guide there = read_guide(guides, other);
         Gathered tap = READ_GATHERED(noisy_light, noisy_open, noisy_shape, other);
         // Both errors count alike, so that the filter moves no light out of the picture.
-        float difference = luminance(tap.light.rgb - own.light.rgb - ibl_share(own, tap) * (tap.open.rgb - own.open.rgb)) / (SIGNIFICANCE * length(vec2(tap.open.w, own.open.w)) + slight * luminance(tap.light.rgb + own.light.rgb) + 1e-10);
+        float difference = luminance(tap.light.rgb - own.light.rgb - ibl_fraction(own, tap) * (tap.open.rgb - own.open.rgb)) / (SIGNIFICANCE * length(vec2(tap.open.w, own.open.w)) + slight * luminance(tap.light.rgb + own.light.rgb) + 1e-10);
         float unlike = square(difference) + sharpness * (1.0 - dot(here.normal, there.normal)) + (IS_SPECULAR ? 10.0 * abs(here.roughness - there.roughness) : 0.0);
         float weight = reach * exp2(-float(abs(offset.x) + abs(offset.y)) - 1.44 * unlike) * plane_weight(there.position - here.position, here.normal, tolerance);
-        // A surface that has just come into sight borrows from those that have a history.
+        // Weighting by history length lets a disoccluded texel take light from older ones.
         weight = other == texel + offset * spacing ? weight * tap.shape.w : 0.0;
         light += tap.light * weight;
         open += tap.open * weight;
@@ -73,8 +73,8 @@ void main() {
     open = vec4(open.rgb, sqrt(variance)) / total;
     shape /= total;
 
-    float share = control_weight(light.w / max(luminance(open.rgb), 1e-10)) * is_last;
+    float fraction = control_weight(light.w / max(luminance(open.rgb), 1e-10)) * is_last;
     // The gradient becomes a fraction of the light.
-    if (!IS_SPECULAR) shape.xyz *= mix(1.0, (1.0 - share) / max(luminance(light.rgb), 1e-7), is_last != 0);
-    light = mix(light, vec4(light.rgb - share * open.rgb, share), bvec4(is_last != 0));
+    if (!IS_SPECULAR) shape.xyz *= mix(1.0, (1.0 - fraction) / max(luminance(light.rgb), 1e-7), is_last != 0);
+    light = mix(light, vec4(light.rgb - fraction * open.rgb, fraction), bvec4(is_last != 0));
 }

@@ -5,13 +5,13 @@
 // Cells of equal area: columns round the vertical, and rows by height.
 const uint BRIGHT_COLUMNS = 64;
 const uint BRIGHT_ROWS = 32;
-// Their cumulative sums rise to 1. One more entry holds the share of paths that the table deserves.
+// Their cumulative sums rise to 1. One more entry holds the chance that a path samples the table.
 const uint BRIGHT_CELLS = BRIGHT_COLUMNS * BRIGHT_ROWS;
 // Real-time paths read the environment at most this blurred, against fireflies.
 const float SKY_ROUGHNESS = 0.25;
-// Aimed ones bear less blur.
+// Importance sampling prevents fireflies too, so aimed ones need less blur.
 const float AIMED_SKY_ROUGHNESS = 0.125;
-const float MAX_AIMED_SHARE = 0.6;
+const float MAX_AIMED_CHANCE = 0.6;
 
 vec3 bright_direction(uint cell, vec2 within) {
     return sphere_point((vec2(cell / BRIGHT_ROWS, cell % BRIGHT_ROWS) + within) / vec2(BRIGHT_COLUMNS, BRIGHT_ROWS));

@@ -1,4 +1,4 @@
-// The irradiance cache's cells, and what it learns about which lights are hidden.
+// The irradiance cache's cells, and what it learns about which lights are occluded.
 
 const uint CACHE_CELLS = 1u << 16;
 // Sums are in 64-bit fixed point, since a sum of integers does not depend on its order.

@@ -42,12 +42,12 @@ void main() {
         escaped += seen;
         total += weight;
     }
-    float share = control_weight(escaped / total) / max(escaped / total, 1e-6);
+    float fraction = control_weight(escaped / total) / max(escaped / total, 1e-6);
     // A matte face's light is the mean radiance, and twice its mean along the normal.
     vec4 parts[3] = vec4[](
-        vec4(bounced + sky * (1.0 - share), escaped * share) / total,
-        vec4(2.0 * (toward_bounced + toward_sky * (1.0 - share)) / total, 0.0),
-        vec4(2.0 * toward_open * share / total, 0.0));
+        vec4(bounced + sky * (1.0 - fraction), escaped * fraction) / total,
+        vec4(2.0 * (toward_bounced + toward_sky * (1.0 - fraction)) / total, 0.0),
+        vec4(2.0 * toward_open * fraction / total, 0.0));
 
     vec3 place = (vec3(cell) + 0.5) / LIGHT_VOLUME_SIZE, near = position_at(place.xy, 1.0), along = -toward_eye(near);
     vec4 position = vec4(near + along * (light_volume_depth(range, place.z) - dot(near, view.forward)) / dot(along, view.forward), 1.0);

@@ -24,5 +24,5 @@ void main() {
     }
     for (uint row = 0; row < BRIGHT_ROWS; row++) bright_sky[column * BRIGHT_ROWS + row] = (before + sums[row]) / total;
     // An even sky is sampled well enough by the cosine.
-    if (column == 0) bright_sky[BRIGHT_CELLS] = MAX_AIMED_SHARE * smoothstep(0.25, 0.5, total / BRIGHT_CELLS);
+    if (column == 0) bright_sky[BRIGHT_CELLS] = MAX_AIMED_CHANCE * smoothstep(0.25, 0.5, total / BRIGHT_CELLS);
 }

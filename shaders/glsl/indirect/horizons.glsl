@@ -47,7 +47,7 @@ HorizonSlice slice_here() {
     return slice;
 }
 
-bool receives_indirect(ivec2 pixel) { return depth_at(pixel) > 0.0 && id_at(pixel) >> ID_SHADING_SHIFT == SHADING_PBR; }
+bool receives_ssao(ivec2 pixel) { return depth_at(pixel) > 0.0 && id_at(pixel) >> ID_SHADING_SHIFT == SHADING_PBR; }
 
 void orient_slice(inout HorizonSlice slice, int number) {
     vec2 noise = tile_noise(ivec2(gl_FragCoord), sample_number);

@@ -14,7 +14,7 @@ struct PathVertex {
     bool is_glossy;
 };
 
-// Rougher metal scatters about as paint does.
+// Rougher metal scatters much as a matte surface does.
 const float MAX_GLOSSY_ROUGHNESS = 0.45;
 
 // Maps that only add detail are not read.
@@ -34,7 +34,7 @@ vec3 total_albedo(SurfacePoint point, Surface surface) {
     return mix(saturate(surface.color), vec3(1.0), gloss * (1.0 - surface.metallic));
 }
 
-// What a white one sends toward the eye for each lux.
+// The BSDF times the cosine, for a white surface.
 float scattering(PathVertex at, vec3 to_light) {
     float cosine = dot(at.face_normal, to_light) > 0.0 ? saturate(dot(at.normal, to_light)) : 0.0;
     if (!at.is_glossy) return cosine / PI;

@@ -25,8 +25,8 @@ void main() {
 
     CacheCell cell = cache[index];
     vec3 sum = (vec3(cell.low[0], cell.low[1], cell.low[2]) + vec3(cell.high[0], cell.high[1], cell.high[2]) * 4294967296.0) / CACHE_FIXED_ONE;
-    float kept = cell.key == 0 ? 0.0 : cell.weight * retention, weight = kept + cell.count;
-    vec3 light = (cell.light * kept + sum) * exposure_change / max(weight, 1e-6);
+    float old_weight = cell.key == 0 ? 0.0 : cell.weight * retention, weight = old_weight + cell.count;
+    vec3 light = (cell.light * old_weight + sum) * exposure_change / max(weight, 1e-6);
     uint frames_unused = cell.count > 0 || cell.key == 0 ? 0 : cell.frames_unused + 1;
     uint key = frames_unused > MAX_FRAMES_UNUSED ? 0 : max(cell.key, cell.claim);
     cache[index] = CacheCell(light, weight, key, frames_unused, 0, 0, uint[](0, 0, 0), uint[](0, 0, 0));

@@ -6,7 +6,7 @@ layout(location = 0) out vec4 occlusion;
 
 void main() {
     occlusion = vec4(0.0);
-    if (!receives_indirect(ivec2(gl_FragCoord) * stride)) return;
+    if (!receives_ssao(ivec2(gl_FragCoord) * stride)) return;
     HorizonSlice slice = slice_here();
     float total = 1e-6;
     for (int side = 0; side < 2 * SLICES; side++) {

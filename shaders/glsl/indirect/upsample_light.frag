@@ -1,6 +1,7 @@
 #version 460
-// Brings denoised light to each pixel, from the texels that lie on its surface, and turns it to its own normal.
-// Each result is exposed radiance, and in alpha the share of IBL that is to be added.
+// Joint bilateral upsampling: brings denoised light to each pixel, from the texels that lie on its surface,
+// and turns it to its own normal.
+// Each result is exposed radiance, and in alpha the fraction of IBL that is to be added.
 #include "gathered.glsl"
 #include "lib/gbuffer.glsl"
 #include "traced_lobes.glsl"
@@ -23,7 +24,7 @@ layout(location = 1) out vec4 specular;
 
 const vec4 IBL_ALONE = vec4(0.0, 0.0, 0.0, 1.0);
 
-// Where no texel lies on the surface, as on a thin leg, the least unlike one must do.
+// Where no texel lies on the surface, as on a thin leg, the most similar one must do.
 float tap_weight(Guide guide, vec2 offset, vec3 position, vec3 normal, float tolerance) {
     vec2 bilinear = 1.02 - min(abs(offset), 1.0);
     float facing = square(square(saturate(dot(guide.normal, normal))));
@@ -58,9 +59,9 @@ void main() {
         }
     }
 
-    float share = HAS_SPECULAR ? traced_share(surface, roughest) : 0.0;
-    // A loop of one turn or none, which a software driver skips where it would mask a branch.
-    for (; share > 0.0; share = 0.0) {
+    float fraction = HAS_SPECULAR ? traced_fraction(surface, roughest) : 0.0;
+    // A loop and not an `if`: a software driver skips a zero-trip loop, but runs a branch with its lanes masked.
+    for (; fraction > 0.0; fraction = 0.0) {
         vec2 place = texel_of_pixel(gl_FragCoord.xy, specular_stride, specular_phase);
         float tolerance = 0.5 * texel_width(surface.position, specular_stride), total = 1e-5;
         vec4 sum = specular * total;
@@ -70,6 +71,6 @@ void main() {
             sum += texelFetch(specular_light, texel, 0) * weight;
             total += weight;
         }
-        specular = mix(specular, sum / total, share);
+        specular = mix(specular, sum / total, fraction);
     }
 }

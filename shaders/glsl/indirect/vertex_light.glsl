@@ -1,5 +1,5 @@
 // Direct light at a path's vertex, from one shadow ray. The light is chosen by what it would bring, and by how often
-// it has been found hidden, so that a bright lamp next door does not take the rays from a dim one in the room.
+// it has been found occluded, so that a bright lamp next door does not take the rays from a dim one in the room.
 // Talbot, Cline and Egbert, "Importance Resampling for Global Illumination", 2005.
 #include "cache_layout.glsl"
 #include "lib/lights.glsl"
@@ -72,7 +72,7 @@ void offer_emitter(inout LightReservoir reservoir, PathVertex at, vec2 random, u
 // Whether emitters get shadow rays from there. Otherwise only the scattered ray finds them.
 bool samples_emitters(PathVertex at) { return HAS_EMITTERS && !at.is_glossy && at.face_normal != vec3(0.0); }
 
-void note_visibility(uint record, bool is_seen) {
+void count_visibility(uint record, bool is_seen) {
     atomicAdd(light_records[record].tried, 1);
     if (is_seen) atomicAdd(light_records[record].seen, 1);
 }

@@ -1,7 +1,7 @@
 // The light volume: indirect light at points in the air, on a coarse grid that fills the view's frustum.
 // Its image holds three parts side by side:
 //   0  exposed radiance, and the fraction of the environment that is added to it
-//   1  how that radiance's luminance changes with a surface's normal
+//   1  how that radiance's luminance changes with a surface's normal, and how many frames the cell stands for
 //   2  how that fraction does
 #include "lib/samplers.glsl"
 

@@ -1,4 +1,4 @@
-// Indirect light on a surface: traced light with a share of IBL, or IBL alone, darkened by SSAO; or else a host's own.
+// Indirect light on a surface: traced light with a fraction of IBL, or IBL alone, darkened by SSAO; or else a host's own.
 // Jimenez et al., "Practical Real-Time Strategies for Accurate Indirect Occlusion", 2016.
 #include "ibl.glsl"
 #include "lib/detail/light_volume.glsl"
@@ -28,10 +28,10 @@ vec3 bent_normal(vec3 normal, vec4 occlusion) { return normalize_or(normal * (2.
 // Callers multiply by the material's occlusion map, which shows the same creases, so only the darker of the two counts.
 vec3 beyond_occlusion_map(Surface surface, vec3 visibility) { return min(visibility / max(surface.occlusion, 1e-3), 1.0); }
 
-// `traced` is radiance and a share of `ibl`. What rays found to be hidden counts against the occlusion map, as SSAO does.
+// `traced` is radiance and a fraction of `ibl`. The occlusion that rays found counts against the occlusion map, as SSAO does.
 vec3 with_traced_light(Surface surface, vec4 traced, vec3 ibl, float unoccluded) {
     vec3 near = unoccluded + multi_bounce(unoccluded, surface.color);
-    // Indoors they find all of the sky hidden, and the map's darker creases should still show.
+    // Indoors they find all of the sky occluded, and the map's darker creases should still show.
     float found = max(traced.a, 0.5);
     return max(traced.rgb * beyond_occlusion_map(surface, found * near) / found + ibl * beyond_occlusion_map(surface, traced.a * near), 0.0);
 }

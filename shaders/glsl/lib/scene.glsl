@@ -3,7 +3,7 @@
 #include "view.glsl"
 #pragma lavis_input(scene: SceneTables = instances, appearances)
 
-// What few instances have. Row 0 is that of all others.
+// Per-instance data that most instances leave at its default. Those all use row 0.
 struct Appearance {
     vec4 tint;
     vec4 parameters;
@@ -36,7 +36,7 @@ uint appearance_row(uint instance) { return instances[instance].flags >> APPEARA
 
 vec4 instance_tint(uint instance) {
     vec4 tint = vec4(1.0);
-    // A loop of no turns spares a software driver the read that it would mask.
+    // A loop and not an `if`: a software driver skips a zero-trip loop, but runs a branch with its lanes masked.
     for (uint row = appearance_row(instance); row != 0; row = 0) tint = appearances[row].tint;
     return tint;
 }

@@ -19,9 +19,9 @@ struct Ray {
     bool is_shadow;
     // With 0, a blended surface stops it where alpha is a half or more. With a random number, alpha is the chance.
     uint seed;
-    // It meets only instances in these layers. As a line of sight, it also passes those that only cast shadows.
+    // It meets only instances in these layers. A view ray also passes through those that only cast shadows.
     uint layers;
-    bool is_sight;
+    bool is_view_ray;
 };
 
 struct RayHit {
@@ -53,7 +53,7 @@ layout(constant_id = 27) const bool SCENE_HAS_LAYERS = false;
 #pragma lavis_input(rays: RayScene = scene_has_alpha, scene_has_layers)
 
 bool passes_layer_test(Ray ray, uint instance) {
-    return !SCENE_HAS_LAYERS || ((instances[instance].layers & ray.layers) != 0 && !(ray.is_sight && (instances[instance].flags & INSTANCE_SEEN) == 0));
+    return !SCENE_HAS_LAYERS || ((instances[instance].layers & ray.layers) != 0 && !(ray.is_view_ray && (instances[instance].flags & INSTANCE_SEEN) == 0));
 }
 
 bool passes_alpha_test(Ray ray, RayHit hit, uint flags) {

@@ -57,7 +57,7 @@ RayHit find_hit(Ray ray, bool takes_any) {
     vec3 origin = vec3(0.0), direction = vec3(0.0);
     // It has no `continue` or `break`, for which Intel's compiler would hold a second copy of its variables.
     while (node != BVH_NONE) {
-        // These are worked out again in each turn, which takes fewer registers than keeping them.
+        // These are worked out again in each iteration, which takes fewer registers than keeping them.
         if (instance == NO_INSTANCE) {
             origin = ray.origin + view.eye;
             direction = ray.direction;

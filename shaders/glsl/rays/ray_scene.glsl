@@ -51,7 +51,7 @@ RayTriangle ray_triangle(uint instance, uint triangle) {
     return RayTriangle(instance, vertices, (ray_instances[instance].flags & RAY_INSTANCE_POSED) != 0);
 }
 
-// Posed vertices have streams of their own. The loops of no turns spare a software driver the reads that it would mask.
+// Posed vertices have streams of their own. A software driver skips a zero-trip loop, but would read in a masked branch.
 #define READ_STREAM(type, value, triangle, posed, rigid, word) \
     value = type(0); \
     for (bool is_due = triangle.is_posed; is_due; is_due = false) value = type(posed[word], posed[word + 1], posed[word + 2]); \

@@ -1,6 +1,6 @@
 // Real-time rays go straight through glass, which tints them. They do not bend, so there are no caustics.
-#include "lib/brdf.glsl"
 #include "lib/trace.glsl"
+#include "lib/material/glass.glsl"
 
 // A ray that meets more faces of glass than this ends.
 const uint MAX_GLASS_FACES = 6;
@@ -8,7 +8,7 @@ const uint MAX_GLASS_FACES = 6;
 bool is_glass(uint instance) { return (SCENE_FEATURES & materials[instance_material(instance)].features & FEATURE_GLASS) != 0; }
 
 // The nearest hit that is not glass, with `ray` moved past what was, and `tint` multiplied by what that lets through.
-// Glass that transmits less than a half counts as opaque. Where there is none, a shadow ray `takes_any` hit.
+// Glass that transmits less than a half counts as opaque. `takes_any` applies only in a scene without glass.
 RayHit trace_through_glass(inout Ray ray, inout vec3 tint, bool takes_any) {
     if ((SCENE_FEATURES & FEATURE_GLASS) == 0) return find_valid_hit(ray, takes_any);
     for (uint face = 0;; face++) {
@@ -27,7 +27,7 @@ RayHit trace_through_glass(inout Ray ray, inout vec3 tint, bool takes_any) {
         if (HAS_FEATURE(point, FEATURE_VOLUME) && !hit.is_front_face) {
             tint *= exp(-layers.absorption * hit.distance);
         } else {
-            float reflected = layers.ior == 1.0 ? 0.0 : layers.specular * mix(f0_of_ior(layers.ior), 1.0, dielectric_weight(abs(cosine)));
+            float reflected = glass_reflectance(layers, abs(cosine));
             tint *= material_base_color(point).rgb * transmission * (1.0 - reflected);
         }
         ray.origin = position + normal * sign(cosine) * position_error(corners, position);

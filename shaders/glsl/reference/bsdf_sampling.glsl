@@ -31,7 +31,7 @@ struct Scattered {
     // For each steradian; 0 where no light sample could have chosen that direction.
     float density;
     // Whether the ray went straight through a thin pane, as light samples do too.
-    bool is_unturned;
+    bool is_undeflected;
 };
 
 bool is_mirror(Lobe lobe) { return lobe.alpha.x == 0.0; }
@@ -104,8 +104,8 @@ vec3 evaluate_scattering(Scatterer at, vec3 to_light, out float density) {
     float cosine = dot(normal, to_light);
     density = at.chances.x * mix(saturate(cosine), saturate(-cosine), at.far_side_chance) / PI + at.chances.y * reflection_density(at.base, to_eye, to_light);
     if (HAS_FEATURE(at.bsdf, FEATURE_COAT)) density += at.chances.z * reflection_density(at.coat, to_eye, to_light);
-    bool is_frosted_wall = HAS_FEATURE(at.bsdf, FEATURE_ROUGH_TRANSMISSION) && at.bsdf.transmitted != vec3(0.0);
-    if (is_frosted_wall) density += at.chances.w * reflection_density(at.through, to_eye, reflect(to_light, normal));
+    bool is_rough_wall = HAS_FEATURE(at.bsdf, FEATURE_ROUGH_TRANSMISSION) && at.bsdf.transmitted != vec3(0.0);
+    if (is_rough_wall) density += at.chances.w * reflection_density(at.through, to_eye, reflect(to_light, normal));
     // A shading normal may face light that the triangle itself hides.
     bool is_on_its_side = (dot(at.face_normal, to_light) > 0.0) == (dot(normal, to_light) > 0.0);
     return is_on_its_side ? pbr_direct(at.bsdf, to_light) : vec3(0.0);

@@ -8,7 +8,7 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(push_constant) uniform Push {
-    // The background's radiance if it is a flat color, which alpha says.
+    // The background's radiance if it is a flat color; otherwise alpha is 0.
     vec4 backdrop;
     // This pass takes one pixel from each square of `stride` pixels: the one at `phase`.
     uvec2 phase;
@@ -24,11 +24,11 @@ layout(push_constant) uniform Push {
 layout(set = 2, binding = 1, rgba32f) uniform image2D sums;
 
 // Russian roulette starts after this many bounces.
-const uint SURE_BOUNCES = 3;
+const uint MIN_BOUNCES = 3;
 // A ray that meets more clear panes than this ends.
 const uint MAX_PANES = 16;
 
-// What of a light gets through. Only clear panes let any pass.
+// The transmittance along a shadow ray. Only clear panes let any pass.
 vec3 visibility(Ray ray) {
     if ((SCENE_FEATURES & FEATURE_GLASS) == 0) return vec3(!is_occluded(ray));
     vec3 passing = vec3(1.0);
@@ -130,7 +130,7 @@ vec4 follow_path(Ray ray, inout SobolSequence sequence) {
         bool has_crossed = dot(face_normal, next.direction) < 0.0;
         if (has_crossed && HAS_FEATURE(point, FEATURE_VOLUME)) absorption = is_in_glass ? vec3(0.0) : MATERIAL_AT(point).layers.absorption;
         sees_through = sees_through && next.density == 0.0 && (has_crossed || is_in_glass);
-        if (next.is_unturned) {
+        if (next.is_undeflected) {
             panes++;
         } else {
             if (is_last) break;
@@ -138,10 +138,10 @@ vec4 follow_path(Ray ray, inout SobolSequence sequence) {
             density = next.density;
             turned_at = point.position;
             ray.culls_back_faces = false;
-            ray.is_sight = ray.is_sight && density == 0.0;
+            ray.is_view_ray = ray.is_view_ray && density == 0.0;
             ray.layers = view.shadow_layers;
         }
-        float survival = bounces > SURE_BOUNCES ? min(largest(throughput), 1.0) : float(largest(throughput) > 0.0);
+        float survival = bounces > MIN_BOUNCES ? min(largest(throughput), 1.0) : float(largest(throughput) > 0.0);
         if (!(choices.y < survival)) break;
         throughput /= survival;
         ray.origin = offset_origin(point, face_normal * sign(dot(face_normal, next.direction)));
@@ -156,7 +156,7 @@ void main() {
     SobolSequence sequence = SobolSequence(sample_number, pcg_hash(pixel.x + pcg_hash(pixel.y)));
     vec3 start = position_at((vec2(pixel) + next_pair(sequence)) / view.size, 1.0);
     Ray ray = make_ray(start, -toward_eye(start), NO_END);
-    ray.culls_back_faces = ray.is_sight = true;
+    ray.culls_back_faces = ray.is_view_ray = true;
     ray.layers = view.layers;
     vec4 found = follow_path(ray, sequence);
     // One path that went wrong must not spoil its pixel for good.

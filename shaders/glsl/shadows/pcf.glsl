@@ -29,7 +29,7 @@ struct ShadowFilter {
     bool is_single_tap;
     // 1 for edges that soften away from the caster, 0 for crisp ones.
     float softness;
-    // From 0 to 1. It turns the taps.
+    // From 0 to 1. It rotates the taps.
     float noise;
 };
 

@@ -1,7 +1,7 @@
 #version 460
 // Multiplies a tint map by what a blended surface or glass lets through, if it lies before the nearest opaque caster.
 #include "gbuffer/fragment_point.glsl"
-#include "lib/brdf.glsl"
+#include "lib/material/glass.glsl"
 #include "lib/samplers.glsl"
 #include "transparency/see_through.glsl"
 
@@ -17,7 +17,7 @@ const float DEPTH_ROUNDING = 2.0 / 65535.0;
 vec3 glass_tint(SurfacePoint point, Surface surface) {
     Layers layers = MATERIAL_AT(point).layers;
     float cosine = abs(dot(surface.geometric_normal, toward_eye(surface.position)));
-    float reflected = layers.ior == 1.0 ? 0.0 : layers.specular * mix(f0_of_ior(layers.ior), 1.0, dielectric_weight(cosine));
+    float reflected = glass_reflectance(layers, cosine);
     vec3 passing = surface.color * layers.transmission * READ_MAP(point, MAP_TRANSMISSION).r * (1.0 - surface.metallic) * (1.0 - reflected);
     float thickness = material_thickness(point, surface);
     // Both faces of a volume are drawn, and each takes half.

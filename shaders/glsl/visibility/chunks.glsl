@@ -18,7 +18,7 @@ struct CoarseLevels {
 struct Chunk {
     // The mesh's box.
     vec3 center;
-    // Its members all lie in this many first places.
+    // One past the last of its places that holds a member.
     uint width;
     vec3 half_size;
     uint level_count;

@@ -11,18 +11,18 @@ layout(set = 2, binding = 1) readonly buffer Commands { DrawCommand commands[]; 
 layout(set = 2, binding = 2) writeonly buffer Compacted { DrawCommand compacted[]; };
 layout(set = 2, binding = 3) writeonly buffer Counts { uint counts[]; };
 
-const uint DRAWS_A_LANE = SEGMENT_DRAWS / 64;
+const uint DRAWS_PER_LANE = SEGMENT_DRAWS / 64;
 shared uint lane_counts[64];
 
 void main() {
     if (linear_group() >= segment_count) return;
     uvec2 segment = segments[linear_group()];
-    uint own = gl_LocalInvocationIndex, first = segment.x + own * DRAWS_A_LANE, kept = 0;
-    for (uint i = first; i < min(first + DRAWS_A_LANE, segment.y); i++) kept |= uint(commands[i].instance_count > 0) << i - first;
-    lane_counts[own] = bitCount(kept);
+    uint own = gl_LocalInvocationIndex, first = segment.x + own * DRAWS_PER_LANE, nonempty = 0;
+    for (uint i = first; i < min(first + DRAWS_PER_LANE, segment.y); i++) nonempty |= uint(commands[i].instance_count > 0) << i - first;
+    lane_counts[own] = bitCount(nonempty);
     barrier();
     uint next = 0;
     for (uint lane = 0; lane < own; lane++) next += lane_counts[lane];
-    for (; kept != 0; kept &= kept - 1) compacted[segment.x + next++] = commands[first + findLSB(kept)];
+    for (; nonempty != 0; nonempty &= nonempty - 1) compacted[segment.x + next++] = commands[first + findLSB(nonempty)];
     if (own == 63) counts[linear_group()] = next;
 }

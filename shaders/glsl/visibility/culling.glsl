@@ -1,6 +1,6 @@
 // GPU frustum culling and LOD selection, which write the indirect draws.
 // Each invocation tests one instance, or one cluster of one. The survivors are listed by level of detail and then in
-// their own order, by counting bits, so no list depends on timing. Whoever includes this defines `is_wanted`.
+// their own order, by counting bits, so no list depends on timing. The shader defines `is_candidate` and `is_wanted`.
 #include "chunks.glsl"
 #include "lib/groups.glsl"
 #include "lib/scene.glsl"
@@ -13,7 +13,7 @@ layout(set = 2, binding = 0) uniform Culling {
     uint plane_count;
     uint first_tile, tile_count;
     uint required_flags;
-    // Keeps only what last moved from the one update to just before the other.
+    // Keeps only what last moved in an update of this half-open range.
     uint moved_since, moved_before;
     // The maximum screen-space error of a level of detail and of a cluster, in pixels.
     float max_error, max_cluster_error;
@@ -27,7 +27,7 @@ layout(set = 2, binding = 10) readonly buffer Parts { DrawPart parts[]; };
 layout(set = 2, binding = 11) readonly buffer Clusters { Cluster clusters[]; };
 layout(constant_id = 0) const bool HAS_CLUSTERS = false;
 
-// A middle, and from there to the middles of three faces.
+// An oriented bounding box (OBB). Each axis runs from the center to the middle of a face.
 struct Box {
     vec3 center;
     mat3 axes;
@@ -100,12 +100,12 @@ bool is_fine_enough(vec4 sphere, float error, vec4 rows[3], float scale) {
     return slack > 0.0;
 }
 
-// In the mesh's own space, where no scale has bent its normals.
+// Normal cone culling, in the mesh's own space, where no scale has bent its normals.
 bool faces_away(uint cluster, Box box, mat3 linear) {
     bool is_parallel = view.is_orthographic != 0;
-    vec3 sight = inverse(linear) * mix(box.center, view.forward, bvec3(is_parallel));
+    vec3 view_ray = inverse(linear) * mix(box.center, view.forward, bvec3(is_parallel));
     vec4 cone = clusters[cluster].cone;
-    return dot(sight, cone.xyz) > cone.w * length(sight) + length(clusters[cluster].half_size) * float(!is_parallel);
+    return dot(view_ray, cone.xyz) > cone.w * length(view_ray) + length(clusters[cluster].half_size) * float(!is_parallel);
 }
 
 // Lets a shader count what passes the tests that come before the frustum's.
@@ -175,7 +175,7 @@ bool cull(out Lane lane) {
 
     uint slot = NO_MEMBER, level = NO_SET, joins = NO_SET;
     if (has_work && is_candidate(lane) && is_chunk_in_frustum(lane.part.chunk)) slot = bounds[lane.part.chunk].members[lane.place];
-    // A loop of one turn, or none, spares a software driver the work that it would mask.
+    // Loops and not branches: a software driver skips a zero-trip loop, but runs a branch with its lanes masked.
     for (bool is_due = slot != NO_MEMBER; is_due; is_due = false) level = test_member(lane, slot, joins);
     barrier();
     if (level != NO_SET) atomicOr(lane_sets[2 * level + own / 32], 1u << own % 32);

@@ -6,7 +6,7 @@
 #pragma lavis_input(lights: Lights = has_lamps, has_aimed_lamps, has_light_layers, is_clustered, clustering, lamps, clusters)
 
 layout(constant_id = 10) const bool HAS_LAMPS = false;
-// If not, all are point lights, which need only half of their rows.
+// Whether any is a spot or a directional light. If not, all are point lights, which need only half of their rows.
 layout(constant_id = 15) const bool HAS_AIMED_LAMPS = true;
 // If not, every lamp is tried on every pixel.
 layout(constant_id = 11) const bool IS_CLUSTERED = false;

@@ -5,7 +5,7 @@
 #pragma lavis_input(indirect: IndirectLight = indirect_flags, light_volume, light_volume_range)
 
 const uint INDIRECT_SSAO = 1u << 0;
-// The image holds traced light, and in alpha the share of IBL that is added to it.
+// The image holds traced light, and in alpha the fraction of IBL that is added to it.
 const uint INDIRECT_TRACED_DIFFUSE = 1u << 1;
 const uint INDIRECT_TRACED_SPECULAR = 1u << 2;
 const uint INDIRECT_VOLUME = 1u << 3;
@@ -18,7 +18,7 @@ layout(constant_id = 16) const uint INDIRECT_FLAGS = 0;
 layout(set = 0, binding = 19) uniform texture3D light_volume;
 layout(set = 0, binding = 25) readonly buffer LightVolumeRange { vec2 light_volume_range[]; };
 
-// Radiance before exposure, and the share of IBL to add. `normal` is 0 for the mean of all sides, and longer than 1
+// Radiance before exposure, and the fraction of IBL to add. `normal` is 0 for the mean of all sides, and longer than 1
 // for a narrow lobe.
 vec4 light_in_volume(vec3 position, vec3 normal) {
     if ((INDIRECT_FLAGS & INDIRECT_VOLUME) == 0) return vec4(0.0, 0.0, 0.0, 1.0);

@@ -5,6 +5,7 @@ SurfacePoint lavis_point;
 vec3 at_position, at_normal;
 vec4 at_tangent, at_uvs, at_color;
 uint at_instance;
+// Earlier names of three maps, which users' functions may still read.
 const uint MAP_GRAIN = MAP_ANISOTROPY;
 const uint MAP_FILM = MAP_IRIDESCENCE;
 const uint MAP_FILM_THICKNESS = MAP_IRIDESCENCE_THICKNESS;

@@ -99,12 +99,12 @@ LayeredBsdf evaluate_layers(SurfacePoint point, Surface surface, vec3 to_eye) {
     bsdf.base.diffuse_albedo *= 1.0 - transmission;
     bsdf.translucent = vec3(0.0);
     if (HAS_FEATURE(point, FEATURE_DIFFUSE_TRANSMISSION)) {
-        float share = MATERIAL_AT(point).layers.diffuse_transmission * translucent_texel.a;
+        float fraction = MATERIAL_AT(point).layers.diffuse_transmission * translucent_texel.a;
         vec3 color = MATERIAL_AT(point).layers.diffuse_transmission_color * translucent_texel.rgb;
         // Its color takes the place of the base color, under the same specular lobe.
         surface.color = vec3(1.0);
-        bsdf.translucent = color * share * base_brdf(point, surface, to_eye, specular_texel, film_texels).diffuse_albedo * (1.0 - transmission) * bsdf.under_sheen;
-        bsdf.base.diffuse_albedo *= 1.0 - share;
+        bsdf.translucent = color * fraction * base_brdf(point, surface, to_eye, specular_texel, film_texels).diffuse_albedo * (1.0 - transmission) * bsdf.under_sheen;
+        bsdf.base.diffuse_albedo *= 1.0 - fraction;
     }
     return bsdf;
 }

@@ -81,7 +81,7 @@ const uint FEATURE_PROCEDURAL = 1u << 26;
 const uint FEATURE_CUSTOM = 1u << 27;
 // A general pipeline serves many materials. Its constants are the union of their bits, and each branches on its own.
 const uint FEATURE_GENERAL = 1u << 28;
-// Those that it holds exactly all the same: the mesh's two, and those that bring code of their own.
+// The features that even a general pipeline is specialized for: the mesh's two, and those that bring code of their own.
 const uint EXACT_FEATURES = 0xc0a0020;
 
 // From a vertex's two sets of coordinates to a map's.

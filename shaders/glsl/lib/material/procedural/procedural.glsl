@@ -43,7 +43,7 @@ void run_step(uint index, Site site, uint normal) {
     uvec4 operation = bytes(step.operation), places = bytes(step.registers);
     uint kind = operation.y, count = operation.z, seed = operation.w;
     Number a = operand(places.x, step.rows[0].xyz), result = a;
-    // A driver that runs both sides of a branch still skips a loop of no rounds.
+    // A driver that runs both sides of a branch still skips a zero-trip loop.
 #define count_if(wanted) (operation.x == wanted ? count : 0)
     if (operation.x <= STEP_BRICKS) {
         site = transformed(site + outerProduct(step.warp.xyz, as_color(a)), step.rows);
@@ -65,7 +65,7 @@ void run_step(uint index, Site site, uint normal) {
     registers[places.w] = pack_number(result);
 }
 
-// A site's two steps as halves, over their size, so that they wait in few registers.
+// A site's two steps as half floats, over their size, so that they take few registers.
 uvec3 pack_steps(Site site) {
     site *= inversesqrt(max(squared_steps(site), 1e-30));
     return uvec3(packHalf2x16(site[1].xy), packHalf2x16(vec2(site[1].z, site[2].x)), packHalf2x16(site[2].yz));
