@@ -15,7 +15,7 @@ use lavis::{
 };
 use lavis_tests::Studio;
 
-use crate::culling_and_lod::yard;
+use crate::scenes::yard;
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };

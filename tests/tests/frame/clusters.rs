@@ -8,29 +8,14 @@ use std::{
 use lavis::{
     Time,
     glam::{Affine3A, Vec3},
-    scene::{Camera, Instance, Light, Material, Mesh, MeshData, MeshStore, Preparation, Scene},
+    scene::{Camera, Instance, Light, Mesh, MeshStore, Preparation, Scene},
     settings::{Background, Settings},
 };
-use lavis_tests::{Picture, Studio, at, darkroom, edit_instance, matte};
+use lavis_tests::{Picture, Studio, at, darkroom, matte};
+
+use crate::scenes::hills;
 
 const SIZE: [u32; 2] = [160, 90];
-
-/// Rolling ground of 51,200 triangles, from -8 to 8.
-pub fn hills() -> MeshData {
-    const ROW: u32 = 161;
-    let point = |index: u32| {
-        let [x, z] = [index % ROW, index / ROW].map(|step| step as f32 / 10.0 - 8.0);
-        Vec3::new(x, 0.4 * (x * 1.3).sin() * (z * 0.9).cos() + 0.02 * (7.0 * x + 5.0 * z).sin(), z)
-    };
-    let corners = (0..(ROW - 1) * ROW).filter(|index| index % ROW < ROW - 1);
-    let indices = corners.flat_map(|at| [at, at + ROW, at + ROW + 1, at, at + ROW + 1, at + 1]);
-    let mut data = MeshData::new((0..ROW * ROW).map(point).collect(), indices.collect());
-    data.normals = (0..ROW * ROW)
-        .map(|at| (point(at + ROW) - point(at)).cross(point(at + 1) - point(at)).normalize())
-        .collect();
-    data.normals.iter_mut().for_each(|normal| *normal *= normal.y.signum());
-    data
-}
 
 fn studio(mesh: Mesh, places: &[Affine3A]) -> Studio {
     let mut scene = Scene::new();
@@ -130,64 +115,5 @@ fn a_mesh_is_whole_until_it_is_prepared_and_a_store_spares_the_work_unless_it_is
         assert!(studio(mesh, &[Affine3A::IDENTITY]).shoot(from_above(), &against_blue(true)) == prepared);
         assert_eq!(*shelf.save_count.lock().unwrap(), save_count);
         shelf.files.lock().unwrap().values_mut().for_each(|bytes| bytes[100] ^= 1);
-    }
-}
-
-#[test]
-fn a_turning_sun_draws_only_casters_that_matter_and_the_picture_is_the_same() {
-    let [mut culled, mut whole] = [false, true].map(|no_culling| {
-        let mut studio = Studio::new(crate::culling_and_lod::yard().0, SIZE);
-        let floor = lavis::scene::shapes::cuboid(Vec3::new(60.0, 0.1, 200.0));
-        lavis_tests::place(studio.scene(), floor, Material::pbr(Vec3::ONE, 0.0, 1.0), at(0.0, -0.6, 0.0));
-        studio.set_switches(|it| it.no_culling = no_culling);
-        studio
-    });
-    let mut settings = darkroom();
-    (settings.shadows.enabled, settings.shadows.size) = (true, 512);
-    for number in 0..10u64 {
-        // The sun goes right round, and then stops while the camera turns.
-        let (azimuth, yaw) = (number.min(7) as f32 * 0.9, number.max(7) as f32 * 0.4 - 2.8);
-        let eye = Vec3::new(2.0, 4.0, -4.0);
-        let camera = Camera::looking_at(eye, eye + Vec3::new(yaw.sin(), -0.6, -yaw.cos())).with_fov(0.4);
-        let [fast, exact] = [&mut culled, &mut whole].map(|studio| {
-            let (sun, old) = studio.scene().lights().next().map(|(id, light)| (id, *light)).unwrap();
-            let new = Light::directional(Vec3::new(azimuth.sin(), -0.3, azimuth.cos()), Vec3::ONE, 3.0);
-            (new != old).then(|| studio.scene().replace_light(sun, new).unwrap());
-            studio.step(camera, &settings, Time::of_frame(number, 24.0))
-        });
-        assert_eq!(fast.differences(&exact, 0.0), 0, "frame {number}");
-    }
-}
-
-#[test]
-fn casters_whose_shadows_a_wall_hides_are_not_drawn_and_are_back_when_it_goes() {
-    let [mut culled, mut whole] = [false, true].map(|no_culling| {
-        let (mut scene, wall) = crate::culling_and_lod::yard();
-        let floor = lavis::scene::shapes::cuboid(Vec3::new(60.0, 0.1, 200.0));
-        lavis_tests::place(&mut scene, floor, Material::pbr(Vec3::ONE, 0.0, 1.0), at(0.0, -0.6, 0.0));
-        // Its going then changes what is seen, but no shadow map.
-        edit_instance(&mut scene, wall, |it| it.casts_shadows = false);
-        let mut studio = Studio::new(scene, SIZE);
-        studio.set_switches(|it| it.no_culling = no_culling);
-        studio.host.renderer_mut().set_counting(lavis::profile::Counting::All);
-        (studio, wall)
-    });
-    let (mut settings, camera) = (darkroom(), Camera::looking_at(Vec3::new(1.0, 3.0, 9.0), Vec3::Y));
-    (settings.shadows.enabled, settings.shadows.size) = (true, 512);
-    for number in 0..5u64 {
-        let [(fast, [in_frustum, drawn]), (exact, _)] = [&mut culled, &mut whole].map(|(studio, wall)| {
-            let sun = studio.scene().lights().next().unwrap().0;
-            let direction = Vec3::new(number.min(3) as f32 * 0.2, -0.8, -0.5);
-            studio.scene().replace_light(sun, Light::directional(direction, Vec3::ONE, 3.0)).unwrap();
-            studio.scene().set_visible(*wall, number < 4).unwrap();
-            studio.host.upload().unwrap();
-            studio.host.draw(camera, &settings, Time::of_frame(number, 24.0)).unwrap();
-            let views = &studio.host.finish_oldest().unwrap().unwrap().views;
-            let maps = views.iter().filter(|view| view.view.contains("sun")).map(|view| &view.instances);
-            let counts = maps.fold([0; 2], |[a, b], map| [a + map.after_frustum, b + map.after_occlusion]);
-            (studio.read(), counts)
-        });
-        assert_eq!(fast.differences(&exact, 0.0), 0, "frame {number}");
-        assert!(number != 3 || (1..in_frustum / 2).contains(&drawn), "{drawn} of {in_frustum}");
     }
 }

@@ -73,7 +73,7 @@ fn cascades_and_levels_of_detail_rise_with_distance() {
     let mut scene = Scene::new();
     place(
         &mut scene,
-        crate::clusters::hills(),
+        crate::scenes::hills(),
         matte(Vec3::ONE),
         Affine3A::from_scale(Vec3::new(6.0, 0.3, 6.0)),
     );

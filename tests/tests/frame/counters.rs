@@ -93,7 +93,7 @@ fn a_view_tells_what_each_kind_of_culling_kept() {
 #[test]
 fn a_dense_mesh_loses_clusters_to_distance_to_the_frustum_and_to_their_cones() {
     let mut scene = Scene::new();
-    place(&mut scene, crate::clusters::hills(), matte(Vec3::ONE), Affine3A::IDENTITY);
+    place(&mut scene, crate::scenes::hills(), matte(Vec3::ONE), Affine3A::IDENTITY);
     let mut studio = Studio::new(scene, SIZE);
     let mut from = |eye: Vec3| {
         let camera = Camera::looking_at(eye, Vec3::new(0.0, 0.0, 0.1)).with_fov(0.6);

@@ -5,7 +5,6 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use lavis::{
     glam::{Affine2, Affine3A, Vec2, Vec3, Vec4},
     scene::{Light, Map, Material, MeshData, MorphTarget, Pose, Scene, Slot, Texture},
-    settings::Exposure,
 };
 use lavis_tests::{Studio, assert_close, at, darkroom, matte, orthographic, place, square};
 
@@ -104,13 +103,4 @@ fn bounds_hold_the_morphed_shape_and_no_triangle_without_an_area() {
     let id = place(&mut scene, shape, matte(Vec3::ONE), Affine3A::IDENTITY);
     scene.set_pose(id, Pose { joints: Vec::new(), weights: vec![0.5, 0.0] }).unwrap();
     assert_close(scene.bounds().max, Vec3::new(5.0, 1.0, 0.0), 1e-5);
-}
-
-#[test]
-fn an_emitter_of_a_million_keeps_its_hue_under_auto_exposure() {
-    let (mut scene, mut settings, hue) = (Scene::new(), darkroom(), Vec3::new(1.0, 0.5, 0.25));
-    place(&mut scene, square(2.0), matte(Vec3::ZERO).with(|it| it.emissive = hue * 1e6), Affine3A::IDENTITY);
-    settings.exposure = Exposure::Auto;
-    let seen = Studio::new(scene, [16; 2]).shoot(orthographic(Vec3::Z, Vec3::ZERO, 1.0), &settings).center();
-    assert_close(seen / seen.x, hue, 0.02);
 }

@@ -149,3 +149,10 @@ fn progress_counts_meshes_and_pictures() {
     steps.sort();
     assert_eq!(steps, [(1, 2), (2, 2)]);
 }
+
+#[test]
+fn no_refusal_names_a_type_of_rusts() {
+    Gltf::triangle().with("nodes", json!([7])).assert_refused("expected an object");
+    Gltf::triangle().with("scene", json!("first")).assert_refused("expected a whole number");
+    Gltf::triangle().with("meshes", json!({})).assert_refused("invalid type: object, expected a list");
+}

@@ -93,3 +93,17 @@ fn accessors_that_do_not_add_up_are_refused() {
     let hollow = json!([{"componentType": F32, "type": "VEC3", "count": 99_000_000}]);
     Gltf::triangle().with("accessors", hollow).assert_refused("too large");
 }
+
+#[test]
+fn a_damaged_attribute_is_refused_only_if_something_reads_it() {
+    let short = |mut file: Gltf, name| {
+        file.attribute(name, "VEC4", &[0.0; 4]);
+        file
+    };
+    for name in ["TEXCOORD_0", "TEXCOORD_1", "TANGENT", "JOINTS_0"] {
+        assert_warned(&short(Gltf::triangle(), name).load(), "nothing reads it");
+    }
+    let painted = Gltf::triangle().painted(&specimens::orange(image::ImageFormat::Png));
+    short(painted, "TEXCOORD_0").assert_refused("TEXCOORD_0");
+    short(Gltf::triangle(), "COLOR_0").assert_refused("COLOR_0");
+}

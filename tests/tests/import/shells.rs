@@ -8,7 +8,7 @@ use lavis::{
 use lavis_tests::{Studio, darkroom, orthographic};
 use serde_json::{Value, json};
 
-use crate::builder::{Gltf, assert_warned};
+use crate::builder::Gltf;
 
 fn primitive(file: &mut Gltf, shape: &MeshData, material: Value) -> Value {
     let [positions, normals] =
@@ -79,25 +79,4 @@ fn a_hull_is_whole_across_primitives_and_follows_a_morph() {
     });
     assert!(whole.count(|pixel| pixel.w > 0.5 && pixel.x < 0.5) > 200);
     assert!(split.differences(&whole, 0.1) < 4 && morphed.differences(&whole, 0.1) < 4);
-}
-
-#[test]
-fn a_damaged_attribute_is_refused_only_if_something_reads_it() {
-    let short = |mut file: Gltf, name| {
-        file.attribute(name, "VEC4", &[0.0; 4]);
-        file
-    };
-    for name in ["TEXCOORD_0", "TEXCOORD_1", "TANGENT", "JOINTS_0"] {
-        assert_warned(&short(Gltf::triangle(), name).load(), "nothing reads it");
-    }
-    let painted = Gltf::triangle().painted(&crate::specimens::orange(image::ImageFormat::Png));
-    short(painted, "TEXCOORD_0").assert_refused("TEXCOORD_0");
-    short(Gltf::triangle(), "COLOR_0").assert_refused("COLOR_0");
-}
-
-#[test]
-fn no_refusal_names_a_type_of_rusts() {
-    Gltf::triangle().with("nodes", json!([7])).assert_refused("expected an object");
-    Gltf::triangle().with("scene", json!("first")).assert_refused("expected a whole number");
-    Gltf::triangle().with("meshes", json!({})).assert_refused("invalid type: object, expected a list");
 }

@@ -7,6 +7,7 @@ mod desktop;
 mod edits;
 mod faults;
 mod inspect;
+mod lessons;
 mod limits;
 mod materials;
 mod model;
