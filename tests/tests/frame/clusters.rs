@@ -77,12 +77,12 @@ fn a_mesh_with_too_many_instances_for_clusters_is_drawn_by_whole_levels() {
 }
 
 #[derive(Default)]
-struct Shelf {
+struct MemoryStore {
     files: Mutex<HashMap<u128, Vec<u8>>>,
     save_count: Mutex<u32>,
 }
 
-impl MeshStore for Shelf {
+impl MeshStore for MemoryStore {
     fn load(&self, key: u128) -> Option<Vec<u8>> {
         self.files.lock().unwrap().get(&key).cloned()
     }
@@ -95,8 +95,8 @@ impl MeshStore for Shelf {
 
 #[test]
 fn a_mesh_is_whole_until_it_is_prepared_and_a_store_spares_the_work_unless_it_is_damaged() {
-    let (shelf, mut preparation) = (Arc::new(Shelf::default()), Preparation::default());
-    (preparation.in_background, preparation.store) = (true, Some(shelf.clone() as _));
+    let (store, mut preparation) = (Arc::new(MemoryStore::default()), Preparation::default());
+    (preparation.in_background, preparation.store) = (true, Some(store.clone() as _));
     let mut later = studio(Mesh::with_preparation(hills(), &preparation).unwrap(), &[Affine3A::IDENTITY]);
     let first = later.step(from_above(), &against_blue(true), Time::default());
     let mut whole =
@@ -113,7 +113,7 @@ fn a_mesh_is_whole_until_it_is_prepared_and_a_store_spares_the_work_unless_it_is
         preparation.in_background = save_count == 1;
         let mesh = Mesh::with_preparation(hills(), &preparation).unwrap();
         assert!(studio(mesh, &[Affine3A::IDENTITY]).shoot(from_above(), &against_blue(true)) == prepared);
-        assert_eq!(*shelf.save_count.lock().unwrap(), save_count);
-        shelf.files.lock().unwrap().values_mut().for_each(|bytes| bytes[100] ^= 1);
+        assert_eq!(*store.save_count.lock().unwrap(), save_count);
+        store.files.lock().unwrap().values_mut().for_each(|bytes| bytes[100] ^= 1);
     }
 }

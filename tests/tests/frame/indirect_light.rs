@@ -1,4 +1,4 @@
-//! SSAO, and the first bounce of traced light, against view factors.
+//! SSAO, and traced GI and reflections, against view factors and planar mirrors.
 
 use lavis::{
     glam::{Affine3A, Vec2, Vec3},

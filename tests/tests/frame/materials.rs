@@ -60,7 +60,7 @@ pub fn fresnel(cosine: f32, ior: f32) -> f32 {
 }
 
 /// The integral of `value` times the cosine over the hemisphere.
-fn gathered(value: impl Fn(Vec3) -> f32) -> f32 {
+fn cosine_integral(value: impl Fn(Vec3) -> f32) -> f32 {
     const STEPS: u32 = 160;
     let at = |step: u32, range: f32| (step as f32 + 0.5) / STEPS as f32 * range;
     let directions = (0..STEPS).flat_map(|i| (0..STEPS).map(move |j| direction(at(i, 90.0), at(j, 360.0))));
@@ -72,8 +72,8 @@ fn gathered(value: impl Fn(Vec3) -> f32) -> f32 {
 fn reflection(to_eye: Vec3, to_light: Vec3, roughness: f32, reflectance: impl Fn(f32) -> f32) -> (f32, f32) {
     let lobe = |to_light| microfacets(to_eye, to_light, Vec2::splat(roughness * roughness));
     let once = |to_light: Vec3| lobe(to_light) * reflectance((to_eye + to_light).normalize().dot(to_eye));
-    let bounces = 1.0 / (1.0 - gathered(|v| reflectance(v.y)) / PI * (1.0 - gathered(lobe)));
-    (once(to_light) * bounces, gathered(once) * bounces)
+    let bounces = 1.0 / (1.0 - cosine_integral(|v| reflectance(v.y)) / PI * (1.0 - cosine_integral(lobe)));
+    (once(to_light) * bounces, cosine_integral(once) * bounces)
 }
 
 #[track_caller]
@@ -182,9 +182,9 @@ fn sheen_shows_at_grazing_angles() {
     let mut meter = Goniometer::new();
     let velvet =
         matte(Vec3::ZERO).with(|it| (it.layers.sheen_color, it.layers.sheen_roughness) = (Vec3::X, 0.5));
-    let [head_on, grazing] =
+    let [at_normal, grazing] =
         [10.0, 75.0].map(|tilt| meter.brdf(&velvet, direction(tilt, 0.0), direction(tilt, 10.0)));
-    assert!(grazing.x > 0.1 && head_on.x < 0.01 && grazing.y == 0.0, "{head_on}, {grazing}");
+    assert!(grazing.x > 0.1 && at_normal.x < 0.01 && grazing.y == 0.0, "{at_normal}, {grazing}");
 }
 
 #[test]

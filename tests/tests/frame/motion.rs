@@ -83,7 +83,7 @@ fn a_pose_is_skinned_only_when_a_view_needs_it() {
 }
 
 #[test]
-fn only_a_texture_with_a_say_in_a_shadow_redraws_it() {
+fn a_replaced_texture_redraws_shadow_maps_only_if_it_is_an_alpha_mask() {
     let mut scene = Scene::new();
     let flat = |value: u8| Texture::from_fn("flat", [2, 2], |_, _| [value; 4]);
     let [paint, leaves] = [(Alpha::Opaque, 0.0), (Alpha::Mask(0.5), 1.0)].map(|(mode, z)| {

@@ -11,7 +11,7 @@ use lavis_tests::{Picture, Studio, at, darkroom, orthographic, place, square};
 
 const SIDE: u32 = 64;
 
-/// Inlaid strips, 1 m apart: a fifth material, for which the renderer has no code.
+/// Inlaid strips, 1 m apart: a material for which the renderer has no code.
 const INLAY: &str = r#"{
     "version": 1,
     "parameters": { "brass": [0.9, 0.6, 0.2] },
@@ -79,7 +79,7 @@ fn assert_near(found: Vec3, expected: Vec3, what: impl std::fmt::Debug) {
 }
 
 #[test]
-fn a_fifth_material_comes_from_json_alone() {
+fn a_new_material_comes_from_json_alone() {
     let mut wall = Wall::new();
     wall.cover_with(INLAY);
     let tilted = Vec3::new(-0.5, 0.0, 1.0).normalize() * 0.5 + 0.5;

@@ -1,4 +1,4 @@
-//! See-through surfaces in any order, against the sums that compositing gives.
+//! Order-independent transparency, against the sums that compositing gives.
 
 use std::f32::consts::PI;
 
@@ -157,14 +157,14 @@ fn a_decal_and_a_line_in_a_face_win_the_tie_whichever_is_added_first() {
         (square(5.0), cutout, 32 * 32),
         (line, Material::unlit(Vec3::X), 30),
     ];
-    for (shape, material, least) in marks {
+    for (shape, material, min_count) in marks {
         for is_first in [true, false] {
             let mut scene = Scene::new();
             let mut parts = [(shape.clone(), material.clone()), (square(7.0), Material::unlit(Vec3::Z))];
             parts.rotate_left(is_first.into());
             parts.into_iter().for_each(|(shape, material)| _ = place(&mut scene, shape, material, slanted));
             let count = shoot(scene, &darkroom()).count(|pixel| pixel.x > 0.8);
-            assert!(count >= least, "{count} pixels of {:?}", material.alpha);
+            assert!(count >= min_count, "{count} pixels of {:?}", material.alpha);
         }
     }
 }
@@ -190,7 +190,7 @@ fn far_foliage_keeps_its_coverage_and_its_color() {
 }
 
 #[test]
-fn a_leaf_passes_its_share_of_the_light_to_the_far_side() {
+fn diffuse_transmission_passes_its_fraction_of_the_light_to_the_far_side() {
     for (sun, sky, expected) in [
         (Vec3::Z, 0.0, Vec3::Y * 0.25),
         (Vec3::NEG_Z, 0.0, Vec3::X * 0.75),

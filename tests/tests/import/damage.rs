@@ -16,7 +16,7 @@ use crate::builder::Gltf;
 use crate::specimens;
 
 #[derive(Clone, Debug)]
-enum Harm {
+enum Mutation {
     /// Replaces a value anywhere in the JSON.
     Value(Index, Value),
     /// Overwrites a byte of the binary chunk.
@@ -27,7 +27,7 @@ enum Harm {
     File(Index, u8),
 }
 
-fn harm() -> impl Strategy<Value = Harm> {
+fn mutation() -> impl Strategy<Value = Mutation> {
     let integers = [-1i64, 0, 1, 2, 3, 4, 5, 6, 255, 5120, 5121, 5123, 5125, 5126, 65536, 1 << 31, 1 << 32];
     let others = json!([
         null,
@@ -49,10 +49,10 @@ fn harm() -> impl Strategy<Value = Harm> {
     let values = [integers.map(Value::from).to_vec(), others.as_array().unwrap().clone()].concat();
     let floats = vec![f32::NAN, f32::INFINITY, f32::MAX, f32::MIN, 1e20, 1e-42, -1.0, 0.0];
     prop_oneof![
-        4 => (any::<Index>(), select(values)).prop_map(|(at, value)| Harm::Value(at, value)),
-        2 => (any::<Index>(), any::<u8>()).prop_map(|(at, byte)| Harm::Data(at, byte)),
-        2 => (any::<Index>(), select(floats)).prop_map(|(at, float)| Harm::Float(at, float)),
-        1 => (any::<Index>(), any::<u8>()).prop_map(|(at, byte)| Harm::File(at, byte)),
+        4 => (any::<Index>(), select(values)).prop_map(|(at, value)| Mutation::Value(at, value)),
+        2 => (any::<Index>(), any::<u8>()).prop_map(|(at, byte)| Mutation::Data(at, byte)),
+        2 => (any::<Index>(), select(floats)).prop_map(|(at, float)| Mutation::Float(at, float)),
+        1 => (any::<Index>(), any::<u8>()).prop_map(|(at, byte)| Mutation::File(at, byte)),
     ]
 }
 
@@ -66,22 +66,22 @@ fn pointers(value: &Value, pointer: String, found: &mut Vec<String>) {
     found.push(pointer);
 }
 
-fn damaged(mut file: Gltf, harms: &[Harm]) -> Vec<u8> {
-    for harm in harms {
-        match harm {
-            Harm::Value(at, value) => {
+fn damaged(mut file: Gltf, mutations: &[Mutation]) -> Vec<u8> {
+    for mutation in mutations {
+        match mutation {
+            Mutation::Value(at, value) => {
                 let mut found = Vec::new();
                 pointers(&file.json, String::new(), &mut found);
                 *file.json.pointer_mut(&found[at.index(found.len())]).unwrap() = value.clone();
             }
-            Harm::Data(at, byte) => *at.get_mut(&mut file.binary) = *byte,
-            Harm::Float(at, float) => *at.get_mut(file.binary.as_chunks_mut().0) = float.to_le_bytes(),
-            Harm::File(..) => {}
+            Mutation::Data(at, byte) => *at.get_mut(&mut file.binary) = *byte,
+            Mutation::Float(at, float) => *at.get_mut(file.binary.as_chunks_mut().0) = float.to_le_bytes(),
+            Mutation::File(..) => {}
         }
     }
     let mut bytes = file.glb();
-    for harm in harms {
-        if let Harm::File(at, byte) = harm {
+    for mutation in mutations {
+        if let Mutation::File(at, byte) = mutation {
             *at.get_mut(&mut bytes) = *byte;
         }
     }
@@ -97,9 +97,9 @@ fn for_each_survivor(cases: u32, check: impl Fn(Model)) {
         ..Default::default()
     };
     let (files, survivors) = (specimens::all(), Cell::new(0));
-    let case = (0..files.len(), prop::collection::vec(harm(), 1..4));
-    let outcome = TestRunner::new(config).run(&case, |(file, harms)| {
-        match import::from_bytes(damaged(files[file].clone(), &harms), None, &Options::default()) {
+    let case = (0..files.len(), prop::collection::vec(mutation(), 1..4));
+    let outcome = TestRunner::new(config).run(&case, |(file, mutations)| {
+        match import::from_bytes(damaged(files[file].clone(), &mutations), None, &Options::default()) {
             Ok(mut model) => {
                 // A pose that overflows is refused, and the scene stays drawable.
                 let _ = model.rig.pose(&mut model.scene, Some(0), 2.0);

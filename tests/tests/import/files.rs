@@ -151,7 +151,7 @@ fn progress_counts_meshes_and_pictures() {
 }
 
 #[test]
-fn no_refusal_names_a_type_of_rusts() {
+fn no_refusal_names_a_rust_type() {
     Gltf::triangle().with("nodes", json!([7])).assert_refused("expected an object");
     Gltf::triangle().with("scene", json!("first")).assert_refused("expected a whole number");
     Gltf::triangle().with("meshes", json!({})).assert_refused("invalid type: object, expected a list");

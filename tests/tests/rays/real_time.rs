@@ -121,10 +121,10 @@ fn blended_surfaces_fog_and_particles_get_the_rooms_light_and_not_the_skys() {
     let expected = Vec3::X * 4.0;
     let (mut studio, mut settings) = glowing_room(Vec3::X);
     let camera = Camera::looking_at(Vec3::Z * 1.5, Vec3::ZERO);
-    let veil = lambert(0.5).with(|it| it.alpha = Alpha::Blend);
-    let veil = place(studio.scene(), square(0.2), veil, Affine3A::IDENTITY);
+    let pane = lambert(0.5).with(|it| it.alpha = Alpha::Blend);
+    let pane = place(studio.scene(), square(0.2), pane, Affine3A::IDENTITY);
     assert_within(studio.shoot(camera, &settings).center(), 0.5 * expected, 0.1);
-    studio.scene().remove_instance(veil).unwrap();
+    studio.scene().remove_instance(pane).unwrap();
 
     let mut smoke = Emitter::new(Vec3::ZERO, 50.0, 1.0);
     (smoke.shading, smoke.blend, smoke.during) = (ParticleShading::Lit, ParticleBlend::Sorted, -9.0..9.0);

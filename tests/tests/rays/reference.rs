@@ -78,8 +78,8 @@ fn lamps_follow_the_inverse_square_and_are_shadowed_by_coverage() {
         let (mut settings, lit) = (traced(256), 3.0 / Vec3::new(4.0, 9.0, 16.0));
         settings.reference.bounces = 0;
         assert_shows(studio, close_up(0.5), &settings, lit);
-        let veil = lambert(0.0).with(|it| (it.alpha, it.base_color.w) = (Alpha::Blend, 0.25));
-        place(studio.scene(), square(1.0), veil, at(0.0, 0.0, 1.0));
+        let pane = lambert(0.0).with(|it| (it.alpha, it.base_color.w) = (Alpha::Blend, 0.25));
+        place(studio.scene(), square(1.0), pane, at(0.0, 0.0, 1.0));
         assert_shows(studio, close_up(0.5), &settings, 0.75 * lit);
     });
 }
@@ -127,7 +127,7 @@ fn a_slab_of_glass_reflects_at_both_faces_and_absorbs_between_them() {
 }
 
 #[test]
-fn a_frosted_pane_reflects_what_it_does_not_pass() {
+fn rough_glass_reflects_what_it_does_not_transmit() {
     on_each_back_end(SIZE, |studio| {
         place(studio.scene(), square(900.0), lambert(0.0), Affine3A::IDENTITY);
         place(

@@ -164,9 +164,9 @@ fn a_hair_band_lies_at_its_latitude_and_its_strands_make_it_ragged() {
         assert_near(column.x, top - bottom, 0.5);
         assert_near(column.y / column.x, top.midpoint(bottom), 0.5);
     }
-    let (least, most) =
-        heights(32).iter().fold((f32::MAX, 0f32), |(least, most), it| (least.min(it.x), most.max(it.x)));
-    assert!(least > 3.0 && most > 1.5 * least && most < top - bottom, "{least} to {most}");
+    let (min, max) =
+        heights(32).iter().fold((f32::MAX, 0f32), |(min, max), it| (min.min(it.x), max.max(it.x)));
+    assert!(min > 3.0 && max > 1.5 * min && max < top - bottom, "{min} to {max}");
 }
 
 #[test]

@@ -160,7 +160,7 @@ fn one_material_is_hatched_or_washed_beside_others_and_in_a_mirror() {
 }
 
 #[test]
-fn taa_s_jitter_does_not_reach_the_marks_at_a_border() {
+fn taa_jitter_does_not_reach_the_marks_at_a_border() {
     let mut scene = Scene::new();
     let grey = Material::unlit(Vec3::splat(0.2));
     place(&mut scene, square(400.0), grey.clone(), at(0.0, 0.0, -3.0));

@@ -59,8 +59,8 @@ fn under_taa_a_moving_line_stays_black_narrow_and_in_its_place() {
 #[test]
 fn what_lies_before_a_supersampled_line_still_covers_it() {
     let mut scene = with_card(white());
-    let veil = white().with(|it| (it.alpha, it.base_color) = (Alpha::Blend, Vec4::new(1.0, 0.0, 0.0, 0.5)));
-    place(&mut scene, square(1.0), veil, at(-1.0, 0.0, 1.0));
+    let pane = white().with(|it| (it.alpha, it.base_color) = (Alpha::Blend, Vec4::new(1.0, 0.0, 0.0, 0.5)));
+    place(&mut scene, square(1.0), pane, at(-1.0, 0.0, 1.0));
     let picture =
         Studio::new(scene, [96; 2]).shoot(front(), &inked(&[("aa", "taa"), ("outline.width", "6")]));
     assert_color(picture.rgb(24, 48), [0.5, 0.0, 0.0]);
@@ -74,12 +74,12 @@ fn a_seam_thinner_than_a_pixel_fades_and_does_not_break_into_dashes() {
     place(&mut scene, thread, white(), Affine3A::from_rotation_z(0.04));
     let mut studio = Studio::new(scene, [96; 2]);
     for aa in ["none", "taa"] {
-        let mut most = |thinning| {
+        let mut max_ink = |thinning| {
             let frames = slide(&mut studio, &inked(&[("aa", aa), ("outline.thinning", thinning)]), 0.37);
             frames.iter().map(all_ink).fold(0.0, f32::max)
         };
         // Only its ends are left.
-        assert!(most("0") > 30.0 && most("1") < 0.15 * most("0"), "{aa}: {}", most("1"));
+        assert!(max_ink("0") > 30.0 && max_ink("1") < 0.15 * max_ink("0"), "{aa}: {}", max_ink("1"));
     }
 }
 

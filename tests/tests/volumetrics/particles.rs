@@ -149,16 +149,16 @@ fn a_frame_does_not_depend_on_those_before_it() {
 #[test]
 fn sorted_particles_cover_each_other_from_far_to_near() {
     // Forty particles in a shuffled order, each with a crowd beside it that fills several blocks of the sort.
-    let veils: Vec<_> = (0..40u8)
+    let layers: Vec<_> = (0..40u8)
         .map(|i| (2.0 + 0.3 * f32::from(i * 3 % 40), Vec3::from([2, 3, 5].map(|n| f32::from(i % n)))))
         .collect();
-    let emitters = veils.iter().flat_map(|(z, color)| {
+    let emitters = layers.iter().flat_map(|(z, color)| {
         let crowd = hovering(Vec3::new(4.0, 0.0, 8.0), Vec4::ONE, ParticleBlend::Sorted)
             .with(|it| (it.burst, it.extent, it.radii) = (150, Vec3::Z * 6.0, [0.1; 2]));
         [hovering(Vec3::Z * z, color.extend(0.2), ParticleBlend::Sorted), crowd]
     });
     let seen = stage(wall(Vec3::ZERO), emitters).shoot(camera(), &darkroom()).center();
-    let mut in_order = veils.clone();
+    let mut in_order = layers.clone();
     in_order.sort_by(|a, b| a.0.total_cmp(&b.0));
     assert_relative(
         seen,
