@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::{
     draw_layout::Run,
-    materials::{Materials, maps_of},
+    material_rows::maps_of,
+    materials::Materials,
     samplers::{self, Anisotropy, Samplers, SetsByAnisotropy},
     storage::Transfer,
     textures::{self, Textures},
@@ -26,7 +27,7 @@ const MIN_RUNS: usize = 256;
 /// A run without maps binds no images, and costs the CPU about this many times less.
 const UNMAPPED_DISCOUNT: usize = 4;
 
-pub(super) fn pays(runs: &[Run]) -> bool {
+pub(super) fn is_worthwhile(runs: &[Run]) -> bool {
     let mapped = runs.iter().filter(|run| run.state.maps != 0).count();
     mapped + (runs.len() - mapped) / UNMAPPED_DISCOUNT >= MIN_RUNS
 }
@@ -80,7 +81,7 @@ impl Bindless {
         if !is_wanted || self.table.is_some() {
             return Ok(());
         }
-        // The G-buffer that is drawn for outlines also reads their paint.
+        // The G-buffer that is drawn for outlines also reads their color and width maps.
         const GBUFFER_MAPS: u32 = PLAIN_MAPS | 1 << MAP_INK_COLOR | 1 << MAP_INK_WIDTH;
         let (mut descriptors, mut samplings) = (Vec::new(), FxHashSet::default());
         for (index, slot, map) in scene.materials.iter().flat_map(|(_, material)| maps_of(material)) {

@@ -11,7 +11,7 @@ use crate::scene::{Bounds, Scene};
 const FAN_OUT: usize = 8;
 const MAX_PROXIES: usize = 256;
 
-type Posed<'s> = (&'s Scene, &'s Poses);
+type PosedScene<'s> = (&'s Scene, &'s Poses);
 
 /// One instance, or a group of them.
 #[derive(Clone, Copy)]
@@ -23,8 +23,9 @@ pub(crate) struct Proxy {
     /// Whether it holds anything but backdrops.
     pub has_subject: bool,
     pub has_caster: bool,
-    /// Of all that it holds, and whether any of that does more than cast shadows.
+    /// The union of its instances' layers.
     pub layers: u32,
+    /// Whether it holds anything but shadow-only instances.
     pub is_seen: bool,
 }
 
@@ -83,7 +84,7 @@ impl BoundsTree {
         }
     }
 
-    fn refit(&mut self, scene: Posed) {
+    fn refit(&mut self, scene: PosedScene) {
         self.stale.sort_unstable();
         let mut count = scene.0.instances.slot_count() as usize;
         for level in 0.. {
@@ -107,19 +108,19 @@ impl BoundsTree {
         self.stale.clear();
     }
 
-    fn choose_cut(&mut self, scene: Posed) {
+    fn choose_cut(&mut self, scene: PosedScene) {
         let mut cut = std::mem::take(&mut self.cut);
         cut.clear();
         cut.extend(self.children(scene, self.levels.len(), 0));
-        // The bits of a float that is not negative sort as it does. Only groups have any.
+        // Non-negative floats sort as their bits do. An instance gets size 0, since it cannot be split.
         let mut sizes = SmallVec::<[u32; MAX_PROXIES]>::new();
         let size = |(proxy, ..): &(Proxy, usize, usize)| {
             u32::from(proxy.is_group) * (proxy.bounds.half_size().length_squared().to_bits() + 1)
         };
         while cut.len() + FAN_OUT <= MAX_PROXIES {
             sizes.extend(cut[sizes.len()..].iter().map(size));
-            let most = sizes.iter().copied().max().filter(|most| *most > 0);
-            let Some(largest) = most.and_then(|most| sizes.iter().rposition(|size| *size == most)) else {
+            let max = sizes.iter().copied().max().filter(|max| *max > 0);
+            let Some(largest) = max.and_then(|max| sizes.iter().rposition(|size| *size == max)) else {
                 break;
             };
             sizes.swap_remove(largest);
@@ -129,10 +130,10 @@ impl BoundsTree {
         self.cut = cut;
     }
 
-    /// Those that hold anything.
+    /// A node's non-empty children, in the form of `cut`.
     fn children(
         &self,
-        scene: Posed,
+        scene: PosedScene,
         height: usize,
         node: usize,
     ) -> impl Iterator<Item = (Proxy, usize, usize)> {
@@ -146,7 +147,7 @@ impl BoundsTree {
     }
 }
 
-fn of_instance((scene, poses): Posed, slot: u32) -> Option<Proxy> {
+fn of_instance((scene, poses): PosedScene, slot: u32) -> Option<Proxy> {
     let (_, instance) = scene.instances.at(slot).filter(|(_, instance)| scene.is_shown(instance))?;
     let bounds = poses.world_bounds(scene, slot, instance);
     Some(Proxy {

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::{
     draw_layout::{DrawLayout, DrawState, Placed, Run},
-    materials::{Layer, Materials},
+    material_rows::Layer,
+    materials::Materials,
     meshes::{Allocation, Meshes},
     skinning::Poses,
     storage::{Array, Transfer, row},
@@ -21,9 +22,10 @@ use crate::{
 
 type Members = [u32; CHUNK_SIZE as usize];
 
-/// A dense mesh is culled as a whole if it has several instances and they have more clusters together than the first
-/// of these, or once all meshes have more than the second.
-const MAX_CLUSTER_LANES: [usize; 2] = [1 << 17, 1 << 22];
+/// A dense mesh with several instances is culled as a whole if they have more clusters than this together.
+const MAX_CLUSTERS_PER_MESH: usize = 1 << 17;
+/// Past this many clusters in the scene, the remaining dense meshes are culled as a whole.
+const MAX_CLUSTERS: usize = 1 << 22;
 /// When more chunks than this change their place at once, sorting them all is quicker.
 const MAX_INSERTIONS: usize = 64;
 
@@ -42,7 +44,7 @@ struct Chunk {
     batch: Batch,
     members: Members,
     count: u32,
-    /// A power of two. Its members all lie in this many first places.
+    /// A power of two. All members have an index below it.
     width: u32,
     /// `None` while it is not drawn.
     drawn: Option<(DrawState, shaders::Chunk)>,
@@ -66,7 +68,7 @@ pub(crate) struct Chunks {
     /// Whether every chunk must be described again.
     pub(super) is_stale: bool,
     is_layout_stale: bool,
-    /// Those that are drawn, each with its index.
+    /// The drawn chunks in draw order, each with its index.
     sorted: Vec<(DrawState, u32)>,
     chunks: Vec<Chunk>,
     free_chunks: Vec<u32>,
@@ -271,7 +273,7 @@ impl Chunks {
 
     fn lay_out(&mut self, transfer: &mut Transfer, meshes: &Meshes) -> Result<()> {
         let chunks = self.sorted.iter().map(|(state, index)| (*state, *index, &self.chunks[*index as usize]));
-        // A cluster's box holds only for a mesh as it was made.
+        // A cluster's bounds are wrong once its mesh is posed or turned to the camera.
         let clusters_of = |Batch { mesh, is_billboard, posed, .. }| {
             meshes
                 .get(mesh)
@@ -285,11 +287,11 @@ impl Chunks {
         let mut lanes = 0;
         let placed = chunks.map(|(state, index, chunk)| {
             let clusters = Some(clusters_of(chunk.batch)).filter(|clusters| {
-                let is_few = widths
+                let fits = widths
                     .get(&chunk.batch.mesh)
-                    .is_some_and(|width| *width == 1 || width * clusters.len() <= MAX_CLUSTER_LANES[0]);
-                lanes += usize::from(is_few) * chunk.width as usize * clusters.len();
-                is_few && lanes <= MAX_CLUSTER_LANES[1]
+                    .is_some_and(|width| *width == 1 || width * clusters.len() <= MAX_CLUSTERS_PER_MESH);
+                lanes += usize::from(fits) * chunk.width as usize * clusters.len();
+                fits && lanes <= MAX_CLUSTERS
             });
             let level_count = chunk.drawn.map_or(0, |(_, row)| row.level_count);
             Placed { state, index, width: chunk.width, level_count, clusters: clusters.unwrap_or_default() }

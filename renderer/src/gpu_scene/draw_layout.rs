@@ -6,7 +6,7 @@ use glam::UVec2;
 use lavis_shaders::{CHUNK_SIZE, DrawPart, NO_CLUSTER, SEGMENT_DRAWS};
 
 use super::{
-    materials::Layer,
+    material_rows::Layer,
     storage::{Array, Transfer},
 };
 use crate::{Result, gpu::Device, scene::Topology};
@@ -24,7 +24,7 @@ pub(crate) struct DrawState {
     pub double_sided: bool,
     pub is_flipped: bool,
     pub is_luminous: bool,
-    /// Whether light from afar may meet a back face first. Such sheets come after solids, and so win a tie in depth.
+    /// Whether a distant light may meet a back face first. Open meshes are drawn after closed ones, to win depth ties.
     pub is_open: bool,
     pub features: u32,
     pub maps: u32,
@@ -37,7 +37,7 @@ pub(crate) struct Run {
     pub chunks: Range<u32>,
     /// One for each chunk and LOD, or each chunk and cluster.
     pub draws: Range<u32>,
-    /// Those of a long run, by their index in [`DrawLayout::segments`].
+    /// Empty unless the run is compacted. Indices into [`DrawLayout::segments`].
     pub segments: Range<u32>,
 }
 
@@ -50,7 +50,7 @@ pub(crate) struct CullTile {
     lane_count: u32,
 }
 
-/// A chunk, as far as its layout goes.
+/// What the layout needs to know of a chunk.
 pub(super) struct Placed {
     pub state: DrawState,
     pub index: u32,
@@ -68,7 +68,7 @@ pub(crate) struct DrawLayout {
     /// The first draw of each, and the one after its last.
     pub segments: Vec<UVec2>,
     pub draw_count: u32,
-    /// The parts that are clusters.
+    /// How many parts are clusters.
     pub cluster_count: u32,
     pub parts: Vec<DrawPart>,
 }

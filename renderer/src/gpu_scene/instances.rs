@@ -7,6 +7,7 @@ use lavis_shaders as shaders;
 use rustc_hash::FxHashMap;
 
 use super::{
+    flags::bits_of,
     material_characters::head_joint,
     storage::{Array, Transfer, row},
 };
@@ -37,10 +38,11 @@ pub(crate) struct Instances {
     pub has_had_uninked: bool,
     /// The same for layers.
     pub has_had_layers: bool,
-    /// The slots that the latest update to write any rows wrote, and how many such updates there have been.
+    /// The slots of the last update that wrote any rows.
     pub(super) last_written: Vec<u32>,
+    /// How many updates have written any.
     pub(super) write_count: u64,
-    /// This frame's new rows for instances that the table already holds, with their slots. A compute pass places them.
+    /// This frame's new rows for instances that the table already holds, with their slots. A compute pass scatters them.
     pub moved_slots: Vec<u32>,
     pub moved_rows: Vec<shaders::Instance>,
     /// By slot, whether that pass has ever written its row.
@@ -78,7 +80,7 @@ impl Instances {
         self.uploaded.get(id.slot() as usize) == Some(&Some(id))
     }
 
-    /// If the last frame never ran, neither did the pass that places moved instances.
+    /// If the last frame never ran, neither did the pass that scatters moved instances.
     pub(super) fn begin(&mut self, is_frame_lost: bool, scene: &mut Scene) {
         self.moved_slots.clear();
         self.moved_rows.clear();
@@ -139,9 +141,7 @@ impl Instances {
             shaders::Instance {
                 rows: rows_of(&instance.transform),
                 material: instance.material.slot(),
-                flags: flags.into_iter().fold(appearance << shaders::APPEARANCE_SHIFT, |all, (bit, has)| {
-                    all | (bit * u32::from(has))
-                }),
+                flags: appearance << shaders::APPEARANCE_SHIFT | bits_of(flags),
                 moved_in: if self.uploaded.get(slot as usize) == Some(&Some(id)) { update } else { 0 },
                 layers: instance.layers,
             }

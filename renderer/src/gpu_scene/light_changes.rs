@@ -1,11 +1,11 @@
-//! When the scene's lights and emitters last changed, and by how much. Traced light forgets faster after that.
+//! When the scene's lights and emitters last changed, and by how much. Traced lighting then drops its history faster.
 
 use rustc_hash::FxHashMap;
 
 use super::storage::row;
 use crate::scene::{Bounds, Light, Scene};
 
-/// A light that loses or gains this part of itself in one frame has been switched.
+/// A light that loses or gains this fraction of its power in one frame has been switched.
 const ABRUPT_FRACTION: f32 = 0.6;
 /// So has one that turns by this many radians.
 const ABRUPT_TURN: f32 = 0.2;
@@ -49,14 +49,14 @@ pub(crate) struct LightChanges {
     /// The last updates with any change, and with an abrupt one.
     changed_in: u32,
     switched_in: u32,
-    /// How many times a material has begun or ceased to give off light.
+    /// How many times a material has become emissive or ceased to be.
     pub emitter_count_changes: u64,
     /// By slot, as they were last seen.
     lights: Vec<Option<Light>>,
     radiances: Vec<f32>,
-    /// By slot, the bounds of each glowing instance.
+    /// By slot, the bounds of each emissive instance.
     emitters: FxHashMap<u32, Bounds>,
-    /// The most that any material gives off.
+    /// The highest emitted radiance of any material.
     pub max_radiance: f32,
 }
 
@@ -92,13 +92,13 @@ impl LightChanges {
         }
     }
 
-    /// One that merely moves is no more than any moving object. One that jumps clear of where it was has left that dark.
+    /// An emissive instance that moves smoothly is no change. One that jumps clear of its old bounds is a gradual one.
     fn note_instance(&mut self, scene: &Scene, slot: u32) -> Change {
-        let glowing = scene
+        let emissive = scene
             .instances
             .at(slot)
             .filter(|(_, it)| it.meets_rays() && self.radiances[it.material.slot() as usize] > 0.0);
-        let new = glowing.map(|(_, it)| scene.world_bounds(slot, it));
+        let new = emissive.map(|(_, it)| scene.world_bounds(slot, it));
         let old = match new {
             Some(bounds) => self.emitters.insert(slot, bounds),
             None => self.emitters.remove(&slot),

@@ -5,12 +5,12 @@ use std::f64::consts::TAU;
 use glam::{Affine3A, DVec3, Vec3};
 use lavis_shaders as shaders;
 
-use super::material_layers;
+use super::{flags::bits_of, material_layers};
 use crate::scene::{Alpha, Cel, HairBand, Inking, Material, Scene, Slot};
 
 /// In world units: enough to clear a head and a hat.
 const SHADOW_OFFSET: f32 = 0.5;
-/// In thicknesses. It sinks the folds of a hull on a surface that is seen at up to about 70°.
+/// In outline thicknesses. It hides a hull's creases behind a surface that is seen at up to about 70°.
 const HULL_DEPTH_OFFSET: f32 = 3.0;
 /// A scroll starts over after this many textures, while f32 still tells their texels apart.
 const SCROLL_PERIOD: f64 = 1000.0;
@@ -62,7 +62,7 @@ fn is_blended(material: &Material) -> bool {
 /// Bits of `FEATURE_*`.
 pub(super) fn features(material: &Material) -> u32 {
     let has_own_hull = matches!(material.ink.method, Inking::Hull | Inking::ScreenHull);
-    let features = [
+    bits_of([
         (shaders::FEATURE_CHARACTER, is_character(material)),
         // Only a transformed map is read with the gradients that the animation has turned.
         (shaders::FEATURE_UV_ANIMATION | shaders::FEATURE_MAPPING, is_animated(material)),
@@ -70,13 +70,12 @@ pub(super) fn features(material: &Material) -> u32 {
         (shaders::FEATURE_VERTEX_INK, material.ink.from_vertex_colors),
         (shaders::FEATURE_LIT_INK, material.ink.lit),
         (shaders::FEATURE_BLENDED_INK, has_own_hull && is_blended(material)),
-    ];
-    features.into_iter().filter(|(_, has)| *has).map(|(bits, _)| bits).sum()
+    ])
 }
 
 /// The `MAP_*` index of a map that borrows a layer's descriptor, unless the layer needs it.
 pub(super) fn map_index(material: &Material, slot: Slot) -> Option<u32> {
-    let lacks = |lender| !material.maps.contains_key(&lender);
+    let lacks = |slot| !material.maps.contains_key(&slot);
     match slot {
         Slot::InkColor => lacks(Slot::ClearcoatNormal).then_some(shaders::MAP_INK_COLOR),
         Slot::InkWidth => lacks(Slot::Anisotropy).then_some(shaders::MAP_INK_WIDTH),
@@ -100,7 +99,7 @@ pub(super) fn hull_depth_offset(material: &Material) -> f32 {
 
 pub(super) fn uv_motion(material: &Material, seconds: f64) -> Vec3 {
     let motion = material.uv_scroll.extend(material.uv_spin).as_dvec3() * seconds;
-    // A mask gives each texel a period of its own.
+    // A mask scales the motion of each texel, so no one period can wrap it.
     let is_masked = material.maps.contains_key(&Slot::UvAnimationMask);
     if is_masked { motion } else { motion % DVec3::new(SCROLL_PERIOD, SCROLL_PERIOD, TAU) }.as_vec3()
 }

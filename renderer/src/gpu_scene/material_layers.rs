@@ -3,6 +3,7 @@
 use glam::Vec2;
 use lavis_shaders as shaders;
 
+use super::flags::bits_of;
 use crate::scene::{Alpha, Inking, Layers, Material, Shading, Slot};
 
 /// The `FEATURE_*` bits of the layers that would change the picture.
@@ -17,7 +18,7 @@ pub(super) fn features(material: &Material) -> u32 {
     let is_transmissive = layers.transmission > 0.0;
     let is_rough = material.roughness > 0.0 || material.specular_glossiness.is_some();
     let has_volume = is_transmissive && layers.thickness > 0.0;
-    let features = [
+    bits_of([
         (shaders::FEATURE_COAT, layers.clearcoat > 0.0),
         (shaders::FEATURE_SHEEN, layers.sheen_color.max_element() > 0.0),
         (shaders::FEATURE_SPECULAR, reflection(layers) != reflection(&plain) || has_specular_map),
@@ -29,8 +30,7 @@ pub(super) fn features(material: &Material) -> u32 {
         (shaders::FEATURE_DIFFUSE_TRANSMISSION, layers.diffuse_transmission > 0.0),
         (shaders::FEATURE_VOLUME, has_volume),
         (shaders::FEATURE_DISPERSION, has_volume && layers.dispersion > 0.0),
-    ];
-    features.into_iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum()
+    ])
 }
 
 /// The `MAP_*` index of a layer's map.

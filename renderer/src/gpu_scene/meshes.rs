@@ -227,10 +227,9 @@ impl Meshes {
                         &Hierarchy { clusters: packed.clusters.clone(), ..Hierarchy::default() },
                     )?,
                 }
-                mesh.unprepared
-                    .take()
-                    .into_iter()
-                    .for_each(|how| self.preparer.add(lease.key, packed.clone(), how));
+                if let Some(preparation) = mesh.unprepared.take() {
+                    self.preparer.add(lease.key, packed.clone(), preparation);
+                }
                 lease
             }
             Residency::Device(lease) => match self.leased.get(lease) {
@@ -240,8 +239,8 @@ impl Meshes {
                 _ => lease.clone(),
             },
         };
-        let kept = if mesh.is_dynamic { mesh.packed.clone() } else { Residency::Device(lease.clone()) };
-        if let Residency::Host(packed) = std::mem::replace(&mut mesh.packed, kept)
+        let residency = if mesh.is_dynamic { mesh.packed.clone() } else { Residency::Device(lease.clone()) };
+        if let Residency::Host(packed) = std::mem::replace(&mut mesh.packed, residency)
             && mesh.topology == Topology::Triangles
             && !packed.indices.is_empty()
             && let Some(allocation) = self.leased.by_key(lease.key)
@@ -323,10 +322,9 @@ impl Meshes {
         while let Some((key, result)) = self.preparer.take_finished() {
             self.set_hierarchy(transfer, key, result.wait())?;
             for geometry in self.rows.iter_mut().flatten().filter(|geometry| geometry.lease.key == key) {
-                self.leased
-                    .get(&geometry.lease)
-                    .into_iter()
-                    .for_each(|new| geometry.allocation.clone_from(new));
+                if let Some(new) = self.leased.get(&geometry.lease) {
+                    geometry.allocation.clone_from(new);
+                }
                 has_any = true;
             }
         }
@@ -348,6 +346,7 @@ impl Meshes {
             end += lod.indices.len() as u32;
             mesh.lods.push((end - lod.indices.len() as u32..end, lod.error));
         }
+        // A cluster's indices count on from the mesh's own into the hierarchy's.
         let placed = |index: u32| {
             index.checked_sub(fine.len() as u32).map_or(fine.start + index, |index| coarse + index)
         };

@@ -19,16 +19,17 @@ use crate::{
 pub(crate) struct Anisotropy(u32);
 
 impl Anisotropy {
-    const USUAL: u32 = 8;
+    const DEFAULT: u32 = 8;
 
     pub fn new(device: &Device, setting: Option<u32>) -> Self {
-        let usual = if device.capabilities().anisotropic_filtering.is_available() { Self::USUAL } else { 1 };
+        let default =
+            if device.capabilities().anisotropic_filtering.is_available() { Self::DEFAULT } else { 1 };
         let limit = if device.features().sampler_anisotropy == 0 {
             1.0
         } else {
             device.limits().max_sampler_anisotropy
         };
-        Self(setting.unwrap_or(usual).min(limit as u32).clamp(1, 16).ilog2())
+        Self(setting.unwrap_or(default).min(limit as u32).clamp(1, 16).ilog2())
     }
 }
 

@@ -48,7 +48,7 @@ pub(crate) struct GpuScene {
     pub light_changes: LightChanges,
     pub bounds: BoundsTree,
     pub casters: Casters,
-    /// This frame's.
+    /// This frame's debug lines.
     pub gizmos: Gizmos,
     /// How many updates there have been.
     pub update: u32,
@@ -180,7 +180,7 @@ impl GpuScene {
         self.update_instances(transfer, scene)?;
         self.chunks.update(transfer, &self.meshes, &self.materials, &self.poses)?;
         let is_bindless = switches.restrict(device.capabilities()).bindless.is_available()
-            && switches.bindless.unwrap_or_else(|| bindless::pays(&self.chunks.runs));
+            && switches.bindless.unwrap_or_else(|| bindless::is_worthwhile(&self.chunks.runs));
         self.bindless.update(transfer, is_bindless, scene, (&mut self.materials, &self.textures))?;
         self.bounds.update(scene, &self.poses);
         self.casters.end(self.update, scene, &self.poses);
@@ -200,7 +200,7 @@ impl GpuScene {
         result
     }
 
-    /// Skins what came to rest out of sight, since a cached shadow map must not keep an older pose.
+    /// Skins culled instances that have stopped moving, since a cached shadow map must not keep an older pose.
     fn catch_up_poses(&mut self, transfer: &mut Transfer, scene: &Scene) -> Result<()> {
         while let Some(slot) = self.poses.overdue.pop() {
             self.casters.dynamic_changed_in = self.update;
@@ -261,23 +261,13 @@ impl GpuScene {
         match deforming {
             Some((instance, geometry)) => {
                 self.chunks.note_new_pose(slot);
-                self.poses.pose(
-                    transfer,
-                    scene,
-                    (slot, instance),
-                    geometry,
-                    custom.map(|custom| {
-                        let instance_parameters =
-                            scene.appearances.get(&slot).map(|it| it.parameters).unwrap_or_default();
-                        (
-                            custom.code,
-                            lavis_shaders::Custom {
-                                instance_parameters,
-                                ..custom.for_shaders(self.customs.seconds)
-                            },
-                        )
-                    }),
-                )
+                let custom = custom.map(|custom| {
+                    let mut row = custom.for_shaders(self.customs.seconds);
+                    row.instance_parameters =
+                        scene.appearances.get(&slot).map(|it| it.parameters).unwrap_or_default();
+                    (custom.code, row)
+                });
+                self.poses.pose(transfer, scene, (slot, instance), geometry, custom)
             }
             None => {
                 self.poses.remove(slot);

@@ -18,7 +18,7 @@ pub(crate) struct Casters {
     pub dynamic_changed_in: u32,
     /// A caster is dynamic if it last moved after this update.
     settled_in: u32,
-    /// The slots of those.
+    /// The slots of the dynamic casters.
     movers: FxHashSet<u32>,
     /// The AABB of each dynamic caster, unless there are too many.
     dynamic_bounds: Vec<Bounds>,
@@ -49,11 +49,8 @@ impl Casters {
 
     /// Notes the edits that change a caster's silhouette or tint without touching its instance.
     pub(super) fn begin(&mut self, update: u32, scene: &Scene, materials: &Materials) {
-        let has_alpha = |slot: &u32| {
-            materials
-                .get(*slot)
-                .is_some_and(|(needs, _)| needs.layer.is_alpha_tested() || needs.layer.is_see_through())
-        };
+        let has_alpha =
+            |slot: &u32| materials.get(*slot).is_some_and(|(properties, _)| properties.layer.has_alpha());
         let has_new_map = |(id, material): (MaterialId, &Material)| {
             has_alpha(&id.slot())
                 && material.textures().any(|texture| scene.textures.is_changed(texture.slot()))

@@ -33,10 +33,10 @@ pub(crate) struct Posed {
     pub source: u32,
     /// The generation of the mesh that the vertices were last skinned from.
     mesh_generation: Option<u64>,
-    /// If no view needed its last pose, the box round the older one that its vertices still hold.
-    behind: Option<Bounds>,
-    /// The same as it was when it was last posed, or else the box of the pose before.
-    held: Bounds,
+    /// The bounds of the pose that its vertices hold until its last job runs.
+    previous_bounds: Bounds,
+    /// Whether that job never ran, because no view needed it.
+    is_skipped: bool,
 }
 
 /// One instance's new pose. A frame skins it only if a view needs it.
@@ -45,7 +45,7 @@ pub(crate) struct Job {
     /// Of both the new pose and the one that its vertices hold.
     pub world_bounds: Bounds,
     pub casts_shadows: bool,
-    /// Whether it cannot wait: it is new, or has come to rest.
+    /// Whether it runs even if it is culled: it is new, is a billboard, or has stopped moving.
     pub is_due: bool,
     slot: u32,
     is_taken: AtomicBool,
@@ -103,7 +103,7 @@ impl Poses {
         self.posed.get(&slot)
     }
 
-    /// An instance's AABB. A posed one's is kept, since finding it takes a look at every joint.
+    /// An instance's AABB. A posed one's is cached, since computing it visits every joint.
     pub(super) fn world_bounds(&self, scene: &Scene, slot: u32, instance: &Instance) -> Bounds {
         let may_be_posed = scene.meshes[instance.mesh].deforms && !scene.instances.is_changed(slot);
         match may_be_posed.then(|| self.get(slot)).flatten() {
@@ -116,7 +116,7 @@ impl Poses {
     pub(super) fn begin(&mut self, is_frame_lost: bool, scene: &mut Scene) {
         self.overdue.clear();
         for job in self.dispatches.drain(..).flat_map(|dispatch| dispatch.jobs).filter(Job::take) {
-            self.posed.get_mut(&job.slot).into_iter().for_each(|posed| posed.behind = Some(posed.held));
+            self.posed.get_mut(&job.slot).into_iter().for_each(|posed| posed.is_skipped = true);
             self.overdue
                 .extend((!is_frame_lost && !scene.instances.is_changed(job.slot)).then_some(job.slot));
         }
@@ -145,8 +145,9 @@ impl Poses {
         let (source, pose, bounds) =
             (&geometry.allocation, scene.poses.get(&slot), scene.local_bounds(slot, instance));
         let known = self.posed.get(&slot).filter(|posed| posed.mesh_generation == Some(geometry.generation));
-        let is_behind = known.is_some_and(|posed| posed.behind.is_some());
-        let held = known.map_or(bounds, |posed| posed.behind.unwrap_or(posed.bounds));
+        let is_skipped = known.is_some_and(|posed| posed.is_skipped);
+        let previous_bounds =
+            known.map_or(bounds, |posed| if is_skipped { posed.previous_bounds } else { posed.bounds });
         let (is_new, vertices) = match known {
             Some(posed) => (false, posed.vertices.clone()),
             None => (true, self.allocate(transfer, slot, source.vertex_count)?),
@@ -182,14 +183,14 @@ impl Poses {
             first_weight,
             weight_count: self.weights.len() as u32 - first_weight,
             morphs_attributes: source.morphs_attributes.into(),
-            is_new: (is_new || is_behind).into(),
+            is_new: (is_new || is_skipped).into(),
             copies_attributes: (is_new || source.morphs_attributes || geometry.is_dynamic).into(),
             custom: custom.unwrap_or_default(),
             ..Default::default()
         };
         dispatch.jobs.push(Job {
             row,
-            world_bounds: bounds.union(held).transformed(&instance.bounding_transform()),
+            world_bounds: bounds.union(previous_bounds).transformed(&instance.bounding_transform()),
             casts_shadows: instance.has_shadow(),
             is_due: is_new || instance.facing != Facing::Fixed || !scene.instances.is_changed(slot),
             slot,
@@ -201,8 +202,8 @@ impl Poses {
                 vertices,
                 bounds,
                 source: source.vertices.start,
-                held,
-                behind: None,
+                previous_bounds,
+                is_skipped: false,
                 mesh_generation: Some(geometry.generation),
             },
         );
@@ -224,7 +225,7 @@ impl Poses {
 
 /// Where a window of `range` bytes must start to hold `items`. Neighbors mostly share one, and so share a dispatch.
 fn window(items: &Range<u32>, stride: u32, range: u32) -> Result<u32> {
-    // Any device can bind a buffer from a multiple of 256 bytes.
+    // In items. Strides are multiples of 4, and any device can bind a buffer at a multiple of 256 bytes.
     const ALIGNMENT: u32 = 64;
     let capacity = range / stride;
     let starts =

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 use lavis_shaders::SAMPLING_BITS;
+use rustc_hash::FxHashMap;
 
 use super::{
     leased::Leased,
@@ -26,11 +27,11 @@ pub(crate) struct Textures {
     /// Every image that a texture holds, whether or not that texture is in the scene.
     leased: Leased<LeasedImage>,
     /// The textures whose mip levels were made for one use of their alpha.
-    alpha_uses: rustc_hash::FxHashMap<TextureId, AlphaUse>,
+    alpha_uses: FxHashMap<TextureId, AlphaUse>,
     /// The host's images, until the next update gives them to their textures.
-    pub lent: rustc_hash::FxHashMap<TextureId, Arc<Image>>,
+    pub lent: FxHashMap<TextureId, Arc<Image>>,
     /// By slot, a number that changes whenever a part of the texture is rewritten.
-    pub(super) versions: rustc_hash::FxHashMap<u32, u64>,
+    pub(super) versions: FxHashMap<u32, u64>,
     /// The fallback for a map that is absent or not uploaded yet.
     pub(super) white: Option<Arc<Image>>,
 }
@@ -81,7 +82,7 @@ impl Textures {
 
     /// Writes the rectangles that have been updated. Returns whether a shadow may have changed.
     pub(super) fn patch(&mut self, transfer: &mut Transfer, scene: &mut Scene) -> Result<bool> {
-        let mut may_cast = false;
+        let mut affects_shadows = false;
         for patch in std::mem::take(&mut scene.texture_patches) {
             let TexturePatch { texture: id, corner, size, .. } = patch;
             if scene.textures.get(id).is_ok_and(|_| scene.textures.is_changed(id.slot())) {
@@ -94,10 +95,11 @@ impl Textures {
             };
             let users =
                 || scene.materials.iter().filter(|(_, material)| material.textures().any(|own| own == id));
-            may_cast |= users().any(|(_, it)| it.alpha != Alpha::Opaque || it.layers.transmission > 0.0);
+            affects_shadows |=
+                users().any(|(_, it)| it.alpha != Alpha::Opaque || it.layers.transmission > 0.0);
             match &texture.levels {
                 _ if texture.is_lent => continue,
-                // Clones keep the old picture.
+                // Copy on write, since clones keep the old texels.
                 Residency::Device(lease) if Arc::strong_count(lease) > 1 => {
                     let copy =
                         Arc::new(Image::new(transfer.device, &texture.name, image.desc(), image.usage())?);
@@ -117,7 +119,7 @@ impl Textures {
             transfer.uploads.patch_image(image, corner, size, &patch.bytes)?;
             self.versions.insert(id.slot(), gpu::unique_id());
         }
-        Ok(may_cast)
+        Ok(affects_shadows)
     }
 
     pub(super) fn alpha_use(&self, id: TextureId) -> Option<AlphaUse> {
@@ -151,6 +153,7 @@ impl Textures {
         scene.pictures.values().for_each(|picture| usages[picture.slot() as usize].is_color = false);
         self.alpha_uses.retain(|id, _| scene.textures.get(*id).is_ok());
         let mut is_uploaded = vec![false; usages.len()];
+        // `Err(None)` stops at the upload budget, and is no failure.
         let result = changed.iter().try_for_each(|&slot| {
             let texture = scene.textures.at(slot);
             if transfer.budget_left() == 0 && texture.is_some_and(|(id, _)| self.get(id).is_none()) {
@@ -228,11 +231,15 @@ fn formats(format: TextureFormat, is_color: bool) -> [vk::Format; 2] {
     if is_color { [color, data] } else { [data, color] }
 }
 
+/// Whether sampling a texture's image in its own format decodes sRGB.
+pub(super) fn is_srgb(image: &Image) -> bool {
+    matches!(image.desc().format, vk::Format::R8G8B8A8_SRGB | vk::Format::BC7_SRGB_BLOCK)
+}
+
 /// All of a texture, read as sRGB color or as data.
 pub(super) fn view(image: &Image, as_color: bool) -> Result<vk::ImageView> {
     let desc = image.desc();
-    let is_color = matches!(desc.format, vk::Format::R8G8B8A8_SRGB | vk::Format::BC7_SRGB_BLOCK);
-    let format = desc.twin_format.filter(|_| is_color != as_color).unwrap_or(desc.format);
+    let format = desc.twin_format.filter(|_| is_srgb(image) != as_color).unwrap_or(desc.format);
     image.view(ViewDesc {
         kind: vk::ImageViewType::TYPE_2D,
         format,

@@ -19,7 +19,7 @@ pub(super) struct InstanceTree {
     /// Leaves name slots.
     pub root: u32,
     pub nodes: Vec<BvhNode>,
-    /// Where each node's box lies, and each slot's. The root's lies nowhere.
+    /// The parent that stores each node's box, and each slot's. The root has none.
     node_places: Vec<Option<Place>>,
     slot_places: Vec<Option<Place>>,
     /// The area of all boxes now, and as built.

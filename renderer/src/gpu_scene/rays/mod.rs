@@ -37,8 +37,10 @@ const SAMPLED_IMAGES: u64 = lavis_shaders::MAP_COUNT as u64 + 13;
 #[derive(Default)]
 pub(crate) struct Rays {
     built: Option<Box<Built>>,
-    /// The update in which a frame last asked, and its answer but for the maps.
-    asked: (u32, Option<RayScene>),
+    /// The update in which a frame last traced.
+    prepared_in: u32,
+    /// What that frame got, without the texel pools.
+    prepared: Option<RayScene>,
     /// By [`Detail`], the maps that this frame has asked for.
     maps: [Option<[Buffer; 2]>; 2],
     /// The scene's last change, as of when it was found too large.
@@ -50,10 +52,17 @@ struct Built {
     rows: Table<RayInstance>,
     back_end: BackEnd,
     pools: [TexelPool; 2],
-    /// Of all materials together: their features, their maps, and whether any has alpha.
-    union: (u32, u32, bool),
-    /// The counts of instances' writes and materials' regroupings that it has followed.
+    materials: MaterialUnion,
+    /// `Instances::write_count` and `Materials::regroup_count` at its last update.
     followed: Option<(u64, u64)>,
+}
+
+/// What any of the scene's materials uses, by which tracing shaders are specialized.
+#[derive(Default)]
+struct MaterialUnion {
+    features: u32,
+    maps: u32,
+    has_alpha: bool,
 }
 
 enum BackEnd {
@@ -64,7 +73,7 @@ enum BackEnd {
 impl Rays {
     /// Gives up what has been built, for the caller to retire, if it `is_invalid` or no frame has traced for long.
     pub fn take_unwanted(&mut self, update: u32, is_invalid: bool) -> Option<impl Send + use<>> {
-        self.built.take_if(|_| is_invalid || u64::from(update - self.asked.0) > MAX_IDLE_FRAMES)
+        self.built.take_if(|_| is_invalid || u64::from(update - self.prepared_in) > MAX_IDLE_FRAMES)
     }
 
     /// Adds the passes that bring it up to date, once in a frame. `None` if the scene is too large to trace.
@@ -96,8 +105,8 @@ impl Rays {
         scene: &Scene,
         buffers: &SceneBuffers,
     ) -> Option<RayScene> {
-        if self.asked.0 == gpu.update || self.refused_at == Some(gpu.changed_in) {
-            return self.asked.1;
+        if self.prepared_in == gpu.update || self.refused_at == Some(gpu.changed_in) {
+            return self.prepared;
         }
         let _zone = profile::zone("update ray scene");
         let prepared = graph.in_view("rays", None, |graph| {
@@ -109,7 +118,8 @@ impl Rays {
             let built = self.built.take().map_or_else(|| Built::new(uses_ray_query).map(Box::new), Ok)?;
             self.built.insert(built).update(graph, gpu, scene, buffers)
         });
-        (self.asked, self.maps) = ((gpu.update, prepared.as_ref().ok().copied()), [None; 2]);
+        (self.prepared_in, self.prepared, self.maps) =
+            (gpu.update, prepared.as_ref().ok().copied(), [None; 2]);
         if let Err(error) = prepared {
             graph.retire(self.built.take());
             match error {
@@ -118,7 +128,7 @@ impl Rays {
                 _ => graph.fail(error),
             }
         }
-        self.asked.1
+        self.prepared
     }
 }
 
@@ -133,7 +143,7 @@ impl Built {
                 BackEnd::Software(Software::new()?)
             },
             pools: Default::default(),
-            union: Default::default(),
+            materials: MaterialUnion::default(),
             followed: None,
         })
     }
@@ -181,9 +191,9 @@ impl Built {
             posed_attributes: buffers.posed.attributes,
             pooled_textures: buffers.indices,
             pooled_texels: buffers.indices,
-            scene_features: self.union.0,
-            scene_maps: self.union.1,
-            scene_has_alpha: self.union.2,
+            scene_features: self.materials.features,
+            scene_maps: self.materials.maps,
+            scene_has_alpha: self.materials.has_alpha,
             scene_has_layers: gpu.instances.has_had_layers,
         })
     }
@@ -192,13 +202,12 @@ impl Built {
     fn follow(&mut self, gpu: &GpuScene, scene: &Scene) -> Changes {
         let now = (gpu.instances.write_count, gpu.materials.regroup_count);
         if self.followed.is_none_or(|(_, regroups)| regroups != now.1) {
-            self.union = gpu.materials.properties().fold((0, 0, false), |all, own| {
-                (
-                    all.0 | own.features,
-                    all.1 | own.maps,
-                    all.2 || own.layer.is_alpha_tested() || own.layer.is_see_through(),
-                )
-            });
+            self.materials = MaterialUnion::default();
+            for own in gpu.materials.properties() {
+                self.materials.features |= own.features;
+                self.materials.maps |= own.maps;
+                self.materials.has_alpha |= own.layer.has_alpha();
+            }
         }
         let mut slots = match self.followed.replace(now) {
             Some(last) if last == now => Vec::new(),

@@ -122,7 +122,7 @@ impl Software {
             let nodes = self.node_ranges.allocate(tree.nodes.len())?;
             let triangles = self.triangle_ranges.allocate(tree.order.len())?;
             let starts = [nodes.start, triangles.start];
-            self.nodes.write(nodes.start, tree.nodes.iter().map(|node| moved_node(*node, starts)));
+            self.nodes.write(nodes.start, tree.nodes.iter().map(|node| rebased_node(*node, starts)));
             let triangle = |&index: &u32| {
                 let [a, b, c] = new.triangles.corners(index);
                 BvhTriangle { a, b, c, index, ..Default::default() }
@@ -130,7 +130,7 @@ impl Software {
             self.triangles.write(triangles.start, tree.order.iter().map(triangle));
             self.blases.insert(
                 new.blas,
-                Blas { root: moved(tree.root, starts), nodes, triangles, levels: tree.levels.clone() },
+                Blas { root: rebased(tree.root, starts), nodes, triangles, levels: tree.levels.clone() },
             );
         }
         Ok(())
@@ -141,29 +141,30 @@ impl Software {
             && let Some(changed) = tree.refit(instances, &changes.slots)
         {
             for node in changed {
-                self.nodes.write(range.start + node as u32, [moved_node(tree.nodes[node], [range.start, 0])]);
+                self.nodes
+                    .write(range.start + node as u32, [rebased_node(tree.nodes[node], [range.start, 0])]);
             }
             return Ok(());
         }
         self.top.take().into_iter().for_each(|(_, old)| self.node_ranges.free(old));
         let tree = InstanceTree::new(instances);
         let range = self.node_ranges.allocate(tree.nodes.len())?;
-        let root = if tree.root == BVH_NONE { BVH_NONE } else { moved(tree.root, [range.start, 0]) };
+        let root = if tree.root == BVH_NONE { BVH_NONE } else { rebased(tree.root, [range.start, 0]) };
         self.nodes.write(0, [BvhNode { children: [BvhChild { reference: root, ..Default::default() }; 2] }]);
-        self.nodes.write(range.start, tree.nodes.iter().map(|node| moved_node(*node, [range.start, 0])));
+        self.nodes.write(range.start, tree.nodes.iter().map(|node| rebased_node(*node, [range.start, 0])));
         self.top = Some((tree, range));
         Ok(())
     }
 }
 
-/// A reference, once its tree's nodes and items start at these places.
-fn moved(reference: u32, [first_node, first_item]: [u32; 2]) -> u32 {
+/// A reference, once its tree's nodes and items start at these indices.
+fn rebased(reference: u32, [first_node, first_item]: [u32; 2]) -> u32 {
     reference + if reference < BVH_LEAF { first_node } else { first_item }
 }
 
-fn moved_node(mut node: BvhNode, starts: [u32; 2]) -> BvhNode {
+fn rebased_node(mut node: BvhNode, starts: [u32; 2]) -> BvhNode {
     for child in &mut node.children {
-        (child.reference, child.parent) = (moved(child.reference, starts), child.parent + 2 * starts[0]);
+        (child.reference, child.parent) = (rebased(child.reference, starts), child.parent + 2 * starts[0]);
     }
     node
 }

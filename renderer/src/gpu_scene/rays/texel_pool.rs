@@ -2,14 +2,17 @@
 
 use std::{collections::BTreeMap, hash::BuildHasher, sync::Arc};
 
-use ash::vk;
 use glam::UVec2;
 use lavis_shaders::{PooledTexture, pool_texture};
 use rustc_hash::FxBuildHasher;
 
 use crate::{
     gpu::Image,
-    gpu_scene::{materials::Materials, storage::row, textures::Textures},
+    gpu_scene::{
+        materials::Materials,
+        storage::row,
+        textures::{Textures, is_srgb},
+    },
     graph::{Access, Buffer, Graph},
 };
 
@@ -64,15 +67,13 @@ impl TexelPool {
         let is_stale = |slot: &u32| {
             texels.is_stale || textures.versions.get(slot).is_some_and(|version| *version > seen)
         };
-        let looks = texels.is_stale || self.newest_version > seen;
-        for (slot, image) in self.images.iter().take_while(|_| looks).filter(|(slot, _)| is_stale(slot)) {
+        let has_stale = texels.is_stale || self.newest_version > seen;
+        for (slot, image) in self.images.iter().take_while(|_| has_stale).filter(|(slot, _)| is_stale(slot)) {
             let PooledTexture { size, first_texel, is_encoded } = self.rows[*slot as usize];
-            let is_srgb =
-                matches!(image.desc().format, vk::Format::R8G8B8A8_SRGB | vk::Format::BC7_SRGB_BLOCK);
             let bindings = pool_texture::Bindings {
                 size,
                 first_texel,
-                encodes: is_encoded | u32::from(is_srgb),
+                encodes: is_encoded | u32::from(is_srgb(image)),
                 source: graph.import_image("map", image, Access::SAMPLED, Access::SAMPLED).layer(0),
                 texels: texels.handle,
             };

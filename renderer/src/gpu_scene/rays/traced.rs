@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     gpu,
-    gpu_scene::{materials::Layer, scene::GpuScene, storage::row, triangles::Triangles},
+    gpu_scene::{flags::bits_of, material_rows::Layer, scene::GpuScene, storage::row, triangles::Triangles},
     scene::{Alpha, Bounds, Scene},
 };
 
@@ -65,7 +65,7 @@ impl Traced {
             (shaders::RAY_INSTANCE_LAYERED, instance.is_layered()),
         ];
         let bounds = posed.map_or(geometry.bounds, |posed| posed.bounds).transformed(&transform);
-        // The shader moves the ray where this moves the box, and the two round differently.
+        // The shader transforms the ray and this transforms the box, and the two round differently.
         let margin = 1e-6 * bounds.min.abs().max(bounds.max.abs()).max_element();
         margin.is_finite().then(|| Self {
             blas: BlasKey { mesh: triangles.id, posed_slot: posed.map(|_| slot) },
@@ -77,7 +77,7 @@ impl Traced {
             vertex_count: allocation.vertex_count,
             transform,
             bounds: Bounds { min: bounds.min - margin, max: bounds.max + margin },
-            flags: flags.into_iter().filter(|(_, has)| *has).map(|(bit, _)| bit).sum(),
+            flags: bits_of(flags),
         })
     }
 }
@@ -87,7 +87,7 @@ fn invertible(mut transform: Affine3A) -> Option<Affine3A> {
     let Mat3A { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
     // For a flat transform, the cofactors take the axis that it loses to the normal of what is left.
     let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
-    let width = cofactors.to_cols_array().into_iter().fold(0.0, |most: f32, it| most.max(it.abs())).sqrt();
+    let width = cofactors.to_cols_array().into_iter().fold(0.0, |max: f32, it| max.max(it.abs())).sqrt();
     if (transform.matrix3 / width).determinant().abs() < 0.1 * MIN_THICKNESS {
         transform.matrix3 += cofactors * (MIN_THICKNESS / width).copysign(transform.matrix3.determinant());
     }
