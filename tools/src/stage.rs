@@ -59,8 +59,6 @@ pub struct Stage {
     pub radius: f32,
     /// In place of that camera's own.
     fov: Option<f32>,
-    /// Whether its nodes hold numbers so large that only the rig itself is precise enough.
-    is_far_off: bool,
     /// Of the clip with this index, as the rig was at the last seek.
     playback: Option<(usize, Playback)>,
 }
@@ -109,7 +107,6 @@ impl Stage {
         }
         let settings = options.look.applied(own_settings.clone())?;
         look_files::supply_pictures(&[&settings], &mut scene, device)?;
-        let is_far_off = origin != DVec3::ZERO || has_far_nodes(&rig, &scene);
         let camera = own_camera.unwrap_or_default();
         let mut stage = Self {
             name,
@@ -124,7 +121,6 @@ impl Stage {
             editor,
             radius: 0.0,
             fov: shot.fov.map(f32::to_radians),
-            is_far_off,
             playback: None,
         };
         stage.seek(shot.time.unwrap_or(0.0))?;
@@ -172,9 +168,9 @@ impl Stage {
                 self.settings.env.sun = SkySun::On;
             }
         }
-        let binding_count = self.rig.bindings.len();
-        self.editor.apply(scene, &mut self.rig)?;
-        self.playback.take_if(|_| self.rig.bindings.len() != binding_count);
+        if self.editor.apply(scene, &mut self.rig)? {
+            self.playback = None;
+        }
         Ok(())
     }
 
@@ -182,7 +178,7 @@ impl Stage {
     pub fn seek(&mut self, seconds: f32) -> Result<()> {
         self.seconds = seconds;
         self.playback.take_if(|(clip, _)| Some(*clip) != self.clip);
-        if let Some(clip) = self.clip.filter(|_| self.playback.is_none() && !self.is_far_off) {
+        if let Some(clip) = self.clip.filter(|_| self.playback.is_none()) {
             self.playback = Some((clip, Playback::new(&self.rig, clip)?));
         }
         if let Some((_, playback)) = &mut self.playback {
@@ -249,20 +245,6 @@ impl Stage {
         self.followed = self.followed.filter(|_| eye.is_none() && target.is_none());
         Ok(())
     }
-}
-
-/// A map's export may move its root far one way, and its parts as far back.
-fn has_far_nodes(rig: &Rig, scene: &Scene) -> bool {
-    const FAR: f64 = 256.0;
-    let reach = || {
-        let Bounds { min, max } = scene.bounds();
-        f64::from(min.abs().max(max.abs()).max_element())
-    };
-    let nodes = rig
-        .nodes
-        .iter()
-        .flat_map(|node| [node.base.translation, node.base.transform_vector3(node.translation)]);
-    !rig.clips.is_empty() && nodes.map(DVec3::length).fold(0.0, f64::max) > FAR * reach()
 }
 
 /// A box that holds this one however it is turned about its vertical axis.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,7 +18,7 @@ use super::materials::{Draft, Reads, mtoon};
 use super::nodes::{self, Part, Tree};
 use super::{Model, Options, Progress, file, limits};
 use crate::scene::animation::choose;
-use crate::scene::{Bounds, MaterialId};
+use crate::scene::{Bounds, MaterialId, Rig};
 
 /// A damaged file can have the same fault in each of its thousands of parts.
 const MAX_WARNINGS: usize = 100;
@@ -51,10 +51,12 @@ pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) ->
         scene.instances().filter(|(_, it)| scene.meshes[it.mesh].survives(it.transform.matrix3.as_dmat3()));
     let bounds =
         sized.map(|(id, it)| scene.world_bounds(id.slot(), it)).fold(Bounds::of([Vec3::ZERO]), Bounds::union);
+    let extent = bounds.min.abs().max(bounds.max.abs()).max_element();
+    model.rig.needs_f64 = model.origin != DVec3::ZERO || has_far_nodes(&model.rig, extent);
     if model.scene.instances().next().is_none() {
         model.warnings.push("the scene has nothing to draw".into());
     } else {
-        limits::EXTENT.check(bounds.min.abs().max(bounds.max.abs()).max_element() as u64)?;
+        limits::EXTENT.check(extent as u64)?;
     }
     let mut seen = FxHashSet::default();
     model.warnings =
@@ -66,20 +68,29 @@ pub(super) fn model(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) ->
     Ok(model)
 }
 
+/// Whether a node lies far beyond the scene's `extent`. A map's export may move its root far one way, and its parts as
+/// far back.
+fn has_far_nodes(rig: &Rig, extent: f32) -> bool {
+    (rig.nodes.iter())
+        .flat_map(|node| [node.base.translation, node.base.transform_vector3(node.translation)])
+        .any(|translation| translation.length() > geometry::FAR * f64::from(extent))
+}
+
 /// What the chosen scene uses. Nothing else is read.
 #[derive(Default)]
 struct Plan<'a> {
     /// By the file's index; `None` is glTF's default material.
     drafts: BTreeMap<Option<usize>, Draft>,
-    recipes: Vec<Order<'a>>,
+    recipes: Vec<MeshJob<'a>>,
     /// For each primitive: its mesh in the file, its recipe and its material.
     uses: Vec<(usize, usize, Option<usize>)>,
 }
 
-struct Order<'a> {
+struct MeshJob<'a> {
     recipe: Recipe<'a>,
-    /// The first of the file's meshes that asks for it, and the place there.
+    /// The first of the file's meshes that uses it.
     owner: usize,
+    /// That primitive's JSON path, for messages.
     place: String,
     reads: Reads,
 }
@@ -116,7 +127,7 @@ impl<'a> Plan<'a> {
                 );
                 let needs = draft.needs();
                 let recipe = *known.entry(Recipe::new(primitive, needs)).or_insert_with(|| {
-                    plan.recipes.push(Order {
+                    plan.recipes.push(MeshJob {
                         recipe: Recipe::new(primitive, needs),
                         owner: mesh,
                         place,
@@ -132,7 +143,7 @@ impl<'a> Plan<'a> {
         }
         mtoon::drop_idle_queues(plan.drafts.values_mut());
         model.warnings.extend(warnings.into_inner());
-        geometry::check_size(plan.recipes.iter().map(|order| &order.recipe), data)?;
+        geometry::check_size(plan.recipes.iter().map(|job| &job.recipe), data)?;
         Ok(plan)
     }
 
@@ -144,7 +155,7 @@ impl<'a> Plan<'a> {
             let done = (done.fetch_add(1, Ordering::Relaxed) + 1).min(total);
             options.progress.iter().for_each(|report| report(Progress { done, total }));
         };
-        let shape = |Order { recipe, place, reads, .. }: &Order| {
+        let shape = |MeshJob { recipe, place, reads, .. }: &MeshJob| {
             let _zone = crate::profile::zone("build mesh");
             recipe.build(*reads, data, &options.preparation).map_err(|e| e.at(place)).inspect(|_| tick())
         };
@@ -153,7 +164,7 @@ impl<'a> Plan<'a> {
         let (decoded, shapes) = rayon::join(|| pictures.decode(data, options, &tick), shapes);
         let mut shapes = shapes.into_iter().collect::<Result<Vec<_>>>()?;
         decoded?;
-        geometry::weld(&mut shapes, self.recipes.iter().map(|order| order.owner));
+        geometry::weld(&mut shapes, self.recipes.iter().map(|job| job.owner));
 
         let Model { scene, warnings, .. } = model;
         let textures = pictures.add_to(scene, warnings);
@@ -170,7 +181,7 @@ impl<'a> Plan<'a> {
         let node_names: FxHashMap<_, _> =
             named_nodes.filter_map(|node| Some((node.mesh? as usize, &*node.name))).collect();
         let mut meshes = Vec::new();
-        for (Shape { mesh, offset, morphs, warnings: more }, Order { place, owner, .. }) in
+        for (Shape { mesh, offset, morphs, warnings: more }, MeshJob { place, owner, .. }) in
             shapes.into_iter().zip(&self.recipes)
         {
             warnings.extend(more.iter().map(|warning| format!("{place}: {warning}")));
@@ -189,5 +200,54 @@ impl<'a> Plan<'a> {
             }));
         }
         Ok((parts, materials.into_iter().filter_map(|(index, id)| Some((index?, id))).collect()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use base64::{Engine, engine::general_purpose::STANDARD};
+    use serde_json::json;
+
+    use super::*;
+    use crate::scene::animation::Playback;
+
+    /// A triangle 0.25 from the origin, under an animated root that lies `distance` away.
+    fn moved_there_and_back(distance: f64) -> Model {
+        // The corners, then a key's time and its scale.
+        let numbers = [0f32, 0., 0., 1., 0., 0., 0., 1., 0., 0., 1., 1., 1.];
+        let bytes: Vec<u8> = numbers.into_iter().flat_map(f32::to_le_bytes).collect();
+        let uri = format!("data:application/octet-stream;base64,{}", STANDARD.encode(bytes));
+        let accessor = |offset: u32, count: u32, kind: &str| {
+            json!({
+                "bufferView": 0, "byteOffset": offset, "count": count, "type": kind, "componentType": 5126,
+            })
+        };
+        let file = json!({
+            "asset": {"version": "2.0"},
+            "buffers": [{"byteLength": 52, "uri": uri}],
+            "bufferViews": [{"buffer": 0, "byteLength": 52}],
+            "accessors": [accessor(0, 3, "VEC3"), accessor(36, 1, "SCALAR"), accessor(40, 1, "VEC3")],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "nodes": [
+                {"translation": [distance, 0, 0], "children": [1]},
+                {"translation": [0.25 - distance, 0, 0], "mesh": 0},
+            ],
+            "animations": [{
+                "samplers": [{"input": 1, "output": 2}],
+                "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}],
+            }],
+        });
+        model(file.to_string().into_bytes(), None, &Options::default()).unwrap()
+    }
+
+    #[test]
+    fn a_playback_keeps_what_is_left_when_large_translations_cancel() {
+        for (distance, needs_f64) in [(8.0, false), (1e8, true)] {
+            let mut model = moved_there_and_back(distance);
+            assert_eq!((model.origin, model.rig.needs_f64), (DVec3::ZERO, needs_f64));
+            Playback::new(&model.rig, 0).unwrap().pose(&mut model.scene).unwrap();
+            let (_, instance) = model.scene.instances().next().unwrap();
+            assert_eq!(instance.transform.translation.x, 0.25);
+        }
     }
 }

@@ -1,3 +1,5 @@
+//! Why a file was refused, and helpers that name the place of the fault.
+
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
@@ -89,7 +91,7 @@ pub(super) fn within<T>(list_name: &str, index: usize, work: impl FnOnce() -> Re
 }
 
 /// Runs another crate's decoder, whose panic on damaged data must not end the host.
-pub(super) fn contained<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(super) fn catch_panic<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode))
         .unwrap_or_else(|_| Err(malformed("the data is so damaged that its decoder failed")))
 }

@@ -4,16 +4,16 @@ use glam::Vec3;
 
 use crate::scene::{Bounds, Instance, InstanceId, Material, Mesh, Scene, Shading, Slot, Topology};
 
-/// Its shortest side over its longest. A panel or a floor is flatter.
+/// A dome's shortest side over its longest. A panel or a floor is flatter.
 const MIN_ROUNDNESS: f32 = 0.2;
-/// Every vertex lies at least this far out toward its bounds. On a hemisphere the least is 0.48.
+/// A dome's vertices lie at least this far from its center, in half sizes. On a hemisphere the least is 0.48.
 const MIN_HOLLOWNESS: f32 = 0.4;
 /// A sky is among the largest things that glow.
 const MAX_DOMES: usize = 4;
 /// The brightest that a modelled outline's color may be.
 const MAX_INK: f32 = 0.15;
 
-/// Makes the sun and the sky shine through both.
+/// Turns off the shadows of sky domes and inverted hulls.
 pub(super) fn let_light_through(scene: &mut Scene) {
     let (domes, outlines) = (domes(scene), outlines(scene));
     for (id, is_traced) in domes.into_iter().chain(outlines.into_iter().map(|id| (id, false))) {
@@ -25,9 +25,9 @@ pub(super) fn let_light_through(scene: &mut Scene) {
 /// A dome glows, is hollow, and has most other instances under it. Each comes with whether it is seen from inside.
 fn domes(scene: &Scene) -> Vec<(InstanceId, bool)> {
     let placed = || scene.instances().map(|(id, it)| (id, it, scene.world_bounds(id.slot(), it)));
-    let mut glowing: Vec<_> =
+    let mut emissive: Vec<_> =
         placed().filter(|(_, it, _)| scene.materials[it.material].radiance() > 0.0).collect();
-    glowing.sort_by(|a, b| b.2.radius().total_cmp(&a.2.radius()));
+    emissive.sort_by(|a, b| b.2.radius().total_cmp(&a.2.radius()));
     let is_dome = |(id, instance, bounds): &(InstanceId, &Instance, Bounds)| {
         let (mesh, material) = (&scene.meshes[instance.mesh], &scene.materials[instance.material]);
         // The ground may lie below a hemisphere's rim.
@@ -37,12 +37,12 @@ fn domes(scene: &Scene) -> Vec<(InstanceId, bool)> {
         bounds.half_size().min_element() >= MIN_ROUNDNESS * bounds.half_size().max_element()
             && is_hollow(mesh)
             // A room whose walls glow a little is a box, and takes light.
-            && (only_glows(material) || is_ball(mesh))
+            && (only_emits(material) || is_ball(mesh))
             && 2 * others().filter(is_under).count() >= others().count().max(1)
     };
     let is_seen =
         |it: &Instance| scene.materials[it.material].double_sided || facing(&scene.meshes[it.mesh]) < 0.5;
-    glowing
+    emissive
         .into_iter()
         .take(MAX_DOMES)
         .filter(is_dome)
@@ -77,23 +77,23 @@ fn outlines(scene: &Scene) -> Vec<InstanceId> {
     inverted.take(MAX_CANDIDATES).filter(hugs).map(|(id, _)| id).collect()
 }
 
-fn only_glows(material: &Material) -> bool {
+fn only_emits(material: &Material) -> bool {
     material.shading == Shading::Unlit || material.base_color.truncate() == Vec3::ZERO
 }
 
 /// Its vertices, each from -1 to 1 across its bounds.
-fn spread(mesh: &Mesh) -> impl Iterator<Item = Vec3> {
+fn normalized_positions(mesh: &Mesh) -> impl Iterator<Item = Vec3> {
     let (center, half_size) = (mesh.bounds().center(), mesh.bounds().half_size());
     mesh.geometry().into_iter().flat_map(|(positions, _)| positions).map(move |it| (it - center) / half_size)
 }
 
 fn is_hollow(mesh: &Mesh) -> bool {
-    !mesh.deforms && spread(mesh).all(|it| it.abs().max_element() >= MIN_HOLLOWNESS)
+    !mesh.deforms && normalized_positions(mesh).all(|it| it.abs().max_element() >= MIN_HOLLOWNESS)
 }
 
 /// It leaves the corners of its bounds empty.
 fn is_ball(mesh: &Mesh) -> bool {
-    spread(mesh).all(|it| it.abs().min_element() < 0.8)
+    normalized_positions(mesh).all(|it| it.abs().min_element() < 0.8)
 }
 
 /// 1 if all of its faces look away from its middle, and -1 if all look toward it.

@@ -209,10 +209,11 @@ impl Editor {
         [&self.nodes[node]].into_iter().chain(below).flat_map(|node| node.instances.iter().copied())
     }
 
-    /// A light whose place or direction has been edited no longer follows its node.
-    pub fn apply(&mut self, scene: &mut Scene, rig: &mut Rig) -> Result<()> {
+    /// A light whose place or direction has been edited no longer follows its node. Returns whether it has
+    /// changed the rig's bindings for that.
+    pub fn apply(&mut self, scene: &mut Scene, rig: &mut Rig) -> Result<bool> {
         if !std::mem::take(&mut self.is_dirty) {
-            return Ok(());
+            return Ok(false);
         }
         for (index, [_, new]) in &self.edited {
             if scene.material(self.materials[*index])? != new {
@@ -225,20 +226,23 @@ impl Editor {
             .try_for_each(|id| scene.set_visible(id, true))?;
         self.hidden_instances
             .extend(hidden.into_iter().filter(|id| scene.instance(*id).is_ok_and(|it| it.visible)));
+        let mut has_unbound = false;
         for Lamp { light, id, loaded, .. } in &mut self.lights {
             let id = *id.insert(id.map_or_else(|| scene.add_light(*light), Ok)?);
             let (mut own, posed) = (*light, *scene.light(id)?);
             let target = Target::Light(id);
+            let is_bound = rig.bindings.iter().any(|binding| binding.bound == target);
             if loaded
                 .is_none_or(|loaded| (loaded.position, loaded.direction) != (own.position, own.direction))
             {
                 rig.bindings.retain(|binding| binding.bound != target);
-            } else if rig.bindings.iter().any(|binding| binding.bound == target) {
+                has_unbound |= is_bound;
+            } else if is_bound {
                 (own.position, own.direction) = (posed.position, posed.direction);
             }
             scene.replace_light(id, own)?;
         }
-        self.reassert(scene)
+        self.reassert(scene).map(|()| has_unbound)
     }
 
     /// Call it after posing too, since a clip may drive what has been edited or hidden.

@@ -9,7 +9,7 @@ use crate::import::error::{Result, malformed};
 const GLB_HEADER: usize = 12;
 const CHUNK_HEADER: usize = 8;
 
-const IMPOSTORS: [(&[u8], &str); 9] = [
+const OTHER_FORMATS: [(&[u8], &str); 9] = [
     (b"PK\x03\x04", "a zip archive; unpack it first"),
     (b"\x1f\x8b", "compressed with gzip; unpack it first"),
     (b"<", "an HTML or XML page, which is what a failed download often leaves"),
@@ -34,7 +34,9 @@ pub(super) fn refuse_placeholder(bytes: &[u8]) -> Result<()> {
 /// Where the JSON lies, and the binary chunk if there is one.
 pub(super) fn chunks(bytes: &[u8]) -> Result<(Range<usize>, Option<Range<usize>>)> {
     refuse_placeholder(bytes)?;
-    if let Some((_, what)) = IMPOSTORS.iter().find(|(magic, _)| bytes.trim_ascii_start().starts_with(magic)) {
+    if let Some((_, what)) =
+        OTHER_FORMATS.iter().find(|(magic, _)| bytes.trim_ascii_start().starts_with(magic))
+    {
         return Err(malformed(format!("not a glTF file: it is {what}")));
     }
     if !bytes.starts_with(b"glTF") {

@@ -8,7 +8,7 @@ use crate::import::ErrorKind;
 use crate::import::error::{Result, malformed};
 
 /// Repairing holds all of the JSON as a tree, at some twenty times its size.
-const MAX_MENDED_BYTES: usize = 16 << 20;
+const MAX_REPAIRED_BYTES: usize = 16 << 20;
 
 const EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
@@ -51,7 +51,7 @@ pub(super) fn document(text: &str, warnings: &mut Vec<String>) -> Result<Documen
     let document: Document = match serde_json::from_str(text) {
         Ok(document) => document,
         Err(error) if error.is_eof() => return Err(malformed(format!("the JSON is truncated: {error}"))),
-        Err(_) => mended(text)?,
+        Err(_) => repaired(text)?,
     };
     check_needs(&document.asset, &document.extensions_required)?;
     let unknown = document.extensions_used.iter().filter(|name| !EXTENSIONS.contains(&name.as_str()));
@@ -62,7 +62,7 @@ pub(super) fn document(text: &str, warnings: &mut Vec<String>) -> Result<Documen
 }
 
 /// The slow way, which repairs what it can and otherwise finds the place of the fault.
-fn mended(text: &str) -> Result<Document> {
+fn repaired(text: &str) -> Result<Document> {
     #[derive(Default, Deserialize)]
     #[serde(default, rename_all = "camelCase")]
     struct Needs {
@@ -73,10 +73,10 @@ fn mended(text: &str) -> Result<Document> {
     if let Ok(needs) = serde_json::from_str::<Needs>(text) {
         check_needs(&needs.asset, &needs.extensions_required)?;
     }
-    let parsed = if text.len() <= MAX_MENDED_BYTES {
+    let parsed = if text.len() <= MAX_REPAIRED_BYTES {
         let mut value = serde_json::from_str(&non_numbers_as_null(text))
             .map_err(|error| malformed(format!("invalid JSON: {error}")))?;
-        mend(&mut value);
+        repair(&mut value);
         serde_path_to_error::deserialize(value)
     } else {
         serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
@@ -90,26 +90,27 @@ fn mended(text: &str) -> Result<Document> {
 
 /// JSON has no NaN or Infinity, but Python writes them, mostly into bounds that are not needed.
 fn non_numbers_as_null(text: &str) -> String {
-    let (mut in_string, mut mended) = (false, String::with_capacity(text.len()));
+    let (mut in_string, mut repaired) = (false, String::with_capacity(text.len()));
     for piece in text.split_inclusive('"') {
         if in_string {
-            mended += piece;
+            repaired += piece;
         } else {
-            mended += &piece.replace("-Infinity", "null").replace("Infinity", "null").replace("NaN", "null");
+            repaired +=
+                &piece.replace("-Infinity", "null").replace("Infinity", "null").replace("NaN", "null");
         }
         let backslashes = piece.bytes().rev().skip(1).take_while(|&byte| byte == b'\\').count();
         in_string ^= backslashes % 2 == 0;
     }
-    mended
+    repaired
 }
 
 /// Drops nulls, and turns 3.0 into 3, which glTF allows for any integer. The parser bounds the depth.
-fn mend(value: &mut Value) {
+fn repair(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(mend),
+        Value::Array(items) => items.iter_mut().for_each(repair),
         Value::Object(fields) => {
             fields.retain(|_, field| !field.is_null());
-            fields.values_mut().for_each(mend);
+            fields.values_mut().for_each(repair);
         }
         _ => {
             if let Some(whole) = value.as_f64().filter(|&number| number == f64::from(number as u32)) {

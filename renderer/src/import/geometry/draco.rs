@@ -12,13 +12,13 @@ use crate::import::file::document::Draco;
 /// The stream is held to the size that the accessors state, which the limits have been checked against,
 /// with room for the vertices that encoders split off without saying.
 const SLACK: u64 = 4;
-const MAX_BYTES_A_VERTEX: u64 = 256;
+const MAX_BYTES_PER_VERTEX: u64 = 256;
 
 pub(super) fn decode<'a>(draco: &Draco, recipe: &Recipe<'a>, data: &Data) -> Result<Decoded<'a>> {
     let max_count = recipe.counts(data)[1] * SLACK + (1 << 16);
     let limits = DecodeLimits::default()
         .with_max_faces(max_count)
-        .with_max_decoded_bytes(max_count * MAX_BYTES_A_VERTEX);
+        .with_max_decoded_bytes(max_count * MAX_BYTES_PER_VERTEX);
     let mut stream = DecoderBuffer::new(data.view(draco.buffer_view)?).with_limits(limits);
     let mut mesh = Mesh::new();
     (MeshDecoder::new().decode(&mut stream, &mut mesh))

@@ -19,7 +19,7 @@ use crate::scene::{Bounds, Mesh, MeshData};
 use vertices::Vertices;
 
 /// Something is far off when its distance from the origin is this many times its size.
-const FAR: f64 = 256.0;
+pub(super) const FAR: f64 = 256.0;
 
 /// All that decides a mesh, so that primitives which differ only in material share one.
 #[derive(PartialEq, Eq, Hash)]
@@ -66,7 +66,7 @@ impl<'a> Recipe<'a> {
         if let Some(second_uv) = self.needs.tangents.filter(|_| lacks_tangents) {
             mesh.generate_tangents(second_uv)?;
         }
-        let offset = recentre(&mut mesh);
+        let offset = recenter(&mut mesh);
         let morphs = !mesh.morph_targets.is_empty();
         Ok(Shape {
             mesh: Mesh::with_preparation(mesh, preparation)?,
@@ -100,18 +100,18 @@ pub(super) fn check_size<'a>(recipes: impl Iterator<Item = &'a Recipe<'a>>, data
 }
 
 /// The middle of a box that is so far off that f32 would blur it, and otherwise zero.
-pub(super) fn far_centre(min: DVec3, max: DVec3) -> DVec3 {
-    let (centre, size) = (min.midpoint(max), min.distance(max));
-    if centre.is_finite() && size > 0.0 && centre.length() > FAR * size { centre } else { DVec3::ZERO }
+pub(super) fn far_center(min: DVec3, max: DVec3) -> DVec3 {
+    let (center, size) = (min.midpoint(max), min.distance(max));
+    if center.is_finite() && size > 0.0 && center.length() > FAR * size { center } else { DVec3::ZERO }
 }
 
 /// Moves far-off vertices to the origin, so that the large numbers cancel in f64 and not on the GPU.
-fn recentre(mesh: &mut MeshData) -> DVec3 {
+fn recenter(mesh: &mut MeshData) -> DVec3 {
     let bounds = Bounds::of(mesh.positions.iter().copied());
-    let centre = far_centre(bounds.min.into(), bounds.max.into()).as_vec3();
-    if centre == Vec3::ZERO || !mesh.influences.is_empty() {
+    let center = far_center(bounds.min.into(), bounds.max.into()).as_vec3();
+    if center == Vec3::ZERO || !mesh.influences.is_empty() {
         return DVec3::ZERO;
     }
-    mesh.positions.iter_mut().for_each(|position| *position -= centre);
-    centre.into()
+    mesh.positions.iter_mut().for_each(|position| *position -= center);
+    center.into()
 }

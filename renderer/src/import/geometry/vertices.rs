@@ -30,7 +30,7 @@ impl<'a> Vertices<'a> {
     pub fn find(recipe: &'a Recipe<'a>, reads: Reads, data: &'a Data<'a>) -> Result<Self> {
         let decoded: Decoded = match recipe.draco {
             #[cfg(feature = "draco")]
-            Some(draco) => crate::import::error::contained(|| super::draco::decode(draco, recipe, data))?,
+            Some(draco) => crate::import::error::catch_panic(|| super::draco::decode(draco, recipe, data))?,
             _ => Decoded::default(),
         };
         let count = match (decoded.0.get("POSITION"), recipe.attributes.get("POSITION")) {
@@ -57,13 +57,13 @@ impl<'a> Vertices<'a> {
     }
 
     pub fn read(&mut self) -> Result<MeshData> {
-        let mut mesh = if self.count == 0 { MeshData::default() } else { self.connect()? };
+        let mut mesh = if self.count == 0 { MeshData::default() } else { self.read_indices()? };
         if mesh.indices.is_empty() {
             self.warnings.push("it has no positions, or too few to draw".into());
             return Ok(mesh);
         }
         let Recipe { attributes, targets, needs, .. } = self.recipe;
-        // Only quantization gives whole texture coordinates a meaning.
+        // Integer texture coordinates are normalized unless the file uses quantization.
         let quantized = self.data.document.extensions_used.iter().any(|name| name == "KHR_mesh_quantization");
         mesh.positions = self.attribute::<3, _>(attributes, "POSITION", false)?;
         mesh.normals = self.attribute::<3, _>(attributes, "NORMAL", true)?;
@@ -110,7 +110,7 @@ impl<'a> Vertices<'a> {
     }
 
     /// A mesh with only its topology and indices.
-    fn connect(&mut self) -> Result<MeshData> {
+    fn read_indices(&mut self) -> Result<MeshData> {
         let stored = |index| self.data.accessor(index)?.indices();
         let (mode, mut indices) = match (self.decoded.1.take(), self.recipe.indices) {
             (Some(faces), _) => (modes::TRIANGLES, faces),
@@ -131,18 +131,18 @@ impl<'a> Vertices<'a> {
         Ok(MeshData { topology, indices, ..MeshData::default() })
     }
 
-    /// Empty if it is missing. `fraction` reads integers as normalized whatever the file says.
+    /// Empty if it is missing. `is_normalized` reads integers as normalized whatever the file says.
     fn attribute<const N: usize, V: From<[f32; N]>>(
         &mut self,
         attributes: &Attributes,
         name: &str,
-        fraction: bool,
+        is_normalized: bool,
     ) -> Result<Vec<V>> {
         let Some(&index) = attributes.get(name) else { return Ok(Vec::new()) };
         // The primitive's own attributes are read first and take what was decoded, so no target gets it.
         let decoded = self.decoded.0.remove(name).filter(|decoded| decoded.count == self.count);
-        let values = (decoded.map_or_else(|| self.data.companion(index, self.count), Ok))
-            .and_then(|accessor| accessor.normalized(fraction).vectors(self.rows.as_deref()))
+        let values = (decoded.map_or_else(|| self.data.accessor_prefix(index, self.count), Ok))
+            .and_then(|accessor| accessor.normalized(is_normalized).vectors(self.rows.as_deref()))
             .map_err(|error| error.at(name));
         let mut values: Vec<[f32; N]> = match values {
             Err(error)
@@ -160,11 +160,8 @@ impl<'a> Vertices<'a> {
                 return Err(malformed(cause).at(name));
             }
             self.warnings.push(format!("{name}: {cause}, which were replaced"));
-            let neutral = [if name == "COLOR_0" && std::ptr::eq(attributes, self.recipe.attributes) {
-                1.0
-            } else {
-                0.0
-            }; N];
+            let is_morph_target = !std::ptr::eq(attributes, self.recipe.attributes);
+            let neutral = [if name == "COLOR_0" && !is_morph_target { 1.0 } else { 0.0 }; N];
             values.iter_mut().filter(|value| is_broken(value)).for_each(|value| *value = neutral);
         }
         Ok(values.into_iter().map(V::from).collect())

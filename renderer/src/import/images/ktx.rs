@@ -4,7 +4,7 @@ use std::io::Read;
 
 use ktx2::{Format, Header, Level, LevelIndex, SupercompressionScheme};
 
-use super::{Levels, admit};
+use super::{Levels, check_size};
 use crate::import::data::slice;
 use crate::import::error::{Result, malformed};
 use crate::import::limits::Budget;
@@ -12,17 +12,17 @@ use crate::import::{ErrorKind, Options};
 use crate::scene::TextureFormat;
 
 /// No format here takes more than this for a pixel or a block, which bounds what a level may claim.
-const MAX_BYTES_A_PIXEL: u64 = 16;
+const MAX_BYTES_PER_PIXEL: u64 = 16;
 
 pub(super) fn decode(bytes: &[u8], options: &Options, budget: &Budget) -> Result<Levels> {
     let (header, levels) = layout(bytes).ok_or_else(|| malformed("the KTX2 file is truncated or damaged"))?;
     let size = [header.pixel_width, header.pixel_height.max(1)];
-    admit(size, TextureFormat::Rgba8, budget)?;
+    check_size(size, TextureFormat::Rgba8, budget)?;
     if header.pixel_depth > 1 || header.layer_count > 1 || header.face_count > 1 {
         return Err(ErrorKind::Unsupported.because("it is a KTX2 volume, array or cube, not one picture"));
     }
     let max_bytes = |level: usize| {
-        size.iter().map(|side| u64::from(side >> level).max(1)).product::<u64>() * MAX_BYTES_A_PIXEL
+        size.iter().map(|side| u64::from(side >> level).max(1)).product::<u64>() * MAX_BYTES_PER_PIXEL
     };
     if header.level_count > size[0].max(size[1]).ilog2() + 1
         || levels.iter().enumerate().any(|(index, level)| level.uncompressed_byte_length > max_bytes(index))

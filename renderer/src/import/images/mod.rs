@@ -12,9 +12,9 @@ use std::io::Cursor;
 use half::f16;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use super::error::{Result, contained, malformed};
+use super::error::{Result, catch_panic, malformed};
 use super::limits::{self, Budget};
-use super::{ErrorKind, Options};
+use super::{ErrorKind, ImportError, Options};
 use crate::scene::{Texture, TextureFormat};
 pub(super) use textures::{Pictures, sampling};
 
@@ -55,11 +55,11 @@ pub(super) fn decode(
     options: &Options,
     budget: &Budget,
 ) -> Result<(Texture, Option<String>)> {
-    let mut picture = contained(|| match bytes {
+    let mut picture = catch_panic(|| match bytes {
         _ if bytes.starts_with(b"\xabKTX 20") => ktx::decode(bytes, options, budget),
         _ if bytes.starts_with(b"#?") => radiance::decode(bytes, budget),
         _ if bytes.starts_with(openexr::MAGIC) => openexr::decode(bytes, budget),
-        _ => plain(bytes, budget),
+        _ => decode_ldr(bytes, budget),
     })?;
     let ([width, height], max_side) = (picture.size, options.max_texture_side.max(1));
     let warning = (width.max(height) > max_side)
@@ -72,7 +72,7 @@ pub(super) fn decode(
 }
 
 /// Checks a size from a header before anything is allocated for it.
-fn admit(size @ [width, height]: [u32; 2], format: TextureFormat, budget: &Budget) -> Result<()> {
+fn check_size(size @ [width, height]: [u32; 2], format: TextureFormat, budget: &Budget) -> Result<()> {
     if size.contains(&0) {
         return Err(malformed("the picture has no pixels"));
     }
@@ -81,24 +81,29 @@ fn admit(size @ [width, height]: [u32; 2], format: TextureFormat, budget: &Budge
     budget.spend(format.byte_count(size))
 }
 
-fn plain(bytes: &[u8], budget: &Budget) -> Result<Levels> {
+fn undecodable(error: impl std::fmt::Display) -> ImportError {
+    malformed(format!("the picture cannot be decoded: {error}"))
+}
+
+/// PNG, JPEG, WebP or TGA.
+fn decode_ldr(bytes: &[u8], budget: &Budget) -> Result<Levels> {
     let known = image::guess_format(bytes).ok();
     if known == Some(ImageFormat::Png) && !bytes.ends_with(PNG_END) {
-        return plain(&[bytes, PNG_END].concat(), budget);
+        return decode_ldr(&[bytes, PNG_END].concat(), budget);
     }
     let refusal = |error: image::ImageError| match (known, error) {
         (_, image::ImageError::Limits(error)) => ErrorKind::TooLarge.because(format!("too large: {error}")),
         (None, _) => {
             malformed("it is not a readable PNG, JPEG, WebP, KTX2, TGA, Radiance or OpenEXR picture")
         }
-        (_, error) => malformed(format!("the picture cannot be decoded: {error}")),
+        (_, error) => undecodable(error),
     };
     // TGA has no magic number.
     let mut reader = ImageReader::with_format(Cursor::new(bytes), known.unwrap_or(ImageFormat::Tga));
     reader.no_limits();
     let decoder = reader.into_decoder().map_err(refusal)?;
     let (size, format) = (decoder.dimensions().into(), TextureFormat::Rgba8);
-    admit(size, format, budget)?;
+    check_size(size, format, budget)?;
     let level = match DynamicImage::from_decoder(decoder).map_err(refusal)? {
         DynamicImage::ImageRgb8(pixels) => {
             pixels.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect::<Vec<_>>().into_flattened()

@@ -5,18 +5,17 @@ use std::io::Cursor;
 use exr::meta::{MetaData, header::Header};
 use exr::prelude::{ReadChannels, ReadLayers, ReadSpecificChannel, Vec2};
 
-use super::{Levels, admit};
+use super::{Levels, check_size, undecodable};
 use crate::import::error::{Result, malformed};
 use crate::import::limits::Budget;
 use crate::scene::TextureFormat;
 
 pub(super) const MAGIC: &[u8] = b"\x76\x2f\x31\x01";
 /// What renderers call the layer with the finished picture.
-const FINISHED: [&str; 3] = ["combined", "beauty", "rgb"];
+const BEAUTY_LAYERS: [&str; 3] = ["combined", "beauty", "rgb"];
 
 pub(super) fn decode(bytes: &[u8], budget: &Budget) -> Result<Levels> {
-    let refusal = |error: exr::error::Error| malformed(format!("the picture cannot be decoded: {error}"));
-    let headers = MetaData::read_from_buffered(bytes, false).map_err(refusal)?.headers;
+    let headers = MetaData::read_from_buffered(bytes, false).map_err(undecodable)?.headers;
     let layers = headers
         .iter()
         .filter(|header| !header.deep)
@@ -27,8 +26,8 @@ pub(super) fn decode(bytes: &[u8], budget: &Budget) -> Result<Levels> {
 
     let window = header.shared_attributes.display_window;
     let sides = |size: Vec2<usize>| [size.0, size.1].map(|side| u32::try_from(side).unwrap_or(u32::MAX));
-    admit(sides(window.size), TextureFormat::Rgba16Float, budget)?;
-    admit(sides(header.layer_size), TextureFormat::Rgba16Float, &Budget::default())?;
+    check_size(sides(window.size), TextureFormat::Rgba16Float, budget)?;
+    check_size(sides(header.layer_size), TextureFormat::Rgba16Float, &Budget::default())?;
     let (corner, Vec2(width, height)) = (header.own_attributes.layer_position, window.size);
     let offset = [
         i64::from(corner.0) - i64::from(window.position.0),
@@ -55,7 +54,7 @@ pub(super) fn decode(bytes: &[u8], budget: &Budget) -> Result<Levels> {
         .all_attributes()
         .non_parallel()
         .from_buffered(Cursor::new(bytes))
-        .map_err(refusal)?;
+        .map_err(undecodable)?;
     Ok(Levels::of_radiance(sides(window.size), picture.layer_data.channel_data.pixels.as_flattened(), 4))
 }
 
@@ -88,7 +87,8 @@ fn layers(header: &Header) -> impl Iterator<Item = Layer> {
         let mut others = channels.iter().map(|(_, name)| name).filter(|name| Some(*name) != alpha.as_ref());
         let lone = others.next().filter(|_| others.next().is_none()).cloned();
         let color = rgb.or_else(|| Some(vec![lone?]))?;
-        let rank = (color.len() == 1, !layer.is_empty(), !FINISHED.iter().any(|word| layer.contains(word)));
+        let rank =
+            (color.len() == 1, !layer.is_empty(), !BEAUTY_LAYERS.iter().any(|word| layer.contains(word)));
         Some(Layer { rank, color, alpha })
     })
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use image::{DynamicImage, codecs::hdr::HdrDecoder};
 
-use super::{Levels, admit};
+use super::{Levels, check_size, undecodable};
 use crate::import::error::{Result, malformed};
 use crate::import::limits::Budget;
 use crate::scene::TextureFormat;
@@ -28,15 +28,15 @@ pub(super) fn decode(bytes: &[u8], budget: &Budget) -> Result<Levels> {
     };
     let (major, minor, (rows, length)) =
         axes.ok_or_else(|| malformed("the picture's header does not give its size"))?;
-    admit([length, rows], TextureFormat::Rgba16Float, budget)?;
+    check_size([length, rows], TextureFormat::Rgba16Float, budget)?;
 
-    // The decoder knows one order, so it is told of that. Its strict form knows only one program's signature.
+    // The decoder reads only -Y +X, so it gets a header that says so. Strict mode would accept only `#?RADIANCE`.
     let mut plain: Vec<u8> =
         header.iter().flat_map(|line| [line.trim_ascii_end(), b"\n"]).flatten().copied().collect();
     plain.extend(format!("\n-Y {rows} +X {length}\n").bytes());
     let stored = HdrDecoder::new_nonstrict(std::io::Read::chain(&plain[..], &body[..]))
         .and_then(DynamicImage::from_decoder);
-    let mut picture = stored.map_err(|error| malformed(format!("the picture cannot be decoded: {error}")))?;
+    let mut picture = stored.map_err(undecodable)?;
     if major.ends_with('X') {
         picture = picture.rotate90().fliph();
     }
@@ -50,13 +50,13 @@ pub(super) fn decode(bytes: &[u8], budget: &Budget) -> Result<Levels> {
     Ok(Levels::of_radiance([picture.width(), picture.height()], &picture.into_rgb32f(), 3))
 }
 
-/// A program that wrote the whole file as text on Windows put a return before each byte of 10 in the pixels too.
+/// A program that wrote the whole file as text on Windows turned each LF in the pixels into CRLF too.
 fn without_text_mode(body: &[u8]) -> Cow<'_, [u8]> {
     let lines = || body.split_inclusive(|byte| *byte == b'\n');
     if lines().any(|line| line.ends_with(b"\n") && !line.ends_with(b"\r\n")) {
         return body.into();
     }
-    let mended =
+    let repaired =
         lines().flat_map(|line| line.strip_suffix(b"\r\n").map_or([line, b""], |start| [start, b"\n"]));
-    mended.flatten().copied().collect()
+    repaired.flatten().copied().collect()
 }

@@ -58,8 +58,8 @@ impl Pictures {
 
     /// The images to decode next: each texture's best that has not failed.
     pub fn pending(&self) -> BTreeSet<usize> {
-        let hopeful = |image: &usize| !matches!(self.decoded.get(image), Some(None));
-        let best = self.choices.values().filter_map(|images| images.iter().copied().find(hopeful));
+        let has_not_failed = |image: &usize| !matches!(self.decoded.get(image), Some(None));
+        let best = self.choices.values().filter_map(|images| images.iter().copied().find(has_not_failed));
         best.filter(|image| !self.decoded.contains_key(image)).collect()
     }
 

@@ -40,7 +40,7 @@ pub(super) struct Needs {
     pub colors: bool,
 }
 
-/// The attributes whose damage would show.
+/// The attributes that rendering reads. Damage in any other is only a warning.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reads {
     pub uvs: [bool; 2],
@@ -78,13 +78,13 @@ pub(super) fn map_transform(info: &Fields) -> [f32; 5] {
 
 /// Color and strength.
 pub(super) fn emission(material: &Fields) -> Vec4 {
-    let older = material.extension("VRMC_materials_hdr_emissiveMultiplier").number(
+    let legacy = material.extension("VRMC_materials_hdr_emissiveMultiplier").number(
         "emissiveMultiplier",
         1.0,
         POSITIVE,
     );
     let strength =
-        material.extension("KHR_materials_emissive_strength").number("emissiveStrength", older, POSITIVE);
+        material.extension("KHR_materials_emissive_strength").number("emissiveStrength", legacy, POSITIVE);
     Vec3::from(material.numbers("emissiveFactor", [0.0; 3], POSITIVE)).extend(strength)
 }
 
@@ -157,8 +157,8 @@ impl Draft {
     fn map(&mut self, owner: &Fields, key: &str) {
         let info = owner.child(key);
         let Some((texture, slot)) = info.index("index").zip(slot_of(key)) else { return };
-        let moved = info.extension("KHR_texture_transform");
-        let uv_set = moved.index("texCoord").or(info.index("texCoord")).unwrap_or(0);
+        let extension = info.extension("KHR_texture_transform");
+        let uv_set = extension.index("texCoord").or(info.index("texCoord")).unwrap_or(0);
         let transform = pointers::map_transform(&map_transform(&info));
         self.maps.push(Reference { slot, texture, uv_set, transform });
     }

@@ -55,11 +55,11 @@ pub(super) fn node(json: &document::Node, role: Role, parent: Option<usize>, bas
     node
 }
 
-/// Exporters invert a hidden joint's scale of zero, and write what comes of it. `bounds.rs` has refused any in use.
+/// Exporters write a non-finite inverse bind matrix for a joint of scale zero. `bounds.rs` has refused any in use.
 pub(super) fn skin(data: &Data, index: usize, rigged: &FxHashMap<usize, usize>) -> Result<Skin> {
     let nodes = data.document.skins[index].joints.iter().map(|joint| rigged[&joint.value()]);
-    let mended = |matrix: Affine3A| if matrix.is_finite() { matrix } else { Affine3A::IDENTITY };
-    Ok(Skin { joints: nodes.zip(inverse_binds(data, index)?.into_iter().map(mended)).collect() })
+    let repaired = |matrix: Affine3A| if matrix.is_finite() { matrix } else { Affine3A::IDENTITY };
+    Ok(Skin { joints: nodes.zip(inverse_binds(data, index)?.into_iter().map(repaired)).collect() })
 }
 
 pub(super) fn inverse_binds(data: &Data, skin: usize) -> Result<Vec<Affine3A>> {
@@ -67,7 +67,7 @@ pub(super) fn inverse_binds(data: &Data, skin: usize) -> Result<Vec<Affine3A>> {
     let Some(accessor) = json.inverse_bind_matrices else {
         return Ok(vec![Affine3A::IDENTITY; json.joints.len()]);
     };
-    let matrices: Vec<[f32; 16]> = (data.companion(accessor.value(), json.joints.len()))
+    let matrices: Vec<[f32; 16]> = (data.accessor_prefix(accessor.value(), json.joints.len()))
         .and_then(|accessor| accessor.vectors::<16, _>(None))
         .map_err(|error| error.at(format_args!("skins[{skin}].inverseBindMatrices")))?;
     Ok(matrices.iter().map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(matrix))).collect())
@@ -102,7 +102,7 @@ fn add_channel(
     handles: &mut Handles,
     model: &mut Model,
 ) -> Result<()> {
-    let Some(aims) = handles.aims(data.document, model, target)? else {
+    let Some(ranges) = handles.resolve(data.document, model, target)? else {
         let path = target.address().map_or("", |(.., path)| path);
         let property = match path.to_ascii_lowercase().as_str() {
             "translation" => Property::Translation,
@@ -111,13 +111,13 @@ fn add_channel(
             "weights" => Property::Weights,
             _ => return Err(malformed(format!("a node has no {path:?} to animate"))),
         };
-        let is_fraction = matches!(property, Property::Rotation | Property::Weights);
+        let is_normalized = matches!(property, Property::Rotation | Property::Weights);
         for node in target.nodes(data.document) {
-            clip.channels.push(channel(data, handles.nodes[&node], property, keys, is_fraction)?);
+            clip.channels.push(channel(data, handles.nodes[&node], property, keys, is_normalized)?);
         }
         return Ok(());
     };
-    for (pointer, numbers) in aims {
+    for (pointer, numbers) in ranges {
         let index = handles.pointer_index(pointer, &mut model.rig);
         let keys = channel(data, index, Property::Weights, keys, false)?;
         if keys.width != numbers.len() {
@@ -137,7 +137,7 @@ fn channel(
     node: usize,
     property: Property,
     keys: &document::Keys,
-    is_fraction: bool,
+    is_normalized: bool,
 ) -> Result<Channel> {
     let interpolation = keys.interpolation.as_deref().unwrap_or("LINEAR");
     let interpolation = match interpolation.to_ascii_uppercase().as_str() {
@@ -146,8 +146,8 @@ fn channel(
         "CUBICSPLINE" => Interpolation::Cubic,
         _ => return Err(malformed(format!("there is no interpolation {interpolation:?}"))),
     };
-    let numbers = |accessor: usize, fraction: bool| {
-        let accessor = data.accessor(accessor)?.normalized(fraction);
+    let numbers = |accessor: usize, is_normalized: bool| {
+        let accessor = data.accessor(accessor)?.normalized(is_normalized);
         data.budget.spend((accessor.count * accessor.width * 4) as u64).map(|()| accessor.numbers())
     };
     Ok(Channel::new(
@@ -155,7 +155,7 @@ fn channel(
         property,
         interpolation,
         numbers(keys.input, false)?,
-        numbers(keys.output, is_fraction)?,
+        numbers(keys.output, is_normalized)?,
     )?)
 }
 

@@ -13,18 +13,18 @@ use crate::scene::{Bounds, MeshId, Scene};
 
 /// Checks the limits, and gives the point to move to the origin.
 pub(super) fn origin(data: &Data, tree: &Tree, parts: &[Vec<Part>], scene: &Scene) -> Result<DVec3> {
-    let at_rest = far_centre(data, tree, parts, scene, &FxHashMap::default())?;
+    let at_rest = far_center(data, tree, parts, scene, &FxHashMap::default())?;
     // Some exporters leave the nodes at the origin, and only the keys say where the model is.
     let starts = animation::first_translations(data);
     if at_rest != DVec3::ZERO || starts.is_empty() {
         Ok(at_rest)
     } else {
-        far_centre(data, tree, parts, scene, &starts)
+        far_center(data, tree, parts, scene, &starts)
     }
 }
 
 /// `moved` has translations to take in place of the nodes' own.
-fn far_centre(
+fn far_center(
     data: &Data,
     tree: &Tree,
     parts: &[Vec<Part>],
@@ -33,14 +33,14 @@ fn far_centre(
 ) -> Result<DVec3> {
     let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
     let mut include = |bounds: Bounds, placed: DAffine3| {
-        let centre = placed.transform_point3(bounds.center().as_dvec3());
+        let center = placed.transform_point3(bounds.center().as_dvec3());
         let half = placed.matrix3.abs() * bounds.half_size().as_dvec3();
-        (min, max) = (min.min(centre - half), max.max(centre + half));
+        (min, max) = (min.min(center - half), max.max(center + half));
     };
     let skins = &data.document.skins;
     let mut joints: FxHashMap<usize, DAffine3> =
         skins.iter().flat_map(|skin| &skin.joints).map(|joint| (joint.value(), DAffine3::IDENTITY)).collect();
-    let mut wearers = BTreeMap::<usize, FxHashSet<MeshId>>::new();
+    let mut meshes_by_skin = BTreeMap::<usize, FxHashSet<MeshId>>::new();
     let (mut instances, mut posed_joints) = (0, 0);
     tree.walk(DAffine3::IDENTITY, |index, node, parent| {
         if !node.rotation.iter().all(|number| number.is_finite()) {
@@ -58,7 +58,7 @@ fn far_centre(
                 let (mesh, placed) = (scene.mesh(part.mesh)?, world * copy);
                 if let Some((skin, number)) = skin.filter(|_| mesh.joint_count > 0) {
                     posed_joints += skin.joints.len() as u64;
-                    wearers.entry(number).or_default().insert(part.mesh);
+                    meshes_by_skin.entry(number).or_default().insert(part.mesh);
                 } else if mesh.survives(placed.matrix3) && !mesh.solid_bounds.is_empty() {
                     include(mesh.solid_bounds, placed * DAffine3::from_translation(part.offset));
                 }
@@ -69,10 +69,10 @@ fn far_centre(
         Ok(world)
     })?;
     // A skinned mesh is where its joints take it.
-    for (skin, meshes) in wearers {
+    for (skin, meshes) in meshes_by_skin {
         let inverse_binds = animation::inverse_binds(data, skin)?;
         for mesh in meshes {
-            for (joint, held) in scene.mesh(mesh)?.joints_in_use() {
+            for (joint, bounds) in scene.mesh(mesh)?.joints_in_use() {
                 if let Some((node, inverse_bind)) =
                     skins[skin].joints.get(joint).zip(inverse_binds.get(joint))
                 {
@@ -80,10 +80,10 @@ fn far_centre(
                         let cause = format!("the inverse bind matrix of joint {joint} is not finite");
                         return Err(malformed(cause).at(format_args!("skins[{skin}]")));
                     }
-                    include(held, joints[&node.value()] * inverse_bind.as_daffine3());
+                    include(bounds, joints[&node.value()] * inverse_bind.as_daffine3());
                 }
             }
         }
     }
-    Ok(geometry::far_centre(min, max))
+    Ok(geometry::far_center(min, max))
 }

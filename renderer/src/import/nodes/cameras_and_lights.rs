@@ -9,17 +9,18 @@ use crate::scene::{Camera, Light, Projection};
 
 /// The far plane and the aspect are not kept: Lavis sees to infinity, at the picture's own aspect.
 pub(super) fn camera(json: &Fields) -> Camera {
-    let (parallel, converging) = (json.child("orthographic"), json.child("perspective"));
-    let (lens, projection) = if parallel.exists() && json.text("type") != "perspective" {
-        let half = parallel.number("ymag", 1.0, ANY).abs();
-        (parallel, Projection::Orthographic { height: 2.0 * if half > 0.0 { half } else { 1.0 } })
+    let (orthographic, perspective) = (json.child("orthographic"), json.child("perspective"));
+    let (lens, projection) = if orthographic.exists() && json.text("type") != "perspective" {
+        let half = orthographic.number("ymag", 1.0, ANY).abs();
+        (orthographic, Projection::Orthographic { height: 2.0 * if half > 0.0 { half } else { 1.0 } })
     } else {
-        let mut fov = converging.number("yfov", FRAC_PI_4, ANY);
+        let mut fov = perspective.number("yfov", FRAC_PI_4, ANY);
         if !(1e-6..PI).contains(&fov) {
             fov = if (PI..180.0).contains(&fov) { fov.to_radians() } else { FRAC_PI_4 };
-            converging.warn("yfov", &format!("is not an angle in radians; {:.0}° is used", fov.to_degrees()));
+            perspective
+                .warn("yfov", &format!("is not an angle in radians; {:.0}° is used", fov.to_degrees()));
         }
-        (converging, Projection::Perspective { fov })
+        (perspective, Projection::Perspective { fov })
     };
     let near = Some(lens.number("znear", 0.0, POSITIVE)).filter(|&near| near > 0.0);
     Camera { projection, near, ..Camera::default() }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::pointers::{self, Aim, Handles};
+use super::pointers::{self, Handles, PointerRange};
 use crate::import::Model;
 use crate::import::file::document::Document;
 use crate::import::file::fields::{ANY, Fields, UNIT};
@@ -41,7 +41,7 @@ fn listed<'a>(document: &'a Document, warnings: &'a RefCell<Vec<String>>) -> Vec
 
 /// The file's nodes that expressions morph, which need one in the rig.
 pub(super) fn morphed_nodes(document: &Document) -> Vec<usize> {
-    // `read` gives these.
+    // Dropped, since `read` reports them.
     let warnings = RefCell::default();
     let binds = listed(document, &warnings).into_iter().flat_map(|(_, json)| json.list("morphTargetBinds"));
     binds.filter_map(|bind| bind.index("node")).filter(|node| *node < document.nodes.len()).collect()
@@ -76,12 +76,12 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn morph(&mut self, bind: &Fields) {
-        let aim = bind.index("node").zip(bind.index("index")).and_then(|(node, target)| {
+        let range = bind.index("node").zip(bind.index("index")).and_then(|(node, target)| {
             self.handles.nodes.get(&node)?;
             self.handles.node(self.document, node, &format!("weights/{target}"))
         });
-        match aim {
-            Some(aim) => self.add(aim, &[bind.number("weight", 0.0, UNIT)]),
+        match range {
+            Some(range) => self.add(range, &[bind.number("weight", 0.0, UNIT)]),
             None => bind.warn("index", "is no morph target of its node, and the bind is ignored"),
         }
     }
@@ -118,12 +118,12 @@ impl Reader<'_> {
     /// Nothing is added for a material that the scene does not use, or that lacks what the path names.
     fn add_to_material(&mut self, material: usize, path: &str, target: &[f32]) {
         let id = self.handles.materials.get(&material);
-        let aims =
+        let ranges =
             id.and_then(|id| pointers::material(&self.document.materials[material], *id, self.model, path));
-        aims.into_iter().flatten().for_each(|aim| self.add(aim, target));
+        ranges.into_iter().flatten().for_each(|range| self.add(range, target));
     }
 
-    fn add(&mut self, (pointer, numbers): Aim, target: &[f32]) {
+    fn add(&mut self, (pointer, numbers): PointerRange, target: &[f32]) {
         let amounts: Vec<_> =
             numbers.zip(target).map(|(number, target)| (number, target - pointer.rest[number])).collect();
         let pointer = self.handles.pointer_index(pointer, &mut self.model.rig);

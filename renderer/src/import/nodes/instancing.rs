@@ -20,10 +20,10 @@ pub(super) fn for_each(
     let Some(first) = translation.or(rotation).or(scale) else { return visit(DAffine3::IDENTITY) };
     let count = data.accessor(first)?.count;
     limits::INSTANCES.check(count as u64)?;
-    let triples = |index| data.companion(index, count)?.vectors::<3, Vec3>(None);
+    let triples = |index| data.accessor_prefix(index, count)?.vectors::<3, Vec3>(None);
     let (translations, scales) = (translation.map(triples).transpose()?, scale.map(triples).transpose()?);
     let rotations =
-        rotation.map(|index| data.companion(index, count)?.vectors::<4, Vec4>(None)).transpose()?;
+        rotation.map(|index| data.accessor_prefix(index, count)?.vectors::<4, Vec4>(None)).transpose()?;
     (0..count).try_for_each(|copy| {
         visit(DAffine3::from_scale_rotation_translation(
             scales.as_ref().map_or(Vec3::ONE, |scales| scales[copy]).into(),

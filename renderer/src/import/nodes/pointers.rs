@@ -1,4 +1,4 @@
-//! Where an animation channel aims: at a node, or through `KHR_animation_pointer` at nearly anything.
+//! An animation channel's target: a node, or through `KHR_animation_pointer` nearly anything.
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
@@ -26,7 +26,7 @@ pub struct Handles {
 }
 
 /// One of the rig's pointers, and which of its numbers a channel drives.
-pub type Aim = (Pointer, std::ops::Range<usize>);
+pub type PointerRange = (Pointer, std::ops::Range<usize>);
 
 impl Target {
     /// The file's list, an index into it, and the path from there.
@@ -63,11 +63,16 @@ impl Handles {
     }
 
     /// `None` for a whole translation, rotation, scale or list of weights, which need no pointer.
-    pub fn aims(&self, document: &Document, model: &Model, target: &Target) -> Result<Option<Vec<Aim>>> {
+    pub fn resolve(
+        &self,
+        document: &Document,
+        model: &Model,
+        target: &Target,
+    ) -> Result<Option<Vec<PointerRange>>> {
         let named = &target.extensions["KHR_animation_pointer"]["pointer"];
         let unknown = || malformed(format!("the pointer {named} leads to nothing that can be animated"));
         let (list, index, path) = target.address().ok_or_else(unknown)?;
-        let aims = match list {
+        let ranges = match list {
             "nodes" | "meshes" if !path.contains('/') => return Ok(None),
             "nodes" | "meshes" => {
                 target.nodes(document).into_iter().map(|it| self.node(document, it, path)).collect()
@@ -82,10 +87,10 @@ impl Handles {
             "cameras" => lens(self.cameras.get(&index).map_or(&[], Vec::as_slice), model, path),
             _ => None,
         };
-        aims.map(Some).ok_or_else(unknown)
+        ranges.map(Some).ok_or_else(unknown)
     }
 
-    pub fn node(&self, document: &Document, index: usize, path: &str) -> Option<Aim> {
+    pub fn node(&self, document: &Document, index: usize, path: &str) -> Option<PointerRange> {
         let (json, node) = (&document.nodes[index], self.nodes[&index]);
         if path == VISIBLE {
             return Some((
@@ -100,8 +105,8 @@ impl Handles {
     }
 }
 
-pub fn material(json: &Value, id: MaterialId, model: &Model, path: &str) -> Option<Vec<Aim>> {
-    // Reading the material has given these already.
+pub fn material(json: &Value, id: MaterialId, model: &Model, path: &str) -> Option<Vec<PointerRange>> {
+    // Dropped, since reading the material has reported them.
     let warnings = Default::default();
     let fields = |json| Fields::new(json, String::new(), &warnings);
     let mut material = model.scene.material(id).ok()?.clone();
@@ -127,7 +132,7 @@ pub fn material(json: &Value, id: MaterialId, model: &Model, path: &str) -> Opti
     Some(if rest.is_empty() { Vec::new() } else { vec![(Pointer { target, rest }, numbers)] })
 }
 
-fn light(id: LightId, model: &Model, path: &str) -> Option<Aim> {
+fn light(id: LightId, model: &Model, path: &str) -> Option<PointerRange> {
     let numbers = match path {
         "color" => 0..3,
         "intensity" => 3..4,
@@ -139,7 +144,7 @@ fn light(id: LightId, model: &Model, path: &str) -> Option<Aim> {
     Some((Pointer { target: Pointed::Light(id), rest: model.scene.light(id).ok()?.numbers() }, numbers))
 }
 
-fn lens(cameras: &[usize], model: &Model, path: &str) -> Option<Vec<Aim>> {
+fn lens(cameras: &[usize], model: &Model, path: &str) -> Option<Vec<PointerRange>> {
     let numbers = match path.split_once('/')?.1 {
         "yfov" | "ymag" => 0..1,
         "znear" => 1..2,

@@ -37,10 +37,10 @@ impl<'a> Tree<'a> {
         let tree = Self { document, roots, shown: Vec::new() };
         let channels = document.animations.iter().flat_map(|animation| &animation.channels);
         let addresses = channels.filter_map(|channel| channel.target.address());
-        let blinking: FxHashSet<_> =
+        let has_animated_visibility: FxHashSet<_> =
             addresses.filter(|it| (it.0, it.2) == ("nodes", VISIBLE)).map(|it| it.1).collect();
         tree.walk((false, true), |index, node, (in_scene, visible)| {
-            let hides = node.hides() && !blinking.contains(&index);
+            let hides = node.hides() && !has_animated_visibility.contains(&index);
             let (in_scene, visible) = (in_scene || listed[index], visible && !hides);
             (reached[index], shown[index]) = (true, in_scene && visible);
             Ok((in_scene, visible))

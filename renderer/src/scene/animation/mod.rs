@@ -9,7 +9,7 @@ mod playback;
 pub(crate) mod pointers;
 pub(crate) mod skeleton;
 
-use glam::{Affine3A, DAffine3, DVec3, Quat, Vec3};
+use glam::{Affine3A, DAffine3, DVec3, Quat, Vec3, Vec3A};
 
 use super::{Camera, Light, Mesh, Pose, Scene, SceneError};
 pub use animator::{Animator, ClipId, ExpressionId, JointMask, Layer, NodeId, Override, Track};
@@ -38,6 +38,8 @@ pub struct Rig {
     pub(crate) expressions: Vec<Expression>,
     /// By the expression's index.
     expression_weights: std::collections::BTreeMap<usize, f32>,
+    /// Set by the importer if large translations cancel, so that `f32` would lose the model's detail.
+    pub(crate) needs_f64: bool,
 }
 
 /// A node at one time.
@@ -246,6 +248,15 @@ pub(super) fn skeleton_scale(mesh: &Mesh, joints: &[Affine3A]) -> Vec3 {
     Vec3::new(if is_mirrored { -size } else { size }, size, size)
 }
 
+/// Takes [`skeleton_scale`] out of a joint matrix.
+#[inline]
+pub(super) fn unscaler(scale: Vec3) -> impl Fn(Affine3A) -> Affine3A + Copy {
+    let by = Vec3A::from(scale.recip());
+    move |joint| {
+        Affine3A::from_cols(joint.x_axis * by, joint.y_axis * by, joint.z_axis * by, joint.w_axis * by)
+    }
+}
+
 fn apply(
     binding: &Binding,
     nodes: &[Posed],
@@ -253,31 +264,37 @@ fn apply(
     scene: &mut Scene,
 ) -> Result<(), SceneError> {
     let Posed { world, weights, visible } = part("node", nodes, binding.node)?;
-    match (binding.bound, *visible) {
-        (Target::Instance(id) | Target::Morphed(id) | Target::Skinned(id, _), Some(visible)) => {
-            scene.set_visible(id, visible)?
-        }
-        (Target::Light(id), Some(visible)) => {
-            scene.replace_light(id, Light { visible, ..*scene.light(id)? })?
-        }
-        _ => {}
-    }
     let transform = (*world * binding.offset).as_affine3a();
-    match binding.bound {
-        Target::Instance(id) => scene.set_transform(id, transform),
-        Target::Morphed(id) => {
-            scene.set_transform(id, transform)?;
-            scene.set_pose(id, Pose { joints: Vec::new(), weights: weights.clone() })
-        }
+    let (id, transform, joints) = match binding.bound {
+        Target::Morphed(id) => (id, transform, Vec::new()),
         Target::Skinned(id, skin) => {
             let joints = part("skin", skins, skin)?;
             let scale = skeleton_scale(scene.mesh(scene.instance(id)?.mesh)?, joints);
-            let undo = Affine3A::from_scale(scale.recip());
-            let joints = joints.iter().map(|joint| undo * *joint).collect();
-            scene.set_transform(id, Affine3A::from_scale(scale))?;
-            scene.set_pose(id, Pose { joints, weights: weights.clone() })
+            (id, Affine3A::from_scale(scale), joints.iter().copied().map(unscaler(scale)).collect())
         }
-        Target::Light(id) => scene.replace_light(id, scene.light(id)?.placed(&transform)),
+        rigid => return place(rigid, transform, *visible, scene),
+    };
+    place(binding.bound, transform, *visible, scene)?;
+    scene.set_pose(id, Pose { joints, weights: weights.clone() })
+}
+
+/// Moves an instance or a light, and shows or hides it unless `visible` is `None`.
+#[inline]
+fn place(
+    target: Target,
+    transform: Affine3A,
+    visible: Option<bool>,
+    scene: &mut Scene,
+) -> Result<(), SceneError> {
+    match target {
+        Target::Instance(id) | Target::Morphed(id) | Target::Skinned(id, _) => {
+            scene.set_transform(id, transform)?;
+            visible.map_or(Ok(()), |visible| scene.set_visible(id, visible))
+        }
+        Target::Light(id) => {
+            let light = scene.light(id)?.placed(&transform);
+            scene.replace_light(id, Light { visible: visible.unwrap_or(light.visible), ..light })
+        }
         Target::Camera(_) => Ok(()),
     }
 }

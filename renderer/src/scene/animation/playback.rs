@@ -3,17 +3,18 @@
 use glam::{Affine3A, Vec3};
 
 use super::{
-    Property, Rig, Skin, Target, clip, part,
+    Property, Rig, Skin, Target, clip, part, place,
     pointers::Pointed,
     skeleton::{Mixer, Skeleton},
-    skeleton_scale, unless_gone,
+    skeleton_scale, unless_gone, unscaler,
 };
-use crate::scene::{Camera, InstanceId, Light, Scene, SceneError, finite};
+use crate::scene::{Camera, InstanceId, Scene, SceneError, finite};
 
 /// Does what [`Rig::pose`] does for one clip, several times as fast and without allocating.
 ///
-/// It is a copy, so it does not see later changes to the rig. It works in `f32`, as prefabs do. A model whose large
-/// translations cancel, such as one that was imported with an `origin` other than zero, needs [`Rig::pose`].
+/// It is a copy, so it does not see later changes to the rig. It works in `f32`, as prefabs do. An imported model
+/// whose large translations cancel, such as one with an `origin` other than zero, needs `f64`: for that it calls
+/// [`Rig::pose`], and is no faster.
 ///
 /// ```no_run
 /// use lavis::scene::animation::Playback;
@@ -42,6 +43,8 @@ pub struct Playback {
     visible: Vec<Option<bool>>,
     /// Room for one skin's matrices.
     joints: Vec<Affine3A>,
+    /// For a rig that needs `f64`: a copy with only this clip, and the time of the last seek.
+    precise: Option<(Box<Rig>, f32)>,
 }
 
 /// A [`Binding`](super::Binding), in half the room.
@@ -88,6 +91,7 @@ impl Playback {
             places: Vec::new(),
             visible: Vec::new(),
             joints: Vec::new(),
+            precise: rig.needs_f64.then(|| (Box::new(Rig { clips: vec![clip.clone()], ..rig.clone() }), 0.0)),
             skeleton,
         };
         new.seek(0.0).map(|()| new)
@@ -100,6 +104,10 @@ impl Playback {
 
     /// Finds where the clip has every node at `seconds`. Past its end it holds still.
     pub fn seek(&mut self, seconds: f32) -> Result<(), SceneError> {
+        if let Some((_, time)) = &mut self.precise {
+            *time = seconds;
+            return Ok(());
+        }
         let Self { skeleton, mixer, places, visible, .. } = self;
         skeleton.play(0, seconds, self.expression_weights.iter().copied(), mixer);
         skeleton.place_nodes(mixer, places);
@@ -120,6 +128,9 @@ impl Playback {
 
     /// The rig's camera of that index, at that time.
     pub fn camera(&self, index: usize) -> Result<Camera, SceneError> {
+        if let Some((rig, seconds)) = &self.precise {
+            return rig.camera(index, Some(0), *seconds);
+        }
         let &(camera, follower) = part("camera", &self.cameras, index)?;
         let lens = self.skeleton.pointers.iter().find(|(target, _)| *target == Pointed::Lens(index));
         let camera =
@@ -130,6 +141,9 @@ impl Playback {
 
     /// Puts all that is bound where it is at that time. What has left the scene is passed over.
     pub fn pose(&mut self, scene: &mut Scene) -> Result<(), SceneError> {
+        if let Some((rig, seconds)) = &self.precise {
+            return rig.pose(scene, Some(0), *seconds);
+        }
         for index in 0..self.followers.len() {
             unless_gone(self.follow(index, scene))?;
         }
@@ -141,53 +155,42 @@ impl Playback {
     }
 
     fn follow(&mut self, index: usize, scene: &mut Scene) -> Result<(), SceneError> {
-        let follower = &self.followers[index];
+        let follower @ &Follower { node, target, .. } = &self.followers[index];
         let (transform, visible) =
-            (follower.transform(&self.places), self.visible.get(follower.node).copied().flatten());
-        let id = match follower.target {
-            Target::Instance(id) => scene.set_transform(id, transform).map(|()| id),
+            (follower.transform(&self.places), self.visible.get(node).copied().flatten());
+        match target {
             Target::Morphed(id) => {
-                scene.set_transform(id, transform)?;
-                scene.write_pose(id, [].into_iter(), self.weights(follower.node)).map(|()| id)
+                place(target, transform, visible, scene)?;
+                scene.write_pose(id, [].into_iter(), self.weights(node))
             }
-            Target::Skinned(id, skin) => self.skin(index, id, skin, scene).map(|()| id),
-            Target::Light(id) => {
-                let light = scene.light(id)?.placed(&transform);
-                return scene.replace_light(id, Light { visible: visible.unwrap_or(light.visible), ..light });
+            Target::Skinned(id, skin) => {
+                let scale = self.pose_joints(index, id, skin, scene)?;
+                place(target, Affine3A::from_scale(scale), visible, scene)?;
+                scene.write_pose(id, self.joints.iter().copied().map(unscaler(scale)), self.weights(node))
             }
-            Target::Camera(_) => return Ok(()),
-        }?;
-        visible.map_or(Ok(()), |visible| scene.set_visible(id, visible))
+            rigid => place(rigid, transform, visible, scene),
+        }
     }
 
-    fn skin(
+    /// Leaves a skin's matrices in `joints`, and returns their [`skeleton_scale`].
+    fn pose_joints(
         &mut self,
-        index: usize,
+        follower: usize,
         id: InstanceId,
         skin: usize,
-        scene: &mut Scene,
-    ) -> Result<(), SceneError> {
+        scene: &Scene,
+    ) -> Result<Vec3, SceneError> {
         self.joints.clear();
         self.joints.extend(
             self.skins[skin].joints.iter().map(|(node, inverse_bind)| self.places[*node] * *inverse_bind),
         );
-        let Follower { node, scale: known, .. } = &mut self.followers[index];
+        let known = &mut self.followers[follower].scale;
         let scale = match *known {
             Some(scale) => scale,
             None => skeleton_scale(scene.mesh(scene.instance(id)?.mesh)?, &self.joints),
         };
         *known = (!self.changes_scales).then_some(scale);
-        let (node, undo) = (*node, glam::Vec3A::from(scale.recip()));
-        let unscaled = |joint: &Affine3A| {
-            Affine3A::from_cols(
-                joint.x_axis * undo,
-                joint.y_axis * undo,
-                joint.z_axis * undo,
-                joint.w_axis * undo,
-            )
-        };
-        scene.set_transform(id, Affine3A::from_scale(scale))?;
-        scene.write_pose(id, self.joints.iter().map(unscaled), self.weights(node))
+        Ok(scale)
     }
 
     fn weights(&self, node: usize) -> &[f32] {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Anchor, Deformation, Template};
 use crate::scene::{
     Instance, InstanceId, Light, LightId, MaterialId, PrefabId, Scene, SceneError, SpawnId,
-    animation::{Animator, NodeId, pointers::Pointed, skeleton::Mixer, unless_gone},
+    animation::{Animator, NodeId, pointers::Pointed, skeleton::Mixer, unless_gone, unscaler},
     finite,
 };
 
@@ -33,15 +33,23 @@ pub struct Spawn {
     /// The same two as `transform` and `visible`, after its parents'.
     pub(super) world: Affine3A,
     is_shown: bool,
-    /// By node: its place in the prefab's space, and whether the host or a clip hides it.
+    /// By node, its transform in the prefab's space.
     places: Vec<Affine3A>,
-    pub(super) hidden: Vec<[bool; 2]>,
+    /// By node. Empty until the host or a clip sets a node's visibility.
+    pub(super) hidden: Vec<Hidden>,
     /// In the order of the template's.
     instances: Vec<InstanceId>,
     lights: Vec<LightId>,
     pointers: Vec<Pointed>,
     /// Its copies of the materials that clips animate.
     materials: Vec<MaterialId>,
+}
+
+/// Who hides a node. The two are kept apart, so that animating does not undo the host's choice.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Hidden {
+    pub by_host: bool,
+    by_clip: bool,
 }
 
 impl Spawn {
@@ -90,7 +98,8 @@ impl Spawn {
     /// The world transform of what hangs from an anchor, and whether it is shown.
     fn resolve(&self, (node, offset): Anchor) -> (Affine3A, bool) {
         let mut above = std::iter::successors(node, |node| self.template.skeleton.joints[*node].parent);
-        let is_hidden = !self.hidden.is_empty() && above.any(|node| self.hidden[node] != [false; 2]);
+        let is_hidden = !self.hidden.is_empty()
+            && above.any(|node| self.hidden[node].by_host || self.hidden[node].by_clip);
         (self.world * node.map_or(offset, |node| self.places[node] * offset), self.is_shown && !is_hidden)
     }
 }
@@ -194,8 +203,8 @@ impl Scene {
             std::mem::swap(&mut spawn.places, places);
             for (node, joint) in skeleton.joints.iter().enumerate() {
                 if let Some(place) = joint.visibility {
-                    spawn.hidden.resize(skeleton.joints.len(), [false; 2]);
-                    spawn.hidden[node][1] = mixer.numbers()[place] < 0.5;
+                    spawn.hidden.resize_with(skeleton.joints.len(), Hidden::default);
+                    spawn.hidden[node].by_clip = mixer.numbers()[place] < 0.5;
                 }
             }
             self.deform(id, mixer.numbers())
@@ -215,9 +224,8 @@ impl Scene {
                 Deformation::Fixed(_) => continue,
             };
             let Some(node) = part.anchor.0.filter(|_| instances.get(*id).is_ok()) else { continue };
-            let unscale = (scale != Vec3::ONE).then(|| Affine3A::from_scale(scale.recip()));
             let joints = joints.iter().map(|(node, inverse_bind)| spawn.places[*node] * *inverse_bind);
-            let joints = joints.map(|joint| unscale.map_or(joint, |unscale| unscale * joint));
+            let joints = joints.map(unscaler(scale));
             if poses
                 .entry(id.slot())
                 .or_default()
@@ -246,7 +254,7 @@ impl Scene {
             let spawn = spawns.get_unmarked(id)?;
             spawn.world = above.map_or(spawn.transform, |(above, _)| above * spawn.transform);
             spawn.is_shown = spawn.visible && above.is_none_or(|(_, is_shown)| is_shown);
-            let blinks = |node: Option<usize>| {
+            let follows_clip = |node: Option<usize>| {
                 node.is_some()
                     && spawn
                         .template
@@ -264,8 +272,9 @@ impl Scene {
                     transform = spawn.world * Affine3A::from_scale(scale);
                 }
                 // Transforms that are each finite may overflow together.
-                let visible =
-                    is_shown && (part.instance.visible || blinks(part.anchor.0)) && transform.is_finite();
+                let visible = is_shown
+                    && (part.instance.visible || follows_clip(part.anchor.0))
+                    && transform.is_finite();
                 let new = Instance {
                     transform: if transform.is_finite() { transform } else { old.transform },
                     visible,
@@ -281,7 +290,7 @@ impl Scene {
                     continue;
                 };
                 let new = Light {
-                    visible: is_shown && (own.visible || blinks(anchor.0)),
+                    visible: is_shown && (own.visible || follows_clip(anchor.0)),
                     ..old.placed(&transform)
                 };
                 if new != *old && new.is_finite() {

@@ -48,8 +48,8 @@ impl SpawnMut<'_> {
     pub fn set_node_visible(&mut self, node: NodeId, visible: bool) -> Result<(), SceneError> {
         let Spawn { template, hidden, .. } = self.own()?;
         let index = template.skeleton.index_of(node)?;
-        hidden.resize(template.skeleton.joints.len(), [false; 2]);
-        hidden[index][0] = !visible;
+        hidden.resize_with(template.skeleton.joints.len(), Default::default);
+        hidden[index].by_host = !visible;
         self.scene.place(self.id, false)
     }
 

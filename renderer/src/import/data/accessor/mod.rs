@@ -63,7 +63,7 @@ impl Data<'_> {
     }
 
     /// The first `count` elements of an accessor that goes with another of that length.
-    pub fn companion(&self, index: usize, count: usize) -> Result<Accessor<'_>> {
+    pub fn accessor_prefix(&self, index: usize, count: usize) -> Result<Accessor<'_>> {
         let accessor = self.attach(index)?;
         if accessor.count < count {
             return accessor
