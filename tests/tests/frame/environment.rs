@@ -45,6 +45,8 @@ fn assert_vanish_in_furnace(materials: &[Material]) {
     let mut settings = darkroom();
     (settings.env.source, settings.background) = (EnvironmentSource::Uniform([1.0; 3]), Background::Env);
     let picture = Studio::new(scene, [96, 96]).shoot(orthographic(Vec3::Z * 5.0, Vec3::ZERO, 8.0), &settings);
+    // `f32::max` would pass over a NaN.
+    assert_eq!(picture.count(|pixel| !pixel.is_finite()), 0);
     let worst = picture.pixels.iter().map(|pixel| (*pixel - 1.0).abs().max_element()).fold(0.0, f32::max);
     assert!(worst < 0.03, "a pixel is off by {worst}");
 }

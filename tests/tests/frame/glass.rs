@@ -69,7 +69,9 @@ fn a_tilted_slab_shifts_each_color_by_snells_law() {
 fn what_stands_in_front_of_glass_leaves_no_trace_in_it() {
     let mut scene = edge_at(2.0);
     pane(&mut scene, glass(Vec3::ONE).with(|it| it.layers.thickness = 1.0), Affine3A::from_rotation_y(-0.9));
-    assert!(middle(&shoot(scene), 0).take(14).all(|value| value < 1e-3));
+    let picture = shoot(scene);
+    assert!(picture.rgb(80, 64).x > 0.9, "the white square is missing");
+    assert!(middle(&picture, 0).take(14).all(|value| value < 1e-3));
 }
 
 #[test]

@@ -212,6 +212,7 @@ fn a_moved_map_stays_sharp_along_the_edges_of_triangles() {
         place(&mut scene, shapes::sphere(1.0), material, Affine3A::IDENTITY);
         Studio::new(scene, [64, 64]).shoot(orthographic(Vec3::Z * 5.0, Vec3::ZERO, 1.0), &darkroom())
     });
+    assert!(still.count(|pixel| pixel.x > 0.8) > 0 && still.count(|pixel| pixel.x < 0.2) > 0, "no stripes");
     assert_eq!(moved.differences(&still, 0.05), 0);
 }
 

@@ -52,6 +52,7 @@ fn floor_point(index: usize) -> Vec3 {
 /// For each pixel, the fraction of its light that shadows leave. Where there is no light, 1.
 fn lit_fractions(studio: &mut Studio, camera: Camera, settings: &Settings) -> Vec<f32> {
     let (with, without) = (studio.shoot(camera, settings), studio.shoot(camera, &darkroom()));
+    assert!(without.count(|pixel| pixel.x > 1e-3) > 0, "nothing is lit");
     with.pixels.iter().zip(&without.pixels).map(|(a, b)| if b.x > 1e-3 { a.x / b.x } else { 1.0 }).collect()
 }
 
@@ -330,7 +331,7 @@ fn cached_maps_follow_every_edit_and_redraw_only_what_moves() {
     assert!(!drawn.is_empty() && drawn.iter().all(|view| view.ends_with("moving")), "{drawn:?}");
     assert!(after(&|_| {}).is_empty());
     let drawn = after(&|scene| scene.replace_light(light, sun(70.0)).unwrap());
-    assert!(drawn.iter().all(|view| view.contains("sun")), "{drawn:?}");
+    assert!(!drawn.is_empty() && drawn.iter().all(|view| view.contains("sun")), "{drawn:?}");
     after(&|scene| scene.remove_instance(still).unwrap());
     after(&slide(0.8));
     after(&|scene| _ = block(scene, [0.5; 3], at(1.0, 1.0, 0.0)));

@@ -45,7 +45,7 @@ fn after_warming_nothing_that_a_game_adds_makes_a_frame_wait() {
 
     studio.host.renderer_mut().set_compiling(Compiling::Background);
     let additions: [&dyn Fn(&mut Scene); 5] = [
-        &|scene| _ = scene.add_light(Light::point(Vec3::Z, Vec3::X, 2.0)),
+        &|scene| _ = scene.add_light(Light::point(Vec3::Z, Vec3::X, 2.0)).unwrap(),
         &|scene| {
             _ = place(
                 scene,
@@ -55,8 +55,12 @@ fn after_warming_nothing_that_a_game_adds_makes_a_frame_wait() {
             )
         },
         &|scene| _ = place(scene, shapes::sphere(0.5), Material::toon(Vec3::Y), at(-1.0, 0.0, 0.0)),
-        &|scene| _ = scene.add_decal(Decal::new(scene.instance(wall).unwrap().material, at(0.0, 1.0, -1.0))),
-        &|scene| _ = scene.set_highlight(wall, Some(Highlight::new(Vec3::Y))),
+        &|scene| {
+            _ = scene
+                .add_decal(Decal::new(scene.instance(wall).unwrap().material, at(0.0, 1.0, -1.0)))
+                .unwrap()
+        },
+        &|scene| scene.set_highlight(wall, Some(Highlight::new(Vec3::Y))).unwrap(),
     ];
     for (number, add) in additions.into_iter().enumerate() {
         add(studio.scene());

@@ -61,11 +61,7 @@ fn a_scene_with_nothing_to_draw_is_counted_and_an_animation_has_no_hitch_of_the_
     let folder = Folder::with_square();
     folder.succeed(&format!("bench square.gltf {PLAIN} --scene empty --size 16x9 --frames 1"));
     folder.succeed(&format!("bench square.gltf {PLAIN} --time 0 --size 16x9 --frames 3 --json bench.json"));
-    assert!(
-        folder.json("bench.json")["worst_frames"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|frame| frame["plans_made"] == 0)
-    );
+    let report = folder.json("bench.json");
+    let worst = report["worst_frames"].as_array().unwrap();
+    assert!(!worst.is_empty() && worst.iter().all(|frame| frame["plans_made"] == 0), "{worst:?}");
 }

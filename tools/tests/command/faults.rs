@@ -72,7 +72,7 @@ fn passes_are_timed_across_a_wrap_and_not_at_all_without_timestamps() {
         assert!(faulty(&folder, &bench, fault).output().unwrap().status.success(), "{fault}");
         let report = folder.json("bench.json");
         let passes = report["passes"].as_array().unwrap();
-        assert!(passes.iter().all(|pass| pass["cpu_ms"]["mean"].is_number()));
+        assert!(!passes.is_empty() && passes.iter().all(|pass| pass["cpu_ms"]["mean"].is_number()));
         passes.iter().map(|pass| pass["gpu_ms"]["mean"].as_f64()).collect::<Vec<_>>()
     };
     assert!(pass_times("no-timestamps").iter().all(Option::is_none));
