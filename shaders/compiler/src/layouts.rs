@@ -113,13 +113,3 @@ fn scalar_names(scalar: &ScalarType) -> Result<(&'static str, &'static str), Str
         other => Err(format!("`{other}` has no Rust layout; use 32-bit scalars")),
     }
 }
-
-/// `const uint NAME = 1u << 4;` in Rust.
-pub fn constant(line: &str) -> Option<String> {
-    let (name, value) = line.strip_prefix("const uint ")?.split_once(';')?.0.split_once(" = ")?;
-    let terms: Vec<_> = value.split(' ').map(|term| term.trim_end_matches('u')).collect();
-    Some(format!(
-        "#[doc = \"As in GLSL.\"] #[allow(dead_code)] pub const {name}: u32 = {};\n",
-        terms.join(" ")
-    ))
-}

@@ -3,8 +3,9 @@
 //! Each `NAME.comp`, `NAME.frag` or `NAME.vert` becomes a module `NAME` with a struct `Bindings`, which has
 //! a field for every resource, specialization constant and push constant that the shader uses. A `.frag`
 //! and a `.vert` of one name are one program. Files that end in `.glsl` are for `#include`, which takes each
-//! file once; their unindented `const uint` lines become Rust constants. `NAME.vertex` and
-//! `NAME.surface` hold a material's own functions, and become `NAME::MATERIAL`.
+//! file once; their unindented `const uint` lines of integer arithmetic become Rust constants. `NAME.vertex` and
+//! `NAME.surface` hold a material's own functions, and become `NAME::MATERIAL`. Two shaders cannot have one file name,
+//! even in different folders.
 //!
 //! ```no_run
 //! // build.rs
@@ -15,6 +16,7 @@
 mod bindings;
 mod clashes;
 mod compile;
+mod constants;
 mod layouts;
 mod materials;
 mod spirv;
@@ -138,7 +140,7 @@ impl Shaders {
         }
         let mut code = generator.finish() + &materials::modules(&files, &self.folders, out)?;
         for path in files.iter().filter(|path| path.extension().is_some_and(|end| end == "glsl")) {
-            code.extend(fs::read_to_string(path)?.lines().filter_map(layouts::constant));
+            code.extend(fs::read_to_string(path)?.lines().flat_map(constants::of_line));
         }
         Ok(fs::write(out.join("shaders.rs"), code)?)
     }

@@ -53,3 +53,18 @@ fn two_shaders_of_one_name_are_refused() {
     let message = build(&[("a/blur.comp", shader), ("b/blur.comp", shader)]).unwrap_err().to_string();
     assert!(message.contains("shader `blur`") && message.contains("the same name"), "{message}");
 }
+
+#[test]
+fn constants_become_rust_or_are_left_out() {
+    let glsl = "const uint A = 1u << 4, B = ~0U;
+const uint C = (A+1u) * 0xFFu; // a, b
+const uint OCTAL = 010;
+const uint CALL = max(A, B), FLOAT = uint(2.5), CHOICE = A > 1 ? 2 : 3;
+const uint LIST[2] = {1, 2};";
+    let code = build(&[("a.glsl", glsl)]).unwrap();
+    let constants: Vec<_> = code.lines().filter_map(|line| Some(line.split_once("pub const ")?.1)).collect();
+    assert_eq!(
+        constants,
+        ["A: u32 = 1 << 4;", "B: u32 = !0;", "C: u32 = (A+1) * 0xff;", "OCTAL: u32 = 0o10;"]
+    );
+}
