@@ -1,4 +1,4 @@
-// Draws a glTF file with no Vulkan code: ./first_picture model.glb > picture.pam
+// Draws a glTF file with no Vulkan code: ./first_picture model.glb picture.pam
 #include <lavis.h>
 #include <stdio.h>
 
@@ -13,7 +13,8 @@ int main(int argc, char **argv) {
         lavisLoadPrefab(renderer, &model, &prefab) || lavisSpawnPrefab(renderer, prefab, NULL, &spawn) ||
         lavisFitCamera(renderer, 640.0f / 360, &camera) || lavisRenderToMemory(renderer, NULL, &view, &target))
         return fprintf(stderr, "%s\n", lavisGetLastError()), 1;
-    printf("P7\nWIDTH 640\nHEIGHT 360\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n");
-    fwrite(rgba, sizeof rgba, 1, stdout);
-    return lavisDestroyRenderer(renderer) || lavisDestroyDevice(device);
+    FILE *out = fopen(argc > 2 ? argv[2] : "picture.pam", "wb");
+    if (!out) return perror("picture"), 1;
+    fprintf(out, "P7\nWIDTH 640\nHEIGHT 360\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n");
+    return !fwrite(rgba, sizeof rgba, 1, out) || fclose(out) || lavisDestroyRenderer(renderer) || lavisDestroyDevice(device);
 }
