@@ -1814,12 +1814,14 @@ LavisResult lavisSetMaterialTexture(
     const LavisMaterialTextureInfo *info);
 
 // Says how a material's toon shading differs from the settings'. With a null `info` it does not.
+// It replaces all that a loaded file said of this, MToon's parameters included.
 //
 // Ownership: it keeps no pointer.
 // Threads: one at a time for each renderer, between frames.
 LavisResult lavisSetMaterialToon(LavisRenderer renderer, LavisMaterial material, const LavisToonInfo *info);
 
 // Says how a material's outline differs from the settings'. With a null `info` it does not.
+// It replaces all that a loaded file said of this.
 //
 // Ownership: it keeps no pointer.
 // Threads: one at a time for each renderer, between frames.

@@ -298,6 +298,7 @@ pub unsafe extern "C" fn lavisSetMaterialTexture(
 }
 
 /// Says how a material's toon shading differs from the settings'. With a null `info` it does not.
+/// It replaces all that a loaded file said of this, MToon's parameters included.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each renderer, between frames.
@@ -328,6 +329,7 @@ pub unsafe extern "C" fn lavisSetMaterialToon(
 }
 
 /// Says how a material's outline differs from the settings'. With a null `info` it does not.
+/// It replaces all that a loaded file said of this.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each renderer, between frames.
