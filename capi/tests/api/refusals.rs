@@ -47,7 +47,7 @@ fn bad_arguments_leave_the_outputs_and_the_picture_as_they_were() {
             lavisSetInstance(renderer, instance, &LavisInstanceInfo { flags: 0x20, ..covering }),
             "unknown bit",
         );
-        invalid(lavisSetMesh(renderer, mesh, &LavisMeshInfo { vertex_count: 3, ..square() }), "");
+        invalid(lavisSetMesh(renderer, mesh, &LavisMeshInfo { vertex_count: 3, ..square() }), "index 3");
         invalid(lavisUpdateMeshVertices(renderer, mesh, 0, 4, &square().vertices), "LAVIS_MESH_DYNAMIC_BIT");
         let texel = info!(LavisTextureInfo, extent: vk::Extent2D { width: 2, height: 2 }, size: 4, data: CORNERS.as_ptr().cast());
         invalid(lavisCreateTexture(renderer, &texel, &mut handle), "16 bytes");

@@ -64,7 +64,7 @@ fn meshes_are_updated_skinned_and_morphed() {
             ([[2.0f32, -1.0, 0.0], [2.0, 1.0, 0.0]], std::mem::zeroed::<LavisVertices>());
         update.positions.data = wider.as_ptr().cast();
         ok(lavisUpdateMeshVertices(renderer, mesh, 2, 2, &update));
-        refused(lavisUpdateMeshVertices(renderer, mesh, 3, 2, &update), ErrorInvalidArgument, "");
+        refused(lavisUpdateMeshVertices(renderer, mesh, 3, 2, &update), ErrorInvalidArgument, "do not fit");
         engine.draw().assert(RIGHT, RED);
 
         let (joints, weights, up) =

@@ -43,8 +43,15 @@ fn assert_vanish_in_furnace(materials: &[Material]) {
         place(&mut scene, shapes::sphere(0.9), material.clone(), place_at);
     }
     let mut settings = darkroom();
-    (settings.env.source, settings.background) = (EnvironmentSource::Uniform([1.0; 3]), Background::Env);
-    let picture = Studio::new(scene, [96, 96]).shoot(orthographic(Vec3::Z * 5.0, Vec3::ZERO, 8.0), &settings);
+    settings.env.source = EnvironmentSource::Uniform([1.0; 3]);
+    let (mut studio, camera) = (Studio::new(scene, [96, 96]), orthographic(Vec3::Z * 5.0, Vec3::ZERO, 8.0));
+    let on_black = studio.shoot(camera, &settings);
+    for index in 0..materials.len() as u32 {
+        let center = on_black.rgb(12 + index % 4 * 24, 84 - index / 4 * 24);
+        assert!(center.min_element() > 0.05, "ball {index} is not drawn");
+    }
+    settings.background = Background::Env;
+    let picture = studio.shoot(camera, &settings);
     // `f32::max` would pass over a NaN.
     assert_eq!(picture.count(|pixel| !pixel.is_finite()), 0);
     let worst = picture.pixels.iter().map(|pixel| (*pixel - 1.0).abs().max_element()).fold(0.0, f32::max);
