@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4, Vec4Swizzles};
-use lavis_shaders::{GROUPS_IN_A_DISTRICT, LAMP_GROUP_SIZE, Lamp};
+use lavis_shaders::{GROUPS_PER_SUPERGROUP, LAMP_GROUP_SIZE, Lamp};
 
 use super::storage::{Array, Transfer};
 use crate::{
@@ -76,7 +76,7 @@ impl Lights {
         let spheres: Vec<_> = self.lamps.iter().map(sphere).collect();
         let bound_each = |count: u32| spheres.chunks(count as usize).map(bounding_sphere);
         let groups: Vec<_> =
-            bound_each(LAMP_GROUP_SIZE).chain(bound_each(LAMP_GROUP_SIZE * GROUPS_IN_A_DISTRICT)).collect();
+            bound_each(LAMP_GROUP_SIZE).chain(bound_each(LAMP_GROUP_SIZE * GROUPS_PER_SUPERGROUP)).collect();
         self.reach = aabb_of(spheres.iter().filter(|sphere| sphere.w >= 0.0));
         self.table.write(transfer, 0, &self.lamps.iter().map(table_row).collect::<Vec<_>>())?;
         self.spheres.write(transfer, 0, &spheres)?;

@@ -4,7 +4,7 @@ use lavis_shaders::RayScene;
 
 use super::{
     distances::{Distances, ViewScale},
-    frame::{Pipeline, sharing::Neighbor},
+    frame::{Pipeline, sharing::DrawnView},
     history::{CurrentFrame, LastFrame, samples_at_rest},
     stages::{StageInputs, Stages},
 };
@@ -31,7 +31,7 @@ pub struct ViewState {
     pub last: Option<LastFrame>,
     pub scale: Option<ViewScale>,
     /// Whether it stood near enough to another view to share its light.
-    pub has_borrowed: bool,
+    pub had_primary: bool,
     changed_in_at_cut: u32,
 }
 
@@ -50,7 +50,7 @@ pub struct Request<'s> {
     pub is_alone: bool,
     /// Whether no view of the frame came before it.
     pub is_first: bool,
-    pub lender: Option<&'s Neighbor>,
+    pub primary: Option<&'s DrawnView>,
     /// Given if the picture is to be path traced.
     pub path_rays: Option<RayScene>,
     /// Given if real-time light is to be traced, with a number that changes when the traced instances do.
@@ -64,7 +64,7 @@ pub struct Outcome {
     pub scale: ViewScale,
     pub temporal: TemporalState,
     /// What later views of the frame can reuse.
-    pub neighbor: Neighbor,
+    pub drawn: DrawnView,
 }
 
 impl ViewState {
@@ -83,13 +83,13 @@ impl ViewState {
             is_overlay,
             is_alone,
             is_first,
-            lender: primary,
+            primary,
             path_rays,
             live_rays,
         }: Request,
         stages: Stages<'a, '_>,
     ) -> Outcome {
-        self.has_borrowed = primary.is_some();
+        self.had_primary = primary.is_some();
         let path_traced = path_rays.map(|_| for_path_tracing(settings));
         let settings = path_traced.as_ref().unwrap_or(settings);
         let (gpu, size) = (scene.gpu, target.size().map(|side| side * settings.aa_in_use().scale()));
@@ -176,9 +176,9 @@ impl ViewState {
             primary,
             is_overlay,
         };
-        let (inputs, neighbor) = pipeline.draw_camera(graph, exposure, target);
+        let (inputs, drawn) = pipeline.draw_camera(graph, exposure, target);
         last_drawn.into_iter().for_each(|last_drawn| last_drawn.store(graph, gpu.changed_in > last_update));
-        Outcome { inputs, scale: *self.scale.insert(pipeline.distances.scale), temporal, neighbor }
+        Outcome { inputs, scale: *self.scale.insert(pipeline.distances.scale), temporal, drawn }
     }
 }
 

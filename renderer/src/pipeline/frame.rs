@@ -64,7 +64,7 @@ use crate::{
     settings::{Antialiasing, Background, Settings, Show},
 };
 use npr::NprLayers;
-use sharing::{Neighbor, Shared};
+use sharing::{DrawnView, Shared};
 
 /// One camera's frame. Only this module sees all of it; each pass is handed the values that it reads.
 pub struct Pipeline<'a, 's, 'h> {
@@ -83,7 +83,7 @@ pub struct Pipeline<'a, 's, 'h> {
     /// An overlay's is transparent, whatever the settings say.
     pub background: Background,
     /// An earlier view nearby, lit by the same settings, whose shadow maps and irradiance cache it reuses if they suit.
-    pub primary: Option<&'s Neighbor>,
+    pub primary: Option<&'s DrawnView>,
     /// An overlay takes all of its primary view's light, and its exposure too.
     pub is_overlay: bool,
     pub is_alone: bool,
@@ -107,7 +107,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
         graph: &mut Graph<'a>,
         exposure: f32,
         target: Image,
-    ) -> (StageInputs, Neighbor) {
+    ) -> (StageInputs, DrawnView) {
         let Self { scene, settings, temporal, .. } = *self;
         let point = self.distances.point;
         let lens = ThinLens::new(&settings.dof, point, temporal).filter(|_| settings.show.is_none());
@@ -141,7 +141,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
                 Viewpoint { size: target.size(), ..point }.declare(graph, view.options),
                 exposure::no_gain(graph),
             );
-            return (inputs, Neighbor { view, scale: self.distances.radius(), shared, metered });
+            return (inputs, DrawnView { view, scale: self.distances.radius(), shared, metered });
         }
 
         let inputs = StageInputs {
@@ -157,7 +157,7 @@ impl<'a, 's> Pipeline<'a, 's, '_> {
             .declare(graph, ViewOptions { mip_bias: 0.0, ..view.options });
         draw_highlights(graph, scene, &whole, settings.highlight_width, picture.depth, target);
         draw_gizmos(graph, &scene.gpu.gizmos, &whole, picture.depth, target);
-        (inputs, Neighbor { view: whole, scale: self.distances.radius(), shared, metered })
+        (inputs, DrawnView { view: whole, scale: self.distances.radius(), shared, metered })
     }
 
     /// Shades the G-buffer of a camera's own view, a reflection or a refraction. Given the last frame's exposure gain,

@@ -10,7 +10,7 @@ use crate::{
     passes::{frame_scene::FrameScene, overlay::viewport::place_view, visibility::skinning::skin_and_morph},
     pipeline::{
         camera::{Outcome, Request, ViewState},
-        frame::sharing::Neighbor,
+        frame::sharing::DrawnView,
     },
     profile,
     scene::MaterialId,
@@ -26,7 +26,7 @@ pub struct Frame<'a> {
     pub(super) views: &'a mut ViewStates,
     pub(super) picks: &'a mut Picks,
     /// The views that it has drawn so far.
-    pub(super) drawn: smallvec::SmallVec<[(ViewKey, Neighbor); 4]>,
+    pub(super) drawn: smallvec::SmallVec<[(ViewKey, DrawnView); 4]>,
     pub(super) time: Time,
 }
 
@@ -70,16 +70,16 @@ impl<'a> Frame<'a> {
         let traces = is_lit && path_rays.is_none() && settings.traces_light();
         let live_rays =
             traces.then(|| self.rays_with(Detail::Coarse)).flatten().map(|it| (it, self.rays.membership()));
-        // A view borrows the shadows and indirect light of an earlier one that stands near it.
+        // A view shares the shadows and indirect light of an earlier one that stands near it, its primary.
         let mut layers = [view.layers, view.shadow_layers.unwrap_or(view.layers)];
-        let has_borrowed = !view.is_cut && self.views.get(&key).is_some_and(|(_, state)| state.has_borrowed);
-        let can_lend = |(key, neighbor): &&(ViewKey, Neighbor)| {
-            neighbor.is_near(view.camera.position, has_borrowed)
-                && (view.is_overlay || neighbor.view.point.shadow_layers == layers[1])
+        let had_primary = !view.is_cut && self.views.get(&key).is_some_and(|(_, state)| state.had_primary);
+        let can_be_primary = |(key, drawn): &&(ViewKey, DrawnView)| {
+            drawn.is_near(view.camera.position, had_primary)
+                && (view.is_overlay || drawn.view.point.shadow_layers == layers[1])
                 && self.views[key].1.last.as_ref().is_some_and(|last| last.had_light_of(settings))
         };
-        let lender = self.drawn.iter().find(can_lend).map(|(_, neighbor)| neighbor);
-        layers[1] = lender.map_or(layers[1], |lender| lender.view.point.shadow_layers);
+        let primary = self.drawn.iter().find(can_be_primary).map(|(_, drawn)| drawn);
+        layers[1] = primary.map_or(layers[1], |primary| primary.view.point.shadow_layers);
         let is_alone = self.views.keys().eq([&key]) && !stages.is_any_given();
         let (drawn_in, state) = self.views.entry(key).or_default();
         if !state.last.as_ref().is_some_and(|last| last.had(settings)) {
@@ -112,7 +112,7 @@ impl<'a> Frame<'a> {
                 is_overlay,
                 is_alone,
                 is_first: self.drawn.is_empty(),
-                lender,
+                primary,
                 path_rays,
                 live_rays,
             };
@@ -120,11 +120,11 @@ impl<'a> Frame<'a> {
             if is_placed && outcome.temporal.is_shaded() {
                 place_view(graph, target, viewport.corner, is_overlay, view.target);
             }
-            self.picks.draw(graph, &self.scene, key, &outcome.neighbor.view, viewport);
+            self.picks.draw(graph, &self.scene, key, &outcome.drawn.view, viewport);
             outcome
         });
-        let Outcome { inputs, scale, temporal, neighbor } = outcome;
-        self.drawn.push((key, neighbor));
+        let Outcome { inputs, scale, temporal, drawn } = outcome;
+        self.drawn.push((key, drawn));
         let ViewMatrices { view_from_world, clip_from_view, jitter } = inputs.matrices;
         Ok(Drawn {
             depth: inputs.gbuffer.depth,

@@ -125,14 +125,11 @@ pub struct LessonContext {
     /// The picture's width and height.
     pub size: [u32; 2],
     /// Where a lesson that creates its own instance keeps validation's messages; `None` for no validation.
-    pub complaints: Option<Mutex<Vec<String>>>,
+    pub validation_messages: Option<Mutex<Vec<String>>>,
     /// Given when a page of the lesson's passes is wanted.
     #[doc(hidden)]
     pub observer: Option<Arc<dyn Observer>>,
 }
-
-#[doc(hidden)]
-pub use LessonContext as Desk;
 
 /// Gathers what each of a lesson's passes wrote.
 #[doc(hidden)]
@@ -148,7 +145,12 @@ pub trait Observer: Send + Sync {
 impl LessonContext {
     /// `validate` matters only to a lesson that creates its own instance.
     pub fn new(device: &Arc<Device>, size: [u32; 2], validate: bool) -> Self {
-        Self { device: device.clone(), size, complaints: validate.then(Mutex::default), observer: None }
+        Self {
+            device: device.clone(),
+            size,
+            validation_messages: validate.then(Mutex::default),
+            observer: None,
+        }
     }
 
     fn watch(&self, graph: &mut Graph) {

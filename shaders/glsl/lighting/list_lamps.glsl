@@ -5,7 +5,7 @@
 layout(push_constant) uniform Push { ClusterGrid grid; };
 // Spheres, with a negative radius for an infinite range.
 layout(set = 2, binding = 0) readonly buffer LampSpheres { vec4 lamp_spheres[]; };
-// The bounding spheres of the groups, and then of the districts.
+// The bounding spheres of the groups, and then of the supergroups.
 layout(set = 2, binding = 1) readonly buffer GroupSpheres { vec4 group_spheres[]; };
 layout(set = 2, binding = 2) writeonly buffer Cells { uvec2 cells[]; };
 
@@ -31,9 +31,9 @@ uint reaching_lamps(uint group) {
 // No invocation leaves a loop early, so each sphere is read once for all of them.
 void list_lamps(uvec3 cell) {
     uint first = first_entry(grid, cell), groups = group_count(grid), count = 0, unlisted = 0;
-    for (uint start = 0; start < groups; start += GROUPS_IN_A_DISTRICT) {
-        if (reaches(group_spheres[groups + start / GROUPS_IN_A_DISTRICT])) {
-            for (uint group = start; group < min(start + GROUPS_IN_A_DISTRICT, groups); group++) {
+    for (uint start = 0; start < groups; start += GROUPS_PER_SUPERGROUP) {
+        if (reaches(group_spheres[groups + start / GROUPS_PER_SUPERGROUP])) {
+            for (uint group = start; group < min(start + GROUPS_PER_SUPERGROUP, groups); group++) {
                 if (unlisted == 0 && reaches(group_spheres[group])) {
                     uint mask = reaching_lamps(group);
                     if (mask != 0 && count + 1 == grid.entries_per_cell) unlisted = groups - group;

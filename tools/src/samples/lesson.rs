@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use lavis::graph::Graph;
-use lavis_samples::lessons::{Desk, Lesson, Observer};
+use lavis_samples::lessons::{Lesson, LessonContext, Observer};
 
 use super::{pages, still};
 use crate::{
@@ -33,7 +33,7 @@ pub fn run(lesson: &Lesson, options: &Options, output: Option<&Path>) -> Result<
     let _tracy = tracy::Session::start(options.machine.wait_for_tracy);
     if let Some(path) = output.filter(|path| is_page(path)) {
         let (file, passes) = (Output::claim(path)?, Arc::new(Passes::default()));
-        at_desk(options, Some(passes.clone()), lesson.draw)?;
+        with_context(options, Some(passes.clone()), lesson.draw)?;
         return file.write_text(&pages::passes(
             lesson.name,
             &passes.pictures.lock().map(|all| all.clone()).unwrap_or_default(),
@@ -42,28 +42,30 @@ pub fn run(lesson: &Lesson, options: &Options, output: Option<&Path>) -> Result<
     if let Some(path) = output {
         ensure!(ends_in(path, "png"), "the sample `{}` can only be written as .png or .html", lesson.name);
         let file = PictureFile::claim(path, options)?;
-        return file.write(at_desk(options, None, lesson.draw)?);
+        return file.write(with_context(options, None, lesson.draw)?);
     }
     let events = event_loop()?;
     if let Some(run_window) = lesson.run_window {
-        return at_desk(options, None, |desk| run_window(desk, events));
+        return with_context(options, None, |context| run_window(context, events));
     }
-    still::show(events, lesson.name, &at_desk(options, None, lesson.draw)?, options)
+    still::show(events, lesson.name, &with_context(options, None, lesson.draw)?, options)
 }
 
-fn at_desk<T>(
+fn with_context<T>(
     options: &Options,
     observer: Option<Arc<dyn Observer>>,
-    work: impl FnOnce(&Desk) -> Result<T>,
+    work: impl FnOnce(&LessonContext) -> Result<T>,
 ) -> Result<T> {
     on_device(options, |device| {
-        let mut desk = Desk::new(device, options.shot.size, options.machine.validate);
-        desk.observer = observer;
-        let result = work(&desk);
-        let complaints =
-            desk.complaints.and_then(|complaints| complaints.into_inner().ok()).unwrap_or_default();
-        complaints.iter().for_each(|complaint| log::error!("{complaint}"));
-        ensure!(complaints.is_empty(), Invalid(complaints.len()));
+        let mut context = LessonContext::new(device, options.shot.size, options.machine.validate);
+        context.observer = observer;
+        let result = work(&context);
+        let validation_messages = context
+            .validation_messages
+            .and_then(|validation_messages| validation_messages.into_inner().ok())
+            .unwrap_or_default();
+        validation_messages.iter().for_each(|message| log::error!("{message}"));
+        ensure!(validation_messages.is_empty(), Invalid(validation_messages.len()));
         result
     })
 }

@@ -58,7 +58,7 @@ pub(super) struct Shared {
 }
 
 /// A view that has been drawn in this frame.
-pub struct Neighbor {
+pub struct DrawnView {
     /// At its output size, without jitter.
     pub view: View,
     pub(super) scale: f32,
@@ -66,7 +66,7 @@ pub struct Neighbor {
     pub(super) metered: Buffer,
 }
 
-impl Neighbor {
+impl DrawnView {
     pub fn is_near(&self, eye: Vec3, was_near: bool) -> bool {
         self.view.point.eye.distance(eye) <= NEARNESS[usize::from(was_near)] * self.scale
     }

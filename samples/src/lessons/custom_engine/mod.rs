@@ -35,7 +35,7 @@ struct Engine<'a> {
 
 fn open_vulkan<'a>(context: &'a LessonContext, extensions: &[*const std::ffi::c_char]) -> Result<Vulkan<'a>> {
     let features = (context.device.adapter().wanted_features(), Adapter::required_features_1_3());
-    Vulkan::new(context.device.adapter().index, features, extensions, context.complaints.as_ref())
+    Vulkan::new(context.device.adapter().index, features, extensions, context.validation_messages.as_ref())
 }
 
 impl<'a> Engine<'a> {

@@ -54,7 +54,7 @@ impl Running {
         let mut window = Window::new(
             events.create_window(attributes)?,
             Some(&context.device.adapter().name),
-            context.complaints.is_some(),
+            context.validation_messages.is_some(),
         )?;
         let (format, renderer) = (window.format()?, window.renderer_mut());
         let game = Game::new(renderer)?;
@@ -147,10 +147,10 @@ impl ApplicationHandler for App<'_> {
     /// The surface must go while the connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         let instance = self.running.take().map(|running| running.window.device().instance().clone());
-        if let Some((instance, Ok(mut complaints))) =
-            instance.zip(self.context.complaints.as_ref().map(|it| it.lock()))
+        if let Some((instance, Ok(mut validation_messages))) =
+            instance.zip(self.context.validation_messages.as_ref().map(|it| it.lock()))
         {
-            complaints.extend(instance.take_validation_messages());
+            validation_messages.extend(instance.take_validation_messages());
         }
     }
 }

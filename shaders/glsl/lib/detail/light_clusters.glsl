@@ -7,7 +7,7 @@
 const uint CLUSTERS_DEEP = 24;
 const uint LAMP_GROUP_SIZE = 32;
 // Neighboring groups, which one test can pass over.
-const uint GROUPS_IN_A_DISTRICT = 8;
+const uint GROUPS_PER_SUPERGROUP = 8;
 
 struct Lamp {
     vec3 position;
