@@ -50,7 +50,7 @@ RECIPES = {
         "night-town",
         (440, 330),
         "heat-haze",
-        "--eye -1.1,1.3,37.5 --target -2.1,1.8,31.9 --fov 30",
+        "--eye -1.1,1.3,37.5 --target -2.1,2,31.9 --fov 22 --set heat_haze.strength=2",
     ),
     "lens-flare": off_and_on(
         "glow-and-bloom",
@@ -75,12 +75,6 @@ RECIPES = {
         "indirect-light",
         (320, 180),
         panels=("--quality high", "--quality reference --set reference.samples=256"),
-    ),
-    "refraction": Recipe(
-        "water",
-        (480, 270),
-        "--eye 3.2,3.2,5.8 --target 3.3,0.1,3.6 --fov 35 --set water.distortion=1.5",
-        ("--set water.refraction=screen", "--set water.refraction=view"),
     ),
     "shadows": Recipe("shadows", MEDIUM),
     # The turntable gives the camera a speed.
