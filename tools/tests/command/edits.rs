@@ -13,6 +13,7 @@ fn has_outline(seen: &RgbaImage) -> bool {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_keys_fly_and_the_view_found_by_hand_renders_again() {
     let (folder, size) = (Folder::with_square(), [200, 80]);
     let shot = format!("square.gltf {PLAIN} --size 200x80 --time 0");

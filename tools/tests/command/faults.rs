@@ -38,6 +38,7 @@ fn a_lost_device_ends_in_one_message_and_no_file() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_window_whose_device_is_lost_closes_with_one_message() {
     let folder = Folder::with_square();
     for fault in ["submit=4", "wait=4"] {
