@@ -126,6 +126,16 @@ impl Graph<'_> {
         self.executor.pipelines.wait_count
     }
 
+    /// Makes this frame build the pipelines that it lacks, even if others leave them to the background.
+    pub(crate) fn wait_for_pipelines(&mut self) {
+        self.executor.pipelines.frame_waits = true;
+    }
+
+    /// Whether what earlier frames drew, such as a cached shadow map, may lack something for want of a pipeline.
+    pub(crate) fn is_missing_pipelines(&self) -> bool {
+        self.executor.pipelines.is_any_missed()
+    }
+
     fn or_fail<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.fail(error)).ok()
     }

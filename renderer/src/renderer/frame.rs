@@ -96,6 +96,9 @@ impl<'a> Frame<'a> {
         }
         state.scale = state.scale.or(view.scale);
         let View { camera, is_sub_frame, is_still, is_overlay, .. } = *view;
+        if is_still {
+            self.graph.wait_for_pipelines();
+        }
         let anisotropy = Anisotropy::new(self.graph.device(), settings.anisotropy);
         let is_placed = is_overlay || viewport.size != view.target.size();
         let outcome = self.graph.in_view(view.name, view.number, |graph| {
@@ -131,7 +134,7 @@ impl<'a> Frame<'a> {
             view_from_world,
             clip_from_view,
             jitter,
-            is_settled: temporal.is_settled(),
+            is_settled: temporal.is_settled() && !self.graph.is_missing_pipelines(),
             progress: temporal.progress(),
             inputs,
             scale,

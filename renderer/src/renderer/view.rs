@@ -22,7 +22,8 @@ pub struct View {
     /// See [`MotionBlur::sub_frame_offset`](crate::settings::MotionBlur::sub_frame_offset).
     pub is_sub_frame: bool,
     /// Whether only its [settled](Drawn::is_settled) picture is wanted. The frames that wait for traced light then only
-    /// trace, and leave the target as it is.
+    /// trace, and leave the target as it is. Its frames wait for their pipelines, whatever
+    /// [`Compiling`](crate::graph::Compiling) says.
     pub is_still: bool,
     /// The lengths to start from in the first frame and after a cut, in place of measuring what the camera sees.
     pub scale: Option<ViewScale>,
@@ -128,7 +129,8 @@ pub struct Drawn {
     pub clip_from_view: Mat4,
     /// The shift of the picture, which spans -1 to 1, that `clip_from_view` holds for this frame's sample.
     pub jitter: Vec2,
-    /// Whether drawing the same frame again would improve nothing.
+    /// Whether drawing the same frame again would improve nothing. Of a pipeline that is left to the
+    /// [background](crate::graph::Compiling) it learns one frame late, unless the view [is still](View::is_still).
     pub is_settled: bool,
     /// How far the picture has come toward being settled, from 0 to 1.
     pub progress: f32,

@@ -106,6 +106,27 @@ fn an_object_waits_for_the_hosts_threads_and_then_looks_as_it_would_have() {
 }
 
 #[test]
+fn a_still_picture_lacks_nothing_that_was_left_to_the_background() {
+    let (mut scene, mut settings) = (Scene::new(), darkroom());
+    settings.shadows.enabled = true;
+    place(&mut scene, square(4.0), Material::pbr(Vec3::ONE, 0.0, 1.0), at(0.0, 0.0, -1.0));
+    place(
+        &mut scene,
+        square(1.0),
+        Material::unlit(Vec3::X).with(|it| it.alpha = Alpha::Mask(0.5)),
+        at(0.0, 0.0, 0.0),
+    );
+    scene.add_light(Light::directional(Vec3::new(1.0, 0.0, -1.0), Vec3::ONE, 3.0)).unwrap();
+    let expected = Studio::new(scene.clone(), SIZE).shoot(front(), &settings);
+    for earlier_frames in [0, 1] {
+        let mut studio = Studio::new(scene.clone(), SIZE);
+        studio.host.renderer_mut().set_compiling(Compiling::Background);
+        (0..earlier_frames).for_each(|_| _ = studio.step(front(), &settings, Time::default()));
+        assert_eq!(studio.shoot(front(), &settings).differences(&expected, 0.02), 0);
+    }
+}
+
+#[test]
 fn many_kinds_of_material_share_a_few_pipelines_and_look_the_same() {
     let (mut scene, mut settings) = (Scene::new(), darkroom());
     settings.env = Settings::default().env;

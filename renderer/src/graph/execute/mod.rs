@@ -219,7 +219,7 @@ impl Executor {
             self.building.readbacks.cancel();
         }
         self.scopes.frame += 1;
-        self.pipelines.built_in_frame = 0;
+        (self.pipelines.built_in_frame, self.pipelines.frame_waits) = (0, false);
         let mut declared = std::mem::take(&mut self.declared);
         declared.clear();
         declared.shape.is_aliasing_off = self.switches.no_sharing;

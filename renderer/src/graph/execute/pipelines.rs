@@ -70,6 +70,8 @@ pub(crate) struct Pipelines {
     pub has_new: bool,
     /// How many draws and passes have so far done without their own pipelines.
     pub wait_count: u64,
+    /// Whether the present frame waits for its pipelines, whatever `compiling` is.
+    pub frame_waits: bool,
     /// How many the frame being recorded has waited for.
     pub(super) built_in_frame: u32,
     /// Those that the present pass has bound, if they are to be described.
@@ -93,6 +95,7 @@ impl Pipelines {
             warm_keys: Some(Vec::new()),
             has_new: false,
             wait_count: 0,
+            frame_waits: false,
             built_in_frame: 0,
             bound: None,
         }
@@ -217,7 +220,7 @@ impl Pipelines {
 
     /// `None` if the frame must wait for that pipeline. Otherwise the one that stands in, or `None` to skip the draw.
     fn fallback(&self, recipe: &Recipe) -> Option<Option<vk::Pipeline>> {
-        if self.compiling == Compiling::Wait || self.failed.contains(&recipe.key()) {
+        if self.compiling == Compiling::Wait || self.frame_waits || self.failed.contains(&recipe.key()) {
             return None;
         }
         let ranked =
@@ -278,6 +281,11 @@ impl Pipelines {
                 }
             }
         }
+    }
+
+    /// Whether a pipeline that a frame had to do without is still being built.
+    pub fn is_any_missed(&self) -> bool {
+        self.queued.values().any(|was_needed| *was_needed)
     }
 
     /// How many pipelines and surveys are in the background.
