@@ -58,6 +58,12 @@ impl ImageDesc {
         }
     }
 
+    /// The one aspect that a shader or a copy to a buffer reads: of depth and stencil, depth.
+    pub(crate) fn read_aspect(&self) -> vk::ImageAspectFlags {
+        let (all, depth) = (self.aspect(), vk::ImageAspectFlags::DEPTH);
+        if all.contains(depth) { depth } else { all }
+    }
+
     /// The bytes that some of its levels and layers hold, without padding.
     pub(crate) fn bytes(&self, mips: [u16; 2], layers: [u16; 2]) -> u64 {
         // `VkFormat` lists the formats in runs of one size. Block-compressed ones take a byte or less.
@@ -171,7 +177,7 @@ pub struct ViewDesc {
 
 /// An image, with its memory and the views made of it.
 pub struct Image {
-    views: Mutex<Vec<(ViewDesc, Owned<vk::ImageView>)>>,
+    views: Mutex<Vec<(ViewDesc, vk::ImageAspectFlags, Owned<vk::ImageView>)>>,
     raw: vk::Image,
     /// `None` for a host's image.
     _owned: Option<Owned<vk::Image>>,
@@ -264,8 +270,12 @@ impl Image {
 
     /// A view, made on first use and destroyed with the image.
     pub fn view(&self, desc: ViewDesc) -> Result<vk::ImageView> {
+        self.aspect_view(desc, self.desc.aspect())
+    }
+
+    pub(crate) fn aspect_view(&self, desc: ViewDesc, aspect: vk::ImageAspectFlags) -> Result<vk::ImageView> {
         let mut views = lock(&self.views);
-        if let Some((_, view)) = views.iter().find(|(known, _)| *known == desc) {
+        if let Some((.., view)) = views.iter().find(|known| (known.0, known.1) == (desc, aspect)) {
             return Ok(**view);
         }
         if !self.allows(desc) {
@@ -275,12 +285,12 @@ impl Image {
             .image(self.raw)
             .view_type(desc.kind)
             .format(desc.format)
-            .subresource_range(self.desc.subresources(desc.mips, desc.layers));
+            .subresource_range(self.desc.subresources(desc.mips, desc.layers).aspect_mask(aspect));
         // SAFETY: the view was checked against the image, and the handle is new.
         let view = unsafe {
             Owned::new(&self.device, &self.name, self.device.raw().create_image_view(&info, None)?)
         };
-        Ok(*views.push_mut((desc, view)).1)
+        Ok(*views.push_mut((desc, aspect, view)).2)
     }
 
     fn allows(&self, view: ViewDesc) -> bool {

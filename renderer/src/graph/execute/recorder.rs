@@ -1,13 +1,13 @@
 //! Records one pass. Each `unsafe` block here rests on the promises made to `Graph::record`.
 
 use ash::vk;
-use lavis_shaders::{Buffer, Image, Shape};
+use lavis_shaders::{Buffer, Image};
 
 use super::{
     bindings::Bindings,
     pipeline_key::{Recipe, Variant},
     pipelines::Pipelines,
-    sets::{Sets, view_of},
+    sets::{Sets, attachment_view},
 };
 use crate::{
     Error, Result,
@@ -110,7 +110,7 @@ impl<'a> Recorder<'a> {
         let mut describe = |target: &Attachment| -> Result<_> {
             [extent.width, extent.height] = target.image.size();
             Ok(vk::RenderingAttachmentInfo::default()
-                .image_view(view_of(self.image(target.image)?, target.image, Shape::Flat)?)
+                .image_view(attachment_view(self.image(target.image)?, target.image)?)
                 .image_layout(target.access.layout)
                 .load_op(target.load)
                 .store_op(if target.access.writes() {
@@ -157,7 +157,7 @@ impl<'a> Recorder<'a> {
 
     /// A flat view of a handle's first mip level and layer, as an attachment takes it.
     pub fn view(&self, image: Image) -> Result<vk::ImageView> {
-        view_of(self.image(image)?, image.first(), Shape::Flat)
+        attachment_view(self.image(image)?, image.first())
     }
 
     /// The buffer and range behind a handle.

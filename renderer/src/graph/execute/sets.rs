@@ -105,7 +105,8 @@ impl Sets {
                     if matches!(shape, Shape::Flat) && part.layer_count() > 1 {
                         return Err(refuse("the shader takes one layer; choose it with `Image::layer`"));
                     }
-                    let view = view_of(image, part, shape)?;
+                    let view =
+                        image.aspect_view(view_desc(image, part, shape), image.desc().read_aspect())?;
                     self.key.extend([image.id(), view.as_raw()]);
                     Descriptor::image(slot.binding, kind, view, layout)
                 }
@@ -149,12 +150,16 @@ impl Sets {
     }
 }
 
-pub(super) fn view_of(image: &gpu::Image, part: Image, shape: Shape) -> Result<vk::ImageView> {
+pub(super) fn attachment_view(image: &gpu::Image, part: Image) -> Result<vk::ImageView> {
+    image.view(view_desc(image, part, Shape::Flat))
+}
+
+fn view_desc(image: &gpu::Image, part: Image, shape: Shape) -> ViewDesc {
     let kind = match shape {
         Shape::Array => vk::ImageViewType::TYPE_2D_ARRAY,
         Shape::Cube => vk::ImageViewType::CUBE,
         Shape::Volume => vk::ImageViewType::TYPE_3D,
         _ => vk::ImageViewType::TYPE_2D,
     };
-    image.view(ViewDesc { kind, format: image.desc().format, mips: part.mips, layers: part.layers })
+    ViewDesc { kind, format: image.desc().format, mips: part.mips, layers: part.layers }
 }

@@ -145,13 +145,14 @@ impl Graph<'_> {
     }
 
     /// Adds a pass that copies the first level of `from` into `to`, row after row. `to` must have room.
+    /// Of depth and stencil it copies depth.
     pub fn read_image(&mut self, name: &'static str, from: Image, to: Buffer) {
         let (from, read) = (from.mip(from.mips[0].into()), Access::TRANSFER_READ);
         self.pass(name).image(from, read).buffer(to, Access::TRANSFER_WRITE).record(move |recorder| {
             let (source, target) = (recorder.image(from)?, recorder.buffer(to)?);
             let region = vk::BufferImageCopy::default()
                 .buffer_offset(target.offset)
-                .image_subresource(first_level(source, from))
+                .image_subresource(first_level(source, from).aspect_mask(source.desc().read_aspect()))
                 .image_extent(extent(from));
             // SAFETY: the graph has put the image in this layout; whoever records the frame vouches for the room.
             unsafe {
