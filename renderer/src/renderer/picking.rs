@@ -51,7 +51,7 @@ pub struct PickHit {
 
 impl Pick {
     /// The answer, once the frame that drew the pixel has [finished](Renderer::finish). It is `None` if nothing is
-    /// there, or if that instance has been removed since. It never waits.
+    /// there, or if that instance was removed before the answer came. It never waits.
     pub fn poll(&self) -> Poll<Option<PickHit>> {
         self.0.get().map_or(Poll::Pending, |answer| Poll::Ready(*answer))
     }
@@ -97,6 +97,12 @@ struct Readback {
     wait_count: u64,
 }
 
+impl Readback {
+    fn has_ended(&self) -> bool {
+        self.buffers.iter().all(|buffer| Arc::strong_count(buffer) == 1)
+    }
+}
+
 impl Picks {
     pub fn draw<'a>(
         &mut self,
@@ -106,7 +112,9 @@ impl Picks {
         view: &View,
         viewport: Viewport,
     ) {
-        for query in self.0.iter_mut().filter(|it| it.view == key && it.readback.is_none()) {
+        // A frame that has ended and left no answer was lost.
+        let is_due = |it: &&mut Query| it.view == key && it.readback.as_ref().is_none_or(Readback::has_ended);
+        for query in self.0.iter_mut().filter(is_due) {
             let pixel = query.pixel.wrapping_sub(viewport.corner.into());
             if pixel.cmpge(viewport.size.into()).any() {
                 query.pick.0.set(None).ok();
@@ -131,9 +139,7 @@ impl Picks {
     /// Answers those whose frames have finished. One whose frame was lost, or may have left something out, is asked again.
     pub fn answer(&mut self, scene: &Scene, wait_count: u64) {
         for Query { pick, readback, .. } in &mut self.0 {
-            let Some(mut ended) =
-                readback.take_if(|it| it.buffers.iter().all(|buffer| Arc::strong_count(buffer) == 1))
-            else {
+            let Some(mut ended) = readback.take_if(|it| it.has_ended()) else {
                 continue;
             };
             let read = |buffer: &mut Arc<gpu::Buffer>| {
