@@ -61,7 +61,7 @@ typedef enum LavisResult {
     LAVIS_ERROR_UNREADABLE_FILE = -11,
     // A file breaks its format's rules.
     LAVIS_ERROR_MALFORMED_FILE = -12,
-    // A pass cannot use a resource in the way that it declared.
+    // A pass cannot use a resource in the way that it declared, or a frame's passes do not fit together.
     LAVIS_ERROR_INVALID_PASS = -13,
     // A Vulkan call failed in some other way.
     LAVIS_ERROR_VULKAN = -14,
@@ -603,6 +603,18 @@ typedef struct LavisImageInfo {
 // An image of the engine's, as Lavis knows it.
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisImage)
 
+// A range of a buffer.
+typedef struct LavisBufferInfo {
+    // The size of this struct.
+    uint32_t structSize;
+    // What the buffer was created with, or those of its bits that passes need.
+    VkBufferUsageFlags usage;
+    // In bytes. For a uniform or storage buffer, a multiple of the device's alignment for that.
+    VkDeviceSize offset;
+    // In bytes, and not `VK_WHOLE_SIZE`.
+    VkDeviceSize size;
+} LavisBufferInfo;
+
 // A buffer of the engine's, as Lavis knows it.
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisBuffer)
 
@@ -1081,6 +1093,20 @@ typedef struct LavisTextureInfo {
     const void *data;
 } LavisTextureInfo;
 
+// A PNG, JPEG, WebP, TGA, KTX2, Radiance or OpenEXR file, or a color lookup table whose path ends in .cube.
+typedef struct LavisTextureFileInfo {
+    // The size of this struct.
+    uint32_t structSize;
+    // A picture with a longer side is scaled down. With 0, the device's limit.
+    uint32_t maxTextureSize;
+    // The file. With `data` it is optional, and is not read.
+    const char *path;
+    // The bytes at `data`.
+    size_t size;
+    // The file's contents. Optional.
+    const void *data;
+} LavisTextureFileInfo;
+
 // A value for every setting.
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisSettings)
 
@@ -1163,7 +1189,8 @@ typedef struct LavisViewState {
     LavisViewMatrices previousMatrices;
     // Whether the frame does not follow from the last, so that an upscaler must reset its history.
     VkBool32 isCut;
-    // Whether drawing the same frame again would improve nothing. Only `lavisDrawView` sets it.
+    // Whether drawing the same frame again would improve nothing. Only `lavisDrawView` sets it. Of a pipeline that is
+    // left to the background it learns one frame late.
     VkBool32 isSettled;
     // How far the picture has come toward that, from 0 to 1.
     float progress;
@@ -1308,7 +1335,7 @@ typedef struct LavisColorAttachment {
     // Its load and blend.
     LavisColorMode mode;
     // For `LAVIS_COLOR_MODE_CLEAR`.
-    float clearColor[4];
+    VkClearColorValue clearColor;
 } LavisColorAttachment;
 
 // One way of using a resource, as one side of a barrier states it.
@@ -1337,7 +1364,8 @@ VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisPass)
 typedef LavisResult (*LavisRecordCallback)(void *userData, LavisPass pass, VkCommandBuffer commandBuffer);
 
 // A pass that draws with one pipeline, which Lavis builds. With no vertex shader it covers its attachments, at the
-// far plane's depth, and gives the fragment shader a `vec2` uv at location 0.
+// far plane's depth, and gives the fragment shader a `vec2` uv at location 0. It then ignores `topology` and
+// `cullMode`.
 typedef struct LavisGraphicsPassInfo {
     // The size of this struct.
     uint32_t structSize;
@@ -1444,7 +1472,7 @@ VK_DEFINE_NON_DISPATCHABLE_HANDLE(LavisPick)
 typedef struct LavisHit {
     // The size of this struct.
     uint32_t structSize;
-    // Null if nothing is there.
+    // Null if nothing is there, or if it has been destroyed since.
     LavisInstance instance;
     // The copy of a prefab that the instance is a part of, or null.
     LavisSpawn spawn;
@@ -1630,12 +1658,17 @@ LavisResult lavisBorrowImage(
 // Threads: any.
 LavisResult lavisReleaseImage(LavisImage image);
 
-// Makes the first `size` bytes of a buffer of the engine's known to Lavis, for the engine's passes to use.
+// Makes a range of a buffer of the engine's known to Lavis, for the engine's passes to use. Ranges that one frame
+// imports must not overlap, since no barrier would come between their uses.
 //
 // Ownership: the `VkBuffer` stays the engine's, and must last until `lavisReleaseBuffer` and the end of the frames
 // that use it.
 // Threads: any.
-LavisResult lavisBorrowBuffer(LavisDevice device, VkBuffer vulkanBuffer, VkDeviceSize size, LavisBuffer *buffer);
+LavisResult lavisBorrowBuffer(
+    LavisDevice device,
+    VkBuffer vulkanBuffer,
+    const LavisBufferInfo *info,
+    LavisBuffer *buffer);
 
 // Forgets a buffer.
 //
@@ -2017,11 +2050,14 @@ LavisResult lavisDestroySpawn(LavisRenderer renderer, LavisSpawn spawn);
 // Threads: any, even while another thread edits the scene or has a frame open.
 LavisResult lavisCreateTexture(LavisRenderer renderer, const LavisTextureInfo *info, LavisTexture *texture);
 
-// Creates a texture from a PNG, JPEG, WebP, TGA, KTX2, Radiance or OpenEXR file.
+// Creates a texture from a file, or from its bytes.
 //
 // Ownership: the caller ends it with `lavisDestroyTexture`. It keeps no pointer.
 // Threads: any, even while another thread edits the scene or has a frame open.
-LavisResult lavisLoadTexture(LavisRenderer renderer, const char *path, LavisTexture *texture);
+LavisResult lavisLoadTexture(
+    LavisRenderer renderer,
+    const LavisTextureFileInfo *info,
+    LavisTexture *texture);
 
 // Replaces a texture's picture for all of its materials.
 //
@@ -2063,7 +2099,10 @@ LavisResult lavisSetNamedTexture(LavisRenderer renderer, const char *name, const
 //
 // Ownership: it keeps no pointer.
 // Threads: one at a time for each renderer, between frames.
-LavisResult lavisLoadNamedTexture(LavisRenderer renderer, const char *name, const char *path);
+LavisResult lavisLoadNamedTexture(
+    LavisRenderer renderer,
+    const char *name,
+    const LavisTextureFileInfo *info);
 
 // Creates the default settings. The manual's page of settings lists every key.
 //
@@ -2125,7 +2164,7 @@ LavisResult lavisFitCamera(LavisRenderer renderer, float aspect, LavisCamera *ca
 
 // Uploads the scene, draws a view until it has settled, and waits for the picture. The renderer's device must be a
 // headless one. `frameInfo` is optional. The view has no `target` or `viewport`, and is no overlay. Settling takes
-// several frames, and its `stageCallback` is called in each.
+// several frames, and its `stageCallback` is called in each. It waits for pipelines, even with `compilesInBackground`.
 //
 // Ownership: it keeps no pointer.
 // Threads: one at a time for each renderer, between frames.
@@ -2152,9 +2191,9 @@ LavisResult lavisIsSceneUploaded(LavisFrame frame, VkBool32 *isUploaded);
 // Records a frame into a primary command buffer that is recording, outside rendering. Submit a renderer's frames to
 // one queue, in this order. Afterwards, bind the engine's own pipelines, sets and dynamic state again.
 //
-// It reports what only the whole graph shows, such as a read of what no pass wrote. Unless one of its own arguments
-// is null or stale, or the renderer is busy, the frame is closed. After an error, do not submit the command buffer;
-// the next frame is sound.
+// It reports what only the whole graph shows, such as a read of what no pass wrote. The frame is closed, unless the
+// result is `LAVIS_ERROR_INVALID_ARGUMENT`, `LAVIS_ERROR_STALE_HANDLE` or `LAVIS_ERROR_BUSY`, which change nothing.
+// After an error, do not submit the command buffer; the next frame is sound.
 //
 // Ownership: hand the ticket to `lavisFinishTicket` or `lavisAbandonTicket`. The command buffer stays the engine's.
 // Threads: one at a time for each frame, and not from a callback.

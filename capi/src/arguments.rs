@@ -97,6 +97,15 @@ pub unsafe fn bytes<'a>(pointer: *const c_void, size: impl TryInto<usize>, name:
     slice(pointer.cast(), size, name)
 }
 
+/// Null with a size of 0 gives none.
+pub unsafe fn optional_bytes<'a>(
+    pointer: *const c_void,
+    size: usize,
+    name: &str,
+) -> Result<Option<&'a [u8]>> {
+    (!pointer.is_null() || size > 0).then(|| bytes(pointer, size, name)).transpose()
+}
+
 /// A vertex attribute. Null gives none, and a stride of 0 means that there are no gaps.
 pub unsafe fn strided<T>(pointer: *const c_void, stride: u32, count: u32, name: &str) -> Result<Vec<T>> {
     let stride = if stride == 0 { size_of::<T>() } else { stride as usize };

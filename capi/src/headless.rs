@@ -35,7 +35,7 @@ growable!(LavisMemoryTargetInfo..pixels);
 
 /// Uploads the scene, draws a view until it has settled, and waits for the picture. The renderer's device must be a
 /// headless one. `frameInfo` is optional. The view has no `target` or `viewport`, and is no overlay. Settling takes
-/// several frames, and its `stageCallback` is called in each.
+/// several frames, and its `stageCallback` is called in each. It waits for pipelines, even with `compilesInBackground`.
 ///
 /// Ownership: it keeps no pointer.
 /// Threads: one at a time for each renderer, between frames.

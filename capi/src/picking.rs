@@ -9,7 +9,7 @@ use crate::{arguments::*, frame::view_name, handles::*, renderer::with_renderer,
 pub struct LavisHit {
     /// The size of this struct.
     pub struct_size: u32,
-    /// Null if nothing is there.
+    /// Null if nothing is there, or if it has been destroyed since.
     pub instance: LavisInstance,
     /// The copy of a prefab that the instance is a part of, or null.
     pub spawn: LavisSpawn,
@@ -56,7 +56,7 @@ pub unsafe extern "C" fn lavisGetPickResult(
             return Err(LavisResult::NotReady.because(""));
         };
         let (scene, handles) = (idle.host.renderer().scene(), &mut idle.handles);
-        written.put(match found {
+        written.put(match found.filter(|hit| scene.instance(hit.instance).is_ok()) {
             Some(hit) => LavisHit {
                 struct_size: 0,
                 instance: handles.instances.handle_of(scene, hit.instance),

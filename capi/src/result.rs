@@ -48,7 +48,7 @@ pub enum LavisResult {
     ErrorUnreadableFile = -11,
     /// A file breaks its format's rules.
     ErrorMalformedFile = -12,
-    /// A pass cannot use a resource in the way that it declared.
+    /// A pass cannot use a resource in the way that it declared, or a frame's passes do not fit together.
     ErrorInvalidPass = -13,
     /// A Vulkan call failed in some other way.
     ErrorVulkan = -14,
@@ -154,7 +154,7 @@ const C_NAMES: [(&str, &str); 8] = [
     ("its own name or number", "its own name"),
 ];
 
-fn with_c_names(error: impl Display) -> String {
+pub(crate) fn with_c_names(error: impl Display) -> String {
     C_NAMES.iter().fold(error.to_string(), |message, (rust, c)| message.replace(rust, c))
 }
 

@@ -2,15 +2,17 @@
 
 use lavis::ash::vk;
 pub use vk::{
-    AccessFlags2 as VkAccessFlags2, Bool32 as VkBool32, Buffer as VkBuffer, CommandBuffer as VkCommandBuffer,
-    CullModeFlags as VkCullModeFlags, DescriptorBufferInfo as VkDescriptorBufferInfo, Device as VkDevice,
-    DeviceMemory as VkDeviceMemory, DeviceSize as VkDeviceSize, Extent2D as VkExtent2D,
-    Extent3D as VkExtent3D, Filter as VkFilter, Flags as VkFlags, Format as VkFormat,
-    FrontFace as VkFrontFace, Image as VkImage, ImageLayout as VkImageLayout,
-    ImageUsageFlags as VkImageUsageFlags, ImageView as VkImageView, Instance as VkInstance,
-    MemoryPropertyFlags as VkMemoryPropertyFlags, MemoryRequirements as VkMemoryRequirements,
-    PhysicalDevice as VkPhysicalDevice, PipelineStageFlags2 as VkPipelineStageFlags2, Queue as VkQueue,
-    Rect2D as VkRect2D, Result as VkResult, SamplerAddressMode as VkSamplerAddressMode,
+    AccessFlags2 as VkAccessFlags2, Bool32 as VkBool32, Buffer as VkBuffer,
+    BufferUsageFlags as VkBufferUsageFlags, ClearColorValue as VkClearColorValue,
+    CommandBuffer as VkCommandBuffer, CullModeFlags as VkCullModeFlags,
+    DescriptorBufferInfo as VkDescriptorBufferInfo, Device as VkDevice, DeviceMemory as VkDeviceMemory,
+    DeviceSize as VkDeviceSize, Extent2D as VkExtent2D, Extent3D as VkExtent3D, Filter as VkFilter,
+    Flags as VkFlags, Format as VkFormat, FrontFace as VkFrontFace, Image as VkImage,
+    ImageLayout as VkImageLayout, ImageUsageFlags as VkImageUsageFlags, ImageView as VkImageView,
+    Instance as VkInstance, MemoryPropertyFlags as VkMemoryPropertyFlags,
+    MemoryRequirements as VkMemoryRequirements, PhysicalDevice as VkPhysicalDevice,
+    PipelineStageFlags2 as VkPipelineStageFlags2, Queue as VkQueue, Rect2D as VkRect2D, Result as VkResult,
+    SamplerAddressMode as VkSamplerAddressMode,
     VertexInputAttributeDescription as VkVertexInputAttributeDescription,
     VertexInputBindingDescription as VkVertexInputBindingDescription,
 };

@@ -10,11 +10,12 @@ use lavis::{
 use super::DEVICES;
 use crate::{arguments::*, handles::*, result::*, vulkan::*};
 
-pub(crate) static IMAGES: Registry<Borrowed<Image>> = Registry::new("image");
-pub(crate) static BUFFERS: Registry<Borrowed<Buffer>> = Registry::new("buffer");
+pub(crate) static IMAGES: Registry<Borrowed<Image, VkImageUsageFlags>> = Registry::new("image");
+pub(crate) static BUFFERS: Registry<Borrowed<Buffer, VkBufferUsageFlags>> = Registry::new("buffer");
 
-pub(crate) struct Borrowed<T> {
+pub(crate) struct Borrowed<T, Usage> {
     pub object: Arc<T>,
+    pub usage: Usage,
     pub device: VkDevice,
 }
 
@@ -32,7 +33,20 @@ pub struct LavisImageInfo {
     /// 0 counts as 1.
     pub array_layers: u32,
 }
-growable!(LavisImageInfo..array_layers);
+
+/// A range of a buffer.
+#[repr(C)]
+pub struct LavisBufferInfo {
+    /// The size of this struct.
+    pub struct_size: u32,
+    /// What the buffer was created with, or those of its bits that passes need.
+    pub usage: VkBufferUsageFlags,
+    /// In bytes. For a uniform or storage buffer, a multiple of the device's alignment for that.
+    pub offset: VkDeviceSize,
+    /// In bytes, and not `VK_WHOLE_SIZE`.
+    pub size: VkDeviceSize,
+}
+growable!(LavisImageInfo..array_layers, LavisBufferInfo..size);
 
 pub(crate) unsafe fn image_desc(info: *const LavisImageInfo) -> Result<ImageDesc> {
     let LavisImageInfo { format, extent, mip_levels, array_layers, .. } = read(info, "info")?;
@@ -67,7 +81,7 @@ pub unsafe extern "C" fn lavisBorrowImage(
         let (desc, handle, device) = (image_desc(info)?, out(image, "image")?, &DEVICES.get(device)?.device);
         require(!vulkan_image.is_null() && !usage.is_empty(), "`vulkanImage` is null, or has no usage")?;
         let object = Arc::new(Image::borrowed(device, "the engine's image", vulkan_image, desc, usage));
-        handle.put(IMAGES.add(Borrowed { object, device: device.raw().handle() }))
+        handle.put(IMAGES.add(Borrowed { object, usage, device: device.raw().handle() }))
     })
 }
 
@@ -80,7 +94,8 @@ pub extern "C" fn lavisReleaseImage(image: LavisImage) -> LavisResult {
     guard(|| IMAGES.remove(image))
 }
 
-/// Makes the first `size` bytes of a buffer of the engine's known to Lavis, for the engine's passes to use.
+/// Makes a range of a buffer of the engine's known to Lavis, for the engine's passes to use. Ranges that one frame
+/// imports must not overlap, since no barrier would come between their uses.
 ///
 /// Ownership: the `VkBuffer` stays the engine's, and must last until `lavisReleaseBuffer` and the end of the frames
 /// that use it.
@@ -89,15 +104,23 @@ pub extern "C" fn lavisReleaseImage(image: LavisImage) -> LavisResult {
 pub unsafe extern "C" fn lavisBorrowBuffer(
     device: LavisDevice,
     vulkan_buffer: VkBuffer,
-    size: VkDeviceSize,
+    info: *const LavisBufferInfo,
     buffer: *mut LavisBuffer,
 ) -> LavisResult {
     guard(|| {
         let (handle, device) = (out(buffer, "buffer")?, &DEVICES.get(device)?.device);
-        require(!vulkan_buffer.is_null(), "`vulkanBuffer` is null")?;
-        require((1..u64::MAX).contains(&size), "`size` must be a number of bytes, above 0")?;
-        let object = Arc::new(Buffer::borrowed(device, vulkan_buffer, size));
-        handle.put(BUFFERS.add(Borrowed { object, device: device.raw().handle() }))
+        let (LavisBufferInfo { usage, offset, size, .. }, limits) = (read(info, "info")?, device.limits());
+        require(!vulkan_buffer.is_null() && !usage.is_empty(), "`vulkanBuffer` is null, or has no usage")?;
+        require((1..u64::MAX - offset).contains(&size), "`size` must be a number of bytes, above 0")?;
+        for (bit, alignment) in [
+            (VkBufferUsageFlags::UNIFORM_BUFFER, limits.min_uniform_buffer_offset_alignment),
+            (VkBufferUsageFlags::STORAGE_BUFFER, limits.min_storage_buffer_offset_alignment),
+        ] {
+            let is_aligned = !usage.contains(bit) || offset.is_multiple_of(alignment);
+            require(is_aligned, format_args!("for {bit:?}, `offset` must be a multiple of {alignment}"))?;
+        }
+        let object = Arc::new(Buffer::borrowed(device, vulkan_buffer, offset, size));
+        handle.put(BUFFERS.add(Borrowed { object, usage, device: device.raw().handle() }))
     })
 }
 

@@ -33,7 +33,7 @@ pub struct LavisColorAttachment {
     /// Its load and blend.
     pub mode: MaybeUninit<LavisColorMode>,
     /// For `LAVIS_COLOR_MODE_CLEAR`.
-    pub clear_color: [f32; 4],
+    pub clear_color: VkClearColorValue,
 }
 
 /// How a pass uses its depth attachment. Depth is reversed: 1 is near.
@@ -57,7 +57,7 @@ impl LavisColorAttachment {
         let modes = [
             (LavisColorMode::Replace, Load::Keep(Blend::Replace)),
             (LavisColorMode::Discard, Load::Discard),
-            (LavisColorMode::Clear, Load::Clear(self.clear_color)),
+            (LavisColorMode::Clear, Load::Clear(self.clear_color.float32)),
             (LavisColorMode::Over, Load::Keep(Blend::Over)),
             (LavisColorMode::Add, Load::Keep(Blend::Add)),
             (LavisColorMode::Multiply, Load::Keep(Blend::Multiply)),

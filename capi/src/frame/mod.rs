@@ -171,9 +171,9 @@ pub unsafe extern "C" fn lavisIsSceneUploaded(frame: LavisFrame, is_uploaded: *m
 /// Records a frame into a primary command buffer that is recording, outside rendering. Submit a renderer's frames to
 /// one queue, in this order. Afterwards, bind the engine's own pipelines, sets and dynamic state again.
 ///
-/// It reports what only the whole graph shows, such as a read of what no pass wrote. Unless one of its own arguments
-/// is null or stale, or the renderer is busy, the frame is closed. After an error, do not submit the command buffer;
-/// the next frame is sound.
+/// It reports what only the whole graph shows, such as a read of what no pass wrote. The frame is closed, unless the
+/// result is `LAVIS_ERROR_INVALID_ARGUMENT`, `LAVIS_ERROR_STALE_HANDLE` or `LAVIS_ERROR_BUSY`, which change nothing.
+/// After an error, do not submit the command buffer; the next frame is sound.
 ///
 /// Ownership: hand the ticket to `lavisFinishTicket` or `lavisAbandonTicket`. The command buffer stays the engine's.
 /// Threads: one at a time for each frame, and not from a callback.

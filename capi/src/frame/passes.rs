@@ -59,7 +59,8 @@ pub struct LavisComputePassInfo {
 }
 
 /// A pass that draws with one pipeline, which Lavis builds. With no vertex shader it covers its attachments, at the
-/// far plane's depth, and gives the fragment shader a `vec2` uv at location 0.
+/// far plane's depth, and gives the fragment shader a `vec2` uv at location 0. It then ignores `topology` and
+/// `cullMode`.
 #[repr(C)]
 pub struct LavisGraphicsPassInfo {
     /// The size of this struct.
@@ -177,7 +178,10 @@ pub unsafe extern "C" fn lavisAddGraphicsPass(
         let mut bound = Bound::new(&bindings, resources)?;
         require(bound.program.compute.is_none(), "a graphics pass cannot take a compute shader")?;
         let variant = variant(&info, &bound)?;
-        let vertex_count = if bound.program.vertex.is_some() { info.vertex_count } else { 3 };
+        let (vertex_count, cull_mode) = match bound.program.vertex {
+            Some(_) => (info.vertex_count, info.cull_mode),
+            None => (3, VkCullModeFlags::NONE),
+        };
 
         let colors = slice(info.color_attachments, info.color_attachment_count, "colorAttachments")?;
         let colors = colors.iter().map(|it| it.resolve(resources)).collect::<Result<Vec<_>>>()?;
@@ -215,7 +219,7 @@ pub unsafe extern "C" fn lavisAddGraphicsPass(
             pass = pass.buffer(*buffer, used.access.of_buffer());
         }
         let record = recorded_by(info.record, info.user_data, name, declared, resources);
-        let LavisGraphicsPassInfo { cull_mode, front_face, instance_count, .. } = info;
+        let LavisGraphicsPassInfo { front_face, instance_count, .. } = info;
         pass.record(move |recorder| {
             recorder.bind_pipeline(&variant)?;
             recorder.set_culling(cull_mode, front_face);
@@ -246,7 +250,8 @@ unsafe fn variant(info: &LavisGraphicsPassInfo, bound: &Bound) -> Result<Variant
         "vertex attributes need `record` to bind their buffers",
     )?;
     let mut variant = Variant::default();
-    variant.topology = choose(info.topology, &topologies, "topology")?;
+    let topology = choose(info.topology, &topologies, "topology")?;
+    variant.topology = bound.program.vertex.map_or(vk::PrimitiveTopology::TRIANGLE_LIST, |_| topology);
     variant.vertices = vertex_layout(bound.program, bindings, attributes)?;
     Ok(variant)
 }

@@ -29,6 +29,8 @@ pub(crate) struct Resources {
     imported: FxHashSet<u64>,
     /// The usage of each of those images, by its index in the graph.
     usages: FxHashMap<u32, VkImageUsageFlags>,
+    /// The usage of each of those buffers, by its handle in this frame.
+    buffer_usages: FxHashMap<LavisGraphBuffer, VkBufferUsageFlags>,
     /// The first failure of a callback. It is kept here because the graph carries only its message, not its code.
     pub failed_callback: Arc<OnceLock<Failure>>,
 }
@@ -43,6 +45,7 @@ impl Default for Resources {
             inputs: Local("view inputs", Default::default()),
             imported: FxHashSet::default(),
             usages: FxHashMap::default(),
+            buffer_usages: FxHashMap::default(),
             failed_callback: Arc::default(),
         }
     }
@@ -64,6 +67,15 @@ impl Resources {
             return Err(LavisResult::ErrorInvalidPass.because(cause));
         }
         Ok(image)
+    }
+
+    /// The same for a buffer.
+    pub fn buffer_as(&self, handle: LavisGraphBuffer, usage: VkBufferUsageFlags) -> Result<Buffer> {
+        if self.buffer_usages.get(&handle).is_some_and(|given| !given.contains(usage)) {
+            let cause = format!("the buffer was borrowed without the usage {usage:?}");
+            return Err(LavisResult::ErrorInvalidPass.because(cause));
+        }
+        self.buffers.get(handle)
     }
 
     /// The graph derives an image's usage from its layouts alone, so any other use would be invalid Vulkan.
@@ -90,7 +102,13 @@ impl Resources {
 
     /// Why the frame could not be recorded.
     pub fn failure(&self, error: lavis::Error) -> Failure {
-        self.failed_callback.get().cloned().unwrap_or_else(|| error.into())
+        self.failed_callback.get().cloned().unwrap_or_else(|| match error {
+            // A refused argument would mean that the frame is still open.
+            lavis::Error::Misuse(_) | lavis::Error::Scene(_) | lavis::Error::Settings(_) => {
+                LavisResult::ErrorInvalidPass.because(with_c_names(error))
+            }
+            _ => error.into(),
+        })
     }
 }
 
@@ -160,7 +178,7 @@ pub unsafe extern "C" fn lavisImportImage(
         let before = Access { layout: before.layout, ..before.of_buffer() };
         resources.note_import(graph, name, image, borrowed.device)?;
         let imported = graph.import_image(interned(name), &borrowed.object, before, after);
-        resources.usages.insert(imported.index, borrowed.object.usage());
+        resources.usages.insert(imported.index, borrowed.usage);
         handle.put(resources.images.add(imported))
     })
 }
@@ -180,16 +198,14 @@ pub unsafe extern "C" fn lavisImportBuffer(
     graph_buffer: *mut LavisGraphBuffer,
 ) -> LavisResult {
     with_graph(frame, |graph, resources| {
-        let (name, borrowed, handle) =
+        let (name, borrowed, written) =
             (text(name, "name")?, BUFFERS.get(buffer)?, out(graph_buffer, "graphBuffer")?);
         let (before, after) = (access(before, "before")?.of_buffer(), access(after, "after")?.of_buffer());
         resources.note_import(graph, name, buffer, borrowed.device)?;
-        handle.put(resources.buffers.add(graph.import_buffer(
-            interned(name),
-            &borrowed.object,
-            before,
-            after,
-        )))
+        let handle =
+            resources.buffers.add(graph.import_buffer(interned(name), &borrowed.object, before, after));
+        resources.buffer_usages.insert(handle, borrowed.usage);
+        written.put(handle)
     })
 }
 

@@ -111,7 +111,8 @@ pub struct LavisViewState {
     pub previous_matrices: LavisViewMatrices,
     /// Whether the frame does not follow from the last, so that an upscaler must reset its history.
     pub is_cut: VkBool32,
-    /// Whether drawing the same frame again would improve nothing. Only `lavisDrawView` sets it.
+    /// Whether drawing the same frame again would improve nothing. Only `lavisDrawView` sets it. Of a pipeline that is
+    /// left to the background it learns one frame late.
     pub is_settled: VkBool32,
     /// How far the picture has come toward that, from 0 to 1.
     pub progress: f32,

@@ -74,9 +74,7 @@ pub unsafe extern "C" fn lavisLoadPrefab(
     guard(|| {
         let (shared, info, handle) = (RENDERERS.get(renderer)?, read(info, "info")?, out(prefab, "prefab")?);
         let path = optional_text(info.path, "path")?.map(Path::new);
-        let data = (!info.data.is_null() || info.size > 0)
-            .then(|| bytes(info.data, info.size, "data"))
-            .transpose()?;
+        let data = optional_bytes(info.data, info.size, "data")?;
         let (scene, variant) = (optional_text(info.scene, "scene")?, optional_text(info.variant, "variant")?);
         let max_side = if info.max_texture_size == 0 { u32::MAX } else { info.max_texture_size };
         let prefab = shared.import(|mut options| {

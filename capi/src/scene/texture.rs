@@ -51,7 +51,22 @@ pub struct LavisTextureInfo {
     /// The levels end to end, largest first, with no gaps between rows.
     pub data: *const c_void,
 }
-growable!(LavisTextureInfo..data);
+
+/// A PNG, JPEG, WebP, TGA, KTX2, Radiance or OpenEXR file, or a color lookup table whose path ends in .cube.
+#[repr(C)]
+pub struct LavisTextureFileInfo {
+    /// The size of this struct.
+    pub struct_size: u32,
+    /// A picture with a longer side is scaled down. With 0, the device's limit.
+    pub max_texture_size: u32,
+    /// The file. With `data` it is optional, and is not read.
+    pub path: *const c_char,
+    /// The bytes at `data`.
+    pub size: usize,
+    /// The file's contents. Optional.
+    pub data: *const c_void,
+}
+growable!(LavisTextureInfo..data, LavisTextureFileInfo..data);
 
 unsafe fn texture(renderer: LavisRenderer, info: *const LavisTextureInfo) -> Result<Texture> {
     let formats = [
@@ -85,10 +100,19 @@ fn check_fit(device: &Device, format: TextureFormat, [width, height]: [u32; 2]) 
     Ok(())
 }
 
-unsafe fn load(renderer: LavisRenderer, path: *const c_char) -> Result<Texture> {
-    let path = text(path, "path")?;
-    let shared = RENDERERS.get(renderer)?;
-    let texture = shared.import(|options| import::load_picture(path, &options))?;
+unsafe fn load(renderer: LavisRenderer, info: *const LavisTextureFileInfo) -> Result<Texture> {
+    let (shared, info) = (RENDERERS.get(renderer)?, read(info, "info")?);
+    let (path, data) = (optional_text(info.path, "path")?, optional_bytes(info.data, info.size, "data")?);
+    let max_side = if info.max_texture_size == 0 { u32::MAX } else { info.max_texture_size };
+    let texture = shared.import(|mut options| {
+        options.max_texture_side = options.max_texture_side.min(max_side);
+        Result::<_>::Ok(match data {
+            Some(data) => import::picture_from_bytes(path.unwrap_or("texture"), data, &options)?,
+            None => {
+                import::load_picture(path.ok_or_else(|| invalid("`path` and `data` are null"))?, &options)?
+            }
+        })
+    })?;
     check_fit(&shared.device, texture.format(), texture.size()).map(|()| texture)
 }
 
@@ -108,18 +132,18 @@ pub unsafe extern "C" fn lavisCreateTexture(
     })
 }
 
-/// Creates a texture from a PNG, JPEG, WebP, TGA, KTX2, Radiance or OpenEXR file.
+/// Creates a texture from a file, or from its bytes.
 ///
 /// Ownership: the caller ends it with `lavisDestroyTexture`. It keeps no pointer.
 /// Threads: any, even while another thread edits the scene or has a frame open.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lavisLoadTexture(
     renderer: LavisRenderer,
-    path: *const c_char,
+    info: *const LavisTextureFileInfo,
     texture: *mut LavisTexture,
 ) -> LavisResult {
     guard(|| {
-        out(texture, "texture")?.put(RENDERERS.get(renderer)?.send(Arrival::Texture(load(renderer, path)?)))
+        out(texture, "texture")?.put(RENDERERS.get(renderer)?.send(Arrival::Texture(load(renderer, info)?)))
     })
 }
 
@@ -209,10 +233,10 @@ pub unsafe extern "C" fn lavisSetNamedTexture(
 pub unsafe extern "C" fn lavisLoadNamedTexture(
     renderer: LavisRenderer,
     name: *const c_char,
-    path: *const c_char,
+    info: *const LavisTextureFileInfo,
 ) -> LavisResult {
     with_scene(renderer, |scene, _| {
-        scene.set_picture(text(name, "name")?, Some(load(renderer, path)?));
+        scene.set_picture(text(name, "name")?, Some(load(renderer, info)?));
         Ok(())
     })
 }

@@ -109,7 +109,12 @@ impl Bound {
                 (SlotKind::Image { .. }, Some(own)) => {
                     Some(Resource::Image(frame.image_as(own.image, VkImageUsageFlags::STORAGE)?))
                 }
-                (_, Some(own)) => Some(Resource::Buffer(frame.buffers.get(own.buffer)?)),
+                (SlotKind::Uniform, Some(own)) => {
+                    Some(Resource::Buffer(frame.buffer_as(own.buffer, VkBufferUsageFlags::UNIFORM_BUFFER)?))
+                }
+                (_, Some(own)) => {
+                    Some(Resource::Buffer(frame.buffer_as(own.buffer, VkBufferUsageFlags::STORAGE_BUFFER)?))
+                }
                 (_, None) => inputs.as_ref().and_then(|inputs| of_view(inputs, slot)),
             };
             found.ok_or_else(|| {

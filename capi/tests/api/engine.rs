@@ -204,6 +204,7 @@ impl Engine {
         let readback =
             gpu::Buffer::new(&helper, "readback", 16 * (SIDE * SIDE) as u64, MemoryLocation::GpuToCpu)
                 .unwrap();
+        let range = info!(LavisBufferInfo, usage: gpu::Buffer::ANY_USAGE, size: readback.size());
         Self {
             device,
             renderer: get!(lavisCreateRenderer(device, null())),
@@ -212,7 +213,7 @@ impl Engine {
             is_inspected: false,
             frames: 0,
             target: image(device, &helper),
-            readback: (get!(lavisBorrowBuffer(device, readback.raw(), readback.size())), readback),
+            readback: (get!(lavisBorrowBuffer(device, readback.raw(), &range)), readback),
             commands: gpu::Commands::new(&helper, "frame").unwrap(),
             helper,
             vulkan,

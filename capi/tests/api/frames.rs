@@ -94,6 +94,32 @@ fn a_pick_and_a_report_come_with_the_finished_frame() {
 }
 
 #[test]
+fn a_pick_outlasts_a_lost_frame_and_names_no_destroyed_instance() {
+    unsafe {
+        let mut engine = Engine::new();
+        let (renderer, Placed { instance, .. }) =
+            (engine.renderer, place(engine.renderer, square(), unlit(RED)));
+        let hit = |pick| get!(lavisGetPickResult(renderer, pick), info!(LavisHit)).instance;
+        let picks = [false, true].map(|is_recorded| {
+            let (pick, (frame, view)) = (get!(lavisCreatePick(renderer, null(), 8, 8)), engine.begin());
+            ok(lavisDrawView(frame, &view, null_mut()));
+            ok(match is_recorded {
+                true => lavisAbandonTicket(
+                    renderer,
+                    get!(lavisRecordFrame(frame, engine.commands.begin().unwrap())),
+                ),
+                false => lavisDiscardFrame(frame),
+            });
+            engine.draw();
+            assert_eq!(hit(pick), instance);
+            pick
+        });
+        ok(lavisDestroyInstance(renderer, instance));
+        assert_eq!(picks.map(hit), [0; 2]);
+    }
+}
+
+#[test]
 fn discarded_and_abandoned_frames_lose_no_upload() {
     unsafe {
         let mut engine = Engine::new();

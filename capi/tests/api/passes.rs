@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_void};
 
-use lavis::gpu::Access;
+use lavis::gpu::{self, Access, MemoryLocation};
 
 use crate::engine::{LavisStageFlagBits::*, *};
 
@@ -52,7 +52,7 @@ unsafe fn fullscreen(
     image: LavisGraphImage,
     mode: LavisColorMode,
 ) -> LavisResult {
-    let color = LavisColorAttachment { image, mode: choice(mode), clear_color: [0.0; 4] };
+    let color = LavisColorAttachment { image, mode: choice(mode), clear_color: Default::default() };
     let name = c"fullscreen".as_ptr();
     lavisAddGraphicsPass(
         frame,
@@ -270,6 +270,102 @@ fn a_graphics_pass_draws_the_engines_vertices_against_the_views_depth() {
 }
 
 #[test]
+fn a_full_screen_pass_ignores_culling_and_topology() {
+    unsafe {
+        let mut engine = Engine::new();
+        let ((frame, view), bindings) = (engine.begin(), flat_bindings(shader(&[FLAT]), &GREEN));
+        let color = LavisColorAttachment {
+            image: view.target,
+            mode: choice(LavisColorMode::Clear),
+            ..std::mem::zeroed()
+        };
+        let pass = info!(
+            LavisGraphicsPassInfo,
+            name: c"flat".as_ptr(),
+            bindings: &bindings,
+            color_attachment_count: 1,
+            color_attachments: &color,
+            cull_mode: vk::CullModeFlags::FRONT_AND_BACK,
+            topology: choice(LavisTopology::Points),
+        );
+        ok(lavisAddGraphicsPass(frame, &pass));
+        engine.end(frame, view.target).assert(MIDDLE, GREEN);
+    }
+}
+
+#[test]
+fn a_shader_reads_cleared_integers_the_depth_of_a_depth_stencil_image_and_a_range_of_a_buffer() {
+    let draw = "layout(location = 0) out uint id;
+        void main() { if (gl_FragCoord.x < 4.0) discard; id = 1u; gl_FragDepth = 0.25; }";
+    let read = "#extension GL_EXT_samplerless_texture_functions : require
+        layout(set = 2, binding = 0) uniform utexture2D ids;
+        layout(set = 2, binding = 1) uniform texture2D depth;
+        layout(set = 2, binding = 2) uniform Range { float first; };
+        layout(location = 0) out vec4 color;
+        void main() {
+            ivec2 pixel = ivec2(gl_FragCoord);
+            color = vec4(texelFetch(ids, pixel, 0).x, texelFetch(depth, pixel, 0).x, first, 1.0);
+        }";
+    unsafe {
+        let mut engine = Engine::new();
+        let mut own = gpu::Buffer::new(&engine.helper, "own", 512, MemoryLocation::CpuToGpu).unwrap();
+        own.mapped().unwrap()[256..260].copy_from_slice(&3f32.to_ne_bytes());
+        let range =
+            info!(LavisBufferInfo, usage: vk::BufferUsageFlags::UNIFORM_BUFFER, offset: 256, size: 16);
+        let askew = LavisBufferInfo { offset: 257, ..range };
+        refused(
+            lavisBorrowBuffer(engine.device, own.raw(), &askew, &mut 0),
+            ErrorInvalidArgument,
+            "multiple of",
+        );
+        let vertices = LavisBufferInfo { usage: vk::BufferUsageFlags::VERTEX_BUFFER, offset: 0, ..range };
+        let lent = [vertices, range].map(|range| get!(lavisBorrowBuffer(engine.device, own.raw(), &range)));
+
+        let ((frame, view), none) = (engine.begin(), access(Access::NONE));
+        let [vertices, uniforms] =
+            lent.map(|it| get!(lavisImportBuffer(frame, c"own".as_ptr(), it, &none, &none)));
+        let [ids, depth] = [vk::Format::R32_UINT, vk::Format::D32_SFLOAT_S8_UINT].map(|format| {
+            get!(lavisCreateTransientImage(
+                frame,
+                c"own".as_ptr(),
+                &info!(LavisImageInfo, format: format, extent: EXTENT)
+            ))
+        });
+        let clear_color = vk::ClearColorValue { uint32: [7; 4] };
+        let color = LavisColorAttachment { image: ids, mode: choice(LavisColorMode::Clear), clear_color };
+        let bindings = info!(LavisShaderBindings, shader: shader(&[("draw.frag", draw)]));
+        let pass = info!(
+            LavisGraphicsPassInfo,
+            name: c"ids".as_ptr(),
+            bindings: &bindings,
+            color_attachment_count: 1,
+            color_attachments: &color,
+            depth_attachment: depth,
+            depth_mode: choice(LavisDepthMode::Clear),
+        );
+        ok(lavisAddGraphicsPass(frame, &pass));
+        let reader = shader(&[("read.frag", read)]);
+        let read_with = |buffer| {
+            let own = [(0, ids), (1, depth), (2, 0)].map(|(binding, image)| LavisDescriptor {
+                set: 2,
+                binding,
+                image,
+                buffer,
+            });
+            let bindings =
+                info!(LavisShaderBindings, shader: reader, descriptor_count: 3, descriptors: own.as_ptr());
+            fullscreen(frame, &bindings, view.target, LavisColorMode::Discard)
+        };
+        refused(read_with(vertices), ErrorInvalidPass, "UNIFORM_BUFFER");
+        ok(read_with(uniforms));
+        let picture = engine.end(frame, view.target);
+        picture.assert([0, 0], Vec4::new(7.0, 0.0, 3.0, 1.0));
+        picture.assert(MIDDLE, Vec4::new(1.0, 0.25, 3.0, 1.0));
+        lent.into_iter().for_each(|it| ok(lavisReleaseBuffer(it)));
+    }
+}
+
+#[test]
 fn a_failed_callback_fails_its_frame_and_not_the_next() {
     unsafe extern "C" fn record(
         _: *mut c_void,
@@ -298,11 +394,7 @@ fn a_failed_callback_fails_its_frame_and_not_the_next() {
         };
         hooked(&mut view, AfterOpaqueBit as u32, &mut hook);
         ok(lavisDrawView(frame, &view, null_mut()));
-        refused(
-            lavisRecordFrame(frame, engine.commands.begin().unwrap(), &mut 0),
-            ErrorInvalidArgument,
-            stage,
-        );
+        refused(lavisRecordFrame(frame, engine.commands.begin().unwrap(), &mut 0), ErrorInvalidPass, stage);
 
         let (frame, view) = engine.begin();
         let general = Access { layout: vk::ImageLayout::GENERAL, ..Access::TRANSFER_WRITE };

@@ -37,7 +37,8 @@ fn bad_arguments_leave_the_outputs_and_the_picture_as_they_were() {
             "UTF-8",
         );
         invalid(lavisSetSetting(engine.settings, c"style".as_ptr(), latin), "UTF-8");
-        invalid(lavisLoadTexture(renderer, latin, &mut handle), "UTF-8");
+        invalid(lavisLoadTexture(renderer, &info!(LavisTextureFileInfo, path: latin), &mut handle), "UTF-8");
+        invalid(lavisLoadTexture(renderer, &info!(LavisTextureFileInfo), &mut handle), "`path` and `data`");
 
         let mut odd = unlit(GREEN);
         odd.alpha_mode.as_mut_ptr().cast::<i32>().write(9);

@@ -132,6 +132,31 @@ fn textures_are_sampled_updated_and_lent() {
 }
 
 #[test]
+fn a_picture_loads_from_its_bytes_as_from_its_file_and_is_scaled_down() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/inputs/pictures/rgb.jpg");
+    let (bytes, path) = (std::fs::read(path).unwrap(), std::ffi::CString::new(path).unwrap());
+    unsafe {
+        let mut engine = Engine::new();
+        let (renderer, Placed { material, .. }) =
+            (engine.renderer, place(engine.renderer, square(), unlit(Vec4::ONE)));
+        let data = bytes.as_ptr().cast();
+        let memory =
+            |side| info!(LavisTextureFileInfo, size: bytes.len(), data: data, max_texture_size: side);
+        let sources = [info!(LavisTextureFileInfo, path: path.as_ptr()), memory(0), memory(1)];
+        let [from_file, from_bytes, one_texel] = sources.map(|source| {
+            let binding = info!(LavisMaterialTextureInfo, texture: get!(lavisLoadTexture(renderer, &source)));
+            ok(lavisSetMaterialTexture(renderer, material, choice(LavisTextureSlot::BaseColor), &binding));
+            engine.draw()
+        });
+        assert_eq!(from_file, from_bytes);
+        assert_ne!(from_file.at([5, 5]), from_file.at([10, 10]));
+        assert_eq!(one_texel.at([5, 5]), one_texel.at([10, 10]));
+        let cut = info!(LavisTextureFileInfo, size: 3, data: data);
+        assert_eq!(lavisLoadNamedTexture(renderer, c"cut".as_ptr(), &cut), ErrorMalformedFile);
+    }
+}
+
+#[test]
 fn lights_follow_optics_and_materials_their_own_look() {
     unsafe {
         let mut engine = Engine::new();

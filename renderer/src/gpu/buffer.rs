@@ -10,6 +10,8 @@ pub struct Buffer {
     pub(crate) raw: Owned<vk::Buffer>,
     /// `None` where it lies in memory that others share.
     memory: Option<Memory>,
+    /// Where a host's range starts in its buffer.
+    pub(crate) offset: u64,
     size: u64,
     id: u64,
 }
@@ -53,17 +55,17 @@ impl Buffer {
         unsafe {
             let raw = Owned::new(device, name, device.raw().create_buffer(&describe(device, size), None)?);
             device.raw().bind_buffer_memory(*raw, block, start + offset)?;
-            Ok(Self { raw, memory: None, size: size.max(1), id: unique_id() })
+            Ok(Self { raw, memory: None, offset: 0, size: size.max(1), id: unique_id() })
         }
     }
 
-    /// Wraps a buffer that the host owns.
+    /// Wraps a range of a buffer that the host owns, for a graph to import.
     ///
     /// # Safety
-    /// It must belong to `device`, hold `size` bytes, allow each use that it is put to, and outlive the wrapper.
+    /// It must belong to `device`, hold that range, allow each use that it is put to, and outlive the wrapper.
     #[doc(hidden)]
-    pub unsafe fn borrowed(device: &Arc<Device>, raw: vk::Buffer, size: u64) -> Self {
-        Self { raw: Owned::borrowed(device, raw), memory: None, size, id: unique_id() }
+    pub unsafe fn borrowed(device: &Arc<Device>, raw: vk::Buffer, offset: u64, size: u64) -> Self {
+        Self { raw: Owned::borrowed(device, raw), memory: None, offset, size, id: unique_id() }
     }
 
     /// The memory that a buffer of this size needs.

@@ -48,7 +48,7 @@ impl Bound {
     /// A buffer's range, and an id that is never reused.
     pub fn buffer(&self) -> Option<(vk::DescriptorBufferInfo, u64)> {
         let (buffer, offset, range, id) = match self {
-            Self::Buffer(buffer) => (buffer.raw(), 0, buffer.size(), buffer.id()),
+            Self::Buffer(buffer) => (buffer.raw(), buffer.offset, buffer.size(), buffer.id()),
             Self::Acceleration(structure) => return Self::Buffer(structure.buffer.clone()).buffer(),
             Self::Staged(staged) => (staged.buffer, staged.offset, staged.size, staged.buffer_id),
             _ => return None,

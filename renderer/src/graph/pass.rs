@@ -20,7 +20,7 @@ use crate::{
 pub enum Load {
     /// Nothing that matters.
     Discard,
-    /// This color.
+    /// This color. An integer format takes the bits of each number, so give it `f32::from_bits(7)`.
     Clear([f32; 4]),
     /// What it held before, to be blended with in this way.
     Keep(Blend),

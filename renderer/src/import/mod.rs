@@ -158,13 +158,17 @@ pub fn from_bytes(bytes: Vec<u8>, folder: Option<&Path>, options: &Options) -> R
 #[doc(alias("load_image", "load_texture", "load_lut"))]
 pub fn load_picture(path: impl AsRef<Path>, options: &Options) -> Result<Texture, ImportError> {
     let path = path.as_ref();
-    let name = path.display().to_string();
-    let (texture, warning) = file::read(path)
-        .and_then(|bytes| match path.extension().is_some_and(|end| end.eq_ignore_ascii_case("cube")) {
-            true => Ok((images::cube::decode(&name, &bytes)?, None)),
-            false => images::decode(&name, &bytes, options, &Default::default()),
-        })
-        .map_err(|error| error.in_file(path))?;
+    file::read(path)
+        .and_then(|bytes| picture_from_bytes(&path.display().to_string(), &bytes, options))
+        .map_err(|error| error.in_file(path))
+}
+
+/// Reads a file's bytes as [`load_picture`] reads the file of that name.
+pub fn picture_from_bytes(name: &str, bytes: &[u8], options: &Options) -> Result<Texture, ImportError> {
+    if Path::new(name).extension().is_some_and(|end| end.eq_ignore_ascii_case("cube")) {
+        return images::cube::decode(name, bytes);
+    }
+    let (texture, warning) = images::decode(name, bytes, options, &Default::default())?;
     if let Some(warning) = warning {
         log::warn!("{name}: {warning}");
     }
