@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Compare the public API and the command line with tests/api.txt, or with --write add what is new.
+"""Compare the Rust and C APIs and the command line with tests/api.txt; --write adds what is new.
 
-It reads the pages of `cargo doc --workspace --no-deps`, and the help of the command that LAVIS names.
+It reads the pages of `cargo doc --workspace --no-deps`, lavis.h, and the help of the command that
+LAVIS names.
 
 The file only grows, because a line that goes or changes is a program that stops working. When a
 recorded struct gains a field, an enum a variant or a flag a value, its line stays as it is, and the
@@ -24,6 +25,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SNAPSHOT = ROOT / "tests/api.txt"
+C_HEADER = ROOT / "capi/include/lavis.h"
 CRATES = ("lavis", "lavis_platform", "lavis_shader_build")
 LAVIS = os.environ.get("LAVIS", str(ROOT / "target/debug/lavis"))
 HEADER = re.compile(r'<(h3|h4) class="code-header">(.*?)</\1>', re.DOTALL)
@@ -70,6 +72,22 @@ def library() -> Iterator[str]:
         for link in re.findall(r'href="([\w/]*\w+\.\w+\.html)"', (folder / "all.html").read_text()):
             yield "::".join([crate, *link.split("/")[:-1], link.split(".")[-2]])
             yield from (f"    {line}" for line in item((folder / link).read_text()))
+
+
+def c_declarations(header: str) -> Iterator[str]:
+    """A struct's members are numbered, so that one can only be added last."""
+    code = re.sub(r'//.*|^#.*|^extern "C" \{|^\}  (?=//)', "", header, flags=re.MULTILINE)
+    for declaration in re.findall(r"VK_DEFINE\w+\(\w+\)|\w[^;{]*(?:\{[^}]*\}[^;]*)?", code):
+        line = "lavis.h: " + " ".join(declaration.split()).replace("( ", "(")
+        head, _, body = line.partition(" { ")
+        body = body.rpartition(" }")[0]
+        if " enum " in head:
+            yield from (head, *(INDENT + value for value in body.split(", ")))
+        elif body.startswith("uint32_t structSize;"):
+            members = enumerate(body.removesuffix(";").split("; "))
+            yield from (head, *(f"{INDENT}{place}: {member}" for place, member in members))
+        else:
+            yield line
 
 
 def command(*words: str) -> Iterator[str]:
@@ -203,7 +221,8 @@ def check(snapshot: Path, lines: list[str], write: bool) -> str | None:
 def main() -> None:
     if sys.argv[1:] not in ([], ["--write"]):
         sys.exit("usage: api.py [--write]")
-    sys.exit(check(SNAPSHOT, [*library(), *command()], write=len(sys.argv) > 1))
+    lines = [*library(), *command(), *c_declarations(C_HEADER.read_text())]
+    sys.exit(check(SNAPSHOT, lines, write=len(sys.argv) > 1))
 
 
 if __name__ == "__main__":

@@ -48,6 +48,35 @@ BREAKS = [
     ("default: fxaa", "default: none"),
     ("1280x720", "640x360"),
 ]
+C_RELEASED = """\
+typedef enum Mode {
+    // The default.
+    MODE_A = 0,
+    MODE_B = 1
+} Mode;
+typedef struct Info {
+    uint32_t structSize;
+    float x;
+    float y;
+} Info;
+typedef struct Fixed {
+    float z;
+} Fixed;
+Result draw(
+    const Info *info,
+    Mode mode);
+"""
+C_ADDITIONS = [
+    ("float y;", "float y;\n    float w;"),
+    ("MODE_B = 1", "MODE_B = 1,\n    MODE_C = 2"),
+]
+C_BREAKS = [
+    ("MODE_B = 1", "MODE_B = 2"),
+    ("float x;", "float w;\n    float x;"),
+    ("float y;", "double y;"),
+    ("float z;", "float z;\n    float w;"),
+    ("Mode mode)", "Mode mode, int more)"),
+]
 
 
 class Snapshot(unittest.TestCase):
@@ -96,6 +125,14 @@ class Snapshot(unittest.TestCase):
         self.assertEqual(self.check(now), "")
         self.assertEqual(self.check(now, write=True), "")
         self.assertEqual(self.file.read_text(), RELEASED)
+
+    def test_the_c_header_may_only_gain_values_and_last_members(self) -> None:
+        self.file.write_text("\n".join(api.c_declarations(C_RELEASED)))
+        for old, new in C_ADDITIONS + C_BREAKS:
+            with self.subTest(new):
+                problems = self.check("\n".join(api.c_declarations(C_RELEASED.replace(old, new))))
+                self.assertIn("Not recorded", problems)
+                self.assertEqual("gone or changed" in problems, (old, new) in C_BREAKS)
 
     def test_the_real_snapshot_is_read_and_written_back_unchanged(self) -> None:
         lines = api.SNAPSHOT.read_text().splitlines()
