@@ -83,6 +83,7 @@ fn nothing_piles_up_while_no_viewer_is_connected() {
         folder.json("bench.json")["peak_rss_mib"].as_f64().unwrap()
     };
     // Filling the driver's cache takes more memory, and so may the order in which threads start. A leak shows in each run.
-    let [few, many] = [50, 5000].map(|frames| [frames; 3].map(peak).into_iter().fold(f64::MAX, f64::min));
-    assert!(many < few + 2.0, "{few} MiB after 50 frames, and {many} after 5,000");
+    // Lavapipe itself grows by up to two blocks of 1 MiB in the first 2,000 frames, so the count starts after those.
+    let [few, many] = [3000, 8000].map(|frames| [frames; 3].map(peak).into_iter().fold(f64::MAX, f64::min));
+    assert!(many < few + 2.0, "{few} MiB after 3,000 frames, and {many} after 8,000");
 }
