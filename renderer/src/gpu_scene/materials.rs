@@ -20,6 +20,15 @@ use crate::{
     scene::{Material, Sampling, Scene, Slot, alpha_mips::AlphaUse},
 };
 
+/// The maps of glTF's materials that are read as sRGB.
+const COLOR_MAPS: [u32; 5] = [
+    shaders::MAP_BASE_COLOR,
+    shaders::MAP_EMISSIVE,
+    shaders::MAP_SHEEN_COLOR,
+    shaders::MAP_SPECULAR_COLOR,
+    shaders::MAP_DIFFUSE_TRANSMISSION_COLOR,
+];
+
 /// A material's descriptor set, with the resources that it points to, which it keeps alive.
 pub(crate) struct MaterialSet {
     sets: SetsByAnisotropy,
@@ -201,17 +210,13 @@ impl Materials {
         MaterialSet { name, white, images, program, .. }: &MaterialSet,
         anisotropy: Anisotropy,
     ) -> Result<DescriptorSet> {
-        let white = white.clone().map(|image| MapBinding {
-            image,
-            is_color: false,
-            sampling: Sampling::default(),
-            bindless_index: 0,
-        });
         let mut descriptors = vec![program.descriptor()];
-        for (element, MapBinding { image, is_color, .. }) in
-            (0..).zip(images.iter().filter_map(|image| image.as_ref().or(white.as_ref())))
-        {
-            let view = textures::view(image, *is_color)?;
+        for (element, map) in (0..).zip(images) {
+            let view = match (map, white) {
+                (Some(map), _) => textures::view(&map.image, map.is_color)?,
+                (None, Some(white)) => textures::view(white, COLOR_MAPS.contains(&element))?,
+                (None, None) => continue,
+            };
             descriptors.push(Descriptor {
                 element,
                 ..Descriptor::image(0, vk::DescriptorType::SAMPLED_IMAGE, view, Access::SAMPLED.layout)

@@ -32,7 +32,8 @@ pub(crate) struct Textures {
     pub lent: FxHashMap<TextureId, Arc<Image>>,
     /// By slot, a number that changes whenever a part of the texture is rewritten.
     pub(super) versions: FxHashMap<u32, u64>,
-    /// The fallback for a map that is absent or not uploaded yet.
+    /// The fallback for a map that is absent or not uploaded yet. It has mip levels and both color spaces, so as to
+    /// look like a real map: lavapipe 22 compiles a shader again for each mix of kinds of image that it is given.
     pub(super) white: Option<Arc<Image>>,
 }
 
@@ -128,7 +129,7 @@ impl Textures {
 
     pub(super) fn update(&mut self, transfer: &mut Transfer, scene: &mut Scene) -> Result<()> {
         if self.white.is_none() {
-            let white = Texture::from_fn("white", [1, 1], |_, _| [255; 4]);
+            let white = Texture::from_fn("white", [2, 2], |_, _| [255; 4]);
             self.white = Some(upload(transfer, &white, white.levels().unwrap_or_default(), false)?);
         }
         while let Some(expired) = self.leased.pop_expired() {
