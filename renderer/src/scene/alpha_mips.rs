@@ -12,8 +12,8 @@ use super::{Alpha, Material};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum AlphaUse {
     Blend,
-    /// With the least byte that passes.
-    Mask(u8),
+    /// With the least byte that passes, which is over 255 if none can.
+    Mask(u16),
 }
 
 impl AlphaUse {
@@ -21,14 +21,14 @@ impl AlphaUse {
         match material.alpha {
             Alpha::Opaque => None,
             Alpha::Blend => Some(Self::Blend),
-            Alpha::Mask(cutoff) => Some(Self::Mask((255.0 * cutoff / material.base_color.w).ceil() as u8)),
+            Alpha::Mask(cutoff) => Some(Self::Mask((255.0 * cutoff / material.base_color.w).ceil() as u16)),
         }
     }
 
     fn coverage(self, alpha: u8) -> f32 {
         match self {
             Self::Blend => f32::from(alpha) / 255.0,
-            Self::Mask(least) => f32::from(alpha >= least),
+            Self::Mask(least) => f32::from(u16::from(alpha) >= least),
         }
     }
 }

@@ -190,6 +190,19 @@ fn far_foliage_keeps_its_coverage_and_its_color() {
 }
 
 #[test]
+fn a_far_mask_shows_nothing_if_no_texel_can_reach_its_cutoff() {
+    for (cutoff, factor, coverage) in [(1.1, 1.0, 0.0), (0.5, 0.4, 0.0), (1.0, 1.0, 0.5)] {
+        let mut scene = Scene::new();
+        let stripes = Texture::from_fn("stripes", [512; 2], |x, _| [255, 255, 255, [0, 255][x as usize % 2]]);
+        let mask = Material::unlit(Vec3::ONE)
+            .with_map(Slot::BaseColor, scene.add_texture(stripes))
+            .with(|it| (it.alpha, it.base_color.w) = (Alpha::Mask(cutoff), factor));
+        place(&mut scene, square(2.0), mask, HERE);
+        assert_close(shoot(scene, &darkroom()).mean(), Vec3::splat(coverage), 0.05);
+    }
+}
+
+#[test]
 fn diffuse_transmission_passes_its_fraction_of_the_light_to_the_far_side() {
     for (sun, sky, expected) in [
         (Vec3::Z, 0.0, Vec3::Y * 0.25),
